@@ -1,0 +1,1 @@
+//! AMDGPU metadata notes.

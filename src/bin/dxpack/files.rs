@@ -1,0 +1,83 @@
+//! Reading inputs and replacing outputs. The path `-` is standard input or output.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::report::{Failure, Outcome};
+
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// How messages name a path.
+pub fn label(path: &Path) -> String {
+    if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
+}
+
+/// Stops one byte past the library's largest input, so that an endless stream is refused too.
+pub fn read(path: &Path) -> Outcome<Vec<u8>> {
+    let most = dxpack::MAX_INPUT_BYTES as u64;
+    let mut bytes = Vec::new();
+    let read = if is_standard_stream(path) {
+        io::stdin().lock().take(most + 1).read_to_end(&mut bytes)
+    } else {
+        File::open(path).and_then(|file| {
+            bytes
+                .try_reserve_exact(file.metadata()?.len().min(most + 1).try_into().unwrap_or(0))?;
+            file.take(most + 1).read_to_end(&mut bytes)
+        })
+    };
+    match read {
+        Ok(size) if size <= dxpack::MAX_INPUT_BYTES => Ok(bytes),
+        Ok(_) => {
+            Err(Failure::in_file(path, format!("larger than the limit of {most} bytes"), None))
+        }
+        Err(error) => Err(Failure::in_file(path, format!("cannot read: {error}"), None)),
+    }
+}
+
+pub fn read_text(path: &Path) -> Outcome<String> {
+    Ok(decode(&read(path)?))
+}
+
+/// UTF-8, or the UTF-16 that a byte-order mark announces.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// Writes binary output, which never goes to a terminal.
+pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
+    if !is_standard_stream(path) {
+        replace(path, bytes).map_err(|e| Failure::in_file(path, format!("cannot write: {e}"), None))
+    } else if io::stdout().is_terminal() {
+        Err(Failure::usage("the output is binary: redirect it, or name a file with -o"))
+    } else {
+        print(bytes)
+    }
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Renaming would put a plain file in the place of a link, a pipe or /dev/null.
+    let path = match fs::metadata(path) {
+        Ok(existing) if !existing.is_file() => return fs::write(path, bytes),
+        Ok(_) => &fs::canonicalize(path)?,
+        Err(_) => path,
+    };
+    let mut file = AtomicWriteFile::open(path)?;
+    file.write_all(bytes)?;
+    file.commit()
+}
+
+/// Writes to standard output. A reader that has stopped listening is no error.
+pub fn print(output: impl AsRef<[u8]>) -> Outcome {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(output.as_ref()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::in_file(Path::new("<stdout>"), format!("cannot write: {error}"), None))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,104 @@
+//! Errors and warnings on standard error, and the exit status that goes with them.
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::files;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+/// Why a command stops. Its text is safe to show on a terminal.
+pub enum Failure {
+    /// Bad input or a failed check.
+    Input(String),
+    /// Wrong usage that clap cannot see.
+    Usage(String),
+    /// A failed check whose findings are already printed.
+    Reported,
+}
+
+impl Failure {
+    /// A fault in or with the file at `path`.
+    pub fn in_file(path: &Path, message: impl Display, help: Option<&str>) -> Self {
+        let mut text = printable(&format!("error: {}: {message}", files::label(path)));
+        if let Some(help) = help {
+            text += &format!("\n  help: {}", printable(help));
+        }
+        Self::Input(text)
+    }
+
+    pub fn usage(message: impl Display) -> Self {
+        Self::Usage(printable(&format!("error: {message}")))
+    }
+
+    pub fn report(&self) -> ExitCode {
+        if let Self::Input(text) | Self::Usage(text) = self {
+            to_stderr(text);
+        }
+        ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })
+    }
+}
+
+/// Says which file a library error is about.
+pub trait About<T> {
+    fn about(self, path: &Path) -> Outcome<T>;
+    /// Also quotes the line of `text` that the error points at.
+    fn about_text(self, path: &Path, text: &str) -> Outcome<T>;
+}
+
+impl<T> About<T> for dxpack::Result<T> {
+    fn about(self, path: &Path) -> Outcome<T> {
+        self.map_err(|error| {
+            let place = match (error.span(), error.offset()) {
+                (Some(span), _) => format!(" (at line {}, column {})", span.line, span.column),
+                (None, Some(offset)) => format!(" (at byte {offset})"),
+                (None, None) => String::new(),
+            };
+            Failure::in_file(path, format!("{}{place}", error.message()), error.help())
+        })
+    }
+
+    fn about_text(self, path: &Path, text: &str) -> Outcome<T> {
+        let Some((error, span)) = self.as_ref().err().and_then(|e| Some((e, e.span()?))) else {
+            return self.about(path);
+        };
+        let snippet = Snippet::source(text)
+            .path(printable(&files::label(path)))
+            .annotation(AnnotationKind::Primary.span(span.bytes.clone()));
+        let report = Level::ERROR
+            .primary_title(printable(error.message()))
+            .element(snippet)
+            .elements(error.help().map(|help| Level::HELP.message(printable(help))));
+        Err(Failure::Input(printable_lines(&Renderer::plain().render(&[report]))))
+    }
+}
+
+pub fn warn(path: &Path, message: impl Display) {
+    to_stderr(&printable(&format!("warning: {}: {message}", files::label(path))));
+}
+
+pub fn to_stderr(line: &str) {
+    // With standard error gone there is nowhere left to complain.
+    let _ = writeln!(std::io::stderr().lock(), "{line}");
+}
+
+/// Escapes what a terminal would act on instead of showing: controls and direction overrides.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,12 @@
+//! `dxpack root-signature`.
+
+use crate::report::Outcome;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        match self {}
+    }
+}

@@ -1,0 +1,135 @@
+//! The container's header, part directory and digest. Parts are opaque here.
+
+mod digest;
+mod name;
+mod write;
+
+use binrw::binrw;
+
+pub use digest::DigestKind;
+pub use name::PartName;
+pub(crate) use write::pack;
+
+use crate::file_kind::FileKind;
+use crate::wire::{Reader, index};
+use crate::{Error, Result, limits};
+
+#[binrw]
+#[brw(magic = b"DXBC")]
+#[derive(Clone, Debug)]
+struct Header {
+    digest: [u8; 16],
+    major_version: u16,
+    minor_version: u16,
+    size: u32,
+    part_count: u32,
+}
+
+impl Header {
+    const SIZE: usize = 32;
+}
+
+#[binrw]
+struct PartHeader {
+    name: PartName,
+    size: u32,
+}
+
+impl PartHeader {
+    const SIZE: usize = 8;
+}
+
+/// One part of a [`Container`], not yet decoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part<'a> {
+    name: PartName,
+    offset: usize,
+    data: &'a [u8],
+}
+
+impl<'a> Part<'a> {
+    /// The part's four-character name.
+    pub fn name(&self) -> PartName {
+        self.name
+    }
+
+    /// Where the part's 8-byte header starts in the container.
+    pub fn offset(&self) -> usize {
+        self.offset
+    }
+
+    /// The part's contents, without its header.
+    pub fn data(&self) -> &'a [u8] {
+        self.data
+    }
+}
+
+/// A view of a shader container. It borrows the bytes, and decodes a part only when asked.
+#[derive(Clone, Debug)]
+pub struct Container<'a> {
+    bytes: &'a [u8],
+    header: Header,
+    parts: Vec<Part<'a>>,
+}
+
+impl<'a> Container<'a> {
+    /// Reads the header and the part directory. Parts may be unaligned, repeated or unknown.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        match FileKind::of(bytes) {
+            FileKind::Container => {}
+            other => return Err(other.instead_of("a shader container")),
+        }
+        limits::CONTAINER_BYTES.check(bytes.len())?;
+        let truncated = |error: Error| error.with_help("copy or build the file again");
+        let header: Header =
+            Reader::new(bytes).record("the container's header").map_err(truncated)?;
+        let declared = bytes.get(..index(header.size)).ok_or_else(|| {
+            truncated(Error::malformed(format!(
+                "the container is truncated: its header says {} bytes, but there are {}",
+                header.size,
+                bytes.len()
+            )))
+        })?;
+        let count = limits::PARTS.check(header.part_count)?;
+        let offsets = Reader::at(declared, Header::SIZE).words(count, "the part directory")?;
+        let parts = offsets.into_iter().map(|offset| read_part(declared, index(offset)));
+        Ok(Self { bytes, header, parts: parts.collect::<Result<_>>()? })
+    }
+
+    /// The bytes that were parsed.
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The parts, in the order of the directory.
+    pub fn parts(&self) -> &[Part<'a>] {
+        &self.parts
+    }
+
+    /// The contents of the first part with this name.
+    pub fn part(&self, name: PartName) -> Option<&'a [u8]> {
+        self.parts.iter().find(|part| part.name == name).map(Part::data)
+    }
+
+    /// The digest that the header holds.
+    pub fn digest(&self) -> [u8; 16] {
+        self.header.digest
+    }
+
+    /// The kind of digest that the header holds, or `None` if it is wrong for these bytes.
+    pub fn digest_kind(&self) -> Option<DigestKind> {
+        DigestKind::identify(self.header.digest, self.declared_bytes())
+    }
+
+    /// The bytes that the header's size covers; a file may have more after them.
+    fn declared_bytes(&self) -> &'a [u8] {
+        self.bytes.get(..index(self.header.size)).unwrap_or(self.bytes)
+    }
+}
+
+fn read_part(container: &[u8], offset: usize) -> Result<Part<'_>> {
+    let mut reader = Reader::at(container, offset);
+    let PartHeader { name, size } = reader.record("a part's header")?;
+    let data = reader.take(index(size), "the part").map_err(|error| error.within(name))?;
+    Ok(Part { name, offset, data })
+}

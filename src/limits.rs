@@ -1,0 +1,42 @@
+//! Every cap on input. `docs/limits.md` lists them for users.
+
+use crate::{Error, ErrorKind, Result};
+
+/// A cap on one quantity, checked as the quantity is read.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit {
+    what: &'static str,
+    pub(crate) max: usize,
+}
+
+impl Limit {
+    pub(crate) const fn new(what: &'static str, max: usize) -> Self {
+        Self { what, max }
+    }
+
+    /// Gives the count back as a `usize` if it is within the cap.
+    #[inline]
+    pub(crate) fn check(self, count: impl TryInto<usize>) -> Result<usize> {
+        match count.try_into() {
+            Ok(count) if count <= self.max => Ok(count),
+            _ => Err(self.exceeded()),
+        }
+    }
+
+    #[cold]
+    fn exceeded(self) -> Error {
+        let message = format!("more than {} {}", self.max, self.what);
+        Error::new(ErrorKind::LimitExceeded, message)
+            .with_help("real shaders stay far below this limit, so the input is probably damaged")
+    }
+}
+
+const MIB: usize = 1 << 20;
+
+/// The size of the largest input of any kind that dxpack takes.
+pub const MAX_INPUT_BYTES: usize = 128 * MIB;
+
+pub(crate) const CONTAINER_BYTES: Limit = Limit::new("bytes in a container", MAX_INPUT_BYTES);
+pub(crate) const PARTS: Limit = Limit::new("parts in a container", 1024);
+pub(crate) const TEXT_BYTES: Limit = Limit::new("bytes of text", 64 * MIB);
+pub(crate) const NESTING: Limit = Limit::new("levels of nesting", 64);
