@@ -1,0 +1,242 @@
+//! The rules that a root signature must keep on its own. They are those of DXC's validator.
+
+use std::ops::RangeInclusive;
+
+use bitflags::Flags;
+
+use super::place::{Entry, Fault, Place};
+use super::registers::{Claim, RegisterMap};
+use super::{
+    ComparisonFunc, DescriptorFlags, DescriptorRange, DescriptorTable, RangeFlags, RangeKind,
+    RootFlags, RootParameter, RootSignature, StaticSampler,
+};
+use crate::{Error, Result};
+
+const MAX_DWORDS: u64 = 64;
+const FIRST_RESERVED_SPACE: u32 = 0xFFFF_FFF0;
+const MIP_LOD_BIAS: RangeInclusive<f32> = -16.0..=15.99;
+const MAX_ANISOTROPY: u32 = 16;
+/// The validator accepts this bit, though neither `d3d12.h` nor HLSL has a name for it.
+const LOW_TIER_RESERVED_CB_LIMIT: RootFlags = RootFlags::from_bits_retain(0x8000_0000);
+
+/// What a root signature is used as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Global,
+    Local,
+}
+
+impl RootSignature {
+    /// Checks the signature on its own, and gives the first fault.
+    pub fn validate(&self) -> Result<()> {
+        self.faults().into_iter().next().map_or(Ok(()), Err)
+    }
+
+    /// The size of the root arguments in DWORDs: 1 for a table or a constant, 2 for a descriptor.
+    pub fn size_in_dwords(&self) -> u64 {
+        let sizes = self.parameters.iter().map(|parameter| match parameter {
+            RootParameter::Table(_) => 1,
+            RootParameter::Constants(constants) => constants.count.into(),
+            RootParameter::Cbv(_) | RootParameter::Srv(_) | RootParameter::Uav(_) => 2,
+        });
+        sizes.fold(0, u64::saturating_add)
+    }
+
+    /// What DXC accepts but Direct3D does not allow: root arguments past 64 DWORDs.
+    pub fn warnings(&self) -> Vec<Error> {
+        let size = self.size_in_dwords();
+        // A local signature's arguments lie in the shader table, outside that budget.
+        if size <= MAX_DWORDS || self.scope() == Scope::Local {
+            return Vec::new();
+        }
+        let message = format!(
+            "the root parameters take {size} DWORDs, past Direct3D's limit of {MAX_DWORDS}"
+        );
+        let help = "a constant or a table takes 1 and a root descriptor 2: move some into a table";
+        vec![Error::invalid(message).with_help(help)]
+    }
+
+    /// Every fault that the signature has on its own, in the order of its entries.
+    pub(crate) fn faults(&self) -> Vec<Error> {
+        self.placed_faults().into_iter().map(Error::from).collect()
+    }
+
+    /// DXC's compiler sets `LOCAL_ROOT_SIGNATURE` on a local subobject, and refuses it on a global
+    /// one and in a shader's attribute. Its validator does not look at the flag.
+    pub(crate) fn check_scope(&self, scope: Scope) -> Result<()> {
+        let message = match scope {
+            _ if scope == self.scope() => return Ok(()),
+            Scope::Global => "only a local root signature may have the flag LOCAL_ROOT_SIGNATURE",
+            Scope::Local => "a local root signature needs the flag LOCAL_ROOT_SIGNATURE",
+        };
+        Err(Error::invalid(message))
+    }
+
+    fn scope(&self) -> Scope {
+        if self.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE) {
+            Scope::Local
+        } else {
+            Scope::Global
+        }
+    }
+
+    pub(super) fn placed_faults(&self) -> Vec<Fault> {
+        let mut checker = Checker { place: Place::Flags, faults: Vec::new() };
+        checker.known_flags(self.flags.difference(LOW_TIER_RESERVED_CB_LIMIT));
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            if let RootParameter::Table(table) = parameter {
+                checker.table(index, table);
+            }
+        }
+        let entries = self.entries();
+        for &(place, entry) in &entries {
+            checker.place = place;
+            if let Err(error) = entry.check_expressible(self.version) {
+                checker.faults.push(Fault { place, error });
+            }
+            checker.entry(entry);
+        }
+        let mut faults = checker.faults;
+        faults.extend(RegisterMap::new(&entries).1);
+        faults.sort_by_key(|fault| match fault.place {
+            Place::Range { parameter, index } => (Place::Parameter(parameter), index),
+            place => (place, 0),
+        });
+        faults
+    }
+}
+
+struct Checker {
+    place: Place,
+    faults: Vec<Fault>,
+}
+
+impl Checker {
+    fn fault(&mut self, message: impl Into<String>, help: impl Into<String>) {
+        let error = Error::invalid(message).with_help(help);
+        self.faults.push(Fault { place: self.place, error });
+    }
+
+    fn known_flags<F: Flags<Bits = u32>>(&mut self, flags: F) {
+        let unknown = flags.bits() & !F::all().bits();
+        if unknown != 0 {
+            self.fault(format!("unknown flag bits {unknown:#x}"), "clear them");
+        }
+    }
+
+    fn table(&mut self, parameter: usize, table: &DescriptorTable) {
+        const PAST_LAST_SLOT: u64 = 1 << 32;
+        let is_sampler = |range: &DescriptorRange| range.kind == RangeKind::Sampler;
+        let for_samplers = table.ranges.first().is_some_and(is_sampler);
+        let mut end = 0;
+        for (index, range) in table.ranges.iter().enumerate() {
+            self.place = Place::Range { parameter, index };
+            if is_sampler(range) != for_samplers {
+                self.fault(
+                    "a descriptor table cannot mix samplers with CBVs, SRVs or UAVs",
+                    "give the samplers a table of their own",
+                );
+            }
+            let appended = range.offset == DescriptorRange::APPEND;
+            let start = if appended { end } else { range.offset.into() };
+            end = match range.count {
+                DescriptorRange::UNBOUNDED => PAST_LAST_SLOT,
+                count => start + u64::from(count),
+            };
+            if start == PAST_LAST_SLOT {
+                self.fault(
+                    "a range cannot be appended after an unbounded one, or one that fills the table",
+                    "give it an offset, or put the unbounded range last",
+                );
+            } else if end > PAST_LAST_SLOT {
+                self.fault(
+                    format!("{} descriptors at offset {start} overflow the table", range.count),
+                    "lower the count or the offset, or make the range unbounded",
+                );
+            }
+            end = end.min(PAST_LAST_SLOT);
+        }
+    }
+
+    fn entry(&mut self, entry: Entry<'_>) {
+        let space = Claim::new(self.place, entry).registers.space;
+        if space >= FIRST_RESERVED_SPACE {
+            self.fault(
+                format!("register space {space} is reserved for the system"),
+                format!("use a space below {FIRST_RESERVED_SPACE}"),
+            );
+        }
+        match entry {
+            Entry::Constants(_) => {}
+            Entry::Descriptor(_, view) => {
+                self.known_flags(view.flags);
+                self.one_data_flag(view.flags & DescriptorFlags::all());
+            }
+            Entry::Range(_, range) => self.range(range),
+            Entry::Sampler(sampler) => self.sampler(sampler),
+        }
+    }
+
+    fn one_data_flag(&mut self, data: DescriptorFlags) {
+        if data.bits().count_ones() > 1 {
+            self.fault(format!("the flags {data} exclude each other"), "keep one DATA_ flag");
+        }
+    }
+
+    fn range(&mut self, range: &DescriptorRange) {
+        let &DescriptorRange { kind, register, count, flags, .. } = range;
+        if count == 0 {
+            self.fault("numDescriptors is 0", "give it at least one descriptor, or remove it");
+        } else if count != DescriptorRange::UNBOUNDED && register.checked_add(count - 1).is_none() {
+            let letter = kind.register_letter();
+            self.fault(
+                format!(
+                    "{count} descriptors from {letter}{register} overflow the register numbers"
+                ),
+                "lower the count, or make the range unbounded",
+            );
+        }
+        self.known_flags(flags);
+        // The DATA_ flags have the same bits in both types.
+        let data = DescriptorFlags::from_bits_truncate(flags.bits());
+        if kind == RangeKind::Sampler && !data.is_empty() {
+            return self
+                .fault(format!("a sampler range cannot have {data}"), "samplers have no data");
+        }
+        self.one_data_flag(data);
+        if flags.contains(RangeFlags::DESCRIPTORS_VOLATILE | RangeFlags::DATA_STATIC) {
+            self.fault(
+                "the flags DESCRIPTORS_VOLATILE | DATA_STATIC exclude each other",
+                "DATA_STATIC_WHILE_SET_AT_EXECUTE does go with volatile descriptors",
+            );
+        }
+    }
+
+    fn sampler(&mut self, sampler: &StaticSampler) {
+        self.known_flags(sampler.flags);
+        if !MIP_LOD_BIAS.contains(&sampler.mip_lod_bias) {
+            self.fault(
+                format!("mipLODBias is {:?}", sampler.mip_lod_bias),
+                format!("it must be from {} to {}", MIP_LOD_BIAS.start(), MIP_LOD_BIAS.end()),
+            );
+        }
+        if sampler.max_anisotropy > MAX_ANISOTROPY {
+            self.fault(
+                format!("maxAnisotropy is {}", sampler.max_anisotropy),
+                format!("it must be from 0 to {MAX_ANISOTROPY}"),
+            );
+        }
+        let test = sampler.comparison_func;
+        if sampler.filter.compares() && matches!(test.known(), None | Some(ComparisonFunc::None)) {
+            self.fault(
+                format!("comparisonFunc is {test}, but the filter compares"),
+                "name a test, such as COMPARISON_LESS_EQUAL",
+            );
+        }
+        for (name, lod) in [("minLOD", sampler.min_lod), ("maxLOD", sampler.max_lod)] {
+            if lod.is_nan() {
+                self.fault(format!("{name} is NaN"), "give it a number");
+            }
+        }
+    }
+}

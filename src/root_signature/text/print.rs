@@ -1,0 +1,164 @@
+//! Prints a root signature as text, one element or range to a line, with defaults left out.
+
+use std::fmt::{self, Display};
+
+use super::lex;
+use super::words::{Element, Field, Keyword, UNBOUNDED};
+use crate::root_signature::place::Place;
+use crate::root_signature::{
+    DescriptorRange, DescriptorTable, RangeKind, RootDescriptor, RootFlags, RootParameter,
+    RootSignature, StaticSampler, Visibility,
+};
+use crate::{Code, Error, Result};
+
+/// The root-signature language. It does not say the version.
+impl Display for RootSignature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut elements = Vec::new();
+        if !self.flags.is_empty() {
+            elements.push(format!("{}({})", Element::RootFlags, self.flags));
+        }
+        elements.extend(self.parameters.iter().map(parameter));
+        elements.extend(self.static_samplers.iter().map(sampler));
+        if elements.is_empty() {
+            // No text at all would compile too, but looks like a failure.
+            return write!(f, "{}(0)", Element::RootFlags);
+        }
+        f.write_str(&elements.join(",\n"))
+    }
+}
+
+/// Refuses the valid values that the language has no spelling for.
+pub(super) fn check_spellable(signature: &RootSignature) -> Result<()> {
+    let refuse = |place: Place, what: String| {
+        Err(Error::unsupported(format!("the root-signature language cannot spell {what}"))
+            .within(place)
+            .with_help("`dxpack dump --json` and `dxpack assemble` keep every value"))
+    };
+    let unnamed = signature.flags.difference(RootFlags::all());
+    if !unnamed.is_empty() {
+        return refuse(Place::Flags, format!("the flag {unnamed}"));
+    }
+    for (index, sampler) in signature.static_samplers.iter().enumerate() {
+        let (field, value): (_, &dyn Display) = match sampler {
+            it if it.comparison_func.known().is_none() => {
+                (Field::ComparisonFunc, &it.comparison_func)
+            }
+            it if it.border_color.known().is_none() => (Field::BorderColor, &it.border_color),
+            it if it.min_lod.is_infinite() => (Field::MinLod, &it.min_lod),
+            it if it.max_lod.is_infinite() => (Field::MaxLod, &it.max_lod),
+            _ => continue,
+        };
+        return refuse(Place::Sampler(index), format!("{field}={value}"));
+    }
+    Ok(())
+}
+
+/// An element or range whose closing parenthesis is still to come.
+struct Call(String);
+
+impl Call {
+    fn new(name: impl Display, kind: RangeKind, register: u32) -> Self {
+        Self(format!("{name}({}{register}", kind.register_letter()))
+    }
+
+    fn with(self, field: Field, value: impl Display) -> Self {
+        Self(format!("{}, {field}={value}", self.0))
+    }
+
+    /// Compares spellings, which tells `-0.0` from `0.0`.
+    fn unless<T>(self, default: T, field: Field, value: T, spell: impl Fn(T) -> String) -> Self {
+        let value = spell(value);
+        if value == spell(default) { self } else { self.with(field, value) }
+    }
+
+    fn optional<T: Default + Display>(self, field: Field, value: T) -> Self {
+        self.unless(T::default(), field, value, |value| value.to_string())
+    }
+
+    fn end(self, visibility: Visibility) -> String {
+        self.unless(Visibility::All, Field::Visibility, visibility, keyword).0 + ")"
+    }
+}
+
+fn keyword<K: Keyword>(value: K) -> String {
+    code(value.into())
+}
+
+fn code<K: Keyword>(value: Code<K>) -> String {
+    match value.known() {
+        Some(_) => format!("{}{value}", K::PREFIX),
+        None => value.to_string(),
+    }
+}
+
+/// The shortest spelling, unless DXC misreads it: it refuses that of the largest float.
+fn float(value: f32) -> String {
+    let short = format!("{value:?}");
+    if lex::float(&short) == Some(value) { short } else { format!("{value:.9e}") }
+}
+
+fn parameter(parameter: &RootParameter) -> String {
+    match parameter {
+        RootParameter::Table(it) => table(it),
+        RootParameter::Constants(it) => {
+            Call::new(Element::RootConstants, RangeKind::Cbv, it.register)
+                .with(Field::ConstantCount, it.count)
+                .optional(Field::Space, it.space)
+                .end(it.visibility)
+        }
+        RootParameter::Cbv(view) => descriptor(RangeKind::Cbv, view),
+        RootParameter::Srv(view) => descriptor(RangeKind::Srv, view),
+        RootParameter::Uav(view) => descriptor(RangeKind::Uav, view),
+    }
+}
+
+fn descriptor(kind: RangeKind, view: &RootDescriptor) -> String {
+    Call::new(kind, kind, view.register)
+        .optional(Field::Space, view.space)
+        .optional(Field::Flags, view.flags)
+        .end(view.visibility)
+}
+
+fn table(table: &DescriptorTable) -> String {
+    let mut items: Vec<_> = table.ranges.iter().map(range).collect();
+    // The parentheses may not be empty.
+    if table.visibility != Visibility::All || items.is_empty() {
+        items.push(format!("{}={}", Field::Visibility, keyword(table.visibility)));
+    }
+    match table.ranges.len() {
+        0 | 1 => format!("{}({})", Element::DescriptorTable, items.join(", ")),
+        _ => format!("{}(\n    {})", Element::DescriptorTable, items.join(",\n    ")),
+    }
+}
+
+fn range(range: &DescriptorRange) -> String {
+    let count = |count| match count {
+        DescriptorRange::UNBOUNDED => UNBOUNDED.into(),
+        _ => u32::to_string(&count),
+    };
+    Call::new(range.kind, range.kind, range.register)
+        .unless(1, Field::DescriptorCount, range.count, count)
+        .optional(Field::Space, range.space)
+        .unless(DescriptorRange::APPEND, Field::Offset, range.offset, |it| it.to_string())
+        .optional(Field::Flags, range.flags)
+        .end(Visibility::All)
+}
+
+fn sampler(it: &StaticSampler) -> String {
+    let default = StaticSampler::new(it.register);
+    Call::new(Element::StaticSampler, RangeKind::Sampler, it.register)
+        .optional(Field::Space, it.space)
+        .unless(default.filter, Field::Filter, it.filter, keyword)
+        .unless(default.address_u, Field::AddressU, it.address_u, keyword)
+        .unless(default.address_v, Field::AddressV, it.address_v, keyword)
+        .unless(default.address_w, Field::AddressW, it.address_w, keyword)
+        .unless(default.mip_lod_bias, Field::MipLodBias, it.mip_lod_bias, float)
+        .unless(default.max_anisotropy, Field::MaxAnisotropy, it.max_anisotropy, |n| n.to_string())
+        .unless(default.comparison_func, Field::ComparisonFunc, it.comparison_func, code)
+        .unless(default.border_color, Field::BorderColor, it.border_color, code)
+        .unless(default.min_lod, Field::MinLod, it.min_lod, float)
+        .unless(default.max_lod, Field::MaxLod, it.max_lod, float)
+        .optional(Field::Flags, it.flags)
+        .end(it.visibility)
+}
