@@ -7,7 +7,9 @@
 mod code;
 mod error;
 mod file_kind;
+mod json;
 mod limits;
+mod text;
 mod wire;
 
 #[cfg(feature = "amdgpu")]
@@ -15,10 +17,12 @@ pub mod amdgpu;
 mod bitstream;
 mod container;
 
+pub mod info;
 pub mod ir;
 pub mod root_signature;
 
 pub use code::Code;
 pub use container::{Container, DigestKind, Part, PartName};
 pub use error::{Error, ErrorKind, Result, TextSpan};
+pub use info::ModuleInfo;
 pub use limits::MAX_INPUT_BYTES;

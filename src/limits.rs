@@ -40,3 +40,4 @@ pub(crate) const CONTAINER_BYTES: Limit = Limit::new("bytes in a container", MAX
 pub(crate) const PARTS: Limit = Limit::new("parts in a container", 1024);
 pub(crate) const TEXT_BYTES: Limit = Limit::new("bytes of text", 64 * MIB);
 pub(crate) const NESTING: Limit = Limit::new("levels of nesting", 64);
+pub(crate) const JSON_BYTES: Limit = Limit::new("bytes of JSON", 64 * MIB);

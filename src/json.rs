@@ -1,0 +1,112 @@
+//! The envelope of every JSON document: `{"format_version": 1, "<kind>": …}`.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{DeserializeOwned, DeserializeSeed, Error as _, MapAccess, Visitor};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::file_kind::FileKind;
+use crate::{Error, Result, limits};
+
+const FORMAT_VERSION: u32 = 1;
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+pub(crate) fn write(kind: &str, body: &impl Serialize) -> Result<String> {
+    let mut text = Vec::new();
+    let mut serializer = serde_json::Serializer::pretty(&mut text);
+    let written = serializer.serialize_map(None).and_then(|mut document| {
+        document.serialize_entry("format_version", &FORMAT_VERSION)?;
+        document.serialize_entry(kind, body)?;
+        document.end()
+    });
+    written.map_err(|error| Error::invalid(error.to_string()))?;
+    Ok(escape_controls(&String::from_utf8_lossy(&text)) + "\n")
+}
+
+/// serde_json leaves DEL, the C1 controls and direction overrides as they are; a terminal acts on them.
+fn escape_controls(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len() + 1);
+    for c in json.chars() {
+        match c {
+            '\u{7F}'..='\u{9F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => {
+                escaped += &format!("\\u{:04x}", u32::from(c));
+            }
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
+pub(crate) fn read<T: DeserializeOwned>(kind: &'static str, text: &str) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format_version: u32,
+    }
+
+    limits::JSON_BYTES.check(text.len())?;
+    let text = text.trim_start_matches('\u{FEFF}');
+    if let found @ (FileKind::Empty | FileKind::Container | FileKind::Bitcode) =
+        FileKind::of(text.as_bytes())
+    {
+        return Err(found.instead_of("a JSON description"));
+    }
+    // The version goes first: a later format's fields would only give confusing errors.
+    let Versioned { format_version } = parse(PhantomData, text)?;
+    if format_version != FORMAT_VERSION {
+        let message = format!("format_version is {format_version}, not {FORMAT_VERSION}");
+        return Err(Error::unsupported(message).with_help("use the dxpack that wrote this file"));
+    }
+    parse(Document { kind, body: PhantomData }, text)
+}
+
+fn parse<'de, S: DeserializeSeed<'de>>(seed: S, text: &'de str) -> Result<S::Value> {
+    let mut json = serde_json::Deserializer::from_str(text);
+    let mut track = serde_path_to_error::Track::new();
+    let parsed = seed.deserialize(serde_path_to_error::Deserializer::new(&mut json, &mut track));
+    parsed.and_then(|value| json.end().map(|()| value)).map_err(|error| {
+        let path = track.path();
+        let error = Error::invalid(error.to_string());
+        if path.iter().next().is_some() { error.within(path) } else { error }
+    })
+}
+
+struct Document<T> {
+    kind: &'static str,
+    body: PhantomData<T>,
+}
+
+impl<'de, T: Deserialize<'de>> DeserializeSeed<'de> for Document<T> {
+    type Value = T;
+
+    fn deserialize<D: serde::Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
+        from.deserialize_map(self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Document<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "an object with `format_version` and `{}`", self.kind)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<T, A::Error> {
+        let mut body = None;
+        while let Some(key) = fields.next_key::<String>()? {
+            if key == "format_version" {
+                fields.next_value::<u32>()?;
+            } else if key != self.kind {
+                let wanted = self.kind;
+                return Err(A::Error::custom(format!("found `{key}` where `{wanted}` is needed")));
+            } else if body.replace(fields.next_value()?).is_some() {
+                return Err(A::Error::duplicate_field(self.kind));
+            }
+        }
+        body.ok_or_else(|| A::Error::missing_field(self.kind))
+    }
+}
