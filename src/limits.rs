@@ -41,3 +41,18 @@ pub(crate) const PARTS: Limit = Limit::new("parts in a container", 1024);
 pub(crate) const TEXT_BYTES: Limit = Limit::new("bytes of text", 64 * MIB);
 pub(crate) const NESTING: Limit = Limit::new("levels of nesting", 64);
 pub(crate) const JSON_BYTES: Limit = Limit::new("bytes of JSON", 64 * MIB);
+
+// Bitcode.
+pub(crate) const RECORD_OPERANDS: Limit = Limit::new("operands in a bitcode record", 1 << 22);
+pub(crate) const ABBREVIATIONS: Limit = Limit::new("bitcode abbreviations in force", 256);
+pub(crate) const ABBREVIATION_FIELDS: Limit = Limit::new("fields in a bitcode abbreviation", 256);
+pub(crate) const BITCODE_BYTES: Limit = Limit::new("bytes of bitcode", MAX_INPUT_BYTES);
+pub(crate) const MODULE_MEMORY: Limit =
+    Limit::new("bytes of memory for a decoded module", 224 << 20);
+pub(crate) const TYPES: Limit = Limit::new("types in a module", 1 << 18);
+pub(crate) const TYPE_NESTING: Limit = Limit::new("levels of types within types", 256);
+pub(crate) const TYPE_MEMBERS: Limit =
+    Limit::new("fields and parameters in a module's types", 1 << 22);
+pub(crate) const ATTRIBUTES: Limit = Limit::new("attributes on a function or parameter", 256);
+pub(crate) const ATTRIBUTE_GROUPS: Limit = Limit::new("attribute groups in a module", 1 << 16);
+pub(crate) const METADATA_NAMES: Limit = Limit::new("names or kinds of metadata", 1 << 12);

@@ -1,1 +1,59 @@
-//! LLVM modules.
+//! LLVM 3.7 modules, which is what DXIL is: reading and writing their bitcode.
+
+// Everything in a module lives in a flat arena and is reached by indexing the module with a
+// handle: `module[id]` for one item, `module[list]` for a slice. The reader checks every handle,
+// so indexing cannot fail.
+
+mod arena;
+mod attributes;
+mod codes;
+mod dx_op;
+mod instruction;
+mod intern;
+mod layout;
+mod metadata;
+mod module;
+mod read;
+mod symbol;
+mod types;
+mod value;
+
+pub use module::Module;
+
+pub(crate) use arena::{Id, List};
+pub(crate) use attributes::*;
+pub(crate) use dx_op::DxOp;
+pub(crate) use instruction::*;
+pub(crate) use layout::Layout;
+pub(crate) use metadata::*;
+pub(crate) use module::Text;
+pub(crate) use read::Depth;
+pub(crate) use symbol::*;
+pub(crate) use types::*;
+pub(crate) use value::*;
+
+use crate::{Error, Result};
+
+impl Module {
+    /// Reads LLVM 3.7 bitcode, function bodies and debug information included.
+    ///
+    /// # Errors
+    ///
+    /// If the input is another kind of file, is damaged, or is bitcode of a later LLVM.
+    pub fn parse(bitcode: &[u8]) -> Result<Self> {
+        let module = Self::read(bitcode, Depth::Full)?;
+        module.require_llvm_3_7()?;
+        Ok(module)
+    }
+
+    /// Refuses a module of today's LLVM, saying why.
+    pub(crate) fn require_llvm_3_7(&self) -> Result<()> {
+        if !self.is_modern {
+            return Ok(());
+        }
+        let message = "this is bitcode of a recent LLVM, not DXIL, which is LLVM 3.7 bitcode";
+        Err(Error::wrong_format(message).with_help(
+            "`dxpack analyze` reads it, but only LLVM's DirectX back end or DXC turns it into DXIL",
+        ))
+    }
+}

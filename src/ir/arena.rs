@@ -1,0 +1,231 @@
+//! Flat storage, and the typed handles and ranges that point into it.
+//!
+//! Nothing is ever removed, so a handle stays valid for the life of its module.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+use std::num::NonZeroU32;
+use std::ops::{Index, IndexMut, Range};
+
+/// Saturates. The cap on a module's memory keeps real counts far below 32 bits.
+#[inline]
+fn short(index: usize) -> u32 {
+    u32::try_from(index).unwrap_or(u32::MAX)
+}
+
+/// A handle to one `T` of a module: `module[id]`. An `Option` of it is no larger.
+pub(crate) struct Id<T>(NonZeroU32, PhantomData<fn() -> T>);
+
+impl<T> Id<T> {
+    #[inline]
+    pub(super) fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(short(index)), PhantomData)
+    }
+
+    /// Counts from 0 without gaps, for side tables of its arena's length.
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+
+    fn key(self) -> usize {
+        self.index()
+    }
+}
+
+/// A handle to a run of `T`s of a module: `module[list]` is a slice.
+///
+/// Two lists compare equal if they are the same run, not if they hold the same items.
+pub(crate) struct List<T> {
+    start: u32,
+    length: u32,
+    item: PhantomData<fn() -> T>,
+}
+
+impl<T> List<T> {
+    pub(crate) const EMPTY: Self = Self { start: 0, length: 0, item: PhantomData };
+
+    pub(crate) fn len(self) -> usize {
+        self.length as usize
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.length == 0
+    }
+
+    /// The part of the list at these positions, if it is long enough.
+    pub(super) fn part(self, start: usize, length: usize) -> Option<Self> {
+        let fits = start.checked_add(length)? <= self.len();
+        fits.then(|| Self { start: self.start + short(start), length: short(length), ..self })
+    }
+
+    #[inline]
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len()
+    }
+
+    fn key(self) -> (u32, u32) {
+        (self.start, self.length)
+    }
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
+/// What `derive` would give, without its bounds on `T`.
+macro_rules! plain_data {
+    ($($handle:ident),+) => {$(
+        impl<T> Clone for $handle<T> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T> Copy for $handle<T> {}
+
+        impl<T> PartialEq for $handle<T> {
+            fn eq(&self, other: &Self) -> bool {
+                self.key() == other.key()
+            }
+        }
+
+        impl<T> Eq for $handle<T> {}
+
+        impl<T> PartialOrd for $handle<T> {
+            fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+                Some(self.cmp(other))
+            }
+        }
+
+        impl<T> Ord for $handle<T> {
+            fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+                self.key().cmp(&other.key())
+            }
+        }
+
+        impl<T> Hash for $handle<T> {
+            fn hash<H: Hasher>(&self, state: &mut H) {
+                self.key().hash(state);
+            }
+        }
+
+        impl<T> fmt::Debug for $handle<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "#{:?}", self.key())
+            }
+        }
+    )+};
+}
+
+plain_data!(Id, List);
+
+/// All the `T`s of a module.
+#[derive(Clone, Debug)]
+pub(crate) struct Arena<T>(Vec<T>);
+
+impl<T> Default for Arena<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Arena<T> {
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn ids(&self) -> impl DoubleEndedIterator<Item = Id<T>> + use<T> {
+        (0..self.len()).map(Id::new)
+    }
+
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (Id<T>, &T)> {
+        self.0.iter().enumerate().map(|(index, item)| (Id::new(index), item))
+    }
+
+    /// The handle that the next item will get.
+    pub(super) fn next_id(&self) -> Id<T> {
+        Id::new(self.len())
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, item: T) -> Id<T> {
+        let id = self.next_id();
+        self.reserve(1);
+        self.0.push(item);
+        id
+    }
+
+    #[inline]
+    pub(super) fn extend(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
+        let (start, items) = (self.len(), items.into_iter());
+        self.reserve(items.size_hint().0);
+        self.0.extend(items);
+        self.since(start)
+    }
+
+    /// Everything that was added since the arena had this length.
+    #[inline]
+    pub(super) fn since(&self, start: usize) -> List<T> {
+        List { start: short(start), length: short(self.len() - start), item: PhantomData }
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.0.capacity() * size_of::<T>()
+    }
+
+    #[inline]
+    fn reserve(&mut self, additional: usize) {
+        if additional > self.0.capacity() - self.len() {
+            self.grow(additional);
+        }
+    }
+
+    /// Starts with room for a typical shader, and stops doubling once that would waste much.
+    #[cold]
+    fn grow(&mut self, additional: usize) {
+        const FIRST_BYTES: usize = 1024;
+        const DOUBLING_BYTES: usize = 4 << 20;
+        let step = match self.memory() {
+            0 => FIRST_BYTES / size_of::<T>(),
+            ..DOUBLING_BYTES => self.len(),
+            _ => self.len() / 8,
+        };
+        self.0.reserve_exact(step.max(additional));
+    }
+}
+
+impl<T> Index<Id<T>> for Arena<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: Id<T>) -> &T {
+        &self.0[id.index()]
+    }
+}
+
+impl<T> IndexMut<Id<T>> for Arena<T> {
+    #[inline]
+    fn index_mut(&mut self, id: Id<T>) -> &mut T {
+        &mut self.0[id.index()]
+    }
+}
+
+impl<T> Index<List<T>> for Arena<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, list: List<T>) -> &[T] {
+        &self.0[list.range()]
+    }
+}
+
+impl<T> IndexMut<List<T>> for Arena<T> {
+    #[inline]
+    fn index_mut(&mut self, list: List<T>) -> &mut [T] {
+        &mut self.0[list.range()]
+    }
+}

@@ -1,0 +1,296 @@
+//! Basic blocks and instructions.
+
+use super::{
+    AttributesId, DxOp, FunctionId, Id, List, MetadataId, MetadataKind, Module, Text, TypeId, Value,
+};
+use crate::code::Coded;
+
+pub(crate) type BlockId = Id<Block>;
+pub(crate) type InstructionId = Id<Instruction>;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Block {
+    pub(crate) name: Text,
+    /// The last one, and no other, is a terminator.
+    pub(crate) instructions: List<InstructionId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Instruction {
+    pub(crate) op: Op,
+    /// The type of its result, which may be void.
+    pub(crate) ty: TypeId,
+    pub(crate) operands: List<Value>,
+    /// Kept apart because most instructions have none.
+    notes: Option<Id<Notes>>,
+}
+
+/// What an instruction carries that does not change its result.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Notes {
+    pub(crate) name: Text,
+    pub(crate) location: Option<Location>,
+    pub(crate) attachments: List<Attachment>,
+}
+
+/// A place in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Location {
+    pub(crate) line: u32,
+    pub(crate) column: u32,
+    pub(crate) scope: MetadataId,
+    pub(crate) inlined_at: Option<MetadataId>,
+}
+
+/// Such as `!dx.precise !7`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Attachment {
+    pub(crate) kind: Id<MetadataKind>,
+    pub(crate) node: MetadataId,
+}
+
+/// What an instruction does. Each variant says what its operands are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    /// `[left, right]`
+    Binary { op: BinaryOp, flags: MathFlags },
+    /// `[value]`
+    Cast(CastOp),
+    /// `[left, right]`
+    Compare { predicate: Predicate, flags: MathFlags },
+    /// `[condition, if true, if false]`
+    Select,
+    /// `[vector, index]`
+    ExtractElement,
+    /// `[vector, element, index]`
+    InsertElement,
+    /// `[first, second, mask]`
+    ShuffleVector,
+    /// `[aggregate]`
+    ExtractValue { indices: List<u64> },
+    /// `[aggregate, member]`
+    InsertValue { indices: List<u64> },
+    /// `[pointer, indices...]`
+    GetElementPtr { in_bounds: bool },
+    /// `[count]`. It allocates what its result points to.
+    Alloca { alignment: Alignment },
+    /// `[pointer]`
+    Load(Access),
+    /// `[pointer, value]`
+    Store(Access),
+    /// `[pointer, expected, new]`. The result is `{old, i1}`.
+    CompareExchange { success: Atomicity, failure: Ordering, volatile: bool, weak: bool },
+    /// `[pointer, value]`
+    AtomicRmw { op: AtomicOp, atomicity: Atomicity, volatile: bool },
+    /// `[]`
+    Fence(Atomicity),
+    /// `[callee, arguments...]`. See [`Module::call`].
+    Call { attributes: Option<AttributesId>, convention: CallConvention },
+    /// One operand for each of the blocks that it may come from.
+    Phi { blocks: List<BlockId> },
+    /// `[]` or `[value]`
+    Return,
+    /// `[]` with one target, or `[condition]` with the targets for true and for false.
+    Branch { targets: List<BlockId> },
+    /// `[value, cases...]`, with the default target and then one for each case.
+    Switch { targets: List<BlockId> },
+    /// `[]`
+    Unreachable,
+}
+
+impl Op {
+    pub(crate) fn is_terminator(self) -> bool {
+        matches!(self, Self::Return | Self::Branch { .. } | Self::Switch { .. } | Self::Unreachable)
+    }
+
+    pub(crate) fn successors(self) -> List<BlockId> {
+        match self {
+            Self::Branch { targets } | Self::Switch { targets } => targets,
+            _ => List::EMPTY,
+        }
+    }
+}
+
+/// An alignment as bitcode stores it: 0 for none, else one more than its logarithm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Alignment(pub(super) u8);
+
+impl Alignment {
+    /// None for 0, and otherwise the largest power of two that divides `bytes`.
+    pub(crate) fn of_bytes(bytes: u32) -> Self {
+        Self(
+            (0..30)
+                .rfind(|log| bytes != 0 && bytes.trailing_zeros() >= u32::from(*log))
+                .map_or(0, |log| log + 1),
+        )
+    }
+}
+
+/// Flags whose meaning depends on the operation and its type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct MathFlags(pub(super) u8);
+
+impl MathFlags {
+    pub(crate) const NONE: Self = Self(0);
+    /// On floating-point arithmetic and comparisons that are not `precise`.
+    pub(crate) const FAST: Self = Self(0x1F);
+}
+
+/// The calling convention and the tail-call marks, as bitcode stores them. The default is DXIL's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct CallConvention(pub(super) u16);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Access {
+    pub(crate) alignment: Alignment,
+    pub(crate) volatile: bool,
+    pub(crate) atomicity: Option<Atomicity>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Atomicity {
+    pub(crate) ordering: Ordering,
+    pub(crate) single_thread: bool,
+}
+
+coded_enum! {
+    pub(crate) enum Ordering {
+        Unordered = 1,
+        Monotonic = 2,
+        Acquire = 3,
+        Release = 4,
+        AcquireRelease = 5,
+        SequentiallyConsistent = 6,
+    }
+}
+
+coded_enum! {
+    /// On floating-point types, `SDiv` is `fdiv` and `SRem` is `frem`.
+    pub(crate) enum BinaryOp {
+        Add = 0,
+        Sub = 1,
+        Mul = 2,
+        UDiv = 3,
+        SDiv = 4,
+        URem = 5,
+        SRem = 6,
+        Shl = 7,
+        LShr = 8,
+        AShr = 9,
+        And = 10,
+        Or = 11,
+        Xor = 12,
+    }
+}
+
+coded_enum! {
+    pub(crate) enum CastOp {
+        Trunc = 0,
+        ZExt = 1,
+        SExt = 2,
+        FpToUi = 3,
+        FpToSi = 4,
+        UiToFp = 5,
+        SiToFp = 6,
+        FpTrunc = 7,
+        FpExt = 8,
+        PtrToInt = 9,
+        IntToPtr = 10,
+        Bitcast = 11,
+        AddrSpaceCast = 12,
+    }
+}
+
+coded_enum! {
+    /// Those of `fcmp` start with `F`, then `O` for ordered or `U` for unordered.
+    pub(crate) enum Predicate {
+        FFalse = 0,
+        FOeq = 1,
+        FOgt = 2,
+        FOge = 3,
+        FOlt = 4,
+        FOle = 5,
+        FOne = 6,
+        FOrd = 7,
+        FUno = 8,
+        FUeq = 9,
+        FUgt = 10,
+        FUge = 11,
+        FUlt = 12,
+        FUle = 13,
+        FUne = 14,
+        FTrue = 15,
+        Eq = 32,
+        Ne = 33,
+        Ugt = 34,
+        Uge = 35,
+        Ult = 36,
+        Ule = 37,
+        Sgt = 38,
+        Sge = 39,
+        Slt = 40,
+        Sle = 41,
+    }
+}
+
+coded_enum! {
+    pub(crate) enum AtomicOp {
+        Exchange = 0,
+        Add = 1,
+        Sub = 2,
+        And = 3,
+        Nand = 4,
+        Or = 5,
+        Xor = 6,
+        Max = 7,
+        Min = 8,
+        UMax = 9,
+        UMin = 10,
+    }
+}
+
+impl Instruction {
+    pub(crate) fn new(op: Op, ty: TypeId, operands: List<Value>) -> Self {
+        Self { op, ty, operands, notes: None }
+    }
+}
+
+impl Module {
+    pub(crate) fn operands(&self, instruction: InstructionId) -> &[Value] {
+        &self[self[instruction].operands]
+    }
+
+    /// The callee and arguments, if this is a direct call.
+    pub(crate) fn call(&self, instruction: InstructionId) -> Option<(FunctionId, &[Value])> {
+        match (self[instruction].op, self.operands(instruction)) {
+            (Op::Call { .. }, [Value::Function(callee), arguments @ ..]) => {
+                Some((*callee, arguments))
+            }
+            _ => None,
+        }
+    }
+
+    /// The operation and arguments, if this calls a known `dx.op`. Argument 0 is the opcode.
+    pub(crate) fn dx_op_call(&self, instruction: InstructionId) -> Option<(DxOp, &[Value])> {
+        let (callee, arguments) = self.call(instruction)?;
+        let opcode =
+            arguments.first().filter(|_| self.function_name(callee).starts_with(b"dx.op."))?;
+        Some((DxOp::with_code(self.integer(*opcode)?.try_into().ok()?)?, arguments))
+    }
+
+    pub(crate) fn notes(&self, instruction: InstructionId) -> Notes {
+        self[instruction].notes.map_or_else(Notes::default, |notes| self[notes])
+    }
+
+    pub(crate) fn notes_mut(&mut self, instruction: InstructionId) -> &mut Notes {
+        let notes = &mut self.instructions[instruction].notes;
+        let notes = *notes.get_or_insert_with(|| self.notes.push(Notes::default()));
+        &mut self[notes]
+    }
+
+    /// The node attached under a kind such as `dx.precise`.
+    pub(crate) fn attachment(&self, instruction: InstructionId, kind: &str) -> Option<MetadataId> {
+        let mut attachments = self[self.notes(instruction).attachments].iter();
+        attachments.find(|it| &self[self[it.kind].name] == kind.as_bytes()).map(|it| it.node)
+    }
+}

@@ -1,0 +1,109 @@
+//! Adds types, constants and metadata so that equal ones share a handle.
+
+use std::collections::HashMap;
+
+use super::{
+    Constant, ConstantId, ConstantKind, List, Metadata, MetadataId, Module, Text, Type, TypeId,
+    Value,
+};
+
+/// A type with its lists taken out of the module and blanked, so that it compares by content.
+type TypeKey = (Type, Vec<u8>, Vec<TypeId>);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum MetadataKey {
+    String(Vec<u8>),
+    Value(Value),
+    Tuple(Vec<Option<MetadataId>>),
+}
+
+/// Every type is here. Constants and metadata that were read are not: the writer merges those.
+#[derive(Clone, Default)]
+pub(super) struct Interned {
+    types: HashMap<TypeKey, TypeId>,
+    constants: HashMap<(Constant, Vec<u64>, Vec<Value>), ConstantId>,
+    metadata: HashMap<MetadataKey, MetadataId>,
+}
+
+impl Module {
+    fn interned(&mut self) -> &mut Interned {
+        self.interned.get_or_insert_default()
+    }
+
+    /// The handle of the first type that is equal to `ty`, which is `id` if there is none yet.
+    pub(super) fn first_equal_type(&mut self, mut ty: Type, id: TypeId) -> TypeId {
+        let (name, members) = match &mut ty {
+            Type::Struct { name, fields, .. } => {
+                (name.as_mut().map(std::mem::take), std::mem::take(fields))
+            }
+            Type::Opaque { name } => (Some(std::mem::take(name)), List::EMPTY),
+            Type::Function { parameters, .. } => (None, std::mem::take(parameters)),
+            _ => (None, List::EMPTY),
+        };
+        let key = (ty, self[name.unwrap_or(Text::EMPTY)].to_vec(), self[members].to_vec());
+        *self.interned().types.entry(key).or_insert(id)
+    }
+
+    /// Types are equal exactly if their handles are, except in an outline.
+    pub(crate) fn intern_type(&mut self, ty: Type) -> TypeId {
+        let next = self.types.next_id();
+        match self.first_equal_type(ty, next) {
+            id if id == next => self.add(ty),
+            id => id,
+        }
+    }
+
+    pub(crate) fn intern_constant(&mut self, ty: TypeId, kind: ConstantKind) -> Value {
+        let constant = Constant::new(self[ty], ty, kind);
+        let mut blank = constant;
+        let (numbers, operands) = match &mut blank.kind {
+            ConstantKind::Data(numbers) | ConstantKind::WideInteger(numbers) => {
+                (std::mem::take(numbers), List::EMPTY)
+            }
+            ConstantKind::Aggregate(operands) | ConstantKind::Expression { operands, .. } => {
+                (List::EMPTY, std::mem::take(operands))
+            }
+            _ => (List::EMPTY, List::EMPTY),
+        };
+        let key = (blank, self[numbers].to_vec(), self[operands].to_vec());
+        let next = self.constants.next_id();
+        let id = *self.interned().constants.entry(key).or_insert(next);
+        Value::Constant(if id == next { self.add(constant) } else { id })
+    }
+
+    /// The constant of type `iN`. Bits of `value` above the width are dropped.
+    pub(crate) fn intern_integer(&mut self, bits: u32, value: u64) -> Value {
+        let ty = self.intern_type(Type::Integer(bits));
+        self.intern_constant(ty, ConstantKind::Integer(value))
+    }
+
+    pub(crate) fn intern_metadata_string(&mut self, text: impl AsRef<[u8]>) -> MetadataId {
+        let key = MetadataKey::String(text.as_ref().to_vec());
+        self.intern_metadata(key, |module| Metadata::String(module.add_text(text)))
+    }
+
+    pub(crate) fn intern_metadata_value(&mut self, value: Value) -> MetadataId {
+        self.intern_metadata(MetadataKey::Value(value), |_| Metadata::Value(value))
+    }
+
+    pub(crate) fn intern_metadata_tuple(&mut self, operands: &[Option<MetadataId>]) -> MetadataId {
+        self.intern_metadata(MetadataKey::Tuple(operands.to_vec()), |module| Metadata::Tuple {
+            distinct: false,
+            operands: module.add_list(operands.iter().copied()),
+        })
+    }
+
+    fn intern_metadata(
+        &mut self,
+        key: MetadataKey,
+        make: impl FnOnce(&mut Self) -> Metadata,
+    ) -> MetadataId {
+        let next = self.metadata.next_id();
+        let id = *self.interned().metadata.entry(key).or_insert(next);
+        if id == next {
+            let metadata = make(self);
+            self.add(metadata);
+        }
+        id
+    }
+}

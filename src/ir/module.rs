@@ -1,0 +1,193 @@
+//! The module: one arena for each kind of thing, indexed through the module itself.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use super::arena::Arena;
+use super::intern::Interned;
+use super::{
+    Argument, ArgumentId, Attachment, Attribute, Attributes, Block, BlockId, Comdat, Constant,
+    Function, Global, Id, Instruction, InstructionId, List, Metadata, MetadataId, MetadataKind,
+    NamedMetadata, Notes, SlotAttributes, Type, TypeId, Value,
+};
+
+/// A name or a string: `module[text]` is its bytes, which need not be UTF-8.
+pub(crate) type Text = List<u8>;
+
+/// Something that a module has an arena of.
+pub(crate) trait Stored: Sized {
+    fn arena(module: &Module) -> &Arena<Self>;
+    fn arena_mut(module: &mut Module) -> &mut Arena<Self>;
+}
+
+macro_rules! module_with_arenas {
+    ($($(#[$meta:meta])* $vis:vis $field:ident: $item:ty,)+) => {
+        /// An LLVM 3.7 module, which is what DXIL is.
+        ///
+        /// Two modules are equal if they give the same bitcode.
+        #[derive(Clone)]
+        pub struct Module {
+            /// Read from bitcode of a later LLVM. It has no bodies and cannot be written.
+            pub(super) is_modern: bool,
+            /// Read in outline, so it cannot be written.
+            pub(super) is_outline: bool,
+            pub(super) triple: Text,
+            pub(super) data_layout: Text,
+            pub(super) named_metadata: Vec<NamedMetadata>,
+            pub(super) interned: Option<Box<Interned>>,
+            $($(#[$meta])* $vis $field: Arena<$item>,)+
+        }
+
+        impl Module {
+            pub(crate) fn empty() -> Self {
+                Self {
+                    is_modern: false,
+                    is_outline: false,
+                    triple: Text::EMPTY,
+                    data_layout: Text::EMPTY,
+                    named_metadata: Vec::new(),
+                    interned: None,
+                    $($field: Arena::default(),)+
+                }
+            }
+
+            /// The bytes that the arenas take.
+            pub(super) fn memory(&self) -> usize {
+                0 $(+ self.$field.memory())+
+            }
+        }
+
+        $(impl Stored for $item {
+            #[inline]
+            fn arena(module: &Module) -> &Arena<Self> {
+                &module.$field
+            }
+
+            #[inline]
+            fn arena_mut(module: &mut Module) -> &mut Arena<Self> {
+                &mut module.$field
+            }
+        })+
+    };
+}
+
+module_with_arenas! {
+    pub(crate) types: Type,
+    pub(crate) globals: Global,
+    pub(crate) functions: Function,
+    /// Those of function bodies too. Equal constants may have different handles.
+    pub(crate) constants: Constant,
+    pub(crate) metadata: Metadata,
+    /// Those of all functions, so that one side table serves a whole module.
+    pub(crate) instructions: Instruction,
+    pub(crate) blocks: Block,
+    pub(crate) arguments: Argument,
+    pub(crate) attribute_lists: Attributes,
+    pub(super) metadata_kinds: MetadataKind,
+    pub(super) comdats: Comdat,
+    pub(super) notes: Notes,
+    // What lists are runs of.
+    pub(super) bytes: u8,
+    pub(super) numbers: u64,
+    pub(super) operands: Value,
+    pub(super) type_ids: TypeId,
+    pub(super) argument_ids: ArgumentId,
+    pub(super) block_ids: BlockId,
+    pub(super) instruction_ids: InstructionId,
+    pub(super) metadata_operands: Option<MetadataId>,
+    pub(super) attributes: Attribute,
+    pub(super) slot_attributes: SlotAttributes,
+    pub(super) attachments: Attachment,
+}
+
+impl Module {
+    /// Whether this came from bitcode of today's LLVM, of which only the triple, the symbols,
+    /// the functions' attributes and the metadata are read.
+    pub(crate) fn is_modern(&self) -> bool {
+        self.is_modern
+    }
+
+    /// Appends an item as it is. Types, constants and metadata have `intern_*` methods too.
+    pub(crate) fn add<T: Stored>(&mut self, item: T) -> Id<T> {
+        T::arena_mut(self).push(item)
+    }
+
+    pub(crate) fn add_list<T: Stored>(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
+        T::arena_mut(self).extend(items)
+    }
+
+    pub(crate) fn add_text(&mut self, text: impl AsRef<[u8]>) -> Text {
+        self.bytes.extend(text.as_ref().iter().copied())
+    }
+
+    /// The text with any bytes that are not UTF-8 replaced. `self[text]` is exact.
+    pub(crate) fn text(&self, text: Text) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self[text])
+    }
+
+    pub(crate) fn triple(&self) -> Cow<'_, str> {
+        self.text(self.triple)
+    }
+
+    pub(crate) fn set_triple(&mut self, triple: &str) {
+        self.triple = self.add_text(triple);
+    }
+
+    pub(crate) fn data_layout(&self) -> Cow<'_, str> {
+        self.text(self.data_layout)
+    }
+
+    pub(crate) fn set_data_layout(&mut self, layout: &str) {
+        self.data_layout = self.add_text(layout);
+    }
+}
+
+impl<T: Stored> Index<Id<T>> for Module {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: Id<T>) -> &T {
+        &T::arena(self)[id]
+    }
+}
+
+impl<T: Stored> IndexMut<Id<T>> for Module {
+    #[inline]
+    fn index_mut(&mut self, id: Id<T>) -> &mut T {
+        &mut T::arena_mut(self)[id]
+    }
+}
+
+impl<T: Stored> Index<List<T>> for Module {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, list: List<T>) -> &[T] {
+        &T::arena(self)[list]
+    }
+}
+
+impl<T: Stored> IndexMut<List<T>> for Module {
+    #[inline]
+    fn index_mut(&mut self, list: List<T>) -> &mut [T] {
+        &mut T::arena_mut(self)[list]
+    }
+}
+
+/// A summary: the arenas would say little, at great length.
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let globals = self.globals.iter().map(|(_, global)| global.symbol.name);
+        let functions = self.functions.iter().map(|(_, function)| function.symbol.name);
+        let named_metadata = self.named_metadata.iter().map(|named| named.name);
+        let text = |name| self.text(name);
+        f.debug_struct("Module")
+            .field("triple", &self.triple())
+            .field("globals", &globals.map(text).collect::<Vec<_>>())
+            .field("functions", &functions.map(text).collect::<Vec<_>>())
+            .field("named_metadata", &named_metadata.map(text).collect::<Vec<_>>())
+            .field("instructions", &self.instructions.len())
+            .finish_non_exhaustive()
+    }
+}

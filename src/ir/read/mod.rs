@@ -1,0 +1,231 @@
+//! Reads bitcode into a module, checking every reference.
+
+mod attributes;
+mod constants;
+mod fields;
+mod function;
+mod instruction;
+mod metadata;
+mod symbols;
+mod types;
+mod values;
+
+use std::collections::{HashMap, VecDeque};
+
+use self::fields::Fields;
+use self::values::Forward;
+use super::codes::block;
+use super::{Attribute, FunctionId, Id, List, MetadataKind, Module, Text, TypeId, Value};
+use crate::bitstream::{Block, Cursor, Entry, MAGIC, Record};
+use crate::file_kind::FileKind;
+use crate::limits::{BITCODE_BYTES, MODULE_MEMORY};
+use crate::{Error, Result};
+
+/// How much of a module to decode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// The triple, data layout, types, globals, functions, module-level constants and metadata.
+    /// There are no names of symbols, attributes or bodies, and equal types may differ in handle.
+    /// Bitcode of today's LLVM gives the same at both depths.
+    Outline,
+    Full,
+}
+
+impl Module {
+    /// Reads bitcode of LLVM 3.7 or of today's LLVM: see [`is_modern`](Self::is_modern).
+    pub(crate) fn read(bitcode: &[u8], depth: Depth) -> Result<Self> {
+        if !bitcode.starts_with(&MAGIC) {
+            return Err(match !bitcode.is_empty() && MAGIC.starts_with(bitcode) {
+                true => ends_early(),
+                false => FileKind::of(bitcode).instead_of("DXIL bitcode"),
+            });
+        }
+        BITCODE_BYTES.check(bitcode.len())?;
+        let mut reader = Reader::new(bitcode, depth);
+        match reader.read_file(&mut Record::new()) {
+            Ok(()) => Ok(reader.module),
+            Err(error) => Err(error.at_offset(reader.cursor.offset())),
+        }
+    }
+}
+
+fn ends_early() -> Error {
+    Error::malformed("the bitcode is truncated or damaged: it holds no module")
+        .with_help("copy or generate the file again")
+}
+
+/// The tables that turn the file's numbers into handles.
+struct Reader<'a> {
+    cursor: Cursor<'a>,
+    module: Module,
+    /// The version of the module's encoding: 1 has relative operands, 2 also a string table.
+    version: u64,
+    types: Vec<TypeId>,
+    /// The module's values, then those of the function being read.
+    values: Vec<Value>,
+    forward: Vec<Forward>,
+    attribute_groups: HashMap<u64, (u64, List<Attribute>)>,
+    metadata_kinds: HashMap<u64, Id<MetadataKind>>,
+    /// How many metadata nodes belong to no function.
+    module_metadata: usize,
+    /// Where the nodes of the function being read start in the module's arena.
+    local_metadata: usize,
+    sections: Vec<Text>,
+    /// The definitions whose bodies are still to come, in order.
+    bodiless: VecDeque<FunctionId>,
+    /// For today's LLVM: each symbol, and the offset and size of its name in the string table.
+    table_names: Vec<(Value, u64, u64)>,
+    /// Records and operands since memory was last measured.
+    unmeasured: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn new(bitcode: &'a [u8], depth: Depth) -> Self {
+        Self {
+            cursor: Cursor::new(bitcode),
+            module: Module { is_outline: depth == Depth::Outline, ..Module::empty() },
+            version: 0,
+            types: Vec::with_capacity(128),
+            values: Vec::with_capacity(128),
+            forward: Vec::new(),
+            attribute_groups: HashMap::new(),
+            metadata_kinds: HashMap::new(),
+            module_metadata: 0,
+            local_metadata: 0,
+            sections: Vec::new(),
+            bodiless: VecDeque::new(),
+            table_names: Vec::new(),
+            unmeasured: 0,
+        }
+    }
+
+    fn read_file(&mut self, record: &mut Record<'a>) -> Result<()> {
+        let mut has_module = false;
+        while let Some(block) = self.cursor.next_top_level_block()? {
+            match block.id {
+                block::MODULE if !has_module => {
+                    self.read_module(&block, record)?;
+                    has_module = true;
+                    // Whatever follows the module of a DXIL part is padding.
+                    if self.version < 2 {
+                        return Ok(());
+                    }
+                }
+                block::STRING_TABLE if has_module => return self.read_string_table(&block, record),
+                block::IDENTIFICATION => {
+                    self.note_modern();
+                    self.cursor.leave(&block);
+                }
+                _ => self.cursor.leave(&block),
+            }
+        }
+        Err(match has_module {
+            true => Error::malformed("the bitcode is truncated: its string table is missing"),
+            false => ends_early(),
+        })
+    }
+
+    /// There is no hurry with such a module, since it cannot be built.
+    fn note_modern(&mut self) {
+        self.module.is_modern = true;
+        self.module.is_outline = false;
+    }
+
+    fn read_module(&mut self, module: &Block, record: &mut Record<'a>) -> Result<()> {
+        loop {
+            match self.next(module, record)? {
+                Entry::Record => self.read_module_record(record.code, Fields::of(record))?,
+                Entry::Block(block) => self.read_module_block(&block, record)?,
+                Entry::End => break,
+            }
+        }
+        if !self.bodiless.is_empty() {
+            return Err(Error::malformed("a function is defined, but its body is missing"));
+        }
+        self.resolve_forward_values()
+    }
+
+    fn read_module_block(&mut self, block: &Block, record: &mut Record<'a>) -> Result<()> {
+        let is_full = !self.module.is_outline;
+        match block.id {
+            block::TYPES => return self.read_types(block, record),
+            block::CONSTANTS => return self.read_constants(block, record),
+            block::METADATA => return self.read_module_metadata(block, record),
+            block::ATTRIBUTE_GROUPS if is_full => return self.read_attribute_groups(block, record),
+            block::ATTRIBUTE_LISTS if is_full => return self.read_attribute_lists(block, record),
+            block::SYMBOL_TABLE if is_full && self.version < 2 => {
+                return self.read_names(block, record, None);
+            }
+            block::FUNCTION => {
+                let function = self.bodiless.pop_front();
+                let function =
+                    function.ok_or_else(|| Error::malformed("a body has no function"))?;
+                if is_full && !self.module.is_modern {
+                    return self.read_body(function, block, record);
+                }
+            }
+            _ => {}
+        }
+        self.cursor.leave(block);
+        Ok(())
+    }
+
+    fn next(&mut self, block: &Block, record: &mut Record<'a>) -> Result<Entry> {
+        let entry = self.cursor.next(block, record)?;
+        if let Entry::Record = entry {
+            self.account_for(record.operands.len())?;
+        }
+        Ok(entry)
+    }
+
+    #[inline]
+    fn next_record(&mut self, block: &Block, record: &mut Record<'a>) -> Result<bool> {
+        let found = self.cursor.next_record(block, record)?;
+        self.account_for(record.operands.len())?;
+        Ok(found)
+    }
+
+    /// Call before storing about this many small items. Now and then it measures the memory used.
+    #[inline]
+    fn account_for(&mut self, items: usize) -> Result<()> {
+        const ITEMS_BETWEEN_MEASURES: usize = 1 << 14;
+        self.unmeasured += items + 1;
+        match self.unmeasured < ITEMS_BETWEEN_MEASURES {
+            true => Ok(()),
+            false => self.measure_memory(),
+        }
+    }
+
+    #[cold]
+    fn measure_memory(&mut self) -> Result<()> {
+        /// A vector may double before the next measure.
+        fn doubled<T>(items: &[T]) -> usize {
+            2 * size_of_val(items)
+        }
+        // With its key, an entry in the table of interned types takes about this much.
+        const INTERNED_TYPE: usize = 256;
+        let tables = doubled(&self.values)
+            + doubled(&self.forward)
+            + doubled(&self.sections)
+            + doubled(&self.table_names)
+            + self.module.types.len() * INTERNED_TYPE;
+        let upcoming = std::mem::take(&mut self.unmeasured) * size_of::<Value>();
+        MODULE_MEMORY.check(self.module.memory() + tables + upcoming).map(drop)
+    }
+
+    #[inline]
+    fn add_text(&mut self, characters: &[u64]) -> Text {
+        // LLVM also keeps only the low byte.
+        self.module.bytes.extend(characters.iter().map(|character| character.to_le_bytes()[0]))
+    }
+}
+
+#[cold]
+fn dangling(what: &str, number: impl std::fmt::Display) -> Error {
+    Error::malformed(format!("a record refers to {what} {number}, which does not exist"))
+}
+
+#[cold]
+fn not_in_dxil(what: impl std::fmt::Display) -> Error {
+    Error::unsupported(format!("the module has {what}, which DXIL does not use"))
+}

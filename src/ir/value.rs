@@ -1,0 +1,126 @@
+//! Operands, and the constants among them.
+
+use super::{
+    ArgumentId, FunctionId, GlobalId, Id, InstructionId, List, MetadataId, Module, Op, Type, TypeId,
+};
+
+/// Anything that can be an operand. Every handle is good for the whole module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Value {
+    Global(GlobalId),
+    Function(FunctionId),
+    Constant(ConstantId),
+    Argument(ArgumentId),
+    Instruction(InstructionId),
+    /// Only as an argument of a call, such as to `llvm.dbg.value`.
+    Metadata(MetadataId),
+}
+
+pub(crate) type ConstantId = Id<Constant>;
+
+/// Constants share operands, to any depth, but never form a cycle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Constant {
+    pub(crate) ty: TypeId,
+    pub(crate) kind: ConstantKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ConstantKind {
+    Undef,
+    /// A null pointer or an aggregate of zeros. A scalar zero is an `Integer` or a `Float`.
+    Null,
+    /// Zero-extended.
+    Integer(u64),
+    /// The words of an integer of more than 64 bits, as bitcode stores them.
+    WideInteger(List<u64>),
+    /// The bits of a half, a float or a double.
+    Float(u64),
+    /// The bits of each element of an array or a vector of scalars.
+    Data(List<u64>),
+    /// One operand for each field or element.
+    Aggregate(List<Value>),
+    /// The operands are those of the instruction of the same `op`.
+    Expression {
+        op: Op,
+        operands: List<Value>,
+    },
+}
+
+impl Constant {
+    /// Gives each scalar its one form. `shape` is what `ty` refers to.
+    #[inline]
+    pub(super) fn new(shape: Type, ty: TypeId, kind: ConstantKind) -> Self {
+        let kind = match (kind, shape) {
+            (ConstantKind::Null, Type::Integer(_)) => ConstantKind::Integer(0),
+            (ConstantKind::Null, _) if shape.is_floating_point() => ConstantKind::Float(0),
+            (ConstantKind::Integer(value), Type::Integer(bits @ ..64)) => {
+                ConstantKind::Integer(value & ((1 << bits) - 1))
+            }
+            _ => kind,
+        };
+        Self { ty, kind }
+    }
+
+    pub(crate) fn operands(&self) -> List<Value> {
+        match self.kind {
+            ConstantKind::Aggregate(operands) | ConstantKind::Expression { operands, .. } => {
+                operands
+            }
+            _ => List::EMPTY,
+        }
+    }
+}
+
+impl Module {
+    /// `None` for metadata, which is not a value of any type in the module.
+    #[inline]
+    pub(crate) fn type_of(&self, value: Value) -> Option<TypeId> {
+        match value {
+            Value::Global(id) => Some(self[id].pointer_type),
+            Value::Function(id) => Some(self[id].pointer_type),
+            Value::Constant(id) => Some(self[id].ty),
+            Value::Argument(id) => Some(self[id].ty),
+            Value::Instruction(id) => Some(self[id].ty),
+            Value::Metadata(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn constant(&self, value: Value) -> Option<ConstantKind> {
+        match value {
+            Value::Constant(id) => Some(self[id].kind),
+            _ => None,
+        }
+    }
+
+    /// A constant integer, zero-extended: `i32 -1` is `0xFFFF_FFFF`.
+    #[inline]
+    pub(crate) fn integer(&self, value: Value) -> Option<u64> {
+        match self.constant(value)? {
+            ConstantKind::Integer(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// One field or element of a constant aggregate of integers, in whichever form it is stored.
+    pub(crate) fn integer_member(&self, aggregate: Value, index: usize) -> Option<u64> {
+        let ty = self.type_of(aggregate)?;
+        let is_integer = matches!(self[self.member_type(ty, index as u64)?], Type::Integer(_));
+        match self.constant(aggregate).filter(|_| is_integer)? {
+            ConstantKind::Null => ((index as u64) < self.member_count(ty)?).then_some(0),
+            ConstantKind::Data(elements) => self[elements].get(index).copied(),
+            ConstantKind::Aggregate(members) => self.integer(*self[members].get(index)?),
+            _ => None,
+        }
+    }
+
+    /// What computes the value, be it an instruction or a constant expression, and from what.
+    pub(crate) fn operation(&self, value: Value) -> Option<(Op, &[Value])> {
+        match (value, self.constant(value)) {
+            (Value::Instruction(id), _) => Some((self[id].op, self.operands(id))),
+            (_, Some(ConstantKind::Expression { op, operands })) => Some((op, &self[operands])),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! The modules that DXC wrote.
+
+use std::fs;
+use std::path::Path;
+
+use dxpack::{Container, PartName};
+
+/// The name and bitcode of each module in `tests/data`, those with debug information included.
+pub fn modules() -> Vec<(String, Vec<u8>)> {
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data");
+    let mut modules = Vec::new();
+    for entry in ["dxc", "frontend"].iter().flat_map(|dir| fs::read_dir(data.join(dir)).unwrap()) {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let bytes = fs::read(&path).unwrap();
+        if name.ends_with(".dxil") {
+            let container = Container::parse(&bytes).unwrap();
+            for part in [PartName::DXIL, PartName::ILDB] {
+                let bitcode = container.part(part).map(|program| program[24..].to_vec());
+                modules.extend(bitcode.map(|bitcode| (format!("{name} {part}"), bitcode)));
+            }
+        } else if name.ends_with(".bc") && !name.ends_with(".llvm22.bc") {
+            modules.push((name.to_owned(), bytes));
+        }
+    }
+    modules.sort();
+    modules
+}

@@ -1,0 +1,4 @@
+//! Reading and writing LLVM bitcode.
+
+mod corpus;
+mod goldens;
