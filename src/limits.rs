@@ -56,3 +56,10 @@ pub(crate) const TYPE_MEMBERS: Limit =
 pub(crate) const ATTRIBUTES: Limit = Limit::new("attributes on a function or parameter", 256);
 pub(crate) const ATTRIBUTE_GROUPS: Limit = Limit::new("attribute groups in a module", 1 << 16);
 pub(crate) const METADATA_NAMES: Limit = Limit::new("names or kinds of metadata", 1 << 12);
+
+// Root signatures.
+pub(crate) const ROOT_ENTRIES: Limit =
+    Limit::new("parameters, ranges and samplers in a root signature", 1 << 16);
+pub(crate) const ROOT_SOURCE_BYTES: Limit = Limit::new("bytes of root-signature source", 16 * MIB);
+pub(crate) const MACRO_DEFINITIONS: Limit = Limit::new("macro definitions in a file", 1 << 18);
+pub(crate) const MACRO_EXPANSION_BYTES: Limit = Limit::new("bytes of macros to expand", MIB);

@@ -5,13 +5,14 @@ use binrw::binrw;
 use super::place::{Fault, Place};
 use super::{
     AddressMode, BorderColor, ComparisonFunc, DescriptorFlags, DescriptorRange, DescriptorTable,
-    Filter, RangeFlags, RangeKind, RootConstants, RootDescriptor, RootFlags, RootParameter,
-    RootSignature, SamplerFlags, StaticSampler, Version, Visibility, limits,
+    Filter, RangeFlags, RootConstants, RootDescriptor, RootFlags, RootParameter, RootSignature,
+    SamplerFlags, StaticSampler, Version, Visibility,
 };
 use crate::code::Coded;
 use crate::container::pack;
+use crate::info::ResourceClass;
 use crate::wire::{Reader, index, narrow, put, put_with};
-use crate::{Code, Container, DigestKind, Error, PartName, Result};
+use crate::{Code, Container, DigestKind, Error, PartName, Result, limits};
 
 coded_enum! {
     enum ParameterType {
@@ -79,7 +80,7 @@ struct DescriptorRecord {
 #[binrw]
 #[brw(import(version: Version))]
 struct RangeRecord {
-    kind: Code<RangeKind>,
+    class: Code<ResourceClass>,
     count: u32,
     register: u32,
     space: u32,
@@ -192,7 +193,7 @@ impl PartReader<'_> {
     ) -> Result<Vec<T>> {
         let mut reader = Reader::at(self.bytes, index(list.offset));
         let items = (0..index(list.count)).map(|number| {
-            self.entries = limits::ENTRIES.check(self.entries + 1)?;
+            self.entries = limits::ROOT_ENTRIES.check(self.entries + 1)?;
             let start = reader.position();
             read(self, &mut reader).map_err(|error| error.within(place(number)).at_offset(start))
         });
@@ -223,10 +224,10 @@ impl PartReader<'_> {
     }
 
     fn range(&mut self, reader: &mut Reader<'_>) -> Result<DescriptorRange> {
-        let RangeRecord { kind, count, register, space, flags, offset } =
+        let RangeRecord { class, count, register, space, flags, offset } =
             reader.record_with((self.version,), "its record")?;
-        let kind = known(kind, "range type")?;
-        Ok(DescriptorRange { kind, register, space, count, offset, flags })
+        let class = known(class, "range type")?;
+        Ok(DescriptorRange { class, register, space, count, offset, flags })
     }
 
     fn sampler(&mut self, reader: &mut Reader<'_>) -> Result<StaticSampler> {
@@ -261,9 +262,9 @@ fn write_payload(
     let (kind, &RootDescriptor { register, space, flags, .. }) = match parameter {
         RootParameter::Table(table) => {
             put(out, &List::new(table.ranges.len(), start + List::SIZE)?)?;
-            for &DescriptorRange { kind, register, space, count, offset, flags } in &table.ranges {
-                let kind = kind.into();
-                let record = RangeRecord { kind, count, register, space, flags, offset };
+            for &DescriptorRange { class, register, space, count, offset, flags } in &table.ranges {
+                let class = class.into();
+                let record = RangeRecord { class, count, register, space, flags, offset };
                 put_with(out, &record, (version,))?;
             }
             return Ok(ParameterType::Table);

@@ -7,9 +7,10 @@ use bitflags::Flags;
 use super::place::{Entry, Fault, Place};
 use super::registers::{Claim, RegisterMap};
 use super::{
-    ComparisonFunc, DescriptorFlags, DescriptorRange, DescriptorTable, RangeFlags, RangeKind,
-    RootFlags, RootParameter, RootSignature, StaticSampler,
+    ComparisonFunc, DescriptorFlags, DescriptorRange, DescriptorTable, RangeFlags, RootFlags,
+    RootParameter, RootSignature, StaticSampler,
 };
+use crate::info::ResourceClass;
 use crate::{Error, Result};
 
 const MAX_DWORDS: u64 = 64;
@@ -126,7 +127,7 @@ impl Checker {
 
     fn table(&mut self, parameter: usize, table: &DescriptorTable) {
         const PAST_LAST_SLOT: u64 = 1 << 32;
-        let is_sampler = |range: &DescriptorRange| range.kind == RangeKind::Sampler;
+        let is_sampler = |range: &DescriptorRange| range.class == ResourceClass::Sampler;
         let for_samplers = table.ranges.first().is_some_and(is_sampler);
         let mut end = 0;
         for (index, range) in table.ranges.iter().enumerate() {
@@ -184,11 +185,11 @@ impl Checker {
     }
 
     fn range(&mut self, range: &DescriptorRange) {
-        let &DescriptorRange { kind, register, count, flags, .. } = range;
+        let &DescriptorRange { class, register, count, flags, .. } = range;
         if count == 0 {
             self.fault("numDescriptors is 0", "give it at least one descriptor, or remove it");
         } else if count != DescriptorRange::UNBOUNDED && register.checked_add(count - 1).is_none() {
-            let letter = kind.register_letter();
+            let letter = class.register_letter();
             self.fault(
                 format!(
                     "{count} descriptors from {letter}{register} overflow the register numbers"
@@ -199,7 +200,7 @@ impl Checker {
         self.known_flags(flags);
         // The DATA_ flags have the same bits in both types.
         let data = DescriptorFlags::from_bits_truncate(flags.bits());
-        if kind == RangeKind::Sampler && !data.is_empty() {
+        if class == ResourceClass::Sampler && !data.is_empty() {
             return self
                 .fault(format!("a sampler range cannot have {data}"), "samplers have no data");
         }

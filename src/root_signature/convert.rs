@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use super::place::{Entry, Fault};
 use super::{
-    BorderColor, DescriptorFlags, RangeFlags, RangeKind, RootParameter, RootSignature,
-    SamplerFlags, Version,
+    BorderColor, DescriptorFlags, RangeFlags, RootParameter, RootSignature, SamplerFlags, Version,
 };
+use crate::info::ResourceClass;
 use crate::{Error, Result};
 
 impl RootSignature {
@@ -45,7 +45,7 @@ fn set_volatile_flags(parameter: &mut RootParameter, set: bool) {
         RootParameter::Table(table) => {
             for range in &mut table.ranges {
                 range.flags.set(RangeFlags::DESCRIPTORS_VOLATILE, set);
-                if range.kind != RangeKind::Sampler {
+                if range.class != ResourceClass::Sampler {
                     range.flags.set(RangeFlags::DATA_VOLATILE, set);
                 }
             }

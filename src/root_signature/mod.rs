@@ -22,20 +22,23 @@ mod binary;
 mod check;
 mod convert;
 mod json_float;
-mod limits;
 mod parameter;
 mod place;
 mod registers;
 mod sampler;
+mod shader;
 mod text;
 
 use serde::{Deserialize, Serialize};
 
 pub use parameter::{
-    DescriptorFlags, DescriptorRange, DescriptorTable, RangeFlags, RangeKind, RootConstants,
-    RootDescriptor, RootParameter, Visibility,
+    DescriptorFlags, DescriptorRange, DescriptorTable, RangeFlags, RootConstants, RootDescriptor,
+    RootParameter, Visibility,
 };
 pub use sampler::{AddressMode, BorderColor, ComparisonFunc, Filter, SamplerFlags, StaticSampler};
+
+pub(crate) use check::Scope;
+pub(crate) use shader::{Access, ShaderBinding};
 
 coded_enum! {
     /// The version of a root signature. The default is 1.1, as in DXC.

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::info::ResourceClass;
+
 coded_enum! {
     /// The stages that see a parameter or sampler. Compute shaders see only `All`.
     #[derive(Default)]
@@ -15,27 +17,6 @@ coded_enum! {
         Pixel = 5 as "PIXEL",
         Amplification = 6 as "AMPLIFICATION",
         Mesh = 7 as "MESH",
-    }
-}
-
-coded_enum! {
-    /// The kind of descriptors in a range, and so of the registers that it binds.
-    pub enum RangeKind {
-        Srv = 0 as "SRV",
-        Uav = 1 as "UAV",
-        Cbv = 2 as "CBV",
-        Sampler = 3,
-    }
-}
-
-impl RangeKind {
-    pub(super) fn register_letter(self) -> char {
-        match self {
-            Self::Srv => 't',
-            Self::Uav => 'u',
-            Self::Cbv => 'b',
-            Self::Sampler => 's',
-        }
     }
 }
 
@@ -208,8 +189,8 @@ impl DescriptorTable {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DescriptorRange {
-    /// The kind of the descriptors.
-    pub kind: RangeKind,
+    /// The class of the descriptors, and so of the registers.
+    pub class: ResourceClass,
     /// The first register.
     pub register: u32,
     /// The register space.
@@ -231,9 +212,9 @@ impl DescriptorRange {
     pub const APPEND: u32 = u32::MAX;
 
     /// One descriptor at a register in space 0, appended to the range before it.
-    pub fn new(kind: RangeKind, register: u32) -> Self {
+    pub fn new(class: ResourceClass, register: u32) -> Self {
         Self {
-            kind,
+            class,
             register,
             space: 0,
             count: 1,
@@ -244,22 +225,22 @@ impl DescriptorRange {
 
     /// One constant buffer at a `b` register.
     pub fn cbv(register: u32) -> Self {
-        Self::new(RangeKind::Cbv, register)
+        Self::new(ResourceClass::ConstantBuffer, register)
     }
 
     /// One shader resource view at a `t` register.
     pub fn srv(register: u32) -> Self {
-        Self::new(RangeKind::Srv, register)
+        Self::new(ResourceClass::Srv, register)
     }
 
     /// One unordered access view at a `u` register.
     pub fn uav(register: u32) -> Self {
-        Self::new(RangeKind::Uav, register)
+        Self::new(ResourceClass::Uav, register)
     }
 
     /// One sampler at an `s` register.
     pub fn sampler(register: u32) -> Self {
-        Self::new(RangeKind::Sampler, register)
+        Self::new(ResourceClass::Sampler, register)
     }
 
     /// Sets the number of descriptors.

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use super::{
-    DescriptorRange, RangeKind, RootConstants, RootDescriptor, RootParameter, RootSignature,
-    StaticSampler, Visibility,
+    DescriptorRange, RootConstants, RootDescriptor, RootParameter, RootSignature, StaticSampler,
+    Visibility,
 };
 use crate::Error;
+use crate::info::ResourceClass;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Place {
@@ -44,7 +45,7 @@ impl From<Fault> for Error {
 #[derive(Clone, Copy)]
 pub(super) enum Entry<'a> {
     Constants(&'a RootConstants),
-    Descriptor(RangeKind, &'a RootDescriptor),
+    Descriptor(ResourceClass, &'a RootDescriptor),
     Range(Visibility, &'a DescriptorRange),
     Sampler(&'a StaticSampler),
 }
@@ -61,9 +62,9 @@ impl RootSignature {
                     continue;
                 }
                 RootParameter::Constants(constants) => Entry::Constants(constants),
-                RootParameter::Cbv(view) => Entry::Descriptor(RangeKind::Cbv, view),
-                RootParameter::Srv(view) => Entry::Descriptor(RangeKind::Srv, view),
-                RootParameter::Uav(view) => Entry::Descriptor(RangeKind::Uav, view),
+                RootParameter::Cbv(view) => Entry::Descriptor(ResourceClass::ConstantBuffer, view),
+                RootParameter::Srv(view) => Entry::Descriptor(ResourceClass::Srv, view),
+                RootParameter::Uav(view) => Entry::Descriptor(ResourceClass::Uav, view),
             };
             entries.push((Place::Parameter(parameter), entry));
         }

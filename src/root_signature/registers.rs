@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::place::{Entry, Fault, Place};
-use super::{DescriptorRange, RangeKind, Visibility};
+use super::{DescriptorRange, Visibility};
 use crate::Error;
+use crate::info::ResourceClass;
 
-/// A run of registers, both ends included. Sorts by kind, space and start.
+/// A run of registers, both ends included. Sorts by class, space and start.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Registers {
-    pub(super) kind: RangeKind,
+    pub(super) class: ResourceClass,
     pub(super) space: u32,
     pub(super) first: u32,
     pub(super) last: u32,
@@ -18,8 +19,8 @@ pub(super) struct Registers {
 
 impl fmt::Display for Registers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { kind, space, first, last } = *self;
-        let letter = kind.register_letter();
+        let Self { class, space, first, last } = *self;
+        let letter = class.register_letter();
         write!(f, "{letter}{first}")?;
         match last {
             _ if last == first => {}
@@ -40,18 +41,20 @@ pub(super) struct Claim {
 
 impl Claim {
     pub(super) fn new(place: Place, entry: Entry<'_>) -> Self {
-        let (kind, first, space, visibility) = match entry {
-            Entry::Constants(it) => (RangeKind::Cbv, it.register, it.space, it.visibility),
-            Entry::Descriptor(kind, it) => (kind, it.register, it.space, it.visibility),
-            Entry::Range(visibility, it) => (it.kind, it.register, it.space, visibility),
-            Entry::Sampler(it) => (RangeKind::Sampler, it.register, it.space, it.visibility),
+        let (class, first, space, visibility) = match entry {
+            Entry::Constants(it) => {
+                (ResourceClass::ConstantBuffer, it.register, it.space, it.visibility)
+            }
+            Entry::Descriptor(class, it) => (class, it.register, it.space, it.visibility),
+            Entry::Range(visibility, it) => (it.class, it.register, it.space, visibility),
+            Entry::Sampler(it) => (ResourceClass::Sampler, it.register, it.space, it.visibility),
         };
         let last = match entry {
             Entry::Range(_, range) if range.count == DescriptorRange::UNBOUNDED => u32::MAX,
             Entry::Range(_, range) => first.saturating_add(range.count.saturating_sub(1)),
             _ => first,
         };
-        Self { registers: Registers { kind, space, first, last }, visibility, place }
+        Self { registers: Registers { class, space, first, last }, visibility, place }
     }
 
     fn overlap(self, other: Self) -> Fault {
@@ -65,9 +68,9 @@ impl Claim {
     }
 }
 
-/// Claims by kind, space, visibility and first register. One that lies within an earlier one is
+/// Claims by class, space, visibility and first register. One that lies within an earlier one is
 /// left out, so the nearest claim at or below a register is the one that reaches furthest.
-pub(super) struct RegisterMap(BTreeMap<(RangeKind, u32, Visibility, u32), Claim>);
+pub(super) struct RegisterMap(BTreeMap<(ResourceClass, u32, Visibility, u32), Claim>);
 
 impl RegisterMap {
     /// Also gives one fault for each claim that starts within another.
@@ -87,7 +90,8 @@ impl RegisterMap {
                 other.visibility == visibility && other.registers.last >= registers.last
             });
             if !adds_nothing {
-                map.0.insert((registers.kind, registers.space, visibility, registers.first), claim);
+                map.0
+                    .insert((registers.class, registers.space, visibility, registers.first), claim);
             }
         }
         (map, overlaps)
@@ -95,9 +99,9 @@ impl RegisterMap {
 
     /// For each visibility, the claim that holds the first of these registers and reaches furthest.
     pub(super) fn holding_first(&self, registers: Registers) -> impl Iterator<Item = Claim> {
-        let Registers { kind, space, first, .. } = registers;
+        let Registers { class, space, first, .. } = registers;
         <Visibility as crate::code::Coded>::TABLE.iter().filter_map(move |&(visibility, ..)| {
-            let below = (kind, space, visibility, 0)..=(kind, space, visibility, first);
+            let below = (class, space, visibility, 0)..=(class, space, visibility, first);
             let (_, &nearest) = self.0.range(below).next_back()?;
             (nearest.registers.last >= first).then_some(nearest)
         })

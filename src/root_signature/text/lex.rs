@@ -7,7 +7,7 @@ use bitflags::Flags;
 use super::source::{is_word_char, run};
 use super::words::Keyword;
 use super::{TextError, TextResult};
-use crate::root_signature::RangeKind;
+use crate::info::ResourceClass;
 use crate::root_signature::json_float::rounded;
 
 /// DXC cuts longer tokens in two, which no rule accepts.
@@ -45,14 +45,14 @@ impl Token<'_> {
         matches!(self.text.as_bytes(), [letter, b'0'..=b'9', ..] if letter.is_ascii_alphabetic())
     }
 
-    pub(super) fn register(self, kind: RangeKind) -> TextResult<u32> {
-        let letter = kind.register_letter();
+    pub(super) fn register(self, class: ResourceClass) -> TextResult<u32> {
+        let letter = class.register_letter();
         // DXC reads the digits and ignores the rest of the word.
         let digits =
             self.text.strip_prefix(letter).map(|it| &it[..run(it, |c| c.is_ascii_digit())]);
         digits.and_then(|digits| digits.parse().ok()).ok_or_else(|| {
             let help = format!("write {letter}0 to {letter}{}, with a lower-case letter", u32::MAX);
-            self.is_none_of(&format!("a {kind} register"), help)
+            self.is_none_of(&format!("a {class} register"), help)
         })
     }
 }

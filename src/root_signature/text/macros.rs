@@ -9,8 +9,7 @@ use std::ops::Range;
 use super::excerpt::Excerpt;
 use super::source::{Kind, Piece, Pieces, is_identifier};
 use super::{TextError, TextResult, at};
-use crate::limits::NESTING;
-use crate::root_signature::limits::{DEFINITIONS, EXPANSION_BYTES};
+use crate::limits::{MACRO_DEFINITIONS, MACRO_EXPANSION_BYTES, NESTING};
 use crate::{Error, ErrorKind};
 
 const PREPROCESS: &str = "dxpack has no full preprocessor: compile this file with DXC, or give \
@@ -92,7 +91,7 @@ impl<'a> Macros<'a> {
                 }
             }
             ("define" | "undef", Some(name)) if !current.dead => {
-                self.count = DEFINITIONS.check(self.count + 1).map_err(at(&name.bytes()))?;
+                self.count = MACRO_DEFINITIONS.check(self.count + 1).map_err(at(&name.bytes()))?;
                 let known = self.definitions.entry(name.text).or_default();
                 // What this branch defined earlier is replaced whenever the branch is taken.
                 known.truncate(known.partition_point(|earlier| earlier.name.start < current.start));
@@ -176,7 +175,7 @@ impl Expansion {
         let spelling = |it: &Definition| macros.words(it.body.clone()).map(|word| word.text);
         for rival in std::iter::once(definition).chain(rivals) {
             self.cost += rival.body.len() + 1;
-            EXPANSION_BYTES.check(self.cost).map_err(at(used_at))?;
+            MACRO_EXPANSION_BYTES.check(self.cost).map_err(at(used_at))?;
             if macros.source[rival.body.clone()].starts_with('(') {
                 return Err(unsupported(used_at, format!("the macro {name} takes arguments")));
             }

@@ -11,8 +11,8 @@ mod words;
 use std::ops::Range;
 use std::str::FromStr;
 
-use super::{RootSignature, Version, limits};
-use crate::{Error, Result};
+use super::{RootSignature, Version};
+use crate::{Error, Result, limits};
 
 /// An error at some bytes of the text that one stage works on. Each stage maps them back to the
 /// text that it was given, so they end up in the user's file.
@@ -44,7 +44,7 @@ impl RootSignature {
     ///
     /// The text may span lines and hold comments. An error has a [`span`](Error::span).
     pub fn from_text(text: &str, version: Version) -> Result<Self> {
-        limits::SOURCE_BYTES.check(text.len())?;
+        limits::ROOT_SOURCE_BYTES.check(text.len())?;
         let compiled = source::on_one_line(text).and_then(|line| parse::compile(&line, version));
         compiled.map_err(|error| error.in_text(text))
     }
@@ -55,7 +55,7 @@ impl RootSignature {
     /// The macro may use other object-like macros of the same file. What needs a full
     /// preprocessor is refused: includes, macros with arguments, and rival definitions under `#if`.
     pub fn from_hlsl(source: &str, name: &str, version: Version) -> Result<Self> {
-        limits::SOURCE_BYTES.check(source.len())?;
+        limits::ROOT_SOURCE_BYTES.check(source.len())?;
         let spliced = source::splice_lines(source);
         let in_source = |error| spliced.trace(error).in_text(source);
         let macros = macros::Macros::read(spliced.text()).map_err(in_source)?;

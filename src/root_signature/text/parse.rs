@@ -6,11 +6,13 @@ use std::ops::Range;
 use super::lex::{Token, Tokens};
 use super::words::{APPEND, Element, Field, Keyword, UNBOUNDED};
 use super::{TextError, TextResult, at};
+use crate::info::ResourceClass;
+use crate::limits;
 use crate::root_signature::convert::require;
 use crate::root_signature::place::Place;
 use crate::root_signature::{
-    BorderColor, ComparisonFunc, DescriptorRange, DescriptorTable, RangeKind, RootConstants,
-    RootDescriptor, RootParameter, RootSignature, StaticSampler, Version, limits,
+    BorderColor, ComparisonFunc, DescriptorRange, DescriptorTable, RootConstants, RootDescriptor,
+    RootParameter, RootSignature, StaticSampler, Version,
 };
 
 /// Parses and validates text in which only spaces separate tokens.
@@ -49,7 +51,7 @@ impl Parser<'_> {
         if self.spans.insert(place, first.start..self.tokens.position()).is_some() {
             return Err(repeated(first, first.text));
         }
-        limits::ENTRIES.check(self.spans.len()).map(drop).map_err(at(&first.bytes()))
+        limits::ROOT_ENTRIES.check(self.spans.len()).map(drop).map_err(at(&first.bytes()))
     }
 
     fn element(&mut self) -> TextResult<()> {
@@ -68,9 +70,11 @@ impl Parser<'_> {
                 return Ok(());
             }
             Element::RootConstants => self.constants(first)?.into(),
-            Element::Cbv => RootParameter::Cbv(self.descriptor(first, RangeKind::Cbv)?),
-            Element::Srv => RootParameter::Srv(self.descriptor(first, RangeKind::Srv)?),
-            Element::Uav => RootParameter::Uav(self.descriptor(first, RangeKind::Uav)?),
+            Element::Cbv => {
+                RootParameter::Cbv(self.descriptor(first, ResourceClass::ConstantBuffer)?)
+            }
+            Element::Srv => RootParameter::Srv(self.descriptor(first, ResourceClass::Srv)?),
+            Element::Uav => RootParameter::Uav(self.descriptor(first, ResourceClass::Uav)?),
             Element::DescriptorTable => self.table()?.into(),
         };
         self.mark(Place::Parameter(self.signature.parameters.len()), first)?;
@@ -96,18 +100,18 @@ impl Parser<'_> {
     fn arguments(
         &mut self,
         owner: Token<'_>,
-        kind: RangeKind,
+        class: ResourceClass,
         fields: &[Field],
         mut value: impl FnMut(&mut Tokens<'_>, Field) -> TextResult<()>,
     ) -> TextResult<u32> {
-        let example = format!("a register such as {}0", kind.register_letter());
+        let example = format!("a register such as {}0", class.register_letter());
         let version = self.signature.version;
         let mut register = None;
         let mut seen = Vec::new();
         self.list(|Self { tokens, .. }| {
             let token = tokens.take();
             if token.resembles_register() {
-                return match register.replace(token.register(kind)?) {
+                return match register.replace(token.register(class)?) {
                     Some(_) => Err(repeated(token, "the register")),
                     None => Ok(()),
                 };
@@ -143,22 +147,23 @@ impl Parser<'_> {
         let mut constants = RootConstants::new(0, 0);
         let mut count = None;
         let fields = [Field::ConstantCount, Field::Space, Field::Visibility];
-        constants.register = self.arguments(first, RangeKind::Cbv, &fields, |tokens, field| {
-            match field {
-                Field::ConstantCount => count = Some(tokens.unsigned()?),
-                Field::Space => constants.space = tokens.unsigned()?,
-                _ => constants.visibility = tokens.keyword("a visibility")?,
-            }
-            Ok(())
-        })?;
+        constants.register =
+            self.arguments(first, ResourceClass::ConstantBuffer, &fields, |tokens, field| {
+                match field {
+                    Field::ConstantCount => count = Some(tokens.unsigned()?),
+                    Field::Space => constants.space = tokens.unsigned()?,
+                    _ => constants.visibility = tokens.keyword("a visibility")?,
+                }
+                Ok(())
+            })?;
         constants.count = count.ok_or_else(|| self.lacks(first, "size", "num32BitConstants=N"))?;
         Ok(constants)
     }
 
-    fn descriptor(&mut self, first: Token<'_>, kind: RangeKind) -> TextResult<RootDescriptor> {
+    fn descriptor(&mut self, first: Token<'_>, class: ResourceClass) -> TextResult<RootDescriptor> {
         let mut view = RootDescriptor::new(0);
         let fields = [Field::Space, Field::Flags, Field::Visibility];
-        view.register = self.arguments(first, kind, &fields, |tokens, field| {
+        view.register = self.arguments(first, class, &fields, |tokens, field| {
             match field {
                 Field::Space => view.space = tokens.unsigned()?,
                 Field::Flags => view.flags = tokens.flags()?,
@@ -191,10 +196,10 @@ impl Parser<'_> {
     }
 
     fn range(&mut self, first: Token<'_>) -> TextResult<DescriptorRange> {
-        let kind = self.tokens.keyword("a descriptor range or `visibility`")?;
-        let mut range = DescriptorRange::new(kind, 0);
+        let class = self.tokens.keyword("a descriptor range or `visibility`")?;
+        let mut range = DescriptorRange::new(class, 0);
         let fields = [Field::DescriptorCount, Field::Space, Field::Offset, Field::Flags];
-        range.register = self.arguments(first, kind, &fields, |tokens, field| {
+        range.register = self.arguments(first, class, &fields, |tokens, field| {
             match field {
                 Field::DescriptorCount => {
                     range.count = tokens.unsigned_or(UNBOUNDED, DescriptorRange::UNBOUNDED)?;
@@ -228,7 +233,7 @@ impl Parser<'_> {
         ];
         let mut sampler = StaticSampler::new(0);
         sampler.register =
-            self.arguments(first, RangeKind::Sampler, &FIELDS, |tokens, field| {
+            self.arguments(first, ResourceClass::Sampler, &FIELDS, |tokens, field| {
                 match field {
                     Field::Filter => sampler.filter = tokens.keyword("a filter")?,
                     Field::AddressU => sampler.address_u = tokens.keyword("an address mode")?,

@@ -4,10 +4,11 @@ use std::fmt::{self, Display};
 
 use super::lex;
 use super::words::{Element, Field, Keyword, UNBOUNDED};
+use crate::info::ResourceClass;
 use crate::root_signature::place::Place;
 use crate::root_signature::{
-    DescriptorRange, DescriptorTable, RangeKind, RootDescriptor, RootFlags, RootParameter,
-    RootSignature, StaticSampler, Visibility,
+    DescriptorRange, DescriptorTable, RootDescriptor, RootFlags, RootParameter, RootSignature,
+    StaticSampler, Visibility,
 };
 use crate::{Code, Error, Result};
 
@@ -58,8 +59,8 @@ pub(super) fn check_spellable(signature: &RootSignature) -> Result<()> {
 struct Call(String);
 
 impl Call {
-    fn new(name: impl Display, kind: RangeKind, register: u32) -> Self {
-        Self(format!("{name}({}{register}", kind.register_letter()))
+    fn new(name: impl Display, class: ResourceClass, register: u32) -> Self {
+        Self(format!("{name}({}{register}", class.register_letter()))
     }
 
     fn with(self, field: Field, value: impl Display) -> Self {
@@ -102,19 +103,19 @@ fn parameter(parameter: &RootParameter) -> String {
     match parameter {
         RootParameter::Table(it) => table(it),
         RootParameter::Constants(it) => {
-            Call::new(Element::RootConstants, RangeKind::Cbv, it.register)
+            Call::new(Element::RootConstants, ResourceClass::ConstantBuffer, it.register)
                 .with(Field::ConstantCount, it.count)
                 .optional(Field::Space, it.space)
                 .end(it.visibility)
         }
-        RootParameter::Cbv(view) => descriptor(RangeKind::Cbv, view),
-        RootParameter::Srv(view) => descriptor(RangeKind::Srv, view),
-        RootParameter::Uav(view) => descriptor(RangeKind::Uav, view),
+        RootParameter::Cbv(view) => descriptor(ResourceClass::ConstantBuffer, view),
+        RootParameter::Srv(view) => descriptor(ResourceClass::Srv, view),
+        RootParameter::Uav(view) => descriptor(ResourceClass::Uav, view),
     }
 }
 
-fn descriptor(kind: RangeKind, view: &RootDescriptor) -> String {
-    Call::new(kind, kind, view.register)
+fn descriptor(class: ResourceClass, view: &RootDescriptor) -> String {
+    Call::new(class, class, view.register)
         .optional(Field::Space, view.space)
         .optional(Field::Flags, view.flags)
         .end(view.visibility)
@@ -137,7 +138,7 @@ fn range(range: &DescriptorRange) -> String {
         DescriptorRange::UNBOUNDED => UNBOUNDED.into(),
         _ => u32::to_string(&count),
     };
-    Call::new(range.kind, range.kind, range.register)
+    Call::new(range.class, range.class, range.register)
         .unless(1, Field::DescriptorCount, range.count, count)
         .optional(Field::Space, range.space)
         .unless(DescriptorRange::APPEND, Field::Offset, range.offset, |it| it.to_string())
@@ -147,7 +148,7 @@ fn range(range: &DescriptorRange) -> String {
 
 fn sampler(it: &StaticSampler) -> String {
     let default = StaticSampler::new(it.register);
-    Call::new(Element::StaticSampler, RangeKind::Sampler, it.register)
+    Call::new(Element::StaticSampler, ResourceClass::Sampler, it.register)
         .optional(Field::Space, it.space)
         .unless(default.filter, Field::Filter, it.filter, keyword)
         .unless(default.address_u, Field::AddressU, it.address_u, keyword)

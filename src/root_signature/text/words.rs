@@ -56,7 +56,7 @@ impl Keyword for Element {}
 
 impl Keyword for Field {}
 
-impl Keyword for crate::root_signature::RangeKind {}
+impl Keyword for crate::info::ResourceClass {}
 
 impl Keyword for Visibility {
     const PREFIX: &str = "SHADER_VISIBILITY_";
