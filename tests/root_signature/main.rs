@@ -1,0 +1,59 @@
+//! Root signatures: the RTS0 part, the language, the checks and the command line.
+
+#[cfg(feature = "cli")]
+mod cli;
+mod convert;
+mod dxc;
+mod generate;
+mod goldens;
+mod language;
+mod llvm;
+mod macros;
+mod properties;
+mod rules;
+mod shader;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use dxpack::root_signature::{RootSignature, Version};
+use dxpack::{Container, PartName};
+
+fn data(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/root_signature").join(name)
+}
+
+fn files_ending_in(extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(data("")).unwrap().map(|entry| entry.unwrap().path());
+    let paths: Vec<_> = paths.filter(|path| path.extension().unwrap() == extension).collect();
+    assert!(!paths.is_empty());
+    paths
+}
+
+fn rts0(container: &[u8]) -> Vec<u8> {
+    Container::parse(container).unwrap().part(PartName::RTS0).unwrap().to_vec()
+}
+
+/// The RTS0 part that DXC or LLVM wrote into `NAME.dxil`.
+fn golden(name: &str) -> Vec<u8> {
+    rts0(&fs::read(data(&format!("{name}.dxil"))).unwrap())
+}
+
+#[track_caller]
+fn compiled(text: &str) -> RootSignature {
+    text.parse().unwrap()
+}
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(result: dxpack::Result<T>, cause: &str) {
+    let message = result.expect_err(cause).to_string();
+    assert!(message.contains(cause), "{message:?} does not say {cause:?}");
+}
+
+/// Checks rows of text and a piece of the error that it gives as version 1.1.
+#[track_caller]
+fn assert_all_refused(rows: &[(&str, &str)]) {
+    for (text, cause) in rows {
+        assert_refused(RootSignature::from_text(text, Version::V1_1), cause);
+    }
+}
