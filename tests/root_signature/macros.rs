@@ -10,7 +10,7 @@ fn from_macro(source: &str) -> dxpack::Result<RootSignature> {
 }
 
 /// DXC compiles each of these to `CBV(b0), SRV(t1)`.
-pub const SAME_SIGNATURE: [&str; 10] = [
+pub const SAME_SIGNATURE: &[&str] = &[
     "#define RS \"CBV(b0), \" \\\r\n  \"SRV(t1)\"\r\n",
     "\u{FEFF}#define RS \"CBV(b0), \\  \nSRV(t1)\"",
     "/* #define RS \"\"\n*/ # define RS /* a\nb */ \"CBV(b0),\" \"SRV(t1)\" // \"UAV(u0)\"",
@@ -21,6 +21,10 @@ pub const SAME_SIGNATURE: [&str; 10] = [
     "#ifndef GUARD\n#define GUARD\n#define RS \"CBV(b0), SRV(t1)\"\n#endif",
     "#if 0\n#define RS \"\"\n#elif 1\n#define RS \"CBV(b0), SRV(t1)\"\n#else\n#define RS \"\"\n#endif",
     "static const int quote = '\"'; string s = \"/*\";\n#define RS \"CBV(b0), SRV(t1)\"",
+    "#ifdef __XBOX\n#define RS \"\"\n#else\n#define RS \"CBV(b0), SRV(t1)\"\n#endif",
+    "#define ON 1\n#define RS \"\"\n#if !ON\n#elif defined(ON)\n#define RS \"CBV(b0), SRV(t1)\"\n#endif",
+    "#define N 1\n#ifndef N\n#if 1\n#define N 2\n#endif\n#endif\n#define RS \"CBV(b0), SRV(t\" N \")\"",
+    "#if __HLSL_VERSION >= 2018\n#define RS \"\"\n#if 1\n#define RS \"CBV(b0), SRV(t1)\"\n#endif\n#endif",
 ];
 
 #[test]
@@ -36,16 +40,26 @@ fn what_cannot_be_expanded_is_named() {
         ("#define ROOT \"CBV(b0)\"", "its string macros include ROOT"),
         ("#include \"common.hlsl\"\n#define RS COMMON \"CBV(b0)\"", "COMMON is not a macro"),
         ("#define S(x) #x\n#define RS S(CBV(b0))", "the macro S takes arguments"),
-        (
-            "#ifdef A\n#define RS \"\"\n#else\n#define RS \"CBV(b0)\"\n#endif",
-            "different definitions",
-        ),
+        ("#ifdef A\n#define RS \"\"\n#endif", "does not define the macro RS"),
         ("#define RS RS", "refers to itself"),
         ("#define RS \"CBV(b0)\n\"", "this string never ends"),
         ("#define RS \"CBV(b0),\tSRV(t0)\"", "a tab"),
         ("#if 1\n#define RS \"\"", "add #endif"),
     ] {
         assert_refused(from_macro(source), cause);
+    }
+}
+
+#[test]
+fn rival_definitions_under_an_undecided_condition_are_refused() {
+    for condition in [
+        "#if 1 > 2",
+        "#ifdef __hlsl_dx_compiler",
+        "#include \"options.hlsl\"\n#ifdef A",
+        "#if 1 > 2\n#define A\n#endif\n#ifndef A",
+    ] {
+        let source = format!("{condition}\n#define RS \"\"\n#else\n#define RS \"CBV(b0)\"\n#endif");
+        assert_refused(from_macro(&source), "different definitions");
     }
 }
 

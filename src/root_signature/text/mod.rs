@@ -1,6 +1,8 @@
 //! The HLSL root-signature language.
 
+mod conditions;
 mod excerpt;
+mod expand;
 mod lex;
 mod macros;
 mod parse;
@@ -53,14 +55,15 @@ impl RootSignature {
     /// `dxc -T rootsig_1_1 -E name` does.
     ///
     /// The macro may use other object-like macros of the same file. What needs a full
-    /// preprocessor is refused: includes, macros with arguments, and rival definitions under `#if`.
+    /// preprocessor is refused: includes, macros with arguments, and rival definitions under
+    /// an `#if` with more than one term.
     pub fn from_hlsl(source: &str, name: &str, version: Version) -> Result<Self> {
         limits::ROOT_SOURCE_BYTES.check(source.len())?;
         let spliced = source::splice_lines(source);
         let in_source = |error| spliced.trace(error).in_text(source);
         let macros = macros::Macros::read(spliced.text()).map_err(in_source)?;
-        let expanded =
-            macros.expand(name).ok_or_else(|| macros.missing(name))?.map_err(in_source)?;
+        let expanded = expand::Expansion::of(&macros, name).ok_or_else(|| macros.missing(name))?;
+        let expanded = expanded.map_err(in_source)?;
         parse::compile(expanded.text(), version).map_err(|error| in_source(expanded.trace(error)))
     }
 
