@@ -55,6 +55,8 @@ pub(crate) const TYPE_MEMBERS: Limit =
     Limit::new("fields and parameters in a module's types", 1 << 22);
 pub(crate) const ATTRIBUTES: Limit = Limit::new("attributes on a function or parameter", 256);
 pub(crate) const ATTRIBUTE_GROUPS: Limit = Limit::new("attribute groups in a module", 1 << 16);
+pub(crate) const WRITTEN_NODES: Limit =
+    Limit::new("constants or metadata nodes in a module that is written", 1 << 21);
 pub(crate) const METADATA_NAMES: Limit = Limit::new("names or kinds of metadata", 1 << 12);
 
 // Root signatures.

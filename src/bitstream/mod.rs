@@ -5,9 +5,12 @@
 mod abbreviation;
 mod bits;
 mod read;
+mod write;
 
+pub(crate) use abbreviation::Field;
 pub(crate) use bits::Bits;
 pub(crate) use read::{Block, Cursor, Entry, Record};
+pub(crate) use write::{Abbreviations, Stream};
 
 pub(crate) const MAGIC: [u8; 4] = *b"BC\xC0\xDE";
 

@@ -134,6 +134,11 @@ impl MathFlags {
     pub(crate) const NONE: Self = Self(0);
     /// On floating-point arithmetic and comparisons that are not `precise`.
     pub(crate) const FAST: Self = Self(0x1F);
+
+    /// Records end without this field if no flag is set.
+    pub(super) fn field(self) -> Option<u64> {
+        (self != Self::NONE).then_some(self.0.into())
+    }
 }
 
 /// The calling convention and the tail-call marks, as bitcode stores them. The default is DXIL's.

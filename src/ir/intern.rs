@@ -54,6 +54,7 @@ impl Module {
     }
 
     pub(crate) fn intern_constant(&mut self, ty: TypeId, kind: ConstantKind) -> Value {
+        let kind = self.in_encodable_form(ty, kind);
         let constant = Constant::new(self[ty], ty, kind);
         let mut blank = constant;
         let (numbers, operands) = match &mut blank.kind {
@@ -69,6 +70,22 @@ impl Module {
         let next = self.constants.next_id();
         let id = *self.interned().constants.entry(key).or_insert(next);
         Value::Constant(if id == next { self.add(constant) } else { id })
+    }
+
+    /// Halves and booleans cannot be stored as plain numbers, so each becomes a constant.
+    fn in_encodable_form(&mut self, ty: TypeId, kind: ConstantKind) -> ConstantKind {
+        let (ConstantKind::Data(numbers), Some(element)) = (kind, self.member_type(ty, 0)) else {
+            return kind;
+        };
+        let scalar = match self[element] {
+            shape if shape.can_be_data() => return kind,
+            Type::Half => ConstantKind::Float,
+            _ => ConstantKind::Integer,
+        };
+        let members =
+            (0..numbers.len()).map(|at| self.intern_constant(element, scalar(self[numbers][at])));
+        let members: Vec<_> = members.collect();
+        ConstantKind::Aggregate(self.add_list(members))
     }
 
     /// The constant of type `iN`. Bits of `value` above the width are dropped.

@@ -106,6 +106,11 @@ impl Module {
         }
     }
 
+    /// Whether it wraps a value of one function, so that only that function's calls can use it.
+    pub(super) fn is_local_metadata(&self, id: MetadataId) -> bool {
+        matches!(self[id], Metadata::Value(Value::Argument(_) | Value::Instruction(_)))
+    }
+
     /// Zero-extended.
     #[inline]
     pub(crate) fn metadata_integer(&self, id: MetadataId) -> Option<u64> {

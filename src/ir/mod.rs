@@ -17,6 +17,7 @@ mod read;
 mod symbol;
 mod types;
 mod value;
+mod write;
 
 pub use module::Module;
 

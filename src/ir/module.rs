@@ -24,8 +24,6 @@ pub(crate) trait Stored: Sized {
 macro_rules! module_with_arenas {
     ($($(#[$meta:meta])* $vis:vis $field:ident: $item:ty,)+) => {
         /// An LLVM 3.7 module, which is what DXIL is.
-        ///
-        /// Two modules are equal if they give the same bitcode.
         #[derive(Clone)]
         pub struct Module {
             /// Read from bitcode of a later LLVM. It has no bodies and cannot be written.

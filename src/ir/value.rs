@@ -16,6 +16,15 @@ pub(crate) enum Value {
     Metadata(MetadataId),
 }
 
+impl Value {
+    pub(super) fn as_constant(self) -> Option<ConstantId> {
+        match self {
+            Self::Constant(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
 pub(crate) type ConstantId = Id<Constant>;
 
 /// Constants share operands, to any depth, but never form a cycle.
@@ -60,6 +69,12 @@ impl Constant {
             _ => kind,
         };
         Self { ty, kind }
+    }
+
+    /// Whether it is one number at most.
+    pub(super) fn is_scalar(&self) -> bool {
+        use ConstantKind::{Float, Integer, Null, Undef};
+        matches!(self.kind, Undef | Null | Integer(_) | Float(_))
     }
 
     pub(crate) fn operands(&self) -> List<Value> {

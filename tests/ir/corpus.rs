@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use dxpack::ir::Module;
 use dxpack::{Container, PartName};
 
 /// The name and bitcode of each module in `tests/data`, those with debug information included.
@@ -25,4 +26,8 @@ pub fn modules() -> Vec<(String, Vec<u8>)> {
     }
     modules.sort();
     modules
+}
+
+pub fn rewritten(bitcode: &[u8]) -> Vec<u8> {
+    Module::parse(bitcode).unwrap().to_bitcode().unwrap()
 }

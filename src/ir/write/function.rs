@@ -1,0 +1,129 @@
+//! Function bodies: their numbers, their blocks, and what is attached to their instructions.
+
+use super::Writer;
+use crate::ir::codes::{block, function as code, symbol};
+use crate::ir::{Function, FunctionId, InstructionId, Location, Type, Value};
+use crate::{Error, Result};
+
+impl Writer<'_> {
+    pub(super) fn write_body(&mut self, id: FunctionId) -> Result<()> {
+        let (module, function) = (self.module, &self.module[id]);
+        let operands = || module.body(id).flat_map(|instruction| module.operands(instruction));
+        let constants = operands().filter_map(|operand| operand.as_constant());
+        let local_nodes = operands().filter_map(|&operand| match operand {
+            Value::Metadata(node) if module.is_local_metadata(node) => Some(node),
+            _ => None,
+        });
+        let local_nodes: Vec<_> = local_nodes.collect();
+
+        self.number_blocks(function)?;
+        let first_constant = self.number_arguments(function)?;
+        let constants = self.number_scalars(constants, first_constant)?;
+        let first_result = first_constant + constants.len();
+        let results = module.body(id).filter(|&id| module[module[id].ty] != Type::Void);
+        (first_result..).zip(results).for_each(|(number, id)| self.instructions.set(id, number));
+
+        self.stream.enter(block::FUNCTION);
+        self.stream.record(code::BLOCK_COUNT, &[function.blocks.len() as u64])?;
+        self.write_constants(&constants)?;
+        self.write_local_metadata(&local_nodes)?;
+        self.write_instructions(module.body(id), first_result as u64)?;
+        self.write_local_names(id)?;
+        self.write_body_attachments(id)?;
+
+        // So that a use in another function is found out.
+        module[function.blocks].iter().for_each(|&id| self.blocks.clear(id));
+        module[function.arguments].iter().for_each(|&id| self.arguments.clear(id));
+        module.body(id).for_each(|id| self.instructions.clear(id));
+        local_nodes.into_iter().for_each(|id| self.metadata.clear(id));
+        self.stream.leave()
+    }
+
+    /// Bitcode does not mark where a block ends, other than by its terminator.
+    fn number_blocks(&mut self, function: &Function) -> Result<()> {
+        let module = self.module;
+        if function.blocks.is_empty() {
+            return Err(Error::invalid("it is defined, but has no blocks"));
+        }
+        for (number, &id) in module[function.blocks].iter().enumerate() {
+            let instructions = &module[module[id].instructions];
+            let terminator = instructions.iter().position(|&it| module[it].op.is_terminator());
+            if terminator.is_none_or(|at| at + 1 != instructions.len()) {
+                return Err(Error::invalid(format!(
+                    "block {number} does not end at its terminator"
+                )));
+            }
+            self.blocks.set(id, number);
+        }
+        Ok(())
+    }
+
+    /// Gives the number that follows theirs.
+    fn number_arguments(&mut self, function: &Function) -> Result<usize> {
+        let arguments = &self.module[function.arguments];
+        if self.module.signature(function.ty).is_none_or(|it| it.1.len() != arguments.len()) {
+            return Err(Error::invalid("its arguments do not match its type"));
+        }
+        let numbered = (self.module_values..).zip(arguments);
+        numbered.for_each(|(number, &id)| self.arguments.set(id, number));
+        Ok(self.module_values + arguments.len())
+    }
+
+    fn write_instructions(
+        &mut self,
+        body: impl Iterator<Item = InstructionId>,
+        mut next_value: u64,
+    ) -> Result<()> {
+        let mut previous = None;
+        for id in body {
+            self.write(|writer, fields| writer.instruction_record(id, next_value, fields))?;
+            match self.instructions.get(id) {
+                Some(number) if number != next_value => {
+                    return Err(Error::invalid("an instruction is in two places"));
+                }
+                number => next_value += u64::from(number.is_some()),
+            }
+            match self.module.notes(id).location {
+                None => {}
+                location if location == previous => self.stream.record(code::SAME_LOCATION, &[])?,
+                location @ Some(Location { line, column, scope, inlined_at }) => {
+                    let (scope, inlined_at) =
+                        (self.nullable_node(Some(scope))?, self.nullable_node(inlined_at)?);
+                    self.stream
+                        .record(code::LOCATION, &[line.into(), column.into(), scope, inlined_at])?;
+                    previous = location;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn write_local_names(&mut self, id: FunctionId) -> Result<()> {
+        let (module, function) = (self.module, &self.module[id]);
+        let arguments =
+            module[function.arguments].iter().map(|&id| (self.arguments.get(id), module[id].name));
+        let results = module.body(id).map(|id| (self.instructions.get(id), module.notes(id).name));
+        let values = arguments.chain(results).filter(|(_, name)| !name.is_empty());
+        let values = values.filter_map(|(number, name)| Some((symbol::VALUE, number?, name)));
+        let values: Vec<_> = values.collect();
+        let blocks = (0..).zip(&module[function.blocks]);
+        let blocks = blocks.map(|(number, &id)| (symbol::BLOCK, number, module[id].name));
+        self.write_names(values.into_iter().chain(blocks))
+    }
+
+    fn write_body_attachments(&mut self, id: FunctionId) -> Result<()> {
+        let module = self.module;
+        let of_instructions =
+            (0..).zip(module.body(id)).map(|(at, id)| (Some(at), module.notes(id).attachments));
+        let all = [(None, module[id].attachments)].into_iter().chain(of_instructions);
+        let mut all = all.filter(|(_, attachments)| !attachments.is_empty()).peekable();
+        if all.peek().is_none() {
+            return Ok(());
+        }
+        self.stream.enter(block::ATTACHMENTS);
+        for (position, attachments) in all {
+            self.write_attachments(position, &module[attachments])?;
+        }
+        self.stream.leave()
+    }
+}

@@ -1,0 +1,103 @@
+//! What the writer numbers things with.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::marker::PhantomData;
+
+use super::Fields;
+use crate::Result;
+use crate::ir::Id;
+use crate::ir::arena::Arena;
+
+/// The number in the file of each `T` that has one.
+pub(super) struct Numbers<T>(Vec<Option<Id<()>>>, PhantomData<T>);
+
+impl<T> Numbers<T> {
+    pub(super) fn none(arena: &Arena<T>) -> Self {
+        Self(vec![None; arena.len()], PhantomData)
+    }
+
+    pub(super) fn get(&self, id: Id<T>) -> Option<u64> {
+        self.0[id.index()].map(|number| number.index() as u64)
+    }
+
+    pub(super) fn set(&mut self, id: Id<T>, number: usize) {
+        self.0[id.index()] = Some(Id::new(number));
+    }
+
+    pub(super) fn share(&mut self, id: Id<T>, with: Id<T>) {
+        self.0[id.index()] = self.0[with.index()];
+    }
+
+    pub(super) fn clear(&mut self, id: Id<T>) {
+        self.0[id.index()] = None;
+    }
+}
+
+/// Finds the items that would be written as the same record. It keeps hashes, not records.
+pub(super) struct Twins<T> {
+    first_by_hash: HashMap<u64, T>,
+    fields: [Fields; 2],
+}
+
+impl<T: Copy + Eq> Twins<T> {
+    pub(super) fn new() -> Self {
+        Self { first_by_hash: HashMap::new(), fields: Default::default() }
+    }
+
+    /// An earlier item for which `gather` gave the same code and operands.
+    pub(super) fn find(
+        &mut self,
+        item: T,
+        gather: impl Fn(T, &mut Fields) -> Result<u64>,
+    ) -> Result<Option<T>> {
+        self.fields.iter_mut().for_each(Fields::clear);
+        let [own, other] = &mut self.fields;
+        let code = gather(item, own)?;
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one((code, &own));
+        let first = *self.first_by_hash.entry(hash).or_insert(item);
+        Ok((first != item && gather(first, other)? == code && own == other).then_some(first))
+    }
+}
+
+/// Lists the items of a graph so that each follows those it refers to, cycles aside.
+pub(super) struct PostOrder<T> {
+    seen: Vec<bool>,
+    /// Each open item, with how many of its references have been followed.
+    path: Vec<(Id<T>, usize)>,
+    pub(super) order: Vec<Id<T>>,
+}
+
+impl<T> PostOrder<T> {
+    pub(super) fn new(arena: &Arena<T>) -> Self {
+        Self { seen: vec![false; arena.len()], path: Vec::new(), order: Vec::new() }
+    }
+
+    /// `reference` gives an item's reference at some position: `Some(None)` for one that is not
+    /// to be followed, and `None` past the last.
+    pub(super) fn visit(
+        &mut self,
+        root: Id<T>,
+        reference: impl Fn(Id<T>, usize) -> Option<Option<Id<T>>>,
+    ) {
+        self.open(root);
+        while let Some((item, followed)) = self.path.last_mut() {
+            let (item, position) = (*item, *followed);
+            *followed += 1;
+            match reference(item, position) {
+                Some(Some(next)) => self.open(next),
+                Some(None) => {}
+                None => {
+                    self.path.pop();
+                    self.order.push(item);
+                }
+            }
+        }
+    }
+
+    fn open(&mut self, item: Id<T>) {
+        if !std::mem::replace(&mut self.seen[item.index()], true) {
+            self.path.push((item, 0));
+        }
+    }
+}
