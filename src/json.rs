@@ -16,6 +16,20 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+/// Hex for bytes that may be borrowed.
+pub(crate) mod hex_cow {
+    use std::borrow::Cow;
+
+    pub(crate) use hex::serialize;
+
+    pub(crate) fn deserialize<'de, 'a, D>(from: D) -> Result<Cow<'a, [u8]>, D::Error>
+    where
+        D: serde::Deserializer<'de>,
+    {
+        hex::deserialize(from).map(Cow::Owned)
+    }
+}
+
 pub(crate) fn write(kind: &str, body: &impl Serialize) -> Result<String> {
     let mut text = Vec::new();
     let mut serializer = serde_json::Serializer::pretty(&mut text);

@@ -16,9 +16,11 @@ mod wire;
 pub mod amdgpu;
 mod bitstream;
 mod container;
+mod generate;
 
 pub mod info;
 pub mod ir;
+pub mod parts;
 pub mod root_signature;
 
 pub use code::Code;

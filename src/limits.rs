@@ -65,3 +65,12 @@ pub(crate) const ROOT_ENTRIES: Limit =
 pub(crate) const ROOT_SOURCE_BYTES: Limit = Limit::new("bytes of root-signature source", 16 * MIB);
 pub(crate) const MACRO_DEFINITIONS: Limit = Limit::new("macro definitions in a file", 1 << 18);
 pub(crate) const MACRO_EXPANSION_BYTES: Limit = Limit::new("bytes of macros to expand", MIB);
+pub(crate) const SIGNATURE_ROWS: Limit = Limit::new("rows in a signature", 1024);
+pub(crate) const NAME_TABLE_BYTES: Limit =
+    Limit::new("bytes of semantic names or indices", MIB / 4);
+pub(crate) const RDAT_TABLES: Limit = Limit::new("tables in RDAT", 256);
+
+/// How much an input of this size may decode to, counting each use of a shared name or list.
+pub(crate) fn decoded_bytes(input_bytes: usize) -> usize {
+    input_bytes.saturating_mul(32).saturating_add(4 * MIB).min(MAX_INPUT_BYTES)
+}

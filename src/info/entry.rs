@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Dependencies, Domain, Geometry, Hull, Mesh, Node, ShaderFlags, ShaderModel, ShaderStage,
-    SignatureElement, SignatureKind, SignaturePoint, TessellatorDomain,
+    Dependencies, Domain, Geometry, Hull, Mesh, Node, SemanticKind, ShaderFlags, ShaderModel,
+    ShaderStage, SignatureElement, SignatureKind, SignaturePoint, TessellatorDomain,
 };
 use crate::json::is_default;
 
@@ -245,6 +245,18 @@ impl Entry {
 
     pub(crate) fn point(&self, kind: SignatureKind) -> SignaturePoint {
         SignaturePoint { stage: self.stage, kind }
+    }
+
+    pub(crate) fn writes_position(&self) -> bool {
+        self.outputs.iter().any(|output| output.kind == SemanticKind::Position)
+    }
+
+    pub(crate) fn writes_depth(&self) -> bool {
+        self.outputs.iter().any(|output| output.kind.is_depth())
+    }
+
+    pub(crate) fn runs_per_sample(&self) -> bool {
+        self.inputs.iter().any(SignatureElement::runs_per_sample)
     }
 
     pub(crate) fn tessellator_domain(&self) -> Option<TessellatorDomain> {

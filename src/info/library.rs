@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, Features, ShaderModel, ShaderStage, StageMask};
+use crate::Code;
 use crate::json::is_default;
 use crate::text::{Escaped, joined};
 
@@ -192,6 +193,22 @@ coded_enum! {
         PipelineConfig = 10,
         HitGroup = 11,
         PipelineConfig1 = 12,
+    }
+}
+
+impl SubobjectKind {
+    pub(crate) fn tag(&self) -> Code<SubobjectTag> {
+        Code::from(match self {
+            Self::StateObjectConfig(_) => SubobjectTag::StateObjectConfig,
+            Self::GlobalRootSignature(_) => SubobjectTag::GlobalRootSignature,
+            Self::LocalRootSignature(_) => SubobjectTag::LocalRootSignature,
+            Self::Association { .. } => SubobjectTag::Association,
+            Self::ShaderConfig { .. } => SubobjectTag::ShaderConfig,
+            Self::PipelineConfig { .. } => SubobjectTag::PipelineConfig,
+            Self::PipelineConfig1 { .. } => SubobjectTag::PipelineConfig1,
+            Self::HitGroup { .. } => SubobjectTag::HitGroup,
+            Self::Unknown { kind, .. } => return Code::new(*kind),
+        })
     }
 }
 

@@ -82,8 +82,6 @@ rules! {
     7 => {
         /// Parts are padded to four bytes, and equal semantic names are stored once.
         AlignedSignatures,
-        /// Equal RDAT records are stored once.
-        SharedRdatRecords,
         /// `annotateHandle` in a library no longer raises the minimum shader model, as in 1.6.
         TranslatableHandles,
     }

@@ -1,0 +1,115 @@
+//! The tables that records point into for their names and index lists.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::wire::{index, narrow};
+use crate::{Error, Result, limits};
+
+/// The text from `offset` up to the next NUL.
+fn name_at(table: &[u8], offset: usize) -> Result<Cow<'_, str>> {
+    let name = table.get(offset..).and_then(|rest| std::ffi::CStr::from_bytes_until_nul(rest).ok());
+    let missing = || Error::malformed(format!("the name at offset {offset} runs past its table"));
+    name.map(|name| name.to_string_lossy()).ok_or_else(missing)
+}
+
+pub(super) fn put_name(out: &mut Vec<u8>, name: &str) -> Result<()> {
+    if name.contains('\0') {
+        return Err(Error::invalid(format!("the name {name:?} holds a NUL"))
+            .with_help("remove it from the name"));
+    }
+    out.extend_from_slice(name.as_bytes());
+    out.push(0);
+    Ok(())
+}
+
+/// A table as a file arranges it, with the place that each record in turn points to.
+///
+/// A writer starts from it, and keeps each place that still holds what the record needs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Pool {
+    #[serde(with = "hex")]
+    pub(crate) table: Vec<u8>,
+    pub(crate) offsets: Vec<u32>,
+}
+
+impl Pool {
+    pub(super) const EMPTY: Self = Self { table: Vec::new(), offsets: Vec::new() };
+
+    pub(super) fn new(table: &[u8]) -> Result<Self> {
+        limits::NAME_TABLE_BYTES.check(table.len())?;
+        Ok(Self { table: table.to_vec(), offsets: Vec::new() })
+    }
+
+    /// Adds a name to the end, even if it is there already.
+    pub(crate) fn append_name(&mut self, name: &str) -> Result<u32> {
+        let offset = narrow(self.table.len(), "a name's offset")?;
+        put_name(&mut self.table, name)?;
+        limits::NAME_TABLE_BYTES.check(self.table.len()).map(|_| offset)
+    }
+
+    /// The first place of a name, which is added if it is new.
+    pub(crate) fn shared_name(&mut self, name: &str) -> Result<u32> {
+        let mut offset = 0;
+        for stored in self.table.split_inclusive(|&byte| byte == 0) {
+            if stored.strip_suffix(&[0]) == Some(name.as_bytes()) {
+                return narrow(offset, "a name's offset");
+            }
+            offset += stored.len();
+        }
+        self.append_name(name)
+    }
+
+    /// The place that the `nth` record had, if this name is there.
+    pub(super) fn kept_name(&self, nth: usize, name: &str) -> Option<u32> {
+        let offset = *self.offsets.get(nth)?;
+        let after = self.table.get(index(offset)..)?.strip_prefix(name.as_bytes())?;
+        (after.first() == Some(&0) && !name.contains('\0')).then_some(offset)
+    }
+
+    /// The word at which the `nth` record's indices start: as kept, else the first run that fits.
+    pub(super) fn place_indices(&mut self, nth: usize, indices: &[u32]) -> Result<u32> {
+        let words = self.table.as_chunks::<4>().0;
+        let fits = |start: &usize| {
+            let run = words.get(*start..).and_then(|rest| rest.get(..indices.len()));
+            run.is_some_and(|run| {
+                run.iter().map(|&it| u32::from_le_bytes(it)).eq(indices.iter().copied())
+            })
+        };
+        let kept = self.offsets.get(nth).map(|&offset| index(offset));
+        let end = words.len();
+        let start = kept.into_iter().chain(0..end).find(fits).unwrap_or_else(|| {
+            crate::wire::put_words(&mut self.table, indices);
+            end
+        });
+        limits::NAME_TABLE_BYTES.check(self.table.len())?;
+        narrow(start, "the offset of semantic indices")
+    }
+}
+
+/// Bounds what a part decodes to: its records can all point at one long name or list.
+pub(super) struct Budget(usize);
+
+impl Budget {
+    pub(super) fn for_part(part: &[u8]) -> Self {
+        Self(limits::decoded_bytes(part.len()))
+    }
+
+    pub(super) fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
+            Error::new(
+                crate::ErrorKind::LimitExceeded,
+                "the part repeats its names and lists too often",
+            )
+            .with_help("real shaders stay far below this limit, so the input is probably damaged")
+        })?;
+        Ok(())
+    }
+
+    pub(super) fn name<'a>(&mut self, table: &'a [u8], offset: usize) -> Result<Cow<'a, str>> {
+        let name = name_at(table, offset)?;
+        self.spend(name.len()).map(|()| name)
+    }
+}
