@@ -10,6 +10,7 @@ mod entry;
 mod flags;
 mod library;
 mod node;
+mod packing;
 mod resource;
 mod semantic;
 mod signature;
