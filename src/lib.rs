@@ -16,6 +16,7 @@ mod wire;
 pub mod amdgpu;
 mod bitstream;
 mod container;
+mod describe;
 mod generate;
 
 pub mod info;
@@ -24,7 +25,8 @@ pub mod parts;
 pub mod root_signature;
 
 pub use code::Code;
-pub use container::{Container, DigestKind, Part, PartName};
+pub use container::{Container, DigestKind, Editor, Part, PartName};
+pub use describe::{Difference, assemble, diff};
 pub use error::{Error, ErrorKind, Result, TextSpan};
 pub use info::ModuleInfo;
 pub use limits::MAX_INPUT_BYTES;

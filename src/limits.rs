@@ -42,6 +42,12 @@ pub(crate) const TEXT_BYTES: Limit = Limit::new("bytes of text", 64 * MIB);
 pub(crate) const NESTING: Limit = Limit::new("levels of nesting", 64);
 pub(crate) const JSON_BYTES: Limit = Limit::new("bytes of JSON", 64 * MIB);
 
+// Descriptions. Past these nothing is refused: a part is shown as bytes, or a list is cut short.
+pub(crate) const DESCRIBED_PART_BYTES: usize = 2 * MIB;
+pub(crate) const FIELD_TEXT_BYTES: usize = 8 * MIB;
+pub(crate) const DIFFERENCES: usize = 1000;
+pub(crate) const FAULTS: usize = 200;
+
 // Bitcode.
 pub(crate) const RECORD_OPERANDS: Limit = Limit::new("operands in a bitcode record", 1 << 22);
 pub(crate) const ABBREVIATIONS: Limit = Limit::new("bitcode abbreviations in force", 256);

@@ -45,9 +45,13 @@ impl DigestKind {
 
     pub(crate) fn sign(self, container: &mut [u8]) {
         let digest = self.compute(container);
-        if let Some(field) = container.get_mut(COVERED_FROM - digest.len()..COVERED_FROM) {
-            field.copy_from_slice(&digest);
-        }
+        store_digest(container, digest);
+    }
+}
+
+pub(crate) fn store_digest(container: &mut [u8], digest: [u8; 16]) {
+    if let Some(field) = container.get_mut(COVERED_FROM - digest.len()..COVERED_FROM) {
+        field.copy_from_slice(&digest);
     }
 }
 

@@ -1,13 +1,19 @@
 //! The container's header, part directory and digest. Parts are opaque here.
 
 mod digest;
+mod edit;
+mod layout;
 mod name;
 mod write;
 
 use binrw::binrw;
 
 pub use digest::DigestKind;
+pub use edit::Editor;
 pub use name::PartName;
+
+pub(crate) use digest::store_digest;
+pub(crate) use layout::{Layout, Placed, Slot, VERSION};
 pub(crate) use write::pack;
 
 use crate::file_kind::FileKind;
@@ -122,7 +128,7 @@ impl<'a> Container<'a> {
     }
 
     /// The bytes that the header's size covers; a file may have more after them.
-    fn declared_bytes(&self) -> &'a [u8] {
+    pub(crate) fn declared_bytes(&self) -> &'a [u8] {
         self.bytes.get(..index(self.header.size)).unwrap_or(self.bytes)
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use binrw::binrw;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Error, Result};
 
@@ -60,6 +61,11 @@ known_parts! {
 }
 
 impl PartName {
+    /// The parts with debug information. ILDN is not one: tools find a separate PDB through it.
+    pub const DEBUG: &[Self] = &[Self::ILDB, Self::SRCI, Self::PDBI, Self::SDBG, Self::SPDB];
+    /// The parts with reflection data.
+    pub const REFLECTION: &[Self] = &[Self::STAT, Self::RDEF];
+
     /// The name with these bytes.
     pub const fn new(bytes: [u8; 4]) -> Self {
         Self(bytes)
@@ -109,5 +115,17 @@ impl FromStr for PartName {
             bytes.extend(plain.bytes());
         }
         bytes.try_into().map(Self).map_err(|_| wrong())
+    }
+}
+
+impl Serialize for PartName {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for PartName {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        String::deserialize(from)?.parse().map_err(serde::de::Error::custom)
     }
 }

@@ -1,35 +1,65 @@
-//! Lays parts out back to back behind a header and a directory.
+//! Lays parts out behind a header and a directory.
 
-use super::{DigestKind, Header, PartHeader, PartName};
+use super::{DigestKind, Header, Layout, PartHeader, PartName, Slot};
 use crate::wire::{narrow, put, put_size};
-use crate::{Result, limits};
+use crate::{Error, Result, limits};
 
-/// A signed container of these parts. Padding is each part's own business.
+/// A signed container of these parts, back to back. Padding is each part's own business.
 pub(crate) fn pack(parts: &[(PartName, impl AsRef<[u8]>)], digest: DigestKind) -> Result<Vec<u8>> {
-    let stored_size = |data: &[u8]| PartHeader::SIZE + data.len();
-    let directory_end = Header::SIZE + 4 * limits::PARTS.check(parts.len())?;
-    let sizes = parts.iter().map(|(_, data)| stored_size(data.as_ref()));
-    let size = limits::CONTAINER_BYTES.check(sizes.fold(directory_end, usize::saturating_add))?;
+    Layout::packed(parts).write(digest)
+}
 
-    let mut out = Vec::with_capacity(size);
-    let header = Header {
-        digest: [0; 16],
-        major_version: 1,
-        minor_version: 0,
-        size: narrow(size, "the container's size")?,
-        part_count: narrow(parts.len(), "the number of parts")?,
-    };
-    put(&mut out, &header)?;
-    let mut offset = directory_end;
-    for (_, data) in parts {
-        put_size(&mut out, offset, "a part's offset")?;
-        offset += stored_size(data.as_ref());
+impl Layout<'_> {
+    pub(crate) fn write(&self, digest: DigestKind) -> Result<Vec<u8>> {
+        let count = self.directory.as_ref().map_or(self.parts.len(), Vec::len);
+        let mut end = Header::SIZE + 4 * limits::PARTS.check(count)?;
+        let mut offsets = Vec::with_capacity(self.parts.len());
+        for part in &self.parts {
+            let offset = end + part.gap_before.len();
+            offsets.push(offset);
+            end = limits::CONTAINER_BYTES.check(offset + PartHeader::SIZE + part.data.len())?;
+        }
+        let size = end + self.gap_at_end.len();
+
+        let mut out =
+            Vec::with_capacity(limits::CONTAINER_BYTES.check(size + self.trailing.len())?);
+        let header = Header {
+            digest: [0; 16],
+            major_version: self.version[0],
+            minor_version: self.version[1],
+            size: narrow(size, "the container's size")?,
+            part_count: narrow(count, "the number of parts")?,
+        };
+        put(&mut out, &header)?;
+        for offset in self.directory_offsets(offsets)? {
+            put_size(&mut out, offset, "a part's offset")?;
+        }
+        for part in &self.parts {
+            out.extend_from_slice(part.gap_before);
+            let size = narrow(part.data.len(), "a part's size")?;
+            put(&mut out, &PartHeader { name: part.name, size })?;
+            out.extend_from_slice(part.data);
+        }
+        out.extend_from_slice(self.gap_at_end);
+        digest.sign(&mut out);
+        out.extend_from_slice(self.trailing);
+        Ok(out)
     }
-    for (name, data) in parts {
-        let data = data.as_ref();
-        put(&mut out, &PartHeader { name: *name, size: narrow(data.len(), "a part's size")? })?;
-        out.extend_from_slice(data);
+
+    fn directory_offsets(&self, offsets: Vec<usize>) -> Result<Vec<usize>> {
+        let Some(directory) = &self.directory else { return Ok(offsets) };
+        let wrong = |message: String| {
+            Error::invalid(message).with_help("without a directory, every part is listed in order")
+        };
+        if let Some(part) = (0..offsets.len()).find(|&it| !directory.contains(&Slot::Part(it))) {
+            return Err(wrong(format!("the directory leaves out part {part}")));
+        }
+        let offset = |slot: &Slot| match *slot {
+            Slot::Offset(offset) => Ok(offset),
+            Slot::Part(part) => {
+                offsets.get(part).copied().ok_or_else(|| wrong(format!("there is no part {part}")))
+            }
+        };
+        directory.iter().map(offset).collect()
     }
-    digest.sign(&mut out);
-    Ok(out)
 }

@@ -25,9 +25,9 @@ pub use signature::{MinPrecision, RegisterType, Signature, SignatureRow, SystemV
 pub(crate) use pool::Pool;
 pub(crate) use psv::RecordSize;
 
-use crate::info::Features;
+use crate::info::{Features, ShaderModel, ShaderStage};
 use crate::wire::Reader;
-use crate::{Container, PartName, Result};
+use crate::{Code, Container, DigestKind, PartName, Result};
 
 impl Features {
     /// Reads an SFI0 part.
@@ -41,7 +41,7 @@ impl Features {
     }
 }
 
-/// Each method gives `None` if the container has no such part, and an error if it is damaged.
+/// Each method that decodes a part gives `None` if the container has no such part, and an error if it is damaged.
 impl<'a> Container<'a> {
     fn decode<T>(
         &self,
@@ -54,6 +54,27 @@ impl<'a> Container<'a> {
     fn signature(&self, names: &[PartName]) -> Result<Option<Signature<'a>>> {
         let present = names.iter().copied().find(|&name| self.part(name).is_some());
         present.map_or(Ok(None), |name| self.decode(name, |part| Signature::parse(name, part)))
+    }
+
+    /// The word that a program of any shader model starts with.
+    pub(crate) fn target(&self) -> Option<(Code<ShaderStage, u16>, ShaderModel)> {
+        let names = [PartName::DXIL, PartName::SHEX, PartName::SHDR];
+        let program = names.into_iter().find_map(|name| self.part(name))?;
+        let target: program::Target = Reader::new(program).record("the target").ok()?;
+        Some((target.stage, target.model()))
+    }
+
+    /// The stage that the program's header states, in any shader model.
+    pub fn stage(&self) -> Option<ShaderStage> {
+        self.target()?.0.known()
+    }
+
+    /// The digest that DXC gives this shader: preview for an unreleased shader model, else retail.
+    pub fn default_digest(&self) -> DigestKind {
+        match self.target() {
+            Some((_, model)) if model.is_preview() => DigestKind::Preview,
+            _ => DigestKind::Retail,
+        }
     }
 
     /// The DXIL part.
@@ -83,8 +104,7 @@ impl<'a> Container<'a> {
 
     /// The PSV0 part. A 24-byte record has no stage of its own, so the program's is used.
     pub fn psv(&self) -> Result<Option<Psv<'a>>> {
-        let stage = self.program().ok().flatten().and_then(|program| program.stage.known());
-        self.decode(PartName::PSV0, |part| Psv::parse_for(part, stage))
+        self.decode(PartName::PSV0, |part| Psv::parse_for(part, self.stage()))
     }
 
     /// The RDAT part.

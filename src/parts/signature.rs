@@ -151,6 +151,32 @@ struct Row {
 }
 
 impl<'a> Signature<'a> {
+    pub(crate) fn is_stored_in(name: PartName) -> bool {
+        row_size(name).is_ok()
+    }
+
+    /// Whether two ISG1, OSG1 or PSG1 parts are equal but for the order of rows that tie in
+    /// DXC's sort, which depends on the C++ library that DXC was built with.
+    pub(crate) fn differ_only_in_ties(left: &[u8], right: &[u8]) -> bool {
+        type Key = (u32, u32, u32);
+        fn pieces(part: &[u8]) -> Option<(Vec<Key>, Vec<&[u8]>)> {
+            let size = row_size(PartName::ISG1).ok()?;
+            let count = Reader::new(part).record::<Header>("").ok()?.row_count;
+            let mut reader = Reader::new(part);
+            let header = reader.take(index(HEADER_SIZE), "").ok()?;
+            let (mut keys, mut rows) = (Vec::new(), Vec::new());
+            for _ in 0..limits::SIGNATURE_ROWS.check(count).ok()? {
+                let row: Row = reader.clone().record_with((size,), "").ok()?;
+                keys.push((row.stream, row.register, row.name_offset));
+                rows.push(reader.take(index(size), "").ok()?);
+            }
+            rows.sort_unstable();
+            rows.extend([header, reader.rest()]);
+            Some((keys, rows))
+        }
+        pieces(left).is_some_and(|left| Some(left) == pieces(right))
+    }
+
     /// Reads a part. Its name tells how wide the rows are.
     pub fn parse(name: PartName, part: &'a [u8]) -> Result<Self> {
         let size = row_size(name)?;

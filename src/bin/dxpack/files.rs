@@ -1,11 +1,10 @@
 //! Reading inputs and replacing outputs. The path `-` is standard input or output.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
-
+use crate::atomic::replace;
 use crate::report::{Failure, Outcome};
 
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -18,7 +17,7 @@ pub fn label(path: &Path) -> String {
 }
 
 /// Stops one byte past the library's largest input, so that an endless stream is refused too.
-pub fn read(path: &Path) -> Outcome<Vec<u8>> {
+pub fn try_read(path: &Path) -> Result<Vec<u8>, String> {
     let most = dxpack::MAX_INPUT_BYTES as u64;
     let mut bytes = Vec::new();
     let read = if is_standard_stream(path) {
@@ -32,11 +31,13 @@ pub fn read(path: &Path) -> Outcome<Vec<u8>> {
     };
     match read {
         Ok(size) if size <= dxpack::MAX_INPUT_BYTES => Ok(bytes),
-        Ok(_) => {
-            Err(Failure::in_file(path, format!("larger than the limit of {most} bytes"), None))
-        }
-        Err(error) => Err(Failure::in_file(path, format!("cannot read: {error}"), None)),
+        Ok(_) => Err(format!("larger than the limit of {most} bytes")),
+        Err(error) => Err(format!("cannot read: {error}")),
     }
+}
+
+pub fn read(path: &Path) -> Outcome<Vec<u8>> {
+    try_read(path).map_err(|cause| Failure::in_file(path, cause, None))
 }
 
 pub fn read_text(path: &Path) -> Outcome<String> {
@@ -57,18 +58,6 @@ pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
     } else {
         print(bytes)
     }
-}
-
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Renaming would put a plain file in the place of a link, a pipe or /dev/null.
-    let path = match fs::metadata(path) {
-        Ok(existing) if !existing.is_file() => return fs::write(path, bytes),
-        Ok(_) => &fs::canonicalize(path)?,
-        Err(_) => path,
-    };
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(bytes)?;
-    file.commit()
 }
 
 /// Writes to standard output. A reader that has stopped listening is no error.

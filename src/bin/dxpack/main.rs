@@ -1,10 +1,20 @@
 //! The `dxpack` command line, built on the library's public API alone.
 
+mod add;
 #[cfg(feature = "amdgpu")]
 mod amdgpu;
+mod assemble;
+mod atomic;
+mod batch;
+mod completions;
+mod diff;
+mod dump;
+mod extract;
 mod files;
 mod report;
 mod root_signature;
+mod sign;
+mod strip;
 
 use std::process::ExitCode;
 
@@ -14,6 +24,20 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "dxpack", version)]
 enum Command {
+    /// Show a container as tables, or as lossless JSON
+    Dump(dump::Command),
+    /// Make a container from the JSON that `dump --json` prints
+    Assemble(assemble::Command),
+    /// Show the fields in which two containers differ
+    Diff(diff::Command),
+    /// Renew the digest of containers
+    Sign(sign::Command),
+    /// Remove parts from containers
+    Strip(strip::Command),
+    /// Take a part, the bitcode or the root signature out of a container
+    Extract(extract::Command),
+    /// Add or replace parts of a container
+    Add(add::Command),
     /// Compile and decompile root signatures
     #[command(subcommand)]
     RootSignature(root_signature::Command),
@@ -21,10 +45,20 @@ enum Command {
     #[cfg(feature = "amdgpu")]
     #[command(subcommand)]
     Amdgpu(amdgpu::Command),
+    /// Print a completion script for a shell
+    Completions(completions::Command),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Dump(command) => command.run(),
+        Command::Assemble(command) => command.run(),
+        Command::Diff(command) => command.run(),
+        Command::Sign(command) => command.run(),
+        Command::Strip(command) => command.run(),
+        Command::Extract(command) => command.run(),
+        Command::Add(command) => command.run(),
+        Command::Completions(command) => command.run(),
         Command::RootSignature(command) => command.run(),
         #[cfg(feature = "amdgpu")]
         Command::Amdgpu(command) => command.run(),

@@ -81,6 +81,11 @@ pub fn warn(path: &Path, message: impl Display) {
     to_stderr(&printable(&format!("warning: {}: {message}", files::label(path))));
 }
 
+/// `1 file`, `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 pub fn to_stderr(line: &str) {
     // With standard error gone there is nowhere left to complain.
     let _ = writeln!(std::io::stderr().lock(), "{line}");

@@ -1,5 +1,6 @@
 //! PSV0: what Direct3D checks a pipeline against, without reading the bitcode.
 
+mod audit;
 mod read;
 mod records;
 mod stage;

@@ -7,7 +7,7 @@ use crate::parts::Pool;
 use crate::wire::{index, narrow, pad_to_word, put, put_size, put_with};
 use crate::{Error, Result};
 
-impl Psv<'_> {
+impl<'a> Psv<'a> {
     /// The part's bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let known = self.check_record_size()?;
@@ -38,7 +38,7 @@ impl Psv<'_> {
         Ok(out)
     }
 
-    fn elements(&self) -> impl Iterator<Item = &PsvElement<'_>> {
+    pub(super) fn elements(&self) -> impl Iterator<Item = &PsvElement<'a>> {
         self.inputs.iter().chain(&self.outputs).chain(&self.patch_constants)
     }
 

@@ -1,0 +1,28 @@
+//! `dxpack assemble`.
+
+use std::path::PathBuf;
+
+use dxpack::Container;
+
+use crate::files;
+use crate::report::{self, About, Outcome};
+
+#[derive(clap::Args)]
+pub struct Command {
+    /// The JSON form of a container, or - for standard input
+    file: PathBuf,
+    /// Where to write the container, or - for standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        let Self { file, output } = self;
+        let bytes = dxpack::assemble(&files::read_text(&file)?).about(&file)?;
+        if Container::parse(&bytes).about(&file)?.digest_kind().is_none() {
+            report::warn(&file, "the recorded digest is wrong: write \"retail\" there to sign");
+        }
+        files::write(&output, &bytes)
+    }
+}

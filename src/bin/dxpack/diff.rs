@@ -1,0 +1,30 @@
+//! `dxpack diff`.
+
+use std::path::PathBuf;
+
+use dxpack::Container;
+
+use crate::files;
+use crate::report::{About, Failure, Outcome};
+
+#[derive(clap::Args)]
+#[command(after_help = "Exits with 0 if the two are byte-identical, and with 1 if they differ.")]
+pub struct Command {
+    /// The container whose values are shown first
+    #[arg(value_name = "A")]
+    left: PathBuf,
+    /// The container whose values follow the arrow
+    #[arg(value_name = "B")]
+    right: PathBuf,
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        let (left, right) = (files::read(&self.left)?, files::read(&self.right)?);
+        let left = Container::parse(&left).about(&self.left)?;
+        let right = Container::parse(&right).about(&self.right)?;
+        let differences = dxpack::diff(&left, &right);
+        files::print(differences.iter().map(|it| it.to_string() + "\n").collect::<String>())?;
+        if differences.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+    }
+}

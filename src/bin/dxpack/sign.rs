@@ -1,0 +1,60 @@
+//! `dxpack sign`, and how the other editing commands renew a digest.
+
+use std::path::Path;
+
+use dxpack::{Container, DigestKind, Editor};
+
+use crate::batch::{Inputs, Kind, Outputs};
+use crate::report::{About, Outcome};
+
+#[derive(clap::Args)]
+#[command(after_help = "Without -o or --out-dir, each file is replaced.")]
+pub struct Command {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// retail, debug, bypass, preview or none [default: retail; preview for a preview shader model]
+    #[arg(long, value_name = "KIND")]
+    digest: Option<DigestKind>,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        self.inputs.convert(Kind::Container, &self.outputs, "signed", |path, bytes, _| {
+            let container = Container::parse(bytes).about(path)?;
+            Ok(container.signed(self.digest.unwrap_or(container.default_digest())))
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Renewal {
+    /// retail, debug, bypass, preview or none [default: the kind that the file has]
+    #[arg(long, value_name = "KIND")]
+    digest: Option<DigestKind>,
+}
+
+impl Renewal {
+    pub fn finish(
+        &self,
+        path: &Path,
+        original: &Container<'_>,
+        edited: Editor<'_>,
+        warnings: &mut Vec<String>,
+    ) -> Outcome<Vec<u8>> {
+        let kind = self.digest.unwrap_or_else(|| match original.digest_kind() {
+            Some(DigestKind::None) => {
+                warnings.push("it is unsigned and stays so: --digest retail signs it".into());
+                DigestKind::None
+            }
+            Some(kind) => kind,
+            None => {
+                warnings
+                    .push("its digest was wrong, so it may be damaged; it is signed now".into());
+                original.default_digest()
+            }
+        });
+        edited.with_digest(kind).finish().about(path)
+    }
+}

@@ -1,0 +1,177 @@
+//! Finds the fields in which two parts differ. Both `diff` and `verify` report through this.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Contents;
+use crate::info::ShaderStage;
+use crate::text::Escaped;
+use crate::{PartName, limits};
+
+/// The keys under which parts keep the arrangement of their tables, which says nothing to people.
+const ARRANGEMENT: [&str; 3] = ["kept_names", "kept_tables", "tables"];
+
+/// One field that differs between two containers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The part, or `None` for the header and the layout.
+    pub part: Option<PartName>,
+    /// The field's path in the JSON form, such as `bindings[2].space`. Empty for a whole part.
+    pub field: String,
+    /// The value in the first container, shortened if it is long. `None` if it has none.
+    pub left: Option<String>,
+    /// The same for the second container.
+    pub right: Option<String>,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let part = self.part.map_or("container".into(), |part| part.to_string());
+        let place = format!("{part} {}", self.field);
+        let [left, right] = [&self.left, &self.right].map(|it| it.as_deref().unwrap_or("(none)"));
+        write!(f, "{}: {} -> {}", place.trim_end(), Escaped(left), Escaped(right))
+    }
+}
+
+/// The differences between two parts of one name: at least one, unless their bytes are equal.
+pub(crate) fn compare_parts(
+    name: PartName,
+    data: [&[u8]; 2],
+    stages: [Option<ShaderStage>; 2],
+) -> Vec<Difference> {
+    let mut found = Comparison::new(Some(name));
+    if data[0] == data[1] {
+        return found.differences;
+    }
+    match [0, 1].map(|side| Contents::decode(name, data[side], stages[side])) {
+        [Ok(Contents::Program(mut left)), Ok(Contents::Program(mut right))] => {
+            let bitcode = [&mut left, &mut right].map(|it| std::mem::take(&mut it.bitcode));
+            found.fields("", &left, &right);
+            found.bytes("bitcode", &bitcode[0], &bitcode[1]);
+        }
+        [Ok(Contents::Hex(_)), _] | [_, Ok(Contents::Hex(_))] | [Err(_), _] | [_, Err(_)] => {}
+        [Ok(left), Ok(right)] => {
+            if let (Some(Value::Object(left)), Some(Value::Object(right))) =
+                (left.through_json(), right.through_json())
+                && let Some(((kind, left), right)) = left.iter().zip(right.values()).next()
+            {
+                found.values(if left.is_object() { "" } else { kind }, Some(left), Some(right));
+            }
+        }
+    }
+    if found.differences.is_empty() {
+        found.bytes("bytes", data[0], data[1]);
+    }
+    found.differences
+}
+
+/// The differences between two small values of one type.
+pub(crate) fn compare_fields<T: Serialize>(name: PartName, left: &T, right: &T) -> Vec<Difference> {
+    let mut found = Comparison::new(Some(name));
+    found.fields("", left, right);
+    found.differences
+}
+
+pub(super) struct Comparison {
+    part: Option<PartName>,
+    pub(super) differences: Vec<Difference>,
+}
+
+impl Comparison {
+    pub(super) fn new(part: Option<PartName>) -> Self {
+        Self { part, differences: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, field: &str, left: Option<String>, right: Option<String>) {
+        self.differences.push(Difference { part: self.part, field: field.into(), left, right });
+    }
+
+    pub(super) fn fields<T: Serialize>(&mut self, path: &str, left: &T, right: &T) {
+        let [left, right] = [left, right].map(|it| serde_json::to_value(it).ok());
+        self.values(path, left.as_ref(), right.as_ref());
+    }
+
+    /// Shows both sides from the first byte that differs.
+    pub(super) fn bytes(&mut self, field: &str, left: &[u8], right: &[u8]) {
+        if left != right {
+            let at = left.iter().zip(right).take_while(|(a, b)| a == b).count();
+            let excerpt = |bytes: &[u8]| match &bytes[at..bytes.len().min(at + 8)] {
+                [] => format!("the end of {} bytes", bytes.len()),
+                next => format!("{} in {} bytes", hex::encode(next), bytes.len()),
+            };
+            self.add(&format!("{field}[{at}..]"), Some(excerpt(left)), Some(excerpt(right)));
+        }
+    }
+
+    fn values(&mut self, path: &str, left: Option<&Value>, right: Option<&Value>) {
+        let [left, right] = [left, right].map(|it| it.filter(|it| !it.is_null()));
+        if left == right || self.differences.len() >= limits::DIFFERENCES {
+            return;
+        }
+        let is_record = |items: &[Value]| items.iter().any(|it| it.is_object() || it.is_array());
+        match (left, right) {
+            (Some(Value::Object(_)), Some(Value::Object(_))) => self.objects(path, left, right),
+            // A PSV0 part's `kept` is left out when it is empty.
+            _ if path == "kept" => self.objects(path, left, right),
+            _ if is_record(items(left)) || is_record(items(right)) => {
+                self.lists(path, items(left), items(right));
+            }
+            _ => {
+                let [left, right] = shortened([left, right].map(|it| it.map(text)));
+                self.add(path, left, right);
+            }
+        }
+    }
+
+    fn objects(&mut self, path: &str, left: Option<&Value>, right: Option<&Value>) {
+        let [left, right] = [left, right].map(|it| it.and_then(Value::as_object));
+        let is_new = |key: &&String| left.is_none_or(|left| !left.contains_key(*key));
+        let added = right.into_iter().flat_map(|it| it.keys()).filter(is_new);
+        let keys = left.into_iter().flat_map(|it| it.keys()).chain(added);
+        for key in keys.filter(|key| !ARRANGEMENT.contains(&key.as_str())) {
+            let [left, right] = [left, right].map(|it| it?.get(key));
+            self.values(format!("{path}.{key}").trim_start_matches('.'), left, right);
+        }
+    }
+
+    /// An equal end is set aside, so that one inserted record does not shift all the others.
+    fn lists(&mut self, path: &str, left: &[Value], right: &[Value]) {
+        let equal = left.iter().rev().zip(right.iter().rev()).take_while(|(a, b)| a == b).count();
+        let [left, right] = [left, right].map(|it| &it[..it.len() - equal]);
+        for nth in 0..left.len().max(right.len()) {
+            self.values(&format!("{path}[{nth}]"), left.get(nth), right.get(nth));
+        }
+    }
+}
+
+fn items(value: Option<&Value>) -> &[Value] {
+    value.and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+pub(super) fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) if !text.is_empty() => text.clone(),
+        other => other.to_string(),
+    }
+}
+
+/// Cuts long values down to the stretch where they start to differ.
+fn shortened(sides: [Option<String>; 2]) -> [Option<String>; 2] {
+    const WIDEST: usize = 200;
+    let [left, right] = sides.each_ref().map(|it| it.as_deref().unwrap_or_default().chars());
+    let equal = left.zip(right).take_while(|(a, b)| a == b).count();
+    let skipped = if equal < WIDEST / 2 { 0 } else { equal - WIDEST / 8 };
+    let shorten = |text: String| {
+        let length = text.chars().count();
+        if length <= WIDEST {
+            return text;
+        }
+        let dots = |is_cut: bool| if is_cut { "..." } else { "" };
+        let shown: String = text.chars().skip(skipped).take(WIDEST).collect();
+        format!("{}{shown}{}", dots(skipped > 0), dots(skipped + WIDEST < length))
+    };
+    sides.map(|side| side.map(shorten))
+}

@@ -1,0 +1,183 @@
+//! The text that `dxpack dump` prints.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::compare::text;
+use super::library::write_library;
+use crate::info::ResourceClass;
+use crate::parts::{HashFlags, MinPrecision, Psv, Signature, SystemValue};
+use crate::text::{Escaped, joined, table};
+use crate::{Container, DigestKind, PartName, Result};
+
+/// Tables of the parts, bindings, signatures and exports. A damaged part is named as such.
+impl Display for Container<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.write_summary(f)?;
+        let psv = self.psv();
+        show(f, &psv, write_properties)?;
+        let parts = self.parts().iter().map(|part| {
+            let purpose = part.name().purpose().unwrap_or("unknown").into();
+            let size = part.data().len().to_string();
+            [part.name().to_string(), part.offset().to_string(), size, purpose]
+        });
+        section(f, "Parts", ["name", "offset", "size", "contents"], parts)?;
+        if let Ok(Some(psv)) = &psv {
+            write_bindings(f, psv)?;
+        }
+        let is_mesh = self.stage() == Some(crate::info::ShaderStage::Mesh);
+        let third = if is_mesh { "Primitive outputs" } else { "Patch constants" };
+        for (title, signature) in [
+            ("Inputs", self.input_signature()),
+            ("Outputs", self.output_signature()),
+            (third, self.patch_constant_signature()),
+        ] {
+            show(f, &signature, |f, signature| write_signature(f, title, signature))?;
+        }
+        show(f, &self.root_signature(), |f, signature| {
+            writeln!(f, "\nRoot signature {}", signature.version)?;
+            signature.to_string().lines().try_for_each(|line| writeln!(f, "  {line}"))
+        })?;
+        show(f, &self.runtime_data(), write_library)
+    }
+}
+
+impl Container<'_> {
+    fn write_summary(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.target() {
+            Some((stage, model)) => writeln!(f, "Shader: {stage}, shader model {model}")?,
+            None if self.part(PartName::RTS0).is_some() => writeln!(f, "Root signature")?,
+            None => writeln!(f, "Container without a program")?,
+        }
+        writeln!(f, "Size: {} bytes", self.as_bytes().len())?;
+        let digest = hex::encode(self.digest());
+        match self.digest_kind() {
+            Some(DigestKind::None) => writeln!(f, "Digest: none (unsigned)")?,
+            Some(kind) => writeln!(f, "Digest: {digest} ({kind})")?,
+            None => writeln!(f, "Digest: {digest} (wrong)")?,
+        }
+        show(f, &self.program(), |f, it| {
+            writeln!(f, "Program: DXIL {}, {} bytes of bitcode", it.dxil_version, it.bitcode.len())
+        })?;
+        show(f, &self.shader_hash(), |f, hash| {
+            let of_source = hash.flags.contains(HashFlags::INCLUDES_SOURCE);
+            let note = if of_source { " (includes the source)" } else { "" };
+            writeln!(f, "Hash: {}{note}", hex::encode(hash.md5))
+        })?;
+        show(f, &self.debug_name(), |f, it| writeln!(f, "Debug name: {}", Escaped(&it.name)))?;
+        show(f, &self.compiler_version(), |f, it| {
+            let about = format!("{} {}", it.description, it.commit);
+            writeln!(f, "Compiler: {}.{} ({})", it.major, it.minor, Escaped(about.trim()))
+        })?;
+        show(f, &self.features(), |f, features| writeln!(f, "Features: {features}"))
+    }
+}
+
+fn show<T>(
+    f: &mut Formatter<'_>,
+    part: &Result<Option<T>>,
+    write: impl FnOnce(&mut Formatter<'_>, &T) -> fmt::Result,
+) -> fmt::Result {
+    match part {
+        Ok(part) => part.as_ref().map_or(Ok(()), |part| write(f, part)),
+        Err(error) => writeln!(f, "Damaged part {}", Escaped(error.message())),
+    }
+}
+
+/// A table under a title, or nothing if it has no rows.
+pub(super) fn section<const N: usize>(
+    f: &mut Formatter<'_>,
+    title: &str,
+    heading: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> fmt::Result {
+    let mut rows = rows.peekable();
+    if rows.peek().is_some() {
+        writeln!(f, "\n{title}")?;
+    }
+    table(f, heading, rows)
+}
+
+/// A small record's fields in words, such as `max vertices 3, topology Triangle`.
+pub(super) fn in_words(record: &impl Serialize) -> String {
+    fn words(value: &Value) -> String {
+        match value {
+            Value::Array(items) => joined(items.iter().map(words), " x "),
+            Value::Object(fields) => {
+                let field =
+                    |(key, value): (&String, _)| key.replace('_', " ") + " " + &words(value);
+                joined(fields.iter().map(field), ", ")
+            }
+            other => text(other),
+        }
+    }
+    serde_json::to_value(record).map_or(String::new(), |value| words(&value))
+}
+
+fn write_properties(f: &mut Formatter<'_>, psv: &Psv<'_>) -> fmt::Result {
+    let stage = serde_json::to_value(psv.properties).ok();
+    let stage = stage.as_ref().and_then(|tagged| tagged.as_object()?.values().next());
+    let facts = [
+        (!psv.entry_name.is_empty()).then(|| format!("Entry: {}", Escaped(&psv.entry_name))),
+        psv.num_threads().map(|threads| format!("Threads: {}", joined(threads, " x "))),
+        (psv.min_wave_size != 0)
+            .then(|| format!("Wave size: {} to {}", psv.min_wave_size, psv.max_wave_size)),
+        (psv.group_shared_bytes != 0)
+            .then(|| format!("Group-shared memory: {} bytes", psv.group_shared_bytes)),
+        stage.map(|fields| format!("Properties: {}", in_words(fields))),
+    ];
+    facts.iter().flatten().try_for_each(|fact| writeln!(f, "{fact}"))
+}
+
+/// A run of registers as `t3`, `t3..t5`, or `t3..` if it is unbounded.
+pub(super) fn registers(class: Option<ResourceClass>, first: u32, last: u32) -> String {
+    let letter = class.map_or('?', ResourceClass::register_letter);
+    match (first, last) {
+        (u32::MAX, _) => "none".into(),
+        (_, u32::MAX) => format!("{letter}{first}.."),
+        _ if first == last => format!("{letter}{first}"),
+        _ => format!("{letter}{first}..{letter}{last}"),
+    }
+}
+
+/// A cell that stays blank when there is nothing to say.
+pub(super) fn shown_if(is_shown: bool, value: impl Display) -> String {
+    if is_shown { value.to_string() } else { String::new() }
+}
+
+fn write_bindings(f: &mut Formatter<'_>, psv: &Psv<'_>) -> fmt::Result {
+    let rows = psv.bindings.iter().map(|it| {
+        let class = it.binding_type.known().map(|it| it.class());
+        [
+            registers(class, it.first_register, it.last_register),
+            it.space.to_string(),
+            it.binding_type.to_string(),
+            it.kind.map_or(String::new(), |kind| kind.to_string()),
+            shown_if(!it.flags.is_empty(), it.flags),
+        ]
+    });
+    section(f, "Bindings", ["registers", "space", "type", "kind", "flags"], rows)
+}
+
+fn write_signature(f: &mut Formatter<'_>, title: &str, signature: &Signature<'_>) -> fmt::Result {
+    let has_streams = signature.rows.iter().any(|row| row.stream != 0);
+    let rows = signature.rows.iter().map(|row| {
+        [
+            row.semantic.to_string(),
+            row.index.to_string(),
+            row.register.map_or("-".into(), |register| register.to_string()),
+            row.mask.swizzle(),
+            match row.min_precision == MinPrecision::Default {
+                true => row.component_type.to_string(),
+                false => row.min_precision.to_string(),
+            },
+            shown_if(row.system_value != SystemValue::None, row.system_value),
+            shown_if(has_streams, row.stream),
+        ]
+    });
+    let stream = if has_streams { "stream" } else { "" };
+    let heading = ["semantic", "index", "register", "mask", "type", "system value", stream];
+    section(f, title, heading, rows)
+}
