@@ -3,22 +3,46 @@
 use std::fs;
 use std::process::Command;
 
+use dxpack::info::*;
 use dxpack::root_signature::{RootSignature, Version};
 use proptest::prelude::*;
+use proptest::sample::select;
 
+use crate::compiled;
 use crate::generate::{config, signature};
 use crate::macros::SAME_SIGNATURE;
 
-#[track_caller]
-fn assert_same_as_dxc(source: &str, version: Version) {
+/// The container that DXC makes, if it accepts the source.
+fn dxc(source: &str, profile: &str, entry: &str) -> Option<Vec<u8>> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("in.hlsl"), source).unwrap();
-    let profile = format!("rootsig_{version}").replace('.', "_");
-    let arguments = ["-T", &profile, "-E", "RS", "in.hlsl", "-Fo", "out.dxil"];
+    let arguments = ["-T", profile, "-E", entry, "in.hlsl", "-Fo", "out.dxil"];
     let output = Command::new("dxc").args(arguments).current_dir(&folder).output().expect("dxc");
-    let theirs = output.status.success().then(|| fs::read(folder.path().join("out.dxil")).unwrap());
+    output.status.success().then(|| fs::read(folder.path().join("out.dxil")).unwrap())
+}
+
+#[track_caller]
+fn assert_same_as_dxc(source: &str, version: Version) {
     let ours = RootSignature::from_hlsl(source, "RS", version).and_then(|it| it.to_container());
-    assert_eq!(ours.ok(), theirs, "{source}\n{}", String::from_utf8_lossy(&output.stderr));
+    let profile = format!("rootsig_{version}").replace('.', "_");
+    assert_eq!(ours.ok(), dxc(source, &profile, "RS"), "{source}");
+}
+
+/// A resource with its HLSL type, the letter of its register, and a way to read it.
+fn declared_resource() -> impl Strategy<Value = (Resource, &'static str, char, &'static str)> {
+    let (srv, uav) = (Resource::srv, Resource::uav);
+    let counted = uav(ResourceKind::StructuredBuffer).with_flags(ResourceFlags::COUNTER);
+    select(vec![
+        (srv(ResourceKind::Texture2D), "Texture2D<float>", 't', ".Load(0)"),
+        (srv(ResourceKind::TypedBuffer), "Buffer<float>", 't', "[0]"),
+        (srv(ResourceKind::RawBuffer), "ByteAddressBuffer", 't', ".Load(0)"),
+        (srv(ResourceKind::StructuredBuffer), "StructuredBuffer<float>", 't', "[0]"),
+        (uav(ResourceKind::TypedBuffer), "RWBuffer<float>", 'u', "[0]"),
+        (uav(ResourceKind::RawBuffer), "RWByteAddressBuffer", 'u', ".Load(0)"),
+        (uav(ResourceKind::StructuredBuffer), "RWStructuredBuffer<float>", 'u', "[0]"),
+        (counted, "RWStructuredBuffer<float>", 'u', ".IncrementCounter()"),
+        (Resource::constant_buffer(4), "ConstantBuffer<Data>", 'b', ".value"),
+    ])
 }
 
 #[test]
@@ -37,5 +61,40 @@ proptest! {
     fn signatures_compile_as_in_dxc(signature in signature(&[Version::V1_0, Version::V1_1])) {
         let text = signature.to_string().replace('\n', " ");
         assert_same_as_dxc(&format!("#define RS \"{text}\""), signature.version);
+    }
+
+    #[test]
+    #[ignore = "needs dxc"]
+    fn bindings_are_covered_as_in_dxc(
+        (resource, hlsl_type, letter, read) in declared_resource(),
+        (count, brackets, index) in
+            select(&[(1, "", ""), (1, "", ""), (2, "[2]", "[1]"), (u32::MAX, "[]", "[1]")][..]),
+        (stage, profile, semantic) in select(&[
+            (ShaderStage::Vertex, "vs_6_0", "OUT"),
+            (ShaderStage::Pixel, "ps_6_0", "SV_Target"),
+        ][..]),
+        parameter in select(&[
+            "CLASS(@1, VISIBILITY)",
+            "CLASS(@1, space=1, VISIBILITY)",
+            "DescriptorTable(CLASS(@1), CLASS(@2), VISIBILITY)",
+            "DescriptorTable(CLASS(@0, numDescriptors=3), VISIBILITY)",
+            "DescriptorTable(CLASS(@1, numDescriptors=unbounded), VISIBILITY)",
+            "DescriptorTable(CLASS(@2, numDescriptors=unbounded), VISIBILITY)",
+        ][..]),
+        visibility in select(&["ALL", "ALL", "VERTEX", "PIXEL"][..]),
+        flags in select(&["0", "0", "DENY_PIXEL_SHADER_ROOT_ACCESS"][..]),
+    ) {
+        let text = format!("RootFlags({flags}), {parameter}")
+            .replace("CLASS", &resource.class.to_string())
+            .replace('@', &letter.to_string())
+            .replace("VISIBILITY", &format!("visibility=SHADER_VISIBILITY_{visibility}"));
+        let source = format!(
+            "struct Data {{ float value; }}; {hlsl_type} it{brackets} : register({letter}1);
+             [RootSignature(\"{text}\")] float main() : {semantic} {{ return it{index}{read}; }}"
+        );
+        let shader = ModuleInfo::new(ShaderModel::new(6, 0), Entry::new("main", stage))
+            .with_resource(resource.at(Binding::array(0, 1, count)));
+        let ours = compiled(&text).check_against(&shader);
+        prop_assert_eq!(ours.is_ok(), dxc(&source, profile, "main").is_some(), "{}", source);
     }
 }
