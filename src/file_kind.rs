@@ -21,7 +21,7 @@ impl FileKind {
     pub(crate) fn of(bytes: &[u8]) -> Self {
         match bytes {
             [] => Self::Empty,
-            [b'B', b'C', 0xC0, 0xDE, ..] => Self::Bitcode,
+            [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => Self::Bitcode,
             [b'D', b'X', b'B', b'C', ..] => Self::Container,
             [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] => Self::SpirV,
             [0x7F, b'E', b'L', b'F', ..] => Self::Elf,

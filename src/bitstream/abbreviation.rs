@@ -1,6 +1,8 @@
 //! The fields that an abbreviation is made of.
 
 use super::Bits;
+use crate::limits::ABBREVIATION_FIELDS;
+use crate::wire::index;
 use crate::{Error, Result};
 
 /// How one operand of a record is stored. An abbreviation's first field is the record's code.
@@ -30,14 +32,17 @@ pub(super) const BLOB: u64 = 5;
 impl Field {
     #[inline(always)]
     pub(super) fn read(bits: &mut Bits<'_>) -> Result<Self> {
-        if bits.fixed(1) == 1 {
-            return Ok(Self::Literal(bits.variable(8)));
+        let ahead = bits.peek();
+        if ahead & 1 == 1 {
+            bits.position += 1;
+            return Ok(Self::Literal(bits.variable_in(ahead >> 1, 8)));
         }
-        match bits.fixed(3) {
-            encoding @ (FIXED | VARIABLE) => match (encoding, u8::try_from(bits.variable(5))) {
-                (_, Ok(0)) => Ok(Self::Literal(0)),
-                (FIXED, Ok(width @ 1..=32)) => Ok(Self::Fixed(width)),
-                (_, Ok(width @ 2..=32)) => Ok(Self::Variable(width)),
+        bits.position += 4;
+        match ahead >> 1 & 7 {
+            encoding @ (FIXED | VARIABLE) => match u8::try_from(bits.variable_in(ahead >> 4, 5)) {
+                Ok(0) => Ok(Self::Literal(0)),
+                Ok(width @ 1..=32) if encoding == FIXED => Ok(Self::Fixed(width)),
+                Ok(width @ 2..=32) => Ok(Self::Variable(width)),
                 _ => Err(Error::malformed("an abbreviation has a field of an impossible width")),
             },
             ARRAY => Ok(Self::Array),
@@ -47,35 +52,79 @@ impl Field {
         }
     }
 
-    fn is_scalar(self) -> bool {
-        !matches!(self, Self::Array | Self::Blob)
-    }
-
-    /// Reads a field that is neither an array nor a blob.
     #[inline(always)]
-    pub(super) fn read_scalar(self, bits: &mut Bits<'_>) -> u64 {
-        match self {
+    pub(super) fn read_scalar(self, bits: &mut Bits<'_>) -> Result<u64> {
+        Ok(match self {
             Self::Literal(number) => number,
             Self::Fixed(width) => bits.fixed(width),
             Self::Variable(width) => bits.variable(width),
-            Self::Char6 => CHAR6[crate::wire::index(bits.fixed(6))].into(),
-            Self::Array | Self::Blob => 0,
+            Self::Char6 => CHAR6[index(bits.fixed(6))].into(),
+            Self::Array | Self::Blob => return Err(misplaced()),
+        })
+    }
+
+    /// Reads the elements of an array. The usual widths get loops of their own.
+    #[inline(always)]
+    pub(super) fn read_elements(self, bits: &mut Bits<'_>, slots: &mut [u64]) -> Result<()> {
+        match self {
+            Self::Fixed(8) => bits.fill_fixed(8, slots),
+            Self::Fixed(width) => bits.fill_fixed(width, slots),
+            Self::Variable(width) => slots.fill_with(|| bits.variable(width)),
+            Self::Literal(_) => {
+                return Err(Error::malformed(
+                    "an abbreviation has an array of zero-width elements",
+                ));
+            }
+            Self::Array | Self::Blob => return Err(misplaced()),
+            Self::Char6 => {
+                bits.fill_fixed(6, slots);
+                slots.iter_mut().for_each(|slot| *slot = CHAR6[index(*slot & 63)].into());
+            }
         }
+        Ok(())
     }
 }
 
-/// Checks that a code comes first, and that an array or a blob comes only last.
-pub(super) fn check(fields: &[Field]) -> Result<()> {
-    let scalars = match fields {
-        [.., Field::Array, Field::Literal(_)] => {
-            return Err(Error::malformed("an abbreviation has an array of zero-width elements"));
+#[cold]
+pub(super) fn misplaced() -> Error {
+    Error::malformed("an abbreviation is empty, or misplaces an array or a blob")
+}
+
+/// The layout of a record: its code, some scalars, and perhaps an array or a blob.
+///
+/// Its fields are a range of a list that all abbreviations share.
+#[derive(Clone, Copy)]
+pub(super) struct Abbreviation {
+    pub(super) start: usize,
+    pub(super) end: usize,
+}
+
+impl Abbreviation {
+    /// Reads a definition and appends its fields to `all`. Their order is checked on use.
+    #[inline(always)]
+    pub(super) fn read(bits: &mut Bits<'_>, all: &mut Vec<Field>) -> Result<Self> {
+        let start = all.len();
+        for _ in 0..ABBREVIATION_FIELDS.check(bits.variable(5))? {
+            all.push(Field::read(bits)?);
         }
-        [scalars @ .., Field::Array, element] if element.is_scalar() => scalars,
-        [scalars @ .., Field::Blob] => scalars,
-        scalars => scalars,
-    };
-    match !scalars.is_empty() && scalars.iter().all(|field| field.is_scalar()) {
-        true => Ok(()),
-        false => Err(Error::malformed("an abbreviation is empty, or misplaces an array or a blob")),
+        Ok(Self { start, end: all.len() })
+    }
+
+    /// Passes over a definition.
+    #[inline(always)]
+    pub(super) fn skip(bits: &mut Bits<'_>) -> Result<()> {
+        for _ in 0..ABBREVIATION_FIELDS.check(bits.variable(5))? {
+            let ahead = bits.peek();
+            if ahead & 1 == 1 {
+                bits.position += 1;
+                bits.variable_in(ahead >> 1, 8);
+                continue;
+            }
+            bits.position += 4;
+            if let FIXED | VARIABLE = ahead >> 1 & 7 {
+                bits.variable_in(ahead >> 4, 5);
+            }
+        }
+        Ok(())
     }
 }

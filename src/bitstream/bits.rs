@@ -10,6 +10,9 @@ pub(crate) struct Bits<'a> {
     pub(super) position: usize,
 }
 
+/// How many bits one look ahead gives at least.
+const PEEKED: usize = 57;
+
 /// Where a number of more than 64 bits sends the position, so that the same comparison finds it.
 const OVERLONG: usize = usize::MAX / 2;
 
@@ -30,9 +33,9 @@ impl<'a> Bits<'a> {
         self.position >= OVERLONG
     }
 
-    /// At least the next 57 bits.
+    /// The next [`PEEKED`] bits or more.
     #[inline(always)]
-    fn peek(&self) -> u64 {
+    pub(super) fn peek(&self) -> u64 {
         let at = self.position / 8;
         let word = match self.bytes.get(at..at + 8).and_then(<[u8]>::first_chunk) {
             Some(word) => u64::from_le_bytes(*word),
@@ -52,25 +55,105 @@ impl<'a> Bits<'a> {
     /// A number in chunks of 2 to 32 bits, where a chunk's top bit says that another follows.
     #[inline(always)]
     pub(crate) fn variable(&mut self, width: u8) -> u64 {
+        self.variable_in(self.peek(), width)
+    }
+
+    /// The same, given at least the next 24 bits, or the next chunk if that is wider.
+    #[inline(always)]
+    pub(super) fn variable_in(&mut self, ahead: u64, width: u8) -> u64 {
         let more = 1 << (width - 1);
-        let mut chunk = self.fixed(width);
-        let mut number = chunk & (more - 1);
-        let mut shift = 0;
-        while chunk & more != 0 {
-            shift += width - 1;
-            if shift >= 64 {
-                self.position = OVERLONG;
-                break;
-            }
-            chunk = self.fixed(width);
-            number |= (chunk & (more - 1)) << shift;
+        let digit = more - 1;
+        if ahead & more == 0 {
+            self.position += usize::from(width);
+            return ahead & digit;
         }
+        if width <= 12 && ahead >> width & more == 0 {
+            self.position += 2 * usize::from(width);
+            return ahead & digit | (ahead >> width & digit) << (width - 1);
+        }
+        let number;
+        (number, self.position) = long_variable(self.bytes, self.position, width);
         number
+    }
+
+    /// Reads a number of up to 32 bits into each slot, as many at a time as one word holds.
+    #[inline(always)]
+    pub(super) fn fill_fixed(&mut self, width: u8, slots: &mut [u64]) {
+        let mask = (1 << width) - 1;
+        for group in slots.chunks_mut(PEEKED / usize::from(width)) {
+            let mut ahead = self.peek();
+            self.position += group.len() * usize::from(width);
+            for slot in group {
+                *slot = ahead & mask;
+                ahead >>= width;
+            }
+        }
     }
 
     pub(super) fn align_to_word(&mut self) {
         self.position = self.position.next_multiple_of(32);
     }
+}
+
+/// Reads a run of numbers in 6-bit chunks, which most of a file is, with one load for several.
+pub(super) struct Sixes<'a> {
+    /// Its position is after the bits that are held here.
+    bits: Bits<'a>,
+    ahead: u64,
+    held: usize,
+}
+
+impl<'a> Sixes<'a> {
+    /// Starts `skipped` bits, at most 32, after the position of `bits`, where `ahead` was read.
+    #[inline(always)]
+    pub(super) fn new(mut bits: Bits<'a>, ahead: u64, skipped: u8) -> Self {
+        bits.position += PEEKED;
+        Self { bits, ahead: ahead >> skipped, held: PEEKED - usize::from(skipped) }
+    }
+
+    #[inline(always)]
+    pub(super) fn position(&self) -> usize {
+        self.bits.position - self.held
+    }
+
+    #[inline(always)]
+    pub(super) fn number(&mut self) -> u64 {
+        if self.held < 12 {
+            self.bits.position = self.position();
+            *self = Self::new(self.bits, self.bits.peek(), 0);
+        }
+        let ahead = self.ahead;
+        if ahead & 0x20 == 0 {
+            (self.ahead, self.held) = (ahead >> 6, self.held - 6);
+            return ahead & 0x1F;
+        }
+        if ahead & 0x800 == 0 {
+            (self.ahead, self.held) = (ahead >> 12, self.held - 12);
+            return ahead & 0x1F | ahead >> 1 & 0x3E0;
+        }
+        let number;
+        (number, self.bits.position) = long_variable(self.bits.bytes, self.position(), 6);
+        self.held = 0;
+        number
+    }
+}
+
+/// Gives the number and the position after it. No reference is passed, so that the caller's
+/// position can stay in a register.
+#[inline(never)]
+fn long_variable(bytes: &[u8], position: usize, width: u8) -> (u64, usize) {
+    let mut bits = Bits { bytes, position };
+    let more = 1 << (width - 1);
+    let (mut number, mut shift) = (0, 0);
+    while shift < 64 {
+        let chunk = bits.fixed(width);
+        number |= (chunk & (more - 1)) << shift;
+        if chunk & more == 0 {
+            return (number, bits.position);
+        }
+        shift += width - 1;
+    }
+    (number, OVERLONG)
 }
 
 #[cold]

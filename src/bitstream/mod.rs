@@ -5,11 +5,13 @@
 mod abbreviation;
 mod bits;
 mod read;
+mod record;
 mod write;
 
 pub(crate) use abbreviation::Field;
 pub(crate) use bits::Bits;
-pub(crate) use read::{Block, Cursor, Entry, Record};
+pub(crate) use read::{Block, Cursor, Entry};
+pub(crate) use record::Record;
 pub(crate) use write::{Abbreviations, Stream};
 
 pub(crate) const MAGIC: [u8; 4] = *b"BC\xC0\xDE";

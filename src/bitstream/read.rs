@@ -1,28 +1,15 @@
 //! Walks the blocks and records of a bitstream.
 
-use std::ops::Range;
-
-use super::abbreviation::{self, Field};
+use super::abbreviation::{Abbreviation, Field};
+use super::bits::Sixes;
+use super::record::{self, Record};
 use super::{
     BLOCK_INFO, Bits, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, MAGIC,
     SET_BLOCK_ID, TOP_LEVEL_WIDTH, UNABBREVIATED,
 };
-use crate::limits::{ABBREVIATION_FIELDS, ABBREVIATIONS, RECORD_OPERANDS};
+use crate::limits::{ABBREVIATION_FIELDS, ABBREVIATIONS};
 use crate::wire::index;
 use crate::{Error, Result};
-
-/// The latest record. One is reused for a whole stream, so that reading does not allocate.
-pub(crate) struct Record<'a> {
-    pub(crate) code: u64,
-    pub(crate) operands: Vec<u64>,
-    pub(crate) blob: &'a [u8],
-}
-
-impl Record<'_> {
-    pub(crate) fn new() -> Self {
-        Self { code: 0, operands: Vec::with_capacity(120), blob: &[] }
-    }
-}
 
 /// A block whose header has been read. It must be read to its end or given to [`Cursor::leave`].
 #[derive(Clone, Copy)]
@@ -30,6 +17,7 @@ pub(crate) struct Block {
     pub(crate) id: u64,
     /// The bits in an abbreviation id.
     width: u8,
+    id_mask: u64,
     end: usize,
     first_abbreviation: usize,
     first_field: usize,
@@ -44,27 +32,31 @@ pub(crate) enum Entry {
 pub(crate) struct Cursor<'a> {
     bits: Bits<'a>,
     entry_start: usize,
-    /// The fields of all abbreviations; those below are ranges of it.
+    /// The fields of all abbreviations.
     fields: Vec<Field>,
     /// The abbreviations of the open blocks, the innermost block's last.
-    abbreviations: Vec<Range<usize>>,
+    abbreviations: Vec<Abbreviation>,
     /// The abbreviations that every block of some id starts with.
-    shared: Vec<(u64, Range<usize>)>,
+    shared: Vec<(u64, Abbreviation)>,
+    unread_blocks: &'static [u64],
     /// How many fields the abbreviated records so far have had.
     fields_read: usize,
 }
 
 impl<'a> Cursor<'a> {
     /// Starts after the magic number. The input must be within `MAX_INPUT_BYTES`.
-    pub(crate) fn new(bytes: &'a [u8]) -> Self {
+    ///
+    /// The caller will leave blocks of the given ids at once, so their abbreviations are not kept.
+    pub(crate) fn new(bytes: &'a [u8], unread_blocks: &'static [u64]) -> Self {
         let mut bits = Bits::new(bytes);
         bits.position = MAGIC.len() * 8;
         Self {
             bits,
             entry_start: bits.position,
-            fields: Vec::with_capacity(120),
-            abbreviations: Vec::with_capacity(32),
-            shared: Vec::with_capacity(32),
+            fields: Vec::with_capacity(64),
+            abbreviations: Vec::with_capacity(16),
+            shared: Vec::with_capacity(18),
+            unread_blocks,
             fields_read: 0,
         }
     }
@@ -72,6 +64,12 @@ impl<'a> Cursor<'a> {
     /// The byte where the latest record or block starts.
     pub(crate) fn offset(&self) -> usize {
         self.entry_start / 8
+    }
+
+    /// The bits before the next record or block.
+    #[inline(always)]
+    pub(crate) fn position(&self) -> usize {
+        self.bits.position
     }
 
     pub(crate) fn bits_left_in(&self, block: &Block) -> usize {
@@ -95,11 +93,22 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps to the next record or inner block. Definitions of abbreviations are dealt with here.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next(&mut self, block: &Block, record: &mut Record<'a>) -> Result<Entry> {
         loop {
-            self.entry_start = self.bits.position;
-            match self.bits.fixed(block.width) {
+            let bits = self.bits;
+            self.entry_start = bits.position;
+            let ahead = bits.peek();
+            let id = ahead & block.id_mask;
+            if id == UNABBREVIATED {
+                let end = record.read_plain(Sixes::new(bits, ahead, block.width), block.end)?;
+                return self.advance_to(end, block).map(|()| Entry::Record);
+            }
+            self.bits.position += usize::from(block.width);
+            match id {
+                FIRST_ABBREVIATION.. => {
+                    return self.read_abbreviated(id, block, record).map(|()| Entry::Record);
+                }
                 END_BLOCK => return self.end(block).map(|()| Entry::End),
                 ENTER_BLOCK => {
                     let inner = self.enter_within(block)?;
@@ -108,17 +117,13 @@ impl<'a> Cursor<'a> {
                     }
                     self.read_block_info(&inner, record)?;
                 }
-                DEFINE_ABBREVIATION => {
-                    let fields = self.define_abbreviation(block)?;
-                    ABBREVIATIONS.check(self.abbreviations.len() + 1)?;
-                    self.abbreviations.push(fields);
-                }
-                id => return self.read_record(id, block, record).map(|()| Entry::Record),
+                _ => self.define_own_abbreviation(block)?,
             }
         }
     }
 
     /// Reads the next record, jumping over inner blocks. Gives `false` at the end of the block.
+    #[inline(always)]
     pub(crate) fn next_record(&mut self, block: &Block, record: &mut Record<'a>) -> Result<bool> {
         loop {
             match self.next(block, record)? {
@@ -133,7 +138,7 @@ impl<'a> Cursor<'a> {
     pub(crate) fn leave(&mut self, block: &Block) {
         self.bits.position = block.end;
         self.abbreviations.truncate(block.first_abbreviation);
-        let shared_fields = self.shared.last().map_or(0, |(_, fields)| fields.end);
+        let shared_fields = self.shared.last().map_or(0, |(_, last)| last.end);
         self.fields.truncate(block.first_field.max(shared_fields));
     }
 
@@ -151,9 +156,13 @@ impl<'a> Cursor<'a> {
             _ => return Err(Error::malformed(format!("a block has {width}-bit abbreviation ids"))),
         };
         let first_abbreviation = self.abbreviations.len();
-        let shared = self.shared.iter().filter(|(block, _)| *block == id);
-        self.abbreviations.extend(shared.map(|(_, fields)| fields.clone()));
-        Ok(Block { id, width, end, first_abbreviation, first_field: self.fields.len() })
+        for (block, abbreviation) in &self.shared {
+            if *block == id {
+                self.abbreviations.push(*abbreviation);
+            }
+        }
+        let (id_mask, first_field) = ((1 << width) - 1, self.fields.len());
+        Ok(Block { id, width, id_mask, end, first_abbreviation, first_field })
     }
 
     fn enter_within(&mut self, outer: &Block) -> Result<Block> {
@@ -173,89 +182,72 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn read_block_info(&mut self, block: &Block, record: &mut Record<'a>) -> Result<()> {
-        let mut target = None;
+        let mut bits = self.bits;
+        let (mut target, mut is_unread) = (None, false);
         loop {
-            self.entry_start = self.bits.position;
-            match (self.bits.fixed(block.width), target) {
-                (END_BLOCK, _) => return self.end(block),
+            self.entry_start = bits.position;
+            let id = bits.fixed(block.width);
+            match (id, target) {
+                (END_BLOCK, _) => {
+                    self.advance_to(bits.position, block)?;
+                    return self.end(block);
+                }
+                (DEFINE_ABBREVIATION, _) if is_unread => {
+                    Abbreviation::skip(&mut bits)?;
+                }
                 (DEFINE_ABBREVIATION, Some(target)) => {
-                    let fields = self.define_abbreviation(block)?;
                     ABBREVIATIONS.check(self.shared.len() + 1)?;
-                    self.shared.push((target, fields));
+                    self.shared.push((target, Abbreviation::read(&mut bits, &mut self.fields)?));
                 }
                 (UNABBREVIATED, _) => {
-                    self.read_record(UNABBREVIATED, block, record)?;
+                    bits.position =
+                        record.read_plain(Sixes::new(bits, bits.peek(), 0), block.end)?;
                     if record.code == SET_BLOCK_ID {
-                        target = record.operands.first().copied();
+                        target = record.operands().first().copied();
+                        is_unread = target.is_some_and(|id| self.unread_blocks.contains(&id));
                     }
                 }
                 _ => return Err(Error::malformed("the block of shared abbreviations is damaged")),
             }
+            self.advance_to(bits.position, block)?;
         }
     }
 
-    fn define_abbreviation(&mut self, block: &Block) -> Result<Range<usize>> {
+    #[inline(never)]
+    fn define_own_abbreviation(&mut self, block: &Block) -> Result<()> {
         let mut bits = self.bits;
-        let start = self.fields.len();
-        for _ in 0..ABBREVIATION_FIELDS.check(bits.variable(5))? {
-            self.fields.push(Field::read(&mut bits)?);
-        }
-        self.advance_to(bits, block)?;
-        abbreviation::check(&self.fields[start..])?;
-        Ok(start..self.fields.len())
+        ABBREVIATIONS.check(self.abbreviations.len() + 1)?;
+        self.abbreviations.push(Abbreviation::read(&mut bits, &mut self.fields)?);
+        self.advance_to(bits.position, block)
     }
 
     #[inline(always)]
-    fn read_record(&mut self, id: u64, block: &Block, record: &mut Record<'a>) -> Result<()> {
-        // A copy stays in registers.
+    fn read_abbreviated(&mut self, id: u64, block: &Block, record: &mut Record<'a>) -> Result<()> {
         let mut bits = self.bits;
-        record.operands.clear();
-        record.blob = &[];
-        if id == UNABBREVIATED {
-            record.code = bits.variable(6);
-            read_array(&mut bits, block, &mut record.operands, |bits| bits.variable(6))?;
-            return self.advance_to(bits, block);
-        }
         let at = block.first_abbreviation.saturating_add(index(id - FIRST_ABBREVIATION));
-        let fields = self.abbreviations.get(at).and_then(|range| self.fields.get(range.clone()));
-        let Some([code, fields @ ..]) = fields else {
+        let Some(&Abbreviation { start, end }) = self.abbreviations.get(at) else {
             return Err(Error::malformed("a record uses an abbreviation that is not defined"));
         };
-        // Literals take no bits, so a small file could otherwise ask for any amount of work.
-        self.fields_read += fields.len();
-        if self.fields_read > bits.position + ABBREVIATION_FIELDS.max {
-            return Err(Error::malformed("the records have more operands than the file has bits"));
-        }
-        record.code = code.read_scalar(&mut bits);
-        let operands = &mut record.operands;
-        let mut fields = fields.iter();
-        while let Some(&field) = fields.next() {
-            match field {
-                Field::Array => match fields.next().copied() {
-                    Some(Field::Fixed(width)) => {
-                        read_array(&mut bits, block, operands, |bits| bits.fixed(width))?;
-                    }
-                    Some(Field::Variable(width)) => {
-                        read_array(&mut bits, block, operands, |bits| bits.variable(width))?;
-                    }
-                    _ => {
-                        read_array(&mut bits, block, operands, |bits| {
-                            Field::Char6.read_scalar(bits)
-                        })?;
-                    }
-                },
-                Field::Blob => record.blob = read_blob(&mut bits)?,
-                scalar => operands.push(scalar.read_scalar(&mut bits)),
+        let fields = &self.fields[start..end];
+        if !record.read_common(&mut bits, fields, block.end)? {
+            // Literals take no bits, so a small file could otherwise ask for any amount of work.
+            self.fields_read += fields.len();
+            if self.fields_read > bits.position + ABBREVIATION_FIELDS.max {
+                return Err(Error::malformed(
+                    "the records have more operands than the file has bits",
+                ));
             }
+            bits.position = record.read_abbreviated(bits, fields, block.end)?;
         }
-        self.advance_to(bits, block)
+        self.advance_to(bits.position, block)
     }
 
     #[inline(always)]
-    fn advance_to(&mut self, bits: Bits<'a>, block: &Block) -> Result<()> {
-        self.bits.position = bits.position;
-        match bits.position <= block.end {
+    fn advance_to(&mut self, position: usize, block: &Block) -> Result<()> {
+        self.bits.position = position;
+        match position <= block.end {
             true => Ok(()),
             false => Err(self.overrun()),
         }
@@ -265,41 +257,7 @@ impl<'a> Cursor<'a> {
     fn overrun(&self) -> Error {
         match self.bits.met_overlong_number() {
             true => Error::malformed("a number has more than 64 bits"),
-            false => record_overrun(),
+            false => record::overrun(),
         }
     }
-}
-
-#[cold]
-fn record_overrun() -> Error {
-    Error::malformed("a record runs past the end of its block")
-}
-
-#[inline(always)]
-fn read_array<'a>(
-    bits: &mut Bits<'a>,
-    block: &Block,
-    operands: &mut Vec<u64>,
-    element: impl Fn(&mut Bits<'a>) -> u64,
-) -> Result<()> {
-    let count = index(bits.variable(6));
-    if count > block.end.saturating_sub(bits.position) {
-        return Err(record_overrun());
-    }
-    operands.reserve_exact(RECORD_OPERANDS.check(count)?);
-    for _ in 0..count {
-        operands.push(element(bits));
-    }
-    Ok(())
-}
-
-#[inline(always)]
-fn read_blob<'a>(bits: &mut Bits<'a>) -> Result<&'a [u8]> {
-    let size = index(bits.variable(6));
-    bits.align_to_word();
-    let blob = bits.bytes().get(bits.position / 8..).and_then(|rest| rest.get(..size));
-    let blob = blob.ok_or_else(record_overrun)?;
-    bits.position += size * 8;
-    bits.align_to_word();
-    Ok(blob)
 }

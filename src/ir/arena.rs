@@ -23,6 +23,18 @@ impl<T> Id<T> {
         Self(NonZeroU32::MIN.saturating_add(short(index)), PhantomData)
     }
 
+    /// 0 is none. It saturates like [`new`](Self::new).
+    #[inline]
+    pub(super) fn counted_from_one(number: u64) -> Option<Self> {
+        NonZeroU32::new(u32::try_from(number).unwrap_or(u32::MAX)).map(|it| Self(it, PhantomData))
+    }
+
+    #[inline]
+    pub(super) fn highest(ids: &[Option<Self>]) -> Option<Self> {
+        let highest = ids.iter().map(|id| id.map_or(0, |id| id.0.get())).fold(0, u32::max);
+        Self::counted_from_one(highest.into())
+    }
+
     /// Counts from 0 without gaps, for side tables of its arena's length.
     #[inline]
     pub(crate) fn index(self) -> usize {

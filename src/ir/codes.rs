@@ -129,6 +129,7 @@ codes! {
         CALL = 34,
         LOCATION = 35,
         FENCE = 36,
+        OLD_COMPARE_EXCHANGE = 37,
         ATOMIC_RMW = 38,
         ATOMIC_LOAD = 41,
         GEP = 43,

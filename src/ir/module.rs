@@ -107,10 +107,12 @@ impl Module {
     }
 
     /// Appends an item as it is. Types, constants and metadata have `intern_*` methods too.
+    #[inline]
     pub(crate) fn add<T: Stored>(&mut self, item: T) -> Id<T> {
         T::arena_mut(self).push(item)
     }
 
+    #[inline]
     pub(crate) fn add_list<T: Stored>(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
         T::arena_mut(self).extend(items)
     }

@@ -82,10 +82,10 @@ impl<'a> Reader<'a> {
             if record.code != code::LIST {
                 return Err(not_in_dxil("attributes in the encoding of LLVM 3.2"));
             }
-            ATTRIBUTE_GROUPS.check(record.operands.len())?;
+            ATTRIBUTE_GROUPS.check(record.operands().len())?;
             let start = self.module.slot_attributes.len();
             let mut function = None;
-            for number in &record.operands {
+            for number in record.operands() {
                 let group = self.attribute_groups.get(number).copied();
                 let (slot, attributes) =
                     group.ok_or_else(|| dangling("attribute group", number))?;

@@ -12,7 +12,7 @@ pub(super) struct Fields<'r>(pub(super) &'r [u64]);
 impl<'r> Fields<'r> {
     #[inline]
     pub(super) fn of(record: &'r Record<'_>) -> Self {
-        Self(&record.operands)
+        Self(record.operands())
     }
 
     pub(super) fn is_empty(&self) -> bool {

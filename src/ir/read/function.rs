@@ -5,7 +5,7 @@ use super::{Reader, dangling, not_in_dxil};
 use crate::bitstream::{self, Entry, Record};
 use crate::ir::codes::{block, function as code, metadata};
 use crate::ir::{
-    Block, BlockId, FunctionId, Instruction, InstructionId, List, Location, Text, Type, TypeId,
+    Block, BlockId, FunctionId, Instruction, InstructionId, List, Location, Op, Text, Type, TypeId,
     Value,
 };
 use crate::wire::index;
@@ -23,6 +23,10 @@ pub(super) struct Body {
     /// Where the list of instructions of the open block starts.
     open_block: usize,
     location: Option<Location>,
+    /// Where the operands of the instruction being read start.
+    first_operand: usize,
+    /// For each instruction that has no record, how many that have one come before it.
+    inserted: Vec<usize>,
 }
 
 impl Body {
@@ -98,7 +102,7 @@ impl<'a> Reader<'a> {
     fn start_body(&mut self, function: FunctionId) -> Result<Body> {
         let parameters = self.module.signature(self.module[function].ty).map_or(0, |it| it.1.len());
         // An argument is in three tables.
-        self.account_for(3 * parameters)?;
+        self.measure_memory(3 * parameters)?;
         self.module.start_body(function);
         let arguments = &self.module[self.module[function].arguments];
         self.values.extend(arguments.iter().copied().map(Value::Argument));
@@ -111,6 +115,8 @@ impl<'a> Reader<'a> {
             first_instruction: self.module.instructions.len(),
             open_block: self.module.instruction_ids.len(),
             location: None,
+            first_operand: 0,
+            inserted: Vec::new(),
         })
     }
 
@@ -145,10 +151,9 @@ impl<'a> Reader<'a> {
         if blocks_read == body.block_count {
             return Err(Error::malformed("an instruction is outside every block"));
         }
-        let start = self.module.operands.len();
+        body.first_operand = self.module.operands.len();
         let (op, ty) = self.read_instruction(body, code, fields)?;
-        let id = self.module.add(Instruction::new(op, ty, self.module.operands.since(start)));
-        self.module.add(id);
+        let id = self.place_instruction(body, op, ty);
         if ty != body.void {
             self.values.push(Value::Instruction(id));
         }
@@ -163,6 +168,23 @@ impl<'a> Reader<'a> {
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn place_instruction(&mut self, body: &Body, op: Op, ty: TypeId) -> InstructionId {
+        let operands = self.module.operands.since(body.first_operand);
+        let id = self.module.add(Instruction::new(op, ty, operands));
+        self.module.add(id);
+        id
+    }
+
+    /// Gives the operands so far to an instruction that takes no number. Its result becomes the
+    /// first operand of the instruction being read.
+    pub(super) fn insert_instruction(&mut self, body: &mut Body, op: Op, ty: TypeId) {
+        let id = self.place_instruction(body, op, ty);
+        body.inserted.push(id.index() - body.first_instruction - body.inserted.len());
+        body.first_operand = self.module.operands.len();
+        self.module.add(Value::Instruction(id));
     }
 
     fn read_body_attachments(
@@ -182,7 +204,8 @@ impl<'a> Reader<'a> {
                 continue;
             }
             let number = fields.number()?;
-            let at = body.first_instruction.saturating_add(index(number));
+            let inserted = body.inserted.partition_point(|&before| before <= index(number));
+            let at = (body.first_instruction + inserted).saturating_add(index(number));
             if at >= self.module.instructions.len() {
                 return Err(dangling("instruction", number));
             }

@@ -1,10 +1,10 @@
 //! Instructions: their operands, and the result types that bitcode leaves implicit.
 
-use super::fields::{Fields, alignment, in_range, unfold_sign};
+use super::fields::{Fields, in_range, unfold_sign};
 use super::function::Body;
 use super::{Reader, not_in_dxil};
 use crate::ir::codes::{explicit_type, function as code};
-use crate::ir::{Access, CallConvention, List, Op, Type, TypeId, Value};
+use crate::ir::{CallConvention, List, Op, Type, TypeId, Value};
 use crate::wire::index;
 use crate::{Error, Result};
 
@@ -12,7 +12,7 @@ impl Reader<'_> {
     /// Appends the operands to the module, and gives the operation and the type of its result.
     pub(super) fn read_instruction(
         &mut self,
-        body: &Body,
+        body: &mut Body,
         code: u64,
         mut fields: Fields<'_>,
     ) -> Result<(Op, TypeId)> {
@@ -80,9 +80,7 @@ impl Reader<'_> {
                 (self.read_jump(body, code, fields)?, body.void)
             }
             code::UNREACHABLE => (Op::Unreachable, body.void),
-            code::GEP => self.read_element_pointer(fields)?,
-            code::ALLOCA => self.read_alloca(fields)?,
-            _ => self.read_memory_access(body, code, fields)?,
+            _ => self.read_memory_operation(body, code, fields)?,
         })
     }
 
@@ -152,87 +150,6 @@ impl Reader<'_> {
         }
     }
 
-    fn read_element_pointer(&mut self, fields: &mut Fields<'_>) -> Result<(Op, TypeId)> {
-        let in_bounds = fields.flag()?;
-        self.take_type(fields)?;
-        let base = self.typed_operand(fields)?;
-        let Type::Pointer { mut pointee, address_space } = self.module[base] else {
-            return Err(not_a_pointer());
-        };
-        // The first index steps over whole pointees.
-        if !fields.is_empty() {
-            self.typed_operand(fields)?;
-        }
-        while !fields.is_empty() {
-            let operand = self.module.operands.next_id();
-            self.typed_operand(fields)?;
-            let member = self.module.integer(self.module[operand]).unwrap_or(u64::MAX);
-            pointee = self.module.member_type(pointee, member).ok_or_else(no_such_member)?;
-        }
-        let ty = self.implied_type(Type::Pointer { pointee, address_space });
-        Ok((Op::GetElementPtr { in_bounds }, ty))
-    }
-
-    fn read_alloca(&mut self, fields: &mut Fields<'_>) -> Result<(Op, TypeId)> {
-        const ALIGNMENT_BITS: u64 = 0x1F;
-        let named_type = self.take_type(fields)?;
-        let count_type = self.take_type(fields)?;
-        self.push_operand(fields.number()?, Some(count_type))?;
-        let flags = fields.number()?;
-        let pointee = match flags & explicit_type::ALLOCA {
-            0 => self.pointee(named_type)?,
-            _ => named_type,
-        };
-        let ty = self.implied_type(Type::Pointer { pointee, address_space: 0 });
-        Ok((Op::Alloca { alignment: alignment(flags & ALIGNMENT_BITS)? }, ty))
-    }
-
-    fn read_memory_access(
-        &mut self,
-        body: &Body,
-        code: u64,
-        fields: &mut Fields<'_>,
-    ) -> Result<(Op, TypeId)> {
-        let is_atomic = matches!(code, code::ATOMIC_LOAD | code::ATOMIC_STORE);
-        let access = |fields: &mut Fields<'_>| -> Result<Access> {
-            let (alignment, volatile) = (fields.alignment()?, fields.flag()?);
-            let atomicity = is_atomic.then(|| fields.atomicity()).transpose()?;
-            Ok(Access { alignment, volatile, atomicity })
-        };
-        Ok(match code {
-            code::LOAD | code::ATOMIC_LOAD => {
-                let ty = self.pointer_operand(fields)?;
-                // An odd operand out repeats that type.
-                if fields.0.len() % 2 == 1 {
-                    self.take_type(fields)?;
-                }
-                (Op::Load(access(fields)?), ty)
-            }
-            code::STORE | code::ATOMIC_STORE => {
-                self.pointer_operand(fields)?;
-                self.typed_operand(fields)?;
-                (Op::Store(access(fields)?), body.void)
-            }
-            code::COMPARE_EXCHANGE => {
-                self.pointer_operand(fields)?;
-                let old = self.pair(fields)?;
-                let (volatile, success) = (fields.flag()?, fields.atomicity()?);
-                let (failure, weak) = (fields.coded("memory ordering")?, fields.flag()?);
-                let fields = self.module.add_list([old, body.boolean]);
-                let ty = self.implied_type(Type::Struct { name: None, packed: false, fields });
-                (Op::CompareExchange { success, failure, volatile, weak }, ty)
-            }
-            code::ATOMIC_RMW => {
-                let ty = self.pointer_operand(fields)?;
-                self.operand(fields, Some(ty))?;
-                let (op, volatile) = (fields.coded("atomic operation")?, fields.flag()?);
-                (Op::AtomicRmw { op, volatile, atomicity: fields.atomicity()? }, ty)
-            }
-            code::FENCE => (Op::Fence(fields.atomicity()?), body.void),
-            _ => return Err(not_in_dxil(format_args!("an instruction of kind {code}"))),
-        })
-    }
-
     /// Operands count back from the next value, and wrap at 32 bits to count forward.
     #[inline]
     fn absolute(&self, distance: u64) -> u64 {
@@ -241,7 +158,7 @@ impl Reader<'_> {
 
     /// An operand whose type the instruction implies.
     #[inline]
-    fn operand(&mut self, fields: &mut Fields<'_>, ty: Option<TypeId>) -> Result<()> {
+    pub(super) fn operand(&mut self, fields: &mut Fields<'_>, ty: Option<TypeId>) -> Result<()> {
         self.push_operand(self.absolute(fields.number()?), ty)
     }
 
@@ -256,27 +173,17 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn typed_operand(&mut self, fields: &mut Fields<'_>) -> Result<TypeId> {
+    pub(super) fn typed_operand(&mut self, fields: &mut Fields<'_>) -> Result<TypeId> {
         let (number, ty) = self.skip_typed_operand(fields)?;
         self.push_operand(number, Some(ty))?;
         Ok(ty)
     }
 
     /// Two operands of one type.
-    fn pair(&mut self, fields: &mut Fields<'_>) -> Result<TypeId> {
+    pub(super) fn pair(&mut self, fields: &mut Fields<'_>) -> Result<TypeId> {
         let ty = self.typed_operand(fields)?;
         self.operand(fields, Some(ty))?;
         Ok(ty)
-    }
-
-    /// Gives the type pointed to.
-    fn pointer_operand(&mut self, fields: &mut Fields<'_>) -> Result<TypeId> {
-        let pointer = self.typed_operand(fields)?;
-        self.pointee(pointer)
-    }
-
-    pub(super) fn pointee(&self, pointer: TypeId) -> Result<TypeId> {
-        self.module.pointee(pointer).ok_or_else(not_a_pointer)
     }
 
     fn vector_element(&self, vector: TypeId) -> Result<TypeId> {
@@ -307,10 +214,6 @@ impl Reader<'_> {
     }
 }
 
-fn not_a_pointer() -> Error {
-    Error::malformed("an operand that must be a pointer is not one")
-}
-
-fn no_such_member() -> Error {
+pub(super) fn no_such_member() -> Error {
     Error::malformed("an index selects no member of its type")
 }

@@ -51,8 +51,8 @@ impl<'a> Reader<'a> {
         while self.next_record(block, record)? {
             let mut fields = Fields::of(record);
             match record.code {
-                // LLVM gives the kinds a block of their own.
-                code::KIND if is_first && self.module.is_outline => {
+                // LLVM gives the kinds a block of their own, after that of the nodes.
+                code::KIND if is_first && self.module.is_outline && self.module_metadata > 0 => {
                     self.cursor.leave(block);
                     break;
                 }
@@ -73,13 +73,22 @@ impl<'a> Reader<'a> {
             }
             is_first = false;
         }
-        let operands = &self.module[self.module.metadata_operands.since(first_operand)];
-        match operands.iter().copied().max().flatten().map(MetadataId::index) {
-            Some(last) if last >= self.module.metadata.len() => {
-                Err(dangling("metadata node", last - self.local_metadata + self.module_metadata))
-            }
-            _ => Ok(()),
+        self.link_operands(self.module.metadata_operands.since(first_operand))
+    }
+
+    /// Checks operands that hold the file's numbers, and turns them into handles.
+    fn link_operands(&mut self, operands: List<Option<MetadataId>>) -> Result<()> {
+        if let Some(last) = MetadataId::highest(&self.module[operands]) {
+            self.metadata_numbered(last.index() as u64)?;
         }
+        if self.local_metadata != self.module_metadata {
+            for at in 0..operands.len() {
+                let number = self.module[operands][at];
+                self.module[operands][at] =
+                    number.map(|it| self.metadata_handle(it.index() as u64));
+            }
+        }
+        Ok(())
     }
 
     #[inline]
@@ -92,11 +101,9 @@ impl<'a> Reader<'a> {
                 Metadata::Value(self.value_for(place, fields.number()?, Some(ty))?)
             }
             code::TUPLE | code::DISTINCT_TUPLE => {
-                let start = self.module.metadata_operands.len();
-                for number in fields.0 {
-                    self.push_metadata_operand(number.checked_sub(1));
-                }
-                let operands = self.module.metadata_operands.since(start);
+                let operands = self
+                    .module
+                    .add_list(fields.0.iter().copied().map(MetadataId::counted_from_one));
                 Metadata::Tuple { distinct: code == code::DISTINCT_TUPLE, operands }
             }
             // It takes a number, which is all that matters here.
@@ -107,12 +114,6 @@ impl<'a> Reader<'a> {
         })
     }
 
-    #[inline]
-    fn push_metadata_operand(&mut self, number: Option<u64>) {
-        let operand = number.map(|number| self.metadata_handle(number));
-        self.module.metadata_operands.push(operand);
-    }
-
     fn read_debug_node(&mut self, code: u64, fields: Fields<'_>) -> Result<Metadata> {
         let shape = DebugShape::of(code);
         let shape = shape.ok_or_else(|| not_in_dxil(format_args!("metadata of kind {code}")))?;
@@ -121,9 +122,9 @@ impl<'a> Reader<'a> {
             if !shape.is_reference(field) {
                 self.module.add(number);
             } else if (code, field) == (code::LOCATION, DebugShape::LOCATION_SCOPE) {
-                self.push_metadata_operand(Some(number));
+                self.module.add(Some(MetadataId::new(index(number))));
             } else {
-                self.push_metadata_operand(number.checked_sub(1));
+                self.module.add(MetadataId::counted_from_one(number));
             }
         }
         Ok(Metadata::Debug {
@@ -135,11 +136,8 @@ impl<'a> Reader<'a> {
 
     fn read_named_nodes(&mut self, name: Option<Text>, fields: Fields<'_>) -> Result<()> {
         let name = name.ok_or_else(|| Error::malformed("named metadata has no name"))?;
-        let start = self.module.metadata_operands.len();
-        for &number in fields.0 {
-            self.push_metadata_operand(Some(number));
-        }
-        let nodes = self.module.metadata_operands.since(start);
+        let nodes = fields.0.iter().map(|&number| Some(MetadataId::new(index(number))));
+        let nodes = self.module.add_list(nodes);
         METADATA_NAMES.check(self.module.named_metadata.len() + 1)?;
         self.module.named_metadata.reserve(8);
         self.module.named_metadata.push(NamedMetadata { name, nodes });
@@ -152,10 +150,11 @@ impl<'a> Reader<'a> {
         let (count, offset) = (fields.number()?, fields.number()?);
         let (lengths, mut bytes) = blob.split_at_checked(index(offset)).ok_or_else(damaged)?;
         let mut lengths = Bits::new(lengths);
+        // A node is as large as three values.
+        self.measure_memory(3 * index(count).min(2 * blob.len()) + blob.len() / 8)?;
         for _ in 0..count {
             let text = bytes.split_off(..index(lengths.variable(6)));
             let text = text.filter(|_| !lengths.is_past_the_end()).ok_or_else(damaged)?;
-            self.account_for(text.len() / 8)?;
             let text = self.module.add_text(text);
             self.module.add(Metadata::String(text));
         }

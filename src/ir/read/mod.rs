@@ -5,6 +5,7 @@ mod constants;
 mod fields;
 mod function;
 mod instruction;
+mod memory;
 mod metadata;
 mod symbols;
 mod types;
@@ -19,7 +20,14 @@ use super::{Attribute, FunctionId, Id, List, MetadataKind, Module, Text, TypeId,
 use crate::bitstream::{Block, Cursor, Entry, MAGIC, Record};
 use crate::file_kind::FileKind;
 use crate::limits::{BITCODE_BYTES, MODULE_MEMORY};
+use crate::wire::{self, index};
 use crate::{Error, Result};
+
+/// Starts a header that some of LLVM's targets put first: a version, an offset and a size follow.
+const WRAPPER_MAGIC: [u8; 4] = [0xDE, 0xC0, 0x17, 0x0B];
+
+/// No record stores more than a few small items for each of its bits, bodies' arguments aside.
+const BITS_BETWEEN_MEASURES: usize = 1 << 16;
 
 /// How much of a module to decode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +42,23 @@ pub(crate) enum Depth {
 impl Module {
     /// Reads bitcode of LLVM 3.7 or of today's LLVM: see [`is_modern`](Self::is_modern).
     pub(crate) fn read(bitcode: &[u8], depth: Depth) -> Result<Self> {
+        if !bitcode.starts_with(&WRAPPER_MAGIC) {
+            return Self::read_bare(bitcode, depth);
+        }
+        let mut header = wire::Reader::at(bitcode, 8);
+        let [offset, size]: [u32; 2] = header.record("the bitcode's wrapper")?;
+        let wrapped = wire::Reader::at(bitcode, index(offset)).take(index(size), "the bitcode")?;
+        if !wrapped.starts_with(&MAGIC) {
+            return Err(ends_early());
+        }
+        let module = Self::read_bare(wrapped, depth)?;
+        match module.is_modern {
+            true => Ok(module),
+            false => Err(not_in_dxil("a wrapper around its bitcode")),
+        }
+    }
+
+    fn read_bare(bitcode: &[u8], depth: Depth) -> Result<Self> {
         if !bitcode.starts_with(&MAGIC) {
             return Err(match !bitcode.is_empty() && MAGIC.starts_with(bitcode) {
                 true => ends_early(),
@@ -75,18 +100,22 @@ struct Reader<'a> {
     bodiless: VecDeque<FunctionId>,
     /// For today's LLVM: each symbol, and the offset and size of its name in the string table.
     table_names: Vec<(Value, u64, u64)>,
-    /// Records and operands since memory was last measured.
-    unmeasured: usize,
+    /// The position in the file at which memory is measured next.
+    next_measure: usize,
 }
 
 impl<'a> Reader<'a> {
     fn new(bitcode: &'a [u8], depth: Depth) -> Self {
+        let unread_blocks = match depth {
+            Depth::Outline => &[block::FUNCTION, block::SYMBOL_TABLE][..],
+            Depth::Full => &[],
+        };
         Self {
-            cursor: Cursor::new(bitcode),
+            cursor: Cursor::new(bitcode, unread_blocks),
             module: Module { is_outline: depth == Depth::Outline, ..Module::empty() },
             version: 0,
-            types: Vec::with_capacity(128),
-            values: Vec::with_capacity(128),
+            types: Vec::with_capacity(96),
+            values: Vec::with_capacity(104),
             forward: Vec::new(),
             attribute_groups: HashMap::new(),
             metadata_kinds: HashMap::new(),
@@ -95,7 +124,7 @@ impl<'a> Reader<'a> {
             sections: Vec::new(),
             bodiless: VecDeque::new(),
             table_names: Vec::new(),
-            unmeasured: 0,
+            next_measure: BITS_BETWEEN_MEASURES,
         }
     }
 
@@ -153,7 +182,7 @@ impl<'a> Reader<'a> {
             block::METADATA => return self.read_module_metadata(block, record),
             block::ATTRIBUTE_GROUPS if is_full => return self.read_attribute_groups(block, record),
             block::ATTRIBUTE_LISTS if is_full => return self.read_attribute_lists(block, record),
-            block::SYMBOL_TABLE if is_full && self.version < 2 => {
+            block::SYMBOL_TABLE if is_full && !self.module.is_modern => {
                 return self.read_names(block, record, None);
             }
             block::FUNCTION => {
@@ -170,34 +199,31 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn next(&mut self, block: &Block, record: &mut Record<'a>) -> Result<Entry> {
         let entry = self.cursor.next(block, record)?;
-        if let Entry::Record = entry {
-            self.account_for(record.operands.len())?;
-        }
+        self.watch_memory(record)?;
         Ok(entry)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_record(&mut self, block: &Block, record: &mut Record<'a>) -> Result<bool> {
         let found = self.cursor.next_record(block, record)?;
-        self.account_for(record.operands.len())?;
+        self.watch_memory(record)?;
         Ok(found)
     }
 
-    /// Call before storing about this many small items. Now and then it measures the memory used.
-    #[inline]
-    fn account_for(&mut self, items: usize) -> Result<()> {
-        const ITEMS_BETWEEN_MEASURES: usize = 1 << 14;
-        self.unmeasured += items + 1;
-        match self.unmeasured < ITEMS_BETWEEN_MEASURES {
+    #[inline(always)]
+    fn watch_memory(&mut self, record: &Record<'a>) -> Result<()> {
+        match self.cursor.position() < self.next_measure {
             true => Ok(()),
-            false => self.measure_memory(),
+            false => self.measure_memory(record.operands().len()),
         }
     }
 
+    /// Checks that there is room for about this many small items more.
     #[cold]
-    fn measure_memory(&mut self) -> Result<()> {
+    fn measure_memory(&mut self, upcoming: usize) -> Result<()> {
         /// A vector may double before the next measure.
         fn doubled<T>(items: &[T]) -> usize {
             2 * size_of_val(items)
@@ -209,8 +235,8 @@ impl<'a> Reader<'a> {
             + doubled(&self.sections)
             + doubled(&self.table_names)
             + self.module.types.len() * INTERNED_TYPE;
-        let upcoming = std::mem::take(&mut self.unmeasured) * size_of::<Value>();
-        MODULE_MEMORY.check(self.module.memory() + tables + upcoming).map(drop)
+        self.next_measure = self.cursor.position() + BITS_BETWEEN_MEASURES;
+        MODULE_MEMORY.check(self.module.memory() + tables + upcoming * size_of::<Value>()).map(drop)
     }
 
     #[inline]

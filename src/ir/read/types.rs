@@ -39,7 +39,7 @@ impl<'a> Reader<'a> {
         while self.next_record(block, record)? {
             match record.code {
                 code::COUNT => {}
-                code::STRUCT_NAME => name = self.add_text(&record.operands),
+                code::STRUCT_NAME => name = self.add_text(record.operands()),
                 code => {
                     let ty = self.read_type(code, Fields::of(record), &mut name, &mut forward)?;
                     self.define_type(ty)?;
