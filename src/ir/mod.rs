@@ -15,6 +15,8 @@ mod metadata;
 mod module;
 mod read;
 mod symbol;
+#[cfg(test)]
+mod tests;
 mod types;
 mod value;
 mod write;
