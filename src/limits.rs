@@ -25,10 +25,14 @@ impl Limit {
 
     #[cold]
     fn exceeded(self) -> Error {
-        let message = format!("more than {} {}", self.max, self.what);
-        Error::new(ErrorKind::LimitExceeded, message)
-            .with_help("real shaders stay far below this limit, so the input is probably damaged")
+        exceeded(format!("more than {} {}", self.max, self.what))
     }
+}
+
+#[cold]
+fn exceeded(message: String) -> Error {
+    Error::new(ErrorKind::LimitExceeded, message)
+        .with_help("real shaders stay far below this limit, so the input is probably damaged")
 }
 
 const MIB: usize = 1 << 20;
@@ -75,6 +79,28 @@ pub(crate) const SIGNATURE_ROWS: Limit = Limit::new("rows in a signature", 1024)
 pub(crate) const NAME_TABLE_BYTES: Limit =
     Limit::new("bytes of semantic names or indices", MIB / 4);
 pub(crate) const RDAT_TABLES: Limit = Limit::new("tables in RDAT", 256);
+
+// Descriptions.
+pub(crate) const ENTRIES: Limit = Limit::new("entries in a module", 1 << 17);
+pub(crate) const GROUP_SHARED_VARIABLES: Limit =
+    Limit::new("group-shared variables in use in a library", 1 << 14);
+
+/// Bounds what an input decodes to, since its records can all share one long name or list.
+pub(crate) struct Budget(std::cell::Cell<usize>);
+
+impl Budget {
+    pub(crate) fn for_input(bytes: usize) -> Self {
+        Self(decoded_bytes(bytes).into())
+    }
+
+    #[inline]
+    pub(crate) fn spend(&self, bytes: usize) -> Result<()> {
+        let left = self.0.get().checked_sub(bytes);
+        let refusal =
+            || exceeded("the input repeats its shared names, lists or nodes too often".into());
+        left.map(|left| self.0.set(left)).ok_or_else(refusal)
+    }
+}
 
 /// How much an input of this size may decode to, counting each use of a shared name or list.
 pub(crate) fn decoded_bytes(input_bytes: usize) -> usize {

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use crate::info::{
     Entry, Features, LibraryFunction, Node, NodeId, NodeIo, NodeIoFlags, Resource, ResourceClass,
-    ResourceFlags, Rule, ShaderStage, SignatureKind, StageMask, Topology, ValidatorVersion, stages,
-    unmangled,
+    ResourceFlags, Rule, ShaderStage, SignatureKind, StageMask, Subobject, Topology,
+    ValidatorVersion, stages, unmangled,
 };
 use crate::parts::{
     FunctionDetails, FunctionFlags, IoAttribute, NodeAttribute, RdatElement, RdatFunction,
@@ -33,6 +33,12 @@ pub(super) fn runtime_data(info: &ModuleInfo) -> Result<RuntimeData> {
         data.imports.extend(called.contains(&index).then(|| name.clone()));
     }
 
+    let mut for_subobjects = Features::empty();
+    if info.validator().spreads_subobject_tier()
+        && info.subobjects.iter().any(Subobject::needs_tier_1_1)
+    {
+        for_subobjects = Features::RAYTRACING_TIER_1_1;
+    }
     let entries: HashMap<_, _> = info.entries.iter().map(|entry| (&entry.name, entry)).collect();
     let listed: HashSet<_> = info.functions.iter().map(|function| &function.name).collect();
     let unlisted = info.entries.iter().filter(|entry| !listed.contains(&entry.name));
@@ -49,14 +55,13 @@ pub(super) fn runtime_data(info: &ModuleInfo) -> Result<RuntimeData> {
             imports: sorted_rows(&it.imports, &import_rows),
             payload_bytes: ray_entry.map_or(0, |entry| entry.payload_bytes),
             attribute_bytes: ray_entry.map_or(0, |entry| entry.attribute_bytes),
-            features: it.features,
+            features: it.features | for_subobjects,
             stages: it.stages,
             min_shader_model: it.min_shader_model,
             details: has_details.then(|| details(info, &it, entry)).transpose()?,
         });
     }
 
-    // DXC keeps subobjects in the order that they were declared.
     data.subobjects.clone_from(&info.subobjects);
     Ok(data)
 }

@@ -34,10 +34,10 @@ impl WaveSize {
     }
 
     /// From the three numbers of metadata and attributes, where 0 means not given.
-    pub(crate) fn from_fields([min, max, preferred]: [u32; 3]) -> Self {
+    pub(crate) fn from_fields([min, max, preferred]: [u32; 3]) -> Option<Self> {
         let max = if max == 0 { min } else { max };
         let says_nothing = preferred == 0 || (preferred == min && min == max);
-        Self::range(min, max, (!says_nothing).then_some(preferred))
+        (min != 0).then(|| Self::range(min, max, (!says_nothing).then_some(preferred)))
     }
 
     pub(crate) fn is_range(self) -> bool {

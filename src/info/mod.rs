@@ -9,6 +9,7 @@ mod display;
 mod entry;
 mod flags;
 mod library;
+pub(crate) mod names;
 mod node;
 mod packing;
 mod resource;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ShaderModel;
+use super::{Rule, ShaderModel, ValidatorVersion};
 use crate::code::Coded;
 
 coded_enum! {
@@ -99,6 +99,13 @@ impl StageMask {
         stages![RAY_GENERATION INTERSECTION ANY_HIT CLOSEST_HIT MISS CALLABLE];
     /// The stages that run in thread groups.
     pub(crate) const GROUPED: Self = stages![COMPUTE MESH AMPLIFICATION NODE];
+
+    /// The stages that a validator knows of.
+    pub(crate) fn known_to(validator: ValidatorVersion) -> Self {
+        let later = [(Rule::MeshStages, stages![MESH AMPLIFICATION]), (Rule::Nodes, Self::NODE)];
+        let unknown = later.into_iter().filter(|(rule, _)| !validator.has(*rule));
+        unknown.fold(Self::all(), |known, (_, stages)| known - stages)
+    }
 }
 
 impl From<ShaderStage> for StageMask {

@@ -28,6 +28,11 @@ impl ValidatorVersion {
     pub(crate) fn has(self, rule: Rule) -> bool {
         self == Self::UNVALIDATED || self >= rule.since()
     }
+
+    /// Whether a subobject that needs ray-tracing tier 1.1 makes every function need it.
+    pub(crate) fn spreads_subobject_tier(self) -> bool {
+        self.has(Rule::MeshStages) && !self.has(Rule::FlagsFollowCalls)
+    }
 }
 
 macro_rules! rules {
@@ -84,6 +89,8 @@ rules! {
         AlignedSignatures,
         /// `annotateHandle` in a library no longer raises the minimum shader model, as in 1.6.
         TranslatableHandles,
+        /// A library's entries may carry root signatures in their metadata.
+        EntryRootSignatures,
     }
     8 => {
         /// A 52-byte PSV0 record with the entry's name.

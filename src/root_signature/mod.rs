@@ -27,6 +27,7 @@ mod place;
 mod registers;
 mod sampler;
 mod shader;
+mod subobject;
 mod text;
 
 use serde::{Deserialize, Serialize};

@@ -3,14 +3,17 @@
 mod add;
 #[cfg(feature = "amdgpu")]
 mod amdgpu;
+mod analyze;
 mod assemble;
 mod atomic;
 mod batch;
+mod build;
 mod completions;
 mod diff;
 mod dump;
 mod extract;
 mod files;
+mod lower;
 mod report;
 mod root_signature;
 mod sign;
@@ -24,6 +27,12 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "dxpack", version)]
 enum Command {
+    /// Turn bitcode into a signed container
+    Build(build::Command),
+    /// Describe the shader in bitcode or in a container
+    Analyze(analyze::Command),
+    /// Turn a front end's module into DXIL, or write DXIL's metadata anew
+    Lower(lower::Command),
     /// Show a container as tables, or as lossless JSON
     Dump(dump::Command),
     /// Make a container from the JSON that `dump --json` prints
@@ -51,6 +60,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Build(command) => command.run(),
+        Command::Analyze(command) => command.run(),
+        Command::Lower(command) => command.run(),
         Command::Dump(command) => command.run(),
         Command::Assemble(command) => command.run(),
         Command::Diff(command) => command.run(),

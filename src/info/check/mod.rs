@@ -5,6 +5,7 @@ mod resources;
 mod signature;
 mod versions;
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::{ModuleInfo, SubobjectKind};
@@ -25,6 +26,15 @@ impl ModuleInfo {
             true => self.check_library(),
             false => self.check_not_library(),
         }
+    }
+
+    /// The checked description, with any signature elements that lack a location packed.
+    pub(crate) fn completed(&self) -> Result<Cow<'_, Self>> {
+        let mut info = Cow::Borrowed(self);
+        if self.needs_packing() {
+            info.to_mut().pack_signatures()?;
+        }
+        info.check().map(|()| info)
     }
 
     fn check_entry_count(&self) -> Result<()> {

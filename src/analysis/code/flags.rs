@@ -1,0 +1,283 @@
+//! Shader flags from code, signatures and resources. The validator computes them too and demands
+//! the same, so its oddities are rules here.
+
+use super::barrier::Barrier;
+use super::handles::Handles;
+use super::operations::{is_wave, takes_derivatives};
+use super::uavs;
+use crate::ModuleInfo;
+use crate::analysis::GROUP_SHARED;
+use crate::info::{
+    DxilVersion, Entry, ResourceFlags, ResourceKind, Rule, SemanticKind, ShaderFlags as Flags,
+    ShaderStage, SignatureElement, SignatureKind, Subobject, stages,
+};
+use crate::ir::{
+    BinaryOp, CastOp, ConstantKind, DxOp, FunctionId, InstructionId, Module, Op, Type, TypeId,
+    Value,
+};
+
+/// Flags that are a compiler's options, and not a result of the code.
+const OPTIONS: Flags = Flags::DISABLE_OPTIMIZATIONS
+    .union(Flags::DISABLE_MATH_REFACTORING)
+    .union(Flags::EARLY_DEPTH_STENCIL)
+    .union(Flags::ALL_RESOURCES_BOUND)
+    .union(Flags::LEVEL_9_COMPARISON_FILTERING)
+    .union(Flags::NATIVE_LOW_PRECISION);
+
+/// In the flags of a function, this stands for "uses a UAV" until the module's are made.
+const USES_UAV: Flags = Flags::RESOURCES_MAY_NOT_ALIAS;
+
+const SMALL_UAV_COUNT: u64 = 8;
+
+pub(super) fn of_module(of_code: Flags, info: &ModuleInfo) -> Flags {
+    let validator = info.validator();
+    let unknown = Flags::from_bits_retain(info.flags.bits() & !Flags::all().bits());
+    let mut flags = (of_code - Flags::USES_DERIVATIVES - Flags::REQUIRES_GROUP)
+        | (info.flags & OPTIONS)
+        | unknown;
+    let mut add = |flag, holds| flags |= flag_if(flag, holds);
+
+    let is_mesh = info.profile.is_in(stages![MESH AMPLIFICATION]);
+    add(Flags::DERIVATIVES_IN_MESH_SHADERS, is_mesh && of_code.contains(Flags::USES_DERIVATIVES));
+    add(
+        Flags::RAW_AND_STRUCTURED_BUFFERS,
+        info.resources.iter().any(|it| it.kind.is_raw_or_structured()),
+    );
+    add(
+        Flags::ROVS,
+        uavs(info).any(|(_, uav)| uav.flags.contains(ResourceFlags::RASTERIZER_ORDERED)),
+    );
+    let counts_registers = validator.has(Rule::UavRegistersCounted);
+    let sizes =
+        uavs(info).map(|(_, uav)| if counts_registers { uav.binding.count.into() } else { 1 });
+    let uav_count: u64 = sizes.sum();
+    add(Flags::UAVS_64, uav_count > SMALL_UAV_COUNT);
+    let lacks_uavs = match validator.has(Rule::FlagsFollowCalls) {
+        true => info.profile.is_in(stages![VERTEX HULL DOMAIN GEOMETRY]),
+        false => !info.profile.is_in(stages![COMPUTE PIXEL]),
+    };
+    add(Flags::UAVS_AT_EVERY_STAGE, uav_count != 0 && lacks_uavs);
+    // Subobjects may have been moved out to RDAT since the flag was declared.
+    let for_subobjects = info.subobjects.iter().any(Subobject::needs_tier_1_1)
+        || (info.is_library() && info.flags.contains(Flags::RAYTRACING_TIER_1_1));
+    add(Flags::RAYTRACING_TIER_1_1, for_subobjects && validator.spreads_subobject_tier());
+
+    let may_alias = !info.flags.contains(Flags::RESOURCES_MAY_NOT_ALIAS);
+    if may_alias || info.dxil_version < DxilVersion::new(1, 7) {
+        flags -= Flags::RESOURCES_MAY_NOT_ALIAS;
+    }
+    flags
+}
+
+pub(super) fn of_function(
+    module: &Module,
+    function: FunctionId,
+    entry: Option<&Entry>,
+    info: &ModuleInfo,
+    handles: &mut Handles<'_>,
+) -> Flags {
+    if !module[function].is_definition {
+        return Flags::empty();
+    }
+    let validator = info.validator();
+    let mut scan = Scan { module, info, handles, flags: info.flags & Flags::NATIVE_LOW_PRECISION };
+    module.body(function).for_each(|instruction| scan.instruction(instruction));
+    let mut flags = scan.flags;
+    if let Some(entry) = entry {
+        flags |= of_signatures(entry, info);
+        let is_mesh = entry.stage.is_in(stages![MESH AMPLIFICATION]);
+        flags.set(
+            Flags::DERIVATIVES_IN_MESH_SHADERS,
+            is_mesh && flags.contains(Flags::USES_DERIVATIVES),
+        );
+    }
+    if !validator.has(Rule::FlagsFollowCalls) {
+        flags -= Flags::USES_DERIVATIVES | Flags::REQUIRES_GROUP;
+        if info.is_library() {
+            flags -= Flags::DERIVATIVES_IN_MESH_SHADERS;
+        }
+        // Declaring such a UAV was enough, whichever function used it.
+        flags |= flag_if(USES_UAV, handles.has_uavs());
+        flags |= flag_if(Flags::WRITABLE_MSAA_TEXTURES, handles.has_multisampled_uav);
+    }
+    flags -= flag_if(Flags::BARYCENTRICS, !validator.has(Rule::BarycentricsFlag));
+    flags - flag_if(Flags::SAMPLER_FEEDBACK, !validator.has(Rule::SamplerFeedbackFlag))
+}
+
+fn flag_if(flag: Flags, holds: bool) -> Flags {
+    if holds { flag } else { Flags::empty() }
+}
+
+fn of_signatures(entry: &Entry, info: &ModuleInfo) -> Flags {
+    let reads_array_index = match info.validator().has(Rule::TessellationArrayIndexFlag) {
+        true => stages![GEOMETRY HULL DOMAIN],
+        false => stages![GEOMETRY],
+    };
+    let of_element = |signature, element: &SignatureElement| {
+        let is_input = signature == SignatureKind::Input;
+        match entry.point(signature).effective(element.kind) {
+            kind if kind.is_array_index() => {
+                let stages = if is_input { reads_array_index } else { stages![VERTEX HULL DOMAIN] };
+                flag_if(Flags::ARRAY_INDEX_FROM_ANY_STAGE, entry.stage.is_in(stages))
+            }
+            SemanticKind::ShadingRate => Flags::SHADING_RATE,
+            SemanticKind::Barycentrics => flag_if(Flags::BARYCENTRICS, is_input),
+            SemanticKind::StencilRef => {
+                flag_if(Flags::STENCIL_REF, entry.stage == ShaderStage::Pixel)
+            }
+            _ => Flags::empty(),
+        }
+    };
+    let inputs = entry.inputs.iter().map(|it| of_element(SignatureKind::Input, it));
+    inputs.chain(entry.outputs.iter().map(|it| of_element(SignatureKind::Output, it))).collect()
+}
+
+struct Scan<'a, 'm> {
+    module: &'a Module,
+    info: &'a ModuleInfo,
+    handles: &'a mut Handles<'m>,
+    flags: Flags,
+}
+
+impl Scan<'_, '_> {
+    /// Only scalars count: a vector of doubles sets nothing.
+    fn of_type(&self, ty: TypeId) -> Flags {
+        match self.module[ty] {
+            Type::Double => Flags::DOUBLES,
+            Type::Half | Type::Integer(16) => Flags::LOW_PRECISION,
+            Type::Integer(64) => Flags::INT64_OPS,
+            Type::Pointer { address_space: GROUP_SHARED, .. } => Flags::REQUIRES_GROUP,
+            _ => Flags::empty(),
+        }
+    }
+
+    fn instruction(&mut self, id: InstructionId) {
+        let (module, op) = (self.module, self.module[id].op);
+        let is_dx_op = |(callee, _)| module.function_name(callee).starts_with(b"dx.op.");
+        match op {
+            Op::ExtractElement | Op::InsertElement => {
+                self.flags |= self.of_type(module[id].ty) & Flags::REQUIRES_GROUP;
+                return;
+            }
+            Op::Call { .. } if !module.call(id).is_some_and(is_dx_op) => return,
+            _ => {}
+        }
+        let operands = module.operands(id).iter().filter_map(|&it| module.type_of(it));
+        let types: Flags = operands.chain([module[id].ty]).map(|ty| self.of_type(ty)).collect();
+        self.flags |= types;
+        match op {
+            Op::Binary { op: BinaryOp::SDiv, .. }
+            | Op::Cast(CastOp::UiToFp | CastOp::SiToFp | CastOp::FpToUi | CastOp::FpToSi) => {
+                self.flags |= flag_if(Flags::DOUBLE_EXTENSIONS, types.contains(Flags::DOUBLES));
+            }
+            Op::CompareExchange { .. } | Op::AtomicRmw { .. } => {
+                self.flags |=
+                    flag_if(Flags::ATOMIC64_ON_GROUP_SHARED, types.contains(Flags::INT64_OPS));
+            }
+            _ => {
+                if let Some((op, arguments)) = module.dx_op_call(id) {
+                    let flags = self.operation(id, op, arguments, types);
+                    self.flags |= flags
+                        | flag_if(Flags::WAVE_OPS, is_wave(op))
+                        | flag_if(Flags::USES_DERIVATIVES, takes_derivatives(op));
+                }
+            }
+        }
+    }
+
+    fn operation(
+        &mut self,
+        id: InstructionId,
+        op: DxOp,
+        arguments: &[Value],
+        types: Flags,
+    ) -> Flags {
+        use DxOp as O;
+        let constant = |at: usize| self.module.integer(*arguments.get(at)?);
+        match op {
+            O::CheckAccessFullyMapped => Flags::TILED_RESOURCES,
+            O::Msad => Flags::MSAD,
+            O::Fma => flag_if(Flags::DOUBLE_EXTENSIONS, types.contains(Flags::DOUBLES)),
+            O::InnerCoverage => Flags::INNER_COVERAGE,
+            O::ViewID => Flags::VIEW_ID,
+            O::AttributeAtVertex => Flags::BARYCENTRICS,
+            O::AllocateRayQuery | O::AllocateRayQuery2 | O::GeometryIndex => {
+                Flags::RAYTRACING_TIER_1_1
+            }
+            O::StartVertexLocation | O::StartInstanceLocation => Flags::EXTENDED_COMMAND_INFO,
+            O::GetGroupWaveIndex | O::GetGroupWaveCount => Flags::REQUIRES_GROUP,
+            O::SampleCmpLevel | O::TextureGatherRaw => Flags::ADVANCED_TEXTURE_OPS,
+            O::TextureStoreSample => Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MSAA_TEXTURES,
+            O::WriteSamplerFeedback
+            | O::WriteSamplerFeedbackBias
+            | O::WriteSamplerFeedbackLevel
+            | O::WriteSamplerFeedbackGrad => Flags::SAMPLER_FEEDBACK,
+            O::BufferLoad => self.load(arguments),
+            O::TextureLoad => self.load(arguments) | offsets(arguments, 6),
+            O::SampleLevel | O::SampleCmpLevelZero => offsets(arguments, 7),
+            O::Sample
+            | O::SampleBias
+            | O::SampleGrad
+            | O::SampleCmp
+            | O::SampleCmpGrad
+            | O::SampleCmpBias => {
+                // The validator lets the last of these in a function decide.
+                let is_new = matches!(op, O::SampleCmpGrad | O::SampleCmpBias);
+                self.flags.set(Flags::SAMPLE_CMP_GRADIENT_OR_BIAS, is_new);
+                offsets(arguments, 7) | self.clamp(arguments)
+            }
+            O::AtomicBinOp | O::AtomicCompareExchange if types.contains(Flags::INT64_OPS) => {
+                arguments.get(1).map_or(Flags::empty(), |&handle| self.atomic64(handle))
+            }
+            O::CreateHandleFromHeap if constant(2) == Some(0) => Flags::RESOURCE_HEAP_INDEXING,
+            O::CreateHandleFromHeap => Flags::SAMPLER_HEAP_INDEXING,
+            O::CreateHandle | O::CreateHandleForLib | O::AnnotateHandle => {
+                let view = self.handles.view(Value::Instruction(id)).unwrap_or_default();
+                let counts = view.is(ResourceKind::is_multisampled)
+                    && self.info.validator().has(Rule::FlagsFollowCalls);
+                flag_if(USES_UAV | flag_if(Flags::WRITABLE_MSAA_TEXTURES, counts), view.is_uav)
+            }
+            _ => {
+                let barrier = Barrier::of(self.module, op, arguments);
+                flag_if(Flags::REQUIRES_GROUP, barrier.is_some_and(|it| it.requires_group()))
+            }
+        }
+    }
+
+    fn load(&mut self, arguments: &[Value]) -> Flags {
+        let view =
+            arguments.get(1).and_then(|&handle| self.handles.view(handle)).unwrap_or_default();
+        let is_wide = view.is(ResourceKind::is_typed) && view.components > 1;
+        let is_exact = self.info.validator().has(Rule::ExactUavLoadFlag);
+        flag_if(Flags::TYPED_UAV_LOAD_FORMATS, view.is_uav && (is_wide || !is_exact))
+    }
+
+    /// A sample's last argument clamps the level of detail, unless it is undefined or zero.
+    fn clamp(&self, arguments: &[Value]) -> Flags {
+        const NEGATIVE_ZERO: u64 = 0x8000_0000;
+        let clamp = arguments.last().and_then(|&clamp| self.module.constant(clamp));
+        let is_absent =
+            matches!(clamp, Some(ConstantKind::Undef | ConstantKind::Float(0 | NEGATIVE_ZERO)));
+        flag_if(
+            Flags::TILED_RESOURCES,
+            !is_absent && self.info.validator().has(Rule::FlagsFollowCalls),
+        )
+    }
+
+    fn atomic64(&mut self, handle: Value) -> Flags {
+        let is_typed = self.handles.view(handle).unwrap_or_default().is(ResourceKind::is_typed);
+        let bound = self.handles.bound_uav(handle);
+        self.handles.with_atomic64.extend(bound);
+        flag_if(Flags::ATOMIC64_ON_TYPED_RESOURCE, is_typed)
+            | flag_if(Flags::ATOMIC64_ON_HEAP_RESOURCE, bound.is_none())
+    }
+}
+
+/// A texture's three offsets start at `first`, and were constants before shader model 6.7.
+fn offsets(arguments: &[Value], first: usize) -> Flags {
+    let mut offsets = arguments.iter().skip(first).take(3);
+    flag_if(
+        Flags::ADVANCED_TEXTURE_OPS,
+        offsets.any(|it| matches!(it, Value::Instruction(_) | Value::Argument(_))),
+    )
+}

@@ -1,0 +1,104 @@
+//! `dxpack build`: bitcode to a signed container.
+
+use std::path::{Path, PathBuf};
+
+use dxpack::root_signature::{RootSignature, Version};
+use dxpack::{Container, ContainerBuilder, DigestKind, ModuleInfo};
+
+use crate::report::{self, About, Outcome};
+use crate::{files, root_signature};
+
+#[derive(clap::Args)]
+pub struct Command {
+    /// DXIL, or a front end's module, as LLVM 3.7 bitcode
+    input: PathBuf,
+    /// The container to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// retail, debug, bypass, preview or none [default: retail, or preview for an unreleased
+    /// shader model]
+    #[arg(long, value_name = "KIND")]
+    digest: Option<DigestKind>,
+    /// Embed this root signature, given as text or as a container
+    #[arg(long, value_name = "FILE")]
+    root_signature: Option<PathBuf>,
+    /// The string macro that holds the root signature, if its file is HLSL
+    #[arg(long, value_name = "NAME", requires = "root_signature")]
+    define: Option<String>,
+    /// 1.0, 1.1 or 1.2 [default: 1.1 for text, and a container's own]
+    #[arg(long, value_name = "VERSION", requires = "root_signature")]
+    root_signature_version: Option<Version>,
+    /// Use this description, as `analyze --json` prints it, in place of the analysis
+    #[arg(long, value_name = "FILE.json")]
+    module: Option<PathBuf>,
+    /// Carry over from this container what bitcode cannot give
+    #[arg(long, value_name = "FILE")]
+    base: Option<PathBuf>,
+}
+
+/// What the options name, read once for all inputs.
+struct Settings<'a> {
+    digest: Option<DigestKind>,
+    root_signature: Option<RootSignature>,
+    module: Option<(&'a Path, ModuleInfo)>,
+    base: Option<(&'a Path, Container<'a>)>,
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        let load =
+            |path| root_signature::load(path, self.define.as_deref(), self.root_signature_version);
+        let describe =
+            |path| Ok((path, ModuleInfo::from_json(&files::read_text(path)?).about(path)?));
+        let base = self.base.as_deref().map(|path| Ok((path, files::read(path)?))).transpose()?;
+        let settings = Settings {
+            digest: self.digest,
+            root_signature: self.root_signature.as_deref().map(load).transpose()?,
+            module: self.module.as_deref().map(describe).transpose()?,
+            base: match &base {
+                Some((path, bytes)) => Some((path, Container::parse(bytes).about(path)?)),
+                None => None,
+            },
+        };
+        files::write(&self.output, &settings.build(&self.input, &files::read(&self.input)?)?)
+    }
+}
+
+impl Settings<'_> {
+    fn build(&self, input: &Path, bitcode: &[u8]) -> Outcome<Vec<u8>> {
+        let (described_in, mut builder) = match &self.module {
+            // Anything else than bitcode goes to the analysis, which says what it is.
+            Some((path, info)) if bitcode.starts_with(b"BC\xC0\xDE") => {
+                (*path, ContainerBuilder::new(info, bitcode))
+            }
+            _ => (input, ContainerBuilder::from_bitcode(bitcode).about(input)?),
+        };
+        if let Some(signature) = &self.root_signature {
+            builder = builder.root_signature(signature);
+        }
+        if let Some(kind) = self.digest {
+            builder = builder.digest(kind);
+        }
+        if let Some((_, base)) = &self.base {
+            builder = builder.base(base);
+        }
+        let container = builder.finish().about(described_in)?;
+
+        if let Some((path, _)) = &self.base {
+            for name in builder.dropped_parts().about(path)? {
+                let purpose = name.purpose().unwrap_or_default();
+                report::warn(
+                    path,
+                    format!("dropped {name} ({purpose}), which does not belong to the new bitcode"),
+                );
+            }
+        }
+        if self.digest.is_none() && builder.digest_kind() == DigestKind::None {
+            report::warn(
+                input,
+                "the result is unsigned, because validator version 0.0 skips validation",
+            );
+        }
+        Ok(container)
+    }
+}

@@ -1,0 +1,27 @@
+//! `dxpack lower`: a front end's module to DXIL.
+
+use std::path::PathBuf;
+
+use dxpack::info::ValidatorVersion;
+
+use crate::files;
+use crate::report::{About, Outcome};
+
+#[derive(clap::Args)]
+pub struct Command {
+    /// A front end's module, or DXIL, as LLVM 3.7 bitcode
+    input: PathBuf,
+    /// The bitcode to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The validator to make it for, such as 1.8 [default: the module's own]
+    #[arg(long, value_name = "VERSION")]
+    validator_version: Option<ValidatorVersion>,
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        let lowered = dxpack::lower(&files::read(&self.input)?, self.validator_version);
+        files::write(&self.output, &lowered.about(&self.input)?)
+    }
+}

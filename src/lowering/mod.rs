@@ -1,0 +1,89 @@
+//! From a [`ModuleInfo`] to `dx.*` metadata, and from a front end's module to DXIL.
+
+mod assembly;
+mod emit;
+mod prepare;
+mod translate;
+mod tree;
+
+pub use tree::{Metadata, Node, Symbol};
+
+use crate::analysis::{self, Analysis, CodeFacts};
+use crate::info::{Dependencies, Rule, ShaderFlags, ValidatorVersion};
+use crate::ir::{Module, Value};
+use crate::{Error, ModuleInfo, Result};
+
+/// Analyses a module that was read from `size` bytes, translates the result, and prepares it.
+pub(crate) fn lower(
+    module: &mut Module,
+    size: usize,
+    validator: Option<ValidatorVersion>,
+) -> Result<ModuleInfo> {
+    let mut analysis = Analysis::declared(module, size)?;
+    let info = &mut analysis.info;
+    let before = info.validator();
+    info.validator_version = validator.or(info.validator_version);
+    let may_alias = match analysis::is_front_end(module) {
+        true => analysis::has_flag(module, "dx.resmayalias"),
+        // The validator takes a module with no flags at all to have the default.
+        false => {
+            !info.flags.is_empty() && !info.flags.contains(ShaderFlags::RESOURCES_MAY_NOT_ALIAS)
+        }
+    };
+    info.flags.set(ShaderFlags::RESOURCES_MAY_NOT_ALIAS, !may_alias);
+    if !before.has(Rule::PsvSignatures) && !info.is_library() {
+        for entry in info.entries.iter_mut().filter(|entry| entry.dependencies.is_none()) {
+            entry.dependencies = Some(Dependencies::conservative(entry, false));
+        }
+    }
+    finish(module, analysis)
+}
+
+/// Makes DXIL of a module that holds only code. `symbols` stand for `info`'s resources.
+pub(crate) fn lower_with(
+    module: &mut Module,
+    info: &mut ModuleInfo,
+    symbols: &[Option<Value>],
+) -> Result<()> {
+    let functions = emit::functions_by_name(module);
+    let entry_functions =
+        info.entries.iter().map(|it| functions.get(it.name.as_bytes()).copied()).collect();
+    let described = info.clone().with_flags(ShaderFlags::RESOURCES_MAY_NOT_ALIAS);
+    *info =
+        finish(module, Analysis { info: described, entry_functions, symbols: symbols.to_vec() })?;
+    Ok(())
+}
+
+fn finish(module: &mut Module, mut analysis: Analysis) -> Result<ModuleInfo> {
+    for (entry, function) in analysis.info.entries.iter().zip(&analysis.entry_functions) {
+        if !function.is_some_and(|function| module[function].is_definition) {
+            return Err(Error::invalid(format!("entry {:?} has no body", entry.name))
+                .with_help("define the function in this module"));
+        }
+    }
+    prepare::prepare(module, &analysis.info);
+    analysis.info.group_shared_bytes = analysis::group_shared_bytes(module)?;
+    analysis::fill_payload_sizes(module, &mut analysis)?;
+
+    let facts = CodeFacts::gather(module, &analysis)?;
+    let info = &mut analysis.info;
+    info.flags = facts.shader_flags(info);
+    facts.mark_atomics(info);
+    if info.is_library() {
+        facts.describe_library(info)?;
+    }
+    info.check()?;
+    emit::emit(module, &translate::translate(info), &analysis)?;
+    Ok(analysis.info)
+}
+
+impl ModuleInfo {
+    /// The `dx.*` metadata that declares this description, for a compiler with its own writer.
+    ///
+    /// Signature elements without a location are packed first. The root signature and
+    /// subobjects are left out: they belong in the container, and the validator refuses them in
+    /// bitcode. The errors are those of [`check`](Self::check).
+    pub fn to_metadata(&self) -> Result<Metadata> {
+        Ok(translate::translate(&*self.completed()?))
+    }
+}

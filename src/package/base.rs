@@ -1,0 +1,59 @@
+//! Sorts the parts of an earlier container into those that a rebuilt one keeps, and the rest.
+
+use crate::info::Subobject;
+use crate::parts::{HashFlags, RuntimeData, ShaderHash};
+use crate::{Container, ModuleInfo, Part, PartName, Result};
+
+#[derive(Default)]
+pub(super) struct Carried<'a> {
+    pub(super) root_signature: Option<&'a [u8]>,
+    pub(super) version: Option<&'a [u8]>,
+    pub(super) subobjects: Vec<Subobject>,
+    pub(super) source_hash: Option<&'a [u8]>,
+    /// Debug information and reflection.
+    pub(super) debug: Vec<Part<'a>>,
+    /// Unknown parts, then PRIV.
+    pub(super) trailing: Vec<Part<'a>>,
+    pub(super) dropped: Vec<PartName>,
+}
+
+impl<'a> Carried<'a> {
+    pub(super) fn from_base(
+        base: &Container<'a>,
+        info: &ModuleInfo,
+        bitcode: &[u8],
+    ) -> Result<Self> {
+        use PartName as Name;
+        let is_same = base.program().ok().flatten().is_some_and(|it| it.bitcode == bitcode);
+        let covers_source = |part| {
+            ShaderHash::parse(part).is_ok_and(|it| it.flags.contains(HashFlags::INCLUDES_SOURCE))
+        };
+        let mut carried = Self::default();
+        for &part in base.parts() {
+            let (name, data) = (part.name(), part.data());
+            match name {
+                Name::SFI0 | Name::ISG1 | Name::OSG1 | Name::PSG1 | Name::PSV0 | Name::DXIL => {}
+                Name::HASH if !covers_source(data) => {}
+                Name::HASH if is_same => carried.source_hash = carried.source_hash.or(Some(data)),
+                Name::RTS0 if !info.is_library() => {
+                    carried.root_signature = carried.root_signature.or(Some(data))
+                }
+                Name::VERS if info.is_library() => carried.version = carried.version.or(Some(data)),
+                Name::RDAT => {
+                    match RuntimeData::parse_subobjects(data).map_err(|it| it.within(name))? {
+                        subobjects if subobjects.is_empty() => {}
+                        subobjects if info.is_library() => carried.subobjects = subobjects,
+                        _ => carried.dropped.push(name),
+                    }
+                }
+                Name::ILDB | Name::STAT | Name::ILDN | Name::SRCI | Name::PDBI if is_same => {
+                    carried.debug.push(part)
+                }
+                _ if name == Name::PRIV || name.purpose().is_none() => carried.trailing.push(part),
+                _ => carried.dropped.push(name),
+            }
+        }
+        carried.trailing.sort_by_key(|part| part.name() == Name::PRIV);
+        Ok(carried)
+    }
+}
