@@ -21,6 +21,7 @@ mod describe;
 mod generate;
 mod lowering;
 mod package;
+mod verify;
 
 pub mod info;
 pub mod ir;
@@ -34,6 +35,7 @@ pub use error::{Error, ErrorKind, Result, TextSpan};
 pub use info::ModuleInfo;
 pub use limits::MAX_INPUT_BYTES;
 pub use package::ContainerBuilder;
+pub use verify::{Fault, FaultKind, Report, verify, verify_pipeline};
 
 /// DXIL's `dx.*` metadata as a tree or as assembly text, for compilers with their own writer.
 pub mod metadata {

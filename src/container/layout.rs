@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Container, Header, PartHeader, PartName};
+use super::{Container, PartName};
 
 /// The header's major and minor version in every known container.
 pub(crate) const VERSION: [u16; 2] = [1, 0];
@@ -52,20 +52,20 @@ impl<'a> Container<'a> {
         let mut in_file_order = self.parts.clone();
         in_file_order.sort_by_key(|part| part.offset);
 
-        let mut end = Header::SIZE + 4 * self.parts.len();
+        let mut end = self.directory_end();
         let (mut parts, mut offsets) = (Vec::new(), Vec::new());
         for part in in_file_order {
             if let Some(gap_before) = declared.get(end..part.offset) {
                 parts.push(Placed { gap_before, name: part.name, data: part.data });
                 offsets.push(part.offset);
-                end = part.offset + PartHeader::SIZE + part.data.len();
+                end = part.end();
             }
         }
         let slot = |at| offsets.binary_search(&at).map_or(Slot::Offset(at), Slot::Part);
         let directory: Vec<_> = self.parts.iter().map(|part| slot(part.offset)).collect();
         let is_plain = directory.iter().enumerate().all(|(nth, slot)| *slot == Slot::Part(nth));
         Layout {
-            version: [self.header.major_version, self.header.minor_version],
+            version: self.version(),
             parts,
             directory: (!is_plain).then_some(directory),
             gap_at_end: declared.get(end..).unwrap_or_default(),

@@ -68,6 +68,10 @@ impl<'a> Part<'a> {
     pub fn data(&self) -> &'a [u8] {
         self.data
     }
+
+    pub(crate) fn end(&self) -> usize {
+        self.offset + PartHeader::SIZE + self.data.len()
+    }
 }
 
 /// A view of a shader container. It borrows the bytes, and decodes a part only when asked.
@@ -125,6 +129,15 @@ impl<'a> Container<'a> {
     /// The kind of digest that the header holds, or `None` if it is wrong for these bytes.
     pub fn digest_kind(&self) -> Option<DigestKind> {
         DigestKind::identify(self.header.digest, self.declared_bytes())
+    }
+
+    pub(crate) fn version(&self) -> [u16; 2] {
+        [self.header.major_version, self.header.minor_version]
+    }
+
+    /// Where the first part belongs.
+    pub(crate) fn directory_end(&self) -> usize {
+        Header::SIZE + 4 * self.parts.len()
     }
 
     /// The bytes that the header's size covers; a file may have more after them.

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::compare::text;
 use super::library::write_library;
 use crate::info::ResourceClass;
-use crate::parts::{HashFlags, MinPrecision, Psv, Signature, SystemValue};
+use crate::parts::{HashFlags, Psv, Signature, SystemValue};
 use crate::text::{Escaped, joined, table};
 use crate::{Container, DigestKind, PartName, Result};
 
@@ -169,10 +169,7 @@ fn write_signature(f: &mut Formatter<'_>, title: &str, signature: &Signature<'_>
             row.index.to_string(),
             row.register.map_or("-".into(), |register| register.to_string()),
             row.mask.swizzle(),
-            match row.min_precision == MinPrecision::Default {
-                true => row.component_type.to_string(),
-                false => row.min_precision.to_string(),
-            },
+            row.type_name(),
             shown_if(row.system_value != SystemValue::None, row.system_value),
             shown_if(has_streams, row.stream),
         ]

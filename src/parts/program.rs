@@ -80,6 +80,18 @@ impl<'a> Program<'a> {
         })
     }
 
+    /// Checks the size that the header states, which reading has no use for.
+    pub(crate) fn check_size(part: &[u8]) -> Result<()> {
+        let header: Header = Reader::new(part).record("the program header")?;
+        let (stated, size) = (u64::from(header.size_in_words) * 4, part.len());
+        match index(stated) <= size {
+            true => Ok(()),
+            false => Err(Error::malformed(format!(
+                "the program header says {stated} bytes, but the part has {size}"
+            ))),
+        }
+    }
+
     /// The part's bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let size = (HEADER_SIZE + self.bitcode.len()).next_multiple_of(4);

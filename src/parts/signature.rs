@@ -103,6 +103,16 @@ pub struct SignatureRow<'a> {
     pub(crate) padding: u16,
 }
 
+impl SignatureRow<'_> {
+    /// The type of its components, as far as the shader can rely on it.
+    pub(crate) fn type_name(&self) -> String {
+        match self.min_precision == MinPrecision::Default {
+            true => self.component_type.to_string(),
+            false => self.min_precision.to_string(),
+        }
+    }
+}
+
 /// An input, output or patch-constant signature.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

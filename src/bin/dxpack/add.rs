@@ -70,6 +70,9 @@ impl Command {
         }
         if let Some(path) = additions.root_signature {
             let signature = root_signature::load(&path, define.as_deref(), None)?;
+            if container.part(PartName::DXIL).is_some() {
+                signature.check_against(&dxpack::analyze(&bytes).about(&file)?).about(&file)?;
+            }
             editor = editor.with_part(PartName::RTS0, signature.to_bytes().about(&path)?);
         }
         let edited = renewal.finish(&file, &container, editor, &mut warnings)?;

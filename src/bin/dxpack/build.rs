@@ -3,18 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use dxpack::root_signature::{RootSignature, Version};
-use dxpack::{Container, ContainerBuilder, DigestKind, ModuleInfo};
+use dxpack::{Container, ContainerBuilder, DigestKind, ErrorKind, ModuleInfo};
 
-use crate::report::{self, About, Outcome};
+use crate::batch::{Inputs, Kind, Outputs};
+use crate::report::{About, Failure, Outcome};
 use crate::{files, root_signature};
 
 #[derive(clap::Args)]
+#[command(after_help = "Each FILE is DXIL, or a front end's module, as LLVM 3.7 bitcode.\n\
+                        Without -o or --out-dir, NAME.bc gives NAME.dxil beside it.")]
 pub struct Command {
-    /// DXIL, or a front end's module, as LLVM 3.7 bitcode
-    input: PathBuf,
-    /// The container to write
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    outputs: Outputs,
     /// retail, debug, bypass, preview or none [default: retail, or preview for an unreleased
     /// shader model]
     #[arg(long, value_name = "KIND")]
@@ -46,6 +48,9 @@ struct Settings<'a> {
 
 impl Command {
     pub fn run(self) -> Outcome {
+        if (self.module.is_some() || self.base.is_some()) && !self.inputs.is_single() {
+            return Err(Failure::usage("--module and --base are about one shader: give one input"));
+        }
         let load =
             |path| root_signature::load(path, self.define.as_deref(), self.root_signature_version);
         let describe =
@@ -60,18 +65,20 @@ impl Command {
                 None => None,
             },
         };
-        files::write(&self.output, &settings.build(&self.input, &files::read(&self.input)?)?)
+        self.inputs.convert(Kind::Bitcode, &self.outputs, "built", |input, bitcode, warnings| {
+            settings.build(input, bitcode, warnings)
+        })
     }
 }
 
 impl Settings<'_> {
-    fn build(&self, input: &Path, bitcode: &[u8]) -> Outcome<Vec<u8>> {
+    fn build(&self, input: &Path, bitcode: &[u8], warnings: &mut Vec<String>) -> Outcome<Vec<u8>> {
+        let analysed = ContainerBuilder::from_bitcode(bitcode);
+        // A description stands in for any analysis, but not for the bitcode itself.
+        let is_bitcode = !analysed.as_ref().is_err_and(|it| it.kind() == ErrorKind::WrongFormat);
         let (described_in, mut builder) = match &self.module {
-            // Anything else than bitcode goes to the analysis, which says what it is.
-            Some((path, info)) if bitcode.starts_with(b"BC\xC0\xDE") => {
-                (*path, ContainerBuilder::new(info, bitcode))
-            }
-            _ => (input, ContainerBuilder::from_bitcode(bitcode).about(input)?),
+            Some((path, info)) if is_bitcode => (*path, ContainerBuilder::new(info, bitcode)),
+            _ => (input, analysed.about(input)?),
         };
         if let Some(signature) = &self.root_signature {
             builder = builder.root_signature(signature);
@@ -87,17 +94,15 @@ impl Settings<'_> {
         if let Some((path, _)) = &self.base {
             for name in builder.dropped_parts().about(path)? {
                 let purpose = name.purpose().unwrap_or_default();
-                report::warn(
-                    path,
-                    format!("dropped {name} ({purpose}), which does not belong to the new bitcode"),
-                );
+                let base = files::label(path);
+                warnings.push(format!(
+                    "dropped {name} ({purpose}) of {base}: it does not belong to this bitcode"
+                ));
             }
         }
         if self.digest.is_none() && builder.digest_kind() == DigestKind::None {
-            report::warn(
-                input,
-                "the result is unsigned, because validator version 0.0 skips validation",
-            );
+            let cause = "validator version 0.0 skips validation";
+            warnings.push(format!("the result is unsigned, because {cause}"));
         }
         Ok(container)
     }

@@ -3,9 +3,12 @@
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::atomic::replace;
 use crate::report::{Failure, Outcome};
+
+static PIPE_IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -64,9 +67,19 @@ pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
 pub fn print(output: impl AsRef<[u8]>) -> Outcome {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(output.as_ref()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Failure::in_file(Path::new("<stdout>"), format!("cannot write: {error}"), None))
+        Ok(()) => {}
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            PIPE_IS_CLOSED.store(true, Ordering::Relaxed);
         }
-        _ => Ok(()),
+        Err(error) => {
+            let message = format!("cannot write: {error}");
+            return Err(Failure::in_file(Path::new("<stdout>"), message, None));
+        }
     }
+    Ok(())
+}
+
+/// Whether the reader of standard output has stopped listening.
+pub fn pipe_is_closed() -> bool {
+    PIPE_IS_CLOSED.load(Ordering::Relaxed)
 }

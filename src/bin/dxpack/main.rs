@@ -18,6 +18,7 @@ mod report;
 mod root_signature;
 mod sign;
 mod strip;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -33,6 +34,8 @@ enum Command {
     Analyze(analyze::Command),
     /// Turn a front end's module into DXIL, or write DXIL's metadata anew
     Lower(lower::Command),
+    /// Report every fault of containers, or of a pipeline's stages
+    Verify(verify::Command),
     /// Show a container as tables, or as lossless JSON
     Dump(dump::Command),
     /// Make a container from the JSON that `dump --json` prints
@@ -63,6 +66,7 @@ fn main() -> ExitCode {
         Command::Build(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Lower(command) => command.run(),
+        Command::Verify(command) => command.run(),
         Command::Dump(command) => command.run(),
         Command::Assemble(command) => command.run(),
         Command::Diff(command) => command.run(),

@@ -93,10 +93,15 @@ pub fn to_stderr(line: &str) {
 
 /// Escapes what a terminal would act on instead of showing: controls and direction overrides.
 pub fn printable(text: &str) -> String {
+    escaped(text, |c| c.escape_default().to_string())
+}
+
+/// The same, with each such character as `spell` gives it.
+pub fn escaped(text: &str, spell: impl Fn(char) -> String) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         if c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
-            shown.extend(c.escape_default());
+            shown += &spell(c);
         } else {
             shown.push(c);
         }

@@ -127,7 +127,9 @@ impl Batch {
             0 => String::new(),
             count => format!(", {} skipped", report::counted(count, "other file")),
         };
-        report::to_stderr(&format!("{done} {verb}, {failed} failed{skipped}"));
+        if !files::pipe_is_closed() {
+            report::to_stderr(&format!("{done} {verb}, {failed} failed{skipped}"));
+        }
         if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
     }
 }

@@ -1,0 +1,117 @@
+//! `dxpack verify`.
+
+use std::path::Path;
+
+use dxpack::{Container, Report};
+use serde::Serialize;
+
+use crate::batch::{Batch, Inputs, Job, Kind};
+use crate::files;
+use crate::report::{self, Failure, Outcome};
+
+/// The seven graphics stages and a root signature.
+const MOST_PIPELINE_FILES: usize = 8;
+
+#[derive(clap::Args)]
+#[command(after_help = "Instructions are not validated. Exits with 1 if there is a fault.")]
+pub struct Command {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Also check that the files fit together as the stages of one pipeline
+    #[arg(long)]
+    pipeline: bool,
+    /// Print one JSON document, for scripts
+    #[arg(long)]
+    json: bool,
+    /// Leave out the files that have neither a fault nor a warning
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+/// A report as JSON has it.
+#[derive(Serialize)]
+struct Verdict<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
+    passed: bool,
+    #[serde(flatten)]
+    report: Option<&'a Report>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unreadable: Option<&'a str>,
+}
+
+impl Command {
+    pub fn run(self) -> Outcome {
+        let batch = self.inputs.find(Kind::Container)?;
+        if self.pipeline && batch.jobs.len() > MOST_PIPELINE_FILES {
+            let count = batch.jobs.len();
+            return Err(Failure::usage(format!("{count} files cannot be one pipeline's stages")));
+        }
+        self.print_json("{\"format_version\": 1, \"verification\": {\"files\": [")?;
+        let mut stages = Vec::new();
+        let mut outcome = self.check_files(&batch, &mut stages);
+        self.print_json("\n]")?;
+        if self.pipeline {
+            outcome = outcome.and(self.check_pipeline(&stages));
+        }
+        self.print_json("}}\n").and(outcome)
+    }
+
+    /// For a pipeline, it keeps each file's bytes in `stages`.
+    fn check_files(&self, batch: &Batch, stages: &mut Vec<Vec<u8>>) -> Outcome {
+        let work = |job: &Job| {
+            let bytes = files::try_read(&job.input)?;
+            Ok::<_, String>((dxpack::verify(&bytes), self.pipeline.then_some(bytes)))
+        };
+        let mut separator = "\n";
+        batch.run("passed", work, |job, checked| {
+            let checked = checked.map(|(report, bytes)| {
+                stages.extend(bytes);
+                report
+            });
+            let (report, unreadable) = (checked.as_ref().ok(), checked.as_ref().err());
+            let file = files::label(&job.input);
+            let passed = report.is_some_and(Report::passed);
+            if self.quiet && passed && report.is_some_and(|it| it.warnings.is_empty()) {
+                return Ok(());
+            } else if self.json {
+                let unreadable = unreadable.map(String::as_str);
+                let verdict = Verdict { file: Some(&file), passed, report, unreadable };
+                print_verdict(std::mem::replace(&mut separator, ",\n"), &verdict)?;
+            } else if let Some(report) = report {
+                files::print(format!("{}: {report}\n", report::printable(&file)))?;
+            }
+            match unreadable {
+                Some(cause) => Err(Failure::in_file(&job.input, cause, None)),
+                None => passed.then_some(()).ok_or(Failure::Reported),
+            }
+        })
+    }
+
+    fn check_pipeline(&self, files: &[Vec<u8>]) -> Outcome {
+        // A file that is no container has failed already.
+        let stages: Vec<_> = files.iter().filter_map(|it| Container::parse(it).ok()).collect();
+        let report = dxpack::verify_pipeline(&stages);
+        let passed = report.passed();
+        if self.json {
+            let verdict = Verdict { file: None, passed, report: Some(&report), unreadable: None };
+            print_verdict(", \"pipeline\":\n", &verdict)?;
+        } else if !(self.quiet && passed && report.warnings.is_empty()) {
+            files::print(format!("pipeline: {report}\n"))?;
+        }
+        passed.then_some(()).ok_or(Failure::Reported)
+    }
+
+    /// The document goes out in pieces, so that memory does not grow with the files.
+    fn print_json(&self, piece: &str) -> Outcome {
+        if self.json { files::print(piece) } else { Ok(()) }
+    }
+}
+
+fn print_verdict(before: &str, verdict: &Verdict<'_>) -> Outcome {
+    let json = serde_json::to_string(verdict);
+    let json = json.map_err(|error| Failure::in_file(Path::new("<stdout>"), error, None))?;
+    files::print(
+        before.to_owned() + &report::escaped(&json, |c| format!("\\u{:04x}", u32::from(c))),
+    )
+}

@@ -1,0 +1,158 @@
+//! What a verification finds.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+use crate::text::Escaped;
+use crate::{DigestKind, Error, PartName, limits};
+
+/// The class of a [`Fault`], for programs that react to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// The file is no container, or its header or the layout of its parts is wrong.
+    Structure,
+    /// The digest is all zeros.
+    Unsigned,
+    /// The digest is wrong, or of a kind that does not suit the shader.
+    Digest,
+    /// A part that this kind of shader needs is absent.
+    MissingPart,
+    /// Two parts have one name.
+    RepeatedPart,
+    /// A part does not belong in this kind of container, or at its place.
+    MisplacedPart,
+    /// A part cannot be decoded.
+    DamagedPart,
+    /// The bitcode cannot be read, or describes a shader that breaks a rule.
+    Bitcode,
+    /// A part is not the one that the bitcode gives.
+    Mismatch,
+    /// The root signature breaks a rule, or does not cover the bindings.
+    RootSignature,
+    /// The stages of a pipeline do not fit together.
+    Linkage,
+}
+
+/// One thing that is wrong. Its `Display` form holds the place and the message.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Fault {
+    /// Its class.
+    pub kind: FaultKind,
+    /// The part that holds it, or `None` for the container or the pipeline as a whole.
+    pub part: Option<PartName>,
+    /// The field's path in the JSON form, such as `bindings[2].space`.
+    pub field: Option<String>,
+    /// What is wrong, with the values.
+    pub message: String,
+    /// The value that the field should have.
+    pub expected: Option<String>,
+    /// The value that it has.
+    pub found: Option<String>,
+    /// How to fix it.
+    pub help: String,
+}
+
+impl Fault {
+    pub(super) fn new(kind: FaultKind, message: impl Display, help: impl Display) -> Self {
+        let (message, help) = (message.to_string(), help.to_string());
+        Self { kind, part: None, field: None, message, expected: None, found: None, help }
+    }
+
+    /// `help` stands in where the error has none.
+    pub(super) fn from_error(kind: FaultKind, error: &Error, help: &str) -> Self {
+        let place = error.offset().map_or(String::new(), |offset| format!(" (at byte {offset})"));
+        Self::new(kind, format!("{}{place}", error.message()), error.help().unwrap_or(help))
+    }
+
+    pub(super) fn in_part(self, part: PartName) -> Self {
+        Self { part: Some(part), ..self }
+    }
+
+    pub(super) fn in_field(self, field: impl Display) -> Self {
+        Self { field: Some(field.to_string()), ..self }
+    }
+
+    pub(super) fn with_values(self, expected: impl Display, found: impl Display) -> Self {
+        Self { expected: Some(expected.to_string()), found: Some(found.to_string()), ..self }
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.part, &self.field) {
+            (Some(part), Some(field)) => write!(f, "{part} {field}: ")?,
+            (Some(part), None) => write!(f, "{part}: ")?,
+            (None, Some(field)) => write!(f, "{field}: ")?,
+            (None, None) => {}
+        }
+        Escaped(&self.message).fmt(f)
+    }
+}
+
+/// The result of [`verify`](crate::verify) or [`verify_pipeline`](crate::verify_pipeline).
+///
+/// Its `Display` form is what `dxpack verify` prints after a file's name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[must_use]
+#[non_exhaustive]
+pub struct Report {
+    /// The kind of digest. `None` if it is wrong, and for a pipeline.
+    pub digest: Option<DigestKind>,
+    /// Whether the parts were compared with the bitcode, which takes a sound DXIL program.
+    pub checked_against_bitcode: bool,
+    /// What makes the check fail: the first 200, if there are more.
+    pub faults: Vec<Fault>,
+    /// What is suspect, but passes.
+    pub warnings: Vec<Fault>,
+}
+
+impl Report {
+    /// Whether there is no fault.
+    pub fn passed(&self) -> bool {
+        self.faults.is_empty()
+    }
+
+    pub(super) fn fail(&mut self, faults: impl IntoIterator<Item = Fault>) {
+        self.faults.extend(faults.into_iter().take(limits::FAULTS - self.faults.len()));
+    }
+
+    pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Fault>) {
+        self.warnings.extend(warnings.into_iter().take(limits::FAULTS - self.warnings.len()));
+    }
+
+    fn write_verdict(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.faults.as_slice(), self.digest) {
+            ([], None) => f.write_str("ok"),
+            ([], Some(kind)) => {
+                let reach = match kind {
+                    DigestKind::Debug => ", which only the debug layer accepts",
+                    DigestKind::Bypass => ", which needs Direct3D runtime 1.615 or later",
+                    DigestKind::Preview => ", which needs developer mode",
+                    DigestKind::Retail | DigestKind::None => "",
+                };
+                let depth = if self.checked_against_bitcode { "" } else { "; no DXIL to check" };
+                write!(f, "ok ({kind} digest{reach}{depth})")
+            }
+            ([_], _) => f.write_str("1 fault"),
+            (all, _) if all.len() >= limits::FAULTS => write!(f, "{} faults or more", all.len()),
+            (all, _) => write!(f, "{} faults", all.len()),
+        }
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_verdict(f)?;
+        for (level, findings) in [("error", &self.faults), ("warning", &self.warnings)] {
+            for same_fix in findings.chunk_by(|a, b| a.help == b.help) {
+                same_fix.iter().try_for_each(|fault| write!(f, "\n  {level}: {fault}"))?;
+                write!(f, "\n    help: {}", Escaped(&same_fix[0].help))?;
+            }
+        }
+        Ok(())
+    }
+}
