@@ -4,14 +4,16 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits::Budget;
 use crate::wire::{index, narrow};
 use crate::{Error, Result, limits};
 
-/// The text from `offset` up to the next NUL.
-fn name_at(table: &[u8], offset: usize) -> Result<Cow<'_, str>> {
+/// The text from `offset` up to the next NUL. Each use of a name is paid for.
+pub(super) fn name_at<'a>(table: &'a [u8], offset: usize, budget: &Budget) -> Result<Cow<'a, str>> {
     let name = table.get(offset..).and_then(|rest| std::ffi::CStr::from_bytes_until_nul(rest).ok());
     let missing = || Error::malformed(format!("the name at offset {offset} runs past its table"));
-    name.map(|name| name.to_string_lossy()).ok_or_else(missing)
+    let name = name.ok_or_else(missing)?.to_string_lossy();
+    budget.spend(name.len()).map(|()| name)
 }
 
 pub(super) fn put_name(out: &mut Vec<u8>, name: &str) -> Result<()> {
@@ -86,30 +88,5 @@ impl Pool {
         });
         limits::NAME_TABLE_BYTES.check(self.table.len())?;
         narrow(start, "the offset of semantic indices")
-    }
-}
-
-/// Bounds what a part decodes to: its records can all point at one long name or list.
-pub(super) struct Budget(usize);
-
-impl Budget {
-    pub(super) fn for_part(part: &[u8]) -> Self {
-        Self(limits::decoded_bytes(part.len()))
-    }
-
-    pub(super) fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.0 = self.0.checked_sub(bytes).ok_or_else(|| {
-            Error::new(
-                crate::ErrorKind::LimitExceeded,
-                "the part repeats its names and lists too often",
-            )
-            .with_help("real shaders stay far below this limit, so the input is probably damaged")
-        })?;
-        Ok(())
-    }
-
-    pub(super) fn name<'a>(&mut self, table: &'a [u8], offset: usize) -> Result<Cow<'a, str>> {
-        let name = name_at(table, offset)?;
-        self.spend(name.len()).map(|()| name)
     }
 }

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use binrw::binrw;
 use serde::{Deserialize, Serialize};
 
-use super::pool::{Budget, Pool};
+use super::pool::{Pool, name_at};
 use crate::info::ComponentMask;
 use crate::json::is_default;
+use crate::limits::Budget;
 use crate::wire::{Reader, index, narrow, pad_to_word, put, put_with};
 use crate::{Code, Error, PartName, Result, limits};
 
@@ -199,10 +200,10 @@ impl<'a> Signature<'a> {
         let mut names = Pool::new(reader.rest())?;
         let names_start: u32 = narrow(reader.position(), "the names' offset")?;
         names.offsets.extend(stored.iter().map(|row| row.name_offset.wrapping_sub(names_start)));
-        let mut budget = Budget::for_part(part);
+        let budget = Budget::for_input(part.len());
         let rows = stored.into_iter().map(|row| {
             Ok(SignatureRow {
-                semantic: budget.name(part, index(row.name_offset))?,
+                semantic: name_at(part, index(row.name_offset), &budget)?,
                 index: row.index,
                 system_value: row.system_value,
                 component_type: row.component_type,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Fault, FaultKind, REBUILD, RECOMPILE, Report, damaged, structure};
 use crate::analysis::{self, Analysis};
 use crate::describe::{Contents, compare_fields, compare_parts};
-use crate::info::{ShaderStage, StageMask, ValidatorVersion, stages};
+use crate::info::{ShaderStage, ValidatorVersion, stages};
 use crate::ir::{Depth, Module};
 use crate::parts::{HashFlags, Program, Psv, RuntimeData, ShaderHash, Signature};
 use crate::{Container, Difference, DigestKind, Error, ModuleInfo, PartName, Result, generate};

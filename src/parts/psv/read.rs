@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::records::{Binding, Element, RecordSize, Runtime};
 use super::{Psv, PsvBinding, PsvElement, PsvStage};
 use crate::info::{ComponentMask, Dependencies, DependencyTable, Location, ScalarSet, ShaderStage};
-use crate::parts::pool::{Budget, Pool};
+use crate::limits::Budget;
+use crate::parts::pool::{Pool, name_at};
 use crate::wire::{Reader, index};
 use crate::{Error, Result};
 
@@ -47,7 +48,8 @@ impl<'a> Psv<'a> {
 
         let mut tables = None;
         if psv.has(RecordSize::Signatures) {
-            tables = Some(psv.read_signatures(&mut reader, &runtime, Budget::for_part(part))?);
+            tables =
+                Some(psv.read_signatures(&mut reader, &runtime, Budget::for_input(part.len()))?);
             psv.dependencies = Cow::Owned(psv.read_dependencies(&mut reader)?);
         }
         psv.kept.part_tail = reader.rest().to_vec();
@@ -62,7 +64,7 @@ impl<'a> Psv<'a> {
         &mut self,
         reader: &mut Reader<'a>,
         runtime: &Runtime,
-        mut budget: Budget,
+        budget: Budget,
     ) -> Result<[Pool; 2]> {
         let size: u32 = reader.record("the string table's size")?;
         let strings = reader.take(index(size), "the string table")?;
@@ -85,7 +87,7 @@ impl<'a> Psv<'a> {
                 let mut run = Reader::at(indices, index(stored.indices_offset).saturating_mul(4));
                 let placed = stored.columns_and_start & Element::PLACED != 0;
                 elements.push(PsvElement {
-                    semantic: budget.name(strings, index(stored.name_offset))?,
+                    semantic: name_at(strings, index(stored.name_offset), &budget)?,
                     indices: run.words(stored.rows.into(), "a run of semantic indices")?.into(),
                     kind: stored.kind,
                     component_type: stored.component_type,
@@ -104,7 +106,7 @@ impl<'a> Psv<'a> {
         }
         if self.has(RecordSize::EntryName) {
             kept_strings.offsets.push(runtime.entry_name_offset);
-            self.entry_name = budget.name(strings, index(runtime.entry_name_offset))?;
+            self.entry_name = name_at(strings, index(runtime.entry_name_offset), &budget)?;
         }
         Ok([kept_strings, kept_indices])
     }

@@ -88,7 +88,7 @@ pub enum IoAttribute {
 }
 
 impl RdatNode {
-    pub(super) fn read(from: &mut Source<'_>, row: u32) -> Result<Self> {
+    pub(super) fn read(from: &Source<'_>, row: u32) -> Result<Self> {
         let stored: records::Node = from.record(TableKind::Nodes, row, ())?;
         Ok(Self {
             launch: stored.launch,
@@ -112,7 +112,7 @@ impl RdatNode {
 }
 
 impl RdatNodeIo {
-    fn read(from: &mut Source<'_>, row: u32) -> Result<Self> {
+    fn read(from: &Source<'_>, row: u32) -> Result<Self> {
         let records::NodeIo { flags, attributes } = from.record(TableKind::NodeIos, row, ())?;
         Ok(Self { flags, attributes: from.each(attributes, IoAttribute::read)? })
     }
@@ -123,7 +123,7 @@ impl RdatNodeIo {
     }
 }
 
-fn read_id(from: &mut Source<'_>, row: u32) -> Result<NodeId> {
+fn read_id(from: &Source<'_>, row: u32) -> Result<NodeId> {
     let records::NodeId { name, index } = from.record(TableKind::NodeIds, row, ())?;
     Ok(NodeId::new(from.string(name)?, index))
 }
@@ -134,7 +134,7 @@ fn write_id(to: &mut Sink<'_>, id: &NodeId) -> Result<u32> {
 }
 
 impl NodeAttribute {
-    fn read(from: &mut Source<'_>, row: u32) -> Result<Self> {
+    fn read(from: &Source<'_>, row: u32) -> Result<Self> {
         let Attribute { kind, value } = from.record(TableKind::NodeAttributes, row, ())?;
         Ok(match kind {
             1 => Self::Id(read_id(from, value)?),
@@ -165,7 +165,7 @@ impl NodeAttribute {
 
 // A dispatch grid's word holds its offset in 16 bits, its component count in two, then its type.
 impl IoAttribute {
-    fn read(from: &mut Source<'_>, row: u32) -> Result<Self> {
+    fn read(from: &Source<'_>, row: u32) -> Result<Self> {
         let Attribute { kind, value } = from.record(TableKind::IoAttributes, row, ())?;
         Ok(match (kind, ComponentType::with_code(value >> 18)) {
             (1, _) => Self::Target(read_id(from, value)?),

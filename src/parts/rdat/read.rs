@@ -15,7 +15,7 @@ use crate::{Error, Result};
 impl RuntimeData {
     /// Reads the part.
     pub fn parse(part: &[u8]) -> Result<Self> {
-        let from = &mut Source::new(part)?;
+        let from = &Source::new(part)?;
         let resources = from.records(TableKind::Resources)?.into_iter();
         let resources = resources.map(|it| resource(from, it)).collect::<Result<Vec<_>>>()?;
         let functions = from.records(TableKind::Functions)?.into_iter();
@@ -48,18 +48,18 @@ impl RuntimeData {
 
     /// Reads only the subobjects, so that damage to other tables does not stand in the way.
     pub(crate) fn parse_subobjects(part: &[u8]) -> Result<Vec<Subobject>> {
-        subobjects(&mut Source::new(part)?)
+        subobjects(&Source::new(part)?)
     }
 }
 
-fn resource(from: &mut Source<'_>, stored: records::Resource) -> Result<RdatResource> {
+fn resource(from: &Source<'_>, stored: records::Resource) -> Result<RdatResource> {
     let records::Resource { class, kind, id, space, first_register, last_register, name, flags } =
         stored;
     let name = from.string(name)?;
     Ok(RdatResource { name, class, kind, id, space, first_register, last_register, flags })
 }
 
-fn function(from: &mut Source<'_>, stored: records::Function) -> Result<RdatFunction> {
+fn function(from: &Source<'_>, stored: records::Function) -> Result<RdatFunction> {
     let stage = stored.stage.known();
     Ok(RdatFunction {
         name: from.string(stored.name)?,
@@ -77,7 +77,7 @@ fn function(from: &mut Source<'_>, stored: records::Function) -> Result<RdatFunc
 }
 
 fn details(
-    from: &mut Source<'_>,
+    from: &Source<'_>,
     stage: Option<ShaderStage>,
     stored: records::Details,
 ) -> Result<FunctionDetails> {
@@ -90,12 +90,12 @@ fn details(
     Ok(FunctionDetails { min_wave_size, max_wave_size, flags, node, stage })
 }
 
-fn subobjects(from: &mut Source<'_>) -> Result<Vec<Subobject>> {
+fn subobjects(from: &Source<'_>) -> Result<Vec<Subobject>> {
     let stored = from.records::<records::Subobject>(TableKind::Subobjects)?.into_iter();
     stored.map(|it| Ok(Subobject::new(from.string(it.name)?, subobject_kind(from, &it)?))).collect()
 }
 
-fn subobject_kind(from: &mut Source<'_>, stored: &records::Subobject) -> Result<SubobjectKind> {
+fn subobject_kind(from: &Source<'_>, stored: &records::Subobject) -> Result<SubobjectKind> {
     use {SubobjectKind as Kind, SubobjectTag as Tag};
     let unknown = Kind::Unknown { kind: stored.kind.number(), fields: stored.fields };
     let [first, second, third, fourth] = stored.fields;

@@ -6,7 +6,8 @@ use binrw::BinWrite;
 
 use super::tables::{KeptTable, TableHeader, TableKind, VERSION, rows};
 use crate::code::Coded;
-use crate::parts::pool::{Budget, put_name};
+use crate::limits::Budget;
+use crate::parts::pool::put_name;
 use crate::wire::{Reader, index, narrow, pad_to_word, put, put_size, put_with, put_words};
 use crate::{Error, Result, limits};
 
@@ -106,7 +107,7 @@ impl<'a> Sink<'a> {
     /// Raw bytes have no lengths to be found by, so the kept ones are offered by their users.
     pub(super) fn offer_bytes(&mut self, runs: impl Iterator<Item = [u32; 2]>) -> Result<()> {
         let kept = self.kept(TableKind::RawBytes);
-        let mut budget = Budget::for_part(kept);
+        let budget = Budget::for_input(kept.len());
         let table = self.tables.entry(TableKind::RawBytes).or_default();
         for [offset, size] in runs {
             let bytes = Reader::at(kept, index(offset)).take(index(size), "a kept run of bytes")?;

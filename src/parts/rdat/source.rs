@@ -4,7 +4,8 @@ use binrw::BinRead;
 
 use super::records::NULL;
 use super::tables::{KeptTable, TableHeader, TableKind, VERSION, rows};
-use crate::parts::pool::Budget;
+use crate::limits::Budget;
+use crate::parts::pool::name_at;
 use crate::wire::{Reader, index};
 use crate::{Code, Error, Result, limits};
 
@@ -23,7 +24,7 @@ impl<'a> Source<'a> {
                 "the version is {version:#x}, not {VERSION:#x}"
             )));
         }
-        let mut budget = Budget::for_part(part);
+        let budget = Budget::for_input(part.len());
         let offsets = reader.words(limits::RDAT_TABLES.check(count)?, "the directory")?;
         let tables = offsets.into_iter().map(|offset| {
             let mut reader = Reader::at(part, index(offset));
@@ -42,13 +43,13 @@ impl<'a> Source<'a> {
         self.tables.iter().find(|table| table.0 == kind).map_or(&[], |table| table.1)
     }
 
-    pub(super) fn string(&mut self, offset: u32) -> Result<String> {
+    pub(super) fn string(&self, offset: u32) -> Result<String> {
         let strings = self.table(TableKind::Strings);
         self.budget.spend(size_of::<String>())?;
-        self.budget.name(strings, index(offset)).map(String::from)
+        name_at(strings, index(offset), &self.budget).map(String::from)
     }
 
-    pub(super) fn list(&mut self, place: u32) -> Result<Vec<u32>> {
+    pub(super) fn list(&self, place: u32) -> Result<Vec<u32>> {
         if place == NULL {
             return Ok(Vec::new());
         }
@@ -61,16 +62,16 @@ impl<'a> Source<'a> {
 
     /// Decodes each item of a list.
     pub(super) fn each<T>(
-        &mut self,
+        &self,
         place: u32,
-        decode: impl Fn(&mut Self, u32) -> Result<T>,
+        decode: impl Fn(&Self, u32) -> Result<T>,
     ) -> Result<Vec<T>> {
         let list = self.list(place)?;
         self.budget.spend(list.len().saturating_mul(size_of::<T>()))?;
         list.into_iter().map(|item| decode(self, item)).collect()
     }
 
-    pub(super) fn bytes(&mut self, offset: u32, size: u32) -> Result<Vec<u8>> {
+    pub(super) fn bytes(&self, offset: u32, size: u32) -> Result<Vec<u8>> {
         let mut reader = Reader::at(self.table(TableKind::RawBytes), index(offset));
         let bytes = reader.take(index(size), "a run of raw bytes")?;
         self.budget.spend(bytes.len()).map(|()| bytes.to_vec())

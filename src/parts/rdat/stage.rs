@@ -154,14 +154,10 @@ impl RdatStage {
         layout(stage).is_some()
     }
 
-    pub(super) fn read(
-        from: &mut Source<'_>,
-        stage: ShaderStage,
-        row: u32,
-    ) -> Result<Option<Self>> {
+    pub(super) fn read(from: &Source<'_>, stage: ShaderStage, row: u32) -> Result<Option<Self>> {
         let Some((table, _)) = layout(stage) else { return Ok(None) };
         let stored: Record = from.record(table, row, (stage,))?;
-        let mut elements =
+        let elements =
             |list: Option<u32>| from.each(list.unwrap_or(records::NULL), RdatElement::read);
         Ok(Some(Self {
             inputs: elements(stored.inputs)?,
@@ -199,7 +195,7 @@ impl RdatStage {
 const NO_REGISTER: u8 = u8::MAX;
 
 impl RdatElement {
-    fn read(from: &mut Source<'_>, row: u32) -> Result<Self> {
+    fn read(from: &Source<'_>, row: u32) -> Result<Self> {
         let stored: records::Element = from.record(TableKind::SignatureElements, row, ())?;
         let packed = stored.columns_and_stream;
         let location =
