@@ -106,3 +106,21 @@ impl Budget {
 pub(crate) fn decoded_bytes(input_bytes: usize) -> usize {
     input_bytes.saturating_mul(32).saturating_add(4 * MIB).min(MAX_INPUT_BYTES)
 }
+
+// AMDGPU notes.
+#[cfg(feature = "amdgpu")]
+pub(crate) mod amdgpu {
+    use super::{Limit, MAX_INPUT_BYTES, MIB};
+
+    pub(crate) const ELF_BYTES: Limit = Limit::new("bytes in an ELF file", MAX_INPUT_BYTES);
+    pub(crate) const SECTIONS: Limit = Limit::new("sections or segments in an ELF file", 1 << 18);
+    pub(crate) const NOTES: Limit = Limit::new("notes", 1 << 16);
+    pub(crate) const NOTE_BYTES: Limit = Limit::new("bytes of notes", 16 * MIB);
+    pub(crate) const METADATA_MEMORY: Limit =
+        Limit::new("bytes of memory for decoded AMDGPU metadata", 96 * MIB);
+    pub(crate) const PAL_WORDS: Limit = Limit::new("numbers of legacy PAL metadata", 1 << 18);
+    pub(crate) const MERGED_NOTES: Limit = Limit::new("PAL notes to merge", 64);
+    pub(crate) const YAML_KEY_CHARACTERS: usize = 1 << 16;
+    /// Past this nothing is refused: further warnings are left out.
+    pub(crate) const WARNINGS: usize = 16;
+}

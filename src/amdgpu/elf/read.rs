@@ -1,0 +1,84 @@
+//! Finding the notes in an object.
+
+use object::elf::{self, SHT_NOTE};
+use object::read::elf::{FileHeader as _, ProgramHeader as _, SectionHeader as _};
+
+use super::{FileHeader, LE, SectionHeader};
+use crate::amdgpu::Note;
+use crate::amdgpu::note::NoteList;
+use crate::amdgpu::target::Identity;
+use crate::file_kind::FileKind;
+use crate::limits::amdgpu::{ELF_BYTES, SECTIONS};
+use crate::{Error, Result};
+
+pub(super) fn damaged(error: object::Error) -> Error {
+    Error::malformed(format!("the ELF file is truncated or damaged: {error}"))
+}
+
+pub(super) fn headers(file: &[u8]) -> Result<(&FileHeader, &[SectionHeader])> {
+    ELF_BYTES.check(file.len())?;
+    const WANTED: &str = "an AMDGPU ELF object";
+    let help = match FileKind::of(file) {
+        FileKind::Elf => None,
+        FileKind::Empty => Some("check the step that wrote it"),
+        FileKind::Container => Some("`dxpack dump` shows a shader container"),
+        _ if file.starts_with(b"__CLANG_OFFLOAD_BUNDLE__") || file.starts_with(b"CCOB") => {
+            Some("take the object out of this bundle with clang-offload-bundler")
+        }
+        _ if file.starts_with(b"!<arch>") => Some("take the object out of this archive"),
+        _ => Some("compile or assemble it first; `dxpack amdgpu assemble` takes directives"),
+    };
+    if let Some(help) = help {
+        return Err(FileKind::of(file).instead_of(WANTED).with_help(help));
+    }
+    let foreign = |what| Error::wrong_format(format!("this is an ELF file {what}, not {WANTED}"));
+    if file.get(4..6).is_some_and(|class| class != [elf::ELFCLASS64.0, elf::ELFDATA2LSB.0]) {
+        return Err(foreign("with 32 bits or big-endian numbers".into()));
+    }
+    let header = FileHeader::parse(file).map_err(damaged)?;
+    if header.e_machine(LE) != elf::EM_AMDGPU {
+        return Err(foreign(format!("for machine {}", header.e_machine(LE).0)));
+    }
+    let sections = header.section_headers(LE, file).map_err(damaged)?;
+    SECTIONS.check(sections.len())?;
+    Ok((header, sections))
+}
+
+pub(super) fn identity(header: &FileHeader) -> Identity {
+    let ident = header.e_ident;
+    Identity { os_abi: ident.os_abi.0, abi_version: ident.abi_version, flags: header.e_flags(LE).0 }
+}
+
+/// Records are padded to 4 bytes, even in ELF64, unless their section is aligned to 8.
+///
+/// AMD's are always padded to 4, whatever the alignment.
+pub(super) fn record_alignment(notes: &[u8], alignment: u64) -> usize {
+    let is_amd = notes.get(12..).is_some_and(|name| name.starts_with(b"AMD"));
+    if alignment == 8 && !is_amd { 8 } else { 4 }
+}
+
+/// The notes of every note section, or of every note segment if there is no such section.
+pub(in crate::amdgpu) fn read_notes(file: &[u8]) -> Result<(Identity, Vec<Note>)> {
+    let (header, sections) = headers(file)?;
+    let mut list = NoteList::default();
+    let mut read = |notes: &[u8], alignment, place| {
+        list.read(notes, record_alignment(notes, alignment)).map_err(|error| error.within(place))
+    };
+    let is_note = |section: &SectionHeader| section.sh_type(LE) == SHT_NOTE;
+    for (index, section) in sections.iter().enumerate().filter(|(_, section)| is_note(section)) {
+        let notes = section.data(LE, file).map_err(damaged)?;
+        read(notes, section.sh_addralign(LE), format!("section {index}"))?;
+    }
+    if !sections.iter().any(is_note) {
+        let segments = header.program_headers(LE, file).map_err(damaged)?;
+        SECTIONS.check(segments.len())?;
+        for (index, segment) in segments.iter().enumerate() {
+            if segment.p_type(LE) == elf::PT_NOTE {
+                let cut = |()| Error::malformed(format!("segment {index} runs past the end"));
+                let notes = segment.data(LE, file).map_err(cut)?;
+                read(notes, segment.p_align(LE), format!("segment {index}"))?;
+            }
+        }
+    }
+    Ok((identity(header), list.notes))
+}
