@@ -23,6 +23,7 @@ mod lowering;
 mod package;
 mod verify;
 
+pub mod builder;
 pub mod info;
 pub mod ir;
 pub mod parts;

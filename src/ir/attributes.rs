@@ -36,6 +36,7 @@ pub(crate) struct AttributeKind(pub(crate) u32);
 
 impl AttributeKind {
     pub(crate) const NO_DUPLICATE: Self = Self(12);
+    pub(crate) const NO_RETURN: Self = Self(17);
     pub(crate) const NO_UNWIND: Self = Self(18);
     pub(crate) const READ_NONE: Self = Self(20);
     pub(crate) const READ_ONLY: Self = Self(21);

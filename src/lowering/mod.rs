@@ -31,12 +31,11 @@ pub(crate) fn lower(
         }
     };
     info.flags.set(ShaderFlags::RESOURCES_MAY_NOT_ALIAS, !may_alias);
-    if !before.has(Rule::PsvSignatures) && !info.is_library() {
-        for entry in info.entries.iter_mut().filter(|entry| entry.dependencies.is_none()) {
-            entry.dependencies = Some(Dependencies::conservative(entry, false));
-        }
+    if !before.has(Rule::UsageMasks) && info.validator().has(Rule::UsageMasks) {
+        analysis::fill_usage(module, &mut analysis);
     }
-    finish(module, analysis)
+    let lacks_dependencies = !before.has(Rule::PsvSignatures);
+    finish(module, analysis, lacks_dependencies)
 }
 
 /// Makes DXIL of a module that holds only code. `symbols` stand for `info`'s resources.
@@ -49,12 +48,18 @@ pub(crate) fn lower_with(
     let entry_functions =
         info.entries.iter().map(|it| functions.get(it.name.as_bytes()).copied()).collect();
     let described = info.clone().with_flags(ShaderFlags::RESOURCES_MAY_NOT_ALIAS);
-    *info =
-        finish(module, Analysis { info: described, entry_functions, symbols: symbols.to_vec() })?;
+    let mut analysis = Analysis { info: described, entry_functions, symbols: symbols.to_vec() };
+    analysis::fill_usage(module, &mut analysis);
+    *info = finish(module, analysis, true)?;
     Ok(())
 }
 
-fn finish(module: &mut Module, mut analysis: Analysis) -> Result<ModuleInfo> {
+/// With `lacks_dependencies`, an entry that declares none gets conservative ones.
+fn finish(
+    module: &mut Module,
+    mut analysis: Analysis,
+    lacks_dependencies: bool,
+) -> Result<ModuleInfo> {
     for (entry, function) in analysis.info.entries.iter().zip(&analysis.entry_functions) {
         if !function.is_some_and(|function| module[function].is_definition) {
             return Err(Error::invalid(format!("entry {:?} has no body", entry.name))
@@ -71,6 +76,11 @@ fn finish(module: &mut Module, mut analysis: Analysis) -> Result<ModuleInfo> {
     facts.mark_atomics(info);
     if info.is_library() {
         facts.describe_library(info)?;
+    } else if lacks_dependencies {
+        let reads_view_id = info.flags.contains(ShaderFlags::VIEW_ID);
+        for entry in info.entries.iter_mut().filter(|entry| entry.dependencies.is_none()) {
+            entry.dependencies = Some(Dependencies::conservative(entry, reads_view_id));
+        }
     }
     info.check()?;
     emit::emit(module, &translate::translate(info), &analysis)?;

@@ -5,6 +5,7 @@ mod flags;
 mod graph;
 mod handles;
 mod operations;
+mod usage;
 
 use std::collections::HashMap;
 
@@ -19,6 +20,8 @@ use crate::limits::Budget;
 use crate::{ModuleInfo, Result};
 use graph::{CallGraph, References};
 use handles::Handles;
+pub(crate) use operations::operation_needs;
+pub(crate) use usage::{fill_usage, signature_of};
 
 /// What running some code asks for.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,0 +1,77 @@
+//! Which components of its signatures an entry's code uses, and which it indexes at run time.
+
+use crate::analysis::Analysis;
+use crate::info::{ComponentMask, Entry, SignatureKind};
+use crate::ir::{DxOp, FunctionId, Module};
+use crate::wire::index;
+
+/// The signature whose element, row and column are an operation's first three operands.
+pub(crate) fn signature_of(op: DxOp) -> Option<SignatureKind> {
+    use DxOp as O;
+    match op {
+        O::LoadInput
+        | O::EvalSnapped
+        | O::EvalSampleIndex
+        | O::EvalCentroid
+        | O::AttributeAtVertex => Some(SignatureKind::Input),
+        O::StoreOutput | O::StoreVertexOutput | O::LoadOutputControlPoint => {
+            Some(SignatureKind::Output)
+        }
+        O::LoadPatchConstant | O::StorePatchConstant | O::StorePrimitiveOutput => {
+            Some(SignatureKind::PatchConstant)
+        }
+        _ => None,
+    }
+}
+
+/// DXC's masks leave out an input that is only evaluated, and a control point that is read back.
+fn counts(op: DxOp) -> bool {
+    use DxOp as O;
+    !matches!(
+        op,
+        O::EvalSnapped
+            | O::EvalSampleIndex
+            | O::EvalCentroid
+            | O::AttributeAtVertex
+            | O::LoadOutputControlPoint
+    )
+}
+
+/// Sets both masks of every element. As with DXC, those of a library stay empty.
+pub(crate) fn fill_usage(module: &Module, analysis: &mut Analysis) {
+    let is_library = analysis.info.is_library();
+    for (entry, &function) in analysis.info.entries.iter_mut().zip(&analysis.entry_functions) {
+        for kind in SignatureKind::ALL {
+            for element in entry.signature_mut(kind) {
+                (element.usage, element.dynamically_indexed) = Default::default();
+            }
+        }
+        if is_library {
+            continue;
+        }
+        let patch_constants = entry.hull.as_ref().and_then(|hull| {
+            let name = hull.patch_constant_function.as_bytes();
+            module.functions.ids().find(|&id| module.function_name(id) == name)
+        });
+        function.into_iter().chain(patch_constants).for_each(|it| mark(module, it, entry));
+    }
+}
+
+fn mark(module: &Module, function: FunctionId, entry: &mut Entry) {
+    for (op, arguments) in module.body(function).filter_map(|it| module.dx_op_call(it)) {
+        let (Some(kind), &[_, id, row, column, ..]) = (signature_of(op), arguments) else {
+            continue;
+        };
+        let element =
+            module.integer(id).and_then(|id| entry.signature_mut(kind).get_mut(index(id)));
+        if let (Some(element), Some(column @ 0..4), true) =
+            (element, module.integer(column), counts(op))
+        {
+            let component = ComponentMask::from_bits_retain(1 << column);
+            element.usage |= component;
+            if module.integer(row).is_none() {
+                element.dynamically_indexed |= component;
+            }
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Functions and globals. The validator refuses unused ones, so each enters the IR at its first use.
+
+use std::collections::HashMap;
+
+use super::body::{Operand, Source};
+use super::value::Form;
+use super::{AddressSpace, Effects, FunctionBuilder, Id, ModuleBuilder, Type, Value, ensure};
+use crate::code::Coded;
+use crate::ir::{self, Attribute, TypeId};
+use crate::{Error, Result};
+
+/// A declared function, to [`define`](ModuleBuilder::define) or to [`call`](FunctionBuilder::call).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Function(pub(super) Id);
+
+/// Who defines a function, and who may call it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Linkage {
+    /// Defined here and seen from outside: an entry, or a function that a library offers.
+    Export,
+    /// Defined here, for this module alone.
+    Local,
+    /// Defined by a library that this library is linked with.
+    Import,
+}
+
+pub(super) struct Symbol {
+    pub(super) name: String,
+    /// A function's type, or what a variable holds.
+    pub(super) ty: TypeId,
+    kind: Kind,
+    pub(super) placed: Option<ir::Value>,
+    pub(super) is_defined: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Function(Linkage),
+    Operation(Effects),
+    GroupShared,
+    /// A library's resource.
+    Resource,
+    Private {
+        initial: ir::Value,
+        is_constant: bool,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Symbols {
+    pub(super) all: Vec<Symbol>,
+    by_name: HashMap<String, usize>,
+}
+
+impl Symbols {
+    pub(super) fn is_defined(&self, name: &str) -> bool {
+        self.by_name.get(name).is_some_and(|&index| self.all[index].is_defined)
+    }
+
+    pub(super) fn check_defined(&self) -> Result<()> {
+        self.all.iter().filter(|it| it.needs_body()).try_for_each(|Symbol { name, .. }| {
+            Err(Error::invalid(format!("function {name:?} has no body")).with_help(
+                "define it and call `finish` on its builder, or declare it as an import",
+            ))
+        })
+    }
+}
+
+impl Symbol {
+    pub(super) fn needs_body(&self) -> bool {
+        matches!(self.kind, Kind::Function(Linkage::Export | Linkage::Local)) && !self.is_defined
+    }
+
+    fn address_space(&self) -> u32 {
+        match self.kind {
+            Kind::GroupShared => AddressSpace::GroupShared.to_code(),
+            _ => AddressSpace::Private.to_code(),
+        }
+    }
+}
+
+impl ModuleBuilder {
+    /// Declares a function. The same declaration again gives the same function.
+    #[track_caller]
+    pub fn declare(
+        &mut self,
+        name: &str,
+        linkage: Linkage,
+        result: Type,
+        parameters: &[Type],
+    ) -> Function {
+        let index = self.attempt("declare", |module| {
+            ensure(linkage != Linkage::Import || module.info.is_library(), || {
+                format!("only a library can import {name:?}")
+            })?;
+            let result = module.ty(result)?;
+            let parameters = parameters.iter().map(|&parameter| match parameter {
+                Type::VOID => module.data_type(parameter),
+                _ => module.ty(parameter),
+            });
+            let parameters = parameters.collect::<Result<Vec<_>>>()?;
+            let ty = module.function_type(result, parameters);
+            module.own_symbol(name, ty, Kind::Function(linkage))
+        });
+        Function(index.map_or(Id::NONE, |index| self.owner.id(index)))
+    }
+
+    /// Starts the body of a function, in its first block.
+    #[track_caller]
+    pub fn define(&mut self, function: Function) -> FunctionBuilder<'_> {
+        let index = self.attempt("define", |module| {
+            let index = module.owner.index_of(function.0, "function", "module")?;
+            let symbol = &module.symbols.all[index];
+            ensure(symbol.needs_body(), || {
+                format!("function {:?} is an import, or has a body already", symbol.name)
+            })?;
+            module.check_entry_parameters(index).map(|()| index)
+        });
+        FunctionBuilder::new(self, index)
+    }
+
+    /// Declares and starts an exported function without parameters or a result.
+    ///
+    /// That suits a hull shader's patch-constant function and every entry but those which take a
+    /// ray's payload.
+    #[track_caller]
+    pub fn define_entry(&mut self, name: &str) -> FunctionBuilder<'_> {
+        let function = self.declare(name, Linkage::Export, Type::VOID, &[]);
+        self.define(function)
+    }
+
+    /// The address of a variable that the threads of a group share. It starts undefined.
+    #[track_caller]
+    pub fn group_shared(&mut self, name: &str, ty: Type) -> Value {
+        self.variable("group_shared", name, |module| Ok((module.data_type(ty)?, Kind::GroupShared)))
+    }
+
+    /// The address of a variable that each thread has its own copy of.
+    #[track_caller]
+    pub fn global(&mut self, name: &str, initial: impl Into<Value>) -> Value {
+        self.variable("global", name, |module| module.private(initial.into(), false))
+    }
+
+    /// The address of a constant, such as a table that code indexes.
+    #[track_caller]
+    pub fn constant_global(&mut self, name: &str, value: impl Into<Value>) -> Value {
+        self.variable("constant_global", name, |module| module.private(value.into(), true))
+    }
+
+    fn private(&mut self, initial: Value, is_constant: bool) -> Result<(TypeId, Kind)> {
+        let (initial, ty) = self.constant(initial, None)?;
+        Ok((self.data_type(self.public_type(ty))?, Kind::Private { initial, is_constant }))
+    }
+
+    #[track_caller]
+    fn variable(
+        &mut self,
+        call: &str,
+        name: &str,
+        describe: impl FnOnce(&mut Self) -> Result<(TypeId, Kind)>,
+    ) -> Value {
+        let index = self.attempt(call, |module| {
+            let (ty, kind) = describe(module)?;
+            module.own_symbol(name, ty, kind)
+        });
+        index.map_or(Value::NONE, |index| Value(Form::Global(self.owner.id(index))))
+    }
+
+    pub(super) fn function_type(&mut self, result: TypeId, parameters: Vec<TypeId>) -> TypeId {
+        let parameters = self.ir.add_list(parameters);
+        self.ir.intern_type(ir::Type::Function { result, parameters, variadic: false })
+    }
+
+    /// A symbol that the caller names.
+    pub(super) fn own_symbol(&mut self, name: &str, ty: TypeId, kind: Kind) -> Result<usize> {
+        let is_reserved = ["dx.", "llvm."].iter().any(|prefix| name.starts_with(prefix));
+        ensure(!is_reserved, || format!("{name:?} starts with a prefix that DXIL reserves"))?;
+        self.symbol(name, ty, kind)
+    }
+
+    /// Declaring a function again finds it. Two variables never share a name.
+    pub(super) fn symbol(&mut self, name: &str, ty: TypeId, kind: Kind) -> Result<usize> {
+        let Symbols { all, by_name } = &mut self.symbols;
+        if let Some(&index) = by_name.get(name) {
+            let is_function = matches!(kind, Kind::Function(_) | Kind::Operation(_));
+            ensure(is_function && (all[index].ty, all[index].kind) == (ty, kind), || {
+                format!("the name {name:?} is taken by another declaration")
+            })?;
+            return Ok(index);
+        }
+        ensure(!name.is_empty() && !name.contains('\0'), || format!("{name:?} is not a name"))?;
+        by_name.insert(name.to_owned(), all.len());
+        all.push(Symbol { name: name.to_owned(), ty, kind, placed: None, is_defined: false });
+        Ok(all.len() - 1)
+    }
+
+    pub(super) fn address(&mut self, index: usize) -> Operand {
+        let symbol = &self.symbols.all[index];
+        let ty = self.pointer(symbol.ty, symbol.address_space());
+        Operand { source: Source::Symbol(index), ty }
+    }
+
+    /// The symbol in the IR, which gets it now if it lacks it.
+    pub(super) fn place(&mut self, index: usize) -> ir::Value {
+        let symbol = &self.symbols.all[index];
+        if let Some(placed) = symbol.placed {
+            return placed;
+        }
+        let placed = match symbol.kind {
+            Kind::Function(_) | Kind::Operation(_) => {
+                let id = self.ir.add_function(&symbol.name, symbol.ty);
+                if let Kind::Operation(effects) = symbol.kind {
+                    let attributes: Vec<_> = effects.attributes().map(Attribute::Flag).collect();
+                    self.ir[id].attributes = Some(self.ir.add_function_attributes(&attributes));
+                } else if symbol.kind == Kind::Function(Linkage::Local) {
+                    self.ir[id].symbol.linkage = ir::Linkage::Internal;
+                }
+                ir::Value::Function(id)
+            }
+            kind => {
+                let id = self.ir.add_global(&symbol.name, symbol.ty, symbol.address_space());
+                self.ir[id].symbol.alignment = self.alignment(symbol.ty);
+                let global = &mut self.ir[id];
+                global.is_constant = kind == Kind::Resource;
+                if let Kind::Private { initial, is_constant } = kind {
+                    global.symbol.linkage = ir::Linkage::Internal;
+                    global.symbol.unnamed_address = true;
+                    (global.initializer, global.is_constant) = (Some(initial), is_constant);
+                }
+                ir::Value::Global(id)
+            }
+        };
+        *self.symbols.all[index].placed.insert(placed)
+    }
+
+    fn check_entry_parameters(&self, index: usize) -> Result<()> {
+        use crate::info::ShaderStage::{AnyHit, Callable, ClosestHit, Miss};
+        let Symbol { name, ty, kind, .. } = &self.symbols.all[index];
+        let Some(&entry) = self.entries.get(name) else { return Ok(()) };
+        let stage = self.info.entries[entry].stage;
+        let (count, takes) = match stage {
+            AnyHit | ClosestHit => (2, "pointers to its payload and attribute structs"),
+            Miss | Callable => (1, "a pointer to a struct"),
+            _ => (0, "no parameters"),
+        };
+        let fits = self.ir.signature(*ty).is_some_and(|(result, parameters)| {
+            self.ir[result] == ir::Type::Void
+                && parameters.len() == count
+                && parameters.iter().all(|&it| self.pointed_struct(it).is_some())
+        });
+        ensure(fits && *kind == Kind::Function(Linkage::Export), || {
+            format!(
+                "function {name:?}: a {stage} shader is exported, takes {takes}, and gives void"
+            )
+        })
+    }
+
+    /// The struct that a pointer points to.
+    pub(super) fn pointed_struct(&self, pointer: TypeId) -> Option<TypeId> {
+        self.ir.pointee(pointer).filter(|&it| self.ir.struct_name(it).is_some())
+    }
+}

@@ -1,0 +1,293 @@
+//! Reads and writes buffers and textures, with the operands that each shape and model needs.
+
+use super::body::Operand;
+use super::function::expect_count;
+use super::{Atomic, FunctionBuilder, Handle, Op, Type, Value, Values, ensure};
+use crate::code::Coded;
+use crate::info::{ResourceClass, ResourceKind as Kind, ShaderFlags, ShaderModel};
+use crate::ir::TypeId;
+use crate::{Error, Result};
+
+const UNDEFINED: Value = Value::UNDEFINED;
+const RAW_OPERATIONS: ShaderModel = ShaderModel::new(6, 2);
+
+/// Buffers and textures. [`op`](Self::op) reaches the forms that these leave out.
+///
+/// A load gives as many values after a mistake as it would have without, so it can be indexed.
+impl FunctionBuilder<'_> {
+    /// The values in one 16-byte row of a constant buffer: two of 64 bits, eight of native 16
+    /// bits, or else four.
+    #[track_caller]
+    pub fn load_constants(
+        &mut self,
+        buffer: Handle,
+        ty: Type,
+        row: impl Into<Value>,
+    ) -> Vec<Value> {
+        self.load_members("load_constants", self.module.row_length(ty), |f| {
+            buffer.expect("a constant buffer", buffer.class == ResourceClass::ConstantBuffer)?;
+            let ty = f.module.ty(ty)?;
+            f.operation(Op::CBufferLoadLegacy, Some(ty), &[buffer.into(), row.into()])
+        })
+    }
+
+    /// One to four values from a byte offset in a raw buffer.
+    #[track_caller]
+    pub fn load_raw(
+        &mut self,
+        buffer: Handle,
+        ty: Type,
+        offset: impl Into<Value>,
+        count: u8,
+    ) -> Vec<Value> {
+        self.load_members("load_raw", count, |f| {
+            buffer.expect("a raw buffer", buffer.kind == Kind::RawBuffer)?;
+            f.read_buffer([buffer.into(), offset.into(), UNDEFINED], ty, count)
+        })
+    }
+
+    /// One to four values from a byte offset within an element of a structured buffer.
+    #[track_caller]
+    pub fn load_structured(
+        &mut self,
+        buffer: Handle,
+        ty: Type,
+        index: impl Into<Value>,
+        offset: impl Into<Value>,
+        count: u8,
+    ) -> Vec<Value> {
+        self.load_members("load_structured", count, |f| {
+            buffer.expect("a structured buffer", buffer.kind == Kind::StructuredBuffer)?;
+            f.read_buffer([buffer.into(), index.into(), offset.into()], ty, count)
+        })
+    }
+
+    /// Writes one to four values of one type at a byte offset in a raw buffer.
+    #[track_caller]
+    pub fn store_raw(&mut self, buffer: Handle, offset: impl Into<Value>, values: impl Values) {
+        self.attempt("store_raw", |f| {
+            buffer.expect_uav("a raw UAV", buffer.kind == Kind::RawBuffer)?;
+            f.write_buffer([buffer.into(), offset.into(), UNDEFINED], values.into_values())
+        });
+    }
+
+    /// Writes one to four values of one type at a byte offset within an element.
+    #[track_caller]
+    pub fn store_structured(
+        &mut self,
+        buffer: Handle,
+        index: impl Into<Value>,
+        offset: impl Into<Value>,
+        values: impl Values,
+    ) {
+        self.attempt("store_structured", |f| {
+            buffer.expect_uav("a structured UAV", buffer.kind == Kind::StructuredBuffer)?;
+            f.write_buffer([buffer.into(), index.into(), offset.into()], values.into_values())
+        });
+    }
+
+    /// An element of a typed buffer or a texture. A 64-bit component comes as two `I32`s.
+    ///
+    /// The coordinates end with the array slice, if any. After them comes the sample of a
+    /// multisampled texture, or the mip level of another SRV texture.
+    #[track_caller]
+    pub fn load_texel(&mut self, view: Handle, coordinates: impl Values) -> [Value; 4] {
+        four(self.load_members("load_texel", 4, |f| {
+            let (ty, mut coordinates) = (f.texel_type(view)?, coordinates.into_values());
+            view.expect("a typed buffer, or a texture that is no cube", view.has_texels())?;
+            if view.kind == Kind::TypedBuffer {
+                let [index, _, _] = view.address(&coordinates)?;
+                return f.operation(Op::BufferLoad, ty, &[view.into(), index, UNDEFINED]);
+            }
+            let has_level = view.class == ResourceClass::Srv || view.kind.is_multisampled();
+            expect_count(
+                coordinates.len(),
+                view.coordinates() + usize::from(has_level),
+                "coordinates",
+            )?;
+            let level = coordinates.pop_if(|_| has_level).unwrap_or(UNDEFINED);
+            let [x, y, z] = view.address(&coordinates)?;
+            f.operation(
+                Op::TextureLoad,
+                ty,
+                &[view.into(), level, x, y, z, UNDEFINED, UNDEFINED, UNDEFINED],
+            )
+        }))
+    }
+
+    /// Writes the one to four components of an element of a typed buffer or a texture.
+    #[track_caller]
+    pub fn store_texel(&mut self, view: Handle, coordinates: impl Values, values: impl Values) {
+        self.attempt("store_texel", |f| {
+            view.expect_uav("a typed UAV", view.has_texels() && !view.kind.is_multisampled())?;
+            let (address, mut values) =
+                (view.address(&coordinates.into_values())?, values.into_values());
+            mask(values.len())?;
+            // A typed store must write all four, so the first stands in for those that are lacking.
+            values.resize(4, values[0]);
+            let (op, address) = match view.kind {
+                Kind::TypedBuffer => (Op::BufferStore, &address[..2]),
+                _ => (Op::TextureStore, &address[..]),
+            };
+            let ty = f.texel_type(view)?;
+            f.operation(op, ty, &[&[view.into()], address, &values, &[mask(4)?]].concat())
+        });
+    }
+
+    /// Samples a texture at the level that the coordinates' derivatives pick.
+    #[track_caller]
+    pub fn sample(
+        &mut self,
+        texture: Handle,
+        sampler: Handle,
+        coordinates: impl Values,
+    ) -> [Value; 4] {
+        four(self.load_members("sample", 4, |f| {
+            let is_plain = texture.kind < Kind::TypedBuffer && !texture.kind.is_multisampled();
+            texture.expect("an SRV texture", is_plain && texture.class == ResourceClass::Srv)?;
+            sampler.expect("a sampler", sampler.class == ResourceClass::Sampler)?;
+            let (mut coordinates, ty) = (coordinates.into_values(), f.texel_type(texture)?);
+            expect_count(coordinates.len(), texture.coordinates(), "coordinates")?;
+            coordinates.resize(4, UNDEFINED);
+            // The offset along each of the texture's axes, then the clamp.
+            let mut rest = vec![Value::from(0); texture.axes()];
+            rest.resize(4, UNDEFINED);
+            f.operation(
+                Op::Sample,
+                ty,
+                &[&[texture.into(), sampler.into()], &*coordinates, &rest].concat(),
+            )
+        }))
+    }
+
+    /// Updates an integer of a UAV, and gives what it was.
+    ///
+    /// The coordinates are a texel's, a byte offset, or an element's index and a byte offset.
+    #[track_caller]
+    pub fn atomic_at(
+        &mut self,
+        op: Atomic,
+        view: Handle,
+        coordinates: impl Values,
+        value: impl Into<Value>,
+    ) -> Value {
+        self.compute("atomic_at", |f| {
+            view.expect_uav("a UAV", view.has_texels() || view.kind.is_raw_or_structured())?;
+            let [x, y, z] = view.address(&coordinates.into_values())?;
+            let ty = view.kind.is_typed().then(|| f.module.ty(view.component)).transpose()?;
+            f.operation(
+                Op::AtomicBinOp,
+                ty,
+                &[view.into(), op.to_code().into(), x, y, z, value.into()],
+            )
+        })
+    }
+
+    /// The first fields of the struct that a load gives.
+    #[track_caller]
+    fn load_members(
+        &mut self,
+        call: &str,
+        count: u8,
+        load: impl FnOnce(&mut Self) -> Result<Operand>,
+    ) -> Vec<Value> {
+        let members = self.attempt(call, |f| {
+            let whole = load(f)?;
+            (0..count).map(|at| f.member(whole, at.into()).map(|it| f.value(it))).collect()
+        });
+        members.unwrap_or_else(|| vec![Value::NONE; count.into()])
+    }
+
+    fn texel_type(&mut self, view: Handle) -> Result<Option<TypeId>> {
+        let is_split = matches!(view.component, Type::I64 | Type::F64);
+        self.module.ty(if is_split { Type::I32 } else { view.component }).map(Some)
+    }
+
+    fn read_buffer(&mut self, place: [Value; 3], ty: Type, count: u8) -> Result<Operand> {
+        let (ty, mask) = (self.module.ty(ty)?, mask(count.into())?);
+        match self.raw_alignment(ty)? {
+            Some(alignment) => self.operation(
+                Op::RawBufferLoad,
+                Some(ty),
+                &[&place[..], &[mask, alignment]].concat(),
+            ),
+            None => self.operation(Op::BufferLoad, Some(ty), &place),
+        }
+    }
+
+    fn write_buffer(&mut self, place: [Value; 3], mut values: Vec<Value>) -> Result<Operand> {
+        let mask = mask(values.len())?;
+        ensure(!values.contains(&UNDEFINED), || "a stored value is undefined".into())?;
+        let ty = self.common_type(values.iter().copied())?;
+        let alignment = ty.map_or(Ok(None), |ty| self.raw_alignment(ty))?;
+        values.resize(4, UNDEFINED);
+        let op = if alignment.is_some() { Op::RawBufferStore } else { Op::BufferStore };
+        self.operation(op, ty, &[&place[..], &values, &[mask], alignment.as_slice()].concat())
+    }
+
+    /// The alignment operand, in the shader models whose raw operations have one.
+    fn raw_alignment(&self, ty: TypeId) -> Result<Option<Value>> {
+        let info = &self.module.info;
+        let (bits, name) = (self.module.bits(ty).unwrap_or(32), self.module.name(ty));
+        let needs = |what| Err(Error::invalid(format!("{name} in a buffer needs {what}")));
+        match bits {
+            16 if !info.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION) => {
+                needs("the flag NATIVE_LOW_PRECISION")
+            }
+            64 if info.shader_model <= RAW_OPERATIONS => needs("shader model 6.3"),
+            _ => Ok((info.shader_model >= RAW_OPERATIONS).then(|| (bits / 8).into())),
+        }
+    }
+}
+
+impl Handle {
+    fn expect(self, what: &str, is_right: bool) -> Result<()> {
+        ensure(is_right, || format!("expected {what}, found a {} ({})", self.kind, self.class))
+    }
+
+    fn expect_uav(self, what: &str, is_right: bool) -> Result<()> {
+        self.expect(what, is_right && self.class == ResourceClass::Uav)
+    }
+
+    /// Whether integers address its elements.
+    fn has_texels(self) -> bool {
+        self.kind.is_typed() && !matches!(self.kind, Kind::TextureCube | Kind::TextureCubeArray)
+    }
+
+    fn coordinates(self) -> usize {
+        match self.kind {
+            Kind::TextureCubeArray => 4,
+            Kind::Texture3D | Kind::TextureCube | Kind::Texture2DArray | Kind::Texture2DMSArray => {
+                3
+            }
+            Kind::Texture2D | Kind::Texture2DMS | Kind::Texture1DArray | Kind::StructuredBuffer => {
+                2
+            }
+            _ => 1,
+        }
+    }
+
+    /// The directions that a sample can be offset in.
+    fn axes(self) -> usize {
+        match self.kind {
+            Kind::TextureCube | Kind::TextureCubeArray => 0,
+            Kind::Texture1DArray | Kind::Texture2DArray => self.coordinates() - 1,
+            _ => self.coordinates(),
+        }
+    }
+
+    fn address(self, coordinates: &[Value]) -> Result<[Value; 3]> {
+        expect_count(coordinates.len(), self.coordinates(), "coordinates")?;
+        Ok(std::array::from_fn(|at| coordinates.get(at).copied().unwrap_or(UNDEFINED)))
+    }
+}
+
+/// The write mask or read mask of the first `count` components.
+fn mask(count: usize) -> Result<Value> {
+    ensure((1..=4).contains(&count), || format!("it moves one to four values, not {count}"))?;
+    Ok(((1u32 << count) - 1).into())
+}
+
+fn four(values: Vec<Value>) -> [Value; 4] {
+    values.try_into().unwrap_or([Value::NONE; 4])
+}
