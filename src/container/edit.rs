@@ -82,7 +82,8 @@ impl<'a> Editor<'a> {
         editor
     }
 
-    /// Picks the digest. Without this, it is of the original's kind, or else retail.
+    /// Picks the digest. Without this it is of the original's kind, or the
+    /// [default](Container::default_digest) if the original's was wrong.
     pub fn with_digest(self, kind: DigestKind) -> Self {
         Self { digest: Some(kind), ..self }
     }
@@ -95,7 +96,8 @@ impl<'a> Editor<'a> {
             self.refuse_blow_up(original.bytes)?;
             Layout { version: layout.version, trailing: layout.trailing, .. } = original.layout();
         }
-        let digest = self.digest.or_else(|| self.original.as_ref()?.digest_kind());
+        let own = |it: &Container<'_>| it.digest_kind().unwrap_or(it.default_digest());
+        let digest = self.digest.or_else(|| self.original.as_ref().map(own));
         layout.write(digest.unwrap_or(DigestKind::Retail))
     }
 

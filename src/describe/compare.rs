@@ -133,6 +133,8 @@ impl Comparison {
         let keys = left.into_iter().flat_map(|it| it.keys()).chain(added);
         for key in keys.filter(|key| !ARRANGEMENT.contains(&key.as_str())) {
             let [left, right] = [left, right].map(|it| it?.get(key));
+            let [zero_left, zero_right] = [right, left].map(|other| zero_like(other?));
+            let (left, right) = (left.or(zero_left.as_ref()), right.or(zero_right.as_ref()));
             self.values(format!("{path}.{key}").trim_start_matches('.'), left, right);
         }
     }
@@ -144,6 +146,15 @@ impl Comparison {
         for nth in 0..left.len().max(right.len()) {
             self.values(&format!("{path}[{nth}]"), left.get(nth), right.get(nth));
         }
+    }
+}
+
+/// What a number or a flag is where JSON leaves it out.
+fn zero_like(other: &Value) -> Option<Value> {
+    match other {
+        Value::Number(_) => Some(0.into()),
+        Value::Bool(_) => Some(false.into()),
+        _ => None,
     }
 }
 

@@ -1,5 +1,7 @@
 //! Sorts the parts of an earlier container into those that a rebuilt one keeps, and the rest.
 
+use std::collections::HashSet;
+
 use crate::info::Subobject;
 use crate::parts::{HashFlags, RuntimeData, ShaderHash};
 use crate::{Container, ModuleInfo, Part, PartName, Result};
@@ -29,16 +31,20 @@ impl<'a> Carried<'a> {
             ShaderHash::parse(part).is_ok_and(|it| it.flags.contains(HashFlags::INCLUDES_SOURCE))
         };
         let mut carried = Self::default();
+        let mut seen = HashSet::new();
         for &part in base.parts() {
             let (name, data) = (part.name(), part.data());
+            let is_repeat = !seen.insert(name);
             match name {
                 Name::SFI0 | Name::ISG1 | Name::OSG1 | Name::PSG1 | Name::PSV0 | Name::DXIL => {}
                 Name::HASH if !covers_source(data) => {}
-                Name::HASH if is_same => carried.source_hash = carried.source_hash.or(Some(data)),
-                Name::RTS0 if !info.is_library() => {
-                    carried.root_signature = carried.root_signature.or(Some(data))
-                }
-                Name::VERS if info.is_library() => carried.version = carried.version.or(Some(data)),
+                // Only the first part of a name counts, and the validator refuses a second.
+                _ if is_repeat && carried.dropped.contains(&name) => {}
+                _ if is_repeat && base.part(name) == Some(data) => {}
+                _ if is_repeat => carried.dropped.push(name),
+                Name::HASH if is_same => carried.source_hash = Some(data),
+                Name::RTS0 if !info.is_library() => carried.root_signature = Some(data),
+                Name::VERS if info.is_library() => carried.version = Some(data),
                 Name::RDAT => {
                     match RuntimeData::parse_subobjects(data).map_err(|it| it.within(name))? {
                         subobjects if subobjects.is_empty() => {}

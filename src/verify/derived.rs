@@ -90,10 +90,11 @@ fn check_program_headers(container: &Container<'_>, info: &ModuleInfo, report: &
         let Some(data) = container.part(name) else { continue };
         let Ok(mut found) = Program::parse(data) else { continue };
         found.bitcode = Cow::default();
-        report.fail(compare_fields(name, &expected, &found).into_iter().map(mismatch));
-        if let Err(error) = Program::check_size(data) {
-            report.fail([Fault::from_error(FaultKind::DamagedPart, &error, REBUILD).in_part(name)]);
-        }
+        let differences = compare_fields(name, &expected, &found).into_iter().map(mismatch);
+        let size = Program::check_size(data).err().map(|error| damaged(container, name, &error));
+        let help =
+            if name == PartName::DXIL { REBUILD } else { "`dxpack strip FILE --debug` removes it" };
+        report.fail(differences.chain(size).map(|fault| Fault { help: help.into(), ..fault }));
     }
 }
 

@@ -108,7 +108,11 @@ impl Link<'_> {
         };
         if !is_covered {
             let masks = [input, output].map(|row| row.mask.swizzle());
-            faults.push(mismatch("mask", ["with mask "; 2], masks));
+            let places = [input, output].map(|row| match row.register {
+                Some(register) => format!("in register {register} with mask "),
+                None => "with mask ".into(),
+            });
+            faults.push(mismatch("mask", [&places[0], &places[1]], masks));
         }
         // Before validator 1.5, a boolean has no type.
         let is_typed = [input, output].iter().all(|it| it.component_type != RegisterType::Unknown);

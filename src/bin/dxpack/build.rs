@@ -17,8 +17,8 @@ pub struct Command {
     inputs: Inputs,
     #[command(flatten)]
     outputs: Outputs,
-    /// retail, debug, bypass, preview or none [default: retail, or preview for an unreleased
-    /// shader model]
+    /// The digest to write: retail, debug, bypass, preview or none [default: retail, or preview
+    /// for an unreleased shader model]
     #[arg(long, value_name = "KIND")]
     digest: Option<DigestKind>,
     /// Embed this root signature, given as text or as a container
@@ -27,7 +27,7 @@ pub struct Command {
     /// The string macro that holds the root signature, if its file is HLSL
     #[arg(long, value_name = "NAME", requires = "root_signature")]
     define: Option<String>,
-    /// 1.0, 1.1 or 1.2 [default: 1.1 for text, and a container's own]
+    /// The root signature's version: 1.0, 1.1 or 1.2 [default: 1.1 for text, and a container's own]
     #[arg(long, value_name = "VERSION", requires = "root_signature")]
     root_signature_version: Option<Version>,
     /// Use this description, as `analyze --json` prints it, in place of the analysis
@@ -93,7 +93,7 @@ impl Settings<'_> {
 
         if let Some((path, _)) = &self.base {
             for name in builder.dropped_parts().about(path)? {
-                let purpose = name.purpose().unwrap_or_default();
+                let purpose = name.purpose().unwrap_or("unknown");
                 let base = files::label(path);
                 warnings.push(format!(
                     "dropped {name} ({purpose}) of {base}: it does not belong to this bitcode"

@@ -71,10 +71,7 @@ pub fn print(output: impl AsRef<[u8]>) -> Outcome {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
             PIPE_IS_CLOSED.store(true, Ordering::Relaxed);
         }
-        Err(error) => {
-            let message = format!("cannot write: {error}");
-            return Err(Failure::in_file(Path::new("<stdout>"), message, None));
-        }
+        Err(error) => return Err(Failure::stdout(error)),
     }
     Ok(())
 }

@@ -17,6 +17,8 @@ pub enum Failure {
     Input(String),
     /// Wrong usage that clap cannot see.
     Usage(String),
+    /// Standard output cannot be written, so that there is no use in going on.
+    Stdout(String),
     /// A failed check whose findings are already printed.
     Reported,
 }
@@ -35,8 +37,12 @@ impl Failure {
         Self::Usage(printable(&format!("error: {message}")))
     }
 
+    pub fn stdout(cause: impl Display) -> Self {
+        Self::Stdout(printable(&format!("error: <stdout>: cannot write: {cause}")))
+    }
+
     pub fn report(&self) -> ExitCode {
-        if let Self::Input(text) | Self::Usage(text) = self {
+        if let Self::Input(text) | Self::Usage(text) | Self::Stdout(text) = self {
             to_stderr(text);
         }
         ExitCode::from(if matches!(self, Self::Usage(_)) { 2 } else { 1 })

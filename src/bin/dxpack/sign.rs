@@ -12,7 +12,8 @@ use crate::report::{About, Outcome};
 pub struct Command {
     #[command(flatten)]
     inputs: Inputs,
-    /// retail, debug, bypass, preview or none [default: retail; preview for a preview shader model]
+    /// The digest to write: retail, debug, bypass, preview or none [default: retail, or preview
+    /// for an unreleased shader model]
     #[arg(long, value_name = "KIND")]
     digest: Option<DigestKind>,
     #[command(flatten)]
@@ -30,7 +31,7 @@ impl Command {
 
 #[derive(clap::Args)]
 pub struct Renewal {
-    /// retail, debug, bypass, preview or none [default: the kind that the file has]
+    /// The digest to write: retail, debug, bypass, preview or none [default: the file's own kind]
     #[arg(long, value_name = "KIND")]
     digest: Option<DigestKind>,
 }

@@ -1,7 +1,5 @@
 //! `dxpack verify`.
 
-use std::path::Path;
-
 use dxpack::{Container, Report};
 use serde::Serialize;
 
@@ -42,7 +40,9 @@ struct Verdict<'a> {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let batch = self.inputs.find(Kind::Container)?;
+        let mut batch = self.inputs.find(Kind::Container)?;
+        // A pipeline ends with its own verdict.
+        batch.is_counted = !self.pipeline;
         if self.pipeline && batch.jobs.len() > MOST_PIPELINE_FILES {
             let count = batch.jobs.len();
             return Err(Failure::usage(format!("{count} files cannot be one pipeline's stages")));
@@ -50,6 +50,9 @@ impl Command {
         self.print_json("{\"format_version\": 1, \"verification\": {\"files\": [")?;
         let mut stages = Vec::new();
         let mut outcome = self.check_files(&batch, &mut stages);
+        if let Err(Failure::Stdout(_)) = outcome {
+            return outcome;
+        }
         self.print_json("\n]")?;
         if self.pipeline {
             outcome = outcome.and(self.check_pipeline(&stages));
@@ -109,8 +112,7 @@ impl Command {
 }
 
 fn print_verdict(before: &str, verdict: &Verdict<'_>) -> Outcome {
-    let json = serde_json::to_string(verdict);
-    let json = json.map_err(|error| Failure::in_file(Path::new("<stdout>"), error, None))?;
+    let json = serde_json::to_string(verdict).map_err(Failure::stdout)?;
     files::print(
         before.to_owned() + &report::escaped(&json, |c| format!("\\u{:04x}", u32::from(c))),
     )

@@ -68,10 +68,14 @@ pub struct Psv<'a> {
     #[serde(default, skip_serializing_if = "is_default")]
     pub output_registers: [u8; 4],
     /// The ViewID masks and the dependency tables.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "has_no_dependency")]
     pub dependencies: Cow<'a, Dependencies>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) kept: Kept,
+}
+
+fn has_no_dependency(it: &Dependencies) -> bool {
+    it.streams.iter().chain([&it.patch_constants]).all(is_default)
 }
 
 /// What a part holds beyond its fields.

@@ -44,7 +44,8 @@ pub(super) fn batch(inputs: &Inputs, kind: Kind, outputs: Option<&Outputs>) -> O
     let is_single = inputs.is_single();
     let cores = || std::thread::available_parallelism().ok().filter(|_| !is_single);
     let threads = inputs.jobs.or_else(cores).map_or(1, NonZeroUsize::get);
-    let mut batch = Batch { jobs: Vec::new(), threads, is_single, skipped: 0, unreadable: 0 };
+    let mut batch =
+        Batch { jobs: Vec::new(), threads, is_single, is_counted: true, skipped: 0, unreadable: 0 };
     for path in &inputs.paths {
         if is_directory(path) {
             batch.search(path, kind, outputs);

@@ -41,6 +41,8 @@ pub struct Batch {
     threads: usize,
     /// One file was named, so that there is no progress or count to show.
     is_single: bool,
+    /// Whether the run ends with a count.
+    pub is_counted: bool,
     /// Files in directories that are not of the wanted kind.
     skipped: usize,
     /// Directories that could not be searched.
@@ -112,13 +114,15 @@ impl Batch {
             let results = window.par_iter().with_max_len(1).map(&work).inspect(|_| bar.inc(1));
             let results: Vec<T> = pool.install(|| results.collect());
             bar.suspend(|| {
-                for (job, result) in window.iter().zip(results) {
-                    if let Err(failure) = show(job, result) {
+                window.iter().zip(results).try_for_each(|(job, result)| match show(job, result) {
+                    Err(failure) if !matches!(failure, Failure::Stdout(_)) => {
                         failure.report();
                         failed += 1;
+                        Ok(())
                     }
-                }
-            });
+                    outcome => outcome,
+                })
+            })?;
         }
         bar.finish_and_clear();
 
@@ -127,7 +131,7 @@ impl Batch {
             0 => String::new(),
             count => format!(", {} skipped", report::counted(count, "other file")),
         };
-        if !files::pipe_is_closed() {
+        if self.is_counted && !files::pipe_is_closed() {
             report::to_stderr(&format!("{done} {verb}, {failed} failed{skipped}"));
         }
         if failed == 0 { Ok(()) } else { Err(Failure::Reported) }

@@ -74,6 +74,12 @@ impl Outputs {
         for job in jobs.iter().filter(|_| !self.is_in_place(kind)) {
             let is_other = |writer: &&&Job| kind == Kind::Bitcode || !std::ptr::eq(**writer, job);
             if let Some(writer) = writers.get(&names.of(&job.input)).filter(is_other) {
+                if std::ptr::eq(*writer, job) {
+                    let input = job.input.display();
+                    return Err(Failure::usage(format!(
+                        "{input} would be replaced by its own output: use -o or --out-dir"
+                    )));
+                }
                 return clash(writer, job, "which is the input");
             }
         }

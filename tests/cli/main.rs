@@ -1,0 +1,102 @@
+//! The command line: each subcommand's output, errors and exit status.
+
+#![cfg(feature = "cli")]
+
+mod batches;
+mod build;
+mod describe;
+mod editing;
+mod general;
+mod verify;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use dxpack::{Container, DigestKind, PartName};
+use snapbox::cmd::{Command, OutputAssert, cargo_bin};
+
+fn data(name: &str) -> Vec<u8> {
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)).unwrap()
+}
+
+/// What DXC made of a shader for validator 1.9.
+fn golden(name: &str) -> Vec<u8> {
+    data(&format!("dxc/{name}.v1_9.dxil"))
+}
+
+fn parse(bytes: &[u8]) -> Container<'_> {
+    Container::parse(bytes).unwrap()
+}
+
+fn bitcode(container: &[u8]) -> Vec<u8> {
+    parse(container).program().unwrap().unwrap().bitcode.into_owned()
+}
+
+fn unsigned(container: &[u8]) -> Vec<u8> {
+    parse(container).signed(DigestKind::None)
+}
+
+fn with_part(container: &[u8], name: PartName, data: &[u8]) -> Vec<u8> {
+    parse(container).edit().with_part(name, data).finish().unwrap()
+}
+
+/// A scratch folder that commands run in.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &[u8])]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, bytes)| folder.write(name, bytes));
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// The sorted names of everything directly in a subfolder.
+    fn list(&self, name: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(name)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|it| it.unwrap().file_name().display().to_string()).collect();
+        names.sort();
+        names
+    }
+
+    fn command(&self, arguments: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(cargo_bin!("dxpack"));
+        command.current_dir(&self.0).args(arguments.split_whitespace());
+        command
+    }
+
+    fn run(&self, arguments: &str) -> OutputAssert {
+        self.pipe(arguments, b"")
+    }
+
+    fn pipe(&self, arguments: &str, input: &[u8]) -> OutputAssert {
+        Command::from_std(self.command(arguments)).stdin(input).assert()
+    }
+
+    /// Runs a command that must succeed without a word, and gives its standard output.
+    #[track_caller]
+    fn output(&self, arguments: &str) -> Vec<u8> {
+        self.run(arguments).success().stderr_eq("").get_output().stdout.clone()
+    }
+
+    /// Checks the exit status, and a piece of what standard error says.
+    #[track_caller]
+    fn says(&self, arguments: &str, status: i32, piece: &str) {
+        let outcome = self.run(arguments).code(status);
+        let text = String::from_utf8_lossy(&outcome.get_output().stderr);
+        assert!(text.contains(piece), "{arguments}: {text}does not say {piece:?}");
+    }
+}

@@ -1,0 +1,112 @@
+//! Reading, describing, verifying and editing containers through the library.
+
+mod base;
+mod corpus;
+mod describe;
+mod dxc;
+mod editing;
+mod faults;
+mod json;
+mod parts;
+mod pipeline;
+mod properties;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use dxpack::{Container, DigestKind, PartName};
+use serde_json::Value;
+
+fn data(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
+
+/// What DXC made of a shader, for validator 1.9 unless the name has a version.
+fn golden(name: &str) -> Vec<u8> {
+    let version = if name.contains('.') { "" } else { ".v1_9" };
+    fs::read(data(&format!("dxc/{name}{version}.dxil"))).unwrap()
+}
+
+/// The name and bytes of each container in a folder.
+fn containers_in(folder: PathBuf) -> Vec<(String, Vec<u8>)> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let files = paths.map(|it| (it.file_name().unwrap().display().to_string(), fs::read(it)));
+    let files = files.map(|(name, bytes)| (name, bytes.unwrap()));
+    let mut containers: Vec<_> = files.filter(|file| file.1.starts_with(b"DXBC")).collect();
+    assert!(!containers.is_empty());
+    containers.sort();
+    containers
+}
+
+fn goldens() -> Vec<(String, Vec<u8>)> {
+    containers_in(data("dxc"))
+}
+
+fn parse(bytes: &[u8]) -> Container<'_> {
+    Container::parse(bytes).unwrap()
+}
+
+fn names(bytes: &[u8]) -> String {
+    let names: Vec<_> = parse(bytes).parts().iter().map(|part| part.name().to_string()).collect();
+    names.join(" ")
+}
+
+fn part(bytes: &[u8], name: PartName) -> &[u8] {
+    parse(bytes).part(name).unwrap()
+}
+
+fn bitcode(bytes: &[u8]) -> Vec<u8> {
+    parse(bytes).program().unwrap().unwrap().bitcode.into_owned()
+}
+
+fn with_part(bytes: &[u8], name: PartName, data: &[u8]) -> Vec<u8> {
+    parse(bytes).edit().with_part(name, data).finish().unwrap()
+}
+
+fn without(bytes: &[u8], names: &[PartName]) -> Vec<u8> {
+    parse(bytes).edit().without(names).finish().unwrap()
+}
+
+/// A signed copy with one bit of a part flipped.
+fn flipped(bytes: &[u8], name: PartName, at: usize) -> Vec<u8> {
+    let mut data = part(bytes, name).to_vec();
+    data[at] ^= 4;
+    with_part(bytes, name, &data)
+}
+
+fn resigned(bytes: &[u8]) -> Vec<u8> {
+    parse(bytes).signed(DigestKind::Retail)
+}
+
+fn words(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+fn document(bytes: &[u8]) -> Value {
+    serde_json::from_str(&parse(bytes).to_json().unwrap()).unwrap()
+}
+
+/// Assembles the JSON form after a change to its `container` object.
+fn reassembled(bytes: &[u8], change: impl FnOnce(&mut Value)) -> dxpack::Result<Vec<u8>> {
+    let mut document = document(bytes);
+    change(&mut document["container"]);
+    dxpack::assemble(&document.to_string())
+}
+
+/// The fields of a part in a `container` object.
+fn fields<'a>(container: &'a mut Value, name: &str) -> &'a mut Value {
+    let part = container["parts"].as_array_mut().unwrap().iter_mut().find(|it| it["name"] == name);
+    part.unwrap()["contents"].as_object_mut().unwrap().values_mut().next().unwrap()
+}
+
+/// A signed copy with one field of a part, named by a JSON pointer, set to a value.
+fn with_field(bytes: &[u8], name: &str, pointer: &str, value: impl Into<Value>) -> Vec<u8> {
+    let change = |it: &mut Value| *fields(it, name).pointer_mut(pointer).unwrap() = value.into();
+    reassembled(bytes, change).unwrap()
+}
+
+#[track_caller]
+fn assert_says(text: impl ToString, piece: &str) {
+    let text = text.to_string();
+    assert!(text.contains(piece), "{text}\ndoes not say {piece:?}");
+}
