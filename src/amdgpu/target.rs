@@ -15,7 +15,7 @@ pub(super) struct Processor {
 }
 
 const NUMBER: u32 = 0xFF;
-/// A feature's name, the lowest of its two bits in the flags, and its one bit before v4.
+/// A feature's name, the lowest of its two bits in the flags, and its one bit outside HSA v4+.
 const FEATURES: [(&str, u32, u32); 2] = [("sramecc", 0x400, 0x200), ("xnack", 0x100, 0x100)];
 const FEATURE_OFF: u32 = 2;
 const FEATURE_ON: u32 = 3;
@@ -117,7 +117,7 @@ impl Identity {
         let processor = Processor::find(|known| known.flags & NUMBER == self.flags & NUMBER)?;
         let features = FEATURES.map(|(_, low_bit, old_bit)| match self.code_object_version() {
             _ if processor.flags & low_bit == 0 => None,
-            Some(..4) => (self.flags & old_bit == 0).then_some(false),
+            None | Some(..4) => (self.flags & old_bit == 0).then_some(false),
             _ => match (self.flags / low_bit) & 3 {
                 FEATURE_OFF => Some(false),
                 FEATURE_ON => Some(true),
@@ -167,8 +167,8 @@ impl Target {
         for ((_, low_bit, old_bit), setting) in FEATURES.into_iter().zip(self.features) {
             flags |= match (code_object_version, setting) {
                 _ if self.processor.flags & low_bit == 0 => 0,
-                (Some(..4), Some(false)) => 0,
-                (Some(..4), _) => old_bit,
+                (None | Some(..4), Some(false)) => 0,
+                (None | Some(..4), _) => old_bit,
                 (_, None) => low_bit,
                 (_, Some(on)) => low_bit * if on { FEATURE_ON } else { FEATURE_OFF },
             };

@@ -41,8 +41,12 @@ impl Writer {
 
     fn map(&mut self, map: &Map, indent: usize) -> Result<()> {
         for (key, value) in map.iter() {
-            self.start_item(indent)?;
             let key = self.text(&msgpack::key_value(key)?);
+            // The assembler's lexer swallows the two characters after a single quote.
+            if indent == 0 && self.out.ends_with("'\n") && needs_double_quotes(&key) {
+                self.out.push('\n');
+            }
+            self.start_item(indent)?;
             // At the start of a line these would end the directive or the document.
             let ends = key.to_ascii_lowercase().starts_with(".end_") || key.starts_with("...");
             self.string(&key, ends);
@@ -99,12 +103,7 @@ impl Writer {
 
     fn string(&mut self, text: &str, must_quote: bool) {
         let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-^., \t".contains(c);
-        // The assembler's lexer sees through single quotes.
-        let needs_double = text
-            .contains(|c| !matches!(c, ' '..='~' | '\t') || c == ';' || c == '"')
-            || text.contains("//")
-            || text.contains("/*");
-        if needs_double {
+        if needs_double_quotes(text) {
             self.out.push('"');
             text.chars().for_each(|c| escape(c, &mut self.out));
             self.out.push('"');
@@ -119,6 +118,12 @@ impl Writer {
             self.out += text;
         }
     }
+}
+
+/// Escapes need them, and so does what the assembler's lexer would act on in single quotes.
+fn needs_double_quotes(text: &str) -> bool {
+    text.contains(|c| !matches!(c, ' '..='~' | '\t'))
+        || [";", "\"", "//", "/*"].iter().any(|mark| text.contains(mark))
 }
 
 fn is_block(value: &Value) -> bool {
