@@ -10,7 +10,8 @@ fn pipeline() -> dxpack::Result<Notes> {
     let mut builder = Builder::new("gfx1030", Dialect::Today)?;
 
     // The front end's bits of SPI_PS_INPUT_ENA are ORed with the code generator's.
-    let pipeline = Map::new().with(".api", "Vulkan").with(".registers", Map::new().with(0xA1B3, 0x100));
+    let pipeline =
+        Map::new().with(".api", "Vulkan").with(".registers", Map::new().with(0xA1B3, 0x100));
     builder.set_front_end_metadata(
         Map::new().with("amdpal.version", [2, 6]).with("amdpal.pipelines", [pipeline]),
     )?;

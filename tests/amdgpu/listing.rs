@@ -63,7 +63,11 @@ pub fn rebuild(module: &str, listing: &str) -> Notes {
     set_front_end(&mut builder, module);
     let conventions = module.split("define amdgpu_").skip(1).map(|rest| rest.split(' ').next());
     for (convention, function) in conventions.zip(listing.split("Begin function ").skip(1)) {
-        let (name, info) = (function.lines().next().unwrap(), program_info(function));
+        let (name, mut info) = (function.lines().next().unwrap(), program_info(function));
+        // These two always allocate 96, which llc does not print for a callable function.
+        if target.ends_with("gfx802") || target.ends_with("gfx805") {
+            info.sgpr_count = 96;
+        }
         match convention.unwrap() {
             "gfx" => builder.add_callable(name, &info),
             "kernel" => builder.add_entry("cs".parse().unwrap(), name, &info),

@@ -47,9 +47,7 @@ impl Writer {
                 self.out.push('\n');
             }
             self.start_item(indent)?;
-            // At the start of a line these would end the directive or the document.
-            let ends = key.to_ascii_lowercase().starts_with(".end_") || key.starts_with("...");
-            self.string(&key, ends);
+            self.string(&key, cannot_start_line(&key));
             self.out.push(':');
             if is_block(value) {
                 self.out.push('\n');
@@ -124,6 +122,14 @@ impl Writer {
 fn needs_double_quotes(text: &str) -> bool {
     text.contains(|c| !matches!(c, ' '..='~' | '\t'))
         || [";", "\"", "//", "/*"].iter().any(|mark| text.contains(mark))
+}
+
+/// Whether a bare key would end the directive or the document, or be lexed as a broken float.
+fn cannot_start_line(key: &str) -> bool {
+    let is_numeric = key.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit());
+    key.to_ascii_lowercase().starts_with(".end_")
+        || key.starts_with("...")
+        || (is_numeric && scalar::unsigned(key).is_none())
 }
 
 fn is_block(value: &Value) -> bool {
