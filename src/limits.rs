@@ -78,6 +78,7 @@ pub(crate) const MACRO_EXPANSION_BYTES: Limit = Limit::new("bytes of macros to e
 pub(crate) const SIGNATURE_ROWS: Limit = Limit::new("rows in a signature", 1024);
 pub(crate) const NAME_TABLE_BYTES: Limit =
     Limit::new("bytes of semantic names or indices", MIB / 4);
+pub(crate) const PART_RECORDS: Limit = Limit::new("records in a table of PSV0 or RDAT", 1 << 18);
 pub(crate) const RDAT_TABLES: Limit = Limit::new("tables in RDAT", 256);
 
 // Descriptions.

@@ -10,7 +10,7 @@ use super::library::write_library;
 use crate::info::ResourceClass;
 use crate::parts::{HashFlags, Psv, Signature, SystemValue};
 use crate::text::{Escaped, joined, table};
-use crate::{Container, DigestKind, PartName, Result};
+use crate::{Container, DigestKind, PartName, Result, limits};
 
 /// Tables of the parts, bindings, signatures and exports. A damaged part is named as such.
 impl Display for Container<'_> {
@@ -40,7 +40,12 @@ impl Display for Container<'_> {
             writeln!(f, "\nRoot signature {}", signature.version)?;
             signature.to_string().lines().try_for_each(|line| writeln!(f, "  {line}"))
         })?;
-        show(f, &self.runtime_data(), write_library)
+        match self.part(PartName::RDAT) {
+            Some(part) if part.len() > limits::DESCRIBED_PART_BYTES => {
+                writeln!(f, "\nRDAT is too large to show as tables")
+            }
+            _ => show(f, &self.runtime_data(), write_library),
+        }
     }
 }
 

@@ -65,6 +65,15 @@ fn every_part_of_every_golden_round_trips() {
     }
 }
 
+#[test]
+fn a_table_of_too_many_records_is_refused() {
+    let count = (1 << 18) + 1;
+    let psv = [words(&[24, 0, 0, 0, 0, 0, 0, count, 16]), vec![0; 16 * count as usize]].concat();
+    assert_eq!(Psv::parse(&psv).unwrap_err().kind(), dxpack::ErrorKind::LimitExceeded);
+    let functions = [words(&[count, 44]), vec![0; 44 * count as usize]].concat();
+    assert_says(RuntimeData::parse(&rdat(&[(FUNCTIONS, functions)])).unwrap_err(), "more than");
+}
+
 proptest! {
     #![proptest_config(seeded(64))]
 

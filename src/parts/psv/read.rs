@@ -8,7 +8,7 @@ use crate::info::{ComponentMask, Dependencies, DependencyTable, Location, Scalar
 use crate::limits::Budget;
 use crate::parts::pool::{Pool, name_at};
 use crate::wire::{Reader, index};
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 impl<'a> Psv<'a> {
     /// Reads the part.
@@ -148,6 +148,7 @@ fn read_bindings(reader: &mut Reader<'_>) -> Result<Vec<PsvBinding>> {
     }
     let size = record_size(reader, Binding::NARROW, "a binding")?;
     let table = reader.take(index(count).saturating_mul(size), "the table of bindings")?;
+    limits::PART_RECORDS.check(count)?;
     let binding = |bytes| {
         let mut record = Reader::new(bytes);
         let stored: Binding = record.record_with((size,), "a binding")?;

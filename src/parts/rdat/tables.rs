@@ -4,7 +4,7 @@ use binrw::binrw;
 use serde::{Deserialize, Serialize};
 
 use crate::wire::{Reader, index};
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, limits};
 
 pub(super) const VERSION: u32 = 0x10;
 
@@ -57,5 +57,6 @@ pub(super) fn rows(table: &[u8]) -> Result<std::slice::ChunksExact<'_, u8>> {
         return Err(Error::malformed(format!("its records have only {size} bytes")));
     }
     let bytes = reader.take(index(count).saturating_mul(index(size)), "the last record")?;
+    limits::PART_RECORDS.check(count)?;
     Ok(bytes.chunks_exact(index(size).max(1)))
 }
