@@ -86,6 +86,10 @@ pub(crate) const ENTRIES: Limit = Limit::new("entries in a module", 1 << 17);
 pub(crate) const GROUP_SHARED_VARIABLES: Limit =
     Limit::new("group-shared variables in use in a library", 1 << 14);
 
+// The builder.
+pub(crate) const VARIABLE_EDGES: Limit =
+    Limit::new("branches that a function's variables are live across, summed over them", 1 << 20);
+
 /// Bounds what an input decodes to, since its records can all share one long name or list.
 pub(crate) struct Budget(std::cell::Cell<usize>);
 

@@ -5,7 +5,7 @@ mod declared;
 mod front_end;
 mod payload;
 
-pub(crate) use code::{CodeFacts, fill_usage, operation_needs, signature_of};
+pub(crate) use code::{CodeFacts, OPERATIONS, fill_usage, signature_of};
 pub(crate) use front_end::has_flag;
 pub(crate) use payload::fill_payload_sizes;
 

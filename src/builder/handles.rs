@@ -9,7 +9,8 @@ use super::symbols::Kind;
 use super::{FunctionBuilder, Id, ModuleBuilder, Type, Value, ensure};
 use crate::code::Coded;
 use crate::info::{
-    Binding, Resource, ResourceClass, ResourceFlags, ResourceKind, SamplerKind, ShaderModel,
+    Binding, ComponentType, Resource, ResourceClass, ResourceFlags, ResourceKind, SamplerKind,
+    ShaderModel,
 };
 use crate::ir::{self, CastOp, ConstantKind, TypeId};
 use crate::wire::narrow;
@@ -119,7 +120,13 @@ impl ModuleBuilder {
     /// What the metadata names each resource by. A library loses those that no code uses.
     pub(super) fn resource_symbols(&mut self) -> Result<Vec<Option<ir::Value>>> {
         let mut symbols = Vec::new();
-        for (index, resource) in std::mem::take(&mut self.info.resources).into_iter().enumerate() {
+        for (index, mut resource) in
+            std::mem::take(&mut self.info.resources).into_iter().enumerate()
+        {
+            // It has no components, but the validator demands their type.
+            if resource.kind == ResourceKind::AccelerationStructure {
+                resource.component_type.get_or_insert(ComponentType::I32);
+            }
             let element = self.source_type(&resource)?;
             let whole = self.spanning(element, resource.binding);
             let ty = self.pointer(whole, 0);

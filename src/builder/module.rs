@@ -8,7 +8,7 @@ use super::handles::Resources;
 use super::symbols::Symbols;
 use super::types::Extent;
 use super::{Owner, ensure};
-use crate::info::Entry;
+use crate::info::{ComponentType, Entry, SemanticKind};
 use crate::ir::{self, TypeId};
 use crate::{ContainerBuilder, Error, ModuleInfo, Result, lowering};
 
@@ -35,6 +35,12 @@ impl ModuleBuilder {
     /// Signature elements without a location are packed. What follows from the code is computed
     /// by [`finish`](Self::finish), and need not be given.
     pub fn new(mut info: ModuleInfo) -> Self {
+        // HLSL declares it as a bool, but the validator takes only an integer.
+        let elements =
+            info.entries.iter_mut().flat_map(|it| it.inputs.iter_mut().chain(&mut it.outputs));
+        for element in elements.filter(|it| it.kind == SemanticKind::IsFrontFace) {
+            element.component_type = ComponentType::U32;
+        }
         let error = info.pack_signatures().err();
         let mut entries = HashMap::new();
         for (index, entry) in info.entries.iter().enumerate() {
@@ -67,8 +73,38 @@ impl ModuleBuilder {
                 .map_err(|error| error.with_help("an entry names it, so define it"))?;
         }
         let symbols = self.resource_symbols()?;
+        self.annotate_functions();
         lowering::lower_with(&mut self.ir, &mut self.info, &symbols)?;
         Ok(Shader { bitcode: self.ir.to_bitcode()?, info: self.info })
+    }
+
+    /// Says of each result that it is an output, and of each parameter that it is an input. DXC
+    /// keeps such notes in libraries, and in shaders for validators up to 1.4, which require them.
+    fn annotate_functions(&mut self) {
+        const OF_FUNCTIONS: u64 = 1;
+        const INPUT: u64 = 0;
+        const OUTPUT: u64 = 1;
+        let ir = &mut self.ir;
+        let [tag, input, output] = [OF_FUNCTIONS, INPUT, OUTPUT].map(|number| {
+            let number = ir.intern_integer(32, number);
+            Some(ir.intern_metadata_value(number))
+        });
+        let empty = Some(ir.intern_metadata_tuple(&[]));
+        let [parameter, result] =
+            [input, output].map(|it| Some(ir.intern_metadata_tuple(&[it, empty, empty])));
+        let mut operands = vec![tag];
+        for id in ir.functions.ids() {
+            if !ir.function_name(id).starts_with(b"dx.op.") {
+                let mut notes = vec![result];
+                notes.resize(1 + ir.signature(ir[id].ty).map_or(0, |it| it.1.len()), parameter);
+                operands.push(Some(ir.intern_metadata_value(ir::Value::Function(id))));
+                operands.push(Some(ir.intern_metadata_tuple(&notes)));
+            }
+        }
+        if operands.len() > 1 {
+            let node = ir.intern_metadata_tuple(&operands);
+            ir.set_named_metadata("dx.typeAnnotations", &[node]);
+        }
     }
 
     pub(super) fn status(&self) -> Result<()> {

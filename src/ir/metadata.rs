@@ -54,10 +54,6 @@ impl Module {
         self.position_of_named_metadata(name).map(|at| &self[self.named_metadata[at].nodes])
     }
 
-    pub(crate) fn metadata_names(&self) -> impl Iterator<Item = &[u8]> {
-        self.named_metadata.iter().map(|named| &self[named.name])
-    }
-
     /// Replaces the nodes of that name where it stands, or adds it last.
     pub(crate) fn set_named_metadata(&mut self, name: &str, nodes: &[MetadataId]) {
         let nodes = self.add_list(nodes.iter().copied().map(Some));

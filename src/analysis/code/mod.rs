@@ -20,7 +20,7 @@ use crate::limits::Budget;
 use crate::{ModuleInfo, Result};
 use graph::{CallGraph, References};
 use handles::Handles;
-pub(crate) use operations::operation_needs;
+pub(crate) use operations::OPERATIONS;
 pub(crate) use usage::{fill_usage, signature_of};
 
 /// What running some code asks for.

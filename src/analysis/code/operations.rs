@@ -23,7 +23,7 @@ macro_rules! operations {
     };
 }
 
-const OPERATIONS: &[(DxOp, DxOp, u32, StageMask)] = operations! {
+pub(crate) const OPERATIONS: &[(DxOp, DxOp, u32, StageMask)] = operations! {
     0 => {
         Sample..=SampleBias, SampleCmp, CalculateLOD, DerivCoarseX..=DerivFineY,
             QuadReadLaneAt..=QuadOp, QuadVote => QUADS;
@@ -98,17 +98,14 @@ pub(super) fn needs(module: &Module, function: FunctionId, validator: ValidatorV
     })
 }
 
-/// The shader model and the stages of an operation, whatever its operands.
-pub(crate) fn operation_needs(op: DxOp) -> (ShaderModel, StageMask) {
+fn of_call(module: &Module, op: DxOp, arguments: &[Value], validator: ValidatorVersion) -> Needs {
     // The first run that holds it counts, so exceptions stand before the wider runs.
     let run = OPERATIONS.iter().find(|run| (run.0..=run.1).contains(&op));
-    let (minor, stages) = run.map_or((0, ANY), |run| (run.2, run.3));
-    (ShaderModel::new(6, minor), stages)
-}
-
-fn of_call(module: &Module, op: DxOp, arguments: &[Value], validator: ValidatorVersion) -> Needs {
-    let (model, stages) = operation_needs(op);
-    let mut needs = Needs { model, stages, ..Needs::NOTHING };
+    let mut needs = run.map_or(Needs::NOTHING, |&(.., minor, stages)| Needs {
+        model: ShaderModel::new(6, minor),
+        stages,
+        ..Needs::NOTHING
+    });
     if takes_derivatives(op) && !validator.has(Rule::FlagsFollowCalls) && op != DxOp::SampleCmpBias
     {
         needs.stages -= stages![COMPUTE MESH AMPLIFICATION];

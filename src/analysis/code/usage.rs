@@ -75,3 +75,53 @@ fn mark(module: &Module, function: FunctionId, entry: &mut Entry) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::Container;
+    use crate::info::Rule;
+
+    /// Computes the masks of each container that declares some, and gives how many there were.
+    fn compare_with_declared(directory: impl AsRef<Path>) -> usize {
+        let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join(directory);
+        let mut compared = 0;
+        for path in std::fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path()) {
+            let bytes = std::fs::read(&path).unwrap();
+            let Ok(Some(program)) = Container::parse(&bytes).and_then(|it| it.program()) else {
+                continue;
+            };
+            let Ok(module) = Module::parse(&program.bitcode) else {
+                println!("{}: not readable", path.display());
+                continue;
+            };
+            let mut analysis = Analysis::declared(&module, bytes.len()).unwrap();
+            let declared = analysis.info.entries.clone();
+            if analysis.info.validator().has(Rule::UsageMasks) {
+                fill_usage(&module, &mut analysis);
+                assert_eq!(analysis.info.entries, declared, "{}", path.display());
+                compared += 1;
+            }
+        }
+        compared
+    }
+
+    #[test]
+    fn the_masks_are_those_that_dxc_declares() {
+        assert!(compare_with_declared("tests/data/dxc") > 100);
+    }
+
+    mod corpus {
+        #[test]
+        #[ignore = "needs ../shared, or another directory of containers in DXPACK_CONTAINERS"]
+        fn the_masks_are_those_that_dxc_declares() {
+            let directory = std::env::var_os("DXPACK_CONTAINERS");
+            let compared =
+                super::compare_with_declared(directory.unwrap_or("../shared/corpus/dxc".into()));
+            println!("{compared} modules");
+            assert!(compared > 0);
+        }
+    }
+}

@@ -21,7 +21,7 @@ pub(super) fn finish(f: &mut FunctionBuilder<'_>) -> Result<()> {
                 .within(body.label(block)));
         }
     }
-    phis::fill_variable_phis(body, &graph);
+    phis::fill_variable_phis(body, &graph)?;
     for &block in &graph.order {
         phis::match_predecessors(body, &graph, block)
             .and_then(|()| check_uses(body, &graph, block))

@@ -6,18 +6,23 @@ use std::collections::HashMap;
 use super::Graph;
 use crate::builder::body::{Body, Operand, Source};
 use crate::builder::ensure;
+use crate::limits::VARIABLE_EDGES;
 use crate::{Error, Result};
 
 /// Reading a variable in a predecessor may add a phi there, which is filled in its turn.
-pub(super) fn fill_variable_phis(body: &mut Body, graph: &Graph) {
-    let mut done = 0;
+pub(super) fn fill_variable_phis(body: &mut Body, graph: &Graph) -> Result<()> {
+    let (mut done, mut edges) = (0, 0);
     while let Some(&(phi, variable)) = body.variable_phis.get(done) {
         done += 1;
         let sources = &graph.predecessors[body.instructions[phi].home];
+        edges = VARIABLE_EDGES.check(edges + sources.len()).map_err(|error| {
+            error.with_help("keep some variables in memory, with `alloca`, or use `phi`")
+        })?;
         let operands = sources.iter().map(|&source| body.read(variable, source)).collect();
         body.instructions[phi].operands = operands;
         body.instructions[phi].blocks.clone_from(sources);
     }
+    Ok(())
 }
 
 /// Leaves each phi of a block with one operand for each edge that control can come in by.

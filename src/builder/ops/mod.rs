@@ -3,6 +3,8 @@
 mod elements;
 mod slot;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub(super) use slot::Slot;
 pub use table::Op;
@@ -15,8 +17,8 @@ use super::body::Operand;
 use super::function::expect_count;
 use super::symbols::Kind;
 use super::{FunctionBuilder, Type, Value, Values, ensure};
-use crate::analysis::operation_needs;
-use crate::info::ShaderModel;
+use crate::analysis::OPERATIONS;
+use crate::info::{ShaderModel, StageMask};
 use crate::ir::{AttributeKind, DxOp, TypeId};
 use crate::text::joined;
 use crate::{Error, Result};
@@ -132,10 +134,10 @@ impl FunctionBuilder<'_> {
         overload: Option<TypeId>,
         arguments: &[Value],
     ) -> Result<Operand> {
-        self.check_available(row.opcode)?;
         expect_count(arguments.len(), row.slots().count(), "arguments")?;
         let overload = overload.or(self.element_type(row.opcode, arguments)?);
         let overload = self.overload(row, overload, arguments)?;
+        self.check_available(row.opcode, overload)?;
         let operands = row.slots().zip(arguments).map(|((name, slot), &argument)| {
             let ty = Some(self.module.slot_type(slot, overload)?);
             let operand = match slot.is_constant() {
@@ -181,17 +183,24 @@ impl FunctionBuilder<'_> {
         }
     }
 
-    fn check_available(&self, op: DxOp) -> Result<()> {
-        let (model, stages) = operation_needs(op);
-        // A linker rewrites these for older models, so a library's table counts them as 6.0.
-        let model = match op {
-            DxOp::RawBufferLoad | DxOp::RawBufferStore => ShaderModel::new(6, 2),
-            DxOp::QuadVote => ShaderModel::new(6, 7),
-            DxOp::BarrierByMemoryType => ShaderModel::new(6, 8),
+    fn check_available(&self, op: DxOp, overload: Option<TypeId>) -> Result<()> {
+        use DxOp::{AtomicBinOp, AtomicCompareExchange, RawBufferLoad, RawBufferStore};
+        let (model, stages) = needs(op);
+        let model = match (op, overload.and_then(|ty| self.module.bits(ty))) {
+            (RawBufferLoad | RawBufferStore, Some(64)) => ShaderModel::new(6, 3),
+            (AtomicBinOp | AtomicCompareExchange, Some(64)) => ShaderModel::new(6, 6),
+            (_, Some(16)) if (DxOp::IsNaN..=DxOp::IsNormal).contains(&op) => ShaderModel::new(6, 9),
             _ => model,
         };
+        if op == DxOp::GetMeshPayload && self.entry().is_some_and(|it| it.payload_bytes == 0) {
+            return Err(Error::invalid("the entry has no payload")
+                .with_help("give its size with `Entry::with_payload`"));
+        }
         let current = self.module.info.shader_model;
-        ensure(current >= model, || format!("{op} needs shader model {model}, not {current}"))?;
+        ensure(current >= model, || {
+            let of = overload.map(|ty| format!(" of {}", self.module.name(ty))).unwrap_or_default();
+            format!("{op}{of} needs shader model {model}, not {current}")
+        })?;
         match self.entry().or(self.module.info.entry()).map(|entry| entry.stage) {
             Some(stage) => ensure(stage.is_in(stages), || format!("a {stage} shader has no {op}")),
             None => Ok(()),
@@ -211,4 +220,17 @@ impl FunctionBuilder<'_> {
         let callee = self.module.symbol(name, ty, Kind::Operation(effects))?;
         self.push_call(callee, result, arguments)
     }
+}
+
+/// The first shader model that has an operation, and the stages that have it.
+fn needs(op: DxOp) -> (ShaderModel, StageMask) {
+    let run = OPERATIONS.iter().find(|run| (run.0..=run.1).contains(&op));
+    // A linker rewrites some for older models, so the table for libraries counts them as 6.0.
+    let minor = match op {
+        DxOp::RawBufferLoad | DxOp::RawBufferStore => 2,
+        DxOp::QuadVote => 7,
+        DxOp::BarrierByMemoryType => 8,
+        _ => run.map_or(0, |run| run.2),
+    };
+    (ShaderModel::new(6, minor), run.map_or(StageMask::all(), |run| run.3))
 }

@@ -1,0 +1,75 @@
+//! Building shaders without LLVM.
+
+mod code;
+mod corpus;
+mod dxc;
+mod flow;
+mod libraries;
+mod llvm;
+mod mistakes;
+mod samples;
+mod signatures;
+mod stages;
+mod tool;
+mod views;
+
+use std::path::{Path, PathBuf};
+
+use dxpack::ModuleInfo;
+use dxpack::builder::{FunctionBuilder, ModuleBuilder, Shader};
+use dxpack::info::{Entry, ShaderModel};
+
+/// A name and a container.
+type Built = (String, Vec<u8>);
+
+/// Every shader that these tests build, for outside tools to judge.
+fn everything() -> Vec<Built> {
+    let groups = [samples::all, stages::all, code::all, views::all, libraries::all, flow::all];
+    groups.iter().flat_map(|group| group()).collect()
+}
+
+fn model(minor: u32) -> ShaderModel {
+    ShaderModel::new(6, minor)
+}
+
+fn compute(minor: u32) -> ModuleInfo {
+    ModuleInfo::new(model(minor), Entry::compute("main", [8, 8, 1]))
+}
+
+/// A module whose only function is `main`, which returns after `write`.
+fn shader(info: ModuleInfo, write: impl FnOnce(&mut FunctionBuilder)) -> dxpack::Result<Shader> {
+    let mut module = ModuleBuilder::new(info);
+    let mut f = module.define_entry("main");
+    write(&mut f);
+    f.ret(());
+    f.finish()?;
+    module.finish()
+}
+
+fn built(name: &str, shader: dxpack::Result<Shader>) -> Built {
+    let shader = shader.unwrap_or_else(|error| panic!("{name}: {error}"));
+    let name = format!("{name}.6_{}", shader.info().shader_model.minor());
+    (name, shader.container().finish().unwrap())
+}
+
+fn bitcode(container: &[u8]) -> Vec<u8> {
+    dxpack::Container::parse(container).unwrap().program().unwrap().unwrap().bitcode.to_vec()
+}
+
+fn data() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data")
+}
+
+#[test]
+fn each_container_verifies_and_is_what_its_bitcode_builds() {
+    for (name, container) in everything() {
+        let report = dxpack::verify(&container);
+        assert!(report.passed(), "{name}: {report:?}");
+        assert!(dxpack::build(&bitcode(&container)).unwrap() == container, "{name}");
+    }
+}
+
+#[test]
+fn the_bytes_do_not_vary() {
+    assert!(everything() == everything());
+}
