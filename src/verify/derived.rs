@@ -119,7 +119,11 @@ impl Comparison<'_> {
                     let purpose = name.purpose().unwrap_or_default();
                     let message = format!("the part is missing ({purpose})");
                     let fault = Fault::new(FaultKind::MissingPart, message, REBUILD);
-                    self.report.fail([fault.in_part(*name)]);
+                    // RDAT holds a library's features too, so the validator does without.
+                    match *name == PartName::SFI0 && self.info.is_library() {
+                        true => self.report.warn([fault.in_part(*name)]),
+                        false => self.report.fail([fault.in_part(*name)]),
+                    }
                 }
             }
         }

@@ -173,6 +173,7 @@ fn missing_parts_are_named() {
         assert_eq!(found(&without(&golden(shader), &[name])), [(Kind::MissingPart, Some(name))]);
     }
     assert_eq!(found(&without(&golden("hs_isoline"), &[Name::HASH])), []);
+    assert_eq!(found(&without(&golden("lib_empty"), &[Name::SFI0])), []);
     assert_eq!(only_fault(&Editor::new().finish().unwrap()).kind, Kind::MissingPart);
 }
 
