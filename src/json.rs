@@ -83,9 +83,13 @@ fn parse<'de, S: DeserializeSeed<'de>>(seed: S, text: &'de str) -> Result<S::Val
     let mut track = serde_path_to_error::Track::new();
     let parsed = seed.deserialize(serde_path_to_error::Deserializer::new(&mut json, &mut track));
     parsed.and_then(|value| json.end().map(|()| value)).map_err(|error| {
-        let path = track.path();
+        // The root is spelled `.`, and a key that could not be read `?`.
+        let path = track.path().to_string();
         let error = Error::invalid(error.to_string());
-        if path.iter().next().is_some() { error.within(path) } else { error }
+        match path.trim_end_matches(['.', '?']) {
+            "" => error,
+            path => error.within(path),
+        }
     })
 }
 

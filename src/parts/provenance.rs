@@ -4,9 +4,9 @@ use binrw::binrw;
 use serde::{Deserialize, Serialize};
 
 use super::pool::put_name;
-use crate::Result;
 use crate::json::is_default;
 use crate::wire::{Reader, index, narrow, pad_to_word, put};
+use crate::{Error, Result};
 
 coded_flags! {
     /// How a compiler was built.
@@ -56,6 +56,9 @@ impl CompilerVersion {
         let VersionHeader { major, minor, flags, commit_count, strings_size } =
             reader.record("the version")?;
         let strings = String::from_utf8_lossy(reader.take(index(strings_size), "the text")?);
+        if !(strings.is_empty() || strings.ends_with('\0')) || strings.matches('\0').count() > 2 {
+            return Err(Error::malformed("the text is not one or two strings that end in a NUL"));
+        }
         let mut strings = strings.split('\0').map(String::from);
         let (commit, description) =
             (strings.next().unwrap_or_default(), strings.next().unwrap_or_default());

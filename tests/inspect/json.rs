@@ -88,6 +88,8 @@ fn another_document_is_named() {
     assert_says(assemble("{}").unwrap_err(), "format_version");
     assert_says(assemble("").unwrap_err(), "an empty file");
     assert_says(assemble("{\"format_version\": 1,").unwrap_err(), "line 1");
+    let comma = assemble(r#"{ "format_version": 1, }"#).unwrap_err();
+    assert_eq!(comma.to_string(), "trailing comma at line 1 column 24");
     let later = assemble(r#"{ "pieces": [], "format_version": 2 }"#).unwrap_err();
     assert_eq!(later.kind(), ErrorKind::Unsupported);
 }
