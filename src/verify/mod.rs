@@ -23,7 +23,7 @@ const RECOMPILE: &str = "compile the shader again";
 /// structure and the digest.
 ///
 /// ```
-/// let mut container = dxpack::build(include_bytes!("../../samples/blur.bc"))?;
+/// let mut container = dxpack::root_signature::RootSignature::default().to_container()?;
 /// assert!(dxpack::verify(&container).passed());
 ///
 /// container[4..20].fill(0);
