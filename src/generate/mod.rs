@@ -3,6 +3,8 @@
 mod psv;
 mod rdat;
 mod signature;
+#[cfg(test)]
+mod tests;
 
 use crate::info::{Rule, SignatureKind};
 use crate::parts::Program;

@@ -3,6 +3,8 @@
 //! [`ModuleInfo`] holds no offset, count or record size. Analysis of bitcode gives one, a
 //! compiler can build one by hand, and every part of a container is generated from it.
 
+#[cfg(test)]
+pub(crate) mod arbitrary;
 mod check;
 mod dependencies;
 mod display;

@@ -3,6 +3,8 @@
 mod assembly;
 mod emit;
 mod prepare;
+#[cfg(test)]
+mod tests;
 mod translate;
 mod tree;
 
