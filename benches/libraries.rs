@@ -24,7 +24,8 @@ fn library(functions: u32) -> dxpack::Result<Vec<u8>> {
     let mut helpers = Vec::new();
     for (nth, &buffer) in (0..functions).zip(buffers.iter().cycle()) {
         let name = format!("f{nth}");
-        let helper = (nth % 10 != 9).then(|| module.declare(&name, Linkage::Export, Type::VOID, &[]));
+        let helper =
+            (nth % 10 != 9).then(|| module.declare(&name, Linkage::Export, Type::VOID, &[]));
         let mut f = match helper {
             Some(helper) => module.define(helper),
             None => module.define_entry(&name),

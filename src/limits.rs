@@ -42,7 +42,6 @@ pub const MAX_INPUT_BYTES: usize = 128 * MIB;
 
 pub(crate) const CONTAINER_BYTES: Limit = Limit::new("bytes in a container", MAX_INPUT_BYTES);
 pub(crate) const PARTS: Limit = Limit::new("parts in a container", 1024);
-pub(crate) const TEXT_BYTES: Limit = Limit::new("bytes of text", 64 * MIB);
 pub(crate) const NESTING: Limit = Limit::new("levels of nesting", 64);
 pub(crate) const JSON_BYTES: Limit = Limit::new("bytes of JSON", 64 * MIB);
 
@@ -75,13 +74,15 @@ pub(crate) const ROOT_ENTRIES: Limit =
 pub(crate) const ROOT_SOURCE_BYTES: Limit = Limit::new("bytes of root-signature source", 16 * MIB);
 pub(crate) const MACRO_DEFINITIONS: Limit = Limit::new("macro definitions in a file", 1 << 18);
 pub(crate) const MACRO_EXPANSION_BYTES: Limit = Limit::new("bytes of macros to expand", MIB);
+
+// Parts.
 pub(crate) const SIGNATURE_ROWS: Limit = Limit::new("rows in a signature", 1024);
 pub(crate) const NAME_TABLE_BYTES: Limit =
     Limit::new("bytes of semantic names or indices", MIB / 4);
 pub(crate) const PART_RECORDS: Limit = Limit::new("records in a table of PSV0 or RDAT", 1 << 18);
 pub(crate) const RDAT_TABLES: Limit = Limit::new("tables in RDAT", 256);
 
-// Descriptions.
+// Analysis.
 pub(crate) const ENTRIES: Limit = Limit::new("entries in a module", 1 << 17);
 pub(crate) const GROUP_SHARED_VARIABLES: Limit =
     Limit::new("group-shared variables in use in a library", 1 << 14);
@@ -118,6 +119,7 @@ pub(crate) mod amdgpu {
     use super::{Limit, MAX_INPUT_BYTES, MIB};
 
     pub(crate) const ELF_BYTES: Limit = Limit::new("bytes in an ELF file", MAX_INPUT_BYTES);
+    pub(crate) const TEXT_BYTES: Limit = Limit::new("bytes of assembly or YAML", 64 * MIB);
     pub(crate) const SECTIONS: Limit = Limit::new("sections or segments in an ELF file", 1 << 18);
     pub(crate) const NOTES: Limit = Limit::new("notes", 1 << 16);
     pub(crate) const NOTE_BYTES: Limit = Limit::new("bytes of notes", 16 * MIB);

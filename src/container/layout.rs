@@ -8,10 +8,10 @@ use super::{Container, PartName};
 pub(crate) const VERSION: [u16; 2] = [1, 0];
 
 /// All of a container but its digest.
-pub(crate) struct Layout<'a> {
+pub(crate) struct Layout<'a, D: ?Sized = [u8]> {
     pub(crate) version: [u16; 2],
     /// In the order of the file. A part that starts inside an earlier one is only a [`Slot`].
-    pub(crate) parts: Vec<Placed<'a>>,
+    pub(crate) parts: Vec<Placed<'a, D>>,
     /// Absent when it lists each part once, in order.
     pub(crate) directory: Option<Vec<Slot>>,
     /// Between the last part and the size that the header states.
@@ -20,10 +20,10 @@ pub(crate) struct Layout<'a> {
     pub(crate) trailing: &'a [u8],
 }
 
-pub(crate) struct Placed<'a> {
+pub(crate) struct Placed<'a, D: ?Sized = [u8]> {
     pub(crate) gap_before: &'a [u8],
     pub(crate) name: PartName,
-    pub(crate) data: &'a [u8],
+    pub(crate) data: &'a D,
 }
 
 /// An entry of the directory.
@@ -36,11 +36,10 @@ pub(crate) enum Slot {
     Offset(usize),
 }
 
-impl<'a> Layout<'a> {
+impl<'a, D> Layout<'a, D> {
     /// Parts back to back.
-    pub(super) fn packed(parts: &'a [(PartName, impl AsRef<[u8]>)]) -> Self {
-        let parts =
-            parts.iter().map(|it| Placed { gap_before: &[], name: it.0, data: it.1.as_ref() });
+    pub(super) fn packed(parts: &'a [(PartName, D)]) -> Self {
+        let parts = parts.iter().map(|(name, data)| Placed { gap_before: &[], name: *name, data });
         let parts = parts.collect();
         Self { version: VERSION, parts, directory: None, gap_at_end: &[], trailing: &[] }
     }

@@ -14,7 +14,7 @@ pub use name::PartName;
 
 pub(crate) use digest::store_digest;
 pub(crate) use layout::{Layout, Placed, Slot, VERSION};
-pub(crate) use write::pack;
+pub(crate) use write::{Pieces, pack};
 
 use crate::file_kind::FileKind;
 use crate::wire::{Reader, index};

@@ -4,12 +4,27 @@ use super::{DigestKind, Header, Layout, PartHeader, PartName, Slot};
 use crate::wire::{narrow, put, put_size};
 use crate::{Error, Result, limits};
 
+/// The contents of a part, as pieces that are joined only in the container.
+pub(crate) trait Pieces {
+    fn pieces(&self) -> impl Iterator<Item = &[u8]>;
+
+    fn size(&self) -> usize {
+        self.pieces().map(<[u8]>::len).sum()
+    }
+}
+
+impl<T: AsRef<[u8]> + ?Sized> Pieces for T {
+    fn pieces(&self) -> impl Iterator<Item = &[u8]> {
+        [self.as_ref()].into_iter()
+    }
+}
+
 /// A signed container of these parts, back to back. Padding is each part's own business.
-pub(crate) fn pack(parts: &[(PartName, impl AsRef<[u8]>)], digest: DigestKind) -> Result<Vec<u8>> {
+pub(crate) fn pack(parts: &[(PartName, impl Pieces)], digest: DigestKind) -> Result<Vec<u8>> {
     Layout::packed(parts).write(digest)
 }
 
-impl Layout<'_> {
+impl<D: Pieces + ?Sized> Layout<'_, D> {
     pub(crate) fn write(&self, digest: DigestKind) -> Result<Vec<u8>> {
         let count = self.directory.as_ref().map_or(self.parts.len(), Vec::len);
         let mut end = Header::SIZE + 4 * limits::PARTS.check(count)?;
@@ -17,7 +32,7 @@ impl Layout<'_> {
         for part in &self.parts {
             let offset = end + part.gap_before.len();
             offsets.push(offset);
-            end = limits::CONTAINER_BYTES.check(offset + PartHeader::SIZE + part.data.len())?;
+            end = limits::CONTAINER_BYTES.check(offset + PartHeader::SIZE + part.data.size())?;
         }
         let size = end + self.gap_at_end.len();
 
@@ -36,9 +51,9 @@ impl Layout<'_> {
         }
         for part in &self.parts {
             out.extend_from_slice(part.gap_before);
-            let size = narrow(part.data.len(), "a part's size")?;
+            let size = narrow(part.data.size(), "a part's size")?;
             put(&mut out, &PartHeader { name: part.name, size })?;
-            out.extend_from_slice(part.data);
+            part.data.pieces().for_each(|piece| out.extend_from_slice(piece));
         }
         out.extend_from_slice(self.gap_at_end);
         digest.sign(&mut out);

@@ -39,7 +39,7 @@ impl<'a> Contents<'a> {
             _ if data.len() > limits::DESCRIBED_PART_BYTES => hex,
             PartName::SFI0 => Self::Features(Features::parse(data)?),
             PartName::PSV0 => Self::Psv(Psv::parse_for(data, stage)?.into()),
-            PartName::RTS0 => Self::RootSignature(RootSignature::from_bytes(data)?),
+            PartName::RTS0 => Self::RootSignature(RootSignature::parse(data)?),
             PartName::VERS => Self::CompilerVersion(CompilerVersion::parse(data)?),
             PartName::RDAT => Self::RuntimeData(RuntimeData::parse(data)?),
             PartName::ILDN => Self::DebugName(DebugName::parse(data)?),

@@ -129,7 +129,7 @@ pub fn assemble(text: &str) -> Result<Vec<u8>> {
         Ok(data)
     });
     let encoded = encoded.collect::<Result<Vec<_>>>()?;
-    let parts = document.parts.iter().zip(&encoded);
+    let parts = document.parts.iter().zip(encoded.iter().map(AsRef::<[u8]>::as_ref));
     let parts = parts.map(|(it, data)| Placed { gap_before: &it.gap_before, name: it.name, data });
     let layout = Layout {
         version: document.version.unwrap_or(VERSION),

@@ -117,6 +117,8 @@ impl From<ShaderStage> for StageMask {
 coded_enum! {
     /// What a geometry shader takes: a primitive, or a patch of so many control points.
     pub enum InputPrimitive {
+        /// For a shader that declares no input.
+        Undefined = 0,
         Point = 1,
         Line = 2,
         Triangle = 3,
@@ -202,6 +204,8 @@ coded_enum! {
 coded_enum! {
     /// What a mesh shader emits.
     pub enum MeshTopology {
+        /// For a shader that declares no topology.
+        Undefined = 0,
         Line = 1,
         Triangle = 2,
     }

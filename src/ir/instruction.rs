@@ -292,10 +292,4 @@ impl Module {
         let notes = *notes.get_or_insert_with(|| self.notes.push(Notes::default()));
         &mut self[notes]
     }
-
-    /// The node attached under a kind such as `dx.precise`.
-    pub(crate) fn attachment(&self, instruction: InstructionId, kind: &str) -> Option<MetadataId> {
-        let mut attachments = self[self.notes(instruction).attachments].iter();
-        attachments.find(|it| &self[self[it.kind].name] == kind.as_bytes()).map(|it| it.node)
-    }
 }

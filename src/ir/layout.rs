@@ -62,11 +62,6 @@ impl<'m> Layout<'m> {
         self.extent(ty, 0).map(|extent| extent.size)
     }
 
-    /// The alignment in bytes that the ABI asks for.
-    pub(crate) fn alignment(&mut self, ty: TypeId) -> Result<u64> {
-        self.extent(ty, 0).map(|extent| extent.alignment)
-    }
-
     /// A struct that holds itself ends at the limit on nesting.
     fn extent(&mut self, ty: TypeId, depth: usize) -> Result<Extent> {
         if let Some(&extent) = self.known.get(&ty) {

@@ -9,7 +9,7 @@ use crate::info::{Subobject, ValidatorVersion, names};
 use crate::ir::{Depth, Module};
 use crate::parts::{CompilerVersion, ShaderHash};
 use crate::root_signature::{RootSignature, Scope};
-use crate::{Container, DigestKind, Error, ModuleInfo, PartName, Result};
+use crate::{Container, DigestKind, Error, ModuleInfo, Part, PartName, Result};
 use crate::{container, generate, lowering};
 use base::Carried;
 
@@ -150,25 +150,28 @@ impl<'a> ContainerBuilder<'a> {
             info.check()?;
         }
 
-        let mut parts: Vec<(PartName, Cow<'_, [u8]>)> = Vec::with_capacity(8);
-        parts.extend(
-            generate::derived_parts(&info)?.into_iter().map(|(name, data)| (name, data.into())),
-        );
+        let mut parts: Vec<(PartName, Contents<'_>)> = Vec::with_capacity(8);
+        let derived = generate::derived_parts(&info)?;
+        parts.extend(derived.into_iter().map(|(name, data)| (name, Contents::plain(data))));
         if let Some(version) = self.version_part(&info, carried.version)? {
             // VERS goes between SFI0 and RDAT.
-            parts.insert(1, (PartName::VERS, version));
+            parts.insert(1, (PartName::VERS, Contents::plain(version)));
         }
-        parts.extend(
-            self.root_signature_part(&info, carried.root_signature)?.map(|it| (PartName::RTS0, it)),
-        );
-        parts.extend(carried.debug.iter().map(|part| (part.name(), part.data().into())));
+        if let Some(signature) = self.root_signature_part(&info, carried.root_signature)? {
+            parts.push((PartName::RTS0, Contents::plain(signature)));
+        }
+        let kept = |part: &Part<'a>| (part.name(), Contents::plain(part.data()));
+        parts.extend(carried.debug.iter().map(kept));
         if let Some(hash) = carried.source_hash {
-            parts.push((PartName::HASH, hash.into()));
+            parts.push((PartName::HASH, Contents::plain(hash)));
         } else if generate::has_hash(&info) {
-            parts.push((PartName::HASH, ShaderHash::of(&self.bitcode).to_bytes()?.into()));
+            parts
+                .push((PartName::HASH, Contents::plain(ShaderHash::of(&self.bitcode).to_bytes()?)));
         }
-        parts.push((PartName::DXIL, generate::program(&info, &self.bitcode)?.to_bytes()?.into()));
-        parts.extend(carried.trailing.iter().map(|part| (part.name(), part.data().into())));
+        let program = generate::program(&info, &self.bitcode)?;
+        let rest = [&*self.bitcode, program.padding()];
+        parts.push((PartName::DXIL, Contents { start: program.header()?.into(), rest }));
+        parts.extend(carried.trailing.iter().map(kept));
         container::pack(&parts, self.digest_kind())
     }
 
@@ -202,9 +205,27 @@ impl<'a> ContainerBuilder<'a> {
             None => return Ok(None),
         };
         if info.validator() != ValidatorVersion::UNVALIDATED {
-            let checked = RootSignature::from_bytes(stored).and_then(|it| it.check_against(info));
+            let checked = RootSignature::parse(stored).and_then(|it| it.check_against(info));
             checked.map_err(|error| error.within(source))?;
         }
         Ok(Some(stored.into()))
+    }
+}
+
+/// A part's bytes. Bitcode stays where it is until it is copied into the container.
+struct Contents<'a> {
+    start: Cow<'a, [u8]>,
+    rest: [&'a [u8]; 2],
+}
+
+impl<'a> Contents<'a> {
+    fn plain(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+        Self { start: bytes.into(), rest: [&[]; 2] }
+    }
+}
+
+impl container::Pieces for Contents<'_> {
+    fn pieces(&self) -> impl Iterator<Item = &[u8]> {
+        [&*self.start].into_iter().chain(self.rest)
     }
 }

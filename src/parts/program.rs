@@ -6,7 +6,7 @@ use binrw::binrw;
 use serde::{Deserialize, Serialize};
 
 use crate::info::{DxilVersion, ShaderModel, ShaderStage};
-use crate::wire::{Reader, index, narrow, pad_to_word, put};
+use crate::wire::{Reader, index, narrow, put};
 use crate::{Code, Error, Result};
 
 /// A shader's stage and shader model in one word, as programs and RDAT store them.
@@ -94,7 +94,17 @@ impl<'a> Program<'a> {
 
     /// The part's bytes.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let size = (HEADER_SIZE + self.bitcode.len()).next_multiple_of(4);
+        Ok([&self.header()?, &*self.bitcode, self.padding()].concat())
+    }
+
+    /// What follows the bitcode.
+    pub(crate) fn padding(&self) -> &'static [u8] {
+        &[0; 3][..self.bitcode.len().wrapping_neg() % 4]
+    }
+
+    /// What comes before the bitcode.
+    pub(crate) fn header(&self) -> Result<Vec<u8>> {
+        let size = HEADER_SIZE + self.bitcode.len() + self.padding().len();
         let header = Header {
             target: Target::new(self.stage, self.shader_model)?,
             size_in_words: narrow(size / 4, "the program's size")?,
@@ -103,10 +113,7 @@ impl<'a> Program<'a> {
             bitcode_offset: narrow(HEADER_SIZE - MAGIC_OFFSET, "the bitcode's offset")?,
             bitcode_size: narrow(self.bitcode.len(), "the bitcode's size")?,
         };
-        let mut out = Vec::with_capacity(size);
-        put(&mut out, &header)?;
-        out.extend_from_slice(&self.bitcode);
-        pad_to_word(&mut out);
-        Ok(out)
+        let mut out = Vec::with_capacity(HEADER_SIZE);
+        put(&mut out, &header).map(|()| out)
     }
 }

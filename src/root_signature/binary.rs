@@ -112,7 +112,7 @@ impl RootSignature {
     ///
     /// Gaps and the order of records are not kept, so [`to_bytes`](Self::to_bytes) gives the same
     /// bytes back only for the layout that Microsoft's compilers write.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
         let header: Header = Reader::new(bytes).record("the root signature's header")?;
         let version = known(header.version, "root-signature version number")?;
         let mut part = PartReader { bytes, version, entries: 0 };
@@ -168,7 +168,7 @@ impl RootSignature {
 impl Container<'_> {
     /// Decodes the RTS0 part, if there is one.
     pub fn root_signature(&self) -> Result<Option<RootSignature>> {
-        let decoded = self.part(PartName::RTS0).map(RootSignature::from_bytes);
+        let decoded = self.part(PartName::RTS0).map(RootSignature::parse);
         decoded.transpose().map_err(|error| error.within(PartName::RTS0))
     }
 }
@@ -197,7 +197,9 @@ impl PartReader<'_> {
             let start = reader.position();
             read(self, &mut reader).map_err(|error| error.within(place(number)).at_offset(start))
         });
-        items.collect()
+        let items = items.collect::<Result<_>>()?;
+        // Microsoft's reader checks where a list lies even if it is empty.
+        reader.take(0, "an empty list").map(|_| items)
     }
 
     fn parameter(&mut self, reader: &mut Reader<'_>) -> Result<RootParameter> {

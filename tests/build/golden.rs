@@ -24,7 +24,7 @@ impl Golden {
     pub fn read(path: &Path) -> Self {
         let bytes = fs::read(path).unwrap();
         let container = Container::parse(&bytes).unwrap();
-        let root_signature = container.part(PartName::RTS0).map(RootSignature::from_bytes);
+        let root_signature = container.part(PartName::RTS0).map(RootSignature::parse);
         Self {
             name: path.file_name().unwrap().to_str().unwrap().to_owned(),
             bitcode: container.program().unwrap().unwrap().bitcode.into(),

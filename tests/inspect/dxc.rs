@@ -36,9 +36,7 @@ fn a_changed_or_missing_part_gets_the_validators_verdict() {
             assert_eq!(verify(&stripped).passed(), is_valid(&stripped), "{shader} without {name}");
             // The validator does not compare the hash, and we do not read the instructions.
             let size = if matches!(name, Name::HASH | Name::DXIL) { 0 } else { it.data().len() };
-            // Only the validator looks at the offset of an empty list of samplers.
-            let is_read = |at: &usize| name != Name::RTS0 || !(16..20).contains(at);
-            for at in (0..size).step_by(3).filter(is_read) {
+            for at in (0..size).step_by(3) {
                 let changed = flipped(&bytes, name, at);
                 assert_eq!(verify(&changed).passed(), is_valid(&changed), "{shader} {name}[{at}]");
             }

@@ -21,7 +21,7 @@ fn macros_compile_to_dxcs_signed_containers() {
 fn every_golden_decompiles_to_text_for_the_same_bytes() {
     for path in files_ending_in("dxil") {
         let bytes = crate::rts0(&fs::read(&path).unwrap());
-        let signature = RootSignature::from_bytes(&bytes).unwrap();
+        let signature = RootSignature::parse(&bytes).unwrap();
         let again = RootSignature::from_text(&signature.to_text().unwrap(), signature.version);
         assert_eq!(again.unwrap().to_bytes().unwrap(), bytes, "{path:?}");
     }
@@ -29,7 +29,7 @@ fn every_golden_decompiles_to_text_for_the_same_bytes() {
 
 #[test]
 fn a_range_keeps_its_flags_apart_from_its_offset() {
-    let table = |name, index: usize| match RootSignature::from_bytes(&golden(name)) {
+    let table = |name, index: usize| match RootSignature::parse(&golden(name)) {
         Ok(RootSignature { parameters, .. }) => match &parameters[0] {
             RootParameter::Table(table) => table.ranges[index],
             other => panic!("{other:?}"),
@@ -84,9 +84,9 @@ pub fn two_samplers_1_2() -> RootSignature {
 fn version_1_2_is_written_and_read_as_llvm_does() {
     let bytes = golden("two_samplers_1_2");
     assert_eq!(two_samplers_1_2().to_bytes().unwrap(), bytes);
-    assert_eq!(RootSignature::from_bytes(&bytes).unwrap(), two_samplers_1_2());
+    assert_eq!(RootSignature::parse(&bytes).unwrap(), two_samplers_1_2());
 
-    let unnormalized = RootSignature::from_bytes(&golden("unnormalized_1_2")).unwrap();
+    let unnormalized = RootSignature::parse(&golden("unnormalized_1_2")).unwrap();
     assert_eq!(unnormalized.static_samplers[0].flags, SamplerFlags::NON_NORMALIZED_COORDINATES);
 }
 
@@ -108,7 +108,7 @@ fn a_shaders_container_gives_its_root_signature() {
 fn a_part_that_is_cut_short_anywhere_is_refused() {
     let bytes = golden("two_samplers_1_2");
     for size in 0..bytes.len() {
-        let error = RootSignature::from_bytes(&bytes[..size]).unwrap_err();
+        let error = RootSignature::parse(&bytes[..size]).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Malformed, "{size}: {error}");
     }
 }
@@ -124,7 +124,7 @@ fn an_unknown_number_is_named_with_its_place() {
     ] {
         let mut bytes = golden("two_samplers_1_2");
         bytes[offset] = 99;
-        assert_refused(RootSignature::from_bytes(&bytes), cause);
+        assert_refused(RootSignature::parse(&bytes), cause);
     }
 }
 
@@ -137,5 +137,5 @@ fn tables_that_share_their_ranges_cannot_multiply_them_without_bound() {
     words.extend([COUNT, table + 8]);
     words.extend([0, 1, 0, 0, 0].repeat(COUNT as usize));
     let bytes: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-    assert_eq!(RootSignature::from_bytes(&bytes).unwrap_err().kind(), ErrorKind::LimitExceeded);
+    assert_eq!(RootSignature::parse(&bytes).unwrap_err().kind(), ErrorKind::LimitExceeded);
 }

@@ -17,7 +17,7 @@ proptest! {
 
     #[test]
     fn bytes_round_trip(signature in signature(VERSIONS)) {
-        prop_assert_eq!(RootSignature::from_bytes(&signature.to_bytes()?)?, signature);
+        prop_assert_eq!(RootSignature::parse(&signature.to_bytes()?)?, signature);
     }
 
     #[test]
@@ -51,9 +51,9 @@ proptest! {
     ) {
         let mut bytes = signature.to_bytes()?;
         *at.get_mut(&mut bytes) = byte;
-        if let Ok(read) = RootSignature::from_bytes(&bytes) {
+        if let Ok(read) = RootSignature::parse(&bytes) {
             let written = read.to_bytes()?;
-            prop_assert_eq!(&RootSignature::from_bytes(&written)?.to_bytes()?, &written);
+            prop_assert_eq!(&RootSignature::parse(&written)?.to_bytes()?, &written);
             if let Ok(text) = read.to_text() {
                 prop_assert_eq!(RootSignature::from_text(&text, read.version)?.to_bytes()?, written);
             }

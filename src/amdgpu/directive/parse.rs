@@ -11,13 +11,13 @@ use crate::amdgpu::note::NoteList;
 use crate::amdgpu::target::{Os, Target};
 use crate::amdgpu::yaml::Block;
 use crate::amdgpu::{Content, Note, Notes, hsa, pal};
-use crate::limits::amdgpu::{PAL_WORDS, WARNINGS};
-use crate::{Error, Result, limits};
+use crate::limits::amdgpu::{PAL_WORDS, TEXT_BYTES, WARNINGS};
+use crate::{Error, Result};
 
 type Handler<'a> = fn(&mut Parser<'a>, Token<'a>) -> Result<()>;
 
 pub(in crate::amdgpu) fn parse(text: &str, syntax: Syntax) -> Result<Notes> {
-    limits::TEXT_BYTES.check(text.len())?;
+    TEXT_BYTES.check(text.len())?;
     if text.contains('\0') {
         return Err(Error::wrong_format("this is a binary file, not assembly text").with_help(
             "save text as UTF-8, or as UTF-16 with a byte-order mark; \

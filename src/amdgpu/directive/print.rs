@@ -6,8 +6,9 @@ use crate::amdgpu::content::AMD;
 use crate::amdgpu::target::Identity;
 use crate::amdgpu::yaml::{self, Radix};
 use crate::amdgpu::{Content, Note, Notes, elf, pal};
+use crate::limits::amdgpu::TEXT_BYTES;
 use crate::text::{Escaped, joined};
-use crate::{Error, ErrorKind, Result, limits};
+use crate::{Error, ErrorKind, Result};
 
 pub(in crate::amdgpu) fn print(notes: &Notes, syntax: Syntax) -> Result<String> {
     let implied = elf::identify(&notes.notes, None, None).ok();
@@ -28,7 +29,7 @@ pub(in crate::amdgpu) fn print(notes: &Notes, syntax: Syntax) -> Result<String> 
             _ => Place::Last,
         };
         let printed = print_note(note, place, syntax, is_hsa)?;
-        limits::TEXT_BYTES.check(text.len() + printed.len())?;
+        TEXT_BYTES.check(text.len() + printed.len())?;
         text += &printed;
     }
     Ok(text)
@@ -58,7 +59,7 @@ fn print_note(note: &Note, place: Place, syntax: Syntax, is_hsa: bool) -> Result
             let mut text = format!("\t; Spelled out as data: {}.\n", Escaped(reason.message()));
             for line in directive.lines() {
                 text += &format!("\t; {}\n", Escaped(line.trim_start_matches('\t')));
-                limits::TEXT_BYTES.check(text.len())?;
+                TEXT_BYTES.check(text.len())?;
             }
             Ok(text + &data::print(note, is_hsa))
         }

@@ -1,8 +1,9 @@
 //! A tree to YAML text. It is LLVM's text, except where LLVM could not read that back.
 
 use super::scalar;
+use crate::Result;
 use crate::amdgpu::{Map, Value, msgpack};
-use crate::{Result, limits};
+use crate::limits::amdgpu::TEXT_BYTES;
 
 /// How integers from zero up are printed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +33,7 @@ impl Writer {
         if self.out.ends_with('\n') {
             self.spaces(indent);
         }
-        limits::TEXT_BYTES.check(self.out.len()).map(drop)
+        TEXT_BYTES.check(self.out.len()).map(drop)
     }
 
     fn spaces(&mut self, count: usize) {

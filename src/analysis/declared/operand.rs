@@ -41,10 +41,6 @@ impl<'m> Operand<'m> {
         node.map(decode).transpose().map_err(|error| error.within(name))
     }
 
-    pub(super) fn is_null(self) -> bool {
-        self.id.is_none()
-    }
-
     fn operands(self, what: &str) -> Result<&'m [Option<MetadataId>]> {
         let Some(id) = self.id else { return Ok(&[]) };
         let operands = self.module.metadata_tuple(id).ok_or_else(|| not(what, "a tuple"))?;
