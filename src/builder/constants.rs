@@ -133,10 +133,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(proptest::test_runner::Config {
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            ..Default::default()
-        })]
+        #![proptest_config(crate::info::arbitrary::seeded(256))]
 
         #[test]
         #[allow(clippy::cast_possible_truncation, reason = "Rust's rounding is the reference")]

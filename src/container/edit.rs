@@ -84,7 +84,7 @@ impl<'a> Editor<'a> {
 
     /// Picks the digest. Without this it is of the original's kind, or the
     /// [default](Container::default_digest) if the original's was wrong.
-    pub fn with_digest(self, kind: DigestKind) -> Self {
+    pub fn digest(self, kind: DigestKind) -> Self {
         Self { digest: Some(kind), ..self }
     }
 

@@ -203,7 +203,7 @@ impl<T> Arena<T> {
         const DOUBLING_BYTES: usize = 4 << 20;
         let step = match self.memory() {
             0 => FIRST_BYTES / size_of::<T>(),
-            ..DOUBLING_BYTES => self.len(),
+            1..DOUBLING_BYTES => self.len(),
             _ => self.len() / 8,
         };
         self.0.reserve_exact(step.max(additional));

@@ -108,7 +108,7 @@ struct SamplerRecord {
 }
 
 impl RootSignature {
-    /// Reads the contents of an RTS0 part, without [validating](Self::validate) them.
+    /// Reads the contents of an RTS0 part, without [checking](Self::check) them.
     ///
     /// Gaps and the order of records are not kept, so [`to_bytes`](Self::to_bytes) gives the same
     /// bytes back only for the layout that Microsoft's compilers write.
@@ -125,7 +125,7 @@ impl RootSignature {
     }
 
     /// The contents of an RTS0 part. Only flags that the version has no field for are refused;
-    /// [`validate`](Self::validate) checks the rest.
+    /// [`check`](Self::check) checks the rest.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         for (place, entry) in self.entries() {
             entry.check_storable(self.version).map_err(|error| Fault { place, error })?;
@@ -157,10 +157,10 @@ impl RootSignature {
         Ok(out)
     }
 
-    /// [Validates](Self::validate) the signature and packs it alone into a signed container,
+    /// [Checks](Self::check) the signature and packs it alone into a signed container,
     /// which is what `ID3D12Device::CreateRootSignature` takes.
     pub fn to_container(&self) -> Result<Vec<u8>> {
-        self.validate()?;
+        self.check()?;
         pack(&[(PartName::RTS0, self.to_bytes()?)], DigestKind::Retail)
     }
 }

@@ -29,7 +29,7 @@ pub(crate) enum Scope {
 
 impl RootSignature {
     /// Checks the signature on its own, and gives the first fault.
-    pub fn validate(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         self.faults().into_iter().next().map_or(Ok(()), Err)
     }
 

@@ -63,7 +63,7 @@ fn stage_controls(stage: ShaderStage) -> (Visibility, RootFlags) {
 }
 
 impl RootSignature {
-    /// [Validates](Self::validate) the signature, and checks that it binds every resource of a
+    /// [Checks](Self::check) the signature, and checks that it binds every resource of a
     /// shader for that shader's stage. Gives the first fault.
     ///
     /// As in DXC, one parameter or range must hold a whole array, and of an unbounded array only
@@ -73,7 +73,7 @@ impl RootSignature {
             return Err(Error::invalid("a library cannot be checked against one root signature")
                 .with_help("a library names its root signatures in subobjects"));
         }
-        self.validate()?;
+        self.check()?;
         let bindings = shader.resources.iter().map(ShaderBinding::from);
         self.binding_faults(shader.profile, bindings).next().map_or(Ok(()), Err)
     }

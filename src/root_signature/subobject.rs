@@ -10,7 +10,7 @@ impl Subobject {
         name: impl Into<String>,
         signature: &RootSignature,
     ) -> Result<Self> {
-        signature.validate()?;
+        signature.check()?;
         signature.check_scope(Scope::Global)?;
         Ok(Self::new(name, SubobjectKind::GlobalRootSignature(signature.to_bytes()?)))
     }
@@ -22,7 +22,7 @@ impl Subobject {
     ) -> Result<Self> {
         let signature =
             signature.clone().with_flags(signature.flags | RootFlags::LOCAL_ROOT_SIGNATURE);
-        signature.validate()?;
+        signature.check()?;
         Ok(Self::new(name, SubobjectKind::LocalRootSignature(signature.to_bytes()?)))
     }
 }

@@ -57,7 +57,7 @@ pub fn load(path: &Path, define: Option<&str>, version: Option<Version>) -> Outc
             )));
         }
         let stored = stored_in(&Container::parse(&bytes).about(path)?, path)?;
-        stored.validate().about(path)?;
+        stored.check().about(path)?;
         stored.to_version(version.unwrap_or(stored.version)).about(path)?
     } else {
         compile(path, &files::decode(&bytes), define, version.unwrap_or_default())?

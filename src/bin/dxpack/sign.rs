@@ -56,6 +56,6 @@ impl Renewal {
                 original.default_digest()
             }
         });
-        edited.with_digest(kind).finish().about(path)
+        edited.digest(kind).finish().about(path)
     }
 }

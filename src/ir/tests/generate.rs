@@ -178,7 +178,8 @@ impl Generator<'_> {
     fn add_body(&mut self, function: FunctionId, callees: &[FunctionId]) {
         let module_values = self.values.len();
         self.module.start_body(function);
-        for argument in self.module[self.module[function].arguments].to_vec() {
+        let arguments = self.module[self.module[function].arguments].to_vec();
+        for argument in arguments {
             self.module[argument].name = self.name();
             self.values.push(Value::Argument(argument));
         }

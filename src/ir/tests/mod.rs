@@ -7,7 +7,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use self::describe::describe;
 use self::generate::generate;
@@ -48,11 +47,7 @@ fn add_empty_function(module: &mut Module, name: &str) -> (FunctionId, BlockId, 
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(37),
-        failure_persistence: None,
-        ..ProptestConfig::with_cases(200)
-    })]
+    #![proptest_config(crate::info::arbitrary::seeded(200))]
 
     #[test]
     fn a_generated_module_is_read_back(choices in prop::collection::vec(any::<u64>(), 0..2000)) {

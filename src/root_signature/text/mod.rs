@@ -42,7 +42,7 @@ fn at(bytes: &Range<usize>) -> impl FnOnce(Error) -> TextError {
 }
 
 impl RootSignature {
-    /// Compiles and [validates](Self::validate) text such as `CBV(b0), StaticSampler(s0)`.
+    /// Compiles and [checks](Self::check) text such as `CBV(b0), StaticSampler(s0)`.
     ///
     /// The text may span lines and hold comments. An error has a [`span`](Error::span).
     pub fn from_text(text: &str, version: Version) -> Result<Self> {
@@ -51,7 +51,7 @@ impl RootSignature {
         compiled.map_err(|error| error.in_text(text))
     }
 
-    /// Compiles and [validates](Self::validate) the string macro `name` of an HLSL file, as
+    /// Compiles and [checks](Self::check) the string macro `name` of an HLSL file, as
     /// `dxc -T rootsig_1_1 -E name` does.
     ///
     /// The macro may use other object-like macros of the same file. What needs a full
@@ -70,7 +70,7 @@ impl RootSignature {
     /// Text that [`from_text`](Self::from_text) compiles to the same bytes under the same version,
     /// or the reason why there is none. `Display` prints the same text without that check.
     pub fn to_text(&self) -> Result<String> {
-        self.validate()?;
+        self.check()?;
         print::check_spellable(self)?;
         Ok(self.to_string())
     }
