@@ -1,5 +1,7 @@
 //! `dxpack amdgpu`.
 
+use std::path::Path;
+
 use dxpack::amdgpu::{Note, Notes};
 use serde_json::json;
 use snapbox::cmd::{Command, OutputAssert, cargo_bin};

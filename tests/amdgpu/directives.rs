@@ -42,7 +42,7 @@ fn a_2017_list_is_written_as_given() {
     let text = ".amdgpu_pal_metadata 9,1, 2,3, 9,4\n.amdgpu_pal_metadata 5,6";
     assert_eq!(contents(&assemble(text).unwrap()), [list(&[9, 1, 2, 3, 9, 4]), list(&[5, 6])]);
     let odd = ".amdgpu_pal_metadata 1,2,3";
-    assert_says(assemble(odd), "line 1, column 26: an odd count");
+    assert_refused(assemble(odd), "line 1, column 26: an odd count");
     let notes = Notes::from_directives(odd, Syntax::new(Dialect::Y2017)).unwrap();
     assert_eq!(contents(&notes), [list(&[1, 2, 3])]);
 }
@@ -128,7 +128,7 @@ fn errors_point_at_their_line_and_column() {
         (".ifdef x\n.amd_amdgpu_isa \"a\"\n.endif", "3, column 1: dxpack cannot tell"),
         ("nop /* open", "2, column 5: this comment has no `*/`"),
     ] {
-        assert_says(assemble(&format!("nop\n{text}")), &format!("line {message}"));
+        assert_refused(assemble(&format!("nop\n{text}")), &format!("line {message}"));
     }
     for (yaml, message) in [
         ("é: 1\nb: 2\né: 3", "4, column 1: the key `é` appears twice"),
@@ -145,7 +145,7 @@ fn errors_point_at_their_line_and_column() {
             "3, column 21: amdpal.pipelines[0].registers[`SPI`]",
         ),
     ] {
-        assert_says(assemble(&pal_block(yaml)), &format!("line {message}"));
+        assert_refused(assemble(&pal_block(yaml)), &format!("line {message}"));
     }
 }
 

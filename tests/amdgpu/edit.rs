@@ -86,9 +86,9 @@ fn msgpack_merges_field_by_field() {
 #[test]
 fn what_cannot_be_edited_is_refused() {
     let linked = golden("hsa_linked").add_to_elf(&bytes("hsa_linked.so"), PalUpdate::Replace);
-    assert_says(linked, "this object is linked, not relocatable");
-    assert_says(edited("pal_legacy_ps", &pal_block("a: 1"), MERGE), "into legacy PAL pairs");
-    assert_says(
+    assert_refused(linked, "this object is linked, not relocatable");
+    assert_refused(edited("pal_legacy_ps", &pal_block("a: 1"), MERGE), "into legacy PAL pairs");
+    assert_refused(
         edited("pal_v2_merge", ".amd_amdgpu_pal_metadata 0x10000026,1", MERGE),
         "0x10000026",
     );
@@ -97,5 +97,5 @@ fn what_cannot_be_edited_is_refused() {
     let (note, relocations) =
         (section_headers(&relocated, SHT_NOTE)[0], section_headers(&relocated, 4)[0]);
     relocated[relocations + 44] = u8::try_from((note - number(&relocated, 0x28, 8)) / 64).unwrap();
-    assert_says(golden("hsa_linked").add_to_elf(&relocated, MERGE), "point into the notes");
+    assert_refused(golden("hsa_linked").add_to_elf(&relocated, MERGE), "point into the notes");
 }

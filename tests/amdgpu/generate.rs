@@ -5,12 +5,6 @@ use dxpack::amdgpu::{Content, Key, Map, Note, Value};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
-
-pub fn config(cases: u32) -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(224);
-    ProptestConfig { rng_seed, failure_persistence: None, ..ProptestConfig::with_cases(cases) }
-}
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[

@@ -44,7 +44,7 @@ fn each_code_object_has_llvms_version_and_target() {
             Metadata::new(notes.code_object_version.unwrap(), &notes.target.unwrap()).unwrap();
         assert_eq!((ours.version, ours.target), (theirs.version, theirs.target));
     }
-    assert_says(Metadata::new(2, "gfx803"), "v3 to v6");
+    assert_refused(Metadata::new(2, "gfx803"), "v3 to v6");
 }
 
 #[test]
@@ -79,13 +79,13 @@ fn a_fault_has_its_key_path_and_its_place() {
         ("[1, 2]", "[1]", "amdhsa.version: expected an array of 2 integers, found an array of 1"),
         ("amdhsa.version", "version", "the required key `amdhsa.version` is missing"),
     ] {
-        assert_says(assemble(&source.replace(old, new)), message);
+        assert_refused(assemble(&source.replace(old, new)), message);
     }
     let coerced = source.replace(".vgpr_count: 2", ".vgpr_count: !str 2");
     assert_eq!(assemble(&coerced).unwrap().notes, golden("asm_hsa_metadata").notes);
 
     let wrong = metadata(&golden("hsa_linked")).with("amdhsa.kernels", [7]);
-    assert_says(
+    assert_refused(
         holding(Content::MsgPack(wrong)).hsa_kernels(),
         "amdhsa.kernels[0]: expected a map",
     );

@@ -1,36 +1,20 @@
 //! LLVM 22 reads what dxpack writes, and writes the same.
 
-use std::io::Write;
 use std::process::Command;
 
 use dxpack::amdgpu::{Dialect, Note, Notes, PalUpdate};
 use proptest::prelude::*;
-use tempfile::NamedTempFile;
 
-use crate::generate::{config, hsa_note, pal_note};
+use crate::common::tool::{filter, filter_to_text};
+use crate::generate::{hsa_note, pal_note};
 use crate::*;
 
 const PAL_ASSEMBLER: &str = "llvm-mc-22 -triple=amdgcn-amd-amdpal -mcpu=gfx900 -filetype=obj";
 const HSA_ASSEMBLER: &str = "llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx900 -filetype=obj";
 const LINKER: &str = "ld.lld-22 -shared --fatal-warnings -o -";
 
-/// Runs a tool on files that hold `inputs`, and gives what it prints.
-fn run(command: &str, inputs: &[&[u8]]) -> Vec<u8> {
-    let files = Vec::from_iter(inputs.iter().map(|input| {
-        let mut file = NamedTempFile::new().unwrap();
-        file.write_all(input).unwrap();
-        file
-    }));
-    let mut words = command.split(' ');
-    let mut tool = Command::new(words.next().unwrap());
-    let output =
-        tool.args(words).args(files.iter().map(NamedTempFile::path)).output().expect(command);
-    assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
-    output.stdout
-}
-
 fn decoded(object: &[u8]) -> String {
-    String::from_utf8(run("llvm-readelf-22 --notes", &[object])).unwrap()
+    filter_to_text("llvm-readelf-22 --notes", object)
 }
 
 fn processors() -> Vec<String> {
@@ -64,14 +48,14 @@ fn lld_links_edited_and_new_objects() {
         assemble(&text("hsa_linked.s").replace(".name: nudge", ".name: a_longer_name")).unwrap();
     let edited = renamed.add_to_elf(&bytes("hsa_linked.o"), PalUpdate::Replace).unwrap();
     let new = assemble(&text("asm_hsa_metadata.s")).unwrap().to_elf().unwrap();
-    let linked = run(LINKER, &[&edited, &new]);
+    let linked = filter(LINKER, &[&edited, &new]);
     let kernels = Notes::from_elf(&linked).unwrap().hsa_kernels().unwrap();
     assert_eq!(Vec::from_iter(kernels.iter().map(|k| k.name.as_str())), ["a_longer_name", "poke"]);
     assert!(decoded(&linked).contains(".name:           a_longer_name"));
 
     let pairs = assemble(".amd_amdgpu_pal_metadata 0x1234,2").unwrap();
     let merged = pairs.add_to_elf(&bytes("pal_v2_merge.o"), PalUpdate::Merge(Dialect::Today));
-    assert!(decoded(&run(LINKER, &[&merged.unwrap()])).contains("4660:            7"));
+    assert!(decoded(&filter(LINKER, &[&merged.unwrap()])).contains("4660:            7"));
 }
 
 #[test]
@@ -81,9 +65,9 @@ fn lld_links_an_object_that_gained_its_note_section() {
     for sections in [0, 0xFF00 - 6, 0xFF00] {
         let mut source = String::from(".globl f\nf: s_endpgm\n.addrsig\n.addrsig_sym f\n");
         source.extend((0..sections).map(|index| format!(".section .text.{index}\n")));
-        let bare = run(HSA_ASSEMBLER, &[source.as_bytes()]);
+        let bare = filter(HSA_ASSEMBLER, &[source.as_bytes()]);
         let edited = golden("hsa_linked").add_to_elf(&bare, PalUpdate::Replace).unwrap();
-        let linked = run(&format!("{LINKER} --icf=safe"), &[&edited]);
+        let linked = filter(&format!("{LINKER} --icf=safe"), &[&edited]);
         assert_eq!(Notes::from_elf(&linked).unwrap().notes, golden("hsa_linked").notes);
     }
 }
@@ -99,7 +83,7 @@ fn every_processor_has_llvms_header() {
             let mut notes = Notes::default();
             notes.target = Some(format!("amdgcn-amd-{os}--{target}"));
             notes.code_object_version = Some(6);
-            let (ours, theirs) = (notes.to_elf().unwrap(), run(&assembler, &[b""]));
+            let (ours, theirs) = (notes.to_elf().unwrap(), filter(&assembler, &[b""]));
             assert_eq!(target_fields(&ours), target_fields(&theirs), "{assembler}");
         }
     }
@@ -139,9 +123,9 @@ fn the_builder_agrees_with_llc_on_every_processor() {
     for processor in processors() {
         for module in front_ends.map(module) {
             let llc = format!("llc-22 -mtriple=amdgcn-amd-amdpal -mcpu={processor} -o -");
-            let listing = String::from_utf8(run(&llc, &[module.as_bytes()])).unwrap();
+            let listing = String::from_utf8(filter(&llc, &[module.as_bytes()])).unwrap();
             let theirs =
-                Notes::from_elf(&run(&format!("{llc} -filetype=obj"), &[module.as_bytes()]));
+                Notes::from_elf(&filter(&format!("{llc} -filetype=obj"), &[module.as_bytes()]));
             let (ours, theirs) = (listing::rebuild(&module, &listing), theirs.unwrap());
             snapbox::assert_data_eq!(dump(&ours), dump(&theirs));
             assert_eq!(ours, theirs);
@@ -150,7 +134,7 @@ fn the_builder_agrees_with_llc_on_every_processor() {
 }
 
 proptest! {
-    #![proptest_config(config(150))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     #[ignore = "needs llvm-mc-22"]
@@ -158,7 +142,7 @@ proptest! {
         for (assembler, note) in [(HSA_ASSEMBLER, hsa), (PAL_ASSEMBLER, pal)] {
             let notes = Notes::new([Note::new("Vendor", 1, raw.clone()), note]);
             let text = dump(&notes);
-            prop_assert_eq!(note_bytes(&run(assembler, &[text.as_bytes()])), notes.to_section()?, "{}", text);
+            prop_assert_eq!(note_bytes(&filter(assembler, &[text.as_bytes()])), notes.to_section()?, "{}", text);
         }
     }
 }

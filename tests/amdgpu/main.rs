@@ -5,6 +5,8 @@
 
 #[cfg(feature = "cli")]
 mod cli;
+#[path = "../common/mod.rs"]
+mod common;
 mod directives;
 mod edit;
 mod generate;
@@ -17,12 +19,13 @@ mod pal;
 mod properties;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use common::{assert_refused, seeded};
 use dxpack::amdgpu::{Content, Map, Notes, Syntax};
 
 fn data(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/amdgpu").join(name)
+    common::data("amdgpu").join(name)
 }
 
 fn bytes(name: &str) -> Vec<u8> {
@@ -93,10 +96,4 @@ fn metadata(notes: &Notes) -> Map {
 
 fn pal_block(yaml: &str) -> String {
     format!(".amdgpu_pal_metadata\n{yaml}\n.end_amdgpu_pal_metadata\n")
-}
-
-#[track_caller]
-fn assert_says<T>(result: dxpack::Result<T>, cause: &str) {
-    let Err(error) = result else { panic!("accepted, though {cause:?} was expected") };
-    assert!(error.to_string().contains(cause), "{error} does not say {cause:?}");
 }

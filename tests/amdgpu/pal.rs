@@ -70,7 +70,7 @@ fn the_2017_dialect_has_its_own_keys_and_merge_rules() {
 #[test]
 fn the_2017_dialect_has_its_own_notes_and_directive() {
     let mut old = builder(Dialect::Y2017);
-    assert_says(old.set_front_end_metadata(Map::new()), "only pairs");
+    assert_refused(old.set_front_end_metadata(Map::new()), "only pairs");
     assert!(pairs(&mut old).is_empty());
     old.set_front_end_pairs([(1, 0)]).unwrap();
     assert_eq!(
@@ -89,8 +89,8 @@ fn what_is_set_before_the_first_function_or_the_end_reaches_the_note() {
         }
         if has_function {
             builder.add_entry(Stage::Cs, "main", &ProgramInfo::new(1, 1)).unwrap();
-            assert_says(builder.set_front_end_metadata(Map::new()), "before the first function");
-            assert_says(builder.set_front_end_pairs([]), "before the first function");
+            assert_refused(builder.set_front_end_metadata(Map::new()), "before the first function");
+            assert_refused(builder.set_front_end_pairs([]), "before the first function");
         }
         let (object, text) = outputs(&mut builder);
         assert!(object.windows(12).any(|bytes| bytes == b"\xA4.api\xA6Vulkan"));
@@ -127,14 +127,17 @@ fn a_reused_builder_gives_what_a_new_one_gives() {
 fn what_does_not_fit_is_refused() {
     let mut builder = builder(Dialect::Today);
     let root = |key: &str| Map::new().with(key, 3);
-    assert_says(builder.set_front_end_metadata(root("amdpal.version")), "a major and a minor");
-    assert_says(builder.set_front_end_metadata(root("amdpal.pipelines")), "expected an array");
+    assert_refused(builder.set_front_end_metadata(root("amdpal.version")), "a major and a minor");
+    assert_refused(builder.set_front_end_metadata(root("amdpal.pipelines")), "expected an array");
     let too_many = ProgramInfo::new(257, 1);
-    assert_says(builder.add_entry(Stage::Vs, "wide", &too_many), "`wide`: vgpr_count is too large");
+    assert_refused(
+        builder.add_entry(Stage::Vs, "wide", &too_many),
+        "`wide`: vgpr_count is too large",
+    );
     let mut deep = ProgramInfo::new(1, 1);
     deep.scratch_size = u32::MAX;
-    assert_says(builder.add_entry(Stage::Vs, "deep", &deep), "scratch_size");
-    assert_says(Builder::new("gfx999", Dialect::Today), "no known processor");
-    assert_says(Builder::new("gfx1100:xnack+", Dialect::Today), "a feature");
-    assert_says(Builder::new("amdgcn-amd-amdhsa--gfx900", Dialect::Today), "only amdpal");
+    assert_refused(builder.add_entry(Stage::Vs, "deep", &deep), "scratch_size");
+    assert_refused(Builder::new("gfx999", Dialect::Today), "no known processor");
+    assert_refused(Builder::new("gfx1100:xnack+", Dialect::Today), "a feature");
+    assert_refused(Builder::new("amdgcn-amd-amdhsa--gfx900", Dialect::Today), "only amdpal");
 }

@@ -4,11 +4,11 @@ use dxpack::amdgpu::{Dialect, Notes, PalUpdate, Syntax};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::generate::{config, hsa_note, notes, pal_note, text as tricky_text};
+use crate::generate::{hsa_note, notes, pal_note, text as tricky_text};
 use crate::*;
 
 proptest! {
-    #![proptest_config(config(300))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn any_notes_survive_a_section_and_directives(notes in notes()) {

@@ -8,9 +8,7 @@ use dxpack::parts::CompilerVersion;
 use dxpack::root_signature::RootSignature;
 use dxpack::{Container, ContainerBuilder, Part, PartName};
 
-pub fn data(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(path)
-}
+use crate::common::data;
 
 pub struct Golden {
     pub name: String,

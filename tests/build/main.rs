@@ -1,5 +1,7 @@
 //! Building containers: from bitcode, from a typed description, and from a front end's module.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod dxc;
 mod errors;
 mod front_end;
@@ -10,7 +12,7 @@ mod typed;
 
 #[track_caller]
 fn assert_refused<T>(result: dxpack::Result<T>, causes: &[&str]) {
-    let Err(error) = result else { panic!("nothing was refused for {causes:?}") };
-    let message = error.to_string();
-    assert!(causes.iter().all(|it| message.contains(it)), "{message:?} does not say {causes:?}");
+    causes
+        .iter()
+        .for_each(|cause| common::assert_refused(result.as_ref().map_err(Clone::clone), cause));
 }

@@ -5,16 +5,16 @@ use proptest::sample::select;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
-use crate::tool::run;
+use crate::common::tool::{dxv, run};
 use crate::{built, everything, libraries};
 
 #[test]
 #[ignore = "needs dxv"]
 fn the_validator_accepts_every_shader() {
     let shaders = everything();
-    let refusals = shaders.iter().filter_map(|(name, container)| {
-        Some(format!("{name}: {}", run("dxv in", &[("in", container)]).err()?))
-    });
+    let refusals = shaders
+        .iter()
+        .filter_map(|(name, container)| Some(format!("{name}: {}", dxv(container).err()?)));
     let refusals: Vec<_> = refusals.collect();
     println!("{} containers", shaders.len());
     assert!(refusals.is_empty(), "{}", refusals.join("\n"));

@@ -164,3 +164,23 @@ fn ray_shaders_get_their_sizes_from_their_parameters() {
     let sizes = shader.info().entries.iter().map(|it| (it.payload_bytes, it.attribute_bytes));
     assert_eq!(sizes.collect::<Vec<_>>(), [(0, 0), (0, 0), (16, 8), (16, 8), (16, 0), (16, 0)]);
 }
+
+#[test]
+fn functions_that_call_each_other_share_their_needs() {
+    let mut module = ModuleBuilder::new(ModuleInfo::library(model(8)));
+    let [ping, pong] =
+        ["ping", "pong"].map(|it| module.declare(it, Linkage::Export, Type::VOID, &[]));
+    let mut f = module.define(ping);
+    f.op(Op::WaveGetLaneIndex, ());
+    f.call(pong, ());
+    f.ret(());
+    f.finish().unwrap();
+    let mut f = module.define(pong);
+    f.call(ping, ());
+    f.ret(());
+    f.finish().unwrap();
+
+    let info = dxpack::analyze(module.finish().unwrap().bitcode()).unwrap();
+    let features = Vec::from_iter(info.functions.iter().map(|it| it.features));
+    assert_eq!(features, [Features::WAVE_OPS; 2]);
+}

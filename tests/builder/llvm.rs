@@ -2,12 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::tool::run;
+use crate::common::tool::filter_to_text as filter;
 use crate::{bitcode, everything, flow};
-
-fn filter(command: &str, input: &[u8]) -> String {
-    String::from_utf8(run(&format!("{command} in"), &[("in", input)]).unwrap()).unwrap()
-}
 
 /// It runs the verifier too. Today's LLVM refuses DXIL's data layout.
 const DISASSEMBLE: &str = "opt-22 -S -data-layout=e -mtriple=x86_64";

@@ -1,6 +1,8 @@
 //! Building shaders without LLVM.
 
 mod code;
+#[path = "../common/mod.rs"]
+mod common;
 mod corpus;
 mod dxc;
 mod flow;
@@ -10,11 +12,9 @@ mod mistakes;
 mod samples;
 mod signatures;
 mod stages;
-mod tool;
 mod views;
 
-use std::path::{Path, PathBuf};
-
+use common::{bitcode, data};
 use dxpack::ModuleInfo;
 use dxpack::builder::{FunctionBuilder, ModuleBuilder, Shader};
 use dxpack::info::{Entry, ShaderModel};
@@ -50,14 +50,6 @@ fn built(name: &str, shader: dxpack::Result<Shader>) -> Built {
     let shader = shader.unwrap_or_else(|error| panic!("{name}: {error}"));
     let name = format!("{name}.6_{}", shader.info().shader_model.minor());
     (name, shader.container().finish().unwrap())
-}
-
-fn bitcode(container: &[u8]) -> Vec<u8> {
-    dxpack::Container::parse(container).unwrap().program().unwrap().unwrap().bitcode.to_vec()
-}
-
-fn data() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data")
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub fn all() -> Vec<Built> {
 #[test]
 fn the_bytes_are_those_that_the_validator_accepted() {
     for (name, container) in all() {
-        let pinned = std::fs::read(data().join(format!("builder/{name}.dxil"))).unwrap();
+        let pinned = std::fs::read(data(&format!("builder/{name}.dxil"))).unwrap();
         assert!(container == pinned, "{name}");
     }
 }

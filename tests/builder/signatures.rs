@@ -46,13 +46,13 @@ pub fn repack(directory: &Path) -> usize {
 
 #[test]
 fn the_registers_are_those_of_dxc() {
-    assert!(repack(&data().join("dxc")) > 50);
+    assert!(repack(&data("dxc")) > 50);
 }
 
 #[test]
 fn raising_the_validator_version_adds_the_masks_of_dxc() {
     let mut compared = 0;
-    for path in fs::read_dir(data().join("dxc")).unwrap().map(|entry| entry.unwrap().path()) {
+    for path in fs::read_dir(data("dxc")).unwrap().map(|entry| entry.unwrap().path()) {
         let Some(stem) = path.to_str().unwrap().strip_suffix(".v1_4.dxil") else { continue };
         let raised =
             dxpack::lower(&bitcode(&fs::read(&path).unwrap()), Some(ValidatorVersion::new(1, 9)));

@@ -21,8 +21,8 @@ fn bad_input_is_named_and_leaves_no_output() {
         (&b""[..], "an empty file"),
         (b"float4 main() : SV_Target { return 0; }", "HLSL source"),
         (b"\x03\x02\x23\x07", "SPIR-V"),
-        (&data("frontend/compute.ll"), "textual LLVM IR"),
-        (&data("frontend/compute.llvm22.bc"), "a recent LLVM"),
+        (&read("frontend/compute.ll"), "textual LLVM IR"),
+        (&read("frontend/compute.llvm22.bc"), "a recent LLVM"),
         (&container, "already a shader container"),
     ] {
         let folder = Folder::with(&[("in", input), ("old", &container)]);
@@ -35,7 +35,7 @@ fn bad_input_is_named_and_leaves_no_output() {
     }
     let folder = Folder::with(&[
         ("cut", &bitcode(&container)[..500]),
-        ("old", &data("frontend/bad_validator_too_old.bc")),
+        ("old", &read("frontend/bad_validator_too_old.bc")),
     ]);
     folder.says("build cut -o out", 1, "error: cut: ");
     folder.says("build old -o out", 1, "needs validator");
@@ -88,7 +88,7 @@ fn a_root_signature_is_embedded_if_it_fits() {
 
 #[test]
 fn an_unvalidated_module_is_unsigned_with_a_warning() {
-    let expected = data("dxc/cs_raw_16bit_denorm.v0_0.dxil");
+    let expected = read("dxc/cs_raw_16bit_denorm.v0_0.dxil");
     let folder = Folder::with(&[("in.bc", &bitcode(&expected))]);
     folder.says("build in.bc", 0, "warning: in.bc: the result is unsigned");
     assert!(folder.read("in.dxil") == expected);
@@ -96,14 +96,14 @@ fn an_unvalidated_module_is_unsigned_with_a_warning() {
 
 #[test]
 fn analyze_starts_with_llvms_text() {
-    let folder = Folder::with(&[("in", &data("frontend/compute.bc")), ("text", b"hello")]);
-    assert!(folder.output("analyze in").starts_with(&data("frontend/compute.analysis.txt")));
+    let folder = Folder::with(&[("in", &read("frontend/compute.bc")), ("text", b"hello")]);
+    assert!(folder.output("analyze in").starts_with(&read("frontend/compute.analysis.txt")));
     folder.says("analyze text", 1, "a text file");
 }
 
 #[test]
 fn lower_gives_dxil_for_the_chosen_validator() {
-    let (good, bad) = (data("frontend/compute.bc"), data("frontend/bad_two_entries.bc"));
+    let (good, bad) = (read("frontend/compute.bc"), read("frontend/bad_two_entries.bc"));
     let folder = Folder::with(&[("good", &good), ("bad", &bad)]);
     let info = dxpack::analyze(&folder.output("lower good --validator-version 1.9 -o -")).unwrap();
     assert_eq!(info.validator().to_string(), "1.9");

@@ -4,40 +4,22 @@
 
 mod batches;
 mod build;
+#[path = "../common/mod.rs"]
+mod common;
 mod describe;
 mod editing;
 mod general;
 mod verify;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use dxpack::{Container, DigestKind, PartName};
+use common::*;
+use dxpack::{DigestKind, PartName};
 use snapbox::cmd::{Command, OutputAssert, cargo_bin};
-
-fn data(name: &str) -> Vec<u8> {
-    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)).unwrap()
-}
-
-/// What DXC made of a shader for validator 1.9.
-fn golden(name: &str) -> Vec<u8> {
-    data(&format!("dxc/{name}.v1_9.dxil"))
-}
-
-fn parse(bytes: &[u8]) -> Container<'_> {
-    Container::parse(bytes).unwrap()
-}
-
-fn bitcode(container: &[u8]) -> Vec<u8> {
-    parse(container).program().unwrap().unwrap().bitcode.into_owned()
-}
 
 fn unsigned(container: &[u8]) -> Vec<u8> {
     parse(container).signed(DigestKind::None)
-}
-
-fn with_part(container: &[u8], name: PartName, data: &[u8]) -> Vec<u8> {
-    parse(container).edit().with_part(name, data).finish().unwrap()
 }
 
 /// A scratch folder that commands run in.

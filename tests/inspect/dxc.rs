@@ -1,17 +1,13 @@
 //! Agreement with Microsoft's validator.
 
-use std::process::Command;
-
 use dxpack::parts::DebugName;
-use dxpack::{PartName as Name, verify};
+use dxpack::{ContainerBuilder, PartName as Name, verify};
 
+use crate::corpus::wild;
 use crate::*;
 
-/// Whether `dxv` accepts a container. It does not look at the digest.
-pub fn is_valid(bytes: &[u8]) -> bool {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, bytes).unwrap();
-    Command::new("dxv").arg(file.path()).output().expect("dxv").status.success()
+fn is_valid(bytes: &[u8]) -> bool {
+    tool::dxv(bytes).is_ok()
 }
 
 #[test]
@@ -52,17 +48,35 @@ fn a_pixel_shader_that_drops_an_input_no_longer_links() {
         All vertex(All given) { return given; }
         float2 keeps(All given) : SV_Target { return given.uv; }
         float2 drops(float4 at : SV_Position, float2 uv : TEXCOORD) : SV_Target { return uv; }";
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("in"), SOURCE).unwrap();
     let stages = [("vs_6_0", "vertex"), ("ps_6_0", "keeps"), ("ps_6_0", "drops")];
     let [vertex, keeps, drops] = stages.map(|(profile, entry)| {
-        let arguments = ["in", "-T", profile, "-E", entry, "-Fo", entry];
-        assert!(
-            Command::new("dxc").current_dir(&folder).args(arguments).status().unwrap().success()
-        );
-        fs::read(folder.path().join(entry)).unwrap()
+        let command = format!("dxc in -T {profile} -E {entry} -Fo out");
+        tool::run(&command, &[("in", SOURCE.as_bytes())]).unwrap()
     });
     assert_eq!(dxpack::verify_pipeline(&[parse(&vertex), parse(&keeps)]).to_string(), "ok");
     let report = dxpack::verify_pipeline(&[parse(&vertex), parse(&drops)]);
     assert_says(report, "TEXCOORD0 from register 1, but the vertex shader writes it to register 2");
+}
+
+#[test]
+#[ignore = "needs ../shared and dxv"]
+fn a_shipped_file_that_the_validator_accepts_has_no_fault_before_or_after_stripping() {
+    for (name, bytes) in containers_in(wild()) {
+        if parse(&bytes).part(Name::DXIL).is_some() && is_valid(&bytes) {
+            let stripped = without(&resigned(&bytes), &[Name::STAT, Name::RTS0]);
+            assert!(verify(&resigned(&bytes)).passed(), "{name}");
+            assert!(verify(&stripped).passed() && is_valid(&stripped), "{name}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared and dxv"]
+fn a_shipped_record_that_is_too_short_is_found_and_repaired() {
+    let bytes = fs::read(wild().join("libsdl-org-SDL__D3D12_PixelShader_Colors.dxbc")).unwrap();
+    assert_says(verify(&bytes), "36 bytes, but the bitcode is for validator 1.6");
+    let (base, code) = (parse(&bytes), bitcode(&bytes));
+    let repaired = ContainerBuilder::from_bitcode(&code).unwrap().base(&base).finish().unwrap();
+    assert!(verify(&repaired).passed());
+    assert!(!is_valid(&bytes) && is_valid(&repaired));
 }

@@ -1,6 +1,8 @@
 //! Reading, describing, verifying and editing containers through the library.
 
 mod base;
+#[path = "../common/mod.rs"]
+mod common;
 mod corpus;
 mod describe;
 mod dxc;
@@ -14,18 +16,9 @@ mod properties;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use dxpack::{Container, DigestKind, PartName};
+use common::*;
+use dxpack::{DigestKind, PartName};
 use serde_json::Value;
-
-fn data(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
-}
-
-/// What DXC made of a shader, for validator 1.9 unless the name has a version.
-fn golden(name: &str) -> Vec<u8> {
-    let version = if name.contains('.') { "" } else { ".v1_9" };
-    fs::read(data(&format!("dxc/{name}{version}.dxil"))).unwrap()
-}
 
 /// The name and bytes of each container in a folder.
 fn containers_in(folder: PathBuf) -> Vec<(String, Vec<u8>)> {
@@ -42,10 +35,6 @@ fn goldens() -> Vec<(String, Vec<u8>)> {
     containers_in(data("dxc"))
 }
 
-fn parse(bytes: &[u8]) -> Container<'_> {
-    Container::parse(bytes).unwrap()
-}
-
 fn names(bytes: &[u8]) -> String {
     let names: Vec<_> = parse(bytes).parts().iter().map(|part| part.name().to_string()).collect();
     names.join(" ")
@@ -53,14 +42,6 @@ fn names(bytes: &[u8]) -> String {
 
 fn part(bytes: &[u8], name: PartName) -> &[u8] {
     parse(bytes).part(name).unwrap()
-}
-
-fn bitcode(bytes: &[u8]) -> Vec<u8> {
-    parse(bytes).program().unwrap().unwrap().bitcode.into_owned()
-}
-
-fn with_part(bytes: &[u8], name: PartName, data: &[u8]) -> Vec<u8> {
-    parse(bytes).edit().with_part(name, data).finish().unwrap()
 }
 
 fn without(bytes: &[u8], names: &[PartName]) -> Vec<u8> {
@@ -103,10 +84,4 @@ fn fields<'a>(container: &'a mut Value, name: &str) -> &'a mut Value {
 fn with_field(bytes: &[u8], name: &str, pointer: &str, value: impl Into<Value>) -> Vec<u8> {
     let change = |it: &mut Value| *fields(it, name).pointer_mut(pointer).unwrap() = value.into();
     reassembled(bytes, change).unwrap()
-}
-
-#[track_caller]
-fn assert_says(text: impl ToString, piece: &str) {
-    let text = text.to_string();
-    assert!(text.contains(piece), "{text}\ndoes not say {piece:?}");
 }

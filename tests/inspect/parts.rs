@@ -5,7 +5,6 @@ use dxpack::parts::{CompilerVersion, DebugName, Program, Psv, RuntimeData, Shade
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::properties::seeded;
 use crate::*;
 
 const FUNCTIONS: u32 = 4;

@@ -2,21 +2,15 @@
 
 use std::sync::LazyLock;
 
-use dxpack::{Editor, ErrorKind, PartName as Name};
+use dxpack::{Container, Editor, ErrorKind, PartName as Name};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 
 use crate::*;
 
 static SMALL_GOLDENS: LazyLock<Vec<Vec<u8>>> =
     LazyLock::new(|| goldens().into_iter().map(|it| it.1).filter(|it| it.len() < 5000).collect());
-
-pub fn seeded(cases: u32) -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(6);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
-}
 
 /// Runs every reader. Whatever parses must come back from JSON, and print no control character.
 fn exercise(bytes: &[u8], other: &[u8]) {

@@ -4,18 +4,13 @@ use dxpack::ErrorKind;
 use dxpack::ir::Module;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::{RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
 
-use crate::corpus;
 use crate::craft::{ATTACHMENTS, Craft, METADATA};
+use crate::modules;
 
 fn runner(cases: u32) -> TestRunner {
-    let config = ProptestConfig::with_cases(cases);
-    TestRunner::new(ProptestConfig {
-        rng_seed: RngSeed::Fixed(37),
-        failure_persistence: None,
-        ..config
-    })
+    TestRunner::new(crate::common::seeded(cases))
 }
 
 /// Whatever is read and written must be read again.
@@ -42,9 +37,9 @@ fn arbitrary_bytes_never_panic() {
 
 #[test]
 fn flipped_bits_never_panic() {
-    let mut modules = corpus::modules();
+    let mut modules = modules::all();
     modules.retain(|(_, bitcode)| bitcode.len() < 6000);
-    modules.push((String::new(), corpus::frontend("library.llvm22.bc")));
+    modules.push((String::new(), crate::common::read("frontend/library.llvm22.bc")));
     let flips = prop::collection::vec(any::<Index>(), 1..4);
     let outcome = runner(2000).run(&(any::<Index>(), flips), |(module, flips)| {
         let mut bitcode = module.get(&modules).1.clone();
@@ -59,7 +54,7 @@ fn flipped_bits_never_panic() {
 
 #[test]
 fn every_truncation_is_called_one() {
-    let bitcode = corpus::frontend("library.bc");
+    let bitcode = crate::common::read("frontend/library.bc");
     for length in 1..bitcode.len() {
         let error = Module::parse(&bitcode[..length]).unwrap_err();
         assert!(error.message().contains("truncated"), "{length}: {error}");
@@ -73,7 +68,7 @@ fn other_kinds_of_file_are_named() {
         ("pixel.dxil", "shader container"),
         ("pixel.llvm22.bc", "recent LLVM"),
     ] {
-        let error = Module::parse(&corpus::frontend(file)).unwrap_err();
+        let error = Module::parse(&crate::common::read(&format!("frontend/{file}"))).unwrap_err();
         assert!(
             error.kind() == ErrorKind::WrongFormat && error.message().contains(kind),
             "{error}"
@@ -84,7 +79,7 @@ fn other_kinds_of_file_are_named() {
 #[test]
 fn a_wrapper_is_looked_through() {
     let refusal = |file, offset: u32| {
-        let bitcode = corpus::frontend(file);
+        let bitcode = crate::common::read(&format!("frontend/{file}"));
         let header = [0x0B17_C0DE, 0, offset, bitcode.len().try_into().unwrap(), 0];
         let wrapped = [header.map(u32::to_le_bytes).concat(), bitcode].concat();
         Module::parse(&wrapped).unwrap_err().to_string()

@@ -1,24 +1,11 @@
-//! Runs an outside program as a filter.
+//! Compares modules through a disassembler.
 
-use std::io::{Seek, Write};
-use std::process::Command;
-
-/// Gives what it prints. It must succeed.
-pub fn run(command: &str, input: &[u8]) -> Vec<u8> {
-    let mut file = tempfile::tempfile().unwrap();
-    file.write_all(input).unwrap();
-    file.rewind().unwrap();
-    let mut words = command.split(' ');
-    let output = Command::new(words.next().unwrap()).args(words).stdin(file).output();
-    let output = output.unwrap_or_else(|error| panic!("{command}: {error}"));
-    assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
-    output.stdout
-}
+use crate::common::tool::filter_to_text;
 
 /// Checks that a disassembler sees no change when a module is read and written.
 pub fn assert_same_disassembly(disassembler: &str, name: &str, bitcode: &[u8]) {
-    let [before, after] = [bitcode, &crate::corpus::rewritten(bitcode)].map(|bitcode| {
-        let text = String::from_utf8(run(disassembler, bitcode)).unwrap();
+    let [before, after] = [bitcode, &crate::modules::rewritten(bitcode)].map(|bitcode| {
+        let text = filter_to_text(disassembler, bitcode);
         // This comment follows the order of use lists, which is not kept.
         text.lines()
             .map(|line| line.split("; preds").next().unwrap().to_owned())

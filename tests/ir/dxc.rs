@@ -1,21 +1,20 @@
 //! DXC's own LLVM 3.7 as the reader and writer to agree with.
 
-use std::fs;
-
-use crate::corpus;
-use crate::tool::{assert_same_disassembly, run};
+use crate::common::{read, tool::filter};
+use crate::disassembly::assert_same_disassembly;
+use crate::modules;
 
 #[test]
 #[ignore = "needs DXC's llvm-dis"]
 fn the_disassembly_is_unchanged() {
-    for (name, bitcode) in corpus::modules() {
-        assert_same_disassembly("llvm-dis", &name, &bitcode);
+    for (name, bitcode) in modules::all() {
+        assert_same_disassembly("llvm-dis -o out", &name, &bitcode);
     }
 }
 
 #[test]
 #[ignore = "needs DXC's llvm-as and llvm-dis"]
 fn what_shaders_rarely_use_is_kept_too() {
-    let source = fs::read(corpus::data().join("ir/rare.ll")).unwrap();
-    assert_same_disassembly("llvm-dis", "rare.ll", &run("llvm-as", &source));
+    let source = read("ir/rare.ll");
+    assert_same_disassembly("llvm-dis -o out", "rare.ll", &filter("llvm-as -o out", &[&source]));
 }

@@ -1,11 +1,11 @@
 //! Modules as compilers write them.
 
-use crate::corpus::{self, rewritten};
 use crate::craft::{ATTACHMENTS, Craft, FUNCTION, METADATA};
+use crate::modules::{self, rewritten};
 
 #[test]
 fn what_is_written_is_read_and_written_again_unchanged() {
-    let modules = corpus::modules();
+    let modules = modules::all();
     assert!(modules.len() > 180);
     for (name, bitcode) in modules {
         let written = rewritten(&bitcode);
@@ -15,7 +15,7 @@ fn what_is_written_is_read_and_written_again_unchanged() {
 
 #[test]
 fn padding_after_the_module_is_ignored() {
-    let bitcode = corpus::frontend("compute.bc");
+    let bitcode = crate::common::read("frontend/compute.bc");
     assert!(rewritten(&[&bitcode[..], &[0xAB; 7]].concat()) == rewritten(&bitcode));
 }
 

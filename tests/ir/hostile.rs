@@ -1,7 +1,7 @@
 //! Small inputs that would cost a careless reader or writer much time, memory or stack.
 
-use crate::corpus::rewritten;
 use crate::craft::{CONSTANTS, Craft, FUNCTION, ID_BITS, METADATA};
+use crate::modules::rewritten;
 
 /// Deeper than any stack that a test thread has.
 const DEEP: u64 = 50_000;

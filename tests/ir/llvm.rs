@@ -2,15 +2,16 @@
 
 use dxpack::ir::Module;
 
-use crate::corpus;
-use crate::tool::{assert_same_disassembly, run};
+use crate::common::tool::{filter, filter_to_text};
+use crate::disassembly::assert_same_disassembly;
+use crate::modules;
 
 #[test]
 #[ignore = "needs llvm-bcanalyzer-22"]
 fn the_analyzer_reads_what_is_written() {
-    for (name, bitcode) in corpus::modules() {
-        let [before, after] = [&bitcode, &corpus::rewritten(&bitcode)].map(|bitcode| {
-            let dump = String::from_utf8(run("llvm-bcanalyzer-22 -dump", bitcode)).unwrap();
+    for (name, bitcode) in modules::all() {
+        let [before, after] = [&bitcode, &modules::rewritten(&bitcode)].map(|bitcode| {
+            let dump = filter_to_text("llvm-bcanalyzer-22 -dump", bitcode);
             assert!(dump.contains("Stream type: LLVM IR"), "{name}");
             ["<FUNCTION_BLOCK", "<INST_", "<NAMED_NODE"].map(|tag| dump.matches(tag).count())
         });
@@ -23,7 +24,7 @@ fn the_analyzer_reads_what_is_written() {
 fn the_disassembly_is_unchanged() {
     // Today's LLVM refuses DXIL's data layout.
     let disassembler = "opt-22 -S -disable-verify -data-layout=e -mtriple=x86_64";
-    for (name, bitcode) in corpus::modules() {
+    for (name, bitcode) in modules::all() {
         assert_same_disassembly(disassembler, &name, &bitcode);
     }
 }
@@ -43,6 +44,6 @@ fn what_llvm_3_7_lacks_is_not_taken_for_damage() {
         !named = !{!0}
         !0 = !{!"text", ptr @other, bfloat 1.0, !DIFile(filename: "a", directory: "b")}
     "#;
-    let error = Module::parse(&run("llvm-as-22", source.as_bytes())).unwrap_err();
+    let error = Module::parse(&filter("llvm-as-22 -o out", &[source.as_bytes()])).unwrap_err();
     assert!(error.message().contains("recent LLVM"), "{error}");
 }

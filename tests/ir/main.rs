@@ -1,10 +1,12 @@
 //! Reading and writing LLVM bitcode.
 
-mod corpus;
+#[path = "../common/mod.rs"]
+mod common;
 mod craft;
 mod damaged;
+mod disassembly;
 mod dxc;
 mod goldens;
 mod hostile;
 mod llvm;
-mod tool;
+mod modules;

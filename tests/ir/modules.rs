@@ -1,16 +1,16 @@
 //! The modules that DXC wrote.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use dxpack::ir::Module;
 use dxpack::{Container, PartName};
 
+use crate::common::data;
+
 /// The name and bitcode of each module in `tests/data`, those with debug information included.
-pub fn modules() -> Vec<(String, Vec<u8>)> {
+pub fn all() -> Vec<(String, Vec<u8>)> {
     let mut modules = Vec::new();
-    for entry in ["dxc", "frontend"].iter().flat_map(|dir| fs::read_dir(data().join(dir)).unwrap())
-    {
+    for entry in ["dxc", "frontend"].iter().flat_map(|dir| fs::read_dir(data(dir)).unwrap()) {
         let path = entry.unwrap().path();
         let name = path.file_name().unwrap().to_str().unwrap();
         let bytes = fs::read(&path).unwrap();
@@ -30,12 +30,4 @@ pub fn modules() -> Vec<(String, Vec<u8>)> {
 
 pub fn rewritten(bitcode: &[u8]) -> Vec<u8> {
     Module::parse(bitcode).unwrap().to_bitcode().unwrap()
-}
-
-pub fn frontend(file: &str) -> Vec<u8> {
-    fs::read(data().join("frontend").join(file)).unwrap()
-}
-
-pub fn data() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data")
 }

@@ -1,24 +1,18 @@
 //! DXC accepts and refuses the same text, and writes the same bytes.
 
-use std::fs;
-use std::process::Command;
-
 use dxpack::info::*;
 use dxpack::root_signature::{RootSignature, Version};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::compiled;
-use crate::generate::{config, signature};
+use crate::generate::signature;
 use crate::macros::SAME_SIGNATURE;
+use crate::{compiled, seeded};
 
 /// The container that DXC makes, if it accepts the source.
 fn dxc(source: &str, profile: &str, entry: &str) -> Option<Vec<u8>> {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("in.hlsl"), source).unwrap();
-    let arguments = ["-T", profile, "-E", entry, "in.hlsl", "-Fo", "out.dxil"];
-    let output = Command::new("dxc").args(arguments).current_dir(&folder).output().expect("dxc");
-    output.status.success().then(|| fs::read(folder.path().join("out.dxil")).unwrap())
+    let command = format!("dxc -T {profile} -E {entry} in -Fo out");
+    crate::tool::run(&command, &[("in", source.as_bytes())]).ok()
 }
 
 #[track_caller]
@@ -54,7 +48,7 @@ fn macros_expand_as_in_dxc() {
 }
 
 proptest! {
-    #![proptest_config(config(300))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     #[ignore = "needs dxc"]

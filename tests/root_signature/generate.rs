@@ -6,12 +6,6 @@ use dxpack::root_signature::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
-
-pub fn config(cases: u32) -> ProptestConfig {
-    let rng_seed = RngSeed::Fixed(0x5254_5330);
-    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
-}
 
 /// Any variant of an enum that files store as a number.
 macro_rules! variant {

@@ -114,6 +114,13 @@ fn a_part_that_is_cut_short_anywhere_is_refused() {
 }
 
 #[test]
+fn even_an_empty_list_must_lie_inside_the_part() {
+    let mut bytes = golden("rootsig_empty");
+    bytes[16] += 4;
+    assert_refused(RootSignature::parse(&bytes), "an empty list");
+}
+
+#[test]
 fn an_unknown_number_is_named_with_its_place() {
     for (offset, cause) in [
         (0, "99 is not a known root-signature version"),

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 mod cli;
+#[path = "../common/mod.rs"]
+mod common;
 mod convert;
 mod dxc;
 mod generate;
@@ -14,13 +16,14 @@ mod rules;
 mod shader;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use common::{assert_refused, seeded, tool};
 use dxpack::root_signature::{RootSignature, Version};
 use dxpack::{Container, PartName};
 
 fn data(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/root_signature").join(name)
+    common::data("root_signature").join(name)
 }
 
 fn files_ending_in(extension: &str) -> Vec<PathBuf> {
@@ -42,12 +45,6 @@ fn golden(name: &str) -> Vec<u8> {
 #[track_caller]
 fn compiled(text: &str) -> RootSignature {
     text.parse().unwrap()
-}
-
-#[track_caller]
-fn assert_refused<T: std::fmt::Debug>(result: dxpack::Result<T>, cause: &str) {
-    let message = result.expect_err(cause).to_string();
-    assert!(message.contains(cause), "{message:?} does not say {cause:?}");
 }
 
 /// Checks rows of text and a piece of the error that it gives as version 1.1.

@@ -4,16 +4,17 @@ use dxpack::root_signature::{RootSignature, StaticSampler, Version};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::generate::{config, signature};
+use crate::generate::signature;
+use crate::seeded;
 
 const VERSIONS: &[Version] = &[Version::V1_0, Version::V1_1, Version::V1_2];
 
 fn valid() -> impl Strategy<Value = RootSignature> {
-    signature(VERSIONS).prop_filter("invalid", |signature| signature.validate().is_ok())
+    signature(VERSIONS).prop_filter("invalid", |signature| signature.check().is_ok())
 }
 
 proptest! {
-    #![proptest_config(config(200))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn bytes_round_trip(signature in signature(VERSIONS)) {
@@ -41,7 +42,7 @@ proptest! {
     #[test]
     fn a_later_version_is_valid_and_converts_back(signature in valid()) {
         let latest = signature.to_version(Version::V1_2)?;
-        latest.validate()?;
+        latest.check()?;
         prop_assert_eq!(latest.to_version(signature.version)?, signature);
     }
 
@@ -70,7 +71,7 @@ proptest! {
         let mut source = signature.to_hlsl("RS")?;
         source.insert_str(START + at.index(source.len() - START), noise);
         match RootSignature::from_hlsl(&source, "RS", signature.version) {
-            Ok(compiled) => compiled.validate()?,
+            Ok(compiled) => compiled.check()?,
             Err(error) => prop_assert!(source.get(error.span().unwrap().bytes.clone()).is_some()),
         }
     }

@@ -26,7 +26,7 @@ fn registers_may_not_overlap_for_one_stage() {
         "SRV(t0), UAV(u0), SRV(t0, space=1), DescriptorTable(SRV(t1, numDescriptors=4)), SRV(t5),
          CBV(b0, visibility=SHADER_VISIBILITY_PIXEL), CBV(b0, visibility=SHADER_VISIBILITY_VERTEX)",
     );
-    assert_eq!(apart.validate(), Ok(()));
+    assert_eq!(apart.check(), Ok(()));
 }
 
 #[test]
@@ -72,10 +72,7 @@ fn values_that_text_cannot_spell_are_checked_too() {
     assert_refused(flagged.to_container(), "root flags: unknown flag bits 0x1000");
 
     let sampler = StaticSampler::new(0).with_lod_range(f32::NAN, 0.0);
-    assert_refused(
-        RootSignature::default().with_static_sampler(sampler).validate(),
-        "minLOD is NaN",
-    );
+    assert_refused(RootSignature::default().with_static_sampler(sampler).check(), "minLOD is NaN");
 }
 
 #[test]
