@@ -56,13 +56,20 @@ fn escape_controls(json: &str) -> String {
     escaped
 }
 
+/// Bounds the memory that reading takes. Punctuation inside strings counts too, which is safe.
+pub(crate) fn check_size(text: &str) -> Result<()> {
+    limits::JSON_BYTES.check(text.len())?;
+    limits::JSON_OBJECTS.check(text.matches('{').count())?;
+    limits::JSON_VALUES.check(text.bytes().filter(|byte| b",[".contains(byte)).count()).map(drop)
+}
+
 pub(crate) fn read<T: DeserializeOwned>(kind: &'static str, text: &str) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         format_version: u32,
     }
 
-    limits::JSON_BYTES.check(text.len())?;
+    check_size(text)?;
     let text = text.trim_start_matches('\u{FEFF}');
     if let found @ (FileKind::Empty | FileKind::Container | FileKind::Bitcode) =
         FileKind::of(text.as_bytes())

@@ -1,4 +1,31 @@
-//! Packs DXIL into signed Direct3D 12 shader containers.
+//! Packs DXIL into signed Direct3D 12 shader containers, byte-identical to DXC's.
+//!
+//! ```
+//! # let bitcode = include_bytes!("../samples/blur.bc").to_vec();
+//! let bytes = dxpack::build(&bitcode)?;
+//!
+//! let container = dxpack::Container::parse(&bytes)?;
+//! assert_eq!(container.psv()?.and_then(|psv| psv.num_threads()), Some([64, 1, 1]));
+//! assert!(dxpack::verify(&bytes).passed());
+//! # Ok::<(), dxpack::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Pack bitcode | [`build`], or [`ContainerBuilder`] for more choices |
+//! | Describe a shader | [`analyze`], or make a [`ModuleInfo`] from the types in [`info`] |
+//! | Write a shader with no LLVM | [`builder`] |
+//! | Give your own module its `dx.*` metadata | [`lower`], or [`ModuleInfo::to_metadata`] |
+//! | Read a container | [`Container`], whose methods decode its [`parts`] |
+//! | Find its faults | [`verify`], [`verify_pipeline`], [`diff`] |
+//! | Change it | [`Container::edit`], or [`Container::to_json`] and [`assemble`] |
+//! | Compile or check a root signature | [`root_signature`] |
+//! | Write or read AMDGPU notes | `amdgpu`, with the default feature of that name |
+//!
+//! No input makes a function panic. An [`Error`] says what is wrong, where, and how to fix it.
+//!
+//! The default feature `cli` is only for the `dxpack` program, so a library can depend on this
+//! crate with `default-features = false`.
 
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 #![cfg_attr(test, allow(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
@@ -34,7 +61,7 @@ pub use container::{Container, DigestKind, Editor, Part, PartName};
 pub use describe::{Difference, assemble, diff};
 pub use error::{Error, ErrorKind, Result, TextSpan};
 pub use info::ModuleInfo;
-pub use limits::MAX_INPUT_BYTES;
+pub use limits::{MAX_INPUT_BYTES, MAX_TEXT_BYTES};
 pub use package::ContainerBuilder;
 pub use verify::{Fault, FaultKind, Report, verify, verify_pipeline};
 
@@ -44,6 +71,12 @@ pub mod metadata {
 }
 
 use file_kind::FileKind;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/compiler-guide.md")]
+#[doc = include_str!("../docs/root-signatures.md")]
+struct Manual;
 
 /// Turns LLVM 3.7 bitcode into a signed container: analysed, checked, and the same bytes as DXC's.
 ///

@@ -40,10 +40,15 @@ const MIB: usize = 1 << 20;
 /// The size of the largest input of any kind that dxpack takes.
 pub const MAX_INPUT_BYTES: usize = 128 * MIB;
 
+/// The size of the largest text that dxpack takes: JSON, assembly or HLSL.
+pub const MAX_TEXT_BYTES: usize = 64 * MIB;
+
 pub(crate) const CONTAINER_BYTES: Limit = Limit::new("bytes in a container", MAX_INPUT_BYTES);
 pub(crate) const PARTS: Limit = Limit::new("parts in a container", 1024);
 pub(crate) const NESTING: Limit = Limit::new("levels of nesting", 64);
-pub(crate) const JSON_BYTES: Limit = Limit::new("bytes of JSON", 64 * MIB);
+pub(crate) const JSON_BYTES: Limit = Limit::new("bytes of JSON", MAX_TEXT_BYTES);
+pub(crate) const JSON_OBJECTS: Limit = Limit::new("objects in JSON", 1 << 18);
+pub(crate) const JSON_VALUES: Limit = Limit::new("values in JSON", 1 << 21);
 
 // Descriptions. Past these nothing is refused: a part is shown as bytes, or a list is cut short.
 pub(crate) const DESCRIBED_PART_BYTES: usize = 2 * MIB;
@@ -116,10 +121,10 @@ pub(crate) fn decoded_bytes(input_bytes: usize) -> usize {
 // AMDGPU notes.
 #[cfg(feature = "amdgpu")]
 pub(crate) mod amdgpu {
-    use super::{Limit, MAX_INPUT_BYTES, MIB};
+    use super::{Limit, MAX_INPUT_BYTES, MAX_TEXT_BYTES, MIB};
 
     pub(crate) const ELF_BYTES: Limit = Limit::new("bytes in an ELF file", MAX_INPUT_BYTES);
-    pub(crate) const TEXT_BYTES: Limit = Limit::new("bytes of assembly or YAML", 64 * MIB);
+    pub(crate) const TEXT_BYTES: Limit = Limit::new("bytes of assembly or YAML", MAX_TEXT_BYTES);
     pub(crate) const SECTIONS: Limit = Limit::new("sections or segments in an ELF file", 1 << 18);
     pub(crate) const NOTES: Limit = Limit::new("notes", 1 << 16);
     pub(crate) const NOTE_BYTES: Limit = Limit::new("bytes of notes", 16 * MIB);

@@ -77,11 +77,10 @@ impl<'de> Deserialize<'de> for Digest {
 impl Container<'_> {
     /// The editable JSON form, from which [`assemble`] makes these same bytes again.
     pub fn to_json(&self) -> Result<String> {
-        let fits = |size: usize| {
-            let help = "`dxpack extract` and `dxpack add` edit a container of any size";
-            limits::JSON_BYTES.check(size).map_err(|error| error.with_help(help))
+        let too_large = |error: Error| {
+            error.with_help("`dxpack extract` and `dxpack add` edit a container of any size")
         };
-        fits(2 * self.as_bytes().len())?;
+        limits::JSON_BYTES.check(2 * self.as_bytes().len()).map_err(too_large)?;
         let (layout, stage) = (self.layout(), self.stage());
         let mut seen = HashSet::new();
         let parts = layout.parts.iter().map(|&Placed { gap_before, name, data }| Entry {
@@ -102,7 +101,7 @@ impl Container<'_> {
             trailing: layout.trailing.into(),
         };
         let text = json::write(KIND, &document)?;
-        fits(text.len()).map(|_| text)
+        json::check_size(&text).map(|()| text).map_err(too_large)
     }
 }
 

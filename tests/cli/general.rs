@@ -100,3 +100,20 @@ fn output_to_a_full_disk_is_one_error() {
         OutputAssert::new(output).code(1).stderr_eq("error: <stdout>: cannot write: [..]\n");
     }
 }
+
+#[test]
+fn text_is_measured_before_it_is_decoded() {
+    let folder = Folder::with(&[("in", b"")]);
+    let file = fs::File::options().write(true).open(folder.path("in")).unwrap();
+    file.set_len(dxpack::MAX_TEXT_BYTES as u64 + 1).unwrap();
+    folder.says("assemble in -o out", 1, "bytes of text");
+    folder.says("root-signature compile in -o out", 1, "bytes of text");
+}
+
+#[test]
+fn an_error_quotes_its_line_unless_that_is_huge() {
+    let (tall, wide) = ("\r\n".repeat(999) + "CBV(t0)\r\n", " ".repeat(100_000) + "CBV(t0)");
+    let folder = Folder::with(&[("tall", tall.as_bytes()), ("wide", wide.as_bytes())]);
+    folder.says("root-signature compile tall -o out", 1, "1000 | CBV(t0)\n     |     ^^");
+    folder.says("root-signature compile wide -o out", 1, "(at line 1, column 100005)");
+}

@@ -93,3 +93,9 @@ fn another_document_is_named() {
     let later = assemble(r#"{ "pieces": [], "format_version": 2 }"#).unwrap_err();
     assert_eq!(later.kind(), ErrorKind::Unsupported);
 }
+
+#[test]
+fn a_flood_of_small_values_is_refused_before_it_is_read() {
+    assert_refused(assemble(&"{},".repeat(300_000)), "more than 262144 objects");
+    assert_refused(dxpack::ModuleInfo::from_json(&"0,".repeat(3_000_000)), "values in JSON");
+}

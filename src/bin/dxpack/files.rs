@@ -44,12 +44,17 @@ pub fn read(path: &Path) -> Outcome<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path) -> Outcome<String> {
-    Ok(decode(&read(path)?))
+    decode(path, &read(path)?)
 }
 
 /// UTF-8, or the UTF-16 that a byte-order mark announces.
-pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+pub fn decode(path: &Path, bytes: &[u8]) -> Outcome<String> {
+    let most = dxpack::MAX_TEXT_BYTES;
+    if bytes.len() > most {
+        let message = format!("larger than the limit of {most} bytes of text");
+        return Err(Failure::in_file(path, message, None));
+    }
+    Ok(encoding_rs::UTF_8.decode(bytes).0.into_owned())
 }
 
 /// Writes binary output, which never goes to a terminal.

@@ -9,6 +9,8 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::files;
 
+const LONGEST_QUOTED_LINE: usize = 1 << 16;
+
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 /// Why a command stops. Its text is safe to show on a terminal.
@@ -72,9 +74,19 @@ impl<T> About<T> for dxpack::Result<T> {
         let Some((error, span)) = self.as_ref().err().and_then(|e| Some((e, e.span()?))) else {
             return self.about(path);
         };
-        let snippet = Snippet::source(text)
+        // The renderer takes many times the memory of what it is given, so it gets one line.
+        let start = text[..span.bytes.start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line = text[start..].lines().next().unwrap_or_default();
+        if line.len() > LONGEST_QUOTED_LINE {
+            return self.about(path);
+        }
+        let in_line = |offset: usize| (offset - start).min(line.len());
+        let snippet = Snippet::source(line)
+            .line_start(span.line)
             .path(printable(&files::label(path)))
-            .annotation(AnnotationKind::Primary.span(span.bytes.clone()));
+            .annotation(
+                AnnotationKind::Primary.span(in_line(span.bytes.start)..in_line(span.bytes.end)),
+            );
         let report = Level::ERROR
             .primary_title(printable(error.message()))
             .element(snippet)

@@ -60,7 +60,7 @@ pub fn load(path: &Path, define: Option<&str>, version: Option<Version>) -> Outc
         stored.check().about(path)?;
         stored.to_version(version.unwrap_or(stored.version)).about(path)?
     } else {
-        compile(path, &files::decode(&bytes), define, version.unwrap_or_default())?
+        compile(path, &files::decode(path, &bytes)?, define, version.unwrap_or_default())?
     };
     for warning in signature.warnings() {
         report::warn(path, warning);
