@@ -121,23 +121,38 @@ fn a_write_that_fails_halfway_leaves_the_original_and_no_partial_file() {
     assert_eq!((folder.list("in").len(), folder.list("out").len()), (1, 0));
 }
 
+/// Sends a signal to a run that ignores SIGHUP, as under `nohup`. Gives how many files it signed.
 #[cfg(unix)]
-#[test]
-fn an_interrupted_run_leaves_each_file_old_or_new() {
+fn signed_despite(signal: &str) -> usize {
     let (folder, new) = (Folder::with(&[]), golden("vs_empty"));
     let names: Vec<_> = (1000..1300).map(|nth| format!("{nth}.dxil")).collect();
     names.iter().for_each(|name| folder.write(name, unsigned(&new)));
 
-    let mut child = folder.command("sign .").stderr(std::process::Stdio::null()).spawn().unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.current_dir(folder.path("")).args(["-c", "trap '' HUP; exec \"$0\" sign . 2>/dev/null"]);
+    let mut child = shell.arg(cargo_bin!("dxpack")).spawn().unwrap();
     let mut is_running = true;
     while is_running && folder.read(&names[0]) != new {
         is_running = child.try_wait().unwrap().is_none();
     }
     if is_running {
-        Command::new("sh").args(["-c", &format!("kill -TERM {}", child.id())]).assert().success();
+        let kill = format!("kill -{signal} {}", child.id());
+        Command::new("sh").args(["-c", &kill]).assert().success();
     }
     child.wait().unwrap();
     assert_eq!(folder.list(""), names);
-    assert!(folder.read(&names[0]) == new);
     assert!(names.iter().all(|name| unsigned(&folder.read(name)) == unsigned(&new)));
+    names.iter().filter(|name| folder.read(name) == new).count()
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_run_leaves_each_file_old_or_new() {
+    assert!(signed_despite("TERM") > 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_that_the_caller_ignores_stops_nothing() {
+    assert_eq!(signed_despite("HUP"), 300);
 }

@@ -3,15 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::{Once, RwLock};
 use std::time::SystemTime;
 
 use atomic_write_file::AtomicWriteFile;
 
-/// Held for reading while a temporary file has a name.
-static UNFINISHED: RwLock<()> = RwLock::new(());
-/// The status that shells give an interrupted command.
-const INTERRUPTED: i32 = 130;
+use crate::interrupt;
 
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     match fs::metadata(path) {
@@ -33,18 +29,11 @@ fn refresh(path: &Path, bytes: &[u8]) -> bool {
 
 /// Waits for the disk, so that not even a power cut costs both the old file and the new.
 fn write_and_rename(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static HANDLER: Once = Once::new();
-    // This fails where the caller has the signals ignored, as `nohup` does, and that is right.
-    HANDLER.call_once(|| {
-        _ = ctrlc::try_set_handler(|| {
-            let _all_finished = UNFINISHED.write();
-            std::process::exit(INTERRUPTED)
-        });
-    });
-    let _unfinished = UNFINISHED.read();
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(bytes)?;
-    file.commit()
+    interrupt::after(|| {
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    })
 }
 
 /// A new file has no original to protect, and waiting for the disk costs more than making it.

@@ -13,6 +13,7 @@ mod diff;
 mod dump;
 mod extract;
 mod files;
+mod interrupt;
 mod lower;
 mod report;
 mod root_signature;

@@ -13,8 +13,8 @@ use rayon::prelude::*;
 pub use find::Kind;
 pub use outputs::Outputs;
 
-use crate::files;
 use crate::report::{self, Failure, Outcome};
+use crate::{files, interrupt};
 
 /// How many results wait in memory for their turn to be shown.
 const WINDOW: usize = 1024;
@@ -104,6 +104,7 @@ impl Batch {
         if self.is_single {
             return self.jobs.iter().try_for_each(|job| show(job, work(job)));
         }
+        interrupt::watch();
         let threads = self.threads.min(self.jobs.len()).clamp(1, WINDOW);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|e| Failure::usage(format!("cannot start {threads} jobs: {e}")))?;
