@@ -1,8 +1,8 @@
 //! Microsoft's validator as the judge of bitcode that dxpack wrote.
 
 use crate::common::tool::dxv;
-use crate::front_end;
 use crate::golden::Golden;
+use crate::{embedded, front_end};
 
 #[test]
 #[ignore = "needs DXC's dxv"]
@@ -18,5 +18,13 @@ fn dxil_with_its_metadata_written_anew_is_valid() {
     for golden in Golden::starting_with("").iter().filter(|it| it.name.contains(".v1_9")) {
         let lowered = dxpack::lower(&golden.bitcode, None).unwrap();
         assert_eq!(dxv(&dxpack::build(&lowered).unwrap()), Ok(()), "{}", golden.name);
+    }
+}
+
+#[test]
+#[ignore = "needs DXC's dxv"]
+fn bitcode_that_gave_up_its_root_signature_or_subobjects_is_valid() {
+    for name in ["root_signature", "subobjects"] {
+        assert_eq!(dxv(&embedded::built(name)), Ok(()), "{name}");
     }
 }

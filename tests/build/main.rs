@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod dxc;
+mod embedded;
 mod errors;
 mod front_end;
 mod golden;
