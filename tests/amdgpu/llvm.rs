@@ -90,12 +90,12 @@ fn every_processor_has_llvms_header() {
 }
 
 /// A function for each stage, a kernel and a callable one, with registers, scratch and LDS.
-fn module(front_end: &str) -> String {
+fn module(front_end: &str, with_lds: bool) -> String {
     let mut module = String::new();
     let conventions = ["ls", "hs", "es", "gs", "vs", "ps", "cs", "kernel", "gfx"];
     for (index, convention) in conventions.iter().enumerate() {
         // llc prints no LDS size for a callable function.
-        let space = if index % 2 == 1 && index < 8 || index == 6 { 3 } else { 5 };
+        let space = if with_lds && [1, 3, 5, 6, 7].contains(&index) { 3 } else { 5 };
         let memory = if space == 3 { format!("@lds{index}") } else { "%stack".into() };
         module += &format!(
             "@lds{index} = internal addrspace(3) global [{floats} x float] poison\n\
@@ -106,7 +106,8 @@ fn module(front_end: &str) -> String {
                store volatile float %level, ptr addrspace({space}) %cell\n\
                ret void\n}}\n",
             floats = 3 + index * 131,
-            register = 20 + index * 7,
+            // The callable one need not save v68. A spill would add registers that llc does not print.
+            register = 20 + index * 6,
         );
     }
     module + front_end
@@ -121,7 +122,8 @@ fn the_builder_agrees_with_llc_on_every_processor() {
         "!amdgpu.pal.metadata.msgpack = !{!0}\n!0 = !{!\"\\81\\AEamdpal.version\\92\\03\\00\"}\n",
     ];
     for processor in processors() {
-        for module in front_ends.map(module) {
+        // For gfx950, llc records less LDS than the function uses.
+        for module in front_ends.map(|front_end| module(front_end, processor != "gfx950")) {
             let llc = format!("llc-22 -mtriple=amdgcn-amd-amdpal -mcpu={processor} -o -");
             let listing = String::from_utf8(filter(&llc, &[module.as_bytes()])).unwrap();
             let theirs =

@@ -12,7 +12,7 @@ fn from_macro(source: &str) -> dxpack::Result<RootSignature> {
 /// DXC compiles each of these to `CBV(b0), SRV(t1)`.
 pub const SAME_SIGNATURE: &[&str] = &[
     "#define RS \"CBV(b0), \" \\\r\n  \"SRV(t1)\"\r\n",
-    "\u{FEFF}#define RS \"CBV(b0), \\  \nSRV(t1)\"",
+    "\u{FEFF}#define RS \"CBV(b0), \" \\  \n \"SRV(t1)\"",
     "/* #define RS \"\"\n*/ # define RS /* a\nb */ \"CBV(b0),\" \"SRV(t1)\" // \"UAV(u0)\"",
     "#define RS \"CBV(b0), SRV(t1)\"\n// #define RS \"\" \\\n#define RS \"\"\n#define RS2 \"\"",
     "#define RS VIEWS \"SRV(t\" SLOT \")\"\n#define VIEWS \"CBV(b0),\"\n#define SLOT 1",
@@ -31,6 +31,14 @@ pub const SAME_SIGNATURE: &[&str] = &[
 fn a_macro_is_read_as_the_preprocessor_does() {
     for source in SAME_SIGNATURE {
         assert_eq!(from_macro(source), Ok(compiled("CBV(b0), SRV(t1)")), "{source}");
+    }
+}
+
+/// DXC refuses these, though its preprocessor joins their lines.
+#[test]
+fn a_line_may_be_continued_anywhere() {
+    for source in ["#define RS \"CBV(\\\nb0)\"", "#define RS \"CBV(\" \\\n\"b0)\""] {
+        assert_eq!(from_macro(source), Ok(compiled("CBV(b0)")), "{source}");
     }
 }
 

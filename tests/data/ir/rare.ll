@@ -24,7 +24,8 @@ $group = comdat any
 @lanes = global <2 x i32> insertelement (<2 x i32> <i32 1, i32 2>, i32 3, i32 ptrtoint (i32* @cell to i32))
 @swapped = global <2 x i32> shufflevector (<2 x i32> bitcast (i64 ptrtoint (i32* @cell to i64) to <2 x i32>), <2 x i32> undef, <2 x i32> <i32 1, i32 0>)
 
-declare fastcc zeroext i8 @variadic(i32* nocapture dereferenceable(4), ...) #0
+declare zeroext i8 @variadic(i32* nocapture dereferenceable(4), ...) #0
+declare fastcc void @fast()
 
 define i32 @"odd name"(i32* noalias align 8 %pointer, <4 x float> %vector, i32) #1 !note !0 {
 entry:
@@ -36,7 +37,8 @@ uses:
   %early.cast = sitofp i32 %late to float
   %early.choice = select i1 %test, i32 %late, i32 %early
   store atomic volatile i32 %late, i32* %pointer singlethread release, align 4
-  %byte = tail call fastcc zeroext i8 (i32*, ...) @variadic(i32* %pointer, i32 %late) #0
+  call fastcc void @fast()
+  %byte = tail call zeroext i8 (i32*, ...) @variadic(i32* %pointer, i32 %late) #0
   switch i32 %late, label %never [ i32 -1, label %defines i32 7, label %end ]
 
 defines:
