@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::limits::MESSAGE_CHARACTERS;
+
 /// A result whose error is [`Error`] unless said otherwise.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -92,7 +94,7 @@ impl Error {
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into();
+        let message = shortened(message.into());
         Self(Box::new(Details { kind, message, help: None, offset: None, span: None }))
     }
 
@@ -130,8 +132,19 @@ impl Error {
 
     /// Leads the message with the thing that holds the fault.
     pub(crate) fn within(mut self, place: impl fmt::Display) -> Self {
-        self.0.message = format!("{place}: {}", self.0.message);
+        self.0.message = shortened(format!("{place}: {}", self.0.message));
         self
+    }
+}
+
+/// A message may quote a value of any length. The place is before it, and the cause often after.
+fn shortened(message: String) -> String {
+    let kept = MESSAGE_CHARACTERS / 2;
+    match (message.char_indices().nth(kept), message.char_indices().nth_back(kept - 1)) {
+        (Some((head, _)), Some((tail, _))) if head < tail => {
+            format!("{}…{}", &message[..head], &message[tail..])
+        }
+        _ => message,
     }
 }
 

@@ -113,6 +113,9 @@ impl Budget {
     }
 }
 
+/// Past this nothing is refused: the middle of an error's message is left out.
+pub(crate) const MESSAGE_CHARACTERS: usize = 4096;
+
 /// How much an input of this size may decode to, counting each use of a shared name or list.
 pub(crate) fn decoded_bytes(input_bytes: usize) -> usize {
     input_bytes.saturating_mul(32).saturating_add(4 * MIB).min(MAX_INPUT_BYTES)

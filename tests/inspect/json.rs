@@ -82,6 +82,16 @@ fn a_mistake_names_its_path() {
 }
 
 #[test]
+fn a_huge_wrong_value_is_quoted_in_part() {
+    let change = |it: &mut Value| it["digest"] = json!("é".repeat(100_000));
+    let error = reassembled(&golden("vs_empty"), change).unwrap_err();
+    assert_eq!(error.message().chars().count(), 4097);
+    for piece in ["container.digest: unknown name", "é…é", "expected one of retail"] {
+        assert_says(&error, piece);
+    }
+}
+
+#[test]
 fn another_document_is_named() {
     let module = dxpack::analyze(&golden("vs_empty")).unwrap().to_json().unwrap();
     assert_says(assemble(&module).unwrap_err(), "found `module` where `container` is needed");
