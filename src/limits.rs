@@ -50,11 +50,12 @@ pub(crate) const JSON_BYTES: Limit = Limit::new("bytes of JSON", MAX_TEXT_BYTES)
 pub(crate) const JSON_OBJECTS: Limit = Limit::new("objects in JSON", 1 << 18);
 pub(crate) const JSON_VALUES: Limit = Limit::new("values in JSON", 1 << 21);
 
-// Descriptions. Past these nothing is refused: a part is shown as bytes, or a list is cut short.
+// Descriptions. Past these nothing is refused: a part is shown as bytes, or output is cut short.
 pub(crate) const DESCRIBED_PART_BYTES: usize = 2 * MIB;
 pub(crate) const FIELD_TEXT_BYTES: usize = 8 * MIB;
 pub(crate) const DIFFERENCES: usize = 1000;
 pub(crate) const FAULTS: usize = 200;
+pub(crate) const MESSAGE_CHARACTERS: usize = 4096;
 
 // Bitcode.
 pub(crate) const RECORD_OPERANDS: Limit = Limit::new("operands in a bitcode record", 1 << 22);
@@ -112,9 +113,6 @@ impl Budget {
         left.map(|left| self.0.set(left)).ok_or_else(refusal)
     }
 }
-
-/// Past this nothing is refused: the middle of an error's message is left out.
-pub(crate) const MESSAGE_CHARACTERS: usize = 4096;
 
 /// How much an input of this size may decode to, counting each use of a shared name or list.
 pub(crate) fn decoded_bytes(input_bytes: usize) -> usize {

@@ -10,10 +10,9 @@ pub fn built(name: &str) -> Vec<u8> {
     let golden = Golden::read(&data(&format!("ir/{name}.dxil")));
     let built = dxpack::build(&read(&format!("ir/{name}.bc"))).unwrap();
     golden.assert_same_derived_parts(&built);
-    let [found, wanted] = [Container::parse(&built).unwrap(), golden.container()];
-    let root_signature = |it: &Container| it.part(PartName::RTS0).map(<[u8]>::to_vec);
-    assert_eq!(root_signature(&found), root_signature(&wanted));
+    golden.assert_same_parts(&built, |name| name == PartName::RTS0);
 
+    let found = Container::parse(&built).unwrap();
     let left = dxpack::analyze(&found.program().unwrap().unwrap().bitcode).unwrap();
     assert_eq!(left, dxpack::analyze(&golden.bitcode).unwrap());
     built

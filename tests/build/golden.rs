@@ -84,7 +84,7 @@ impl Golden {
     }
 
     #[track_caller]
-    fn assert_same_parts(&self, built: &[u8], counts: impl Fn(PartName) -> bool) {
+    pub fn assert_same_parts(&self, built: &[u8], counts: impl Fn(PartName) -> bool) {
         let [found, wanted] = [built, &self.bytes].map(|bytes| {
             let mut parts = Container::parse(bytes).unwrap().parts().to_vec();
             parts.retain(|part| counts(part.name()));
