@@ -36,7 +36,7 @@ mod error;
 mod file_kind;
 mod json;
 mod limits;
-mod text;
+mod terminal;
 mod wire;
 
 #[cfg(feature = "amdgpu")]
@@ -45,16 +45,23 @@ mod analysis;
 mod bitstream;
 mod container;
 mod describe;
+mod dxop;
 mod generate;
-mod lowering;
 mod package;
+mod passes;
+mod text;
 mod verify;
 
 pub mod builder;
+#[cfg(feature = "compile")]
+pub mod compile;
 pub mod info;
 pub mod ir;
+pub mod metadata;
 pub mod parts;
+pub mod reflect;
 pub mod root_signature;
+pub mod validate;
 
 pub use code::Code;
 pub use container::{Container, DigestKind, Editor, Part, PartName};
@@ -64,11 +71,6 @@ pub use info::ModuleInfo;
 pub use limits::{MAX_INPUT_BYTES, MAX_TEXT_BYTES};
 pub use package::ContainerBuilder;
 pub use verify::{Fault, FaultKind, Report, verify, verify_pipeline};
-
-/// DXIL's `dx.*` metadata as a tree or as assembly text, for compilers with their own writer.
-pub mod metadata {
-    pub use crate::lowering::{Metadata, Node, Symbol};
-}
 
 use file_kind::FileKind;
 
@@ -102,6 +104,6 @@ pub fn analyze(input: &[u8]) -> Result<ModuleInfo> {
 /// `validator` replaces the module's own validator version.
 pub fn lower(bitcode: &[u8], validator: Option<info::ValidatorVersion>) -> Result<Vec<u8>> {
     let mut module = ir::Module::parse(bitcode)?;
-    lowering::lower(&mut module, bitcode.len(), validator)?;
+    metadata::lower(&mut module, bitcode.len(), validator)?;
     module.to_bitcode()
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use super::Map;
-use crate::text::Escaped;
+use crate::terminal::Escaped;
 use crate::{Error, Result, limits};
 
 /// A value in MsgPack metadata.

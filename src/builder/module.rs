@@ -10,7 +10,7 @@ use super::types::Extent;
 use super::{Owner, ensure};
 use crate::info::{ComponentType, Entry, SemanticKind};
 use crate::ir::{self, TypeId};
-use crate::{ContainerBuilder, Error, ModuleInfo, Result, lowering};
+use crate::{ContainerBuilder, Error, ModuleInfo, Result, metadata};
 
 /// Builds one shader or library: its types, resources, globals and functions.
 ///
@@ -74,7 +74,7 @@ impl ModuleBuilder {
         }
         let symbols = self.resource_symbols()?;
         self.annotate_functions();
-        lowering::lower_with(&mut self.ir, &mut self.info, &symbols)?;
+        metadata::lower_with(&mut self.ir, &mut self.info, &symbols)?;
         Ok(Shader { bitcode: self.ir.to_bitcode()?, info: self.info })
     }
 

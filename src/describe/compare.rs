@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Contents;
 use crate::info::ShaderStage;
-use crate::text::Escaped;
+use crate::terminal::Escaped;
 use crate::{PartName, limits};
 
 /// The keys under which parts keep the arrangement of their tables, which says nothing to people.

@@ -6,7 +6,7 @@ use super::compare::Comparison;
 use super::json::Digest;
 use super::{Difference, compare_parts};
 use crate::container::{Layout, Placed};
-use crate::text::joined;
+use crate::terminal::joined;
 use crate::{Container, PartName};
 
 /// The fields that differ, which are none only if the two are byte-identical.

@@ -7,7 +7,7 @@ use crate::info::{SubobjectKind, unmangled};
 use crate::parts::{
     FunctionFlags, IoAttribute, NodeAttribute, RdatFunction, RdatNodeIo, RuntimeData,
 };
-use crate::text::{Escaped, joined, table};
+use crate::terminal::{Escaped, joined, table};
 
 pub(super) fn write_library(f: &mut Formatter<'_>, library: &RuntimeData) -> fmt::Result {
     let resources = library.resources.iter().enumerate().map(|(nth, it)| {

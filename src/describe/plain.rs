@@ -9,7 +9,7 @@ use super::compare::text;
 use super::library::write_library;
 use crate::info::ResourceClass;
 use crate::parts::{HashFlags, Psv, Signature, SystemValue};
-use crate::text::{Escaped, joined, table};
+use crate::terminal::{Escaped, joined, table};
 use crate::{Container, DigestKind, PartName, Result, limits};
 
 /// Tables of the parts, bindings, signatures and exports. A damaged part is named as such.

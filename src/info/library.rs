@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Entry, Features, ShaderModel, ShaderStage, StageMask};
 use crate::Code;
 use crate::json::is_default;
-use crate::text::{Escaped, joined};
+use crate::terminal::{Escaped, joined};
 
 /// A function that a library defines, and what its code needs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -50,7 +50,7 @@ impl NodeId {
 
 impl fmt::Display for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[{}]", crate::text::Escaped(&self.name), self.index)
+        write!(f, "{}[{}]", crate::terminal::Escaped(&self.name), self.index)
     }
 }
 

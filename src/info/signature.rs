@@ -202,7 +202,12 @@ impl SignatureElement {
 /// The semantic with its first index, such as `TEXCOORD1`.
 impl fmt::Display for SignatureElement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", crate::text::Escaped(&self.semantic), self.indices.first().unwrap_or(&0))
+        write!(
+            f,
+            "{}{}",
+            crate::terminal::Escaped(&self.semantic),
+            self.indices.first().unwrap_or(&0)
+        )
     }
 }
 

@@ -10,7 +10,7 @@ use crate::ir::{Depth, Module};
 use crate::parts::{CompilerVersion, ShaderHash};
 use crate::root_signature::{RootSignature, Scope};
 use crate::{Container, DigestKind, Error, ModuleInfo, Part, PartName, Result};
-use crate::{container, generate, lowering};
+use crate::{container, generate, metadata};
 use base::Carried;
 
 /// Builds a container, with the choices that [`build`](crate::build) leaves at their defaults.
@@ -78,7 +78,7 @@ impl<'a> ContainerBuilder<'a> {
 
         let mut module = Module::parse(bitcode)?;
         let info = match is_front_end {
-            true => lowering::lower(&mut module, bitcode.len(), None)?,
+            true => metadata::lower(&mut module, bitcode.len(), None)?,
             false => Analysis::complete(&module, bitcode.len())?.info,
         };
         if is_final {

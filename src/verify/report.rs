@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use crate::text::Escaped;
+use crate::terminal::Escaped;
 use crate::{DigestKind, Error, PartName, limits};
 
 /// The class of a [`Fault`], for programs that react to it.

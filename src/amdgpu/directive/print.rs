@@ -7,7 +7,7 @@ use crate::amdgpu::target::Identity;
 use crate::amdgpu::yaml::{self, Radix};
 use crate::amdgpu::{Content, Note, Notes, elf, pal};
 use crate::limits::amdgpu::TEXT_BYTES;
-use crate::text::{Escaped, joined};
+use crate::terminal::{Escaped, joined};
 use crate::{Error, ErrorKind, Result};
 
 pub(in crate::amdgpu) fn print(notes: &Notes, syntax: Syntax) -> Result<String> {

@@ -4,7 +4,7 @@ use crate::Error;
 use crate::amdgpu::value::Fault;
 use crate::amdgpu::{Map, Value, yaml};
 use crate::code::{Coded, name_of};
-use crate::text::joined;
+use crate::terminal::joined;
 
 pub(super) trait Field: Sized {
     fn read(value: Value) -> Result<Self, Fault>;

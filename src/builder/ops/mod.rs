@@ -20,7 +20,7 @@ use super::{FunctionBuilder, Type, Value, Values, ensure};
 use crate::analysis::OPERATIONS;
 use crate::info::{ShaderModel, StageMask};
 use crate::ir::{AttributeKind, DxOp, TypeId};
-use crate::text::joined;
+use crate::terminal::joined;
 use crate::{Error, Result};
 
 /// What an operation does besides giving its result. It sets the attributes of its declaration.

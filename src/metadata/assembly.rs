@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::tree::Placeholder;
 use super::{Metadata, Node, Symbol};
-use crate::text::joined;
+use crate::terminal::joined;
 
 impl Metadata {
     /// The text to append to a module's assembly, with nodes numbered from `first_node`.

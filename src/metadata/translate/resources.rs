@@ -4,7 +4,7 @@ use super::{code, list, tagged, text, tuple};
 use crate::ModuleInfo;
 use crate::info::names::{BufferTag, ViewTag};
 use crate::info::{Resource, ResourceClass, ResourceFlags, ResourceKind, Rule, ValidatorVersion};
-use crate::lowering::{Node, Symbol};
+use crate::metadata::{Node, Symbol};
 
 pub(super) fn lists(info: &ModuleInfo) -> Node {
     super::lists(ResourceClass::METADATA_ORDER.map(|class| {

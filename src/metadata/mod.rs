@@ -1,4 +1,7 @@
-//! From a [`ModuleInfo`] to `dx.*` metadata, and from a front end's module to DXIL.
+//! DXIL's `dx.*` metadata as a tree or as assembly text, for compilers with their own writer.
+
+// `translate` turns a `ModuleInfo` into the tree, `assembly` prints it, and `emit` puts it into a
+// module. `lower` runs them on a front end's module, after `prepare` has removed what DXIL forbids.
 
 mod assembly;
 mod emit;

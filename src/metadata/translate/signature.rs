@@ -5,7 +5,7 @@ use crate::ModuleInfo;
 use crate::code::Coded;
 use crate::info::names::ElementTag;
 use crate::info::{Entry, Rule, ShaderFlags, SignatureKind, TableShape, scalar_count};
-use crate::lowering::Node;
+use crate::metadata::Node;
 
 /// For codes and column numbers, which the checks keep within a byte.
 fn byte(number: u32) -> Node {

@@ -8,7 +8,7 @@ use crate::info::{
     self, Entry, Geometry, Hull, NodeId, NodeIo, NodeIoFlags, Rule, ShaderFlags, ShaderModel,
     ShaderStage, stages,
 };
-use crate::lowering::{Node, Symbol};
+use crate::metadata::{Node, Symbol};
 
 type Property = (EntryTag, Option<Node>);
 

@@ -1,0 +1,1 @@
+//! Compiles WGSL, GLSL and SPIR-V to signed DXIL.

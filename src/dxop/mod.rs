@@ -1,0 +1,1 @@
+//! The operations that DXIL calls as `dx.op` functions.

@@ -1,0 +1,1 @@
+//! A shader's names and buffer layouts.

@@ -1,0 +1,1 @@
+//! DXIL as text: LLVM 3.7's assembly language.
