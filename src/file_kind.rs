@@ -2,23 +2,37 @@
 
 use crate::Error;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FileKind {
+/// What a file is, as far as its first bytes tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FileKind {
+    /// No bytes at all.
     Empty,
+    /// LLVM bitcode, of any version.
     Bitcode,
+    /// A shader container.
     Container,
+    /// A SPIR-V module.
     SpirV,
+    /// An ELF file.
     Elf,
+    /// A program database, in which DXC stores a container with debug information.
     Pdb,
+    /// LLVM IR as text.
     TextualIr,
+    /// JSON.
     Json,
+    /// HLSL source.
     Hlsl,
+    /// Any other text.
     Text,
+    /// Any other bytes.
     Unknown,
 }
 
 impl FileKind {
-    pub(crate) fn of(bytes: &[u8]) -> Self {
+    /// Looks at the magic number, or at the words in the first 64 KiB of a text.
+    pub fn of(bytes: &[u8]) -> Self {
         match bytes {
             [] => Self::Empty,
             [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => Self::Bitcode,
