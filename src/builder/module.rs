@@ -74,7 +74,7 @@ impl ModuleBuilder {
         }
         let symbols = self.resource_symbols()?;
         self.annotate_functions();
-        metadata::lower_with(&mut self.ir, &mut self.info, &symbols)?;
+        metadata::lower_with(&mut self.ir, &mut self.info, &symbols, metadata::Choices::default())?;
         Ok(Shader { bitcode: self.ir.to_bitcode()?, info: self.info })
     }
 

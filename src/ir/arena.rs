@@ -19,18 +19,18 @@ pub(crate) struct Id<T>(NonZeroU32, PhantomData<fn() -> T>);
 
 impl<T> Id<T> {
     #[inline]
-    pub(super) fn new(index: usize) -> Self {
+    pub(crate) fn new(index: usize) -> Self {
         Self(NonZeroU32::MIN.saturating_add(short(index)), PhantomData)
     }
 
     /// 0 is none. It saturates like [`new`](Self::new).
     #[inline]
-    pub(super) fn counted_from_one(number: u64) -> Option<Self> {
+    pub(crate) fn counted_from_one(number: u64) -> Option<Self> {
         NonZeroU32::new(u32::try_from(number).unwrap_or(u32::MAX)).map(|it| Self(it, PhantomData))
     }
 
     #[inline]
-    pub(super) fn highest(ids: &[Option<Self>]) -> Option<Self> {
+    pub(crate) fn highest(ids: &[Option<Self>]) -> Option<Self> {
         let highest = ids.iter().map(|id| id.map_or(0, |id| id.0.get())).fold(0, u32::max);
         Self::counted_from_one(highest.into())
     }
@@ -67,7 +67,7 @@ impl<T> List<T> {
     }
 
     /// The part of the list at these positions, if it is long enough.
-    pub(super) fn part(self, start: usize, length: usize) -> Option<Self> {
+    pub(crate) fn part(self, start: usize, length: usize) -> Option<Self> {
         let fits = start.checked_add(length)? <= self.len();
         fits.then(|| Self { start: self.start + short(start), length: short(length), ..self })
     }
@@ -159,12 +159,12 @@ impl<T> Arena<T> {
     }
 
     /// The handle that the next item will get.
-    pub(super) fn next_id(&self) -> Id<T> {
+    pub(crate) fn next_id(&self) -> Id<T> {
         Id::new(self.len())
     }
 
     #[inline]
-    pub(super) fn push(&mut self, item: T) -> Id<T> {
+    pub(crate) fn push(&mut self, item: T) -> Id<T> {
         let id = self.next_id();
         self.reserve(1);
         self.0.push(item);
@@ -172,7 +172,7 @@ impl<T> Arena<T> {
     }
 
     #[inline]
-    pub(super) fn extend(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
+    pub(crate) fn extend(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
         let (start, items) = (self.len(), items.into_iter());
         self.reserve(items.size_hint().0);
         self.0.extend(items);
@@ -181,11 +181,11 @@ impl<T> Arena<T> {
 
     /// Everything that was added since the arena had this length.
     #[inline]
-    pub(super) fn since(&self, start: usize) -> List<T> {
+    pub(crate) fn since(&self, start: usize) -> List<T> {
         List { start: short(start), length: short(self.len() - start), item: PhantomData }
     }
 
-    pub(super) fn memory(&self) -> usize {
+    pub(crate) fn memory(&self) -> usize {
         self.0.capacity() * size_of::<T>()
     }
 

@@ -1,7 +1,9 @@
 //! Basic blocks and instructions.
 
+use super::body::{Chain, Links};
 use super::{
-    AttributesId, DxOp, FunctionId, Id, List, MetadataId, MetadataKind, Module, Text, TypeId, Value,
+    AttributesId, DxOp, Function, FunctionId, Id, List, MetadataId, MetadataKind, Module, Text,
+    TypeId, Value,
 };
 use crate::code::Coded;
 
@@ -12,7 +14,8 @@ pub(crate) type InstructionId = Id<Instruction>;
 pub(crate) struct Block {
     pub(crate) name: Text,
     /// The last one, and no other, is a terminator.
-    pub(crate) instructions: List<InstructionId>,
+    pub(super) instructions: Chain<Instruction>,
+    pub(super) links: Links<Self, Function>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +26,7 @@ pub(crate) struct Instruction {
     pub(crate) operands: List<Value>,
     /// Kept apart because most instructions have none.
     notes: Option<Id<Notes>>,
+    pub(super) links: Links<Self, Block>,
 }
 
 /// What an instruction carries that does not change its result.
@@ -109,11 +113,19 @@ impl Op {
             _ => List::EMPTY,
         }
     }
+
+    /// The block that each operand of a phi comes from.
+    pub(crate) fn incoming_blocks(self) -> List<BlockId> {
+        match self {
+            Self::Phi { blocks } => blocks,
+            _ => List::EMPTY,
+        }
+    }
 }
 
 /// An alignment as bitcode stores it: 0 for none, else one more than its logarithm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Alignment(pub(super) u8);
+pub(crate) struct Alignment(pub(crate) u8);
 
 impl Alignment {
     /// None for 0, and otherwise the largest power of two that divides `bytes`.
@@ -128,7 +140,7 @@ impl Alignment {
 
 /// Flags whose meaning depends on the operation and its type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct MathFlags(pub(super) u8);
+pub(crate) struct MathFlags(pub(crate) u8);
 
 impl MathFlags {
     pub(crate) const NONE: Self = Self(0);
@@ -136,14 +148,14 @@ impl MathFlags {
     pub(crate) const FAST: Self = Self(0x1F);
 
     /// Records end without this field if no flag is set.
-    pub(super) fn field(self) -> Option<u64> {
+    pub(crate) fn field(self) -> Option<u64> {
         (self != Self::NONE).then_some(self.0.into())
     }
 }
 
 /// The calling convention and the tail-call marks, as bitcode stores them. The default is DXIL's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct CallConvention(pub(super) u16);
+pub(crate) struct CallConvention(pub(crate) u16);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Access {
@@ -256,7 +268,7 @@ coded_enum! {
 
 impl Instruction {
     pub(crate) fn new(op: Op, ty: TypeId, operands: List<Value>) -> Self {
-        Self { op, ty, operands, notes: None }
+        Self { op, ty, operands, notes: None, links: Links::default() }
     }
 }
 

@@ -1,10 +1,8 @@
 //! Adds types, constants and metadata so that equal ones share a handle.
 
-use std::collections::HashMap;
-
 use super::{
-    Constant, ConstantId, ConstantKind, List, Metadata, MetadataId, Module, Text, Type, TypeId,
-    Value,
+    Constant, ConstantId, ConstantKind, FastMap, List, Metadata, MetadataId, Module, Text, Type,
+    TypeId, Value,
 };
 
 /// A type with its lists taken out of the module and blanked, so that it compares by content.
@@ -19,10 +17,10 @@ enum MetadataKey {
 
 /// Every type is here. Constants and metadata that were read are not: the writer merges those.
 #[derive(Clone, Default)]
-pub(super) struct Interned {
-    types: HashMap<TypeKey, TypeId>,
-    constants: HashMap<(Constant, Vec<u64>, Vec<Value>), ConstantId>,
-    metadata: HashMap<MetadataKey, MetadataId>,
+pub(crate) struct Interned {
+    types: FastMap<TypeKey, TypeId>,
+    constants: FastMap<(Constant, Vec<u64>, Vec<Value>), ConstantId>,
+    metadata: FastMap<MetadataKey, MetadataId>,
 }
 
 impl Module {
@@ -31,7 +29,7 @@ impl Module {
     }
 
     /// The handle of the first type that is equal to `ty`, which is `id` if there is none yet.
-    pub(super) fn first_equal_type(&mut self, mut ty: Type, id: TypeId) -> TypeId {
+    pub(crate) fn first_equal_type(&mut self, mut ty: Type, id: TypeId) -> TypeId {
         let (name, members) = match &mut ty {
             Type::Struct { name, fields, .. } => {
                 (name.as_mut().map(std::mem::take), std::mem::take(fields))
@@ -92,6 +90,10 @@ impl Module {
     pub(crate) fn intern_integer(&mut self, bits: u32, value: u64) -> Value {
         let ty = self.intern_type(Type::Integer(bits));
         self.intern_constant(ty, ConstantKind::Integer(value))
+    }
+
+    pub(crate) fn undef(&mut self, ty: TypeId) -> Value {
+        self.intern_constant(ty, ConstantKind::Undef)
     }
 
     pub(crate) fn intern_metadata_string(&mut self, text: impl AsRef<[u8]>) -> MetadataId {

@@ -23,7 +23,7 @@ pub(crate) enum Metadata {
 }
 
 impl Metadata {
-    pub(super) fn operands(self) -> List<Option<MetadataId>> {
+    pub(crate) fn operands(self) -> List<Option<MetadataId>> {
         match self {
             Self::Tuple { operands, .. } | Self::Debug { operands, .. } => operands,
             Self::String(_) | Self::Value(_) => List::EMPTY,
@@ -33,15 +33,15 @@ impl Metadata {
 
 #[derive(Clone, Debug)]
 pub(crate) struct NamedMetadata {
-    pub(super) name: Text,
+    pub(crate) name: Text,
     /// None of them is `None`; sharing the type lets one accessor serve both.
-    pub(super) nodes: List<Option<MetadataId>>,
+    pub(crate) nodes: List<Option<MetadataId>>,
 }
 
 /// What metadata is attached to an instruction as.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MetadataKind {
-    pub(super) name: Text,
+    pub(crate) name: Text,
 }
 
 impl Module {
@@ -103,7 +103,7 @@ impl Module {
     }
 
     /// Whether it wraps a value of one function, so that only that function's calls can use it.
-    pub(super) fn is_local_metadata(&self, id: MetadataId) -> bool {
+    pub(crate) fn is_local_metadata(&self, id: MetadataId) -> bool {
         matches!(self[id], Metadata::Value(Value::Argument(_) | Value::Instruction(_)))
     }
 

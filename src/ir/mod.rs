@@ -6,14 +6,17 @@
 
 mod arena;
 mod attributes;
-mod codes;
+mod body;
+pub(crate) mod codes;
 mod dx_op;
+mod graph;
 mod instruction;
 mod intern;
 mod layout;
 mod metadata;
 mod module;
 mod read;
+mod side_table;
 mod symbol;
 #[cfg(test)]
 mod tests;
@@ -23,14 +26,17 @@ mod write;
 
 pub use module::Module;
 
-pub(crate) use arena::{Id, List};
+pub(crate) use arena::{Arena, Id, List};
 pub(crate) use attributes::*;
-pub(crate) use dx_op::DxOp;
+pub(crate) use body::Position;
+pub(crate) use dx_op::*;
+pub(crate) use graph::*;
 pub(crate) use instruction::*;
 pub(crate) use layout::Layout;
 pub(crate) use metadata::*;
 pub(crate) use module::Text;
 pub(crate) use read::Depth;
+pub(crate) use side_table::{FastMap, FastSet, SideTable};
 pub(crate) use symbol::*;
 pub(crate) use types::*;
 pub(crate) use value::*;

@@ -8,8 +8,8 @@ use super::arena::Arena;
 use super::intern::Interned;
 use super::{
     Argument, ArgumentId, Attachment, Attribute, Attributes, Block, BlockId, Comdat, Constant,
-    Function, Global, Id, Instruction, InstructionId, List, Metadata, MetadataId, MetadataKind,
-    NamedMetadata, Notes, SlotAttributes, Type, TypeId, Value,
+    Function, Global, Id, Instruction, List, Metadata, MetadataId, MetadataKind, NamedMetadata,
+    Notes, SlotAttributes, Type, TypeId, Value,
 };
 
 /// A name or a string: `module[text]` is its bytes, which need not be UTF-8.
@@ -27,13 +27,13 @@ macro_rules! module_with_arenas {
         #[derive(Clone)]
         pub struct Module {
             /// Read from bitcode of a later LLVM. It has no bodies and cannot be written.
-            pub(super) is_modern: bool,
+            pub(crate) is_modern: bool,
             /// Read in outline, so it cannot be written.
-            pub(super) is_outline: bool,
-            pub(super) triple: Text,
-            pub(super) data_layout: Text,
-            pub(super) named_metadata: Vec<NamedMetadata>,
-            pub(super) interned: Option<Box<Interned>>,
+            pub(crate) is_outline: bool,
+            pub(crate) triple: Text,
+            pub(crate) data_layout: Text,
+            pub(crate) named_metadata: Vec<NamedMetadata>,
+            pub(crate) interned: Option<Box<Interned>>,
             $($(#[$meta])* $vis $field: Arena<$item>,)+
         }
 
@@ -51,7 +51,7 @@ macro_rules! module_with_arenas {
             }
 
             /// The bytes that the arenas take.
-            pub(super) fn memory(&self) -> usize {
+            pub(crate) fn memory(&self) -> usize {
                 0 $(+ self.$field.memory())+
             }
         }
@@ -82,21 +82,20 @@ module_with_arenas! {
     pub(crate) blocks: Block,
     pub(crate) arguments: Argument,
     pub(crate) attribute_lists: Attributes,
-    pub(super) metadata_kinds: MetadataKind,
-    pub(super) comdats: Comdat,
-    pub(super) notes: Notes,
+    pub(crate) metadata_kinds: MetadataKind,
+    pub(crate) comdats: Comdat,
+    pub(crate) notes: Notes,
     // What lists are runs of.
-    pub(super) bytes: u8,
-    pub(super) numbers: u64,
-    pub(super) operands: Value,
-    pub(super) type_ids: TypeId,
-    pub(super) argument_ids: ArgumentId,
-    pub(super) block_ids: BlockId,
-    pub(super) instruction_ids: InstructionId,
-    pub(super) metadata_operands: Option<MetadataId>,
-    pub(super) attributes: Attribute,
-    pub(super) slot_attributes: SlotAttributes,
-    pub(super) attachments: Attachment,
+    pub(crate) bytes: u8,
+    pub(crate) numbers: u64,
+    pub(crate) operands: Value,
+    pub(crate) type_ids: TypeId,
+    pub(crate) argument_ids: ArgumentId,
+    pub(crate) block_ids: BlockId,
+    pub(crate) metadata_operands: Option<MetadataId>,
+    pub(crate) attributes: Attribute,
+    pub(crate) slot_attributes: SlotAttributes,
+    pub(crate) attachments: Attachment,
 }
 
 impl Module {

@@ -1,8 +1,8 @@
 //! Global variables and functions.
 
+use super::body::Chain;
 use super::{
-    Alignment, Attachment, AttributesId, BlockId, Id, InstructionId, List, Module, Text, Type,
-    TypeId, Value,
+    Alignment, Attachment, AttributesId, Block, Id, List, Module, Text, Type, TypeId, Value,
 };
 
 pub(crate) type GlobalId = Id<Global>;
@@ -36,16 +36,16 @@ pub(crate) struct Symbol {
     pub(crate) alignment: Alignment,
     pub(crate) unnamed_address: bool,
     // These mean nothing to Direct3D, and are only kept.
-    pub(super) section: Text,
-    pub(super) comdat: Option<Id<Comdat>>,
-    pub(super) visibility: u8,
-    pub(super) dll_storage: u8,
+    pub(crate) section: Text,
+    pub(crate) comdat: Option<Id<Comdat>>,
+    pub(crate) visibility: u8,
+    pub(crate) dll_storage: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Comdat {
-    pub(super) name: Text,
-    pub(super) selection: u8,
+    pub(crate) name: Text,
+    pub(crate) selection: u8,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,8 +58,8 @@ pub(crate) struct Global {
     pub(crate) address_space: u32,
     pub(crate) is_constant: bool,
     pub(crate) initializer: Option<Value>,
-    pub(super) thread_local_mode: u8,
-    pub(super) externally_initialized: bool,
+    pub(crate) thread_local_mode: u8,
+    pub(crate) externally_initialized: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,10 +74,9 @@ pub(crate) struct Function {
     pub(crate) is_definition: bool,
     /// Empty unless the body was read.
     pub(crate) arguments: List<ArgumentId>,
-    /// The entry block first. Empty unless the body was read.
-    pub(crate) blocks: List<BlockId>,
+    pub(super) blocks: Chain<Block>,
     pub(crate) attachments: List<Attachment>,
-    pub(super) calling_convention: u16,
+    pub(crate) calling_convention: u16,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +86,7 @@ pub(crate) struct Argument {
 }
 
 impl Global {
-    pub(super) fn new(
+    pub(crate) fn new(
         symbol: Symbol,
         ty: TypeId,
         pointer_type: TypeId,
@@ -107,7 +106,7 @@ impl Global {
 }
 
 impl Function {
-    pub(super) fn new(symbol: Symbol, ty: TypeId, pointer_type: TypeId) -> Self {
+    pub(crate) fn new(symbol: Symbol, ty: TypeId, pointer_type: TypeId) -> Self {
         Self {
             symbol,
             ty,
@@ -115,7 +114,7 @@ impl Function {
             attributes: None,
             is_definition: false,
             arguments: List::EMPTY,
-            blocks: List::EMPTY,
+            blocks: Chain::default(),
             attachments: List::EMPTY,
             calling_convention: 0,
         }
@@ -151,11 +150,5 @@ impl Module {
 
     pub(crate) fn function_name(&self, function: FunctionId) -> &[u8] {
         &self[self[function].symbol.name]
-    }
-
-    /// The instructions of a function, block after block.
-    pub(crate) fn body(&self, function: FunctionId) -> impl Iterator<Item = InstructionId> {
-        let blocks = self[self[function].blocks].iter();
-        blocks.flat_map(|&block| &self[self[block].instructions]).copied()
     }
 }

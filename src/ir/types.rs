@@ -49,12 +49,12 @@ impl Type {
     }
 
     /// Whether LLVM 3.7 takes it as the element of a constant that is stored as plain numbers.
-    pub(super) fn can_be_data(self) -> bool {
+    pub(crate) fn can_be_data(self) -> bool {
         matches!(self, Self::Integer(8 | 16 | 32 | 64) | Self::Float | Self::Double)
     }
 
     /// Whether it is told from other types by identity, not by content.
-    pub(super) fn is_named(self) -> bool {
+    pub(crate) fn is_named(self) -> bool {
         matches!(self, Self::Struct { name: Some(_), .. } | Self::Opaque { .. })
     }
 }

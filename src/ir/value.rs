@@ -17,7 +17,7 @@ pub(crate) enum Value {
 }
 
 impl Value {
-    pub(super) fn as_constant(self) -> Option<ConstantId> {
+    pub(crate) fn as_constant(self) -> Option<ConstantId> {
         match self {
             Self::Constant(id) => Some(id),
             _ => None,
@@ -59,7 +59,7 @@ pub(crate) enum ConstantKind {
 impl Constant {
     /// Gives each scalar its one form. `shape` is what `ty` refers to.
     #[inline]
-    pub(super) fn new(shape: Type, ty: TypeId, kind: ConstantKind) -> Self {
+    pub(crate) fn new(shape: Type, ty: TypeId, kind: ConstantKind) -> Self {
         let kind = match (kind, shape) {
             (ConstantKind::Null, Type::Integer(_)) => ConstantKind::Integer(0),
             (ConstantKind::Null, _) if shape.is_floating_point() => ConstantKind::Float(0),
@@ -72,7 +72,7 @@ impl Constant {
     }
 
     /// Whether it is one number at most.
-    pub(super) fn is_scalar(&self) -> bool {
+    pub(crate) fn is_scalar(&self) -> bool {
         use ConstantKind::{Float, Integer, Null, Undef};
         matches!(self.kind, Undef | Null | Integer(_) | Float(_))
     }

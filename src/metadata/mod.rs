@@ -43,16 +43,25 @@ pub(crate) fn lower(
     finish(module, analysis, lacks_dependencies)
 }
 
+/// What a compiler chooses about the DXIL that is made of its code.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Choices {
+    /// Two resources may be the same memory.
+    pub(crate) may_alias: bool,
+}
+
 /// Makes DXIL of a module that holds only code. `symbols` stand for `info`'s resources.
 pub(crate) fn lower_with(
     module: &mut Module,
     info: &mut ModuleInfo,
     symbols: &[Option<Value>],
+    choices: Choices,
 ) -> Result<()> {
     let functions = emit::functions_by_name(module);
     let entry_functions =
         info.entries.iter().map(|it| functions.get(it.name.as_bytes()).copied()).collect();
-    let described = info.clone().with_flags(ShaderFlags::RESOURCES_MAY_NOT_ALIAS);
+    let mut described = info.clone();
+    described.flags.set(ShaderFlags::RESOURCES_MAY_NOT_ALIAS, !choices.may_alias);
     let mut analysis = Analysis { info: described, entry_functions, symbols: symbols.to_vec() };
     analysis::fill_usage(module, &mut analysis);
     *info = finish(module, analysis, true)?;

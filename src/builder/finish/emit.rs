@@ -2,7 +2,7 @@
 
 use crate::builder::FunctionBuilder;
 use crate::builder::body::Source;
-use crate::ir::{self, Attachment, Attribute, AttributeKind, FunctionId, InstructionId, List};
+use crate::ir::{self, Attachment, Attribute, AttributeKind, FunctionId, InstructionId};
 use crate::{Error, Result};
 
 pub(super) fn emit(f: &mut FunctionBuilder<'_>, order: &[usize]) -> Result<()> {
@@ -17,16 +17,15 @@ pub(super) fn emit(f: &mut FunctionBuilder<'_>, order: &[usize]) -> Result<()> {
     let (mut blocks, mut ids) =
         (vec![None; body.blocks.len()], vec![None; body.instructions.len()]);
     for &block in order {
-        let contents = body.contents(block).map(|index| {
+        let placed = *blocks[block].insert(module.ir.add_block());
+        module.ir.append_block(function, placed);
+        for index in body.contents(block) {
             let instruction = &body.instructions[index];
-            let bare = ir::Instruction::new(instruction.op, instruction.ty, List::EMPTY);
-            *ids[index].insert(module.ir.add(bare))
-        });
-        let contents: Vec<_> = contents.collect();
-        let instructions = module.ir.add_list(contents);
-        blocks[block] = Some(module.ir.add(ir::Block { name: List::EMPTY, instructions }));
+            let id =
+                *ids[index].insert(module.ir.add_instruction(instruction.op, instruction.ty, []));
+            module.ir.append(placed, id);
+        }
     }
-    module.ir[function].blocks = module.ir.add_list(order.iter().filter_map(|&it| blocks[it]));
 
     for (instruction, id) in body.instructions.iter().zip(&ids) {
         let Some(id) = *id else { continue };

@@ -5,8 +5,7 @@ use super::{Reader, dangling, not_in_dxil};
 use crate::bitstream::{self, Entry, Record};
 use crate::ir::codes::{block, function as code, metadata};
 use crate::ir::{
-    Block, BlockId, FunctionId, Instruction, InstructionId, List, Location, Op, Text, Type, TypeId,
-    Value,
+    BlockId, FunctionId, Instruction, InstructionId, Location, Module, Op, Type, TypeId, Value,
 };
 use crate::wire::index;
 use crate::{Error, Result};
@@ -20,8 +19,8 @@ pub(super) struct Body {
     first_block: usize,
     block_count: usize,
     first_instruction: usize,
-    /// Where the list of instructions of the open block starts.
-    open_block: usize,
+    /// The block whose terminator is still to come.
+    open_block: Option<BlockId>,
     location: Option<Location>,
     /// Where the operands of the instruction being read start.
     first_operand: usize,
@@ -30,6 +29,10 @@ pub(super) struct Body {
 }
 
 impl Body {
+    fn is_complete(&self, module: &Module) -> bool {
+        self.open_block.is_none() && module.blocks.len() - self.first_block == self.block_count
+    }
+
     pub(super) fn block_numbered(&self, number: u64) -> Result<BlockId> {
         match index(number) {
             number if number < self.block_count => Ok(BlockId::new(self.first_block + number)),
@@ -85,7 +88,8 @@ impl<'a> Reader<'a> {
                     block::CONSTANTS => self.read_constants(&inner, record)?,
                     block::METADATA => self.read_metadata(&inner, record)?,
                     block::SYMBOL_TABLE => {
-                        self.read_names(&inner, record, Some(self.module[function].blocks))?;
+                        let blocks: Vec<_> = self.module.blocks_of(function).collect();
+                        self.read_names(&inner, record, Some(&blocks))?;
                     }
                     block::ATTACHMENTS => self.read_body_attachments(&body, &inner, record)?,
                     _ => self.cursor.leave(&inner),
@@ -93,7 +97,7 @@ impl<'a> Reader<'a> {
                 Entry::End => break,
             }
         }
-        if self.module[function].blocks.is_empty() {
+        if body.block_count == 0 || !body.is_complete(&self.module) {
             return Err(Error::malformed("its body ends before its last block does"));
         }
         self.resolve_forward_values()
@@ -113,7 +117,7 @@ impl<'a> Reader<'a> {
             first_block: self.module.blocks.len(),
             block_count: 0,
             first_instruction: self.module.instructions.len(),
-            open_block: self.module.instruction_ids.len(),
+            open_block: None,
             location: None,
             first_operand: 0,
             inserted: Vec::new(),
@@ -147,8 +151,7 @@ impl<'a> Reader<'a> {
     }
 
     fn append_instruction(&mut self, body: &mut Body, code: u64, fields: Fields<'_>) -> Result<()> {
-        let blocks_read = self.module.blocks.len() - body.first_block;
-        if blocks_read == body.block_count {
+        if body.is_complete(&self.module) {
             return Err(Error::malformed("an instruction is outside every block"));
         }
         body.first_operand = self.module.operands.len();
@@ -158,23 +161,21 @@ impl<'a> Reader<'a> {
             self.values.push(Value::Instruction(id));
         }
         if op.is_terminator() {
-            let instructions: List<InstructionId> =
-                self.module.instruction_ids.since(body.open_block);
-            body.open_block = self.module.instruction_ids.len();
-            self.module.add(Block { name: Text::EMPTY, instructions });
-            if blocks_read + 1 == body.block_count {
-                let blocks = (body.first_block..self.module.blocks.len()).map(BlockId::new);
-                self.module[body.function].blocks = self.module.add_list(blocks);
-            }
+            body.open_block = None;
         }
         Ok(())
     }
 
     #[inline]
-    fn place_instruction(&mut self, body: &Body, op: Op, ty: TypeId) -> InstructionId {
+    fn place_instruction(&mut self, body: &mut Body, op: Op, ty: TypeId) -> InstructionId {
         let operands = self.module.operands.since(body.first_operand);
         let id = self.module.add(Instruction::new(op, ty, operands));
-        self.module.add(id);
+        let block = *body.open_block.get_or_insert_with(|| {
+            let block = self.module.add_block();
+            self.module.append_block(body.function, block);
+            block
+        });
+        self.module.append(block, id);
         id
     }
 

@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
         &mut self,
         block: &Block,
         record: &mut Record<'a>,
-        blocks: Option<List<BlockId>>,
+        blocks: Option<&[BlockId]>,
     ) -> Result<()> {
         while self.next_record(block, record)? {
             let mut fields = Fields::of(record);
@@ -157,7 +157,7 @@ impl<'a> Reader<'a> {
                 }
                 (symbol::BLOCK, Some(blocks)) => {
                     let number = fields.number()?;
-                    let id = self.module[blocks].get(index(number)).copied();
+                    let id = blocks.get(index(number)).copied();
                     let id = id.ok_or_else(|| dangling("basic block", number))?;
                     self.module[id].name = self.add_text(fields.0);
                 }

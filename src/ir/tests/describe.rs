@@ -172,14 +172,14 @@ impl Describer<'_> {
         let locals =
             arguments.clone().map(Value::Argument).chain(module.body(id).map(Value::Instruction));
         self.locals = locals.zip(0..).collect();
-        self.blocks = module[function.blocks].iter().copied().zip(0..).collect();
+        self.blocks = module.blocks_of(id).zip(0..).collect();
         let names: Vec<_> = arguments.map(|argument| self.text(module[argument].name)).collect();
         let (symbol, ty) = (self.symbol(&function.symbol), self.ty(function.pointer_type));
         let notes = (self.attributes(function.attributes), self.attachments(function.attachments));
         lines.push(format!("{symbol} {ty} {names:?} {notes:?} {}", function.calling_convention));
-        for &block in &module[function.blocks] {
+        for block in module.blocks_of(id) {
             lines.push(self.text(module[block].name) + ":");
-            lines.extend(module[module[block].instructions].iter().map(|&id| self.instruction(id)));
+            lines.extend(module.instructions_of(block).map(|id| self.instruction(id)));
         }
     }
 

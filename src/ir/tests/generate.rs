@@ -194,10 +194,10 @@ impl Generator<'_> {
         for (&block, mut instructions) in blocks.iter().zip(contents) {
             let (op, operands) = self.terminator(&blocks);
             instructions.push(self.add_instruction(op, void, operands));
-            self.module[block] =
-                Block { name: self.name(), instructions: self.module.add_list(instructions) };
+            self.module[block].name = self.name();
+            self.module.append_block(function, block);
+            instructions.into_iter().for_each(|id| self.module.append(block, id));
         }
-        self.module[function].blocks = self.module.add_list(blocks);
         self.values.truncate(module_values);
     }
 

@@ -39,10 +39,9 @@ fn add_empty_function(module: &mut Module, name: &str) -> (FunctionId, BlockId, 
         module.intern_type(Type::Function { result, parameters: List::EMPTY, variadic: false });
     let function = module.add_function(name, ty);
     module.start_body(function);
-    let end = module.add(Instruction::new(Op::Return, result, List::EMPTY));
-    let instructions = module.add_list([end]);
-    let block = module.add(Block { name: Text::EMPTY, instructions });
-    module[function].blocks = module.add_list([block]);
+    let (block, end) = (module.add_block(), module.add_instruction(Op::Return, result, []));
+    module.append_block(function, block);
+    module.append(block, end);
     (function, block, end)
 }
 
@@ -139,14 +138,14 @@ fn a_broken_body_is_refused_by_the_name_of_its_function() {
         assert_eq!(error.kind(), ErrorKind::Invalid);
         error.message().strip_prefix("function \"bad\": ").unwrap().to_owned()
     };
-    let open = refusal(|module, block, _, _| module[block].instructions = List::EMPTY);
+    let open = refusal(|module, _, end, _| module.remove(end));
     assert_eq!(open, "block 0 does not end at its terminator");
     let jump = refusal(|module, _, end, foreign| {
         module[end].op = Op::Branch { targets: module.add_list([foreign]) };
     });
     assert_eq!(jump, "it refers to a block that it lacks");
     let unplaced = refusal(|module, _, end, _| {
-        let stray = module.add(module[end]);
+        let stray = module.add_instruction(Op::Return, module[end].ty, []);
         module[end].operands = module.add_list([Value::Instruction(stray)]);
     });
     assert_eq!(unplaced, "a value is used where it is not defined");

@@ -16,7 +16,7 @@ impl Writer<'_> {
         });
         let local_nodes: Vec<_> = local_nodes.collect();
 
-        self.number_blocks(function)?;
+        let block_count = self.number_blocks(id)?;
         let first_constant = self.number_arguments(function)?;
         let constants = self.number_scalars(constants, first_constant)?;
         let first_result = first_constant + constants.len();
@@ -24,7 +24,7 @@ impl Writer<'_> {
         (first_result..).zip(results).for_each(|(number, id)| self.instructions.set(id, number));
 
         self.stream.enter(block::FUNCTION);
-        self.stream.record(code::BLOCK_COUNT, &[function.blocks.len() as u64])?;
+        self.stream.record(code::BLOCK_COUNT, &[block_count as u64])?;
         self.write_constants(&constants)?;
         self.write_local_metadata(&local_nodes)?;
         self.write_instructions(module.body(id), first_result as u64)?;
@@ -32,7 +32,7 @@ impl Writer<'_> {
         self.write_body_attachments(id)?;
 
         // So that a use in another function is found out.
-        module[function.blocks].iter().for_each(|&id| self.blocks.clear(id));
+        module.blocks_of(id).for_each(|id| self.blocks.clear(id));
         module[function.arguments].iter().for_each(|&id| self.arguments.clear(id));
         module.body(id).for_each(|id| self.instructions.clear(id));
         local_nodes.into_iter().for_each(|id| self.metadata.clear(id));
@@ -40,22 +40,23 @@ impl Writer<'_> {
     }
 
     /// Bitcode does not mark where a block ends, other than by its terminator.
-    fn number_blocks(&mut self, function: &Function) -> Result<()> {
+    fn number_blocks(&mut self, function: FunctionId) -> Result<usize> {
         let module = self.module;
-        if function.blocks.is_empty() {
-            return Err(Error::invalid("it is defined, but has no blocks"));
-        }
-        for (number, &id) in module[function.blocks].iter().enumerate() {
-            let instructions = &module[module[id].instructions];
-            let terminator = instructions.iter().position(|&it| module[it].op.is_terminator());
-            if terminator.is_none_or(|at| at + 1 != instructions.len()) {
+        let mut count = 0;
+        for block in module.blocks_of(function) {
+            let first = module.instructions_of(block).find(|&id| module[id].op.is_terminator());
+            if first.is_none() || first != module.terminator(block) {
                 return Err(Error::invalid(format!(
-                    "block {number} does not end at its terminator"
+                    "block {count} does not end at its terminator"
                 )));
             }
-            self.blocks.set(id, number);
+            self.blocks.set(block, count);
+            count += 1;
         }
-        Ok(())
+        if count == 0 {
+            return Err(Error::invalid("it is defined, but has no blocks"));
+        }
+        Ok(count)
     }
 
     /// Gives the number that follows theirs.
@@ -106,8 +107,8 @@ impl Writer<'_> {
         let values = arguments.chain(results).filter(|(_, name)| !name.is_empty());
         let values = values.filter_map(|(number, name)| Some((symbol::VALUE, number?, name)));
         let values: Vec<_> = values.collect();
-        let blocks = (0..).zip(&module[function.blocks]);
-        let blocks = blocks.map(|(number, &id)| (symbol::BLOCK, number, module[id].name));
+        let blocks = (0..).zip(module.blocks_of(id));
+        let blocks = blocks.map(|(number, id)| (symbol::BLOCK, number, module[id].name));
         self.write_names(values.into_iter().chain(blocks))
     }
 

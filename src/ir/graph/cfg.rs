@@ -1,0 +1,70 @@
+//! The control-flow graph.
+
+use super::adjacency::{Adjacency, DepthFirst};
+use crate::ir::{BlockId, FastMap, FunctionId, Module};
+
+/// A function's blocks and the edges between them. Successors are [`Module::successors`].
+pub(crate) struct Cfg {
+    /// Those that control can reach, in reverse postorder, and then the others.
+    blocks: Vec<BlockId>,
+    reachable: usize,
+    ranks: FastMap<BlockId, usize>,
+    predecessors: Adjacency<BlockId>,
+    /// The ranks of the source and the target of each edge that control can reach.
+    pub(super) edges: Vec<(usize, usize)>,
+}
+
+impl Cfg {
+    /// An edge to a block outside the function is left out.
+    pub(crate) fn new(module: &Module, function: FunctionId) -> Self {
+        let placed: Vec<_> = module.blocks_of(function).collect();
+        let mut ranks: FastMap<_, _> = placed.iter().copied().zip(0..).collect();
+        let mut edges = Vec::new();
+        for (source, &block) in placed.iter().enumerate() {
+            let targets = module.successors(block).iter().filter_map(|target| ranks.get(target));
+            edges.extend(targets.map(|&target| (source, target)));
+        }
+
+        let (mut order, mut reachable) = (Vec::new(), 0);
+        if !placed.is_empty() {
+            let walk = DepthFirst::walk(&Adjacency::new(placed.len(), edges.iter().copied()), 0);
+            reachable = walk.postorder.len();
+            order.extend(walk.postorder.iter().rev());
+            order.extend((0..placed.len()).filter(|&position| walk.parents[position].is_none()));
+        }
+        let mut rank_at = vec![0; placed.len()];
+        order.iter().enumerate().for_each(|(rank, &position)| rank_at[position] = rank);
+        ranks.values_mut().for_each(|position| *position = rank_at[*position]);
+
+        let incoming = edges.iter().map(|&(source, target)| (rank_at[target], placed[source]));
+        let predecessors = Adjacency::new(placed.len(), incoming);
+        edges.iter_mut().for_each(|edge| *edge = (rank_at[edge.0], rank_at[edge.1]));
+        edges.retain(|&(source, _)| source < reachable);
+        let blocks = order.iter().map(|&position| placed[position]).collect();
+        Self { blocks, reachable, ranks, predecessors, edges }
+    }
+
+    /// The blocks that control can reach. Each follows its predecessors, except around a loop.
+    pub(crate) fn reverse_postorder(&self) -> &[BlockId] {
+        &self.blocks[..self.reachable]
+    }
+
+    pub(crate) fn unreachable_blocks(&self) -> &[BlockId] {
+        &self.blocks[self.reachable..]
+    }
+
+    /// The block's place in reverse postorder, if control can reach it.
+    #[inline]
+    pub(crate) fn rank(&self, block: BlockId) -> Option<usize> {
+        self.ranks.get(&block).copied().filter(|&rank| rank < self.reachable)
+    }
+
+    pub(crate) fn is_reachable(&self, block: BlockId) -> bool {
+        self.rank(block).is_some()
+    }
+
+    /// The source of each edge into the block, unreachable ones too, so a source may repeat.
+    pub(crate) fn predecessors(&self, block: BlockId) -> &[BlockId] {
+        self.ranks.get(&block).map_or(&[], |&rank| self.predecessors.of(rank))
+    }
+}

@@ -1,0 +1,17 @@
+//! Graphs over a function's body: control flow, dominators, loops and uses.
+//!
+//! Each is a snapshot, computed in about linear time and without recursion, for any body,
+//! irreducible or unfinished ones included. Compute it again after an edit that changes it.
+
+mod adjacency;
+mod cfg;
+mod dominators;
+mod loops;
+#[cfg(test)]
+mod tests;
+mod uses;
+
+pub(crate) use cfg::Cfg;
+pub(crate) use dominators::Dominators;
+pub(crate) use loops::{Loop, LoopId, Loops};
+pub(crate) use uses::{Use, Uses};
