@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::Remedy;
 use crate::limits::MESSAGE_CHARACTERS;
 
 /// A result whose error is [`Error`] unless said otherwise.
@@ -62,6 +63,7 @@ struct Details {
     kind: ErrorKind,
     message: String,
     help: Option<String>,
+    remedy: Option<Remedy>,
     offset: Option<usize>,
     span: Option<TextSpan>,
 }
@@ -82,6 +84,11 @@ impl Error {
         self.0.help.as_deref()
     }
 
+    /// The operation that [`help`](Self::help) recommends, where it recommends one.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
+    }
+
     /// The byte at fault, counted from the start of what [`message`](Self::message) names.
     pub fn offset(&self) -> Option<usize> {
         self.0.offset
@@ -95,7 +102,8 @@ impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = shortened(message.into());
-        Self(Box::new(Details { kind, message, help: None, offset: None, span: None }))
+        let (help, remedy, offset, span) = (None, None, None, None);
+        Self(Box::new(Details { kind, message, help, remedy, offset, span }))
     }
 
     pub(crate) fn wrong_format(message: impl Into<String>) -> Self {
@@ -116,6 +124,11 @@ impl Error {
 
     pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
         self
     }
 

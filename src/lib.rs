@@ -32,10 +32,12 @@
 
 #[macro_use]
 mod code;
+mod decode;
 mod error;
 mod file_kind;
 mod json;
 mod limits;
+mod remedy;
 mod terminal;
 mod wire;
 
@@ -65,11 +67,13 @@ pub mod validate;
 
 pub use code::Code;
 pub use container::{Container, DigestKind, Editor, Part, PartName};
+pub use decode::{TextSyntax, decode_text};
 pub use describe::{Difference, assemble, diff};
 pub use error::{Error, ErrorKind, Result, TextSpan};
 pub use info::ModuleInfo;
 pub use limits::{MAX_INPUT_BYTES, MAX_TEXT_BYTES};
 pub use package::ContainerBuilder;
+pub use remedy::Remedy;
 pub use verify::{Fault, FaultKind, Report, verify, verify_pipeline};
 
 use file_kind::FileKind;
