@@ -17,8 +17,8 @@ mod diagnostic;
 mod locate;
 mod rule;
 
-pub use rule::Rule;
 pub use diagnostic::{Diagnostic, Location, SourceLine, Validation};
+pub use rule::Rule;
 
 pub(crate) use context::{Context, Findings, Place};
 

@@ -1,11 +1,13 @@
 //! Finds every fault of a container: it makes the parts anew from the bitcode, and compares.
 
+mod any;
 mod derived;
 mod linkage;
 mod pipeline;
 mod report;
 mod structure;
 
+pub use any::validate;
 pub use pipeline::verify_pipeline;
 pub use report::{Fault, FaultKind, Report};
 

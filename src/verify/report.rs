@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use crate::terminal::Escaped;
+use crate::validate::{Location, Rule};
 use crate::{DigestKind, Error, PartName, limits};
 
 /// The class of a [`Fault`], for programs that react to it.
@@ -54,18 +55,36 @@ pub struct Fault {
     pub found: Option<String>,
     /// How to fix it.
     pub help: String,
+    /// The rule of Microsoft's validator that it breaks. That validator has none for a digest.
+    pub rule: Option<Rule>,
+    /// Where it is in the shader's code.
+    #[serde(flatten)]
+    pub location: Location,
 }
 
 impl Fault {
     pub(super) fn new(kind: FaultKind, message: impl Display, help: impl Display) -> Self {
-        let (message, help) = (message.to_string(), help.to_string());
-        Self { kind, part: None, field: None, message, expected: None, found: None, help }
+        Self {
+            kind,
+            part: None,
+            field: None,
+            message: message.to_string(),
+            expected: None,
+            found: None,
+            help: help.to_string(),
+            rule: None,
+            location: Location::default(),
+        }
     }
 
     /// `help` stands in where the error has none.
     pub(super) fn from_error(kind: FaultKind, error: &Error, help: &str) -> Self {
         let place = error.offset().map_or(String::new(), |offset| format!(" (at byte {offset})"));
         Self::new(kind, format!("{}{place}", error.message()), error.help().unwrap_or(help))
+    }
+
+    pub(super) fn with_rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
     }
 
     pub(super) fn in_part(self, part: PartName) -> Self {
@@ -89,7 +108,11 @@ impl Display for Fault {
             (None, Some(field)) => write!(f, "{field}: ")?,
             (None, None) => {}
         }
-        Escaped(&self.message).fmt(f)
+        write!(f, "{}", Escaped(&self.message))?;
+        if let Some(rule) = self.rule {
+            write!(f, " [{rule}]")?;
+        }
+        self.location.fmt(f)
     }
 }
 

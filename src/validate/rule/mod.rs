@@ -100,7 +100,9 @@ impl FromStr for Rule {
         let wanted = name.trim().replacen('.', "", 1).to_ascii_lowercase();
         let rules = || Self::ALL.iter().copied();
         let is_wanted = |rule: &Self| {
-            [rule.identifier(), rule.short_name()].iter().any(|own| own.eq_ignore_ascii_case(&wanted))
+            [rule.identifier(), rule.short_name()]
+                .iter()
+                .any(|own| own.eq_ignore_ascii_case(&wanted))
         };
         rules().find(is_wanted).ok_or_else(|| {
             let part = name.rsplit('.').next().unwrap_or(name).to_ascii_lowercase();
