@@ -5,7 +5,7 @@ mod declared;
 mod front_end;
 mod payload;
 
-pub(crate) use code::{CodeFacts, OPERATIONS, fill_usage, signature_of};
+pub(crate) use code::{Barrier, CodeFacts, OPERATIONS, fill_usage, signature_of};
 pub(crate) use front_end::has_flag;
 pub(crate) use payload::fill_payload_sizes;
 
@@ -15,7 +15,7 @@ use crate::parts::RuntimeData;
 use crate::wire::narrow;
 use crate::{Container, Error, ModuleInfo, PartName, Result};
 
-const GROUP_SHARED: u32 = 3;
+pub(crate) const GROUP_SHARED: u32 = 3;
 
 /// What a module says of itself, with the IR values that its description stands for.
 pub(crate) struct Analysis {

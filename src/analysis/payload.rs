@@ -2,8 +2,9 @@
 
 use super::Analysis;
 use crate::Result;
+use crate::dxop::{DxOp, Operand};
 use crate::info::{ShaderStage, stages};
-use crate::ir::{DxOp, Module, TypeId};
+use crate::ir::{Module, TypeId};
 use crate::wire::narrow;
 
 /// Fills in the sizes that an entry does not declare.
@@ -22,12 +23,10 @@ pub(crate) fn fill_payload_sizes(module: &Module, analysis: &mut Analysis) -> Re
             fill(&mut entry.payload_bytes, parameter(0))?;
             fill(&mut entry.attribute_bytes, parameter(1))?;
         } else if entry.stage == ShaderStage::Amplification {
-            let mut calls = module.body(function).filter_map(|it| module.dx_op_call(it));
-            let dispatch = calls.find(|(op, _)| *op == DxOp::DispatchMesh);
-            fill(
-                &mut entry.payload_bytes,
-                dispatch.and_then(|(_, it)| module.type_of(*it.last()?)),
-            )?;
+            let mut calls = module.body(function).filter_map(|id| module.dx_call(id));
+            let dispatch = calls.find(|call| call.op == DxOp::DispatchMesh);
+            let payload = dispatch.and_then(|call| call.operand(Operand::Payload));
+            fill(&mut entry.payload_bytes, payload.and_then(|payload| module.type_of(payload)))?;
         }
     }
     Ok(())

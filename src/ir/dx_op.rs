@@ -1,323 +1,305 @@
-//! The operations that DXIL calls through its `dx.op.*` functions.
+//! Calls of `dx.op.*` functions: finding their operands, and declaring them from the table.
 
-coded_enum! {
-    /// The first argument of a `dx.op.*` call. Those with the top bit set are experimental.
-    #[repr(u32)]
-    #[allow(non_camel_case_types, reason = "the names are those of the DXIL specification")]
-    pub(crate) enum DxOp {
-        TempRegLoad = 0,
-        TempRegStore = 1,
-        MinPrecXRegLoad = 2,
-        MinPrecXRegStore = 3,
-        LoadInput = 4,
-        StoreOutput = 5,
-        FAbs = 6,
-        Saturate = 7,
-        IsNaN = 8,
-        IsInf = 9,
-        IsFinite = 10,
-        IsNormal = 11,
-        Cos = 12,
-        Sin = 13,
-        Tan = 14,
-        Acos = 15,
-        Asin = 16,
-        Atan = 17,
-        Hcos = 18,
-        Hsin = 19,
-        Htan = 20,
-        Exp = 21,
-        Frc = 22,
-        Log = 23,
-        Sqrt = 24,
-        Rsqrt = 25,
-        Round_ne = 26,
-        Round_ni = 27,
-        Round_pi = 28,
-        Round_z = 29,
-        Bfrev = 30,
-        Countbits = 31,
-        FirstbitLo = 32,
-        FirstbitHi = 33,
-        FirstbitSHi = 34,
-        FMax = 35,
-        FMin = 36,
-        IMax = 37,
-        IMin = 38,
-        UMax = 39,
-        UMin = 40,
-        IMul = 41,
-        UMul = 42,
-        UDiv = 43,
-        UAddc = 44,
-        USubb = 45,
-        FMad = 46,
-        Fma = 47,
-        IMad = 48,
-        UMad = 49,
-        Msad = 50,
-        Ibfe = 51,
-        Ubfe = 52,
-        Bfi = 53,
-        Dot2 = 54,
-        Dot3 = 55,
-        Dot4 = 56,
-        CreateHandle = 57,
-        CBufferLoad = 58,
-        CBufferLoadLegacy = 59,
-        Sample = 60,
-        SampleBias = 61,
-        SampleLevel = 62,
-        SampleGrad = 63,
-        SampleCmp = 64,
-        SampleCmpLevelZero = 65,
-        TextureLoad = 66,
-        TextureStore = 67,
-        BufferLoad = 68,
-        BufferStore = 69,
-        BufferUpdateCounter = 70,
-        CheckAccessFullyMapped = 71,
-        GetDimensions = 72,
-        TextureGather = 73,
-        TextureGatherCmp = 74,
-        Texture2DMSGetSamplePosition = 75,
-        RenderTargetGetSamplePosition = 76,
-        RenderTargetGetSampleCount = 77,
-        AtomicBinOp = 78,
-        AtomicCompareExchange = 79,
-        Barrier = 80,
-        CalculateLOD = 81,
-        Discard = 82,
-        DerivCoarseX = 83,
-        DerivCoarseY = 84,
-        DerivFineX = 85,
-        DerivFineY = 86,
-        EvalSnapped = 87,
-        EvalSampleIndex = 88,
-        EvalCentroid = 89,
-        SampleIndex = 90,
-        Coverage = 91,
-        InnerCoverage = 92,
-        ThreadId = 93,
-        GroupId = 94,
-        ThreadIdInGroup = 95,
-        FlattenedThreadIdInGroup = 96,
-        EmitStream = 97,
-        CutStream = 98,
-        EmitThenCutStream = 99,
-        GSInstanceID = 100,
-        MakeDouble = 101,
-        SplitDouble = 102,
-        LoadOutputControlPoint = 103,
-        LoadPatchConstant = 104,
-        DomainLocation = 105,
-        StorePatchConstant = 106,
-        OutputControlPointID = 107,
-        PrimitiveID = 108,
-        CycleCounterLegacy = 109,
-        WaveIsFirstLane = 110,
-        WaveGetLaneIndex = 111,
-        WaveGetLaneCount = 112,
-        WaveAnyTrue = 113,
-        WaveAllTrue = 114,
-        WaveActiveAllEqual = 115,
-        WaveActiveBallot = 116,
-        WaveReadLaneAt = 117,
-        WaveReadLaneFirst = 118,
-        WaveActiveOp = 119,
-        WaveActiveBit = 120,
-        WavePrefixOp = 121,
-        QuadReadLaneAt = 122,
-        QuadOp = 123,
-        BitcastI16toF16 = 124,
-        BitcastF16toI16 = 125,
-        BitcastI32toF32 = 126,
-        BitcastF32toI32 = 127,
-        BitcastI64toF64 = 128,
-        BitcastF64toI64 = 129,
-        LegacyF32ToF16 = 130,
-        LegacyF16ToF32 = 131,
-        LegacyDoubleToFloat = 132,
-        LegacyDoubleToSInt32 = 133,
-        LegacyDoubleToUInt32 = 134,
-        WaveAllBitCount = 135,
-        WavePrefixBitCount = 136,
-        AttributeAtVertex = 137,
-        ViewID = 138,
-        RawBufferLoad = 139,
-        RawBufferStore = 140,
-        InstanceID = 141,
-        InstanceIndex = 142,
-        HitKind = 143,
-        RayFlags = 144,
-        DispatchRaysIndex = 145,
-        DispatchRaysDimensions = 146,
-        WorldRayOrigin = 147,
-        WorldRayDirection = 148,
-        ObjectRayOrigin = 149,
-        ObjectRayDirection = 150,
-        ObjectToWorld = 151,
-        WorldToObject = 152,
-        RayTMin = 153,
-        RayTCurrent = 154,
-        IgnoreHit = 155,
-        AcceptHitAndEndSearch = 156,
-        TraceRay = 157,
-        ReportHit = 158,
-        CallShader = 159,
-        CreateHandleForLib = 160,
-        PrimitiveIndex = 161,
-        Dot2AddHalf = 162,
-        Dot4AddI8Packed = 163,
-        Dot4AddU8Packed = 164,
-        WaveMatch = 165,
-        WaveMultiPrefixOp = 166,
-        WaveMultiPrefixBitCount = 167,
-        SetMeshOutputCounts = 168,
-        EmitIndices = 169,
-        GetMeshPayload = 170,
-        StoreVertexOutput = 171,
-        StorePrimitiveOutput = 172,
-        DispatchMesh = 173,
-        WriteSamplerFeedback = 174,
-        WriteSamplerFeedbackBias = 175,
-        WriteSamplerFeedbackLevel = 176,
-        WriteSamplerFeedbackGrad = 177,
-        AllocateRayQuery = 178,
-        RayQuery_TraceRayInline = 179,
-        RayQuery_Proceed = 180,
-        RayQuery_Abort = 181,
-        RayQuery_CommitNonOpaqueTriangleHit = 182,
-        RayQuery_CommitProceduralPrimitiveHit = 183,
-        RayQuery_CommittedStatus = 184,
-        RayQuery_CandidateType = 185,
-        RayQuery_CandidateObjectToWorld3x4 = 186,
-        RayQuery_CandidateWorldToObject3x4 = 187,
-        RayQuery_CommittedObjectToWorld3x4 = 188,
-        RayQuery_CommittedWorldToObject3x4 = 189,
-        RayQuery_CandidateProceduralPrimitiveNonOpaque = 190,
-        RayQuery_CandidateTriangleFrontFace = 191,
-        RayQuery_CommittedTriangleFrontFace = 192,
-        RayQuery_CandidateTriangleBarycentrics = 193,
-        RayQuery_CommittedTriangleBarycentrics = 194,
-        RayQuery_RayFlags = 195,
-        RayQuery_WorldRayOrigin = 196,
-        RayQuery_WorldRayDirection = 197,
-        RayQuery_RayTMin = 198,
-        RayQuery_CandidateTriangleRayT = 199,
-        RayQuery_CommittedRayT = 200,
-        RayQuery_CandidateInstanceIndex = 201,
-        RayQuery_CandidateInstanceID = 202,
-        RayQuery_CandidateGeometryIndex = 203,
-        RayQuery_CandidatePrimitiveIndex = 204,
-        RayQuery_CandidateObjectRayOrigin = 205,
-        RayQuery_CandidateObjectRayDirection = 206,
-        RayQuery_CommittedInstanceIndex = 207,
-        RayQuery_CommittedInstanceID = 208,
-        RayQuery_CommittedGeometryIndex = 209,
-        RayQuery_CommittedPrimitiveIndex = 210,
-        RayQuery_CommittedObjectRayOrigin = 211,
-        RayQuery_CommittedObjectRayDirection = 212,
-        GeometryIndex = 213,
-        RayQuery_CandidateInstanceContributionToHitGroupIndex = 214,
-        RayQuery_CommittedInstanceContributionToHitGroupIndex = 215,
-        AnnotateHandle = 216,
-        CreateHandleFromBinding = 217,
-        CreateHandleFromHeap = 218,
-        Unpack4x8 = 219,
-        Pack4x8 = 220,
-        IsHelperLane = 221,
-        QuadVote = 222,
-        TextureGatherRaw = 223,
-        SampleCmpLevel = 224,
-        TextureStoreSample = 225,
-        AllocateNodeOutputRecords = 238,
-        GetNodeRecordPtr = 239,
-        IncrementOutputCount = 240,
-        OutputComplete = 241,
-        GetInputRecordCount = 242,
-        FinishedCrossGroupSharing = 243,
-        BarrierByMemoryType = 244,
-        BarrierByMemoryHandle = 245,
-        BarrierByNodeRecordHandle = 246,
-        CreateNodeOutputHandle = 247,
-        IndexNodeHandle = 248,
-        AnnotateNodeHandle = 249,
-        CreateNodeInputRecordHandle = 250,
-        AnnotateNodeRecordHandle = 251,
-        NodeOutputIsValid = 252,
-        GetRemainingRecursionLevels = 253,
-        SampleCmpGrad = 254,
-        SampleCmpBias = 255,
-        StartVertexLocation = 256,
-        StartInstanceLocation = 257,
-        AllocateRayQuery2 = 258,
-        HitObject_TraceRay = 262,
-        HitObject_FromRayQuery = 263,
-        HitObject_FromRayQueryWithAttrs = 264,
-        HitObject_MakeMiss = 265,
-        HitObject_MakeNop = 266,
-        HitObject_Invoke = 267,
-        MaybeReorderThread = 268,
-        HitObject_IsMiss = 269,
-        HitObject_IsHit = 270,
-        HitObject_IsNop = 271,
-        HitObject_RayFlags = 272,
-        HitObject_RayTMin = 273,
-        HitObject_RayTCurrent = 274,
-        HitObject_WorldRayOrigin = 275,
-        HitObject_WorldRayDirection = 276,
-        HitObject_ObjectRayOrigin = 277,
-        HitObject_ObjectRayDirection = 278,
-        HitObject_ObjectToWorld3x4 = 279,
-        HitObject_WorldToObject3x4 = 280,
-        HitObject_GeometryIndex = 281,
-        HitObject_InstanceIndex = 282,
-        HitObject_InstanceID = 283,
-        HitObject_PrimitiveIndex = 284,
-        HitObject_HitKind = 285,
-        HitObject_ShaderTableIndex = 286,
-        HitObject_SetShaderTableIndex = 287,
-        HitObject_LoadLocalRootTableConstant = 288,
-        HitObject_Attributes = 289,
-        RawBufferVectorLoad = 303,
-        RawBufferVectorStore = 304,
-        VectorReduceAnd = 309,
-        VectorReduceOr = 310,
-        FDot = 311,
-        ExperimentalNop = 0x8000_0000,
-        GetGroupWaveIndex = 0x8000_0001,
-        GetGroupWaveCount = 0x8000_0002,
-        ClusterID = 0x8000_0003,
-        RayQuery_CandidateClusterID = 0x8000_0004,
-        RayQuery_CommittedClusterID = 0x8000_0005,
-        HitObject_ClusterID = 0x8000_0006,
-        TriangleObjectPosition = 0x8000_0007,
-        RayQuery_CandidateTriangleObjectPosition = 0x8000_0008,
-        RayQuery_CommittedTriangleObjectPosition = 0x8000_0009,
-        HitObject_TriangleObjectPosition = 0x8000_000A,
-        LinAlgMatrixMultiplyAccumulate = 0x8000_000B,
-        LinAlgFillMatrix = 0x8000_000C,
-        LinAlgCopyConvertMatrix = 0x8000_000D,
-        LinAlgMatrixLoadFromDescriptor = 0x8000_000E,
-        LinAlgMatrixLoadFromMemory = 0x8000_000F,
-        LinAlgMatrixLength = 0x8000_0010,
-        LinAlgMatrixGetCoordinate = 0x8000_0011,
-        LinAlgMatrixGetElement = 0x8000_0012,
-        LinAlgMatrixSetElement = 0x8000_0013,
-        LinAlgMatrixStoreToDescriptor = 0x8000_0014,
-        LinAlgMatrixStoreToMemory = 0x8000_0015,
-        LinAlgMatrixQueryAccumulatorLayout = 0x8000_0016,
-        LinAlgMatrixMultiply = 0x8000_0017,
-        LinAlgMatrixAccumulate = 0x8000_0018,
-        LinAlgMatVecMul = 0x8000_0019,
-        LinAlgMatVecMulAdd = 0x8000_001A,
-        LinAlgMatrixAccumulateToDescriptor = 0x8000_001B,
-        LinAlgMatrixAccumulateToMemory = 0x8000_001C,
-        LinAlgMatrixOuterProduct = 0x8000_001D,
-        LinAlgConvert = 0x8000_001E,
-        LinAlgVectorAccumulateToDescriptor = 0x8000_001F,
-        DebugBreak = 0x8000_0021,
-        IsDebuggerPresent = 0x8000_0022,
+use super::{Attribute, AttributeKind, FunctionId, InstructionId, Module, Type, TypeId, Value};
+use crate::code::Coded;
+pub(crate) use crate::dxop::DxOp;
+use crate::dxop::{Effects, FUNCTION_PREFIX, Operand, Overloads, Slot};
+use crate::info::ShaderFlags;
+use crate::{Error, Result};
+
+/// A call of an operation that the table knows. Its arguments may be too few or of wrong types.
+#[derive(Clone, Copy)]
+pub(crate) struct DxCall<'m> {
+    module: &'m Module,
+    pub(crate) id: InstructionId,
+    pub(crate) op: DxOp,
+    pub(crate) callee: FunctionId,
+    /// Those after the opcode, in the order of the definition's parameters.
+    pub(crate) arguments: &'m [Value],
+}
+
+impl<'m> DxCall<'m> {
+    /// The operand, or the first of several with that meaning.
+    #[inline]
+    pub(crate) fn operand(&self, operand: Operand) -> Option<Value> {
+        self.arguments.get(self.op.definition().position(operand)?).copied()
+    }
+
+    /// All the operands with one meaning, such as the coordinates.
+    pub(crate) fn operands(&self, operand: Operand) -> &'m [Value] {
+        let definition = self.op.definition();
+        let start = definition.position(operand).unwrap_or(0);
+        let run = definition.parameters[start..].iter();
+        let length = run.take_while(|parameter| parameter.operand == Some(operand)).count();
+        self.arguments.get(start..start + length).unwrap_or_default()
+    }
+
+    /// The operand if it is a constant integer, zero-extended.
+    #[inline]
+    pub(crate) fn integer(&self, operand: Operand) -> Option<u64> {
+        self.module.integer(self.operand(operand)?)
+    }
+
+    /// The type that stands for `T` in the callee's declaration.
+    pub(crate) fn overload(&self) -> Option<TypeId> {
+        self.module.dx_op_overload(self.op, self.callee)
+    }
+}
+
+impl Effects {
+    /// Those of a declaration, in the order of their numbers, as LLVM keeps them.
+    pub(crate) fn attribute_kinds(self) -> &'static [AttributeKind] {
+        use AttributeKind as Kind;
+        match self {
+            Self::Pure => &[Kind::NO_UNWIND, Kind::READ_NONE],
+            Self::Reads => &[Kind::NO_UNWIND, Kind::READ_ONLY],
+            Self::Any => &[Kind::NO_UNWIND],
+            Self::Synchronizes => &[Kind::NO_DUPLICATE, Kind::NO_UNWIND],
+            Self::Exits => &[Kind::NO_RETURN, Kind::NO_UNWIND],
+            Self::ArgumentMemory => &[Kind::NO_UNWIND, Kind::ARGUMENT_MEMORY_ONLY],
+        }
+    }
+}
+
+/// The scalars of the table, each with its type and its overload.
+const SCALARS: [(Slot, Type, Overloads); 8] = [
+    (Slot::F32, Type::Float, Overloads::F32),
+    (Slot::I32, Type::Integer(32), Overloads::I32),
+    (Slot::I8, Type::Integer(8), Overloads::I8),
+    (Slot::I1, Type::Integer(1), Overloads::I1),
+    (Slot::F16, Type::Half, Overloads::F16),
+    (Slot::I16, Type::Integer(16), Overloads::I16),
+    (Slot::F64, Type::Double, Overloads::F64),
+    (Slot::I64, Type::Integer(64), Overloads::I64),
+];
+
+impl Slot {
+    /// The type of a scalar or of `Void`.
+    pub(crate) fn scalar_type(self) -> Option<Type> {
+        let scalar = SCALARS.iter().find(|(slot, ..)| *slot == self).map(|&(_, ty, _)| ty);
+        scalar.or((self == Self::Void).then_some(Type::Void))
+    }
+}
+
+/// Reading.
+impl Module {
+    /// Whether it is named as the function of an operation, known or not.
+    #[inline]
+    pub(crate) fn is_dx_op_function(&self, function: FunctionId) -> bool {
+        self.function_name(function).starts_with(FUNCTION_PREFIX.as_bytes())
+    }
+
+    /// `None` for any other instruction, and for an opcode that the table lacks.
+    #[inline]
+    pub(crate) fn dx_call(&self, id: InstructionId) -> Option<DxCall<'_>> {
+        let (callee, arguments) = self.call(id)?;
+        let (&opcode, arguments) = arguments.split_first()?;
+        let op = DxOp::with_code(self.integer(opcode)?.try_into().ok()?)?;
+        self.is_dx_op_function(callee).then_some(DxCall { module: self, id, op, callee, arguments })
+    }
+
+    /// The call that computes a value, if a known operation does.
+    #[inline]
+    pub(crate) fn dx_call_of(&self, value: Value) -> Option<DxCall<'_>> {
+        match value {
+            Value::Instruction(id) => self.dx_call(id),
+            _ => None,
+        }
+    }
+
+    /// The type that stands for `T` in a declaration. `None` if the operation has no overloads,
+    /// or the declaration lacks the place.
+    pub(crate) fn dx_op_overload(&self, op: DxOp, function: FunctionId) -> Option<TypeId> {
+        let definition = op.definition();
+        let (result, parameters) = self.signature(self[function].ty)?;
+        let generic = definition.parameters.iter().position(|parameter| parameter.ty == Slot::T);
+        match (definition.result, generic) {
+            (Slot::T, _) => Some(result),
+            (Slot::ResRet | Slot::CBufRet | Slot::FourT, _) => self.member_type(result, 0),
+            (_, Some(position)) => parameters.get(1 + position).copied(),
+            (Slot::BoolLikeT, None) => Some(result),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_overload_of(&self, op: DxOp, ty: TypeId) -> bool {
+        let overloads = op.definition().overloads;
+        let has_scalar = |ty: TypeId| {
+            SCALARS.iter().any(|&(_, scalar, flag)| scalar == self[ty] && overloads.contains(flag))
+        };
+        match self[ty] {
+            _ if overloads.contains(Overloads::UNCHECKED) => true,
+            Type::Vector { element, .. } => {
+                overloads.contains(Overloads::VECTOR) && has_scalar(element)
+            }
+            Type::Pointer { pointee, .. } => {
+                overloads.contains(Overloads::STRUCT_POINTER)
+                    && matches!(self[pointee], Type::Struct { .. } | Type::Opaque { .. })
+            }
+            _ if self.struct_name(ty).is_some() => overloads.contains(Overloads::OBJECT),
+            _ => !overloads.contains(Overloads::NO_SCALAR) && has_scalar(ty),
+        }
+    }
+
+    /// How the names of functions and structs spell an overload: `f32`, `v8i16`, `struct.Ray`.
+    fn overload_name(&self, ty: TypeId) -> String {
+        let scalar = |ty: TypeId| match self[ty] {
+            Type::Half => "f16".into(),
+            Type::Float => "f32".into(),
+            Type::Double => "f64".into(),
+            Type::Integer(bits) => format!("i{bits}"),
+            _ => String::from_utf8_lossy(self.struct_name(ty).unwrap_or_default()).into_owned(),
+        };
+        match self[ty] {
+            Type::Vector { element, length } => format!("v{length}{}", scalar(element)),
+            Type::Pointer { pointee, .. } => scalar(pointee),
+            _ => scalar(ty),
+        }
+    }
+
+    /// Such as `dx.op.unary.f32`.
+    pub(crate) fn dx_op_name(&self, op: DxOp, overload: Option<TypeId>) -> String {
+        let class = op.definition().class;
+        match overload {
+            Some(ty) => [FUNCTION_PREFIX, class, ".", &self.overload_name(ty)].concat(),
+            None => [FUNCTION_PREFIX, class].concat(),
+        }
+    }
+
+    /// The values of type `ty` in a row of a constant buffer. Those of minimum precision take
+    /// four bytes each.
+    pub(crate) fn constant_row_length(&self, ty: TypeId, flags: ShaderFlags) -> usize {
+        match self[ty] {
+            Type::Integer(64) | Type::Double => 2,
+            Type::Integer(16) | Type::Half if flags.contains(ShaderFlags::NATIVE_LOW_PRECISION) => {
+                8
+            }
+            _ => 4,
+        }
+    }
+
+    /// The name of a struct that depends on the overload.
+    pub(crate) fn overloaded_struct_name(
+        &self,
+        slot: Slot,
+        overload: TypeId,
+        flags: ShaderFlags,
+    ) -> Option<String> {
+        let (prefix, suffix) = match slot {
+            Slot::ResRet => ("dx.types.ResRet.", ""),
+            Slot::CBufRet if self.constant_row_length(overload, flags) == 8 => {
+                ("dx.types.CBufRet.", ".8")
+            }
+            Slot::CBufRet => ("dx.types.CBufRet.", ""),
+            Slot::FourT => ("dx.types.four", ""),
+            _ => return None,
+        };
+        Some([prefix, &self.overload_name(overload), suffix].concat())
+    }
+}
+
+/// Declaring. Of the module's shader `flags` only `NATIVE_LOW_PRECISION` matters.
+impl Module {
+    /// The function of an operation, which is declared if the module lacks it. This searches the
+    /// module, so keep the result for further calls.
+    pub(crate) fn declare_dx_op(
+        &mut self,
+        op: DxOp,
+        overload: Option<TypeId>,
+        flags: ShaderFlags,
+    ) -> Result<FunctionId> {
+        let ty = self.dx_op_function_type(op, overload, flags)?;
+        let name = self.dx_op_name(op, overload);
+        match self.functions.ids().find(|&id| self.function_name(id) == name.as_bytes()) {
+            Some(function) if self[function].ty == ty => Ok(function),
+            Some(_) => Err(Error::invalid(format!("{name} is declared with another type"))),
+            None => {
+                let kinds = op.definition().effects.attribute_kinds();
+                let attributes: Vec<_> = kinds.iter().copied().map(Attribute::Flag).collect();
+                let function = self.add_function(&name, ty);
+                self[function].attributes = Some(self.add_function_attributes(&attributes));
+                Ok(function)
+            }
+        }
+    }
+
+    /// The type of an operation's function, whose first parameter is the opcode.
+    pub(crate) fn dx_op_function_type(
+        &mut self,
+        op: DxOp,
+        overload: Option<TypeId>,
+        flags: ShaderFlags,
+    ) -> Result<TypeId> {
+        let definition = op.definition();
+        if !overload.map_or(definition.overloads.is_empty(), |ty| self.is_overload_of(op, ty)) {
+            return Err(Error::invalid(format!("{op} has no such overload"))
+                .with_help(format!("its overloads are [{}]", definition.overloads)));
+        }
+        let mut parameters = vec![self.intern_type(Type::Integer(32))];
+        for parameter in definition.parameters {
+            parameters.push(self.slot_type(parameter.ty, overload, flags)?);
+        }
+        let result = self.slot_type(definition.result, overload, flags)?;
+        let parameters = self.add_list(parameters);
+        Ok(self.intern_type(Type::Function { result, parameters, variadic: false }))
+    }
+
+    /// The type that a slot stands for, which is added if the module lacks it.
+    pub(crate) fn slot_type(
+        &mut self,
+        slot: Slot,
+        overload: Option<TypeId>,
+        flags: ShaderFlags,
+    ) -> Result<TypeId> {
+        if let Some(scalar) = slot.scalar_type() {
+            return Ok(self.intern_type(scalar));
+        }
+        if let Some(fixed) = slot.fixed_struct() {
+            let fields = fixed.fields.iter().map(|&field| self.slot_type(field, None, flags));
+            let fields = fields.collect::<Result<Vec<_>>>()?;
+            return Ok(self.dx_struct(fixed.name, &fields));
+        }
+        match (slot, overload) {
+            (Slot::FloatPointer | Slot::BytePointer, _) => {
+                let is_float = slot == Slot::FloatPointer;
+                let pointee =
+                    self.intern_type(if is_float { Type::Float } else { Type::Integer(8) });
+                Ok(self.intern_type(Type::Pointer { pointee, address_space: 0 }))
+            }
+            (Slot::Unchecked, _) => Err(Error::invalid("the types of a preview are not known")),
+            (_, None) => Err(Error::invalid("it needs an overload")),
+            (_, Some(overload)) => Ok(self.overloaded_type(slot, overload, flags)),
+        }
+    }
+
+    fn overloaded_type(&mut self, slot: Slot, overload: TypeId, flags: ShaderFlags) -> TypeId {
+        let vector_length = match self[overload] {
+            Type::Vector { length, .. } => Some(length),
+            _ => None,
+        };
+        if let Some(name) = self.overloaded_struct_name(slot, overload, flags) {
+            let count = match slot {
+                Slot::CBufRet => self.constant_row_length(overload, flags),
+                _ if vector_length.is_some() => 1,
+                _ => 4,
+            };
+            let mut fields = vec![overload; count];
+            if slot == Slot::ResRet {
+                fields.push(self.intern_type(Type::Integer(32)));
+            }
+            return self.dx_struct(&name, &fields);
+        }
+        let element = match slot {
+            Slot::BoolLikeT => self.intern_type(Type::Integer(1)),
+            Slot::I32LikeT => self.intern_type(Type::Integer(32)),
+            Slot::ElementOfT => return self.scalar_type(overload),
+            _ => return overload,
+        };
+        vector_length.map_or(element, |length| self.intern_type(Type::Vector { element, length }))
+    }
+
+    fn dx_struct(&mut self, name: &str, fields: &[TypeId]) -> TypeId {
+        let (name, fields) = (Some(self.add_text(name)), self.add_list(fields.iter().copied()));
+        self.intern_type(Type::Struct { name, packed: false, fields })
     }
 }

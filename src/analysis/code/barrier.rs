@@ -1,8 +1,9 @@
 //! What a barrier's operands say about where it can run.
 
 use super::Needs;
+use crate::dxop::{DxOp, Operand, Traits};
 use crate::info::{ShaderModel, stages};
-use crate::ir::{DxOp, Module, Value};
+use crate::ir::DxCall;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +26,7 @@ bitflags::bitflags! {
 /// The one mode of the classic barrier that any stage can use: a global UAV fence.
 const GLOBAL_FENCE: u64 = 2;
 
-pub(super) struct Barrier {
+pub(crate) struct Barrier {
     op: DxOp,
     classic_mode: Option<u64>,
     memory: Memory,
@@ -34,22 +35,13 @@ pub(super) struct Barrier {
 
 impl Barrier {
     /// `None` for any other operation.
-    pub(super) fn of(module: &Module, op: DxOp, arguments: &[Value]) -> Option<Self> {
-        let constant = |at: usize| module.integer(*arguments.get(at)?);
-        let (classic_mode, memory, semantics) = match op {
-            DxOp::Barrier => (constant(1), None, None),
-            DxOp::BarrierByMemoryType => (None, constant(1), constant(2)),
-            DxOp::BarrierByMemoryHandle | DxOp::BarrierByNodeRecordHandle => {
-                (None, None, constant(2))
-            }
-            _ => return None,
-        };
-        let memory = Memory::from_bits_retain(memory.unwrap_or(0));
-        Some(Self {
-            op,
-            classic_mode,
-            memory,
-            semantics: Semantics::from_bits_retain(semantics.unwrap_or(0)),
+    pub(crate) fn of(call: DxCall<'_>) -> Option<Self> {
+        let flags = |operand| call.integer(operand).unwrap_or(0);
+        call.op.is(Traits::BARRIER).then(|| Self {
+            op: call.op,
+            classic_mode: call.integer(Operand::BarrierMode),
+            memory: Memory::from_bits_retain(flags(Operand::MemoryTypeFlags)),
+            semantics: Semantics::from_bits_retain(flags(Operand::SemanticFlags)),
         })
     }
 
@@ -58,7 +50,7 @@ impl Barrier {
         self.memory != Memory::all() && self.memory.intersects(memory)
     }
 
-    pub(super) fn requires_group(&self) -> bool {
+    pub(crate) fn requires_group(&self) -> bool {
         self.classic_mode.is_some_and(|mode| mode != GLOBAL_FENCE)
             || self.names(Memory::GROUP_SHARED)
             || self.semantics.intersects(Semantics::GROUP_SYNC | Semantics::GROUP_SCOPE)

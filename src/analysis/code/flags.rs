@@ -3,16 +3,16 @@
 
 use super::barrier::Barrier;
 use super::handles::Handles;
-use super::operations::{is_wave, takes_derivatives};
 use super::uavs;
 use crate::ModuleInfo;
 use crate::analysis::GROUP_SHARED;
+use crate::dxop::{DxOp, Operand};
 use crate::info::{
     DxilVersion, Entry, ResourceFlags, ResourceKind, Rule, SemanticKind, ShaderFlags as Flags,
     ShaderStage, SignatureElement, SignatureKind, Subobject, stages,
 };
 use crate::ir::{
-    BinaryOp, CastOp, ConstantKind, DxOp, FunctionId, InstructionId, Module, Op, Type, TypeId,
+    BinaryOp, CastOp, ConstantKind, DxCall, FunctionId, InstructionId, Module, Op, Type, TypeId,
     Value,
 };
 
@@ -153,7 +153,7 @@ impl Scan<'_, '_> {
 
     fn instruction(&mut self, id: InstructionId) {
         let (module, op) = (self.module, self.module[id].op);
-        let is_dx_op = |(callee, _)| module.function_name(callee).starts_with(b"dx.op.");
+        let is_dx_op = |(callee, _)| module.is_dx_op_function(callee);
         match op {
             Op::ExtractElement | Op::InsertElement => {
                 self.flags |= self.of_type(module[id].ty) & Flags::REQUIRES_GROUP;
@@ -175,46 +175,22 @@ impl Scan<'_, '_> {
                     flag_if(Flags::ATOMIC64_ON_GROUP_SHARED, types.contains(Flags::INT64_OPS));
             }
             _ => {
-                if let Some((op, arguments)) = module.dx_op_call(id) {
-                    let flags = self.operation(id, op, arguments, types);
-                    self.flags |= flags
-                        | flag_if(Flags::WAVE_OPS, is_wave(op))
-                        | flag_if(Flags::USES_DERIVATIVES, takes_derivatives(op));
+                if let Some(call) = module.dx_call(id) {
+                    let of_operands = self.of_operands(call, types);
+                    self.flags |= call.op.definition().flags | of_operands;
                 }
             }
         }
     }
 
-    fn operation(
-        &mut self,
-        id: InstructionId,
-        op: DxOp,
-        arguments: &[Value],
-        types: Flags,
-    ) -> Flags {
+    /// The flags that depend on more than a call's opcode.
+    fn of_operands(&mut self, call: DxCall<'_>, types: Flags) -> Flags {
         use DxOp as O;
-        let constant = |at: usize| self.module.integer(*arguments.get(at)?);
-        match op {
-            O::CheckAccessFullyMapped => Flags::TILED_RESOURCES,
-            O::Msad => Flags::MSAD,
+        match call.op {
             O::Fma => flag_if(Flags::DOUBLE_EXTENSIONS, types.contains(Flags::DOUBLES)),
-            O::InnerCoverage => Flags::INNER_COVERAGE,
-            O::ViewID => Flags::VIEW_ID,
-            O::AttributeAtVertex => Flags::BARYCENTRICS,
-            O::AllocateRayQuery | O::AllocateRayQuery2 | O::GeometryIndex => {
-                Flags::RAYTRACING_TIER_1_1
-            }
-            O::StartVertexLocation | O::StartInstanceLocation => Flags::EXTENDED_COMMAND_INFO,
-            O::GetGroupWaveIndex | O::GetGroupWaveCount => Flags::REQUIRES_GROUP,
-            O::SampleCmpLevel | O::TextureGatherRaw => Flags::ADVANCED_TEXTURE_OPS,
-            O::TextureStoreSample => Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MSAA_TEXTURES,
-            O::WriteSamplerFeedback
-            | O::WriteSamplerFeedbackBias
-            | O::WriteSamplerFeedbackLevel
-            | O::WriteSamplerFeedbackGrad => Flags::SAMPLER_FEEDBACK,
-            O::BufferLoad => self.load(arguments),
-            O::TextureLoad => self.load(arguments) | offsets(arguments, 6),
-            O::SampleLevel | O::SampleCmpLevelZero => offsets(arguments, 7),
+            O::BufferLoad => self.load(call),
+            O::TextureLoad => self.load(call) | offsets(call),
+            O::SampleLevel | O::SampleCmpLevelZero => offsets(call),
             O::Sample
             | O::SampleBias
             | O::SampleGrad
@@ -222,40 +198,43 @@ impl Scan<'_, '_> {
             | O::SampleCmpGrad
             | O::SampleCmpBias => {
                 // The validator lets the last of these in a function decide.
-                let is_new = matches!(op, O::SampleCmpGrad | O::SampleCmpBias);
+                let is_new = matches!(call.op, O::SampleCmpGrad | O::SampleCmpBias);
                 self.flags.set(Flags::SAMPLE_CMP_GRADIENT_OR_BIAS, is_new);
-                offsets(arguments, 7) | self.clamp(arguments)
+                offsets(call) | self.clamp(call)
             }
             O::AtomicBinOp | O::AtomicCompareExchange if types.contains(Flags::INT64_OPS) => {
-                arguments.get(1).map_or(Flags::empty(), |&handle| self.atomic64(handle))
+                call.operand(Operand::Handle).map_or(Flags::empty(), |handle| self.atomic64(handle))
             }
-            O::CreateHandleFromHeap if constant(2) == Some(0) => Flags::RESOURCE_HEAP_INDEXING,
-            O::CreateHandleFromHeap => Flags::SAMPLER_HEAP_INDEXING,
+            O::CreateHandleFromHeap => match call.integer(Operand::IsSamplerHeap) {
+                Some(0) => Flags::RESOURCE_HEAP_INDEXING,
+                _ => Flags::SAMPLER_HEAP_INDEXING,
+            },
             O::CreateHandle | O::CreateHandleForLib | O::AnnotateHandle => {
-                let view = self.handles.view(Value::Instruction(id)).unwrap_or_default();
+                let view = self.handles.view(Value::Instruction(call.id)).unwrap_or_default();
                 let counts = view.is(ResourceKind::is_multisampled)
                     && self.info.validator().has(Rule::FlagsFollowCalls);
                 flag_if(USES_UAV | flag_if(Flags::WRITABLE_MSAA_TEXTURES, counts), view.is_uav)
             }
             _ => {
-                let barrier = Barrier::of(self.module, op, arguments);
-                flag_if(Flags::REQUIRES_GROUP, barrier.is_some_and(|it| it.requires_group()))
+                let requires_group =
+                    Barrier::of(call).is_some_and(|barrier| barrier.requires_group());
+                flag_if(Flags::REQUIRES_GROUP, requires_group)
             }
         }
     }
 
-    fn load(&mut self, arguments: &[Value]) -> Flags {
-        let view =
-            arguments.get(1).and_then(|&handle| self.handles.view(handle)).unwrap_or_default();
+    fn load(&mut self, call: DxCall<'_>) -> Flags {
+        let handle = call.operand(Operand::Handle);
+        let view = handle.and_then(|handle| self.handles.view(handle)).unwrap_or_default();
         let is_wide = view.is(ResourceKind::is_typed) && view.components > 1;
         let is_exact = self.info.validator().has(Rule::ExactUavLoadFlag);
         flag_if(Flags::TYPED_UAV_LOAD_FORMATS, view.is_uav && (is_wide || !is_exact))
     }
 
-    /// A sample's last argument clamps the level of detail, unless it is undefined or zero.
-    fn clamp(&self, arguments: &[Value]) -> Flags {
+    /// A sample clamps the level of detail unless that operand is undefined or zero.
+    fn clamp(&self, call: DxCall<'_>) -> Flags {
         const NEGATIVE_ZERO: u64 = 0x8000_0000;
-        let clamp = arguments.last().and_then(|&clamp| self.module.constant(clamp));
+        let clamp = call.operand(Operand::Clamp).and_then(|clamp| self.module.constant(clamp));
         let is_absent =
             matches!(clamp, Some(ConstantKind::Undef | ConstantKind::Float(0 | NEGATIVE_ZERO)));
         flag_if(
@@ -273,11 +252,8 @@ impl Scan<'_, '_> {
     }
 }
 
-/// A texture's three offsets start at `first`, and were constants before shader model 6.7.
-fn offsets(arguments: &[Value], first: usize) -> Flags {
-    let mut offsets = arguments.iter().skip(first).take(3);
-    flag_if(
-        Flags::ADVANCED_TEXTURE_OPS,
-        offsets.any(|it| matches!(it, Value::Instruction(_) | Value::Argument(_))),
-    )
+/// A texture's offsets were constants before shader model 6.7.
+fn offsets(call: DxCall<'_>) -> Flags {
+    let is_variable = |offset: &Value| matches!(offset, Value::Instruction(_) | Value::Argument(_));
+    flag_if(Flags::ADVANCED_TEXTURE_OPS, call.operands(Operand::Offset).iter().any(is_variable))
 }

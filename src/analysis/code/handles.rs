@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use super::uavs;
 use crate::analysis::Analysis;
 use crate::code::Coded;
+use crate::dxop::{DxOp, Operand};
 use crate::info::{Resource, ResourceClass, ResourceKind};
-use crate::ir::{CastOp, DxOp, Module, Op, Value};
+use crate::ir::{CastOp, Module, Op, Value};
 use crate::wire::index;
 
 /// What a handle is known to view.
@@ -108,13 +109,6 @@ impl<'m> Handles<'m> {
         value
     }
 
-    fn call(&self, value: Value) -> Option<(DxOp, &'m [Value])> {
-        match value {
-            Value::Instruction(id) => self.module.dx_op_call(id),
-            _ => None,
-        }
-    }
-
     fn loaded_uav(&self, loaded: Value) -> Option<usize> {
         match self.module.operation(loaded)? {
             (Op::Load(_), [variable]) => self.uav_by_symbol.get(variable).copied(),
@@ -124,13 +118,15 @@ impl<'m> Handles<'m> {
 
     pub(super) fn view(&mut self, handle: Value) -> Option<View> {
         let (module, source) = (self.module, self.source(handle));
-        let resource = match self.call(source)? {
-            (DxOp::CreateHandle, &[_, class, range, ..]) => {
-                let range = module.integer(self.source(range))?;
-                *self.ranges.get(index(module.integer(class)?))?.get(index(range))?
+        let call = module.dx_call_of(source)?;
+        let resource = match call.op {
+            DxOp::CreateHandle => {
+                let range = module.integer(self.source(call.operand(Operand::RangeId)?))?;
+                *self.ranges.get(index(call.integer(Operand::ResourceClass)?))?.get(index(range))?
             }
-            (DxOp::CreateHandleForLib, &[_, loaded]) => self.loaded_uav(loaded)?,
-            (DxOp::AnnotateHandle, &[_, _, properties]) => {
+            DxOp::CreateHandleForLib => self.loaded_uav(call.operand(Operand::Resource)?)?,
+            DxOp::AnnotateHandle => {
+                let properties = call.operand(Operand::Properties)?;
                 let word = |at| module.integer_member(properties, at).map(u64::to_le_bytes);
                 let ([kind, bits, ..], [_, components, ..]) = (word(0)?, word(1)?);
                 let kind = ResourceKind::with_code(kind.into());
@@ -148,10 +144,13 @@ impl<'m> Handles<'m> {
     /// The UAV behind an annotated handle. One from a descriptor heap has none.
     pub(super) fn bound_uav(&mut self, handle: Value) -> Option<usize> {
         let source = self.source(handle);
-        let (DxOp::AnnotateHandle, &[_, created, ..]) = self.call(source)? else { return None };
-        match self.call(created)? {
-            (DxOp::CreateHandleForLib, &[_, loaded]) => self.loaded_uav(loaded),
-            (DxOp::CreateHandleFromBinding, &[_, binding, ..]) => {
+        let annotation =
+            self.module.dx_call_of(source).filter(|call| call.op == DxOp::AnnotateHandle)?;
+        let creation = self.module.dx_call_of(annotation.operand(Operand::Handle)?)?;
+        match creation.op {
+            DxOp::CreateHandleForLib => self.loaded_uav(creation.operand(Operand::Resource)?),
+            DxOp::CreateHandleFromBinding => {
+                let binding = creation.operand(Operand::Binding)?;
                 let field = |at| self.module.integer_member(binding, at);
                 let is_uav = field(3)? == u64::from(ResourceClass::Uav.to_code());
                 self.uav_by_binding

@@ -18,6 +18,7 @@ use crate::info::{
 use crate::ir::{FunctionId, Linkage, Module, Value};
 use crate::limits::Budget;
 use crate::{ModuleInfo, Result};
+pub(crate) use barrier::Barrier;
 use graph::{CallGraph, References};
 use handles::Handles;
 pub(crate) use operations::OPERATIONS;
@@ -175,7 +176,7 @@ fn is_import(module: &Module, function: FunctionId) -> bool {
     !module[function].is_definition
         && module[function].symbol.linkage == Linkage::External
         && !name.starts_with(b"llvm.")
-        && !name.starts_with(b"dx.op.")
+        && !module.is_dx_op_function(function)
 }
 
 /// Turns each function's imports from places among the module's functions into places in the

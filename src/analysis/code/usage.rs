@@ -1,8 +1,9 @@
 //! Which components of its signatures an entry's code uses, and which it indexes at run time.
 
 use crate::analysis::Analysis;
+use crate::dxop::{DxOp, Operand};
 use crate::info::{ComponentMask, Entry, SignatureKind};
-use crate::ir::{DxOp, FunctionId, Module};
+use crate::ir::{FunctionId, Module};
 use crate::wire::index;
 
 /// The signature whose element, row and column are an operation's first three operands.
@@ -58,18 +59,14 @@ pub(crate) fn fill_usage(module: &Module, analysis: &mut Analysis) {
 }
 
 fn mark(module: &Module, function: FunctionId, entry: &mut Entry) {
-    for (op, arguments) in module.body(function).filter_map(|it| module.dx_op_call(it)) {
-        let (Some(kind), &[_, id, row, column, ..]) = (signature_of(op), arguments) else {
-            continue;
-        };
-        let element =
-            module.integer(id).and_then(|id| entry.signature_mut(kind).get_mut(index(id)));
-        if let (Some(element), Some(column @ 0..4), true) =
-            (element, module.integer(column), counts(op))
-        {
+    for call in module.body(function).filter_map(|id| module.dx_call(id)) {
+        let Some(kind) = signature_of(call.op).filter(|_| counts(call.op)) else { continue };
+        let id = call.integer(Operand::Element);
+        let element = id.and_then(|id| entry.signature_mut(kind).get_mut(index(id)));
+        if let (Some(element), Some(column @ 0..4)) = (element, call.integer(Operand::Column)) {
             let component = ComponentMask::from_bits_retain(1 << column);
             element.usage |= component;
-            if module.integer(row).is_none() {
+            if call.integer(Operand::Row).is_none() {
                 element.dynamically_indexed |= component;
             }
         }
