@@ -10,6 +10,7 @@ mod dependencies;
 mod display;
 mod entry;
 mod flags;
+mod layout;
 mod library;
 pub(crate) mod names;
 mod node;
@@ -26,6 +27,9 @@ use serde::{Deserialize, Serialize};
 pub use dependencies::{Dependencies, DependencyTable, ScalarSet};
 pub use entry::{Entry, WaveSize};
 pub use flags::{Features, ShaderFlags};
+pub use layout::{
+    ArrayType, DataType, MatrixOrder, MatrixType, Member, Packing, ScalarType, StructType,
+};
 pub use library::{
     HitGroupKind, LibraryFunction, PipelineFlags, StateObjectFlags, Subobject, SubobjectKind,
 };

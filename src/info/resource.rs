@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::ComponentType;
+use super::{ComponentType, DataType, Packing};
+use crate::Result;
 use crate::json::is_default;
 
 coded_enum! {
@@ -192,6 +193,12 @@ pub struct Resource {
     /// What a feedback texture records.
     #[serde(default, skip_serializing_if = "is_default")]
     pub feedback_kind: FeedbackKind,
+    /// What a buffer holds, for reflection and for the builder's higher layer.
+    ///
+    /// That is the element of a structured buffer, and all of any other. The members of a
+    /// constant buffer's struct are its variables.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub data_type: Option<DataType>,
 }
 
 impl Resource {
@@ -208,6 +215,7 @@ impl Resource {
             sample_count: 0,
             sampler_kind: SamplerKind::Default,
             feedback_kind: FeedbackKind::MinMip,
+            data_type: None,
         }
     }
 
@@ -238,6 +246,11 @@ impl Resource {
         }
     }
 
+    /// A constant buffer at `b0` that holds this type, packed by HLSL's rules.
+    pub fn constant_buffer_of(contents: &DataType) -> Result<Self> {
+        Ok(Self::constant_buffer(0).with_type(contents.packed(Packing::ConstantBuffer)?))
+    }
+
     /// A sampler at `s0`.
     pub fn sampler(sampler_kind: SamplerKind) -> Self {
         Self { sampler_kind, ..Self::bare(ResourceClass::Sampler, ResourceKind::Sampler) }
@@ -265,6 +278,17 @@ impl Resource {
     #[must_use]
     pub fn with_stride(self, size_bytes: u32) -> Self {
         Self { size_bytes, ..self }
+    }
+
+    /// Sets what a buffer holds, laid out as the type says, and the size or stride that follows.
+    #[must_use]
+    pub fn with_type(self, data_type: impl Into<DataType>) -> Self {
+        let data_type = data_type.into();
+        let size_bytes = match self.kind {
+            ResourceKind::RawBuffer => self.size_bytes,
+            _ => data_type.size(),
+        };
+        Self { size_bytes, data_type: Some(data_type), ..self }
     }
 
     /// Adds UAV flags.
