@@ -74,7 +74,7 @@ pub use info::ModuleInfo;
 pub use limits::{MAX_INPUT_BYTES, MAX_TEXT_BYTES};
 pub use package::ContainerBuilder;
 pub use remedy::Remedy;
-pub use verify::{Fault, FaultKind, Report, verify, verify_pipeline};
+pub use verify::{Fault, FaultKind, Report, validate, verify, verify_pipeline};
 
 use file_kind::FileKind;
 

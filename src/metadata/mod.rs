@@ -6,6 +6,7 @@
 mod assembly;
 mod emit;
 mod prepare;
+pub(crate) mod reflection;
 #[cfg(test)]
 mod tests;
 mod translate;

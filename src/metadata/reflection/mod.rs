@@ -1,0 +1,1 @@
+//! Writes the module that holds a shader's reflection.
