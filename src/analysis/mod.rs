@@ -6,6 +6,7 @@ mod front_end;
 mod payload;
 
 pub(crate) use code::{Barrier, CodeFacts, OPERATIONS, fill_usage, signature_of};
+pub(crate) use declared::Operand;
 pub(crate) use front_end::has_flag;
 pub(crate) use payload::fill_payload_sizes;
 

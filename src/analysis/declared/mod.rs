@@ -7,7 +7,7 @@ mod resources;
 mod signature;
 mod subobjects;
 
-pub(super) use operand::{Operand, utf8};
+pub(crate) use operand::{Operand, utf8};
 
 use super::Analysis;
 use crate::info::{DxilVersion, ShaderModel, ShaderStage, ValidatorVersion, names};

@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// A metadata operand, which may be null. Reading is paid for, since nodes can be shared.
 #[derive(Clone, Copy)]
 pub(crate) struct Operand<'m> {
-    pub(super) module: &'m Module,
+    pub(crate) module: &'m Module,
     budget: &'m Budget,
     id: Option<MetadataId>,
 }
@@ -48,11 +48,11 @@ impl<'m> Operand<'m> {
     }
 
     /// The operands of a tuple. Null is an empty one.
-    pub(super) fn items(self, what: &str) -> Result<impl ExactSizeIterator<Item = Self> + use<'m>> {
+    pub(crate) fn items(self, what: &str) -> Result<impl ExactSizeIterator<Item = Self> + use<'m>> {
         Ok(self.operands(what)?.iter().map(move |&id| Self { id, ..self }))
     }
 
-    pub(super) fn each<T>(self, what: &str, decode: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
+    pub(crate) fn each<T>(self, what: &str, decode: impl Fn(Self) -> Result<T>) -> Result<Vec<T>> {
         let items = self.items(what)?;
         let mut decoded = Vec::with_capacity(items.len().min(64));
         for item in items {
@@ -71,7 +71,7 @@ impl<'m> Operand<'m> {
     }
 
     /// The pairs of a list of tags and values. As in DXC, unknown tags are passed over.
-    pub(super) fn tagged<T: Coded>(
+    pub(crate) fn tagged<T: Coded>(
         self,
         what: &str,
         mut visit: impl FnMut(T, Self) -> Result<()>,
@@ -87,7 +87,7 @@ impl<'m> Operand<'m> {
         Ok(())
     }
 
-    pub(super) fn wide_number(self, what: &str) -> Result<u64> {
+    pub(crate) fn wide_number(self, what: &str) -> Result<u64> {
         self.id
             .and_then(|id| self.module.metadata_integer(id))
             .ok_or_else(|| not(what, "an integer"))
@@ -98,15 +98,15 @@ impl<'m> Operand<'m> {
     }
 
     /// A number for which -1 means none.
-    pub(super) fn optional_number(self, what: &str) -> Result<Option<u32>> {
+    pub(crate) fn optional_number(self, what: &str) -> Result<Option<u32>> {
         Ok(Some(self.number(what)?).filter(|&number| number != u32::MAX))
     }
 
-    pub(super) fn boolean(self, what: &str) -> Result<bool> {
+    pub(crate) fn boolean(self, what: &str) -> Result<bool> {
         Ok(self.wide_number(what)? != 0)
     }
 
-    pub(super) fn numbers<const N: usize>(self, what: &str) -> Result<[u32; N]> {
+    pub(crate) fn numbers<const N: usize>(self, what: &str) -> Result<[u32; N]> {
         let mut numbers = [0; N];
         for (number, field) in numbers.iter_mut().zip(self.fields::<N>(what)?) {
             *number = field.number(what)?;
@@ -114,13 +114,13 @@ impl<'m> Operand<'m> {
         Ok(numbers)
     }
 
-    pub(super) fn code<E: Coded>(self, what: &str) -> Result<E> {
+    pub(crate) fn code<E: Coded>(self, what: &str) -> Result<E> {
         let number = self.number(what)?;
         E::with_code(number)
             .ok_or_else(|| Error::invalid(format!("{what} is {number}, which is unknown")))
     }
 
-    pub(super) fn float(self, what: &str) -> Result<f32> {
+    pub(crate) fn float(self, what: &str) -> Result<f32> {
         let float = self.value().and_then(|value| match self.module.constant(value)? {
             ConstantKind::Float(bits)
                 if self.module[self.module.type_of(value)?] == Type::Float =>
@@ -139,11 +139,11 @@ impl<'m> Operand<'m> {
         utf8(bytes, what)
     }
 
-    pub(super) fn value(self) -> Option<Value> {
+    pub(crate) fn value(self) -> Option<Value> {
         self.module.metadata_value(self.id?)
     }
 
-    pub(super) fn function(self) -> Option<FunctionId> {
+    pub(crate) fn function(self) -> Option<FunctionId> {
         match self.value()? {
             Value::Function(function) => Some(function),
             _ => None,
@@ -151,7 +151,7 @@ impl<'m> Operand<'m> {
     }
 
     /// The name of the function that this refers to. It is empty in an outline.
-    pub(super) fn function_name(self, what: &str) -> Result<&'m str> {
+    pub(crate) fn function_name(self, what: &str) -> Result<&'m str> {
         let name =
             self.module.function_name(self.function().ok_or_else(|| not(what, "a function"))?);
         self.budget.spend(name.len())?;
@@ -159,7 +159,7 @@ impl<'m> Operand<'m> {
     }
 
     /// The integers of `!{[N x iM] [...]}`.
-    pub(super) fn array<T: TryFrom<u64>>(self, what: &str) -> Result<Vec<T>> {
+    pub(crate) fn array<T: TryFrom<u64>>(self, what: &str) -> Result<Vec<T>> {
         let [array] = self.fields(what)?;
         let wrong = || not(what, "an array of integers");
         let array = array.value().ok_or_else(wrong)?;
