@@ -1,0 +1,151 @@
+//! Calls the programs that `install` sets up. Tests that use this are `#[ignore]`d, in a module
+//! named `judges`.
+
+#![allow(dead_code, reason = "each test program uses its own part of this")]
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+fn execute(program: &str, arguments: &[String], directory: &Path) -> Output {
+    let output = Command::new(program).args(arguments).current_dir(directory).output();
+    output.unwrap_or_else(|error| {
+        panic!("{program}: {error}; run `tests/judges/install DIR`, and put DIR/bin on PATH")
+    })
+}
+
+/// What Microsoft's Windows validator says of each container. It starts slowly, so give it many.
+pub fn verdicts(containers: &[&[u8]]) -> Vec<Result<(), String>> {
+    let directory = tempfile::tempdir().unwrap();
+    let names: Vec<_> = (0..containers.len()).map(|index| format!("{index}.dxil")).collect();
+    for (name, container) in names.iter().zip(containers) {
+        fs::write(directory.path().join(name), container).unwrap();
+    }
+    let output = execute("dxv-wine", &names, directory.path());
+    let report = String::from_utf8_lossy(&output.stdout);
+    let mut verdicts: Vec<Result<(), String>> = Vec::new();
+    for line in report.lines() {
+        if line.starts_with("valid ") {
+            verdicts.push(Ok(()));
+        } else if line.starts_with("INVALID ") {
+            verdicts.push(Err(String::new()));
+        } else if let Some(Err(reason)) = verdicts.last_mut() {
+            *reason += &format!("{line}\n");
+        }
+    }
+    assert_eq!(verdicts.len(), containers.len(), "dxv-wine stopped early:\n{report}");
+    verdicts
+}
+
+/// Fails with the name of each container that Microsoft's Windows validator refuses.
+#[track_caller]
+pub fn assert_valid(containers: &[(String, Vec<u8>)]) {
+    let bytes: Vec<_> = containers.iter().map(|(_, container)| container.as_slice()).collect();
+    let refusals: Vec<_> = (containers.iter().zip(verdicts(&bytes)))
+        .filter_map(|((name, _), verdict)| verdict.err().map(|reason| format!("{name}: {reason}")))
+        .collect();
+    assert!(refusals.is_empty(), "{}", refusals.join("\n"));
+}
+
+/// The resources of one run of `dxrun`. A register is written like `t0`, `u0`, `b0` or `s0`; `h3` is
+/// a buffer in the descriptor heap, and `o0` the render target.
+#[derive(Clone, Default)]
+pub struct Run {
+    contents: BTreeMap<String, Vec<u8>>,
+    bindings: Vec<String>,
+}
+
+impl Run {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Binds a raw, structured or constant buffer.
+    pub fn buffer(self, register: &str, bytes: &[u8]) -> Self {
+        self.bind(register, bytes, "")
+    }
+
+    pub fn words(self, register: &str, words: &[u32]) -> Self {
+        self.buffer(register, &Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes())))
+    }
+
+    pub fn floats(self, register: &str, floats: &[f32]) -> Self {
+        self.buffer(register, &float_bytes(floats))
+    }
+
+    /// Binds a 2D texture or a render target, given row by row.
+    pub fn texture(self, register: &str, width: usize, texels: &[[f32; 4]]) -> Self {
+        let size = format!(":{width}x{}", texels.len() / width);
+        self.bind(register, &float_bytes(texels.as_flattened()), &size)
+    }
+
+    /// Binds a sampler that takes the nearest texel and clamps.
+    pub fn sampler(mut self, register: &str) -> Self {
+        self.bindings.push(register.into());
+        self
+    }
+
+    pub fn dispatch(&self, shader: &[u8], [x, y, z]: [u32; 3]) -> Result<Written, String> {
+        self.run(&["compute", "cs", &format!("{x},{y},{z}")], &[("cs", shader)])
+    }
+
+    /// Draws triangles into `o0`. A vertex is a `float3` and a `float2`.
+    pub fn draw(
+        &self,
+        vertex_shader: &[u8],
+        pixel_shader: &[u8],
+        vertices: &[[f32; 5]],
+    ) -> Result<Written, String> {
+        let vertices = float_bytes(vertices.as_flattened());
+        let files = [("vs", vertex_shader), ("ps", pixel_shader), ("vertices", &vertices)];
+        self.run(&["draw", "vs", "ps", "vertices"], &files)
+    }
+
+    fn bind(mut self, register: &str, bytes: &[u8], size: &str) -> Self {
+        self.bindings.push(format!("{register}={register}{size}"));
+        self.contents.insert(register.into(), bytes.into());
+        self
+    }
+
+    fn run(&self, command: &[&str], files: &[(&str, &[u8])]) -> Result<Written, String> {
+        let directory = tempfile::tempdir().unwrap();
+        let resources = self.contents.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
+        for (name, bytes) in resources.chain(files.iter().copied()) {
+            fs::write(directory.path().join(name), bytes).unwrap();
+        }
+        let mut arguments: Vec<_> = command.iter().map(ToString::to_string).collect();
+        arguments.extend_from_slice(&self.bindings);
+        let output = execute("dxrun", &arguments, directory.path());
+        if !output.status.success() {
+            let said = String::from_utf8_lossy(&output.stderr);
+            return Err(format!("dxrun: {}: {said}", output.status));
+        }
+        let written = self.contents.keys().filter_map(|register| {
+            let bytes = fs::read(directory.path().join(format!("{register}.out"))).ok()?;
+            Some((register.clone(), bytes))
+        });
+        Ok(Written(written.collect()))
+    }
+}
+
+/// What the `u`, `h` and `o` registers hold after a run.
+pub struct Written(BTreeMap<String, Vec<u8>>);
+
+impl Written {
+    pub fn bytes(&self, register: &str) -> &[u8] {
+        &self.0[register]
+    }
+
+    pub fn words(&self, register: &str) -> Vec<u32> {
+        self.bytes(register).as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+    }
+
+    pub fn floats(&self, register: &str) -> Vec<f32> {
+        self.words(register).into_iter().map(f32::from_bits).collect()
+    }
+}
+
+fn float_bytes(floats: &[f32]) -> Vec<u8> {
+    floats.iter().flat_map(|float| float.to_le_bytes()).collect()
+}

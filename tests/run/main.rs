@@ -1,0 +1,7 @@
+//! Runs the builder's shaders on a software Vulkan driver, and compares what they compute with Rust.
+//!
+//! Every test needs the programs in `tests/judges`, and so is ignored by a plain `cargo test`.
+
+#[path = "../judges/mod.rs"]
+mod judge;
+mod judges;
