@@ -5,7 +5,7 @@
 
 #[cfg(test)]
 pub(crate) mod arbitrary;
-mod check;
+pub(crate) mod check;
 mod dependencies;
 mod display;
 mod entry;
