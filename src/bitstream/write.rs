@@ -9,8 +9,8 @@ use crate::Result;
 use crate::limits::{BITCODE_BYTES, RECORD_OPERANDS};
 use crate::wire::narrow;
 
-/// The abbreviations of one kind of block, the most compact first. None may have a blob.
-pub(crate) type Abbreviations = &'static [&'static [Field]];
+/// The abbreviations of a block, in the order of their ids. None may have a blob.
+pub(crate) type Abbreviations = Vec<Vec<Field>>;
 
 struct OpenBlock {
     /// The bits in an abbreviation id.
@@ -21,90 +21,121 @@ struct OpenBlock {
 }
 
 pub(crate) struct Stream {
-    bytes: Vec<u8>,
-    /// The bits of the word that is not full yet, and how many they are.
-    pending: u64,
-    pending_bits: u8,
+    bits: BitWriter,
     open: Vec<OpenBlock>,
-    shared: &'static [(u64, Abbreviations)],
+    /// The bits in an abbreviation id, by block id.
+    width_of: fn(u64) -> u8,
+    shared: Vec<(u64, Abbreviations)>,
 }
 
 impl Stream {
-    pub(crate) fn new() -> Self {
-        Self { bytes: MAGIC.to_vec(), pending: 0, pending_bits: 0, open: Vec::new(), shared: &[] }
+    pub(crate) fn new(width_of: fn(u64) -> u8) -> Self {
+        let bits = BitWriter { bytes: MAGIC.to_vec(), pending: 0, pending_bits: 0 };
+        Self { bits, open: Vec::new(), width_of, shared: Vec::new() }
     }
 
     /// Every block must have been left.
     pub(crate) fn finish(self) -> Vec<u8> {
-        self.bytes
+        self.bits.bytes
     }
 
     pub(crate) fn enter(&mut self, id: u64) {
         let shared = self.shared.iter().find(|(block, _)| *block == id);
-        let abbreviations = shared.map_or(&[][..], |(_, abbreviations)| abbreviations);
-        let ids = FIRST_ABBREVIATION + abbreviations.len() as u64;
-        let width = (3..32).find(|width| 1 << width >= ids).unwrap_or(32);
+        let abbreviations = shared.map_or_else(Vec::new, |(_, shared)| shared.clone());
+        let width = if id == BLOCK_INFO { TOP_LEVEL_WIDTH } else { (self.width_of)(id) };
         self.abbreviation_id(ENTER_BLOCK);
-        self.variable(id, 8);
-        self.variable(width.into(), 4);
-        self.align_to_word();
-        self.fixed(0, 32);
-        self.open.push(OpenBlock { width, abbreviations, start: self.bytes.len() });
+        self.bits.variable(id, 8);
+        self.bits.variable(width.into(), 4);
+        self.bits.align_to_word();
+        self.bits.fixed(0, 32);
+        self.open.push(OpenBlock { width, abbreviations, start: self.bits.bytes.len() });
     }
 
     pub(crate) fn leave(&mut self) -> Result<()> {
         self.abbreviation_id(END_BLOCK);
-        self.align_to_word();
-        let end = BITCODE_BYTES.check(self.bytes.len())?;
+        self.bits.align_to_word();
+        let end = BITCODE_BYTES.check(self.bits.bytes.len())?;
         if let Some(OpenBlock { start, .. }) = self.open.pop() {
             let words: u32 = narrow((end - start) / 4, "the size of a block")?;
-            self.bytes[start - 4..start].copy_from_slice(&words.to_le_bytes());
+            self.bits.bytes[start - 4..start].copy_from_slice(&words.to_le_bytes());
         }
         Ok(())
     }
 
     /// Defines abbreviations, by block id, for the blocks that are entered from now on.
-    pub(crate) fn share(&mut self, shared: &'static [(u64, Abbreviations)]) -> Result<()> {
+    pub(crate) fn share(&mut self, shared: Vec<(u64, Abbreviations)>) -> Result<()> {
         self.enter(BLOCK_INFO);
-        for &(block, abbreviations) in shared {
-            self.record(SET_BLOCK_ID, &[block])?;
-            for fields in abbreviations {
-                self.abbreviation_id(DEFINE_ABBREVIATION);
-                self.variable(fields.len() as u64, 5);
-                fields.iter().for_each(|&field| self.define(field));
-            }
+        for (block, abbreviations) in &shared {
+            self.record(SET_BLOCK_ID, &[*block])?;
+            abbreviations.iter().for_each(|fields| self.write_definition(fields));
         }
         self.shared = shared;
         self.leave()
     }
 
-    /// Uses the first abbreviation of the block that can hold the record.
+    /// Defines abbreviations for the rest of the open block.
+    pub(crate) fn define(&mut self, abbreviations: Abbreviations) {
+        abbreviations.iter().for_each(|fields| self.write_definition(fields));
+        if let Some(block) = self.open.last_mut() {
+            block.abbreviations.extend(abbreviations);
+        }
+    }
+
+    /// Uses the last abbreviation of the block that can hold the record, if any can.
     pub(crate) fn record(&mut self, code: u64, operands: &[u64]) -> Result<()> {
-        RECORD_OPERANDS.check(operands.len())?;
-        BITCODE_BYTES.check(self.bytes.len())?;
-        let abbreviations = self.open.last().map_or(&[][..], |block| block.abbreviations);
-        let mut numbered = (FIRST_ABBREVIATION..).zip(abbreviations);
-        let chosen = numbered.find_map(|(id, fields)| match fields {
-            [Field::Literal(own), fields @ ..] if *own == code => {
-                holds(fields, operands).then_some((id, fields))
-            }
-            _ => None,
-        });
-        let Some((id, fields)) = chosen else {
-            self.abbreviation_id(UNABBREVIATED);
-            self.variable(code, 6);
-            self.array(Field::Variable(6), operands);
-            return Ok(());
+        let Some(block) = self.open.last() else { return self.unabbreviated(code, operands) };
+        let can_hold = |fields: &Vec<Field>| {
+            fields
+                .split_first()
+                .is_some_and(|(&first, rest)| fits(first, code) && holds(rest, operands))
         };
-        self.abbreviation_id(id);
-        let (scalars, element) = split_array(fields);
-        scalars.iter().zip(operands).for_each(|(&field, &number)| self.scalar(field, number));
+        let Some(chosen) = block.abbreviations.iter().rposition(can_hold) else {
+            return self.unabbreviated(code, operands);
+        };
+        self.check_limits(operands)?;
+        let (fields, bits) = (&block.abbreviations[chosen], &mut self.bits);
+        bits.fixed(FIRST_ABBREVIATION + chosen as u64, block.width);
+        bits.scalar(fields[0], code);
+        let (scalars, element) = split_array(&fields[1..]);
+        scalars.iter().zip(operands).for_each(|(&field, &number)| bits.scalar(field, number));
         if let Some(element) = element {
-            self.array(element, &operands[scalars.len()..]);
+            bits.array(element, &operands[scalars.len()..]);
         }
         Ok(())
     }
 
+    pub(crate) fn unabbreviated(&mut self, code: u64, operands: &[u64]) -> Result<()> {
+        self.check_limits(operands)?;
+        self.abbreviation_id(UNABBREVIATED);
+        self.bits.variable(code, 6);
+        self.bits.array(Field::Variable(6), operands);
+        Ok(())
+    }
+
+    fn check_limits(&self, operands: &[u64]) -> Result<()> {
+        RECORD_OPERANDS.check(operands.len())?;
+        BITCODE_BYTES.check(self.bits.bytes.len()).map(drop)
+    }
+
+    fn write_definition(&mut self, fields: &[Field]) {
+        self.abbreviation_id(DEFINE_ABBREVIATION);
+        self.bits.variable(fields.len() as u64, 5);
+        fields.iter().for_each(|&field| self.bits.define(field));
+    }
+
+    fn abbreviation_id(&mut self, id: u64) {
+        self.bits.fixed(id, self.open.last().map_or(TOP_LEVEL_WIDTH, |block| block.width));
+    }
+}
+
+struct BitWriter {
+    bytes: Vec<u8>,
+    /// The bits of the word that is not full yet, and how many they are.
+    pending: u64,
+    pending_bits: u8,
+}
+
+impl BitWriter {
     fn define(&mut self, field: Field) {
         self.fixed(matches!(field, Field::Literal(_)).into(), 1);
         let (encoding, width) = match field {
@@ -134,10 +165,6 @@ impl Stream {
             Field::Char6 => self.fixed(char6(number).unwrap_or(0), 6),
             Field::Literal(_) | Field::Array | Field::Blob => {}
         }
-    }
-
-    fn abbreviation_id(&mut self, id: u64) {
-        self.fixed(id, self.open.last().map_or(TOP_LEVEL_WIDTH, |block| block.width));
     }
 
     /// The number must fit the width, which is at most 32.
@@ -175,14 +202,18 @@ fn split_array(fields: &[Field]) -> (&[Field], Option<Field>) {
     }
 }
 
-fn holds(fields: &[Field], operands: &[u64]) -> bool {
-    let fits = |field: Field, number: u64| match field {
+#[inline]
+fn fits(field: Field, number: u64) -> bool {
+    match field {
         Field::Literal(only) => number == only,
         Field::Fixed(width) => number >> width == 0,
         Field::Variable(_) => true,
         Field::Char6 => char6(number).is_some(),
         Field::Array | Field::Blob => false,
-    };
+    }
+}
+
+fn holds(fields: &[Field], operands: &[u64]) -> bool {
     let (scalars, element) = split_array(fields);
     operands.split_at_checked(scalars.len()).is_some_and(|(leading, rest)| {
         scalars.iter().zip(leading).all(|(&field, &number)| fits(field, number))
@@ -190,6 +221,15 @@ fn holds(fields: &[Field], operands: &[u64]) -> bool {
     })
 }
 
+/// The character's place in [`abbreviation::CHAR6`].
 fn char6(character: u64) -> Option<u64> {
-    (0..).zip(abbreviation::CHAR6).find(|&(_, &it)| u64::from(it) == character).map(|(at, _)| at)
+    let place = match u8::try_from(character).ok()? {
+        lower @ b'a'..=b'z' => lower - b'a',
+        upper @ b'A'..=b'Z' => upper - b'A' + 26,
+        digit @ b'0'..=b'9' => digit - b'0' + 52,
+        b'.' => 62,
+        b'_' => 63,
+        _ => return None,
+    };
+    Some(place.into())
 }

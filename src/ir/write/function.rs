@@ -18,7 +18,7 @@ impl Writer<'_> {
 
         let block_count = self.number_blocks(id)?;
         let first_constant = self.number_arguments(function)?;
-        let constants = self.number_scalars(constants, first_constant)?;
+        let constants = self.number_local_constants(constants, first_constant)?;
         let first_result = first_constant + constants.len();
         let results = module.body(id).filter(|&id| module[module[id].ty] != Type::Void);
         (first_result..).zip(results).for_each(|(number, id)| self.instructions.set(id, number));

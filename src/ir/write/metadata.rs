@@ -1,10 +1,29 @@
 //! Blocks of metadata, of the module or of a function.
 
 use super::numbers::Twins;
-use super::{Fields, Writer, characters};
+use super::{Fields, Writer, abbreviations, characters};
 use crate::ir::codes::{DebugShape, block, metadata as code};
 use crate::ir::{Attachment, Metadata, MetadataId, Value};
+use crate::limits::METADATA_NAMES;
 use crate::{Error, Result};
+
+/// The kinds of attachment that LLVM 3.7 gives fixed numbers, and DXC always lists first.
+const FIXED_KINDS: [&str; 14] = [
+    "dbg",
+    "tbaa",
+    "prof",
+    "fpmath",
+    "range",
+    "tbaa.struct",
+    "invariant.load",
+    "alias.scope",
+    "noalias",
+    "nontemporal",
+    "llvm.mem.parallel_loop_access",
+    "nonnull",
+    "dereferenceable",
+    "dereferenceable_or_null",
+];
 
 impl Writer<'_> {
     pub(super) fn write_module_metadata(&mut self, nodes: &[MetadataId]) -> Result<()> {
@@ -15,6 +34,14 @@ impl Writer<'_> {
         let written = self.number_metadata(nodes)?;
         self.module_metadata = written.len();
         self.stream.enter(block::METADATA);
+        self.stream.define(abbreviations::of_module_metadata(|wanted| match wanted {
+            code::NAME => !module.named_metadata.is_empty(),
+            _ => written.iter().any(|&id| match module[id] {
+                Metadata::String(_) => wanted == code::STRING,
+                Metadata::Debug { code, .. } => wanted == u64::from(code),
+                Metadata::Value(_) | Metadata::Tuple { .. } => false,
+            }),
+        }));
         self.write_nodes(&written)?;
         for named in &module.named_metadata {
             self.write_text(code::NAME, &[], &module[named.name])?;
@@ -41,12 +68,17 @@ impl Writer<'_> {
 
     pub(super) fn write_metadata_kinds(&mut self) -> Result<()> {
         let module = self.module;
-        if module.metadata_kinds.len() == 0 {
-            return Ok(());
-        }
-        self.stream.enter(block::METADATA);
+        let mut names = FIXED_KINDS.map(str::as_bytes).to_vec();
         for (id, kind) in module.metadata_kinds.iter() {
-            self.write_text(code::KIND, &[id.index() as u64], &module[kind.name])?;
+            let name = &module[kind.name];
+            let fixed = FIXED_KINDS.iter().position(|fixed| fixed.as_bytes() == name);
+            self.metadata_kinds.set(id, fixed.unwrap_or(names.len()));
+            names.extend(fixed.is_none().then_some(name));
+        }
+        METADATA_NAMES.check(names.len())?;
+        self.stream.enter(block::METADATA);
+        for (number, name) in (0..).zip(names) {
+            self.write_text(code::KIND, &[number], name)?;
         }
         self.stream.leave()
     }
@@ -77,9 +109,10 @@ impl Writer<'_> {
     fn may_have_twin(&self, id: MetadataId) -> bool {
         match self.module[id] {
             Metadata::String(_) | Metadata::Value(_) => true,
-            Metadata::Tuple { distinct: false, operands } => {
-                self.module[operands].iter().flatten().all(|&it| self.metadata.get(it).is_some())
-            }
+            Metadata::Tuple { distinct: false, operands } => self.module[operands]
+                .iter()
+                .flatten()
+                .all(|&node| self.metadata.get(node).is_some()),
             Metadata::Tuple { .. } | Metadata::Debug { .. } => false,
         }
     }
@@ -153,8 +186,8 @@ impl Writer<'_> {
         self.write(|writer, fields| {
             fields.extend(position);
             for attachment in attachments {
-                fields
-                    .extend([attachment.kind.index() as u64, writer.node_number(attachment.node)?]);
+                fields.extend(writer.metadata_kinds.get(attachment.kind));
+                fields.push(writer.node_number(attachment.node)?);
             }
             Ok(code::ATTACHMENT)
         })

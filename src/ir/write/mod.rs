@@ -1,6 +1,13 @@
 //! Writes a module as LLVM 3.7 bitcode.
 //!
-//! The numbers in the file are given here, so the order in which a module was made is free.
+//! Drivers and translators that are not built on LLVM read only the encodings that DXC writes,
+//! so this writes DXC's blocks, abbreviations and records, in DXC's order. It leaves out only the
+//! blocks that keep the order of use lists. Constants are numbered by first use, which is one of
+//! DXC's two orders.
+//!
+//! `reach` lists what the module uses, `numbers` holds the number that each item gets in the
+//! file, and the other files write one kind of block each. So the order in which a module was
+//! made is free.
 
 mod abbreviations;
 mod attributes;
@@ -13,12 +20,13 @@ mod reach;
 mod symbols;
 mod types;
 
-use self::constants::Scalar;
+use self::constants::ConstantScope;
 use self::numbers::Numbers;
 use self::reach::Reachable;
 use super::codes::{block, module as code};
 use super::{
-    Argument, Attributes, Block, Constant, Instruction, Metadata, Module, Type, TypeId, Value,
+    Argument, Attributes, Block, Constant, Instruction, Metadata, MetadataKind, Module, Type,
+    TypeId, Value,
 };
 use crate::bitstream::Stream;
 use crate::{Error, Result};
@@ -59,8 +67,8 @@ struct Writer<'m> {
     attribute_lists: Numbers<Attributes>,
     constants: Numbers<Constant>,
     metadata: Numbers<Metadata>,
-    /// The module's own scalar constants, in the order of their numbers, which is sorted.
-    shared_scalars: Vec<Scalar>,
+    metadata_kinds: Numbers<MetadataKind>,
+    constant_scope: Option<ConstantScope>,
     /// How many values and metadata nodes belong to no function.
     module_values: usize,
     module_metadata: usize,
@@ -74,13 +82,14 @@ impl<'m> Writer<'m> {
     fn new(module: &'m Module) -> Self {
         Self {
             module,
-            stream: Stream::new(),
+            stream: Stream::new(abbreviations::id_width),
             spare: Fields::new(),
             types: Numbers::none(&module.types),
             attribute_lists: Numbers::none(&module.attribute_lists),
             constants: Numbers::none(&module.constants),
             metadata: Numbers::none(&module.metadata),
-            shared_scalars: Vec::new(),
+            metadata_kinds: Numbers::none(&module.metadata_kinds),
+            constant_scope: None,
             module_values: module.globals.len() + module.functions.len(),
             module_metadata: 0,
             arguments: Numbers::none(&module.arguments),
@@ -93,22 +102,18 @@ impl<'m> Writer<'m> {
         let module = self.module;
         self.stream.enter(block::MODULE);
         self.stream.record(code::VERSION, &[RELATIVE_OPERANDS])?;
-        self.stream.share(abbreviations::BY_BLOCK)?;
+        let type_field = abbreviations::up_to(reachable.types.len() as u64);
+        self.stream.share(abbreviations::shared(type_field))?;
         self.write_attributes(&reachable.attribute_lists)?;
         self.write_types(&reachable.types)?;
-        for (code, text) in [(code::TRIPLE, module.triple), (code::DATA_LAYOUT, module.data_layout)]
-        {
-            if !text.is_empty() {
-                self.write_text(code, &[], &module[text])?;
-            }
-        }
         let constants = self.number_module_constants(&reachable.constants)?;
         self.write_symbols()?;
-        self.write_constants(&constants)?;
+        self.write_module_constants(&constants)?;
         self.write_module_metadata(&reachable.metadata)?;
         self.write_metadata_kinds()?;
         self.write_symbol_names()?;
-        for (id, function) in module.functions.iter().filter(|(_, it)| it.is_definition) {
+        for (id, function) in module.functions.iter().filter(|(_, function)| function.is_definition)
+        {
             self.write_body(id).map_err(|error| {
                 error.within(format_args!("function {:?}", module.text(function.symbol.name)))
             })?;

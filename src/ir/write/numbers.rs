@@ -37,12 +37,14 @@ impl<T> Numbers<T> {
 /// Finds the items that would be written as the same record. It keeps hashes, not records.
 pub(super) struct Twins<T> {
     first_by_hash: HashMap<u64, T>,
+    /// The keys, in the order of their insertion.
+    hashes: Vec<u64>,
     fields: [Fields; 2],
 }
 
 impl<T: Copy + Eq> Twins<T> {
     pub(super) fn new() -> Self {
-        Self { first_by_hash: HashMap::new(), fields: Default::default() }
+        Self { first_by_hash: HashMap::new(), hashes: Vec::new(), fields: Default::default() }
     }
 
     /// An earlier item for which `gather` gave the same code and operands.
@@ -55,8 +57,23 @@ impl<T: Copy + Eq> Twins<T> {
         let [own, other] = &mut self.fields;
         let code = gather(item, own)?;
         let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one((code, &own));
-        let first = *self.first_by_hash.entry(hash).or_insert(item);
+        let first = *self.first_by_hash.entry(hash).or_insert_with(|| {
+            self.hashes.push(hash);
+            item
+        });
         Ok((first != item && gather(first, other)? == code && own == other).then_some(first))
+    }
+
+    /// How many items it knows.
+    pub(super) fn len(&self) -> usize {
+        self.hashes.len()
+    }
+
+    /// Forgets all but the first `length` items.
+    pub(super) fn truncate(&mut self, length: usize) {
+        for hash in self.hashes.drain(length..) {
+            self.first_by_hash.remove(&hash);
+        }
     }
 }
 
@@ -80,6 +97,9 @@ impl<T> PostOrder<T> {
         root: Id<T>,
         reference: impl Fn(Id<T>, usize) -> Option<Option<Id<T>>>,
     ) {
+        if self.seen[root.index()] {
+            return;
+        }
         self.open(root);
         while let Some((item, followed)) = self.path.last_mut() {
             let (item, position) = (*item, *followed);
@@ -93,6 +113,11 @@ impl<T> PostOrder<T> {
                 }
             }
         }
+    }
+
+    /// Empties the list, so that its items are listed again when they are next met.
+    pub(super) fn forget(&mut self) {
+        self.order.drain(..).for_each(|item| self.seen[item.index()] = false);
     }
 
     fn open(&mut self, item: Id<T>) {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::abbreviations::{self, GlobalFields};
 use super::{Fields, Writer};
 use crate::Result;
 use crate::code::Coded;
@@ -10,6 +11,9 @@ use crate::ir::{Function, Global, Symbol, Text};
 
 /// The numbers of the sections, from 1.
 type Sections = HashMap<Text, u64>;
+
+/// A global's record ends after this many fields if the others are all zero.
+const PLAIN_GLOBAL_FIELDS: usize = 6;
 
 /// A record's code, the number of a value or a block, and its name.
 pub(super) type Name = (u64, u64, Text);
@@ -27,12 +31,28 @@ impl<'m> Writer<'m> {
             let leading = [comdat.selection.into(), comdat.name.len() as u64];
             self.write_text(code::COMDAT, &leading, &module[comdat.name])?;
         }
+        for (code, text) in [(code::TRIPLE, module.triple), (code::DATA_LAYOUT, module.data_layout)]
+        {
+            if !text.is_empty() {
+                self.write_text(code, &[], &module[text])?;
+            }
+        }
         let mut sections = Sections::new();
         for section in self.symbols().map(|symbol| symbol.section) {
             if !section.is_empty() && !sections.contains_key(&section) {
                 sections.insert(section, sections.len() as u64 + 1);
                 self.write_text(code::SECTION_NAME, &[], &module[section])?;
             }
+        }
+        let global_types =
+            module.globals.iter().filter_map(|(_, global)| self.types.get(global.ty));
+        if let Some(ty) = global_types.max() {
+            let alignment = self.symbols().map(|symbol| symbol.alignment.0).max();
+            self.stream.define(abbreviations::of_globals(&GlobalFields {
+                ty,
+                alignment: alignment.unwrap_or(0).into(),
+                section: sections.len() as u64,
+            }));
         }
         for (_, global) in module.globals.iter() {
             self.write(|writer, fields| writer.global_record(global, &sections, fields))?;
@@ -65,6 +85,9 @@ impl<'m> Writer<'m> {
             global.externally_initialized.into(),
         ]);
         fields.extend(linking(symbol));
+        if fields[PLAIN_GLOBAL_FIELDS..].iter().all(|&field| field == 0) {
+            fields.truncate(PLAIN_GLOBAL_FIELDS);
+        }
         Ok(code::GLOBAL)
     }
 
@@ -92,16 +115,17 @@ impl<'m> Writer<'m> {
 
     pub(super) fn write_symbol_names(&mut self) -> Result<()> {
         self.write_names(
-            (0..).zip(self.symbols()).map(|(number, it)| (symbol::VALUE, number, it.name)),
+            (0..).zip(self.symbols()).map(|(number, named)| (symbol::VALUE, number, named.name)),
         )
     }
 
     /// Passes over empty names.
     pub(super) fn write_names(&mut self, names: impl IntoIterator<Item = Name>) -> Result<()> {
-        let mut names = names.into_iter().filter(|(_, _, name)| !name.is_empty()).peekable();
-        if names.peek().is_none() {
+        let mut names: Vec<_> = names.into_iter().filter(|(_, _, name)| !name.is_empty()).collect();
+        if names.is_empty() {
             return Ok(());
         }
+        names.sort_by_key(|&(_, _, name)| &self.module[name]);
         self.stream.enter(block::SYMBOL_TABLE);
         for (code, number, name) in names {
             self.write_text(code, &[number], &self.module[name])?;

@@ -1,21 +1,27 @@
 //! The type table.
 
-use super::{Fields, Writer};
+use super::reach::TableType;
+use super::{Fields, Writer, abbreviations};
 use crate::Result;
 use crate::ir::codes::{block, types as code};
 use crate::ir::{Type, TypeId};
 
 impl Writer<'_> {
-    pub(super) fn write_types(&mut self, types: &[TypeId]) -> Result<()> {
+    pub(super) fn write_types(&mut self, table: &[TableType]) -> Result<()> {
         let module = self.module;
-        types.iter().enumerate().for_each(|(number, &ty)| self.types.set(ty, number));
+        for (number, entry) in table.iter().enumerate() {
+            entry.id.into_iter().for_each(|id| self.types.set(id, number));
+        }
+        let count = table.len() as u64;
         self.stream.enter(block::TYPES);
-        self.stream.record(code::COUNT, &[types.len() as u64])?;
-        for &ty in types {
-            if let Some(name) = module.struct_name(ty).filter(|name| !name.is_empty()) {
+        self.stream.define(abbreviations::of_types(abbreviations::up_to(count)));
+        self.stream.record(code::COUNT, &[count])?;
+        for entry in table {
+            let name = entry.id.and_then(|id| module.struct_name(id));
+            if let Some(name) = name.filter(|name| !name.is_empty()) {
                 self.write_text(code::STRUCT_NAME, &[], name)?;
             }
-            self.write(|writer, fields| writer.type_record(module[ty], fields))?;
+            self.write(|writer, fields| writer.type_record(entry.ty, fields))?;
         }
         self.stream.leave()
     }
