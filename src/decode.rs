@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::char::REPLACEMENT_CHARACTER;
 
+use crate::file_kind::FileKind;
 use crate::limits::Limit;
 use crate::{Error, MAX_TEXT_BYTES, Result};
 
@@ -38,7 +39,19 @@ pub enum TextSyntax {
 /// ```
 pub fn decode_text(bytes: &[u8], syntax: TextSyntax) -> Result<Cow<'_, str>> {
     TEXT_BYTES.check(bytes.len())?;
+    if let kind @ (FileKind::Container
+    | FileKind::Bitcode
+    | FileKind::Elf
+    | FileKind::SpirV
+    | FileKind::Pdb) = FileKind::of(bytes)
+    {
+        return Err(kind.instead_of(syntax.noun()));
+    }
     let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    if text.chars().take(2).any(|character| character == '\0') {
+        return Err(Error::wrong_format("the text starts with NUL bytes")
+            .with_help("save it as UTF-8, or as UTF-16 with a byte-order mark"));
+    }
     match has_errors.then(|| syntax.first_undecoded(&text)).flatten() {
         Some(at) => Err(undecodable().at_text(&text, at..at + REPLACEMENT_CHARACTER.len_utf8())),
         None => Ok(text),
@@ -52,6 +65,15 @@ pub(crate) fn undecodable() -> Error {
 }
 
 impl TextSyntax {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Json => "a JSON description",
+            Self::LlvmIr => "LLVM IR as text",
+            Self::Assembly => "assembly text",
+            Self::Shader | Self::Preprocessed => "source text",
+        }
+    }
+
     /// The offset of the first U+FFFD outside comments.
     fn first_undecoded(self, text: &str) -> Option<usize> {
         if self == Self::Preprocessed {

@@ -1,6 +1,6 @@
 //! Tells what a file is, so that a wrong input gets a message that says what to do with it.
 
-use crate::Error;
+use crate::{Error, Remedy};
 
 /// What a file is, as far as its first bytes tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,12 +18,16 @@ pub enum FileKind {
     Elf,
     /// A program database, in which DXC stores a container with debug information.
     Pdb,
+    /// A C header that holds a container as an array.
+    CHeader,
     /// LLVM IR as text.
     TextualIr,
     /// JSON.
     Json,
     /// HLSL source.
     Hlsl,
+    /// WGSL or GLSL source.
+    WgslOrGlsl,
     /// Any other text.
     Text,
     /// Any other bytes.
@@ -49,12 +53,21 @@ impl FileKind {
         let ascii = bytes.iter().take(1 << 16).filter(|byte| (1..0x80).contains(*byte));
         let text: String = ascii.map(|&byte| char::from(byte)).collect();
         let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
-        if text.is_empty() || text.chars().any(|c| c.is_control() && !c.is_whitespace()) {
+        let starts_a_line = |words: &[&str]| {
+            let mut lines = text.split(['\n', '\r']).map(str::trim_start);
+            lines.any(|line| words.iter().any(|word| line.starts_with(word)))
+        };
+        let is_binary = |character: char| character.is_control() && !character.is_whitespace();
+        if text.is_empty() || text.trim_end_matches(DOS_END_OF_FILE).contains(is_binary) {
             Self::Unknown
-        } else if has(&["target triple", "target datalayout", "\ndefine ", "; ModuleID", "!dx."]) {
+        } else if is_c_header(&text) {
+            Self::CHeader
+        } else if text.trim_start().starts_with(';') || starts_a_line(LLVM_LINE_STARTS) {
             Self::TextualIr
         } else if text.trim_start().starts_with('{') {
             Self::Json
+        } else if has(&["@compute", "@vertex", "@fragment", "@group(", "#version "]) {
+            Self::WgslOrGlsl
         } else if has(&["SV_", "numthreads", "float", "cbuffer", "register(", "void ", "#include"])
         {
             Self::Hlsl
@@ -65,32 +78,47 @@ impl FileKind {
 
     /// The error for giving this kind of file where `wanted` is needed.
     pub(crate) fn instead_of(self, wanted: &str) -> Error {
-        let (found, help) = match self {
-            Self::Empty => ("an empty file", "check the step that wrote it"),
-            Self::Bitcode => ("LLVM bitcode", "`dxpack build` turns it into a container"),
-            Self::Container => (
-                "already a shader container",
-                "`dxpack extract --bitcode` takes its bitcode out, and `dxpack sign` signs it as it is",
-            ),
-            Self::SpirV => ("SPIR-V", "compile the shader to DXIL instead (with DXC, drop -spirv)"),
-            Self::Elf => {
-                ("an ELF file", "`dxpack amdgpu dump` reads the notes of an AMDGPU object")
+        use Remedy::{Assemble, Build, Compile, ExtractBitcode, ExtractContainer, ReadNotes};
+        let (found, help, remedy) = match self {
+            Self::Empty => ("an empty file", "check the step that wrote it", None),
+            Self::Bitcode => ("LLVM bitcode", "build a container from it", Some(Build)),
+            Self::Container => {
+                ("already a shader container", "take its bitcode out", Some(ExtractBitcode))
             }
-            Self::Pdb => ("a PDB file", "give the shader that it belongs to"),
-            Self::TextualIr => (
-                "textual LLVM IR",
-                "assemble it to LLVM 3.7 bitcode first, for example with DXC's `dxa`",
-            ),
-            Self::Json => ("JSON", "`dxpack assemble` turns a JSON description into a container"),
+            Self::SpirV => ("SPIR-V", "compile it to DXIL", Some(Compile)),
+            Self::Elf => ("an ELF file", "read its notes if it is for AMDGPU", Some(ReadNotes)),
+            Self::Pdb => ("a PDB file", "take the container out of it", Some(ExtractContainer)),
+            Self::CHeader => ("a C header", "take the container out of it", Some(ExtractContainer)),
+            Self::TextualIr => ("textual LLVM IR", "build a container from it", Some(Build)),
+            Self::Json => ("JSON", "assemble the container that it describes", Some(Assemble)),
             Self::Hlsl => {
-                ("HLSL source", "dxpack does not compile HLSL: compile it with DXC first")
+                ("HLSL source", "dxpack does not compile HLSL: compile it with DXC first", None)
             }
-            Self::Text => ("a text file", "give the compiled shader, not its source or a listing"),
+            Self::WgslOrGlsl => ("WGSL or GLSL source", "compile it to DXIL", Some(Compile)),
+            Self::Text => ("a text file", "give the compiled shader, not its source", None),
             Self::Unknown => (
                 "a file of an unknown kind",
                 "bitcode starts with the bytes 42 43 C0 DE and a container with \"DXBC\"",
+                None,
             ),
         };
-        Error::wrong_format(format!("this is {found}, not {wanted}")).with_help(help)
+        let error = Error::wrong_format(format!("this is {found}, not {wanted}")).with_help(help);
+        remedy.into_iter().fold(error, Error::with_remedy)
     }
+}
+
+const DOS_END_OF_FILE: char = '\x1A';
+
+/// What lines of LLVM IR start with, and those of no shading language.
+const LLVM_LINE_STARTS: &[&str] =
+    &["target triple", "target datalayout", "define ", "declare ", "!dx.", "; ModuleID"];
+
+/// Whether a text has a compiler's listing under `#if 0`, or an array that starts with `DXBC`.
+/// A long listing puts the array itself out of sight.
+fn is_c_header(text: &str) -> bool {
+    let packed: String = text.split_whitespace().collect();
+    let packed = packed.to_ascii_lowercase();
+    ["#if0;", "#if0////generatedby", "{0x44,0x58,0x42,0x43,", "{68,88,66,67,"]
+        .iter()
+        .any(|sign| packed.contains(sign))
 }

@@ -57,6 +57,7 @@ mod verify;
 pub mod builder;
 #[cfg(feature = "compile")]
 pub mod compile;
+pub mod debug;
 pub mod info;
 pub mod ir;
 pub mod metadata;
@@ -66,7 +67,7 @@ pub mod root_signature;
 pub mod validate;
 
 pub use code::Code;
-pub use container::{Container, DigestKind, Editor, Part, PartName};
+pub use container::{Container, DigestKind, Editor, Part, PartName, unwrap_container};
 pub use decode::{TextSyntax, decode_text};
 pub use describe::{Difference, assemble, diff};
 pub use error::{Error, ErrorKind, Result, TextSpan};
@@ -84,9 +85,11 @@ use file_kind::FileKind;
 #[doc = include_str!("../docs/root-signatures.md")]
 struct Manual;
 
-/// Turns LLVM 3.7 bitcode into a signed container: analysed, checked, and the same bytes as DXC's.
+/// Packs code that is known to be valid: it signs the instructions **without validating them**.
 ///
-/// [`ContainerBuilder`] does the same with more choices.
+/// LLVM 3.7 bitcode becomes a signed container, with the same bytes as DXC's. Only what the module
+/// declares is checked, which takes little more time than hashing it. [`ContainerBuilder`] has more
+/// choices, and can [validate](ContainerBuilder::validate) the code first.
 pub fn build(bitcode: &[u8]) -> Result<Vec<u8>> {
     ContainerBuilder::from_bitcode(bitcode)?.finish()
 }
@@ -96,9 +99,10 @@ pub fn build(bitcode: &[u8]) -> Result<Vec<u8>> {
 /// A container's root signature and subobjects are part of the description. Nothing is checked
 /// beyond what reading takes: see [`ModuleInfo::check`].
 pub fn analyze(input: &[u8]) -> Result<ModuleInfo> {
-    match FileKind::of(input) {
-        FileKind::Container => analysis::analyze_container(&Container::parse(input)?),
-        _ => analysis::analyze(input),
+    let input = unwrap_container(input)?;
+    match FileKind::of(&input) {
+        FileKind::Container => analysis::analyze_container(&Container::parse(&input)?),
+        _ => analysis::analyze(&input),
     }
 }
 

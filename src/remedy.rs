@@ -15,6 +15,8 @@ pub enum Remedy {
     Describe,
     /// Take the bitcode out of a container.
     ExtractBitcode,
+    /// Take the container out of a PDB or a C header.
+    ExtractContainer,
     /// Turn the JSON form into a container.
     Assemble,
     /// Change a container through its JSON form, which keeps every value and any layout.
@@ -27,6 +29,8 @@ pub enum Remedy {
     RebuildParts,
     /// Remove the part at fault.
     RemovePart,
+    /// Remove the debug information.
+    StripDebugInfo,
     /// Store another root signature.
     ReplaceRootSignature,
     /// Read the notes of an AMDGPU object.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Container, DigestKind, Layout, PartName};
-use crate::{Error, ErrorKind, Result, limits};
+use crate::{Error, ErrorKind, Remedy, Result, limits};
 
 /// The order in which DXC writes parts, up to the program.
 const DXC_ORDER: [PartName; 13] = {
@@ -96,25 +96,29 @@ impl<'a> Editor<'a> {
             self.refuse_blow_up(original.bytes)?;
             Layout { version: layout.version, trailing: layout.trailing, .. } = original.layout();
         }
-        let own = |it: &Container<'_>| it.digest_kind().unwrap_or(it.default_digest());
+        let own =
+            |original: &Container<'_>| original.digest_kind().unwrap_or(original.default_digest());
         let digest = self.digest.or_else(|| self.original.as_ref().map(own));
         layout.write(digest.unwrap_or(DigestKind::Retail))
     }
 
     /// Parts that overlap each get a copy of the bytes that they share.
     fn refuse_blow_up(&self, original: &[u8]) -> Result<()> {
-        let kept = self.parts.iter().filter(|it| original.as_ptr_range().contains(&it.1.as_ptr()));
-        let size = kept.map(|(_, data)| data.len()).fold(0, usize::saturating_add);
+        let contents = self.parts.iter().map(|(_, data)| data);
+        let kept = contents.filter(|data| original.as_ptr_range().contains(&data.as_ptr()));
+        let size = kept.map(|data| data.len()).fold(0, usize::saturating_add);
         if size <= limits::decoded_bytes(original.len()) {
             return Ok(());
         }
         Err(Error::new(ErrorKind::LimitExceeded, "the parts overlap too much to be written apart")
-            .with_help("`dxpack dump --json` and `dxpack assemble` keep such a layout"))
+            .with_help("edit its JSON form, which keeps such a layout")
+            .with_remedy(Remedy::EditAsJson))
     }
 
     fn place_for(&self, name: PartName) -> usize {
-        let first_of = |names: &[PartName]| self.parts.iter().position(|it| names.contains(&it.0));
-        let rank = DXC_ORDER.iter().position(|&it| it == name);
+        let first_of =
+            |names: &[PartName]| self.parts.iter().position(|(name, _)| names.contains(name));
+        let rank = DXC_ORDER.iter().position(|&known| known == name);
         // Shader Model 4 and 5 have another order, with additions at the end.
         let rank = rank.filter(|_| first_of(&[PartName::DXIL]).is_some());
         first_of(&[name]).or_else(|| first_of(&DXC_ORDER[rank?..])).unwrap_or(self.parts.len())

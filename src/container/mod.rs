@@ -1,9 +1,16 @@
 //! The container's header, part directory and digest. Parts are opaque here.
+//!
+//! `Container::parse` borrows a file's bytes and finds its parts. `layout` says where every byte
+//! lies, `edit` changes the list of parts, and `write` lays them out again and has `digest` sign
+//! them. `wrapped` takes a container out of a `pdb` or a `c_header`.
 
+mod c_header;
 mod digest;
 mod edit;
 mod layout;
 mod name;
+pub(crate) mod pdb;
+mod wrapped;
 mod write;
 
 use binrw::binrw;
@@ -11,6 +18,7 @@ use binrw::binrw;
 pub use digest::DigestKind;
 pub use edit::Editor;
 pub use name::PartName;
+pub use wrapped::unwrap_container;
 
 pub(crate) use digest::store_digest;
 pub(crate) use layout::{Layout, Placed, Slot, VERSION};

@@ -66,7 +66,7 @@ impl<D: Pieces + ?Sized> Layout<'_, D> {
         let wrong = |message: String| {
             Error::invalid(message).with_help("without a directory, every part is listed in order")
         };
-        if let Some(part) = (0..offsets.len()).find(|&it| !directory.contains(&Slot::Part(it))) {
+        if let Some(part) = (0..offsets.len()).find(|&nth| !directory.contains(&Slot::Part(nth))) {
             return Err(wrong(format!("the directory leaves out part {part}")));
         }
         let offset = |slot: &Slot| match *slot {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::Contents;
 use crate::container::{Layout, Placed, Slot, VERSION};
 use crate::json::{self, hex_cow, is_default};
-use crate::{Container, DigestKind, Error, PartName, Result, limits};
+use crate::{Container, DigestKind, Error, PartName, Remedy, Result, limits};
 
 const KIND: &str = "container";
 
@@ -78,7 +78,9 @@ impl Container<'_> {
     /// The editable JSON form, from which [`assemble`] makes these same bytes again.
     pub fn to_json(&self) -> Result<String> {
         let too_large = |error: Error| {
-            error.with_help("`dxpack extract` and `dxpack add` edit a container of any size")
+            error
+                .with_help("edit single parts, which works at any size")
+                .with_remedy(Remedy::EditParts)
         };
         limits::JSON_BYTES.check(2 * self.as_bytes().len()).map_err(too_large)?;
         let (layout, stage) = (self.layout(), self.stage());

@@ -26,9 +26,10 @@ impl<'a> Carried<'a> {
         bitcode: &[u8],
     ) -> Result<Self> {
         use PartName as Name;
-        let is_same = base.program().ok().flatten().is_some_and(|it| it.bitcode == bitcode);
+        let is_same = base.program().ok().flatten().is_some_and(|old| old.bitcode == bitcode);
         let covers_source = |part| {
-            ShaderHash::parse(part).is_ok_and(|it| it.flags.contains(HashFlags::INCLUDES_SOURCE))
+            ShaderHash::parse(part)
+                .is_ok_and(|hash| hash.flags.contains(HashFlags::INCLUDES_SOURCE))
         };
         let mut carried = Self::default();
         let mut seen = HashSet::new();
@@ -46,7 +47,7 @@ impl<'a> Carried<'a> {
                 Name::RTS0 if !info.is_library() => carried.root_signature = Some(data),
                 Name::VERS if info.is_library() => carried.version = Some(data),
                 Name::RDAT => {
-                    match RuntimeData::parse_subobjects(data).map_err(|it| it.within(name))? {
+                    match RuntimeData::parse_subobjects(data).map_err(|error| error.within(name))? {
                         subobjects if subobjects.is_empty() => {}
                         subobjects if info.is_library() => carried.subobjects = subobjects,
                         _ => carried.dropped.push(name),

@@ -4,8 +4,8 @@ use binrw::binrw;
 use md5::{Digest, Md5};
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
 use crate::wire::{Reader, put};
+use crate::{Container, Result};
 
 coded_flags! {
     /// What a [`ShaderHash`] covers.
@@ -43,5 +43,18 @@ impl ShaderHash {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut out = Vec::with_capacity(size_of::<Self>());
         put(&mut out, self).map(|()| out)
+    }
+}
+
+impl Container<'_> {
+    /// Whether HASH shows that the bitcode has changed since it was compiled. A hash that includes
+    /// the source cannot show it, nor can a container without HASH.
+    pub fn code_differs_from_hash(&self) -> bool {
+        match (self.shader_hash(), self.program()) {
+            (Ok(Some(hash)), Ok(Some(program))) if hash.flags.is_empty() => {
+                hash != ShaderHash::of(&program.bitcode)
+            }
+            _ => false,
+        }
     }
 }

@@ -22,7 +22,7 @@ pub use rdat::{
 };
 pub use signature::{MinPrecision, RegisterType, Signature, SignatureRow, SystemValue};
 
-pub(crate) use pool::Pool;
+pub(crate) use pool::{Pool, name_at};
 pub(crate) use psv::RecordSize;
 
 use crate::info::{Features, ShaderModel, ShaderStage};
@@ -58,7 +58,7 @@ impl<'a> Container<'a> {
 
     /// The word that a program of any shader model starts with.
     pub(crate) fn target(&self) -> Option<(Code<ShaderStage, u16>, ShaderModel)> {
-        let names = [PartName::DXIL, PartName::SHEX, PartName::SHDR];
+        let names = [PartName::DXIL, PartName::SHEX, PartName::SHDR, PartName::ILDB];
         let program = names.into_iter().find_map(|name| self.part(name))?;
         let target: program::Target = Reader::new(program).record("the target").ok()?;
         Some((target.stage, target.model()))
@@ -80,6 +80,16 @@ impl<'a> Container<'a> {
     /// The DXIL part.
     pub fn program(&self) -> Result<Option<Program<'a>>> {
         self.decode(PartName::DXIL, Program::parse)
+    }
+
+    /// The ILDB part: the program with its debug information.
+    pub fn debug_program(&self) -> Result<Option<Program<'a>>> {
+        self.decode(PartName::ILDB, Program::parse)
+    }
+
+    /// The DXIL part, or else ILDB, which is the only program in a PDB.
+    pub fn any_program(&self) -> Result<Option<Program<'a>>> {
+        self.program()?.map_or_else(|| self.debug_program(), |program| Ok(Some(program)))
     }
 
     /// The SFI0 part.

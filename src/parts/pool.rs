@@ -9,7 +9,7 @@ use crate::wire::{index, narrow};
 use crate::{Error, Result, limits};
 
 /// The text from `offset` up to the next NUL. Each use of a name is paid for.
-pub(super) fn name_at<'a>(table: &'a [u8], offset: usize, budget: &Budget) -> Result<Cow<'a, str>> {
+pub(crate) fn name_at<'a>(table: &'a [u8], offset: usize, budget: &Budget) -> Result<Cow<'a, str>> {
     let name = table.get(offset..).and_then(|rest| std::ffi::CStr::from_bytes_until_nul(rest).ok());
     let missing = || Error::malformed(format!("the name at offset {offset} runs past its table"));
     let name = name.ok_or_else(missing)?.to_string_lossy();

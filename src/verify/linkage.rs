@@ -28,7 +28,7 @@ impl Link<'_> {
     /// Components that are declared on both sides, but read without ever being written.
     pub(super) fn warnings(&self) -> Vec<Fault> {
         let warning = |(nth, input, output): (_, &SignatureRow<'_>, Option<&SignatureRow<'_>>)| {
-            let output = output.filter(|it| it.mask.contains(input.mask))?;
+            let output = output.filter(|output| output.mask.contains(input.mask))?;
             let unwritten = input.mask & input.read_write_mask & output.read_write_mask;
             let (name, components) = (semantic(input), unwritten.swizzle());
             let (reader, writer) = (self.reader, self.writer);
@@ -43,12 +43,15 @@ impl Link<'_> {
 
     /// Each input that takes a register, with the output of its semantic.
     fn pairs(&self) -> impl Iterator<Item = (usize, &SignatureRow<'_>, Option<&SignatureRow<'_>>)> {
-        self.read.iter().enumerate().filter(|(_, it)| it.register.is_some()).map(|(nth, input)| {
-            let output = self.written.iter().copied().find(|output| {
-                output.index == input.index && output.semantic.eq_ignore_ascii_case(&input.semantic)
-            });
-            (nth, input, output)
-        })
+        self.read.iter().enumerate().filter(|(_, row)| row.register.is_some()).map(
+            |(nth, input)| {
+                let output = self.written.iter().copied().find(|output| {
+                    output.index == input.index
+                        && output.semantic.eq_ignore_ascii_case(&input.semantic)
+                });
+                (nth, input, output)
+            },
+        )
     }
 
     fn fault(&self, nth: usize, field: &str, message: String, help: impl Display) -> Fault {
@@ -60,7 +63,10 @@ impl Link<'_> {
         use SystemValue as Value;
         let (reader, writer) = (self.reader, self.writer);
         let is_supplied = match input.system_value.known() {
-            Some(Value::PrimitiveId) => true,
+            // These two stages make primitives of their own, which the hardware does not number.
+            Some(Value::PrimitiveId) => {
+                !matches!(writer, ShaderStage::Geometry | ShaderStage::Mesh)
+            }
             Some(
                 Value::IsFrontFace
                 | Value::SampleIndex
@@ -99,7 +105,7 @@ impl Link<'_> {
             && is_placed
             && read != written
         {
-            let registers = [read, written].map(|it| it.to_string());
+            let registers = [read, written].map(|register| register.to_string());
             faults.push(mismatch("register", ["from register ", "to register "], registers));
         }
         let is_covered = match is_placed {
@@ -115,7 +121,8 @@ impl Link<'_> {
             faults.push(mismatch("mask", [&places[0], &places[1]], masks));
         }
         // Before validator 1.5, a boolean has no type.
-        let is_typed = [input, output].iter().all(|it| it.component_type != RegisterType::Unknown);
+        let is_typed =
+            [input, output].iter().all(|row| row.component_type != RegisterType::Unknown);
         let types = [input, output].map(SignatureRow::type_name);
         if is_typed && types[0] != types[1] {
             faults.push(mismatch("component_type", ["as "; 2], types));

@@ -24,18 +24,35 @@ struct Stage<'a> {
 /// Faults within one container are left to [`verify`](crate::verify).
 pub fn verify_pipeline(containers: &[Container<'_>]) -> Report {
     let mut report = Report::default();
-    let stages =
-        containers.iter().filter_map(|it| Some(Stage { kind: it.stage()?, container: it }));
-    let mut stages: Vec<_> = stages.collect();
-    stages.sort_by_key(|stage| (ORDER.iter().position(|&it| it == stage.kind), stage.kind));
+    let mut stages = Vec::new();
+    for container in containers {
+        match container.stage() {
+            Some(kind) if !structure::is_debug_only(container) => {
+                stages.push(Stage { kind, container });
+            }
+            None if container.part(PartName::RTS0).is_some() && container.program() == Ok(None) => {
+            }
+            _ => report.fail([linkage(
+                "one of the files is neither a shader of a known stage nor a root signature",
+                "give the files of one pipeline, one for each stage",
+            )]),
+        }
+    }
+    stages.sort_by_key(|stage| (ORDER.iter().position(|&kind| kind == stage.kind), stage.kind));
 
     let misfits: Vec<_> =
-        stages.windows(2).filter_map(|it| misfit(it[0].kind, it[1].kind)).collect();
+        stages.windows(2).filter_map(|pair| misfit(pair[0].kind, pair[1].kind)).collect();
     if misfits.is_empty() {
         report.warn(loose_ends(&stages));
         for pair in stages.windows(2) {
             check_properties(pair[0], pair[1], &mut report);
-            check_signatures(pair[0], pair[1], &mut report);
+            if check_signatures(pair[0], pair[1], &mut report).is_none() {
+                let (writer, reader) = (pair[0].kind, pair[1].kind);
+                let message = format!(
+                    "the {writer} and {reader} shaders cannot be compared: a signature is damaged"
+                );
+                report.fail([linkage(message, "verify each of them on its own")]);
+            }
         }
     }
     report.fail(misfits);
@@ -68,10 +85,11 @@ fn misfit(first: ShaderStage, next: ShaderStage) -> Option<Fault> {
 fn loose_ends(stages: &[Stage<'_>]) -> Vec<Fault> {
     let help = "give every stage of the pipeline to have all of its links checked";
     let mut warnings = Vec::new();
-    if let Some(first @ (Hull | Domain | Geometry | Pixel)) = stages.first().map(|it| it.kind) {
+    if let Some(first @ (Hull | Domain | Geometry | Pixel)) = stages.first().map(|stage| stage.kind)
+    {
         warnings.push(linkage(format!("nothing feeds the {first} shader"), help));
     }
-    if let Some(last @ (Hull | Amplification)) = stages.last().map(|it| it.kind) {
+    if let Some(last @ (Hull | Amplification)) = stages.last().map(|stage| stage.kind) {
         warnings.push(linkage(format!("nothing follows the {last} shader"), help));
     }
     let legacy = stages.iter().filter(|stage| structure::is_legacy(stage.container)).count();
@@ -83,7 +101,7 @@ fn loose_ends(stages: &[Stage<'_>]) -> Vec<Fault> {
 }
 
 fn rows(signature: crate::Result<Option<Signature<'_>>>) -> Option<Vec<SignatureRow<'_>>> {
-    signature.ok().map(|signature| signature.map_or(Vec::new(), |it| it.rows))
+    signature.ok().map(|signature| signature.map_or(Vec::new(), |present| present.rows))
 }
 
 /// Gives `None` where a signature is damaged.
@@ -116,7 +134,7 @@ fn check_signatures(writer: Stage<'_>, reader: Stage<'_>, report: &mut Report) -
 
 /// What PSV0 says of both ends: a patch's shape, and a payload's size.
 fn check_properties(writer: Stage<'_>, reader: Stage<'_>, report: &mut Report) {
-    let properties = [writer, reader].map(|it| Some(it.container.psv().ok()??.properties));
+    let properties = [writer, reader].map(|stage| Some(stage.container.psv().ok()??.properties));
     let mut agree = |field: &str, what: &str, given: String, taken: String| {
         let message = format!(
             "the {} shader's {what} is {taken}, but the {} shader's is {given}",
@@ -162,7 +180,7 @@ fn check_root_signature(containers: &[Container<'_>], stages: &[Stage<'_>], repo
     let Ok(Some(signature)) = first.root_signature() else { return };
     // A stage that holds it has been checked against it on its own.
     let is_unchecked =
-        |it: &&Stage<'_>| it.container.part(PartName::RTS0) != first.part(PartName::RTS0);
+        |stage: &&Stage<'_>| stage.container.part(PartName::RTS0) != first.part(PartName::RTS0);
     for stage in stages.iter().filter(is_unchecked).take(ORDER.len()) {
         let Ok(Some(psv)) = stage.container.psv() else { continue };
         let faults = signature.binding_faults(stage.kind, psv.bindings.iter().filter_map(binding));

@@ -12,6 +12,13 @@ pub(super) fn is_legacy(container: &Container<'_>) -> bool {
     !has(PartName::DXIL) && (has(PartName::SHEX) || has(PartName::SHDR))
 }
 
+/// Whether it is the container of a PDB, which holds debug information and nothing to run.
+pub(super) fn is_debug_only(container: &Container<'_>) -> bool {
+    let has = |name| container.part(name).is_some();
+    let is_shader = [PartName::DXIL, PartName::SFI0, PartName::PSV0].into_iter().any(has);
+    !is_shader && !is_legacy(container) && PartName::DEBUG.iter().copied().any(has)
+}
+
 pub(super) fn distinct_names(container: &Container<'_>) -> impl Iterator<Item = PartName> {
     let mut seen = HashSet::new();
     container.parts().iter().map(|part| part.name()).filter(move |&name| seen.insert(name))
@@ -34,7 +41,9 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) {
         }
     }
     let last = container.parts().last().map(|part| part.name());
-    if let Some(last) = last.filter(|&it| is_dxil && has(PartName::PRIV) && it != PartName::PRIV) {
+    if let Some(last) =
+        last.filter(|&last| is_dxil && has(PartName::PRIV) && last != PartName::PRIV)
+    {
         let message = format!("the part is misplaced: it must be the last, but {last} is");
         report.fail([Fault::new(FaultKind::MisplacedPart, message, help).in_part(PartName::PRIV)]);
     }

@@ -1,0 +1,260 @@
+//! The choices that go into a container, and the order of its parts.
+
+use std::borrow::Cow;
+
+use super::base::Carried;
+use super::code::Shader;
+use crate::info::{Rule, Subobject, ValidatorVersion};
+use crate::parts::{CompilerVersion, DebugName, ShaderHash};
+use crate::root_signature::{RootSignature, Scope};
+use crate::{Container, DigestKind, Error, ModuleInfo, Part, PartName, Result};
+use crate::{container, debug, generate, validate};
+
+/// Builds a container, with the choices that [`build`](crate::build) leaves at their defaults.
+///
+/// ```
+/// use dxpack::info::{Binding, Entry, Resource, ResourceKind, ShaderModel};
+/// use dxpack::{Container, ContainerBuilder, ModuleInfo};
+///
+/// # let bitcode = include_bytes!("../../samples/blur.bc").to_vec();
+/// let info = ModuleInfo::new(ShaderModel::new(6, 6), Entry::compute("blur", [8, 8, 1]))
+///     .with_resource(Resource::uav(ResourceKind::RawBuffer).at(Binding::single(0, 3)));
+/// let container = ContainerBuilder::new(&info, &bitcode).finish()?;
+///
+/// let threads = Container::parse(&container)?.psv()?.and_then(|psv| psv.num_threads());
+/// assert_eq!(threads, Some([8, 8, 1]));
+/// # Ok::<(), dxpack::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ContainerBuilder<'a> {
+    shader: Shader<'a>,
+    /// An analysis is taken as it is, since the validator compares the parts with the bitcode.
+    is_analysed: bool,
+    validates: bool,
+    root_signature: Option<&'a RootSignature>,
+    compiler_version: Option<&'a CompilerVersion>,
+    debug_name: Option<&'a str>,
+    base: Option<&'a Container<'a>>,
+    digest: Option<DigestKind>,
+}
+
+impl<'a> ContainerBuilder<'a> {
+    /// For a shader that the caller describes. The bitcode is stored without being read.
+    ///
+    /// Signature elements without a location are packed as DXC packs them by default.
+    pub fn new(info: &'a ModuleInfo, bitcode: &'a [u8]) -> Self {
+        let shader =
+            Shader { info: Cow::Borrowed(info), bitcode: bitcode.into(), debug_bitcode: None };
+        Self { is_analysed: false, ..Self::analysed(shader) }
+    }
+
+    fn analysed(shader: Shader<'a>) -> Self {
+        Self {
+            shader,
+            is_analysed: true,
+            validates: false,
+            root_signature: None,
+            compiler_version: None,
+            debug_name: None,
+            base: None,
+            digest: None,
+        }
+    }
+
+    /// For the shader that LLVM 3.7 bitcode describes.
+    ///
+    /// DXIL is stored byte for byte, unless it holds a root signature, subobjects or debug
+    /// information: as in DXC, those move into parts of their own. A front end's module is
+    /// [lowered](crate::lower) first.
+    pub fn from_bitcode(bitcode: &'a [u8]) -> Result<Self> {
+        Shader::analyze(bitcode.into()).map(Self::analysed)
+    }
+
+    /// Has [`finish`](Self::finish) refuse code that Microsoft's validator would refuse, unless
+    /// its validator version is 0.0. Without this the code is signed unread.
+    pub fn validate(self) -> Self {
+        Self { validates: true, ..self }
+    }
+
+    /// Names the shader's PDB file in ILDN. Without this, a shader with debug information gets
+    /// the name that DXC gives: its hash in hex, with `.pdb` after it.
+    pub fn debug_name(self, name: &'a str) -> Self {
+        Self { debug_name: Some(name), ..self }
+    }
+
+    /// Embeds a root signature, which must bind every resource of the shader.
+    pub fn root_signature(self, signature: &'a RootSignature) -> Self {
+        Self { root_signature: Some(signature), ..self }
+    }
+
+    /// Adds a subobject to a library.
+    pub fn subobject(mut self, subobject: Subobject) -> Self {
+        self.shader.info.to_mut().subobjects.push(subobject);
+        self
+    }
+
+    /// Gives a library a VERS part.
+    pub fn compiler_version(self, version: &'a CompilerVersion) -> Self {
+        Self { compiler_version: Some(version), ..self }
+    }
+
+    /// Carries over from an earlier container what bitcode cannot give: its root signature,
+    /// subobjects, VERS, PRIV and unknown parts, unless they are given anew. Its debug parts,
+    /// reflection and source-based hash are kept only if the bitcode is the same.
+    pub fn base(self, container: &'a Container<'a>) -> Self {
+        Self { base: Some(container), ..self }
+    }
+
+    /// Chooses the digest, in place of the one that [`digest_kind`](Self::digest_kind) tells.
+    pub fn digest(self, kind: DigestKind) -> Self {
+        Self { digest: Some(kind), ..self }
+    }
+
+    /// The digest that the container gets. Unless one was chosen, that is none for validator
+    /// version 0.0, the preview digest for an unreleased shader model, and else the retail one.
+    pub fn digest_kind(&self) -> DigestKind {
+        match self.digest {
+            Some(kind) => kind,
+            None if self.shader.info.validator() == ValidatorVersion::UNVALIDATED => {
+                DigestKind::None
+            }
+            None if self.shader.info.shader_model.is_preview() => DigestKind::Preview,
+            None => DigestKind::Retail,
+        }
+    }
+
+    /// The parts of the [base](Self::base) that hold something which the new container loses.
+    pub fn dropped_parts(&self) -> Result<Vec<PartName>> {
+        let mut dropped = self.carried()?.dropped;
+        dropped.retain(|&name| !self.makes_anew(name));
+        Ok(dropped)
+    }
+
+    /// Whether a debug part of the base gives way to a new one.
+    fn makes_anew(&self, name: PartName) -> bool {
+        let has_debug_info = self.shader.debug_bitcode.is_some();
+        match name {
+            PartName::ILDB | PartName::SRCI | PartName::PDBI => has_debug_info,
+            PartName::ILDN => has_debug_info || self.debug_name.is_some(),
+            _ => false,
+        }
+    }
+
+    fn carried(&self) -> Result<Carried<'a>> {
+        let Shader { info, bitcode, .. } = &self.shader;
+        let carried = self.base.map(|base| Carried::from_base(base, info, bitcode));
+        carried.unwrap_or_else(|| Ok(Carried::default())).map_err(|error| error.within("the base"))
+    }
+
+    /// Checks the description, and gives the signed container.
+    pub fn finish(&self) -> Result<Vec<u8>> {
+        let Shader { info, bitcode, debug_bitcode } = &self.shader;
+        let mut carried = self.carried()?;
+        let mut info = match self.is_analysed {
+            true => info.check().map(|()| Cow::Borrowed(&**info))?,
+            false => info.completed()?,
+        };
+        if info.subobjects.is_empty() && !carried.subobjects.is_empty() {
+            info.to_mut().subobjects = std::mem::take(&mut carried.subobjects);
+            info.check()?;
+        }
+        if self.validates && info.validator() != ValidatorVersion::UNVALIDATED {
+            validate::bitcode(bitcode)?.into_result()?;
+        }
+
+        let mut parts: Vec<(PartName, Contents<'_>)> = Vec::with_capacity(8);
+        let derived = generate::derived_parts(&info)?;
+        parts.extend(derived.into_iter().map(|(name, data)| (name, Contents::plain(data))));
+        if let Some(version) = self.version_part(&info, carried.version)? {
+            // VERS goes between SFI0 and RDAT.
+            parts.insert(1, (PartName::VERS, Contents::plain(version)));
+        }
+        if let Some(signature) = self.root_signature_part(&info, carried.root_signature)? {
+            parts.push((PartName::RTS0, Contents::plain(signature)));
+        }
+
+        if let Some(bitcode) = debug_bitcode {
+            parts.push((PartName::ILDB, Contents::program(&info, bitcode)?));
+        }
+        // ILDN came with validator 1.1.
+        let needs_name = debug_bitcode.is_some() && info.validator().has(Rule::PsvSignatures);
+        let hash = (generate::has_hash(&info) || needs_name).then(|| ShaderHash::of(bitcode));
+        let default_name = hash.as_ref().filter(|_| needs_name).map(debug::default_pdb_name);
+        let debug_name = self.debug_name.map(String::from).or(default_name);
+        let kept = |part: &Part<'a>| (part.name(), Contents::plain(part.data()));
+        parts.extend(carried.debug.iter().filter(|part| !self.makes_anew(part.name())).map(kept));
+        if let Some(name) = debug_name {
+            parts.push((PartName::ILDN, Contents::plain(DebugName::new(name).to_bytes()?)));
+        }
+
+        if let Some(hash) = carried.source_hash {
+            parts.push((PartName::HASH, Contents::plain(hash)));
+        } else if let Some(hash) = hash.filter(|_| generate::has_hash(&info)) {
+            parts.push((PartName::HASH, Contents::plain(hash.to_bytes()?)));
+        }
+        parts.push((PartName::DXIL, Contents::program(&info, bitcode)?));
+        parts.extend(carried.trailing.iter().map(kept));
+        container::pack(&parts, self.digest_kind())
+    }
+
+    fn version_part(
+        &self,
+        info: &ModuleInfo,
+        carried: Option<&'a [u8]>,
+    ) -> Result<Option<Cow<'a, [u8]>>> {
+        match self.compiler_version {
+            None => Ok(carried.map(Cow::Borrowed)),
+            Some(version) if info.is_library() => Ok(Some(version.to_bytes()?.into())),
+            Some(_) => Err(Error::invalid("only a library can have a compiler version (VERS)")),
+        }
+    }
+
+    fn root_signature_part<'b>(
+        &self,
+        info: &'b ModuleInfo,
+        carried: Option<&'b [u8]>,
+    ) -> Result<Option<Cow<'b, [u8]>>> {
+        if let Some(signature) = self.root_signature {
+            signature.check_against(info)?;
+            signature.check_scope(Scope::Global)?;
+            return Ok(Some(signature.to_bytes()?.into()));
+        }
+        let (stored, source) = match carried {
+            _ if !info.root_signature.is_empty() => {
+                (&*info.root_signature, "the module's root signature")
+            }
+            Some(carried) => (carried, "the base's root signature"),
+            None => return Ok(None),
+        };
+        if info.validator() != ValidatorVersion::UNVALIDATED {
+            let checked =
+                RootSignature::parse(stored).and_then(|parsed| parsed.check_against(info));
+            checked.map_err(|error| error.within(source))?;
+        }
+        Ok(Some(stored.into()))
+    }
+}
+
+/// A part's bytes. Bitcode stays where it is until it is copied into the container.
+struct Contents<'a> {
+    start: Cow<'a, [u8]>,
+    rest: [&'a [u8]; 2],
+}
+
+impl<'a> Contents<'a> {
+    fn plain(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+        Self { start: bytes.into(), rest: [&[]; 2] }
+    }
+
+    fn program(info: &ModuleInfo, bitcode: &'a [u8]) -> Result<Self> {
+        let program = generate::program(info, bitcode)?;
+        Ok(Self { start: program.header()?.into(), rest: [bitcode, program.padding()] })
+    }
+}
+
+impl container::Pieces for Contents<'_> {
+    fn pieces(&self) -> impl Iterator<Item = &[u8]> {
+        [&*self.start].into_iter().chain(self.rest)
+    }
+}

@@ -1,0 +1,84 @@
+//! Turns what a compiler gives into the code that a container stores, and its description.
+
+use std::borrow::Cow;
+
+use crate::analysis::{self, Analysis};
+use crate::bitstream::Cursor;
+use crate::info::names;
+use crate::ir::{Depth, Module};
+use crate::{Error, ModuleInfo, Result, metadata};
+
+/// Metadata that a container holds in parts of its own, and that the validator refuses in code.
+const CONTAINER_DATA: [&str; 2] = [names::ROOT_SIGNATURE, names::SUBOBJECTS];
+
+/// A shader, ready to be packed.
+#[derive(Clone, Debug)]
+pub(super) struct Shader<'a> {
+    pub(super) info: Cow<'a, ModuleInfo>,
+    /// For the DXIL part.
+    pub(super) bitcode: Cow<'a, [u8]>,
+    /// For ILDB, if the module has debug information.
+    pub(super) debug_bitcode: Option<Cow<'a, [u8]>>,
+}
+
+impl<'a> Shader<'a> {
+    /// Finished DXIL is kept byte for byte, and read no deeper than its description needs.
+    pub(super) fn analyze(mut bitcode: Cow<'a, [u8]>) -> Result<Self> {
+        let outline = Module::read(&bitcode, Depth::Outline)?;
+        outline.require_llvm_3_7()?;
+        let size = size_without_line_ends(&bitcode)?;
+        match &mut bitcode {
+            Cow::Borrowed(bytes) => *bytes = &bytes[..size],
+            Cow::Owned(bytes) => bytes.truncate(size),
+        }
+        let is_front_end = analysis::is_front_end(&outline);
+        let needs_rewriting = is_front_end
+            || CONTAINER_DATA.iter().any(|name| outline.named_metadata(name).is_some());
+        let has_debug_info = outline.has_debug_info();
+        if !needs_rewriting && !has_debug_info {
+            let info = Analysis::declared(&outline, size)?.info;
+            if !info.is_library() {
+                return Ok(Self { info: Cow::Owned(info), bitcode, debug_bitcode: None });
+            }
+        }
+        drop(outline);
+
+        let mut module = Module::parse(&bitcode)?;
+        let info = match is_front_end {
+            true => metadata::lower(&mut module, size, None)?,
+            false => Analysis::complete(&module, size)?.info,
+        };
+        if needs_rewriting {
+            CONTAINER_DATA.iter().for_each(|name| module.remove_named_metadata(name));
+            bitcode = module.to_bitcode()?.into();
+        }
+        let mut debug_bitcode = None;
+        if has_debug_info {
+            module.strip_debug_info();
+            debug_bitcode = Some(std::mem::replace(&mut bitcode, module.to_bitcode()?.into()));
+        }
+        Ok(Self { info: Cow::Owned(info), bitcode, debug_bitcode })
+    }
+}
+
+/// Editors and shells add line ends to a file, which must not be signed as part of the code.
+/// Whole words of zeros after the module are padding that some compilers write, and stay.
+fn size_without_line_ends(bitcode: &[u8]) -> Result<usize> {
+    let mut cursor = Cursor::new(bitcode, &[]);
+    // DXIL is one top-level block.
+    let Some(module) = cursor.next_top_level_block()? else { return Ok(bitcode.len()) };
+    cursor.leave(&module);
+    let end = cursor.position() / 8;
+    let stray = bitcode.get(end..).unwrap_or_default();
+    if stray.len() % 4 == 0 && stray.iter().all(|&byte| byte == 0) {
+        Ok(bitcode.len())
+    } else if stray.iter().all(|&byte| byte == 0 || byte.is_ascii_whitespace()) {
+        Ok(end)
+    } else {
+        let (count, first) = (stray.len(), hex::encode(&stray[..stray.len().min(8)]));
+        let message = format!("{count} stray bytes follow the module, starting with {first}");
+        Err(Error::malformed(message)
+            .at_offset(end)
+            .with_help(format!("cut the file to {end} bytes, or generate it again")))
+    }
+}
