@@ -6,9 +6,12 @@ mod batches;
 mod build;
 #[path = "../common/mod.rs"]
 mod common;
+mod debug;
 mod describe;
 mod editing;
 mod general;
+mod inputs;
+mod outputs;
 mod verify;
 
 use std::fs;

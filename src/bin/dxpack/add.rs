@@ -51,7 +51,7 @@ fn named_file(text: &str) -> Result<(PartName, PathBuf), String> {
 impl Command {
     pub fn run(self) -> Outcome {
         let Self { file, additions, define, renewal, output } = self;
-        let bytes = files::read(&file)?;
+        let bytes = files::read_shader(&file)?;
         let container = Container::parse(&bytes).about(&file)?;
         let (mut editor, mut warnings) = (container.edit(), Vec::new());
 

@@ -16,7 +16,8 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let info = dxpack::analyze(&files::read(&self.input)?).about(&self.input)?;
+        let bytes = files::read_shader(&self.input)?;
+        let info = dxpack::analyze(&bytes).about_input(&self.input, &bytes)?;
         files::print(if self.json { info.to_json().about(&self.input)? } else { info.to_string() })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dxpack::Container;
+use dxpack::{Container, TextSyntax};
 
 use crate::files;
 use crate::report::{self, About, Outcome};
@@ -19,7 +19,8 @@ pub struct Command {
 impl Command {
     pub fn run(self) -> Outcome {
         let Self { file, output } = self;
-        let bytes = dxpack::assemble(&files::read_text(&file)?).about(&file)?;
+        let bytes =
+            dxpack::assemble(&files::read_text_as(&file, TextSyntax::Json)?).about(&file)?;
         if Container::parse(&bytes).about(&file)?.digest_kind().is_none() {
             report::warn(&file, "the recorded digest is wrong: write \"retail\" there to sign");
         }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use dxpack::root_signature::{RootSignature, Version};
-use dxpack::{Container, ContainerBuilder, DigestKind, ErrorKind, ModuleInfo};
+use dxpack::{Container, ContainerBuilder, DigestKind, ErrorKind, ModuleInfo, TextSyntax};
 
 use crate::batch::{Inputs, Kind, Outputs};
+use crate::pdb::{self, Destination};
 use crate::report::{About, Failure, Outcome};
-use crate::{files, root_signature};
+use crate::{files, root_signature, sign, validation};
 
 #[derive(clap::Args)]
 #[command(after_help = "Each FILE is DXIL, or a front end's module, as LLVM 3.7 bitcode.\n\
@@ -36,6 +37,13 @@ pub struct Command {
     /// Carry over from this container what bitcode cannot give
     #[arg(long, value_name = "FILE")]
     base: Option<PathBuf>,
+    /// Sign the code without validating it
+    #[arg(long)]
+    no_validate: bool,
+    /// Put debug information in this PDB file, or in this directory under the shader's hash
+    /// [default: in the container]
+    #[arg(long, value_name = "PATH")]
+    pdb: Option<PathBuf>,
 }
 
 /// What the options name, read once for all inputs.
@@ -44,6 +52,8 @@ struct Settings<'a> {
     root_signature: Option<RootSignature>,
     module: Option<(&'a Path, ModuleInfo)>,
     base: Option<(&'a Path, Container<'a>)>,
+    validates: bool,
+    pdb: Option<Destination>,
 }
 
 impl Command {
@@ -53,10 +63,17 @@ impl Command {
         }
         let load =
             |path| root_signature::load(path, self.define.as_deref(), self.root_signature_version);
-        let describe =
-            |path| Ok((path, ModuleInfo::from_json(&files::read_text(path)?).about(path)?));
-        let base = self.base.as_deref().map(|path| Ok((path, files::read(path)?))).transpose()?;
+        let describe = |path| {
+            let text = files::read_text_as(path, TextSyntax::Json)?;
+            Ok((path, ModuleInfo::from_json(&text).about(path)?))
+        };
+        let output = self.inputs.single_output(Kind::Bitcode, &self.outputs);
+        let pdb = self.pdb.as_deref().map(|path| Destination::new(path, output.as_deref()));
+        let base =
+            self.base.as_deref().map(|path| Ok((path, files::read_shader(path)?))).transpose()?;
         let settings = Settings {
+            pdb: pdb.transpose()?,
+            validates: !self.no_validate,
             digest: self.digest,
             root_signature: self.root_signature.as_deref().map(load).transpose()?,
             module: self.module.as_deref().map(describe).transpose()?,
@@ -75,10 +92,11 @@ impl Settings<'_> {
     fn build(&self, input: &Path, bitcode: &[u8], warnings: &mut Vec<String>) -> Outcome<Vec<u8>> {
         let analysed = ContainerBuilder::from_bitcode(bitcode);
         // A description stands in for any analysis, but not for the bitcode itself.
-        let is_bitcode = !analysed.as_ref().is_err_and(|it| it.kind() == ErrorKind::WrongFormat);
+        let is_bitcode =
+            !analysed.as_ref().is_err_and(|error| error.kind() == ErrorKind::WrongFormat);
         let (described_in, mut builder) = match &self.module {
             Some((path, info)) if is_bitcode => (*path, ContainerBuilder::new(info, bitcode)),
-            _ => (input, analysed.about(input)?),
+            _ => (input, analysed.about_input(input, bitcode)?),
         };
         if let Some(signature) = &self.root_signature {
             builder = builder.root_signature(signature);
@@ -90,8 +108,12 @@ impl Settings<'_> {
             builder = builder.base(base);
         }
         let container = builder.finish().about(described_in)?;
+        if self.validates {
+            validation::check_code(input, bitcode, &container)?;
+        }
 
-        if let Some((path, _)) = &self.base {
+        if let Some((path, base)) = &self.base {
+            warnings.extend(sign::damage_warning(base, "the base's"));
             for name in builder.dropped_parts().about(path)? {
                 let purpose = name.purpose().unwrap_or("unknown");
                 let base = files::label(path);
@@ -104,6 +126,13 @@ impl Settings<'_> {
             let cause = "validator version 0.0 skips validation";
             warnings.push(format!("the result is unsigned, because {cause}"));
         }
-        Ok(container)
+        let Some(pdb) = &self.pdb else { return Ok(container) };
+        match pdb.save(input, &Container::parse(&container).about(input)?)? {
+            Some(stripped) => stripped.finish().about(input),
+            None => {
+                warnings.push(pdb::NOTHING_TO_SAVE.into());
+                Ok(container.clone())
+            }
+        }
     }
 }

@@ -1,7 +1,5 @@
 //! `dxpack completions`.
 
-use clap::CommandFactory;
-
 use crate::files;
 use crate::report::Outcome;
 
@@ -12,9 +10,9 @@ pub struct Command {
 }
 
 impl Command {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, mut program: clap::Command) -> Outcome {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Command::command(), "dxpack", &mut script);
+        clap_complete::generate(self.shell, &mut program, "dxpack", &mut script);
         files::print(script)
     }
 }

@@ -20,11 +20,12 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let (left, right) = (files::read(&self.left)?, files::read(&self.right)?);
+        let (left, right) = (files::read_shader(&self.left)?, files::read_shader(&self.right)?);
         let left = Container::parse(&left).about(&self.left)?;
         let right = Container::parse(&right).about(&self.right)?;
         let differences = dxpack::diff(&left, &right);
-        files::print(differences.iter().map(|it| it.to_string() + "\n").collect::<String>())?;
+        let lines = differences.iter().map(|difference| format!("{difference}\n"));
+        files::print(lines.collect::<String>())?;
         if differences.is_empty() { Ok(()) } else { Err(Failure::Reported) }
     }
 }

@@ -9,7 +9,7 @@ use crate::report::{About, Outcome};
 
 #[derive(clap::Args)]
 pub struct Command {
-    /// A container, or - for standard input
+    /// A container, a PDB or a C header, or - for standard input
     file: PathBuf,
     /// Print JSON that `assemble` turns back into the same bytes
     #[arg(long)]
@@ -18,7 +18,7 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let bytes = files::read(&self.file)?;
+        let bytes = files::read_shader(&self.file)?;
         let container = Container::parse(&bytes).about(&self.file)?;
         match self.json {
             true => files::print(container.to_json().about(&self.file)?),

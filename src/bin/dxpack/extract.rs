@@ -1,22 +1,24 @@
 //! `dxpack extract`.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use dxpack::parts::Program;
 use dxpack::{Container, Editor, PartName};
 
 use crate::files;
-use crate::report::{About, Failure, Outcome};
+use crate::report::{self, About, Failure, Outcome};
 
 #[derive(clap::Args)]
 pub struct Command {
-    /// A container, or - for standard input
+    /// A container, a PDB or a C header, or - for standard input
     file: PathBuf,
     #[command(flatten)]
     wanted: Wanted,
     /// Where to write it, or - for standard output
     #[arg(short, long, value_name = "OUT")]
-    output: PathBuf,
+    #[arg(required_unless_present = "sources", conflicts_with = "sources")]
+    output: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -34,30 +36,91 @@ struct Wanted {
     /// The root signature, as a signed container of its own
     #[arg(long)]
     root_signature: bool,
+    /// The container inside a PDB or a C header
+    #[arg(long)]
+    container: bool,
+    /// The source files in the debug information, into this directory
+    #[arg(long, value_name = "DIR")]
+    sources: Option<PathBuf>,
 }
 
 impl Command {
     pub fn run(self) -> Outcome {
         let Self { file, wanted, output } = self;
-        let bytes = files::read(&file)?;
+        let bytes = files::read_shader(&file)?;
         let container = Container::parse(&bytes).about(&file)?;
-        let names = || container.parts().iter().map(|part| part.name());
-        let part = |name| {
-            container.part(name).ok_or_else(|| {
-                let present: String = names().map(|name| format!(" {name}")).collect();
-                let help = format!("its parts are:{present}");
-                Failure::in_file(&file, format!("the container has no {name} part"), Some(&help))
-            })
-        };
-        if let Some(name) = wanted.part {
+        if let Some(directory) = wanted.sources {
+            return write_sources(&file, &container, &directory);
+        }
+        let output = output.unwrap_or_default();
+        let part = |name| container.part(name).ok_or_else(|| lacks(&file, &container, name));
+        if wanted.container {
+            files::write(&output, &bytes)
+        } else if let Some(name) = wanted.part {
             files::write(&output, part(name)?)
         } else if wanted.root_signature {
-            let signature = part(PartName::RTS0)?;
-            let alone = Editor::new().with_part(PartName::RTS0, signature);
+            let alone = Editor::new().with_part(PartName::RTS0, part(PartName::RTS0)?);
             files::write(&output, &alone.finish().about(&file)?)
+        } else if wanted.debug_bitcode {
+            files::write(&output, &Program::parse(part(PartName::ILDB)?).about(&file)?.bitcode)
         } else {
-            let name = if wanted.bitcode { PartName::DXIL } else { PartName::ILDB };
-            files::write(&output, &Program::parse(part(name)?).about(&file)?.bitcode)
+            let program = container.any_program().about(&file)?;
+            let program = program.ok_or_else(|| lacks(&file, &container, PartName::DXIL))?;
+            files::write(&output, &program.bitcode)
         }
+    }
+}
+
+fn lacks(file: &Path, container: &Container<'_>, name: PartName) -> Failure {
+    let present: String =
+        container.parts().iter().map(|part| format!(" {}", part.name())).collect();
+    let help = format!("its parts are:{present}");
+    Failure::in_file(file, format!("the container has no {name} part"), Some(&help))
+}
+
+/// Writes each source below `directory`, and prints its path.
+fn write_sources(file: &Path, container: &Container<'_>, directory: &Path) -> Outcome {
+    let sources = container.sources().about(file)?;
+    if sources.is_empty() {
+        let help = match container.debug_name().about(file)? {
+            Some(pdb) if container.part(PartName::ILDB).is_none() => {
+                format!("they may be in its PDB, {}", pdb.name)
+            }
+            _ => "compile the shader with -Zi, and give its PDB or use -Qembed_debug".into(),
+        };
+        return Err(Failure::in_file(file, "it holds no source files", Some(&help)));
+    }
+    let mut names = Names::default();
+    for source in &sources {
+        let relative = names.unique(dxpack::debug::relative_path(&source.name));
+        let path = directory.join(&relative);
+        if let Some(link) =
+            path.ancestors().take(relative.iter().count()).find(|path| path.is_symlink())
+        {
+            let message = "this is a symbolic link, which could lead out of the directory";
+            return Err(Failure::in_file(link, message, Some("extract into an empty directory")));
+        }
+        files::create_directory(path.parent().unwrap_or(directory))?;
+        files::write(&path, &source.contents)?;
+        files::print(report::printable(&path.to_string_lossy()) + "\n")?;
+    }
+    Ok(())
+}
+
+/// The paths that are taken, in lower case, each with the last number that a namesake got.
+#[derive(Default)]
+struct Names(HashMap<String, usize>);
+
+impl Names {
+    /// Numbers a file whose path is taken, as in `fog.hlsl.2`.
+    fn unique(&mut self, wanted: PathBuf) -> PathBuf {
+        let key = |path: &Path| path.to_string_lossy().to_lowercase();
+        let mut path = wanted.clone();
+        while self.0.contains_key(&key(&path)) {
+            let number = self.0.entry(key(&wanted)).and_modify(|last| *last += 1).or_default();
+            path = format!("{}.{number}", wanted.display()).into();
+        }
+        self.0.insert(key(&path), 1);
+        path
     }
 }

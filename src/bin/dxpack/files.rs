@@ -1,23 +1,18 @@
 //! Reading inputs and replacing outputs. The path `-` is standard input or output.
 
-use std::fs::File;
+use std::borrow::Cow;
+use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::atomic::replace;
-use crate::report::{Failure, Outcome};
+use dxpack::TextSyntax;
+
+pub use crate::paths::{is_standard_stream, label};
+use crate::report::{About, Failure, Outcome};
+use crate::{atomic, overwrite};
 
 static PIPE_IS_CLOSED: AtomicBool = AtomicBool::new(false);
-
-pub fn is_standard_stream(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-/// How messages name a path.
-pub fn label(path: &Path) -> String {
-    if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
-}
 
 /// Stops one byte past the library's largest input, so that an endless stream is refused too.
 pub fn try_read(path: &Path) -> Result<Vec<u8>, String> {
@@ -39,28 +34,48 @@ pub fn try_read(path: &Path) -> Result<Vec<u8>, String> {
     }
 }
 
+/// Reads a source of the command, which no output of another kind may then replace.
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
-    try_read(path).map_err(|cause| Failure::in_file(path, cause, None))
+    let bytes = try_read(path).map_err(|cause| Failure::in_file(path, cause, None))?;
+    if !is_standard_stream(path) {
+        overwrite::note_source(path, &bytes);
+    }
+    Ok(bytes)
+}
+
+/// The same, but of a PDB or a C header it gives the container inside.
+pub fn read_shader(path: &Path) -> Outcome<Vec<u8>> {
+    let bytes = read(path)?;
+    match dxpack::unwrap_container(&bytes).about_input(path, &bytes)? {
+        Cow::Owned(container) => Ok(container),
+        Cow::Borrowed(_) => Ok(bytes),
+    }
+}
+
+pub fn read_text_as(path: &Path, syntax: TextSyntax) -> Outcome<String> {
+    let bytes = read(path)?;
+    dxpack::decode_text(&bytes, syntax).map(Cow::into_owned).about_input(path, &bytes)
 }
 
 pub fn read_text(path: &Path) -> Outcome<String> {
-    decode(path, &read(path)?)
+    read_text_as(path, TextSyntax::Assembly)
 }
 
-/// UTF-8, or the UTF-16 that a byte-order mark announces.
 pub fn decode(path: &Path, bytes: &[u8]) -> Outcome<String> {
-    let most = dxpack::MAX_TEXT_BYTES;
-    if bytes.len() > most {
-        let message = format!("larger than the limit of {most} bytes of text");
-        return Err(Failure::in_file(path, message, None));
-    }
-    Ok(encoding_rs::UTF_8.decode(bytes).0.into_owned())
+    dxpack::decode_text(bytes, TextSyntax::Preprocessed).map(Cow::into_owned).about(path)
+}
+
+pub fn create_directory(path: &Path) -> Outcome {
+    let failed = |error| Failure::in_file(path, format!("cannot create: {error}"), None);
+    if path.is_dir() { Ok(()) } else { fs::create_dir_all(path).map_err(failed) }
 }
 
 /// Writes binary output, which never goes to a terminal.
 pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
     if !is_standard_stream(path) {
-        replace(path, bytes).map_err(|e| Failure::in_file(path, format!("cannot write: {e}"), None))
+        overwrite::check(path, bytes)?;
+        let failed = |error| Failure::in_file(path, format!("cannot write: {error}"), None);
+        atomic::replace(path, bytes).map_err(failed)
     } else if io::stdout().is_terminal() {
         Err(Failure::usage("the output is binary: redirect it, or name a file with -o"))
     } else {

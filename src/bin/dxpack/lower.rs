@@ -21,7 +21,8 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let lowered = dxpack::lower(&files::read(&self.input)?, self.validator_version);
-        files::write(&self.output, &lowered.about(&self.input)?)
+        let bytes = files::read_shader(&self.input)?;
+        let lowered = dxpack::lower(&bytes, self.validator_version);
+        files::write(&self.output, &lowered.about_input(&self.input, &bytes)?)
     }
 }

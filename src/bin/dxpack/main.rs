@@ -1,4 +1,8 @@
 //! The `dxpack` command line, built on the library's public API alone.
+//!
+//! Each subcommand has a file with its options and a `run`. They read and write through `files`,
+//! or through `batch` where they take many inputs, and every failure leaves through `report`.
+//! Below `files`, `overwrite` guards the sources and `atomic` replaces an output.
 
 mod add;
 #[cfg(feature = "amdgpu")]
@@ -15,15 +19,20 @@ mod extract;
 mod files;
 mod interrupt;
 mod lower;
+mod overwrite;
+mod paths;
+mod pdb;
+mod remedy;
 mod report;
 mod root_signature;
 mod sign;
 mod strip;
+mod validation;
 mod verify;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Packs DXIL into signed Direct3D 12 shader containers, and inspects, verifies and edits them.
 #[derive(Parser)]
@@ -47,7 +56,7 @@ enum Command {
     Sign(sign::Command),
     /// Remove parts from containers
     Strip(strip::Command),
-    /// Take a part, the bitcode or the root signature out of a container
+    /// Take a part, the bitcode, the root signature or the sources out of a container
     Extract(extract::Command),
     /// Add or replace parts of a container
     Add(add::Command),
@@ -62,8 +71,18 @@ enum Command {
     Completions(completions::Command),
 }
 
+/// clap quotes a wrong argument as it is, so the complaint is made about an escaped copy.
+fn parse_arguments() -> Command {
+    Command::try_parse().unwrap_or_else(|error| {
+        let escaped = std::env::args_os().map(|word| report::printable(&word.to_string_lossy()));
+        Command::try_parse_from(escaped).map_or_else(|escaped| escaped.exit(), drop);
+        report::to_stderr(&report::printable_lines(error.to_string().trim_end()));
+        std::process::exit(error.exit_code())
+    })
+}
+
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    let outcome = match parse_arguments() {
         Command::Build(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Lower(command) => command.run(),
@@ -75,7 +94,7 @@ fn main() -> ExitCode {
         Command::Strip(command) => command.run(),
         Command::Extract(command) => command.run(),
         Command::Add(command) => command.run(),
-        Command::Completions(command) => command.run(),
+        Command::Completions(command) => command.run(Command::command()),
         Command::RootSignature(command) => command.run(),
         #[cfg(feature = "amdgpu")]
         Command::Amdgpu(command) => command.run(),

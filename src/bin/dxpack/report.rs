@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::files;
+use crate::{paths, remedy};
 
 const LONGEST_QUOTED_LINE: usize = 1 << 16;
 
@@ -28,11 +28,17 @@ pub enum Failure {
 impl Failure {
     /// A fault in or with the file at `path`.
     pub fn in_file(path: &Path, message: impl Display, help: Option<&str>) -> Self {
-        let mut text = printable(&format!("error: {}: {message}", files::label(path)));
+        let mut text = printable(&format!("error: {}: {message}", paths::label(path)));
         if let Some(help) = help {
             text += &format!("\n  help: {}", printable(help));
         }
         Self::Input(text)
+    }
+
+    /// Code that the validator refuses.
+    pub fn invalid_code(path: &Path, found: &dxpack::validate::Validation) -> Self {
+        let file = printable(&paths::label(path));
+        Self::Input(format!("error: {file}: the shader is not valid: {found}"))
     }
 
     pub fn usage(message: impl Display) -> Self {
@@ -56,6 +62,8 @@ pub trait About<T> {
     fn about(self, path: &Path) -> Outcome<T>;
     /// Also quotes the line of `text` that the error points at.
     fn about_text(self, path: &Path, text: &str) -> Outcome<T>;
+    /// The same for a file's bytes, which may or may not be text.
+    fn about_input(self, path: &Path, bytes: &[u8]) -> Outcome<T>;
 }
 
 impl<T> About<T> for dxpack::Result<T> {
@@ -66,12 +74,13 @@ impl<T> About<T> for dxpack::Result<T> {
                 (None, Some(offset)) => format!(" (at byte {offset})"),
                 (None, None) => String::new(),
             };
-            Failure::in_file(path, format!("{}{place}", error.message()), error.help())
+            Failure::in_file(path, format!("{}{place}", error.message()), help(&error).as_deref())
         })
     }
 
     fn about_text(self, path: &Path, text: &str) -> Outcome<T> {
-        let Some((error, span)) = self.as_ref().err().and_then(|e| Some((e, e.span()?))) else {
+        let Err(error) = &self else { return self.about(path) };
+        let Some(span) = error.span().filter(|span| text.is_char_boundary(span.bytes.start)) else {
             return self.about(path);
         };
         // The renderer takes many times the memory of what it is given, so it gets one line.
@@ -83,20 +92,32 @@ impl<T> About<T> for dxpack::Result<T> {
         let in_line = |offset: usize| (offset - start).min(line.len());
         let snippet = Snippet::source(line)
             .line_start(span.line)
-            .path(printable(&files::label(path)))
+            .path(printable(&paths::label(path)))
             .annotation(
                 AnnotationKind::Primary.span(in_line(span.bytes.start)..in_line(span.bytes.end)),
             );
         let report = Level::ERROR
             .primary_title(printable(error.message()))
             .element(snippet)
-            .elements(error.help().map(|help| Level::HELP.message(printable(help))));
+            .elements(help(error).map(|help| Level::HELP.message(printable(&help))));
         Err(Failure::Input(printable_lines(&Renderer::plain().render(&[report]))))
+    }
+
+    fn about_input(self, path: &Path, bytes: &[u8]) -> Outcome<T> {
+        let has_span = self.as_ref().is_err_and(|error| error.span().is_some());
+        match has_span.then(|| dxpack::decode_text(bytes, dxpack::TextSyntax::Preprocessed)) {
+            Some(Ok(text)) => self.about_text(path, &text),
+            _ => self.about(path),
+        }
     }
 }
 
+fn help(error: &dxpack::Error) -> Option<String> {
+    error.help().map(|help| remedy::with_command(help, error.remedy(), None))
+}
+
 pub fn warn(path: &Path, message: impl Display) {
-    to_stderr(&printable(&format!("warning: {}: {message}", files::label(path))));
+    to_stderr(&printable(&format!("warning: {}: {message}", paths::label(path))));
 }
 
 /// `1 file`, `2 files`.
@@ -127,6 +148,6 @@ pub fn escaped(text: &str, spell: impl Fn(char) -> String) -> String {
     shown
 }
 
-fn printable_lines(text: &str) -> String {
+pub fn printable_lines(text: &str) -> String {
     text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }

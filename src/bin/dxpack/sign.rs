@@ -6,6 +6,7 @@ use dxpack::{Container, DigestKind, Editor};
 
 use crate::batch::{Inputs, Kind, Outputs};
 use crate::report::{About, Outcome};
+use crate::validation;
 
 #[derive(clap::Args)]
 #[command(after_help = "Without -o or --out-dir, each file is replaced.")]
@@ -16,17 +17,34 @@ pub struct Command {
     /// for an unreleased shader model]
     #[arg(long, value_name = "KIND")]
     digest: Option<DigestKind>,
+    /// Sign only what Microsoft's validator would accept
+    #[arg(long)]
+    validate: bool,
     #[command(flatten)]
     outputs: Outputs,
 }
 
 impl Command {
     pub fn run(self) -> Outcome {
-        self.inputs.convert(Kind::Container, &self.outputs, "signed", |path, bytes, _| {
+        self.inputs.convert(Kind::Container, &self.outputs, "signed", |path, bytes, warnings| {
             let container = Container::parse(bytes).about(path)?;
+            if self.validate {
+                validation::check_container(path, &container)?;
+            }
+            warnings.extend(damage_warning(&container, "its"));
             Ok(container.signed(self.digest.unwrap_or(container.default_digest())))
         })
     }
+}
+
+/// A new digest would hide that the code has changed. `whose` names the container.
+pub fn damage_warning(container: &Container<'_>, whose: &str) -> Option<String> {
+    container.code_differs_from_hash().then(|| {
+        format!(
+            "{whose} HASH part is not the hash of its bitcode, so the code may be damaged: \
+             unless it was changed on purpose, compile it again from its source"
+        )
+    })
 }
 
 #[derive(clap::Args)]

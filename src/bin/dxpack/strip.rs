@@ -1,8 +1,11 @@
 //! `dxpack strip`.
 
+use std::path::PathBuf;
+
 use dxpack::{Container, PartName};
 
 use crate::batch::{Inputs, Kind, Outputs};
+use crate::pdb::{self, Destination};
 use crate::report::{About, Outcome};
 use crate::sign::Renewal;
 
@@ -25,6 +28,9 @@ struct Unwanted {
     /// Remove debug information (ILDB, SRCI, PDBI, SDBG, SPDB), but keep the debug name
     #[arg(long)]
     debug: bool,
+    /// The same, but save it in this PDB file, or in this directory under the debug name
+    #[arg(long, value_name = "PATH")]
+    pdb: Option<PathBuf>,
     /// Remove reflection data (STAT, RDEF)
     #[arg(long)]
     reflection: bool,
@@ -39,23 +45,39 @@ struct Unwanted {
     part: Vec<PartName>,
 }
 
+impl Unwanted {
+    fn names(&self) -> Vec<PartName> {
+        let groups = [
+            (self.debug, PartName::DEBUG),
+            (self.reflection, PartName::REFLECTION),
+            (self.private, &[PartName::PRIV]),
+            (self.root_signature, &[PartName::RTS0]),
+            (true, &self.part),
+        ];
+        let chosen = groups.into_iter().filter_map(|(is_chosen, names)| is_chosen.then_some(names));
+        chosen.flatten().copied().collect()
+    }
+}
+
 impl Command {
     pub fn run(self) -> Outcome {
-        let Unwanted { debug, reflection, private, root_signature, part: named } = self.unwanted;
-        let groups = [
-            (debug, PartName::DEBUG),
-            (reflection, PartName::REFLECTION),
-            (private, &[PartName::PRIV]),
-            (root_signature, &[PartName::RTS0]),
-            (true, &named),
-        ];
-        let names: Vec<_> = groups.iter().filter(|it| it.0).flat_map(|it| it.1).copied().collect();
-        let is_single = self.inputs.is_single();
-        self.inputs.convert(Kind::Container, &self.outputs, "stripped", |path, bytes, warnings| {
+        let Self { inputs, unwanted, renewal, outputs } = self;
+        let output = inputs.single_output(Kind::Container, &outputs);
+        let pdb = unwanted.pdb.as_deref().map(|path| Destination::new(path, output.as_deref()));
+        let (pdb, names, is_single) = (pdb.transpose()?, unwanted.names(), inputs.is_single());
+        inputs.convert(Kind::Container, &outputs, "stripped", |path, bytes, warnings| {
             let container = Container::parse(bytes).about(path)?;
-            let absent = named.iter().filter(|&&name| is_single && container.part(name).is_none());
-            warnings.extend(absent.map(|name| format!("it has no {name} part")));
-            self.renewal.finish(path, &container, container.edit().without(&names), warnings)
+            let saved = pdb.as_ref().map(|pdb| pdb.save(path, &container)).transpose()?.flatten();
+            // In a batch it is usual that some files have nothing to remove.
+            if is_single {
+                let absent = unwanted.part.iter().filter(|&&name| container.part(name).is_none());
+                warnings.extend(absent.map(|name| format!("it has no {name} part")));
+                if pdb.is_some() && saved.is_none() {
+                    warnings.push(pdb::NOTHING_TO_SAVE.into());
+                }
+            }
+            let editor = saved.unwrap_or_else(|| container.edit());
+            renewal.finish(path, &container, editor.without(&names), warnings)
         })
     }
 }

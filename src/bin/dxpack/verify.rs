@@ -1,5 +1,7 @@
 //! `dxpack verify`.
 
+use std::borrow::Cow;
+
 use dxpack::{Container, Report};
 use serde::Serialize;
 
@@ -11,7 +13,7 @@ use crate::report::{self, Failure, Outcome};
 const MOST_PIPELINE_FILES: usize = 8;
 
 #[derive(clap::Args)]
-#[command(after_help = "Instructions are not validated. Exits with 1 if there is a fault.")]
+#[command(after_help = "Exits with 1 if there is a fault.")]
 pub struct Command {
     #[command(flatten)]
     inputs: Inputs,
@@ -40,7 +42,7 @@ struct Verdict<'a> {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let mut batch = self.inputs.find(Kind::Container)?;
+        let mut batch = self.inputs.find(Kind::Container, None)?;
         // A pipeline ends with its own verdict.
         batch.is_counted = !self.pipeline;
         if self.pipeline && batch.jobs.len() > MOST_PIPELINE_FILES {
@@ -55,7 +57,7 @@ impl Command {
         }
         self.print_json("\n]")?;
         if self.pipeline {
-            outcome = outcome.and(self.check_pipeline(&stages));
+            outcome = outcome.and(self.check_pipeline(&stages, batch.jobs.len()));
         }
         self.print_json("}}\n").and(outcome)
     }
@@ -63,7 +65,11 @@ impl Command {
     /// For a pipeline, it keeps each file's bytes in `stages`.
     fn check_files(&self, batch: &Batch, stages: &mut Vec<Vec<u8>>) -> Outcome {
         let work = |job: &Job| {
-            let bytes = files::try_read(&job.input)?;
+            let bytes = job.read()?;
+            let bytes = match dxpack::unwrap_container(&bytes).map_err(|error| error.to_string())? {
+                Cow::Owned(container) => container,
+                Cow::Borrowed(_) => bytes,
+            };
             Ok::<_, String>((dxpack::verify(&bytes), self.pipeline.then_some(bytes)))
         };
         let mut separator = "\n";
@@ -75,7 +81,7 @@ impl Command {
             let (report, unreadable) = (checked.as_ref().ok(), checked.as_ref().err());
             let file = files::label(&job.input);
             let passed = report.is_some_and(Report::passed);
-            if self.quiet && passed && report.is_some_and(|it| it.warnings.is_empty()) {
+            if self.quiet && passed && report.is_some_and(|report| report.warnings.is_empty()) {
                 return Ok(());
             } else if self.json {
                 let unreadable = unreadable.map(String::as_str);
@@ -91,14 +97,16 @@ impl Command {
         })
     }
 
-    fn check_pipeline(&self, files: &[Vec<u8>]) -> Outcome {
-        // A file that is no container has failed already.
-        let stages: Vec<_> = files.iter().filter_map(|it| Container::parse(it).ok()).collect();
+    fn check_pipeline(&self, files: &[Vec<u8>], file_count: usize) -> Outcome {
+        let stages: Vec<_> = files.iter().filter_map(|file| Container::parse(file).ok()).collect();
+        let unreadable = (stages.len() < file_count).then_some("a stage could not be read");
         let report = dxpack::verify_pipeline(&stages);
-        let passed = report.passed();
+        let passed = report.passed() && unreadable.is_none();
         if self.json {
-            let verdict = Verdict { file: None, passed, report: Some(&report), unreadable: None };
+            let verdict = Verdict { file: None, passed, report: Some(&report), unreadable };
             print_verdict(", \"pipeline\":\n", &verdict)?;
+        } else if let Some(cause) = unreadable.filter(|_| report.passed()) {
+            files::print(format!("pipeline: not checked, because {cause}\n"))?;
         } else if !(self.quiet && passed && report.warnings.is_empty()) {
             files::print(format!("pipeline: {report}\n"))?;
         }

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Batch, Job, Kind};
-use crate::files;
+use super::kind::Kind;
+use super::run::{Batch, Job};
+use crate::paths;
 use crate::report::{Failure, Outcome};
 
 #[derive(clap::Args)]
@@ -23,12 +24,21 @@ impl Outputs {
         self.out_dir.is_some()
     }
 
+    pub(super) fn is_one_file(&self) -> bool {
+        self.output.is_some()
+    }
+
+    /// Whether an output can be its own input under another spelling, which `check` lets pass.
+    pub(super) fn may_name_input(&self, kind: Kind) -> bool {
+        self.is_one_file() || kind == Kind::Container && self.is_tree()
+    }
+
     pub(super) fn is_in_place(&self, kind: Kind) -> bool {
         kind == Kind::Container && self.output.is_none() && !self.is_tree()
     }
 
     pub(super) fn path(&self, job: &Job, kind: Kind) -> PathBuf {
-        let mut path = match (&self.output, &self.out_dir) {
+        let path = match (&self.output, &self.out_dir) {
             (Some(output), _) => return output.clone(),
             (None, None) => job.input.clone(),
             (None, Some(folder)) => {
@@ -36,14 +46,11 @@ impl Outputs {
                 folder.iter().chain(job.input.iter().skip(outside)).collect()
             }
         };
-        if kind == Kind::Bitcode && !files::is_standard_stream(&path) {
-            path.set_extension("dxil");
-        }
-        path
+        if paths::is_standard_stream(&path) { path } else { kind.output_name(path) }
     }
 
     pub(super) fn check(&self, batch: &Batch, kind: Kind) -> Outcome {
-        let reads_stdin = batch.jobs.iter().any(|job| files::is_standard_stream(&job.input));
+        let reads_stdin = batch.jobs.iter().any(|job| paths::is_standard_stream(&job.input));
         if self.output.is_some() && !batch.is_single {
             Err(Failure::usage("-o names one file: use --out-dir for a directory or several files"))
         } else if reads_stdin && (self.is_tree() || !batch.is_single) {
@@ -66,13 +73,14 @@ impl Outputs {
             )))
         };
         let mut writers = HashMap::with_capacity(jobs.len());
-        for job in jobs {
+        let jobs = || jobs.iter().filter(|job| job.search_error.is_none());
+        for job in jobs() {
             if let Some(first) = writers.insert(names.of(&self.path(job, kind)), job) {
                 return clash(first, job, "and so would");
             }
         }
-        for job in jobs.iter().filter(|_| !self.is_in_place(kind)) {
-            let is_other = |writer: &&&Job| kind == Kind::Bitcode || !std::ptr::eq(**writer, job);
+        for job in jobs().filter(|_| !self.is_in_place(kind)) {
+            let is_other = |writer: &&&Job| kind != Kind::Container || !std::ptr::eq(**writer, job);
             if let Some(writer) = writers.get(&names.of(&job.input)).filter(is_other) {
                 if std::ptr::eq(*writer, job) {
                     let input = job.input.display();
@@ -84,7 +92,7 @@ impl Outputs {
             }
         }
         // Only the directories below --out-dir may not exist yet.
-        for job in jobs.iter().filter(|job| self.is_tree() && job.depth > 1) {
+        for job in jobs().filter(|job| self.is_tree() && job.depth > 1) {
             let output = names.of(&self.path(job, kind));
             let mut folders = output.ancestors().take(job.depth).skip(1);
             if let Some(writer) = folders.find_map(|folder| writers.get(folder)) {
@@ -97,13 +105,13 @@ impl Outputs {
 
 /// Gives a file one name however its path is spelled, and whether or not it exists yet.
 #[derive(Default)]
-struct RealNames {
+pub(super) struct RealNames {
     /// The last directory and its real name, since neighbours in a batch share it.
     folder: Option<(PathBuf, PathBuf)>,
 }
 
 impl RealNames {
-    fn of(&mut self, path: &Path) -> PathBuf {
+    pub(super) fn of(&mut self, path: &Path) -> PathBuf {
         let real = match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) if !path.is_symlink() => {
                 self.folder.take_if(|(last, _)| last != folder);
