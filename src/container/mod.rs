@@ -109,9 +109,12 @@ impl<'a> Container<'a> {
             )))
         })?;
         let count = limits::PARTS.check(header.part_count)?;
-        let offsets = Reader::at(declared, Header::SIZE).words(count, "the part directory")?;
-        let parts = offsets.into_iter().map(|offset| read_part(declared, index(offset)));
-        Ok(Self { bytes, header, parts: parts.collect::<Result<_>>()? })
+        let directory = Reader::at(declared, Header::SIZE).take(4 * count, "the part directory")?;
+        let mut parts = Vec::with_capacity(count);
+        for &offset in directory.as_chunks().0 {
+            parts.push(read_part(declared, index(u32::from_le_bytes(offset)))?);
+        }
+        Ok(Self { bytes, header, parts })
     }
 
     /// The bytes that were parsed.

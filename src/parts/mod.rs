@@ -41,7 +41,8 @@ impl Features {
     }
 }
 
-/// Each method that decodes a part gives `None` if the container has no such part, and an error if it is damaged.
+/// Each method that decodes a part gives `None` if the container has no such part, and an error if
+/// it is damaged.
 impl<'a> Container<'a> {
     fn decode<T>(
         &self,

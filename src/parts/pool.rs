@@ -26,6 +26,42 @@ pub(super) fn put_name(out: &mut Vec<u8>, name: &str) -> Result<()> {
     Ok(())
 }
 
+/// Follows a table of names in the order in which a writer appends them. A table that is arranged
+/// so need not be kept, and finding that out costs no allocation.
+pub(super) struct NameWalk<'a> {
+    table: &'a [u8],
+    end: usize,
+}
+
+impl<'a> NameWalk<'a> {
+    pub(super) fn new(table: &'a [u8], start: usize) -> Self {
+        Self { table, end: start }
+    }
+
+    /// Whether `name`, which was read at `offset`, comes right after the one before it.
+    pub(super) fn is_next(&mut self, offset: u32, name: &str) -> bool {
+        let start = self.end;
+        self.end += name.len() + 1;
+        // A name that was not UTF-8 has changed in reading.
+        index(offset) == start && self.table.get(start..self.end - 1) == Some(name.as_bytes())
+    }
+
+    /// Whether nothing is left but zeros up to a whole word.
+    pub(super) fn is_at_padding(&self) -> bool {
+        self.table.len() == self.end.next_multiple_of(4)
+            && self.table.len() <= limits::NAME_TABLE_BYTES.max
+            && self.table[self.end..].iter().all(|&byte| byte == 0)
+    }
+}
+
+/// Whether a table of words has these from word `start` on.
+pub(super) fn has_run(words: &[[u8; 4]], start: usize, indices: &[u32]) -> bool {
+    let run = words.get(start..).and_then(|rest| rest.get(..indices.len()));
+    run.is_some_and(|run| {
+        run.iter().map(|&word| u32::from_le_bytes(word)).eq(indices.iter().copied())
+    })
+}
+
 /// A table as a file arranges it, with the place that each record in turn points to.
 ///
 /// A writer starts from it, and keeps each place that still holds what the record needs.
@@ -40,9 +76,9 @@ pub(crate) struct Pool {
 impl Pool {
     pub(super) const EMPTY: Self = Self { table: Vec::new(), offsets: Vec::new() };
 
-    pub(super) fn new(table: &[u8]) -> Result<Self> {
+    pub(super) fn new(table: &[u8], offsets: Vec<u32>) -> Result<Self> {
         limits::NAME_TABLE_BYTES.check(table.len())?;
-        Ok(Self { table: table.to_vec(), offsets: Vec::new() })
+        Ok(Self { table: table.to_vec(), offsets })
     }
 
     /// Adds a name to the end, even if it is there already.
@@ -74,12 +110,7 @@ impl Pool {
     /// The word at which the `nth` record's indices start: as kept, else the first run that fits.
     pub(super) fn place_indices(&mut self, nth: usize, indices: &[u32]) -> Result<u32> {
         let words = self.table.as_chunks::<4>().0;
-        let fits = |start: &usize| {
-            let run = words.get(*start..).and_then(|rest| rest.get(..indices.len()));
-            run.is_some_and(|run| {
-                run.iter().map(|&it| u32::from_le_bytes(it)).eq(indices.iter().copied())
-            })
-        };
+        let fits = |&start: &usize| has_run(words, start, indices);
         let kept = self.offsets.get(nth).map(|&offset| index(offset));
         let end = words.len();
         let start = kept.into_iter().chain(0..end).find(fits).unwrap_or_else(|| {

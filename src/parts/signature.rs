@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use binrw::binrw;
 use serde::{Deserialize, Serialize};
 
-use super::pool::{Pool, name_at};
+use super::pool::{NameWalk, Pool, name_at};
 use crate::info::ComponentMask;
 use crate::json::is_default;
 use crate::limits::Budget;
@@ -192,17 +192,14 @@ impl<'a> Signature<'a> {
     pub fn parse(name: PartName, part: &'a [u8]) -> Result<Self> {
         let size = row_size(name)?;
         let header: Header = Reader::new(part).record("the header")?;
+        let count = limits::SIGNATURE_ROWS.check(header.row_count)?;
         let mut reader = Reader::at(part, index(header.rows_offset));
-        let stored = (0..limits::SIGNATURE_ROWS.check(header.row_count)?)
-            .map(|_| reader.record_with::<Row>((size,), "a row"))
-            .collect::<Result<Vec<_>>>()?;
-
-        let mut names = Pool::new(reader.rest())?;
-        let names_start: u32 = narrow(reader.position(), "the names' offset")?;
-        names.offsets.extend(stored.iter().map(|row| row.name_offset.wrapping_sub(names_start)));
         let budget = Budget::for_input(part.len());
-        let rows = stored.into_iter().map(|row| {
-            Ok(SignatureRow {
+        let (mut rows, mut name_offsets) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        for _ in 0..count {
+            let row: Row = reader.record_with((size,), "a row")?;
+            name_offsets.push(row.name_offset);
+            rows.push(SignatureRow {
                 semantic: name_at(part, index(row.name_offset), &budget)?,
                 index: row.index,
                 system_value: row.system_value,
@@ -213,13 +210,19 @@ impl<'a> Signature<'a> {
                 stream: row.stream,
                 min_precision: row.min_precision,
                 padding: row.padding,
-            })
-        });
-        let mut signature = Self { rows: rows.collect::<Result<_>>()?, kept_names: None };
-        if signature.to_bytes(name).as_deref() != Ok(part) {
-            signature.kept_names = Some(names);
+            });
         }
-        Ok(signature)
+
+        let names_start: u32 = narrow(reader.position(), "the names' offset")?;
+        name_offsets.iter_mut().for_each(|offset| *offset = offset.wrapping_sub(names_start));
+        let table = reader.rest();
+        let kept_names = match header.rows_offset == HEADER_SIZE
+            && has_each_name_once(table, &rows, &name_offsets)
+        {
+            true => None,
+            false => Some(Pool::new(table, name_offsets)?),
+        };
+        Ok(Self { rows, kept_names })
     }
 
     /// The bytes of the part with this name.
@@ -259,4 +262,17 @@ impl<'a> Signature<'a> {
         }
         Ok(out)
     }
+}
+
+/// Whether a table of names is the one that [`Signature::to_bytes`] would make for these rows.
+fn has_each_name_once(table: &[u8], rows: &[SignatureRow<'_>], offsets: &[u32]) -> bool {
+    let mut names = NameWalk::new(table, 0);
+    let is_in_place = |(nth, row): (usize, &SignatureRow<'_>)| match rows[..nth]
+        .iter()
+        .position(|earlier| earlier.semantic == row.semantic)
+    {
+        Some(earlier) => offsets[nth] == offsets[earlier],
+        None => names.is_next(offsets[nth], &row.semantic),
+    };
+    rows.iter().enumerate().all(is_in_place) && names.is_at_padding()
 }

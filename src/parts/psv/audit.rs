@@ -13,7 +13,7 @@ impl<'a> Psv<'a> {
         let size = |set: &ScalarSet| set.iter().count();
         let tables = self.dependencies.streams.iter().chain([&self.dependencies.patch_constants]);
         let given: usize =
-            tables.flat_map(|it| it.inputs.iter().chain([&it.view_id])).map(size).sum();
+            tables.flat_map(|table| table.inputs.iter().chain([&table.view_id])).map(size).sum();
         let mut stored = 0;
         for (shape, inputs, outputs) in self.shapes().filter(|_| self.has(RecordSize::Signatures)) {
             let table = self.dependencies.table(shape);
@@ -59,8 +59,9 @@ impl<'a> Psv<'a> {
             offset += name.len();
         }
         let runs = indices.offsets.iter().zip(self.elements());
-        let used: HashSet<_> =
-            runs.flat_map(|(&start, it)| (index(start)..).take(it.indices.len())).collect();
+        let used: HashSet<_> = runs
+            .flat_map(|(&start, element)| (index(start)..).take(element.indices.len()))
+            .collect();
         let unused = (0..indices.table.len() / 4).find(|word| !used.contains(word))?;
         Some(format!("nothing uses word {unused} of the table of semantic indices"))
     }

@@ -74,8 +74,8 @@ pub struct Psv<'a> {
     pub(crate) kept: Kept,
 }
 
-fn has_no_dependency(it: &Dependencies) -> bool {
-    it.streams.iter().chain([&it.patch_constants]).all(is_default)
+fn has_no_dependency(tables: &Dependencies) -> bool {
+    tables.streams.iter().chain([&tables.patch_constants]).all(is_default)
 }
 
 /// What a part holds beyond its fields.

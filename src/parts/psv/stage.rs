@@ -1,8 +1,8 @@
 //! The fields of PSV0 that differ from stage to stage.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read, Seek};
 
-use binrw::{BinRead, BinWrite, binrw};
+use binrw::{BinRead, BinResult, BinWrite, Endian};
 use serde::{Deserialize, Serialize};
 
 use crate::info::{
@@ -13,32 +13,23 @@ use crate::{Code, Error, Result};
 /// The record's 16-byte union followed by its 2-byte one, which a 24-byte record lacks.
 pub(super) type Unions = [u8; 18];
 
-fn is_set(byte: u8) -> bool {
-    byte != 0
-}
-
 fn to_byte(flag: &bool) -> u8 {
     u8::from(*flag)
 }
 
 /// What PSV0 holds for one stage alone.
-#[binrw]
-#[br(import(stage: ShaderStage))]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(BinWrite, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum PsvStage {
     /// For a vertex shader.
-    #[br(pre_assert(stage == ShaderStage::Vertex))]
     #[non_exhaustive]
     Vertex {
         /// Whether `SV_Position` is an output.
-        #[br(map = is_set)]
         #[bw(map = to_byte)]
         writes_position: bool,
     },
     /// For a hull shader.
-    #[br(pre_assert(stage == ShaderStage::Hull))]
     #[non_exhaustive]
     Hull {
         /// The control points that it takes.
@@ -53,24 +44,21 @@ pub enum PsvStage {
         patch_constant_registers: u8,
     },
     /// For a domain shader.
-    #[br(pre_assert(stage == ShaderStage::Domain))]
     #[non_exhaustive]
     Domain {
         /// The control points that it takes.
         input_control_points: u32,
         /// Whether `SV_Position` is an output.
-        #[br(map = is_set)]
         #[bw(map = to_byte)]
         writes_position: bool,
         /// The shape that was divided.
-        #[brw(pad_before = 3)]
+        #[bw(pad_before = 3)]
         domain: Code<TessellatorDomain>,
         /// The registers that the patch constants take.
-        #[brw(pad_before = 4)]
+        #[bw(pad_before = 4)]
         patch_constant_registers: u8,
     },
     /// For a geometry shader.
-    #[br(pre_assert(stage == ShaderStage::Geometry))]
     #[non_exhaustive]
     Geometry {
         /// What it takes.
@@ -80,28 +68,23 @@ pub enum PsvStage {
         /// One bit for each stream that it emits to.
         stream_mask: u32,
         /// Whether `SV_Position` is an output.
-        #[br(map = is_set)]
         #[bw(map = to_byte)]
         writes_position: bool,
         /// The most vertices that one invocation emits.
-        #[brw(pad_before = 3)]
+        #[bw(pad_before = 3)]
         max_vertices: u16,
     },
     /// For a pixel shader.
-    #[br(pre_assert(stage == ShaderStage::Pixel))]
     #[non_exhaustive]
     Pixel {
         /// Whether depth is an output.
-        #[br(map = is_set)]
         #[bw(map = to_byte)]
         writes_depth: bool,
         /// Whether it runs for each sample.
-        #[br(map = is_set)]
         #[bw(map = to_byte)]
         runs_per_sample: bool,
     },
     /// For a mesh shader.
-    #[br(pre_assert(stage == ShaderStage::Mesh))]
     #[non_exhaustive]
     Mesh {
         /// The size of all group-shared memory.
@@ -120,7 +103,6 @@ pub enum PsvStage {
         topology: Code<MeshTopology, u8>,
     },
     /// For an amplification shader.
-    #[br(pre_assert(stage == ShaderStage::Amplification))]
     #[non_exhaustive]
     Amplification {
         /// The size of its payload.
@@ -138,11 +120,82 @@ pub enum PsvStage {
     },
 }
 
+/// Written out, because a derived reader builds an error for each variant that it passes over.
+impl BinRead for PsvStage {
+    type Args<'a> = (ShaderStage,);
+
+    fn read_options<R: Read + Seek>(
+        reader: &mut R,
+        endian: Endian,
+        (stage,): (ShaderStage,),
+    ) -> BinResult<Self> {
+        let mut fields = Fields { reader, endian };
+        Ok(match stage {
+            ShaderStage::Vertex => Self::Vertex { writes_position: fields.flag()? },
+            ShaderStage::Hull => Self::Hull {
+                input_control_points: fields.next()?,
+                output_control_points: fields.next()?,
+                domain: fields.next()?,
+                output: fields.next()?,
+                patch_constant_registers: fields.next()?,
+            },
+            ShaderStage::Domain => Self::Domain {
+                input_control_points: fields.next()?,
+                writes_position: fields.flag()?,
+                domain: fields.after_padding(3)?,
+                patch_constant_registers: fields.after_padding(4)?,
+            },
+            ShaderStage::Geometry => Self::Geometry {
+                input: fields.next()?,
+                topology: fields.next()?,
+                stream_mask: fields.next()?,
+                writes_position: fields.flag()?,
+                max_vertices: fields.after_padding(3)?,
+            },
+            ShaderStage::Pixel => {
+                Self::Pixel { writes_depth: fields.flag()?, runs_per_sample: fields.flag()? }
+            }
+            ShaderStage::Mesh => Self::Mesh {
+                group_shared_bytes: fields.next()?,
+                view_id_group_shared_bytes: fields.next()?,
+                payload_bytes: fields.next()?,
+                max_vertices: fields.next()?,
+                max_primitives: fields.next()?,
+                primitive_registers: fields.next()?,
+                topology: fields.next()?,
+            },
+            ShaderStage::Amplification => Self::Amplification { payload_bytes: fields.next()? },
+            _ => Self::None,
+        })
+    }
+}
+
+struct Fields<'a, R> {
+    reader: &'a mut R,
+    endian: Endian,
+}
+
+impl<R: Read + Seek> Fields<'_, R> {
+    fn next<T: for<'a> BinRead<Args<'a> = ()>>(&mut self) -> BinResult<T> {
+        T::read_options(self.reader, self.endian, ())
+    }
+
+    fn flag(&mut self) -> BinResult<bool> {
+        Ok(self.next::<u8>()? != 0)
+    }
+
+    fn after_padding<T: for<'a> BinRead<Args<'a> = ()>>(&mut self, bytes: i64) -> BinResult<T> {
+        self.reader.seek_relative(bytes)?;
+        self.next()
+    }
+}
+
 impl PsvStage {
+    /// The fields, if they give these very bytes back.
     pub(super) fn decode(stage: Option<ShaderStage>, bytes: Unions) -> Self {
         let stage = stage.unwrap_or(ShaderStage::Library);
         let decoded = Self::read_le_args(&mut Cursor::new(bytes), (stage,)).ok();
-        decoded.filter(|it| it.encode() == Ok(bytes)).unwrap_or(Self::Unknown { bytes })
+        decoded.filter(|fields| fields.encode() == Ok(bytes)).unwrap_or(Self::Unknown { bytes })
     }
 
     pub(super) fn encode(&self) -> Result<Unions> {

@@ -204,7 +204,9 @@ fn put_shared_size(
 
 fn write_bindings(out: &mut Vec<u8>, bindings: &[PsvBinding]) -> Result<()> {
     put_size(out, bindings.len(), "the number of bindings")?;
-    let size = |it: &PsvBinding| it.kind.map_or(Binding::NARROW, |_| Binding::WIDE) + it.tail.len();
+    let size = |binding: &PsvBinding| {
+        binding.kind.map_or(Binding::NARROW, |_| Binding::WIDE) + binding.tail.len()
+    };
     put_shared_size(out, bindings.iter().map(size), "bindings")?;
     for binding in bindings {
         if binding.kind.is_none() && !binding.flags.is_empty() {

@@ -103,9 +103,9 @@ impl RdatNode {
         let stored = records::Node {
             launch: self.launch,
             group_shared_bytes: self.group_shared_bytes,
-            attributes: to.each(&self.attributes, |to, it| it.write(to))?,
-            inputs: to.each(&self.inputs, |to, it| it.write(to))?,
-            outputs: to.each(&self.outputs, |to, it| it.write(to))?,
+            attributes: to.each(&self.attributes, |to, attribute| attribute.write(to))?,
+            inputs: to.each(&self.inputs, |to, input| input.write(to))?,
+            outputs: to.each(&self.outputs, |to, output| output.write(to))?,
         };
         to.record(TableKind::Nodes, &stored, ())
     }
@@ -118,7 +118,7 @@ impl RdatNodeIo {
     }
 
     fn write(&self, to: &mut Sink<'_>) -> Result<u32> {
-        let attributes = to.each(&self.attributes, |to, it| it.write(to))?;
+        let attributes = to.each(&self.attributes, |to, attribute| attribute.write(to))?;
         to.record(TableKind::NodeIos, &records::NodeIo { flags: self.flags, attributes }, ())
     }
 }

@@ -17,12 +17,15 @@ impl RuntimeData {
     pub fn parse(part: &[u8]) -> Result<Self> {
         let from = &Source::new(part)?;
         let resources = from.records(TableKind::Resources)?.into_iter();
-        let resources = resources.map(|it| resource(from, it)).collect::<Result<Vec<_>>>()?;
+        let resources =
+            resources.map(|record| resource(from, record)).collect::<Result<Vec<_>>>()?;
         let functions = from.records(TableKind::Functions)?.into_iter();
-        let mut functions = functions.map(|it| function(from, it)).collect::<Result<Vec<_>>>()?;
+        let mut functions =
+            functions.map(|record| function(from, record)).collect::<Result<Vec<_>>>()?;
 
         // So far a function's imports are offsets of names, whose order is that of declaration.
-        let mut names: Vec<u32> = functions.iter().flat_map(|it| &it.imports).copied().collect();
+        let mut names: Vec<u32> =
+            functions.iter().flat_map(|function| &function.imports).copied().collect();
         names.sort_unstable();
         names.dedup();
         for function in &mut functions {
@@ -72,7 +75,7 @@ fn function(from: &Source<'_>, stored: records::Function) -> Result<RdatFunction
         features: stored.features,
         stages: stored.stages,
         min_shader_model: stored.min_target.model(),
-        details: stored.details.map(|it| details(from, stage, it)).transpose()?,
+        details: stored.details.map(|record| details(from, stage, record)).transpose()?,
     })
 }
 
@@ -92,7 +95,9 @@ fn details(
 
 fn subobjects(from: &Source<'_>) -> Result<Vec<Subobject>> {
     let stored = from.records::<records::Subobject>(TableKind::Subobjects)?.into_iter();
-    stored.map(|it| Ok(Subobject::new(from.string(it.name)?, subobject_kind(from, &it)?))).collect()
+    stored
+        .map(|record| Ok(Subobject::new(from.string(record.name)?, subobject_kind(from, &record)?)))
+        .collect()
 }
 
 fn subobject_kind(from: &Source<'_>, stored: &records::Subobject) -> Result<SubobjectKind> {

@@ -175,7 +175,7 @@ impl RdatStage {
         let (table, runs) = layout(stage)
             .ok_or_else(|| Error::invalid(format!("a {stage} shader has no stage details")))?;
         let mut elements = |elements: &[RdatElement], of| {
-            stage.is_in(of).then(|| to.each(elements, |to, it| it.write(to))).transpose()
+            stage.is_in(of).then(|| to.each(elements, |to, element| element.write(to))).transpose()
         };
         let stored = Record {
             inputs: elements(&self.inputs, stages![VERTEX PIXEL HULL DOMAIN GEOMETRY])?,

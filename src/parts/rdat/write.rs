@@ -16,23 +16,23 @@ impl RuntimeData {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut sink = Sink::new(&self.kept_tables)?;
         let to = &mut sink;
-        let resources = self.resources.iter().map(|it| resource(to, it));
+        let resources = self.resources.iter().map(|binding| resource(to, binding));
         let resources = resources.collect::<Result<Vec<_>>>()?;
         to.sequence(TableKind::Resources, &resources)?;
 
         let imports = self.imports.iter().map(|name| to.string(name));
         let imports = imports.collect::<Result<Vec<_>>>()?;
         let is_wide = self.functions.iter().any(|function| function.details.is_some());
-        let functions = self.functions.iter().map(|it| {
-            let stored = self.function(to, it, &imports, is_wide);
-            stored.map_err(|error| error.within(format!("function {:?}", it.name)))
+        let functions = self.functions.iter().map(|function| {
+            let stored = self.function(to, function, &imports, is_wide);
+            stored.map_err(|error| error.within(format!("function {:?}", function.name)))
         });
         let functions = functions.collect::<Result<Vec<_>>>()?;
         to.sequence(TableKind::Functions, &functions)?;
 
         let kept = to.kept_rows(TableKind::Subobjects)?;
         to.offer_bytes(kept.filter_map(root_signature_run))?;
-        let subobjects = self.subobjects.iter().map(|it| subobject(to, it));
+        let subobjects = self.subobjects.iter().map(|given| subobject(to, given));
         let subobjects = subobjects.collect::<Result<Vec<_>>>()?;
         to.sequence(TableKind::Subobjects, &subobjects)?;
         sink.finish()
@@ -46,7 +46,8 @@ impl RuntimeData {
         is_wide: bool,
     ) -> Result<records::Function> {
         let missing = |what, row| Error::invalid(format!("there is no {what} {row}"));
-        if let Some(&row) = function.resources.iter().find(|&&it| index(it) >= self.resources.len())
+        if let Some(&row) =
+            function.resources.iter().find(|&&row| index(row) >= self.resources.len())
         {
             return Err(missing("resource", row));
         }
@@ -71,7 +72,7 @@ impl RuntimeData {
             features: function.features,
             stages: function.stages,
             min_target: Target::new(stage, function.min_shader_model)?,
-            details: given.map(|it| details(to, function.stage, it)).transpose()?,
+            details: given.map(|given| details(to, function.stage, given)).transpose()?,
         })
     }
 }
