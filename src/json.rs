@@ -1,11 +1,12 @@
 //! The envelope of every JSON document: `{"format_version": 1, "<kind>": …}`.
 
-use std::fmt;
 use std::marker::PhantomData;
+use std::{fmt, io};
 
 use serde::de::{DeserializeOwned, DeserializeSeed, Error as _, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
+use serde_json::ser::PrettyFormatter;
 
 use crate::file_kind::FileKind;
 use crate::{Error, Result, limits};
@@ -30,16 +31,54 @@ pub(crate) mod hex_cow {
     }
 }
 
+// serde generates the code for every type anew with each serializer and each deserializer, which
+// is much of the time that the crate takes to build. So all JSON goes through one of each.
+
+type Printer<'a> = serde_json::Serializer<&'a mut CappedText, PrettyFormatter<'static>>;
+
+struct CappedText {
+    bytes: Vec<u8>,
+    most_bytes: usize,
+}
+
+impl io::Write for CappedText {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.len() > self.most_bytes - self.bytes.len() {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.bytes.extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn print(
+    most_bytes: usize,
+    write: &dyn Fn(&mut Printer<'_>) -> serde_json::Result<()>,
+) -> Result<String> {
+    let mut text = CappedText { bytes: Vec::new(), most_bytes };
+    write(&mut Printer::pretty(&mut text)).map_err(|error| Error::invalid(error.to_string()))?;
+    String::from_utf8(text.bytes).map_err(|error| Error::invalid(error.to_string()))
+}
+
 pub(crate) fn write(kind: &str, body: &impl Serialize) -> Result<String> {
-    let mut text = Vec::new();
-    let mut serializer = serde_json::Serializer::pretty(&mut text);
-    let written = serializer.serialize_map(None).and_then(|mut document| {
+    let text = print(usize::MAX, &|printer| {
+        let mut document = printer.serialize_map(None)?;
         document.serialize_entry("format_version", &FORMAT_VERSION)?;
         document.serialize_entry(kind, body)?;
         document.end()
-    });
-    written.map_err(|error| Error::invalid(error.to_string()))?;
-    Ok(escape_controls(&String::from_utf8_lossy(&text)) + "\n")
+    })?;
+    Ok(escape_controls(&text) + "\n")
+}
+
+/// Writes a value as JSON and reads that as a `T`, such as a `serde_json::Value`. It gives `None`
+/// if the text is too long.
+pub(crate) fn convert<T: DeserializeOwned>(value: &impl Serialize) -> Option<T> {
+    let text = print(limits::FIELD_TEXT_BYTES, &|printer| value.serialize(printer)).ok()?;
+    parse(PhantomData, &text).ok()
 }
 
 /// serde_json leaves DEL, the C1 controls and direction overrides as they are; a terminal acts on them.

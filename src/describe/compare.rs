@@ -5,10 +5,11 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Contents;
+use super::contents::Contents;
+use super::tables::text;
 use crate::info::ShaderStage;
 use crate::terminal::Escaped;
-use crate::{PartName, limits};
+use crate::{PartName, json, limits};
 
 /// The keys under which parts keep the arrangement of their tables, which says nothing to people.
 const ARRANGEMENT: [&str; 3] = ["kept_names", "kept_tables", "tables"];
@@ -31,7 +32,8 @@ impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let part = self.part.map_or("container".into(), |part| part.to_string());
         let place = format!("{part} {}", self.field);
-        let [left, right] = [&self.left, &self.right].map(|it| it.as_deref().unwrap_or("(none)"));
+        let [left, right] =
+            [&self.left, &self.right].map(|side| side.as_deref().unwrap_or("(none)"));
         write!(f, "{}: {} -> {}", place.trim_end(), Escaped(left), Escaped(right))
     }
 }
@@ -48,14 +50,15 @@ pub(crate) fn compare_parts(
     }
     match [0, 1].map(|side| Contents::decode(name, data[side], stages[side])) {
         [Ok(Contents::Program(mut left)), Ok(Contents::Program(mut right))] => {
-            let bitcode = [&mut left, &mut right].map(|it| std::mem::take(&mut it.bitcode));
+            let bitcode =
+                [&mut left, &mut right].map(|program| std::mem::take(&mut program.bitcode));
             found.fields("", &left, &right);
             found.bytes("bitcode", &bitcode[0], &bitcode[1]);
         }
         [Ok(Contents::Hex(_)), _] | [_, Ok(Contents::Hex(_))] | [Err(_), _] | [_, Err(_)] => {}
         [Ok(left), Ok(right)] => {
             if let (Some(Value::Object(left)), Some(Value::Object(right))) =
-                (left.through_json(), right.through_json())
+                (json::convert(&left), json::convert(&right))
                 && let Some(((kind, left), right)) = left.iter().zip(right.values()).next()
             {
                 found.values(if left.is_object() { "" } else { kind }, Some(left), Some(right));
@@ -90,7 +93,7 @@ impl Comparison {
     }
 
     pub(super) fn fields<T: Serialize>(&mut self, path: &str, left: &T, right: &T) {
-        let [left, right] = [left, right].map(|it| serde_json::to_value(it).ok());
+        let [left, right] = [left, right].map(json::convert::<Value>);
         self.values(path, left.as_ref(), right.as_ref());
     }
 
@@ -107,11 +110,12 @@ impl Comparison {
     }
 
     fn values(&mut self, path: &str, left: Option<&Value>, right: Option<&Value>) {
-        let [left, right] = [left, right].map(|it| it.filter(|it| !it.is_null()));
+        let [left, right] = [left, right].map(|side| side.filter(|value| !value.is_null()));
         if left == right || self.differences.len() >= limits::DIFFERENCES {
             return;
         }
-        let is_record = |items: &[Value]| items.iter().any(|it| it.is_object() || it.is_array());
+        let is_record =
+            |items: &[Value]| items.iter().any(|item| item.is_object() || item.is_array());
         match (left, right) {
             (Some(Value::Object(_)), Some(Value::Object(_))) => self.objects(path, left, right),
             // A PSV0 part's `kept` is left out when it is empty.
@@ -120,19 +124,19 @@ impl Comparison {
                 self.lists(path, items(left), items(right));
             }
             _ => {
-                let [left, right] = shortened([left, right].map(|it| it.map(text)));
+                let [left, right] = shortened([left, right].map(|side| side.map(text)));
                 self.add(path, left, right);
             }
         }
     }
 
     fn objects(&mut self, path: &str, left: Option<&Value>, right: Option<&Value>) {
-        let [left, right] = [left, right].map(|it| it.and_then(Value::as_object));
+        let [left, right] = [left, right].map(|side| side.and_then(Value::as_object));
         let is_new = |key: &&String| left.is_none_or(|left| !left.contains_key(*key));
-        let added = right.into_iter().flat_map(|it| it.keys()).filter(is_new);
-        let keys = left.into_iter().flat_map(|it| it.keys()).chain(added);
+        let added = right.into_iter().flat_map(|object| object.keys()).filter(is_new);
+        let keys = left.into_iter().flat_map(|object| object.keys()).chain(added);
         for key in keys.filter(|key| !ARRANGEMENT.contains(&key.as_str())) {
-            let [left, right] = [left, right].map(|it| it?.get(key));
+            let [left, right] = [left, right].map(|object| object?.get(key));
             let [zero_left, zero_right] = [right, left].map(|other| zero_like(other?));
             let (left, right) = (left.or(zero_left.as_ref()), right.or(zero_right.as_ref()));
             self.values(format!("{path}.{key}").trim_start_matches('.'), left, right);
@@ -142,7 +146,7 @@ impl Comparison {
     /// An equal end is set aside, so that one inserted record does not shift all the others.
     fn lists(&mut self, path: &str, left: &[Value], right: &[Value]) {
         let equal = left.iter().rev().zip(right.iter().rev()).take_while(|(a, b)| a == b).count();
-        let [left, right] = [left, right].map(|it| &it[..it.len() - equal]);
+        let [left, right] = [left, right].map(|list| &list[..list.len() - equal]);
         for nth in 0..left.len().max(right.len()) {
             self.values(&format!("{path}[{nth}]"), left.get(nth), right.get(nth));
         }
@@ -162,17 +166,10 @@ fn items(value: Option<&Value>) -> &[Value] {
     value.and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
-pub(super) fn text(value: &Value) -> String {
-    match value {
-        Value::String(text) if !text.is_empty() => text.clone(),
-        other => other.to_string(),
-    }
-}
-
 /// Cuts long values down to the stretch where they start to differ.
 fn shortened(sides: [Option<String>; 2]) -> [Option<String>; 2] {
     const WIDEST: usize = 200;
-    let [left, right] = sides.each_ref().map(|it| it.as_deref().unwrap_or_default().chars());
+    let [left, right] = sides.each_ref().map(|side| side.as_deref().unwrap_or_default().chars());
     let equal = left.zip(right).take_while(|(a, b)| a == b).count();
     let skipped = if equal < WIDEST / 2 { 0 } else { equal - WIDEST / 8 };
     let shorten = |text: String| {

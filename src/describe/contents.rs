@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::info::{Features, ShaderStage};
 use crate::parts::{CompilerVersion, DebugName, Program, Psv, RuntimeData, ShaderHash, Signature};
 use crate::root_signature::RootSignature;
-use crate::{PartName, Result, limits};
+use crate::{PartName, Result, json, limits};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -51,19 +51,13 @@ impl<'a> Contents<'a> {
 
     /// The fields if their JSON gives these very bytes back, and otherwise hex.
     pub(super) fn lossless(name: PartName, data: &'a [u8], stage: Option<ShaderStage>) -> Self {
-        let gives_data = |it: &Contents<'_>| it.encode(name).is_ok_and(|bytes| *bytes == *data);
+        let gives_data =
+            |contents: &Contents<'_>| contents.encode(name).is_ok_and(|bytes| *bytes == *data);
         let is_exact = |contents: &Self| match contents {
             Self::Hex(_) | Self::Program(_) => gives_data(contents),
-            _ => contents.through_json().is_some_and(|read| gives_data(&read)),
+            _ => json::convert(contents).is_some_and(|read| gives_data(&read)),
         };
         Self::decode(name, data, stage).ok().filter(is_exact).unwrap_or(Self::Hex(data.into()))
-    }
-
-    /// Writes the fields as JSON and reads them back, unless that text is too long.
-    pub(super) fn through_json<T: serde::de::DeserializeOwned>(&self) -> Option<T> {
-        let mut text = std::io::Cursor::new(vec![0; limits::FIELD_TEXT_BYTES].into_boxed_slice());
-        serde_json::to_writer_pretty(&mut text, self).ok()?;
-        serde_json::from_slice(text.get_ref().get(..crate::wire::index(text.position()))?).ok()
     }
 
     pub(super) fn encode(&self, name: PartName) -> Result<Cow<'_, [u8]>> {

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Contents;
+use super::contents::Contents;
 use crate::container::{Layout, Placed, Slot, VERSION};
 use crate::json::{self, hex_cow, is_default};
 use crate::{Container, DigestKind, Error, PartName, Remedy, Result, limits};
@@ -131,7 +131,8 @@ pub fn assemble(text: &str) -> Result<Vec<u8>> {
     });
     let encoded = encoded.collect::<Result<Vec<_>>>()?;
     let parts = document.parts.iter().zip(encoded.iter().map(AsRef::<[u8]>::as_ref));
-    let parts = parts.map(|(it, data)| Placed { gap_before: &it.gap_before, name: it.name, data });
+    let parts =
+        parts.map(|(entry, data)| Placed { gap_before: &entry.gap_before, name: entry.name, data });
     let layout = Layout {
         version: document.version.unwrap_or(VERSION),
         parts: parts.collect(),

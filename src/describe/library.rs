@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use super::plain::{in_words, registers, section, shown_if};
+use super::tables::{in_words, registers, section, shown_if};
 use crate::info::{SubobjectKind, unmangled};
 use crate::parts::{
     FunctionFlags, IoAttribute, NodeAttribute, RdatFunction, RdatNodeIo, RuntimeData,
@@ -10,45 +10,47 @@ use crate::parts::{
 use crate::terminal::{Escaped, joined, table};
 
 pub(super) fn write_library(f: &mut Formatter<'_>, library: &RuntimeData) -> fmt::Result {
-    let resources = library.resources.iter().enumerate().map(|(nth, it)| {
+    let resources = library.resources.iter().enumerate().map(|(nth, resource)| {
         [
             format!("#{nth}"),
-            it.name.clone(),
-            registers(it.class.known(), it.first_register, it.last_register),
-            shown_if(it.space != u32::MAX, it.space),
-            it.class.to_string(),
-            it.kind.to_string(),
-            shown_if(!it.flags.is_empty(), it.flags),
+            resource.name.clone(),
+            registers(resource.class.known(), resource.first_register, resource.last_register),
+            shown_if(resource.space != u32::MAX, resource.space),
+            resource.class.to_string(),
+            resource.kind.to_string(),
+            shown_if(!resource.flags.is_empty(), resource.flags),
         ]
     });
     let heading = ["", "name", "registers", "space", "class", "kind", "flags"];
     section(f, "Bindings", heading, resources)?;
 
-    let exports = library.functions.iter().map(|it| {
+    let exports = library.functions.iter().map(|function| {
         [
-            it.unmangled_name.clone(),
-            it.stage.to_string(),
-            it.min_shader_model.to_string(),
-            shown_if(it.payload_bytes != 0, it.payload_bytes),
-            shown_if(it.attribute_bytes != 0, it.attribute_bytes),
-            joined(it.resources.iter().map(|nth| format!("#{nth}")), " "),
-            shown_if(!it.features.is_empty(), it.features),
+            function.unmangled_name.clone(),
+            function.stage.to_string(),
+            function.min_shader_model.to_string(),
+            shown_if(function.payload_bytes != 0, function.payload_bytes),
+            shown_if(function.attribute_bytes != 0, function.attribute_bytes),
+            joined(function.resources.iter().map(|nth| format!("#{nth}")), " "),
+            shown_if(!function.features.is_empty(), function.features),
         ]
     });
     let heading = ["name", "stage", "model", "payload", "attributes", "bindings", "features"];
     section(f, "Exports", heading, exports)?;
-    section(f, "Imports", ["name"], library.imports.iter().map(|it| [unmangled(it).into()]))?;
+    section(f, "Imports", ["name"], library.imports.iter().map(|name| [unmangled(name).into()]))?;
 
-    let groups = library.subobjects.iter().filter_map(|it| match &it.kind {
+    let groups = library.subobjects.iter().filter_map(|subobject| match &subobject.kind {
         SubobjectKind::HitGroup { kind, any_hit, closest_hit, intersection } => Some(
-            [&it.name, &kind.to_string(), closest_hit, any_hit, intersection].map(Clone::clone),
+            [&subobject.name, &kind.to_string(), closest_hit, any_hit, intersection]
+                .map(Clone::clone),
         ),
         _ => None,
     });
     section(f, "Hit groups", ["name", "kind", "closest hit", "any hit", "intersection"], groups)?;
     let others = library.subobjects.iter();
-    let others = others.filter(|it| !matches!(it.kind, SubobjectKind::HitGroup { .. }));
-    let others = others.map(|it| [it.name.clone(), it.kind.to_string()]);
+    let others =
+        others.filter(|subobject| !matches!(subobject.kind, SubobjectKind::HitGroup { .. }));
+    let others = others.map(|subobject| [subobject.name.clone(), subobject.kind.to_string()]);
     section(f, "Subobjects", ["name", "contents"], others)?;
     library.functions.iter().try_for_each(|function| write_node(f, function))
 }

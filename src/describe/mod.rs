@@ -1,4 +1,8 @@
 //! A container as text: tables for people, lossless JSON, and the differences between two.
+//!
+//! `contents` decodes any part by its name. `json` writes those fields and assembles them again.
+//! `compare` walks the fields of two parts, for `diff` and for `verify`. `plain` and `library`
+//! print the tables, from the pieces in `tables`.
 
 mod compare;
 mod contents;
@@ -6,6 +10,7 @@ mod diff;
 mod json;
 mod library;
 mod plain;
+mod tables;
 
 pub use compare::Difference;
 pub use diff::diff;

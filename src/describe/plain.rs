@@ -2,15 +2,13 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use serde::Serialize;
 use serde_json::Value;
 
-use super::compare::text;
 use super::library::write_library;
-use crate::info::ResourceClass;
-use crate::parts::{HashFlags, Psv, Signature, SystemValue};
-use crate::terminal::{Escaped, joined, table};
-use crate::{Container, DigestKind, PartName, Result, limits};
+use super::tables::{in_words, registers, section, shown_if};
+use crate::parts::{BindingType, HashFlags, Psv, Signature, SystemValue};
+use crate::terminal::{Escaped, joined};
+use crate::{Container, DigestKind, PartName, Result, json, limits};
 
 /// Tables of the parts, bindings, signatures and exports. A damaged part is named as such.
 impl Display for Container<'_> {
@@ -63,18 +61,25 @@ impl Container<'_> {
             Some(kind) => writeln!(f, "Digest: {digest} ({kind})")?,
             None => writeln!(f, "Digest: {digest} (wrong)")?,
         }
-        show(f, &self.program(), |f, it| {
-            writeln!(f, "Program: DXIL {}, {} bytes of bitcode", it.dxil_version, it.bitcode.len())
+        show(f, &self.program(), |f, program| {
+            let (version, size) = (program.dxil_version, program.bitcode.len());
+            writeln!(f, "Program: DXIL {version}, {size} bytes of bitcode")
         })?;
         show(f, &self.shader_hash(), |f, hash| {
             let of_source = hash.flags.contains(HashFlags::INCLUDES_SOURCE);
             let note = if of_source { " (includes the source)" } else { "" };
             writeln!(f, "Hash: {}{note}", hex::encode(hash.md5))
         })?;
-        show(f, &self.debug_name(), |f, it| writeln!(f, "Debug name: {}", Escaped(&it.name)))?;
-        show(f, &self.compiler_version(), |f, it| {
-            let about = format!("{} {}", it.description, it.commit);
-            writeln!(f, "Compiler: {}.{} ({})", it.major, it.minor, Escaped(about.trim()))
+        show(f, &self.debug_name(), |f, pdb| writeln!(f, "Debug name: {}", Escaped(&pdb.name)))?;
+        show(f, &self.compiler_version(), |f, compiler| {
+            let about = format!("{} {}", compiler.description, compiler.commit);
+            writeln!(
+                f,
+                "Compiler: {}.{} ({})",
+                compiler.major,
+                compiler.minor,
+                Escaped(about.trim())
+            )
         })?;
         show(f, &self.features(), |f, features| writeln!(f, "Features: {features}"))
     }
@@ -91,38 +96,8 @@ fn show<T>(
     }
 }
 
-/// A table under a title, or nothing if it has no rows.
-pub(super) fn section<const N: usize>(
-    f: &mut Formatter<'_>,
-    title: &str,
-    heading: [&str; N],
-    rows: impl Iterator<Item = [String; N]>,
-) -> fmt::Result {
-    let mut rows = rows.peekable();
-    if rows.peek().is_some() {
-        writeln!(f, "\n{title}")?;
-    }
-    table(f, heading, rows)
-}
-
-/// A small record's fields in words, such as `max vertices 3, topology Triangle`.
-pub(super) fn in_words(record: &impl Serialize) -> String {
-    fn words(value: &Value) -> String {
-        match value {
-            Value::Array(items) => joined(items.iter().map(words), " x "),
-            Value::Object(fields) => {
-                let field =
-                    |(key, value): (&String, _)| key.replace('_', " ") + " " + &words(value);
-                joined(fields.iter().map(field), ", ")
-            }
-            other => text(other),
-        }
-    }
-    serde_json::to_value(record).map_or(String::new(), |value| words(&value))
-}
-
 fn write_properties(f: &mut Formatter<'_>, psv: &Psv<'_>) -> fmt::Result {
-    let stage = serde_json::to_value(psv.properties).ok();
+    let stage = json::convert::<Value>(&psv.properties);
     let stage = stage.as_ref().and_then(|tagged| tagged.as_object()?.values().next());
     let facts = [
         (!psv.entry_name.is_empty()).then(|| format!("Entry: {}", Escaped(&psv.entry_name))),
@@ -136,31 +111,15 @@ fn write_properties(f: &mut Formatter<'_>, psv: &Psv<'_>) -> fmt::Result {
     facts.iter().flatten().try_for_each(|fact| writeln!(f, "{fact}"))
 }
 
-/// A run of registers as `t3`, `t3..t5`, or `t3..` if it is unbounded.
-pub(super) fn registers(class: Option<ResourceClass>, first: u32, last: u32) -> String {
-    let letter = class.map_or('?', ResourceClass::register_letter);
-    match (first, last) {
-        (u32::MAX, _) => "none".into(),
-        (_, u32::MAX) => format!("{letter}{first}.."),
-        _ if first == last => format!("{letter}{first}"),
-        _ => format!("{letter}{first}..{letter}{last}"),
-    }
-}
-
-/// A cell that stays blank when there is nothing to say.
-pub(super) fn shown_if(is_shown: bool, value: impl Display) -> String {
-    if is_shown { value.to_string() } else { String::new() }
-}
-
 fn write_bindings(f: &mut Formatter<'_>, psv: &Psv<'_>) -> fmt::Result {
-    let rows = psv.bindings.iter().map(|it| {
-        let class = it.binding_type.known().map(|it| it.class());
+    let rows = psv.bindings.iter().map(|binding| {
+        let class = binding.binding_type.known().map(BindingType::class);
         [
-            registers(class, it.first_register, it.last_register),
-            it.space.to_string(),
-            it.binding_type.to_string(),
-            it.kind.map_or(String::new(), |kind| kind.to_string()),
-            shown_if(!it.flags.is_empty(), it.flags),
+            registers(class, binding.first_register, binding.last_register),
+            binding.space.to_string(),
+            binding.binding_type.to_string(),
+            binding.kind.map_or(String::new(), |kind| kind.to_string()),
+            shown_if(!binding.flags.is_empty(), binding.flags),
         ]
     });
     section(f, "Bindings", ["registers", "space", "type", "kind", "flags"], rows)
