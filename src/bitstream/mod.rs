@@ -28,3 +28,22 @@ const TOP_LEVEL_WIDTH: u8 = 2;
 /// The block that defines abbreviations for other blocks, and its record that says for which.
 const BLOCK_INFO: u64 = 0;
 const SET_BLOCK_ID: u64 = 1;
+
+/// Moves the sign of a two's complement number to its lowest bit, which keeps small ones short.
+#[inline]
+pub(crate) fn fold_sign(number: u64) -> u64 {
+    match number >> 63 {
+        0 => number << 1,
+        _ => number.wrapping_neg() << 1 | 1,
+    }
+}
+
+/// Undoes [`fold_sign`].
+#[inline]
+pub(crate) fn unfold_sign(number: u64) -> u64 {
+    match number {
+        1 => 1 << 63,
+        _ if number & 1 == 1 => (number >> 1).wrapping_neg(),
+        _ => number >> 1,
+    }
+}

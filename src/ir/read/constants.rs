@@ -1,8 +1,8 @@
 //! Blocks of constants, of the module or of a function.
 
-use super::fields::{Fields, unfold_sign};
+use super::fields::Fields;
 use super::{Reader, not_in_dxil};
-use crate::bitstream::{Block, Record};
+use crate::bitstream::{Block, Record, unfold_sign};
 use crate::ir::codes::constant as code;
 use crate::ir::{Constant, ConstantId, ConstantKind, MathFlags, Op, Type, TypeId, Value};
 use crate::{Error, Result};

@@ -86,16 +86,6 @@ pub(super) fn alignment(number: u64) -> Result<Alignment> {
     }
 }
 
-/// Undoes the encoding that keeps the sign in the lowest bit. The result is two's complement.
-#[inline]
-pub(super) fn unfold_sign(number: u64) -> u64 {
-    match number {
-        1 => 1 << 63,
-        _ if number & 1 == 1 => (number >> 1).wrapping_neg(),
-        _ => number >> 1,
-    }
-}
-
 #[cold]
 pub(super) fn impossible(what: &str, number: u64) -> Error {
     Error::malformed(format!("{number} is not a possible {what}"))

@@ -1,8 +1,9 @@
 //! Instructions: their operands, and the result types that bitcode leaves implicit.
 
-use super::fields::{Fields, in_range, unfold_sign};
+use super::fields::{Fields, in_range};
 use super::function::Body;
 use super::{Reader, not_in_dxil};
+use crate::bitstream::unfold_sign;
 use crate::ir::codes::{explicit_type, function as code};
 use crate::ir::{CallConvention, List, Op, Type, TypeId, Value};
 use crate::wire::index;

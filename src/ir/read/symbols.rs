@@ -7,8 +7,8 @@ use crate::bitstream::{Block, Record};
 use crate::code::Coded;
 use crate::ir::codes::{explicit_type, module as code, symbol};
 use crate::ir::{
-    BlockId, Comdat, Constant, ConstantKind, Function, Global, Id, Linkage, List, Symbol, Text,
-    Type, Value,
+    BlockId, Comdat, Constant, ConstantKind, Function, Global, Id, Linkage, Symbol, Text, Type,
+    Value,
 };
 use crate::wire::index;
 use crate::{Error, Result};
