@@ -1,8 +1,6 @@
 //! The sizes of types in memory, as DXC computes them.
 
-use std::collections::HashMap;
-
-use super::{Module, Type, TypeId};
+use super::{FastMap, Module, Type, TypeId};
 use crate::limits::TYPE_NESTING;
 use crate::{Error, Result};
 
@@ -16,15 +14,14 @@ struct Extent {
 /// Sizes under one data layout. It remembers them, so keep one for many questions.
 pub(crate) struct Layout<'m> {
     module: &'m Module,
-    /// Alignments in bytes by letter (`i`, `f` or `v`) and width in bits.
-    alignments: HashMap<(char, u64), u64>,
+    /// Alignments in bytes by letter (`i` or `f`) and width in bits.
+    alignments: FastMap<(char, u64), u64>,
     pointer: Extent,
-    known: HashMap<TypeId, Extent>,
+    known: FastMap<TypeId, Extent>,
 }
 
 /// What LLVM assumes where a data layout is silent.
-const DEFAULTS: &str =
-    "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-v64:64-v128:128";
+const DEFAULTS: &str = "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64";
 
 impl Module {
     /// Sizes under the module's own data layout.
@@ -37,7 +34,7 @@ impl<'m> Layout<'m> {
     /// Entries of `data_layout` that say nothing of sizes, or cannot be read, are passed over.
     pub(crate) fn new(module: &'m Module, data_layout: &str) -> Self {
         let mut pointer = Extent { size: 0, alignment: 1 };
-        let mut alignments = HashMap::new();
+        let mut alignments = FastMap::default();
         for entry in DEFAULTS.split('-').chain(data_layout.split('-')) {
             let mut rest = entry.chars();
             let letter = rest.next();
@@ -48,18 +45,27 @@ impl<'m> Layout<'m> {
                 (Some('p'), None | Some(0), Some(bits), Some(alignment @ 8..)) => {
                     pointer = Extent { size: bits / 8, alignment: alignment / 8 };
                 }
-                (Some(letter @ ('i' | 'f' | 'v')), Some(bits), Some(alignment @ 8..), _) => {
+                (Some(letter @ ('i' | 'f')), Some(bits), Some(alignment @ 8..), _) => {
                     alignments.insert((letter, bits), alignment / 8);
                 }
                 _ => {}
             }
         }
-        Self { module, alignments, pointer, known: HashMap::new() }
+        Self { module, alignments, pointer, known: FastMap::default() }
     }
 
     /// The bytes from one `ty` to the next in an array.
     pub(crate) fn alloc_size(&mut self, ty: TypeId) -> Result<u64> {
         self.extent(ty, 0).map(|extent| extent.size)
+    }
+
+    /// The first byte of each field of a struct. Other types have none.
+    pub(crate) fn field_offsets(&mut self, ty: TypeId) -> Result<Vec<u64>> {
+        let (module, mut offsets) = (self.module, Vec::new());
+        if let Type::Struct { packed, fields, .. } = module[ty] {
+            self.structure(&module[fields], packed, 0, &mut |offset| offsets.push(offset))?;
+        }
+        Ok(offsets)
     }
 
     /// A struct that holds itself ends at the limit on nesting.
@@ -75,18 +81,11 @@ impl<'m> Layout<'m> {
             Type::Double => self.primitive('f', 64),
             Type::Integer(bits) => self.integer(bits.into()),
             Type::Pointer { .. } => self.pointer,
-            Type::Array { element, length } => {
-                let element = self.extent(element, depth)?;
-                Extent { size: element.size.checked_mul(length).ok_or_else(too_large)?, ..element }
-            }
-            // Unlike LLVM, DXC pads each element of a vector.
-            Type::Vector { element, length } => {
-                let size = self.extent(element, depth)?.size;
-                let bits = size.checked_mul(u64::from(length) * 8).ok_or_else(too_large)?;
-                self.primitive('v', bits)
-            }
+            Type::Array { element, length } => self.array(element, length, depth)?,
+            // Unlike LLVM, DXC lays out a vector as an array.
+            Type::Vector { element, length } => self.array(element, length.into(), depth)?,
             Type::Struct { packed, fields, .. } => {
-                self.structure(&module[fields], packed, depth)?
+                self.structure(&module[fields], packed, depth, &mut |_| {})?
             }
             Type::Void
             | Type::Label
@@ -101,13 +100,26 @@ impl<'m> Layout<'m> {
         Ok(extent)
     }
 
-    fn structure(&mut self, fields: &[TypeId], packed: bool, depth: usize) -> Result<Extent> {
+    fn array(&mut self, element: TypeId, length: u64, depth: usize) -> Result<Extent> {
+        let element = self.extent(element, depth)?;
+        Ok(Extent { size: element.size.checked_mul(length).ok_or_else(too_large)?, ..element })
+    }
+
+    /// Tells `place` each field's offset.
+    fn structure(
+        &mut self,
+        fields: &[TypeId],
+        packed: bool,
+        depth: usize,
+        place: &mut dyn FnMut(u64),
+    ) -> Result<Extent> {
         let mut whole = Extent { size: 0, alignment: 1 };
         for &field in fields {
             let field = self.extent(field, depth)?;
             let alignment = if packed { 1 } else { field.alignment };
-            whole.size =
-                pad(whole.size, alignment)?.checked_add(field.size).ok_or_else(too_large)?;
+            let offset = pad(whole.size, alignment)?;
+            place(offset);
+            whole.size = offset.checked_add(field.size).ok_or_else(too_large)?;
             whole.alignment = whole.alignment.max(alignment);
         }
         Ok(whole)
