@@ -83,12 +83,12 @@ impl FileKind {
             Self::Empty => ("an empty file", "check the step that wrote it", None),
             Self::Bitcode => ("LLVM bitcode", "build a container from it", Some(Build)),
             Self::Container => {
-                ("already a shader container", "take its bitcode out", Some(ExtractBitcode))
+                ("already a shader container", "extract its bitcode", Some(ExtractBitcode))
             }
             Self::SpirV => ("SPIR-V", "compile it to DXIL", Some(Compile)),
             Self::Elf => ("an ELF file", "read its notes if it is for AMDGPU", Some(ReadNotes)),
-            Self::Pdb => ("a PDB file", "take the container out of it", Some(ExtractContainer)),
-            Self::CHeader => ("a C header", "take the container out of it", Some(ExtractContainer)),
+            Self::Pdb => ("a PDB file", "extract the container in it", Some(ExtractContainer)),
+            Self::CHeader => ("a C header", "extract the container in it", Some(ExtractContainer)),
             Self::TextualIr => ("textual LLVM IR", "build a container from it", Some(Build)),
             Self::Json => ("JSON", "assemble the container that it describes", Some(Assemble)),
             Self::Hlsl => {

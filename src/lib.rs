@@ -87,14 +87,14 @@ struct Manual;
 
 /// Packs code that is known to be valid: it signs the instructions **without validating them**.
 ///
-/// LLVM 3.7 bitcode becomes a signed container, with the same bytes as DXC's. Only what the module
-/// declares is checked, which takes little more time than hashing it. [`ContainerBuilder`] has more
-/// choices, and can [validate](ContainerBuilder::validate) the code first.
+/// LLVM 3.7 bitcode, or `.ll` text, becomes a signed container with the same bytes as DXC's. Only
+/// what the module declares is checked, which takes little more time than hashing it.
+/// [`ContainerBuilder`] has more choices, and can [validate](ContainerBuilder::validate) the code.
 pub fn build(bitcode: &[u8]) -> Result<Vec<u8>> {
     ContainerBuilder::from_bitcode(bitcode)?.finish()
 }
 
-/// Describes the shader in a container, or in bitcode of LLVM 3.7 or of today's LLVM.
+/// Describes the shader in a container, in `.ll` text, or in bitcode of LLVM 3.7 or of today's LLVM.
 ///
 /// A container's root signature and subobjects are part of the description. Nothing is checked
 /// beyond what reading takes: see [`ModuleInfo::check`].
@@ -102,7 +102,7 @@ pub fn analyze(input: &[u8]) -> Result<ModuleInfo> {
     let input = unwrap_container(input)?;
     match FileKind::of(&input) {
         FileKind::Container => analysis::analyze_container(&Container::parse(&input)?),
-        _ => analysis::analyze(&input),
+        _ => analysis::analyze(&package::as_bitcode(&input)?),
     }
 }
 
@@ -111,7 +111,8 @@ pub fn analyze(input: &[u8]) -> Result<ModuleInfo> {
 ///
 /// `validator` replaces the module's own validator version.
 pub fn lower(bitcode: &[u8], validator: Option<info::ValidatorVersion>) -> Result<Vec<u8>> {
-    let mut module = ir::Module::parse(bitcode)?;
+    let bitcode = package::as_bitcode(bitcode)?;
+    let mut module = ir::Module::parse(&bitcode)?;
     metadata::lower(&mut module, bitcode.len(), validator)?;
     module.to_bitcode()
 }

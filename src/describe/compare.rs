@@ -1,42 +1,17 @@
 //! Finds the fields in which two parts differ. Both `diff` and `verify` report through this.
 
-use std::fmt;
-
 use serde::Serialize;
 use serde_json::Value;
 
+use super::code::diff_bitcode;
 use super::contents::Contents;
+use super::difference::{Difference, shortened};
 use super::tables::text;
 use crate::info::ShaderStage;
-use crate::terminal::Escaped;
 use crate::{PartName, json, limits};
 
 /// The keys under which parts keep the arrangement of their tables, which says nothing to people.
 const ARRANGEMENT: [&str; 3] = ["kept_names", "kept_tables", "tables"];
-
-/// One field that differs between two containers.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Difference {
-    /// The part, or `None` for the header and the layout.
-    pub part: Option<PartName>,
-    /// The field's path in the JSON form, such as `bindings[2].space`. Empty for a whole part.
-    pub field: String,
-    /// The value in the first container, shortened if it is long. `None` if it has none.
-    pub left: Option<String>,
-    /// The same for the second container.
-    pub right: Option<String>,
-}
-
-impl fmt::Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let part = self.part.map_or("container".into(), |part| part.to_string());
-        let place = format!("{part} {}", self.field);
-        let [left, right] =
-            [&self.left, &self.right].map(|side| side.as_deref().unwrap_or("(none)"));
-        write!(f, "{}: {} -> {}", place.trim_end(), Escaped(left), Escaped(right))
-    }
-}
 
 /// The differences between two parts of one name: at least one, unless their bytes are equal.
 pub(crate) fn compare_parts(
@@ -53,7 +28,7 @@ pub(crate) fn compare_parts(
             let bitcode =
                 [&mut left, &mut right].map(|program| std::mem::take(&mut program.bitcode));
             found.fields("", &left, &right);
-            found.bytes("bitcode", &bitcode[0], &bitcode[1]);
+            found.bitcode(&bitcode[0], &bitcode[1]);
         }
         [Ok(Contents::Hex(_)), _] | [_, Ok(Contents::Hex(_))] | [Err(_), _] | [_, Err(_)] => {}
         [Ok(left), Ok(right)] => {
@@ -106,6 +81,16 @@ impl Comparison {
                 next => format!("{} in {} bytes", hex::encode(next), bytes.len()),
             };
             self.add(&format!("{field}[{at}..]"), Some(excerpt(left)), Some(excerpt(right)));
+        }
+    }
+
+    /// The bytes alone tell of bitcode that cannot be read, or that only spells its code otherwise.
+    fn bitcode(&mut self, left: &[u8], right: &[u8]) {
+        self.bytes("bitcode", left, right);
+        if left != right {
+            let lines = diff_bitcode(left, right).unwrap_or_default();
+            let part = self.part;
+            self.differences.extend(lines.into_iter().map(|line| Difference { part, ..line }));
         }
     }
 
@@ -164,22 +149,4 @@ fn zero_like(other: &Value) -> Option<Value> {
 
 fn items(value: Option<&Value>) -> &[Value] {
     value.and_then(Value::as_array).map_or(&[], Vec::as_slice)
-}
-
-/// Cuts long values down to the stretch where they start to differ.
-fn shortened(sides: [Option<String>; 2]) -> [Option<String>; 2] {
-    const WIDEST: usize = 200;
-    let [left, right] = sides.each_ref().map(|side| side.as_deref().unwrap_or_default().chars());
-    let equal = left.zip(right).take_while(|(a, b)| a == b).count();
-    let skipped = if equal < WIDEST / 2 { 0 } else { equal - WIDEST / 8 };
-    let shorten = |text: String| {
-        let length = text.chars().count();
-        if length <= WIDEST {
-            return text;
-        }
-        let dots = |is_cut: bool| if is_cut { "..." } else { "" };
-        let shown: String = text.chars().skip(skipped).take(WIDEST).collect();
-        format!("{}{shown}{}", dots(skipped > 0), dots(skipped + WIDEST < length))
-    };
-    sides.map(|side| side.map(shorten))
 }

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::compare::{Comparison, Difference, compare_parts};
+use super::compare::{Comparison, compare_parts};
+use super::difference::Difference;
 use super::json::Digest;
 use crate::Container;
 use crate::container::{Layout, Placed};
 use crate::terminal::joined;
 
-/// The fields that differ, which are none only if the two are byte-identical.
+/// The fields and the lines of code that differ, which are none only if the two are byte-identical.
 ///
 /// Parts are paired by name. Digests are compared by kind, since any change gives another one.
 pub fn diff(left: &Container<'_>, right: &Container<'_>) -> Vec<Difference> {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::base::Carried;
-use super::code::Shader;
+use super::code::{Shader, as_bitcode};
 use crate::info::{Rule, Subobject, ValidatorVersion};
 use crate::parts::{CompilerVersion, DebugName, ShaderHash};
 use crate::root_signature::{RootSignature, Scope};
@@ -62,13 +62,13 @@ impl<'a> ContainerBuilder<'a> {
         }
     }
 
-    /// For the shader that LLVM 3.7 bitcode describes.
+    /// For the shader that LLVM 3.7 bitcode describes, or the same as `.ll` text.
     ///
     /// DXIL is stored byte for byte, unless it holds a root signature, subobjects or debug
     /// information: as in DXC, those move into parts of their own. A front end's module is
     /// [lowered](crate::lower) first.
     pub fn from_bitcode(bitcode: &'a [u8]) -> Result<Self> {
-        Shader::analyze(bitcode.into()).map(Self::analysed)
+        Shader::analyze(as_bitcode(bitcode)?).map(Self::analysed)
     }
 
     /// Has [`finish`](Self::finish) refuse code that Microsoft's validator would refuse, unless

@@ -4,12 +4,24 @@ use std::borrow::Cow;
 
 use crate::analysis::{self, Analysis};
 use crate::bitstream::Cursor;
+use crate::file_kind::FileKind;
 use crate::info::names;
 use crate::ir::{Depth, Module};
-use crate::{Error, ModuleInfo, Result, metadata};
+use crate::{Error, ModuleInfo, Result, TextSyntax, decode_text, metadata};
 
 /// Metadata that a container holds in parts of its own, and that the validator refuses in code.
 const CONTAINER_DATA: [&str; 2] = [names::ROOT_SIGNATURE, names::SUBOBJECTS];
+
+/// Assembles LLVM IR that is given as text. Any other input comes back as it is.
+pub(crate) fn as_bitcode(input: &[u8]) -> Result<Cow<'_, [u8]>> {
+    match FileKind::of(input) {
+        FileKind::TextualIr => {
+            let module = Module::from_text(&decode_text(input, TextSyntax::LlvmIr)?)?;
+            module.to_bitcode().map(Cow::Owned)
+        }
+        _ => Ok(Cow::Borrowed(input)),
+    }
+}
 
 /// A shader, ready to be packed.
 #[derive(Clone, Debug)]

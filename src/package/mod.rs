@@ -9,3 +9,5 @@ mod builder;
 mod code;
 
 pub use builder::ContainerBuilder;
+
+pub(crate) use code::as_bitcode;

@@ -32,7 +32,7 @@ fn other_kinds_of_file_are_named_with_what_to_do() {
         (b"", &["an empty file"]),
         (hlsl.as_bytes(), &["HLSL source", "DXC"]),
         (&utf16, &["HLSL source"]),
-        (b"target triple = \"dxil-ms-dx\"\n", &["textual LLVM IR", "build a container"]),
+        (b"@compute fn main() {}", &["WGSL or GLSL source", "compile it"]),
         (&[3, 2, 0x23, 7, 0, 0, 1, 0], &["SPIR-V", "DXIL"]),
         (&golden.bytes, &["already a shader container", "extract"]),
         (&golden.bitcode[..golden.bitcode.len() / 2], &["truncated"]),

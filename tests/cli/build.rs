@@ -21,7 +21,6 @@ fn bad_input_is_named_and_leaves_no_output() {
         (&b""[..], "an empty file"),
         (b"float4 main() : SV_Target { return 0; }", "HLSL source"),
         (b"\x03\x02\x23\x07", "SPIR-V"),
-        (&read("frontend/compute.ll"), "textual LLVM IR"),
         (&read("frontend/compute.llvm22.bc"), "a recent LLVM"),
         (&container, "already a shader container"),
     ] {

@@ -12,6 +12,7 @@ mod editing;
 mod general;
 mod inputs;
 mod outputs;
+mod text;
 mod verify;
 
 use std::fs;

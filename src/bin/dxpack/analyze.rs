@@ -7,7 +7,7 @@ use crate::report::{About, Outcome};
 
 #[derive(clap::Args)]
 pub struct Command {
-    /// A container, or bitcode of LLVM 3.7 or of today's LLVM
+    /// A container, .ll text, or bitcode of LLVM 3.7 or of today's LLVM
     input: PathBuf,
     /// Print the description as JSON, which `build --module` takes
     #[arg(long)]

@@ -1,18 +1,23 @@
 //! `dxpack build`: bitcode to a signed container.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use dxpack::ir::Module;
 use dxpack::root_signature::{RootSignature, Version};
 use dxpack::{Container, ContainerBuilder, DigestKind, ErrorKind, ModuleInfo, TextSyntax};
 
 use crate::batch::{Inputs, Kind, Outputs};
+use crate::overwrite::Format;
 use crate::pdb::{self, Destination};
 use crate::report::{About, Failure, Outcome};
 use crate::{files, root_signature, sign, validation};
 
 #[derive(clap::Args)]
-#[command(after_help = "Each FILE is DXIL, or a front end's module, as LLVM 3.7 bitcode.\n\
-                        Without -o or --out-dir, NAME.bc gives NAME.dxil beside it.")]
+#[command(
+    after_help = "Each FILE is DXIL, or a front end's module, as LLVM 3.7 bitcode or .ll text.\n\
+                        Without -o or --out-dir, NAME.bc gives NAME.dxil beside it."
+)]
 pub struct Command {
     #[command(flatten)]
     inputs: Inputs,
@@ -94,8 +99,12 @@ impl Settings<'_> {
         // A description stands in for any analysis, but not for the bitcode itself.
         let is_bitcode =
             !analysed.as_ref().is_err_and(|error| error.kind() == ErrorKind::WrongFormat);
+        let assembled;
         let (described_in, mut builder) = match &self.module {
-            Some((path, info)) if is_bitcode => (*path, ContainerBuilder::new(info, bitcode)),
+            Some((path, info)) if is_bitcode => {
+                assembled = assemble_text(bitcode).about_input(input, bitcode)?;
+                (*path, ContainerBuilder::new(info, &assembled))
+            }
             _ => (input, analysed.about_input(input, bitcode)?),
         };
         if let Some(signature) = &self.root_signature {
@@ -135,4 +144,13 @@ impl Settings<'_> {
             }
         }
     }
+}
+
+/// The bitcode of an input that is bitcode or `.ll` text.
+fn assemble_text(input: &[u8]) -> dxpack::Result<Cow<'_, [u8]>> {
+    if Format::of(input) == Format::Bitcode {
+        return Ok(input.into());
+    }
+    let text = dxpack::decode_text(input, TextSyntax::LlvmIr)?;
+    Module::from_text(&text)?.to_bitcode().map(Cow::Owned)
 }

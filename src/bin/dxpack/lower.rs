@@ -9,7 +9,7 @@ use crate::report::{About, Outcome};
 
 #[derive(clap::Args)]
 pub struct Command {
-    /// A front end's module, or DXIL, as LLVM 3.7 bitcode
+    /// A front end's module, or DXIL, as LLVM 3.7 bitcode or .ll text
     input: PathBuf,
     /// The bitcode to write
     #[arg(short, long, value_name = "FILE")]

@@ -38,7 +38,7 @@ use clap::{CommandFactory, Parser};
 #[derive(Parser)]
 #[command(name = "dxpack", version)]
 enum Command {
-    /// Turn bitcode into a signed container
+    /// Validate bitcode or .ll text, and turn it into a signed container
     Build(build::Command),
     /// Describe the shader in bitcode or in a container
     Analyze(analyze::Command),
@@ -50,7 +50,7 @@ enum Command {
     Dump(dump::Command),
     /// Make a container from the JSON that `dump --json` prints
     Assemble(assemble::Command),
-    /// Show the fields in which two containers differ
+    /// Show the fields and the lines of code in which two containers differ
     Diff(diff::Command),
     /// Renew the digest of containers
     Sign(sign::Command),

@@ -5,6 +5,7 @@ use std::path::Path;
 use dxpack::Container;
 use dxpack::info::ValidatorVersion;
 
+use crate::overwrite::Format;
 use crate::report::{About, Failure, Outcome};
 
 /// Fails with every fault in the code of a container that was made from `input`.
@@ -23,7 +24,7 @@ pub fn check_code(path: &Path, input: &[u8], container: &[u8]) -> Outcome {
         return Ok(());
     }
     // Text has lines to point at, and the container has the debug information that the code lost.
-    let is_text = !input.starts_with(b"BC");
+    let is_text = Format::of(input) != Format::Bitcode;
     let located = dxpack::validate(if is_text { input } else { container }).ok();
     Err(Failure::invalid_code(path, &located.filter(|located| !located.passed()).unwrap_or(found)))
 }
