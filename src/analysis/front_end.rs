@@ -1,7 +1,7 @@
 //! What a front end's module declares: its triple, and `hlsl.*` attributes on its entries.
 
 use super::Analysis;
-use super::declared::{self, Operand, utf8};
+use super::declared::{self, Source, utf8};
 use crate::info::{DxilVersion, Entry, ShaderFlags, ShaderModel, ShaderStage, WaveSize, names};
 use crate::ir::{FunctionId, Module};
 use crate::limits::{self, Budget};
@@ -16,8 +16,9 @@ pub(super) fn analyze(module: &Module, budget: &Budget) -> Result<Analysis> {
         ))
         .with_help("give DXIL, or a module whose triple is like dxil-pc-shadermodel6.6-compute")
     })?;
-    let mut analysis = declared::start(module, budget, profile, shader_model, dxil_version)?;
-    Operand::decode_named(module, budget, names::RESOURCES, |lists| {
+    let source = Source::for_packing(module, budget);
+    let mut analysis = declared::start(source, profile, shader_model, dxil_version)?;
+    source.decode_named(names::RESOURCES, |lists| {
         declared::add_resources(&mut analysis, lists)
     })?;
     analysis
@@ -65,12 +66,12 @@ pub(crate) fn has_flag(module: &Module, name: &str) -> bool {
 }
 
 fn entry(module: &Module, function: FunctionId, name: &str, stage: &[u8]) -> Result<Entry> {
-    let stage = utf8(stage, "the stage")?.parse().map_err(|it: Error| it.within("hlsl.shader"))?;
+    let stage = utf8(stage, "the stage")?.parse().map_err(|error: Error| error.within("hlsl.shader"))?;
     let three_numbers = |attribute| {
         let Some(text) = module.string_attribute(function, attribute) else { return Ok(None) };
         let text = utf8(text, attribute)?;
         let numbers: Option<Vec<u32>> =
-            text.splitn(4, ',').map(|it| it.trim().parse().ok()).collect();
+            text.splitn(4, ',').map(|number| number.trim().parse().ok()).collect();
         numbers.and_then(|numbers| numbers.try_into().ok()).map(Some).ok_or_else(|| {
             Error::invalid(format!("{attribute} is {text:?}, not three numbers"))
                 .with_help("separate them with commas, as in \"8,8,1\"")

@@ -3,14 +3,14 @@
 use super::Operand;
 use crate::Result;
 use crate::info::names::{EntryTag, IoTag, RecordTag};
-use crate::info::{DispatchGridField, Entry, Node, NodeId, NodeIo, NodeIoFlags, NodeLaunch};
+use crate::info::{ComponentType, DispatchGridField, Entry, Node, NodeId, NodeIo, NodeIoFlags, NodeLaunch};
 
 pub(super) fn set_property(entry: &mut Entry, tag: EntryTag, value: Operand<'_>) -> Result<()> {
     let node = entry.node.get_or_insert_with(|| Box::new(Node::new(NodeLaunch::Broadcasting)));
     let grid =
         || Result::<_>::Ok(Some(value.numbers("a dispatch grid")?).filter(|grid| *grid != [0; 3]));
     match tag {
-        EntryTag::NodeLaunch => node.launch = value.code("the launch type")?,
+        EntryTag::NodeLaunch => node.launch = value.code_or("the launch type", None, NodeLaunch::Broadcasting)?,
         EntryTag::NodeIsProgramEntry => node.is_program_entry = value.boolean("the entry flag")?,
         EntryTag::NodeId => node.id = id(value)?,
         EntryTag::NodeSharesInputOf => node.shares_input_of = id(value)?,
@@ -36,11 +36,14 @@ fn index(value: Operand<'_>, what: &str) -> Result<Option<u32>> {
 
 fn id(value: Operand<'_>) -> Result<Option<NodeId>> {
     let [name, index] = value.fields("a node ID")?;
-    let id = NodeId::new(name.text("a node's name")?, index.number("a node's index")?);
+    let id = NodeId::new(name.name("a node's name")?, index.number("a node's index")?);
     Ok(Some(id).filter(|id| !id.name.is_empty()))
 }
 
 fn io(node: Operand<'_>) -> Result<NodeIo> {
+    if node.is_null() {
+        node.malformed("a node's input or output is null");
+    }
     let mut io = NodeIo::default();
     node.tagged("a node's input or output", |tag, value| {
         match tag {
@@ -66,10 +69,10 @@ fn set_record(io: &mut NodeIo, tag: RecordTag, value: Operand<'_>) -> Result<()>
         RecordTag::Size => io.record_bytes = value.number("a record's size")?,
         RecordTag::Alignment => io.record_alignment = value.number("a record's alignment")?,
         RecordTag::DispatchGrid => {
-            let [offset, component_type, components] = value.fields("SV_DispatchGrid")?;
+            let [offset, component_type, components] = value.record("SV_DispatchGrid")?;
             io.dispatch_grid = Some(DispatchGridField {
                 offset: offset.number("the offset of SV_DispatchGrid")?,
-                component_type: component_type.code("the type of SV_DispatchGrid")?,
+                component_type: component_type.code_or("the type of SV_DispatchGrid", None, ComponentType::U32)?,
                 components: components.number("the components of SV_DispatchGrid")?,
             });
         }

@@ -2,72 +2,106 @@
 
 use super::Operand;
 use crate::info::names::ElementTag;
+use crate::code::Coded;
+use crate::info::check::Rule;
 use crate::info::{
-    ComponentMask, Dependencies, DependencyTable, Entry, Location, ScalarSet, SemanticKind,
+    self, ComponentType, Interpolation, ModuleInfo, ComponentMask, Dependencies, DependencyTable, Entry, Location, ScalarSet, SemanticKind,
     ShaderFlags, ShaderStage, SignatureElement, SignatureKind, TableShape,
 };
 use crate::wire::{index, narrow};
 use crate::{Error, Result};
 
-pub(super) fn read_all(entry: &mut Entry, signatures: Operand<'_>) -> Result<()> {
+/// What stands for -1 in a field of eight bits.
+const NO_COLUMN: u32 = 0xFF;
+/// More rows than any signature has room for.
+const TOO_MANY_ROWS: u32 = 64;
+/// The property by which DXC's high-level IR ties an element to a variable.
+const SYMBOL_TAG: u32 = 1;
+
+pub(super) fn read_all(entry: &mut Entry, signatures: Operand<'_>, info: &ModuleInfo) -> Result<()> {
+    // Only the comparison with PSV0 tells the validator that an element's rows lack indices.
+    let is_in_psv = !info.is_library() && info.validator().has(info::Rule::PsvSignatures);
+    let rule_for_indices = is_in_psv.then_some(Rule::ContainerContentMatches);
+    signatures.expect_length("the list of signatures", SignatureKind::ALL.len());
     for (kind, signature) in SignatureKind::ALL.into_iter().zip(signatures.items("the signatures")?)
     {
-        let elements = signature.each("the signature", element);
+        let elements = signature.each("the signature", |node| element(node, rule_for_indices));
         *entry.signature_mut(kind) = elements.map_err(|error| error.within(kind))?;
     }
     Ok(())
 }
 
-fn element(node: Operand<'_>) -> Result<SignatureElement> {
-    let [
-        _id,
-        name,
-        component_type,
-        kind,
-        indices,
-        interpolation,
-        rows,
-        columns,
-        register,
-        column,
-        properties,
-    ] = node.fields("an element")?;
-    let location = match register.optional_number("the first register")? {
-        Some(register) => Some(Location { register, column: column.number("the first column")? }),
-        None => None,
+fn element(node: Operand<'_>, rule_for_indices: Option<Rule>) -> Result<SignatureElement> {
+    let [id, name, ty, kind, indices, interpolation, rows, columns, register, column, properties] =
+        node.record("an element")?;
+    if node.is_validating() {
+        id.number("an element's ID")?;
+    }
+    if indices.is_null() {
+        node.malformed("an element has no list of semantic indices");
+    }
+    let location = match (register.optional_number("the first register")?, column) {
+        (None, _) => None,
+        (Some(register), column) => Some(Location { register, column: column.byte("the first column")? }),
     };
     let mut element = SignatureElement {
-        semantic: name.text("a semantic")?.to_owned(),
-        indices: indices.each("the semantic indices", |it| it.number("a semantic index"))?,
-        kind: kind.code("the system value")?,
-        component_type: component_type.code("the component type")?,
-        columns: columns.number("the column count")?,
-        interpolation: interpolation.code("the interpolation mode")?,
+        semantic: name.name("a semantic")?,
+        indices: indices.each("the semantic indices", |index| index.number("a semantic index"))?,
+        kind: kind.code_or("the system value", Some(Rule::SmSemantic), SemanticKind::Arbitrary)?,
+        component_type: component_type(ty)?,
+        columns: columns.byte("the column count")?,
+        interpolation: interpolation.code_or(
+            "the interpolation mode",
+            Some(Rule::MetaInterpModeValid),
+            Interpolation::Undefined,
+        )?,
         location,
         stream: 0,
         usage: ComponentMask::empty(),
         dynamically_indexed: ComponentMask::empty(),
     };
+    if location.is_some_and(|location| location.column == NO_COLUMN) {
+        node.refuse(None, Error::invalid(format!("{element} has a register but no column")))?;
+        element.location = None;
+    }
     if element.indices.is_empty() && element.kind != SemanticKind::Arbitrary {
         element.indices.push(0);
     }
     let (rows, count) = (rows.number("the row count")?, element.rows());
     if rows != count {
-        return Err(Error::invalid(format!(
-            "{element} has {rows} rows but {count} semantic indices"
-        )));
+        let message = format!("{element} has {rows} rows but {count} semantic indices");
+        node.refuse(rule_for_indices, Error::invalid(message))?;
+        invent_indices(&mut element, rows.min(TOO_MANY_ROWS));
     }
-    properties.tagged("an element's properties", |tag, value| {
-        let mask =
-            || narrow(value.number("a mask")?, "a mask").map(ComponentMask::from_bits_retain);
-        match tag {
-            ElementTag::Stream => element.stream = value.number("the stream")?,
-            ElementTag::DynamicallyIndexed => element.dynamically_indexed = mask()?,
-            ElementTag::Usage => element.usage = mask()?,
-        }
-        Ok(())
-    })?;
+    properties.pairs("an element's properties", |tag, value| set_property(&mut element, tag, value))?;
     Ok(element)
+}
+
+/// Gives an element so many rows, with indices that no other element is likely to have.
+fn invent_indices(element: &mut SignatureElement, rows: u32) {
+    let first = element.indices.first().map_or(0, |first| first.wrapping_mul(TOO_MANY_ROWS));
+    element.indices.truncate(index(rows));
+    element.indices.extend((element.rows()..rows).map(|row| !first.wrapping_add(row)));
+}
+
+fn component_type(operand: Operand<'_>) -> Result<ComponentType> {
+    let rule = Some(Rule::MetaSignatureCompType);
+    Ok(match operand.code_or("the component type", rule, ComponentType::F32)? {
+        ComponentType::PackedI8 | ComponentType::PackedU8 => ComponentType::U32,
+        other => other,
+    })
+}
+
+fn set_property(element: &mut SignatureElement, tag: u32, value: Operand<'_>) -> Result<()> {
+    let mask = || narrow(value.byte("a mask")?, "a mask").map(ComponentMask::from_bits_retain);
+    match ElementTag::with_code(tag) {
+        Some(ElementTag::Stream) => element.stream = value.number("the stream")?,
+        Some(ElementTag::DynamicallyIndexed) => element.dynamically_indexed = mask()?,
+        Some(ElementTag::Usage) => element.usage = mask()?,
+        None if tag == SYMBOL_TAG => {}
+        None => value.malformed(format_args!("tag {tag} is unknown in an element's properties")),
+    }
+    Ok(())
 }
 
 /// Decodes `dx.viewIdState`: each signature's scalar count, where a table first needs it, then
@@ -81,7 +115,13 @@ pub(super) fn dependencies(
     if words.iter().all(|&word| word == 0) {
         return Ok(None);
     }
-    let mut state = State(&words);
+    match tables(State(&words), stage, flags) {
+        Ok(dependencies) => Ok(Some(dependencies)),
+        Err(error) => node.refuse(None, error).map(|()| None),
+    }
+}
+
+fn tables(mut state: State<'_>, stage: ShaderStage, flags: ShaderFlags) -> Result<Dependencies> {
     let mut dependencies = Dependencies::default();
     let inputs = state.count()?;
     let mut last_outputs = 0;
@@ -101,7 +141,7 @@ pub(super) fn dependencies(
         }
         dependencies.push(shape, table.trimmed());
     }
-    Ok(Some(dependencies))
+    Ok(dependencies)
 }
 
 /// The words of the state that are yet to be read.

@@ -1,31 +1,47 @@
 //! The rules that a [`ModuleInfo`] must keep before any part is generated from it.
+//!
+//! Each file checks one piece of the description, and reports to an `Audit`. Packing stops at the
+//! first breach. The validator takes them all, with the [`Rule`] that Microsoft's validator
+//! raises for each, and adds the rules that packing has no need of.
 
+mod audit;
 mod entry;
+mod library;
 mod resources;
+mod rule;
 mod signature;
 mod versions;
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
-use super::{ModuleInfo, SubobjectKind};
+use audit::Audit;
+pub(crate) use audit::{Breach, Purpose, Subject};
+pub use rule::Rule;
+
+use super::ModuleInfo;
 use crate::{Error, Result};
 
 impl ModuleInfo {
     /// Checks what building a container checks: the validator version, the entries, the
     /// signatures and the bindings. Gives the first fault.
     pub fn check(&self) -> Result<()> {
-        versions::check(self)?;
-        self.check_entry_count()?;
-        for entry in &self.entries {
-            entry::check(self, entry)
-                .map_err(|error| error.within(format!("entry {:?}", entry.name)))?;
+        match self.breaches(Purpose::Packing).into_iter().next() {
+            Some(Breach { subject, error, .. }) => Err(subject.introduce(self, error)),
+            None => Ok(()),
         }
-        resources::check(self)?;
-        match self.is_library() {
-            true => self.check_library(),
-            false => self.check_not_library(),
+    }
+
+    pub(crate) fn breaches(&self, purpose: Purpose) -> Vec<Breach> {
+        let mut audit = Audit { purpose, subject: Subject::Module, breaches: Vec::new() };
+        versions::check(self, &mut audit);
+        if let Err(error) = self.check_entry_count() {
+            audit.report(None, error);
         }
+        (0..self.entries.len()).for_each(|index| entry::check(self, index, &mut audit));
+        resources::check(self, &mut audit);
+        audit.subject = Subject::Module;
+        library::check(self, &mut audit);
+        audit.breaches
     }
 
     /// The checked description, with any signature elements that lack a location packed.
@@ -61,79 +77,5 @@ impl ModuleInfo {
             ))
             .with_help("build each entry on its own, or use the library profile")),
         }
-    }
-
-    fn check_not_library(&self) -> Result<()> {
-        if self.functions.is_empty() && self.imports.is_empty() && self.subobjects.is_empty() {
-            return Ok(());
-        }
-        let message =
-            format!("a {} module cannot have functions, imports or subobjects", self.profile);
-        Err(Error::invalid(message).with_help("use the library profile"))
-    }
-
-    fn check_library(&self) -> Result<()> {
-        if !self.root_signature.is_empty() {
-            return Err(Error::invalid("a library cannot embed a root signature")
-                .with_help("make it a global or local root-signature subobject"));
-        }
-        distinct_names("entry", self.entries.iter().map(|entry| &entry.name))?;
-        distinct_names("function", self.functions.iter().map(|function| &function.name))?;
-        distinct_names("import", self.imports.iter())?;
-        distinct_names("subobject", self.subobjects.iter().map(|subobject| &subobject.name))?;
-        for function in &self.functions {
-            let lists = [
-                ("resource", &function.resources, self.resources.len()),
-                ("import", &function.imports, self.imports.len()),
-            ];
-            for (what, used, count) in lists {
-                if let Some(index) = used.iter().find(|&&index| index >= count) {
-                    return Err(Error::invalid(format!(
-                        "function {:?} uses {what} {index}, but the module has {count}",
-                        function.name
-                    )));
-                }
-            }
-        }
-        self.subobjects.iter().try_for_each(|subobject| match &subobject.kind {
-            SubobjectKind::Association { subobject, exports } => {
-                exports.iter().chain([subobject]).try_for_each(|export| name("export", export))
-            }
-            SubobjectKind::HitGroup { any_hit, closest_hit, intersection, .. } => {
-                [any_hit, closest_hit, intersection]
-                    .iter()
-                    .try_for_each(|shader| name("shader", shader))
-            }
-            _ => Ok(()),
-        })
-    }
-}
-
-/// The parts store names as C strings, which a NUL would cut short.
-fn name(what: &str, name: &str) -> Result<()> {
-    match name.contains('\0') {
-        true => Err(Error::invalid(format!("the {what} name {name:?} holds a NUL"))
-            .with_help("remove it from the name")),
-        false => Ok(()),
-    }
-}
-
-fn distinct_names<'a>(what: &str, mut names: impl Iterator<Item = &'a String>) -> Result<()> {
-    let mut seen = HashSet::new();
-    names.try_for_each(|text| match seen.insert(text) || text.is_empty() {
-        true => name(what, text),
-        false => Err(Error::invalid(format!("the {what} name {text:?} is used twice"))
-            .with_help("rename one of them")),
-    })
-}
-
-fn within(what: &str, value: u32, range: std::ops::RangeInclusive<u32>) -> Result<()> {
-    match range.contains(&value) {
-        true => Ok(()),
-        false => Err(Error::invalid(format!(
-            "{what} is {value}, but must be from {} to {}",
-            range.start(),
-            range.end()
-        ))),
     }
 }

@@ -1,34 +1,55 @@
 //! The rules for resources and their bindings.
 
-use super::name;
-use crate::info::{ModuleInfo, Resource, ResourceClass, ResourceKind};
-use crate::{Error, Result};
+use super::{Audit, Rule, Subject};
+use crate::Error;
+use crate::info::{Binding, ModuleInfo, Resource, ResourceClass, ResourceKind};
 
-pub(super) fn check(info: &ModuleInfo) -> Result<()> {
-    for resource in &info.resources {
-        check_one(info, resource).map_err(|error| error.within(resource))?;
+pub(super) fn check(info: &ModuleInfo, audit: &mut Audit) {
+    for (index, resource) in info.resources.iter().enumerate() {
+        audit.subject = Subject::Resource(index);
+        check_one(info, resource, audit);
     }
-    if info.resources.len() < 2 {
-        return Ok(());
+    if info.resources.len() > 1 {
+        check_overlaps(info, audit);
     }
-    let placed = |resource: &&Resource| !info.is_library() || resource.binding.is_assigned();
-    let mut sorted: Vec<_> = info.resources.iter().filter(placed).collect();
-    sorted.sort_by_key(|resource| {
-        (resource.class, resource.binding.space, resource.binding.register)
-    });
-    for (first, second) in sorted.iter().zip(sorted.iter().skip(1)) {
-        let (a, b) = (first.binding, second.binding);
-        if first.class == second.class && a.space == b.space && a.last() >= b.register {
-            return Err(Error::invalid(format!("bindings overlap: {first}, and {second}"))
-                .with_help("move one of them to other registers or another space"));
-        }
-    }
-    Ok(())
 }
 
-fn check_one(info: &ModuleInfo, resource: &Resource) -> Result<()> {
+fn check_overlaps(info: &ModuleInfo, audit: &mut Audit) {
+    let is_placed = |resource: &Resource| !info.is_library() || resource.binding.is_assigned();
+    let resources = info.resources.iter().enumerate();
+    let mut sorted: Vec<_> = resources.filter(|(_, resource)| is_placed(resource)).collect();
+    let space = |resource: &Resource| (resource.class, resource.binding.space);
+    sorted.sort_by_key(|(_, resource)| (space(resource), resource.binding.register));
+    // Of the resources so far in this space, the one that reaches furthest.
+    let mut furthest: Option<&Resource> = None;
+    for (index, resource) in sorted {
+        let (first, last) = (resource.binding.register, last_claimed(resource.binding));
+        let earlier = furthest.filter(|earlier| space(earlier) == space(resource));
+        if let Some(earlier) = earlier
+            && last_claimed(earlier.binding) >= first
+            && last >= earlier.binding.register
+        {
+            audit.subject = Subject::Resource(index);
+            let error = Error::invalid(format!("it overlaps {earlier}"))
+                .with_help("move one of them to other registers or another space");
+            audit.report(Rule::SmResourceRangeOverlap, error);
+        }
+        if earlier.is_none_or(|earlier| last_claimed(earlier.binding) < last) {
+            furthest = Some(resource);
+        }
+    }
+}
+
+/// The last register that the validator takes a range to have. It tells an unbounded range by
+/// its end wrapping around, and then takes the count for the end.
+fn last_claimed(Binding { register, count, .. }: Binding) -> u32 {
+    let last = register.wrapping_add(count).wrapping_sub(1);
+    if last < register { count } else { last }
+}
+
+fn check_one(info: &ModuleInfo, resource: &Resource, audit: &mut Audit) {
     use ResourceKind as Kind;
-    name("resource", &resource.name)?;
+    audit.name("resource", &resource.name);
     let fits_class = match (resource.class, resource.kind) {
         (class, Kind::ConstantBuffer) => class == ResourceClass::ConstantBuffer,
         (class, Kind::Sampler) => class == ResourceClass::Sampler,
@@ -36,19 +57,17 @@ fn check_one(info: &ModuleInfo, resource: &Resource) -> Result<()> {
         (class, _) => class != ResourceClass::Sampler,
     };
     if !fits_class {
-        return Err(Error::invalid(format!("its class cannot be of kind {}", resource.kind)));
+        let error = Error::invalid(format!("its class cannot be of kind {}", resource.kind));
+        audit.report(Rule::SmInvalidResourceKind, error);
     }
     let binding = resource.binding;
+    let is_left_to_linker = info.is_library() && !binding.is_assigned();
     if binding.count == 0 {
-        return Err(
-            Error::invalid("it binds no registers").with_help("give it a count of 1 or more")
-        );
-    }
-    let left_to_linker = info.is_library() && !binding.is_assigned();
-    if !left_to_linker && binding.last() < binding.register {
+        let error = Error::invalid("it binds no registers");
+        audit.report(None, error.with_help("give it a count of 1 or more"));
+    } else if !is_left_to_linker && binding.last() < binding.register {
         let message =
             format!("its {} registers overflow the last register, {}", binding.count, u32::MAX);
-        return Err(Error::invalid(message).with_help("shorten the range, or make it unbounded"));
+        audit.report(None, Error::invalid(message).with_help("shorten the range, or make it unbounded"));
     }
-    Ok(())
 }

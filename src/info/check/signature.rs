@@ -1,89 +1,114 @@
 //! The rules for an entry's signatures and dependency tables.
 
-use super::{name, within};
+use super::{Audit, Purpose, Rule, Subject};
+use crate::Error;
 use crate::info::{
-    ComponentMask, Entry, ModuleInfo, ShaderFlags, ShaderStage, SignatureElement, SignatureKind,
-    SignaturePoint, TableShape,
+    ComponentMask, Entry, Interpretation, Location, ModuleInfo, ShaderFlags, ShaderStage,
+    SignatureElement, SignatureKind, SignaturePoint, TableShape,
 };
 use crate::wire::{index, narrow};
-use crate::{Error, Result};
 
 const REGISTERS: u32 = 32;
 
 /// The components in use in each register of each stream.
 type Occupancy = [[ComponentMask; REGISTERS as usize]; 4];
 
-pub(super) fn check(info: &ModuleInfo, entry: &Entry) -> Result<()> {
-    for kind in SignatureKind::ALL {
-        let elements = entry.signature(kind);
-        narrow::<u8, _>(elements.len(), "the number of elements").map_err(|e| e.within(kind))?;
-        let mut taken = Occupancy::default();
-        for element in elements {
-            check_element(entry.point(kind), element, &mut taken)
-                .map_err(|error| error.within(format!("{kind} {element}")))?;
+pub(super) fn check(info: &ModuleInfo, entry_index: usize, audit: &mut Audit) {
+    let entry = &info.entries[entry_index];
+    // The validator knows streams only in the profile of a geometry shader, not in a library.
+    let stage = if audit.purpose == Purpose::Validation { info.profile } else { entry.stage };
+    for signature in SignatureKind::ALL {
+        let elements = entry.signature(signature);
+        if let Err(error) = narrow::<u8, _>(elements.len(), "the number of elements") {
+            audit.report(None, error.within(signature));
         }
+        let has_streams = stage == ShaderStage::Geometry && signature == SignatureKind::Output;
+        let mut taken = Occupancy::default();
+        for (position, element) in elements.iter().enumerate() {
+            audit.subject = Subject::Element { entry: entry_index, signature, element: position };
+            let streams = 0..=if has_streams { 3 } else { 0 };
+            let has_stream = audit.within(Rule::SmStreamIndexRange, "the stream", element.stream, streams);
+            let location = check_element(entry.point(signature), element, audit);
+            if let Some(location) = location.filter(|_| has_stream) {
+                occupy(&mut taken[index(element.stream)], element, location, audit);
+            }
+        }
+        audit.subject = Subject::Entry(entry_index);
     }
-    check_dependencies(info, entry)
+    check_dependencies(info, entry, audit);
 }
 
+/// Gives the element's location, if it has one that lies within the registers.
 fn check_element(
     point: SignaturePoint,
     element: &SignatureElement,
-    taken: &mut Occupancy,
-) -> Result<()> {
-    name("semantic", &element.semantic)?;
-    if point.interpret(element.kind).is_none() {
+    audit: &mut Audit,
+) -> Option<Location> {
+    audit.name("semantic", &element.semantic);
+    let role = point.interpret(element.kind);
+    let is_misplaced = role == Some(Interpretation::NotInSignature);
+    if role.is_none() || (is_misplaced && audit.purpose == Purpose::Validation) {
         let SignaturePoint { stage, kind } = point;
-        return Err(Error::invalid(format!(
-            "the semantic is not available as a {stage} shader's {kind}"
-        )));
+        let message = format!("the semantic is not available as a {stage} shader's {kind}");
+        audit.report(Rule::SmSemantic, Error::invalid(message));
     }
-    within("the row count", element.rows(), 1..=REGISTERS)?;
-    within("the column count", element.columns, 1..=4)?;
-    let has_streams = point.stage == ShaderStage::Geometry && point.kind == SignatureKind::Output;
-    within("the stream", element.stream, 0..=if has_streams { 3 } else { 0 })?;
-    within("the usage mask", element.usage.bits().into(), 0..=0xF)?;
-    within("the dynamic-indexing mask", element.dynamically_indexed.bits().into(), 0..=0xF)?;
-    let Some(location) = element.location else { return Ok(()) };
-    within("the first register", location.register, 0..=REGISTERS - element.rows())?;
-    within("the first column", location.column, 0..=4 - element.columns)?;
-    let mask = element.register_mask();
-    for register in location.register..location.register + element.rows() {
-        let used = &mut taken[index(element.stream)][index(register)];
-        if used.intersects(mask) {
-            let shared = (*used & mask).swizzle();
-            return Err(Error::invalid(format!(
-                "it overlaps an earlier element in register {register}.{shared}"
-            ))
-            .with_help("move one of them, or give no locations and let them be packed"));
-        }
-        *used |= mask;
-    }
-    Ok(())
+    audit.within(None, "the usage mask", element.usage.bits().into(), 0..=0xF);
+    audit.within(None, "the dynamic-indexing mask", element.dynamically_indexed.bits().into(), 0..=0xF);
+
+    // The validator accepts an element with no rows or no columns.
+    let rule = Rule::MetaSignatureOutOfRange;
+    let (rows, columns) = (element.rows(), element.columns);
+    let has_rows = audit.within((rows != 0).then_some(rule), "the row count", rows, 1..=REGISTERS);
+    let has_columns = audit.within((columns != 0).then_some(rule), "the column count", columns, 1..=4);
+    let location = element.location?;
+    let rows_fit = (has_rows || rows == 0)
+        && audit.within(rule, "the first register", location.register, 0..=REGISTERS - rows);
+    let columns_fit = (has_columns || columns == 0)
+        && audit.within(rule, "the first column", location.column, 0..=4 - columns);
+    (rows_fit && columns_fit).then_some(location)
 }
 
-fn check_dependencies(info: &ModuleInfo, entry: &Entry) -> Result<()> {
-    let Some(dependencies) = &entry.dependencies else { return Ok(()) };
+fn occupy(
+    taken: &mut [ComponentMask],
+    element: &SignatureElement,
+    location: Location,
+    audit: &mut Audit,
+) {
+    let mask = element.register_mask();
+    let registers = location.register..location.register + element.rows();
+    match registers.clone().find(|&register| taken[index(register)].intersects(mask)) {
+        Some(register) => {
+            let shared = (taken[index(register)] & mask).swizzle();
+            let message = format!("it overlaps an earlier element in register {register}.{shared}");
+            let help = "move one of them, or give no locations and let them be packed";
+            audit.report(Rule::MetaSignatureOverlap, Error::invalid(message).with_help(help));
+        }
+        None => registers.for_each(|register| taken[index(register)] |= mask),
+    }
+}
+
+/// The validator takes the tables as they are declared, so only packing minds these.
+fn check_dependencies(info: &ModuleInfo, entry: &Entry, audit: &mut Audit) {
+    let Some(dependencies) = &entry.dependencies else { return };
     for shape in TableShape::of(entry.stage) {
         let table = dependencies.table(shape);
         let sets = table.inputs.iter().chain([&table.view_id]);
         let outputs = sets.map(|set| set.reach()).max().unwrap_or(0);
         let inputs =
             table.inputs.iter().rposition(|row| row.bits() != 0).map_or(0, |last| last + 1);
-        if inputs > index(shape.input_scalars(entry).next_multiple_of(4))
-            || outputs > shape.output_scalars(entry).next_multiple_of(4)
+        let whole_registers = |scalars: u32| scalars.checked_next_multiple_of(4).unwrap_or(scalars);
+        if inputs > index(whole_registers(shape.input_scalars(entry)))
+            || outputs > whole_registers(shape.output_scalars(entry))
         {
-            return Err(Error::invalid(format!(
-                "the dependencies from {}s to {}s name a scalar past the signatures' registers",
-                shape.from, shape.to
-            )));
+            let (from, to) = (shape.from, shape.to);
+            let message = format!(
+                "the dependencies from {from}s to {to}s name a scalar past the signatures' registers"
+            );
+            audit.report(None, Error::invalid(message));
         }
         if table.view_id.bits() != 0 && !info.flags.contains(ShaderFlags::VIEW_ID) {
-            return Err(Error::invalid(
-                "outputs depend on ViewID, but the VIEW_ID flag is not set",
-            )
-            .with_help("add the flag to the module"));
+            let error = Error::invalid("outputs depend on ViewID, but the VIEW_ID flag is not set");
+            audit.report(None, error.with_help("add the flag to the module"));
         }
     }
-    Ok(())
 }

@@ -1,12 +1,21 @@
-//! The validator-version check.
+//! Whether the shader model and the validator version are known, and new enough.
+//!
+//! The validator has its own, narrower idea of what is known, and does not mind a version that is
+//! too old. So no breach here names a rule.
 
+use super::Audit;
 use crate::info::{
     Features, ModuleInfo, Rule, ShaderModel, ShaderStage, Subobject, ValidatorVersion,
 };
 use crate::{Error, ErrorKind, Result};
 
-pub(super) fn check(info: &ModuleInfo) -> Result<()> {
-    check_shader_model(info)?;
+pub(super) fn check(info: &ModuleInfo, audit: &mut Audit) {
+    if let Err(error) = check_shader_model(info).and_then(|()| check_validator(info)) {
+        audit.report(None, error);
+    }
+}
+
+fn check_validator(info: &ModuleInfo) -> Result<()> {
     let validator = info.validator();
     if validator == ValidatorVersion::UNVALIDATED {
         return Ok(());
