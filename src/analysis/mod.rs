@@ -1,20 +1,28 @@
 //! From an IR module to its [`ModuleInfo`].
+//!
+//! `declared/` reads DXIL's metadata, and `front_end` the attributes that stand in for it before
+//! lowering. Either gives an [`Analysis`]. `code/` then walks function bodies for what metadata
+//! does not state: the shader flags, the use of signatures, and a library's functions.
 
 mod code;
 mod declared;
 mod front_end;
 mod payload;
 
-pub(crate) use code::{Barrier, CodeFacts, OPERATIONS, fill_usage, signature_of};
-pub(crate) use declared::Operand;
+pub(crate) use code::{Barrier, CodeFacts, Needs, OPERATIONS, fill_usage, signature_of};
+pub(crate) use declared::{Annotations, FieldLayout, Notes, Operand, StructLayout, element_type};
 pub(crate) use front_end::has_flag;
 pub(crate) use payload::fill_payload_sizes;
+
+use std::cell::RefCell;
+
+use declared::Source;
 
 use crate::ir::{Depth, FunctionId, Global, Layout, Module, Value};
 use crate::limits::Budget;
 use crate::parts::RuntimeData;
 use crate::wire::narrow;
-use crate::{Container, Error, ModuleInfo, PartName, Result};
+use crate::{Container, Error, ModuleInfo, PartName, Remedy, Result};
 
 pub(crate) const GROUP_SHARED: u32 = 3;
 
@@ -38,10 +46,23 @@ impl Analysis {
         let budget = Budget::for_input(size);
         let mut analysis = match is_front_end(module) {
             true => front_end::analyze(module, &budget)?,
-            false => declared::analyze(module, &budget)?,
+            false => declared::analyze(Source::for_packing(module, &budget))?,
         };
         analysis.info.group_shared_bytes = group_shared_bytes(module)?;
         Ok(analysis)
+    }
+
+    /// Reads DXIL's metadata as the validator does, with stand-ins for what cannot be described.
+    /// `notes` holds what was met on the way, even if reading fails.
+    pub(crate) fn for_validation(module: &Module, notes: &RefCell<Notes>) -> Result<(Self, Annotations)> {
+        // A node or a constant takes about four bytes of bitcode.
+        let size = 4 * (module.metadata.len() + module.constants.len());
+        let budget = Budget::for_input(size + module.metadata_operands.len() + module.bytes.len());
+        let source = Source { module, budget: &budget, notes: Some(notes) };
+        let mut analysis = declared::analyze(source)?;
+        analysis.info.group_shared_bytes = group_shared_bytes(module).unwrap_or(u32::MAX);
+        let annotations = Annotations::read(source, &analysis.info)?;
+        Ok((analysis, annotations))
     }
 
     /// Adds what a library's code tells. The module must have been read in full.
@@ -71,7 +92,8 @@ pub(crate) fn analyze(bitcode: &[u8]) -> Result<ModuleInfo> {
 pub(crate) fn analyze_container(container: &Container<'_>) -> Result<ModuleInfo> {
     let program = container.program()?.ok_or_else(|| {
         Error::wrong_format("the container has no DXIL part")
-            .with_help("`dxpack dump` shows what it holds, such as a Shader Model 5 program")
+            .with_help("it may hold something else, such as a Shader Model 5 program")
+            .with_remedy(Remedy::Describe)
     })?;
     let mut info = analyze(&program.bitcode).map_err(|error| error.within(PartName::DXIL))?;
     match (info.is_library(), container.part(PartName::RDAT), container.part(PartName::RTS0)) {
@@ -88,7 +110,7 @@ pub(crate) fn analyze_container(container: &Container<'_>) -> Result<ModuleInfo>
 pub(crate) fn group_shared_bytes(module: &Module) -> Result<u32> {
     let mut layout = None;
     let mut total = 0u64;
-    for (_, global) in module.globals.iter().filter(|(_, it)| it.address_space == GROUP_SHARED) {
+    for (_, global) in module.globals.iter().filter(|(_, global)| global.address_space == GROUP_SHARED) {
         let size = size_of_global(layout.get_or_insert_with(|| module.layout()), global)?;
         total = total.saturating_add(size.into());
     }

@@ -6,6 +6,8 @@ mod signature;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use signature::system_value;
+
 use crate::info::{Rule, SignatureKind};
 use crate::parts::Program;
 use crate::{Code, ModuleInfo, PartName, Result};

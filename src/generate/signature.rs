@@ -32,7 +32,7 @@ pub(super) fn signature<'a>(
                 index,
                 system_value: system_value(kind, entry.tessellator_domain(), row).into(),
                 component_type: register_type(element.component_type, validator).into(),
-                register: element.location.map(|at| at.register + row),
+                register: element.location.map(|at| at.register.wrapping_add(row)),
                 mask: element.register_mask(),
                 read_write_mask: read_write_mask(element, point.is_read(), validator),
                 stream: element.stream,
@@ -92,7 +92,7 @@ fn min_precision(component: ComponentType, flags: ShaderFlags) -> MinPrecision {
     }
 }
 
-fn system_value(kind: SemanticKind, domain: Option<TessellatorDomain>, row: u32) -> SystemValue {
+pub(crate) fn system_value(kind: SemanticKind, domain: Option<TessellatorDomain>, row: u32) -> SystemValue {
     use TessellatorDomain::{Isoline, Quad, Triangle};
     use {SemanticKind as Kind, SystemValue as Value};
     match (kind, domain) {

@@ -12,7 +12,7 @@ use crate::info::{
     ShaderStage, SignatureElement, SignatureKind, Subobject, stages,
 };
 use crate::ir::{
-    BinaryOp, CastOp, ConstantKind, DxCall, FunctionId, InstructionId, Module, Op, Type, TypeId,
+    BinaryOp, CastOp, ConstantKind, DxCall, InstructionId, Module, Op, Type, TypeId,
     Value,
 };
 
@@ -41,7 +41,7 @@ pub(super) fn of_module(of_code: Flags, info: &ModuleInfo) -> Flags {
     add(Flags::DERIVATIVES_IN_MESH_SHADERS, is_mesh && of_code.contains(Flags::USES_DERIVATIVES));
     add(
         Flags::RAW_AND_STRUCTURED_BUFFERS,
-        info.resources.iter().any(|it| it.kind.is_raw_or_structured()),
+        info.resources.iter().any(|resource| resource.kind.is_raw_or_structured()),
     );
     add(
         Flags::ROVS,
@@ -69,41 +69,6 @@ pub(super) fn of_module(of_code: Flags, info: &ModuleInfo) -> Flags {
     flags
 }
 
-pub(super) fn of_function(
-    module: &Module,
-    function: FunctionId,
-    entry: Option<&Entry>,
-    info: &ModuleInfo,
-    handles: &mut Handles<'_>,
-) -> Flags {
-    if !module[function].is_definition {
-        return Flags::empty();
-    }
-    let validator = info.validator();
-    let mut scan = Scan { module, info, handles, flags: info.flags & Flags::NATIVE_LOW_PRECISION };
-    module.body(function).for_each(|instruction| scan.instruction(instruction));
-    let mut flags = scan.flags;
-    if let Some(entry) = entry {
-        flags |= of_signatures(entry, info);
-        let is_mesh = entry.stage.is_in(stages![MESH AMPLIFICATION]);
-        flags.set(
-            Flags::DERIVATIVES_IN_MESH_SHADERS,
-            is_mesh && flags.contains(Flags::USES_DERIVATIVES),
-        );
-    }
-    if !validator.has(Rule::FlagsFollowCalls) {
-        flags -= Flags::USES_DERIVATIVES | Flags::REQUIRES_GROUP;
-        if info.is_library() {
-            flags -= Flags::DERIVATIVES_IN_MESH_SHADERS;
-        }
-        // Declaring such a UAV was enough, whichever function used it.
-        flags |= flag_if(USES_UAV, handles.has_uavs());
-        flags |= flag_if(Flags::WRITABLE_MSAA_TEXTURES, handles.has_multisampled_uav);
-    }
-    flags -= flag_if(Flags::BARYCENTRICS, !validator.has(Rule::BarycentricsFlag));
-    flags - flag_if(Flags::SAMPLER_FEEDBACK, !validator.has(Rule::SamplerFeedbackFlag))
-}
-
 fn flag_if(flag: Flags, holds: bool) -> Flags {
     if holds { flag } else { Flags::empty() }
 }
@@ -128,18 +93,48 @@ fn of_signatures(entry: &Entry, info: &ModuleInfo) -> Flags {
             _ => Flags::empty(),
         }
     };
-    let inputs = entry.inputs.iter().map(|it| of_element(SignatureKind::Input, it));
-    inputs.chain(entry.outputs.iter().map(|it| of_element(SignatureKind::Output, it))).collect()
+    let inputs = entry.inputs.iter().map(|input| of_element(SignatureKind::Input, input));
+    inputs.chain(entry.outputs.iter().map(|output| of_element(SignatureKind::Output, output))).collect()
 }
 
-struct Scan<'a, 'm> {
+/// Gathers the flags of one function, an instruction at a time.
+pub(super) struct Scan<'a, 'm> {
     module: &'a Module,
     info: &'a ModuleInfo,
     handles: &'a mut Handles<'m>,
     flags: Flags,
 }
 
-impl Scan<'_, '_> {
+impl<'a, 'm> Scan<'a, 'm> {
+    pub(super) fn new(module: &'a Module, info: &'a ModuleInfo, handles: &'a mut Handles<'m>) -> Self {
+        Self { module, info, handles, flags: info.flags & Flags::NATIVE_LOW_PRECISION }
+    }
+
+    /// Adds what an entry's signatures need, and drops what the validator version does not know.
+    pub(super) fn finish(self, entry: Option<&Entry>) -> Flags {
+        let Self { info, handles, mut flags, .. } = self;
+        let validator = info.validator();
+        if let Some(entry) = entry {
+            flags |= of_signatures(entry, info);
+            let is_mesh = entry.stage.is_in(stages![MESH AMPLIFICATION]);
+            flags.set(
+                Flags::DERIVATIVES_IN_MESH_SHADERS,
+                is_mesh && flags.contains(Flags::USES_DERIVATIVES),
+            );
+        }
+        if !validator.has(Rule::FlagsFollowCalls) {
+            flags -= Flags::USES_DERIVATIVES | Flags::REQUIRES_GROUP;
+            if info.is_library() {
+                flags -= Flags::DERIVATIVES_IN_MESH_SHADERS;
+            }
+            // Declaring such a UAV was enough, whichever function used it.
+            flags |= flag_if(USES_UAV, handles.has_uavs());
+            flags |= flag_if(Flags::WRITABLE_MSAA_TEXTURES, handles.has_multisampled_uav);
+        }
+        flags -= flag_if(Flags::BARYCENTRICS, !validator.has(Rule::BarycentricsFlag));
+        flags - flag_if(Flags::SAMPLER_FEEDBACK, !validator.has(Rule::SamplerFeedbackFlag))
+    }
+
     /// Only scalars count: a vector of doubles sets nothing.
     fn of_type(&self, ty: TypeId) -> Flags {
         match self.module[ty] {
@@ -151,7 +146,8 @@ impl Scan<'_, '_> {
         }
     }
 
-    fn instruction(&mut self, id: InstructionId) {
+    /// `call` is the instruction as a known operation, if it is one.
+    pub(super) fn instruction(&mut self, id: InstructionId, call: Option<DxCall<'_>>) {
         let (module, op) = (self.module, self.module[id].op);
         let is_dx_op = |(callee, _)| module.is_dx_op_function(callee);
         match op {
@@ -159,10 +155,10 @@ impl Scan<'_, '_> {
                 self.flags |= self.of_type(module[id].ty) & Flags::REQUIRES_GROUP;
                 return;
             }
-            Op::Call { .. } if !module.call(id).is_some_and(is_dx_op) => return,
+            Op::Call { .. } if call.is_none() && !module.call(id).is_some_and(is_dx_op) => return,
             _ => {}
         }
-        let operands = module.operands(id).iter().filter_map(|&it| module.type_of(it));
+        let operands = module.operands(id).iter().filter_map(|&operand| module.type_of(operand));
         let types: Flags = operands.chain([module[id].ty]).map(|ty| self.of_type(ty)).collect();
         self.flags |= types;
         match op {
@@ -175,7 +171,7 @@ impl Scan<'_, '_> {
                     flag_if(Flags::ATOMIC64_ON_GROUP_SHARED, types.contains(Flags::INT64_OPS));
             }
             _ => {
-                if let Some(call) = module.dx_call(id) {
+                if let Some(call) = call {
                     let of_operands = self.of_operands(call, types);
                     self.flags |= call.op.definition().flags | of_operands;
                 }

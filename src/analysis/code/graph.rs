@@ -6,6 +6,11 @@ use crate::Result;
 use crate::ir::{FunctionId, Module, Value};
 use crate::limits::Budget;
 
+pub(super) struct Call {
+    pub(super) caller: FunctionId,
+    pub(super) callee: FunctionId,
+}
+
 /// The calls between defined functions. It may have cycles.
 pub(super) struct CallGraph {
     callers: Vec<Vec<usize>>,
@@ -14,19 +19,18 @@ pub(super) struct CallGraph {
 }
 
 impl CallGraph {
-    pub(super) fn new(module: &Module) -> Self {
+    /// The calls of one caller must stand together.
+    pub(super) fn new(module: &Module, calls: &[Call]) -> Self {
         let mut callers = vec![Vec::new(); module.functions.len()];
         let mut waiting_for = vec![0usize; callers.len()];
-        for caller in module.functions.ids() {
-            for (callee, _) in module.body(caller).filter_map(|it| module.call(it)) {
-                let known = &mut callers[callee.index()];
-                if module[callee].is_definition && known.last() != Some(&caller.index()) {
-                    known.push(caller.index());
-                    waiting_for[caller.index()] += 1;
-                }
+        for Call { caller, callee } in calls {
+            let known = &mut callers[callee.index()];
+            if known.last() != Some(&caller.index()) {
+                known.push(caller.index());
+                waiting_for[caller.index()] += 1;
             }
         }
-        let mut order: Vec<_> = (0..callers.len()).filter(|&it| waiting_for[it] == 0).collect();
+        let mut order: Vec<_> = (0..callers.len()).filter(|&function| waiting_for[function] == 0).collect();
         let mut done = 0;
         while let Some(&callee) = order.get(done) {
             done += 1;
@@ -35,7 +39,7 @@ impl CallGraph {
                 order.extend((waiting_for[caller] == 0).then_some(caller));
             }
         }
-        order.extend((0..callers.len()).filter(|&it| waiting_for[it] != 0));
+        order.extend((0..callers.len()).filter(|&function| waiting_for[function] != 0));
         Self { callers, order }
     }
 
@@ -82,7 +86,7 @@ impl<'a> References<'a> {
             _ => false,
         };
         self.pending
-            .extend(module.body(function).flat_map(|it| module.operands(it)).filter(leads_on));
+            .extend(module.body(function).flat_map(|id| module.operands(id)).filter(leads_on));
         let (mut seen, mut symbols) = (HashSet::new(), Vec::new());
         while let Some(value) = self.pending.pop() {
             if !seen.insert(value) {

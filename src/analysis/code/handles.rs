@@ -61,16 +61,16 @@ impl<'m> Handles<'m> {
         };
         let mut by_symbol: HashMap<_, Vec<_>> = HashMap::new();
         for index in 0..info.resources.len() {
-            variable(index).into_iter().for_each(|it| by_symbol.entry(it).or_default().push(index));
+            variable(index).into_iter().for_each(|symbol| by_symbol.entry(symbol).or_default().push(index));
         }
-        let registers = |it: &Resource| {
-            [it.binding.register, it.binding.last(), it.binding.space].map(u64::from)
+        let registers = |Resource { binding, .. }: &Resource| {
+            [binding.register, binding.last(), binding.space].map(u64::from)
         };
         Self {
             module,
             views: info.resources.iter().map(View::from).collect(),
             ranges: [ResourceClass::Srv, ResourceClass::Uav]
-                .map(|it| info.resources_of(it).map(|it| it.0).collect()),
+                .map(|class| info.resources_of(class).map(|(index, _)| index).collect()),
             by_symbol,
             uav_by_symbol: uavs(info)
                 .filter_map(|(index, _)| Some((variable(index)?, index)))

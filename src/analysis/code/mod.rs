@@ -1,35 +1,41 @@
 //! What a module's code needs: its shader flags, and each function's row in RDAT.
+//!
+//! One walk over each body gives the function's own [`Needs`], by `flags` and `operations`, with
+//! `handles` telling what a handle views. `graph` spreads those from callees to callers.
+//! `library` turns the result into a library's table of functions.
 
 mod barrier;
 mod flags;
 mod graph;
 mod handles;
+mod library;
 mod operations;
 mod usage;
 
 use std::collections::HashMap;
 
-use super::declared::utf8;
-use super::{Analysis, GROUP_SHARED, size_of_global};
+use super::Analysis;
 use crate::info::{
-    Entry, LibraryFunction, ResourceClass, ResourceFlags, Rule, ShaderFlags, ShaderModel,
+    Entry, ResourceClass, ResourceFlags, Rule, ShaderFlags, ShaderModel,
     ShaderStage, StageMask, stages,
 };
-use crate::ir::{FunctionId, Linkage, Module, Value};
-use crate::limits::Budget;
+use crate::ir::{FunctionId, Module};
 use crate::{ModuleInfo, Result};
 pub(crate) use barrier::Barrier;
-use graph::{CallGraph, References};
+use flags::Scan;
+use graph::{Call, CallGraph};
 use handles::Handles;
 pub(crate) use operations::OPERATIONS;
 pub(crate) use usage::{fill_usage, signature_of};
 
 /// What running some code asks for.
 #[derive(Clone, Copy, PartialEq)]
-struct Needs {
-    flags: ShaderFlags,
-    stages: StageMask,
-    model: ShaderModel,
+pub(crate) struct Needs {
+    pub(crate) flags: ShaderFlags,
+    /// The stages that can run it.
+    pub(crate) stages: StageMask,
+    /// The oldest shader model that can.
+    pub(crate) model: ShaderModel,
 }
 
 impl Needs {
@@ -62,28 +68,28 @@ impl<'m> CodeFacts<'m> {
         let entries: HashMap<_, _> =
             entries.filter_map(|(id, entry)| Some(((*id)?, entry))).collect();
         let mut handles = Handles::new(module, analysis);
+        let mut calls = Vec::new();
         let own_needs = module.functions.ids().map(|function| {
-            let flags = flags::of_function(
-                module,
-                function,
-                entries.get(&function).copied(),
-                info,
-                &mut handles,
-            );
-            Needs { flags, ..operations::needs(module, function, info.validator()) }
+            let entry = entries.get(&function).copied();
+            own_needs(module, function, entry, info, &mut handles, &mut calls)
         });
         let mut needs: Vec<_> = own_needs.collect();
 
-        let graph = CallGraph::new(module);
+        let graph = CallGraph::new(module, &calls);
         if info.validator().has(Rule::FlagsFollowCalls) {
             graph.spread_to_callers(&mut needs, Needs::and);
         }
-        for (function, _) in module.functions.iter().filter(|(_, it)| it.is_definition) {
+        for (function, _) in module.functions.iter().filter(|(_, function)| function.is_definition) {
             let needs = &mut needs[function.index()];
             *needs = finished(*needs, entries.get(&function).copied(), info);
         }
         let is_entry = module.functions.ids().map(|id| entries.contains_key(&id)).collect();
         Ok(Self { module, handles, graph, needs, is_entry })
+    }
+
+    /// From validator 1.8 on, this includes what the function's callees need.
+    pub(crate) fn needs(&self, function: FunctionId) -> Needs {
+        self.needs[function.index()]
     }
 
     /// The flags that the module must declare. Those that are options are taken from `info`.
@@ -98,102 +104,34 @@ impl<'m> CodeFacts<'m> {
             info.resources[index].flags |= ResourceFlags::ATOMIC64;
         }
     }
-
-    /// Fills in a library's functions and imports.
-    pub(crate) fn describe_library(&self, info: &mut ModuleInfo) -> Result<()> {
-        let module = self.module;
-        self.mark_atomics(info);
-        let budget = Budget::for_input(module.instructions.len() + module.constants.len());
-        let mut references = References::new(module, &budget);
-        let mut shared_users = vec![Vec::new(); module.globals.len()];
-        let mut functions = Vec::new();
-        for (id, _) in module.functions.iter().filter(|(_, it)| it.is_definition) {
-            let Needs { flags, stages, model } = self.needs[id.index()];
-            let name = utf8(module.function_name(id), "a function's name")?;
-            let mut function = LibraryFunction {
-                features: flags.features(),
-                stages,
-                min_shader_model: model,
-                ..LibraryFunction::new(name)
-            };
-            for symbol in references.of(id)? {
-                let resources = self.handles.resources_of(symbol);
-                budget.spend(size_of_val(resources))?;
-                function.resources.extend(resources);
-                match symbol {
-                    Value::Function(callee) if is_import(module, callee) => {
-                        function.imports.push(callee.index())
-                    }
-                    Value::Global(global) if module[global].address_space == GROUP_SHARED => {
-                        shared_users[global.index()].push(id);
-                    }
-                    _ => {}
-                }
-            }
-            function.resources.sort_unstable();
-            functions.push((id, function));
-        }
-
-        let shared_bytes = self.group_shared_bytes(&shared_users)?;
-        info.imports = number_imports(module, &mut functions)?;
-        let functions = functions.into_iter().map(|(id, function)| {
-            let bytes = if self.is_entry[id.index()] { shared_bytes[id.index()] } else { 0 };
-            LibraryFunction { group_shared_bytes: bytes, ..function }
-        });
-        info.functions = functions.collect();
-        Ok(())
-    }
-
-    /// The group-shared memory that each function and its callees use. A variable counts once,
-    /// however many callees use it, so variables are followed as bits, a word's worth at a time.
-    fn group_shared_bytes(&self, users: &[Vec<FunctionId>]) -> Result<Vec<u32>> {
-        let module = self.module;
-        let mut layout = module.layout();
-        let used = module.globals.iter().zip(users).filter(|(_, users)| !users.is_empty());
-        let used =
-            used.map(|((_, global), users)| Ok((size_of_global(&mut layout, global)?, users)));
-        let used = used.collect::<Result<Vec<_>>>()?;
-        crate::limits::GROUP_SHARED_VARIABLES.check(used.len())?;
-        let mut bytes = vec![0u32; module.functions.len()];
-        for batch in used.chunks(128) {
-            let mut reached = vec![0u128; bytes.len()];
-            for (bit, (_, users)) in batch.iter().enumerate() {
-                users.iter().for_each(|user| reached[user.index()] |= 1 << bit);
-            }
-            self.graph.spread_to_callers(&mut reached, |a, b| a | b);
-            let entries = bytes.iter_mut().zip(reached).zip(&self.is_entry).filter(|it| *it.1);
-            for ((bytes, reached), _) in entries {
-                let sizes = batch.iter().enumerate().filter(|(bit, _)| reached >> bit & 1 == 1);
-                *bytes = sizes.fold(*bytes, |sum, (_, (size, _))| sum.saturating_add(*size));
-            }
-        }
-        Ok(bytes)
-    }
 }
 
-fn is_import(module: &Module, function: FunctionId) -> bool {
-    let name = module.function_name(function);
-    !module[function].is_definition
-        && module[function].symbol.linkage == Linkage::External
-        && !name.starts_with(b"llvm.")
-        && !module.is_dx_op_function(function)
-}
-
-/// Turns each function's imports from places among the module's functions into places in the
-/// list of names that this returns, which is in the order of declaration.
-fn number_imports(
+/// What a function's own instructions need. Its calls of defined functions are added to `calls`.
+fn own_needs(
     module: &Module,
-    functions: &mut [(FunctionId, LibraryFunction)],
-) -> Result<Vec<String>> {
-    let mut called: Vec<usize> = functions.iter().flat_map(|it| &it.1.imports).copied().collect();
-    called.sort_unstable();
-    called.dedup();
-    for (_, function) in functions {
-        function.imports.iter_mut().for_each(|it| *it = called.partition_point(|other| other < it));
-        function.imports.sort_unstable();
+    function: FunctionId,
+    entry: Option<&Entry>,
+    info: &ModuleInfo,
+    handles: &mut Handles<'_>,
+    calls: &mut Vec<Call>,
+) -> Needs {
+    if !module[function].is_definition {
+        return Needs::NOTHING;
     }
-    let imports = module.functions.ids().filter(|id| called.binary_search(&id.index()).is_ok());
-    imports.map(|id| utf8(module.function_name(id), "an import's name").map(String::from)).collect()
+    let mut needs = Needs::NOTHING;
+    let mut scan = Scan::new(module, info, handles);
+    for id in module.body(function) {
+        let call = module.dx_call(id);
+        scan.instruction(id, call);
+        if let Some(call) = call {
+            needs = needs.and(Needs::of_call(module, call, info));
+        } else if let Some((callee, _)) = module.call(id)
+            && module[callee].is_definition
+        {
+            calls.push(Call { caller: function, callee });
+        }
+    }
+    Needs { flags: scan.finish(entry), ..needs }
 }
 
 /// Adds what follows from a function's stage and from its flags.

@@ -111,7 +111,7 @@ fn annotated_struct(constant: Operand<'_>) -> Result<(TypeId, usize)> {
 fn struct_layout(annotation: Operand<'_>, field_count: usize) -> Result<StructLayout> {
     const WHAT: &str = "a struct's annotation";
     let [size] = annotation.fields(WHAT)?;
-    let mut size = size.number("a struct's size")?;
+    let size = size.number("a struct's size")?;
     let mut items = annotation.items(WHAT)?.skip(1);
     // An empty struct has a field in the IR, but none in its annotation.
     let field_count = if items.len() == 0 { 0 } else { field_count };
@@ -120,12 +120,12 @@ fn struct_layout(annotation: Operand<'_>, field_count: usize) -> Result<StructLa
         return Err(Error::malformed(message));
     }
     let fields = items.by_ref().take(field_count).map(|item| field(item, true));
-    let fields = fields.collect::<Result<Vec<_>>>()?;
+    let mut fields = fields.collect::<Result<Vec<_>>>()?;
     if let Some(extras) = items.next() {
         template_arguments(extras)?;
     }
-    if fields.is_empty() {
-        size = 0;
+    if size == 0 {
+        fields.clear();
     }
     Ok(StructLayout { size, fields })
 }
