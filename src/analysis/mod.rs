@@ -90,7 +90,7 @@ pub(crate) fn analyze(bitcode: &[u8]) -> Result<ModuleInfo> {
 }
 
 pub(crate) fn analyze_container(container: &Container<'_>) -> Result<ModuleInfo> {
-    let program = container.program()?.ok_or_else(|| {
+    let program = container.any_program()?.ok_or_else(|| {
         Error::wrong_format("the container has no DXIL part")
             .with_help("it may hold something else, such as a Shader Model 5 program")
             .with_remedy(Remedy::Describe)

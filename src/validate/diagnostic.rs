@@ -18,7 +18,7 @@ pub struct Location {
     /// The block's name, or its number in the module's text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub block: Option<String>,
-    /// The instruction, as text.
+    /// The instruction or the metadata node, as text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instruction: Option<String>,
     /// The place in the shader's source, from debug information.

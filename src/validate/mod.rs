@@ -6,52 +6,195 @@
 // A module goes through three steps, and every step adds to one list of findings:
 //
 // 1. `llvm/` checks that it is well-formed IR.
-// 2. `analysis` reads its metadata into a `ModuleInfo`. If that fails, nothing more can be said.
-// 3. The families of rules look at both through a `Context`.
+// 2. `analysis` reads its metadata into a `ModuleInfo`, and `info::check` checks that. If reading
+//    fails, nothing more can be said.
+// 3. The families of rules look at both through a `Context`: `metadata`, `entry`, `signature/`
+//    and `resource` at what is declared, `code/` at function bodies, and `needs` at whether the
+//    two agree.
 //
 // `locate` then turns the handles in the findings into names, text and source lines. The rules on
 // a container's parts are in `verify`, which compares them with the parts that it generates.
 
+mod constant_buffer;
 mod context;
 mod diagnostic;
+mod entry;
 mod locate;
-mod rule;
+mod metadata;
+mod needs;
+mod resource;
+mod signature;
 
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+pub use crate::info::check::Rule;
 pub use diagnostic::{Diagnostic, Location, SourceLine, Validation};
-pub use rule::Rule;
 
 pub(crate) use context::{Context, Findings, Place};
 
-use crate::analysis::Analysis;
+use crate::analysis::{self, Analysis, Annotations, CodeFacts, Notes};
+use crate::info::ShaderModel;
+use crate::info::check::{Breach, Purpose};
 use crate::ir::Module;
-use crate::{ErrorKind, Result};
+use crate::text::{Parsed, SourceMap};
+use crate::{Error, ErrorKind, ModuleInfo, Result};
+use locate::Locator;
+
+/// Where a module comes from, which decides what it may hold and how its faults are located.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Origin<'a> {
+    /// Whether it is a container's DXIL part. Otherwise it may still hold what packing moves to
+    /// other parts: a root signature, subobjects and debug information.
+    pub(crate) is_packed: bool,
+    /// The same module with debug information.
+    pub(crate) debug: Option<&'a Module>,
+    /// The lines of the text that it was parsed from.
+    pub(crate) lines: Option<&'a SourceMap>,
+}
+
+/// A validation, with what the checks of a container need from it.
+#[derive(Default)]
+pub(crate) struct Judgement {
+    pub(crate) validation: Validation,
+    /// The module's description, if parts can be generated from it.
+    pub(crate) info: Option<ModuleInfo>,
+    /// Whether the description has stand-ins, so that generated parts may differ from DXC's.
+    pub(crate) is_approximate: bool,
+    /// What Microsoft's validator accepts, but packing refuses.
+    pub(crate) oddities: Vec<Error>,
+}
 
 /// Validates bitcode. An error means that it is another kind of file, or past a limit.
 pub(crate) fn bitcode(bitcode: &[u8]) -> Result<Validation> {
-    match Module::parse(bitcode) {
+    match parse(bitcode) {
         Ok(parsed) => module(&parsed),
-        Err(error) if matches!(error.kind(), ErrorKind::WrongFormat | ErrorKind::LimitExceeded) => {
-            Err(error)
-        }
-        Err(error) => {
-            let faults = vec![Diagnostic::new(Rule::BitcodeValid, error.message())];
-            Ok(Validation { faults, warnings: Vec::new() })
-        }
+        Err(error) if matches!(error.kind(), ErrorKind::WrongFormat | ErrorKind::LimitExceeded) => Err(error),
+        Err(error) => Ok(Validation { faults: vec![unreadable(&error)], warnings: Vec::new() }),
     }
 }
 
-/// Validates a module that has its `dx.*` metadata. An error means that it is past a limit.
+/// Validates a module in LLVM's assembly language. An error means that it cannot be parsed.
+pub(crate) fn text(text: &str) -> Result<Validation> {
+    let Parsed { module, source_map } = crate::text::parse(text)?;
+    Ok(judge(&module, Origin { lines: Some(&source_map), ..Origin::default() })?.validation)
+}
+
+/// Validates a module as it will be once packed. An error means that it is past a limit.
 pub(crate) fn module(module: &Module) -> Result<Validation> {
-    let findings = Findings::default();
-    let size = 4 * (module.metadata.len() + module.constants.len());
-    match Analysis::declared(module, size) {
-        Ok(analysis) => {
-            let info = &analysis.info;
-            let _context = Context { module, info, analysis: &analysis, findings: &findings };
-        }
-        Err(error) if error.kind() == ErrorKind::LimitExceeded => return Err(error),
-        Err(error) => findings.fault(Rule::MetaWellFormed, Place::Module, error.message()),
+    Ok(judge(module, Origin::default())?.validation)
+}
+
+/// Reads bitcode, and refuses what DXC's reader refuses beyond ours.
+pub(crate) fn parse(bitcode: &[u8]) -> Result<Module> {
+    let module = Module::parse(bitcode)?;
+    match bitcode.len() % 4 {
+        0 => Ok(module),
+        stray => Err(Error::malformed(format!("the bitcode ends in {stray} stray bytes"))),
     }
-    let faults = locate::diagnostics(module, findings.into_vec());
-    Ok(Validation { faults, warnings: Vec::new() })
+}
+
+/// The fault of bitcode that cannot be read.
+pub(crate) fn unreadable(error: &Error) -> Diagnostic {
+    let place = error.offset().map_or(String::new(), |offset| format!(" (at byte {offset})"));
+    Diagnostic::new(Rule::BitcodeValid, format!("{}{place}", error.message()))
+}
+
+/// Applies every rule to a module. An error means that it is past a limit.
+pub(crate) fn judge(module: &Module, origin: Origin<'_>) -> Result<Judgement> {
+    // Debug information is judged as packing leaves it: gone from the code, but there to ask.
+    let mut code = Cow::Borrowed(module);
+    let mut origin = origin;
+    if !origin.is_packed && module.has_debug_info() {
+        code.to_mut().strip_debug_info();
+        origin.debug = Some(module);
+    }
+    let (module, findings) = (&*code, Findings::default());
+    let mut judgement = Judgement::default();
+
+    let (declared, notes) = read_metadata(module, &findings, &mut judgement)?;
+    let Some((analysis, annotations)) = declared else {
+        judgement.validation.faults = Locator::new(module, origin, None).locate(findings);
+        return Ok(judgement);
+    };
+    let cx = Context::new(module, &analysis, &findings);
+    let is_sound = check_description(&cx, &mut judgement) && notes.is_sound();
+    metadata::check(&cx, origin.is_packed);
+    entry::check(&cx);
+    signature::check(&cx);
+    resource::check(&cx, &annotations)?;
+    let facts = CodeFacts::gather(module, &analysis)?;
+    needs::check(&cx, &facts)?;
+    drop(cx);
+
+    let locator = Locator::new(module, origin, Some((&analysis, &notes)));
+    judgement.validation.faults = locator.locate(findings);
+    judgement.validation.warnings.extend(preview_warning(&analysis.info));
+    if is_sound && origin.is_packed {
+        judgement.is_approximate = !notes.flaws.is_empty();
+        judgement.info = complete(analysis.info, &facts).map_err(|error| judgement.oddities.push(error)).ok();
+    }
+    Ok(judgement)
+}
+
+/// The description and the type annotations, unless the metadata is beyond reading.
+fn read_metadata(
+    module: &Module,
+    findings: &Findings,
+    judgement: &mut Judgement,
+) -> Result<(Option<(Analysis, Annotations)>, Notes)> {
+    let notes = RefCell::default();
+    let read = match analysis::is_front_end(module) {
+        true => Err(Error::invalid("the module has no dx.entryPoints, so it is not DXIL yet")),
+        false => Analysis::for_validation(module, &notes),
+    };
+    let notes = notes.into_inner();
+    for flaw in &notes.flaws {
+        match flaw.rule {
+            Some(rule) => findings.fault(rule, flaw.node, flaw.error.message()),
+            None => judgement.oddities.push(flaw.error.clone()),
+        }
+    }
+    match &read {
+        Err(error) if error.kind() == ErrorKind::LimitExceeded => return Err(error.clone()),
+        Err(error) => findings.fault(Rule::MetaWellFormed, notes.last_node, error.message()),
+        Ok(_) => {}
+    }
+    Ok((read.ok(), notes))
+}
+
+/// The checks that packing has too. Tells whether the description keeps the validator's.
+fn check_description(cx: &Context<'_>, judgement: &mut Judgement) -> bool {
+    let mut is_sound = true;
+    for Breach { subject, rule, error } in cx.info.breaches(Purpose::Validation) {
+        match rule {
+            Some(rule) => cx.fault(rule, subject, error.message()),
+            None => judgement.oddities.push(subject.introduce(cx.info, error)),
+        }
+        is_sound &= rule.is_none();
+    }
+    is_sound
+}
+
+/// Adds to a description what only the code tells.
+fn complete(mut info: ModuleInfo, facts: &CodeFacts<'_>) -> Result<ModuleInfo> {
+    match info.is_library() {
+        true => facts.describe_library(&mut info)?,
+        false => facts.mark_atomics(&mut info),
+    }
+    Ok(info)
+}
+
+fn preview_warning(info: &ModuleInfo) -> Option<Diagnostic> {
+    (info.shader_model == ShaderModel::NEWEST && info.shader_model.is_preview()).then(|| Diagnostic {
+        help: "have the preview of Microsoft's validator check the shader too".into(),
+        ..Diagnostic::new(
+            Rule::SmName,
+            format!(
+                "shader model {} is a preview, whose rules are not final: its new operations are \
+                 checked for their types and stages, but not against all that a release may demand",
+                info.shader_model
+            ),
+        )
+    })
 }

@@ -1,14 +1,12 @@
 //! Compares a container's parts with those that its bitcode gives.
 
-use std::borrow::Cow;
-
-use super::{Fault, FaultKind, REBUILD, RECOMPILE, Report, damaged, structure};
-use crate::analysis::{self, Analysis};
-use crate::describe::{Contents, compare_fields, compare_parts};
-use crate::info::{ShaderStage, ValidatorVersion, stages};
-use crate::ir::{Depth, Module};
-use crate::parts::{HashFlags, Program, Psv, RuntimeData, ShaderHash, Signature};
-use crate::{Container, Difference, DigestKind, Error, ModuleInfo, PartName, Result, generate};
+use super::report::REBUILD;
+use super::{Fault, FaultKind, Report, damaged, structure};
+use crate::describe::{Contents, compare_parts};
+use crate::info::{ShaderStage, stages};
+use crate::parts::{Psv, Signature};
+use crate::validate::Rule;
+use crate::{Container, Difference, ModuleInfo, PartName, Remedy, Result, generate};
 
 /// The parts that the generator makes for one kind of shader or another.
 pub(super) const NAMES: [PartName; 6] = {
@@ -16,91 +14,31 @@ pub(super) const NAMES: [PartName; 6] = {
     [P::SFI0, P::ISG1, P::OSG1, P::PSG1, P::PSV0, P::RDAT]
 };
 
-/// Gives the shader that the bitcode describes, if it can be read.
-pub(super) fn check(container: &Container<'_>, report: &mut Report) -> Option<ModuleInfo> {
-    let program = container.program().ok()??;
-    check_hash(container, &program, report);
-    let in_bitcode =
-        |error| [Fault::from_error(FaultKind::Bitcode, &error, RECOMPILE).in_part(PartName::DXIL)];
-    let mut info = analyze(&program.bitcode).map_err(|it| report.fail(in_bitcode(it))).ok()?;
-    // DXC takes subobjects out of the bitcode, so RDAT is their only source.
-    if let Some(part) = container.part(PartName::RDAT)
-        && info.is_library()
-        && info.subobjects.is_empty()
-    {
-        info.subobjects = RuntimeData::parse_subobjects(part).unwrap_or_default();
-    }
-    check_program_headers(container, &info, report);
-    match info.check().and_then(|()| generate::derived_parts(&info)) {
-        Ok(expected) => Comparison { container, info: &info, report }.all_parts(&expected),
-        Err(error) => report.fail(in_bitcode(error)),
-    }
-    if info.validator() == ValidatorVersion::UNVALIDATED && report.digest != Some(DigestKind::None)
-    {
-        let message = "its validator version is 0.0, which Microsoft's validator refuses";
-        let help = "compile the shader with validation, or for a validator version";
-        report.warn([Fault::new(FaultKind::Bitcode, message, help).in_part(PartName::DXIL)]);
-    }
-    Some(info)
-}
-
-fn analyze(bitcode: &[u8]) -> Result<ModuleInfo> {
-    let outline = Module::read(bitcode, Depth::Outline)?;
-    outline.require_llvm_3_7()?;
-    if analysis::is_front_end(&outline) {
-        return Err(Error::invalid("the bitcode has no dx.entryPoints, so it is not DXIL yet")
-            .with_help(REBUILD));
-    }
-    let info = Analysis::declared(&outline, bitcode.len())?.info;
-    drop(outline);
-    match info.is_library() {
-        true => Ok(Analysis::complete(&Module::parse(bitcode)?, bitcode.len())?.info),
-        false => Ok(info),
+/// If the description `is_approximate`, a part that differs may still be DXC's, so it only warns.
+pub(super) fn check(container: &Container<'_>, info: &ModuleInfo, is_approximate: bool, report: &mut Report) {
+    match generate::derived_parts(info) {
+        Ok(expected) => Comparison { container, info, is_approximate, report }.all_parts(&expected),
+        Err(error) => {
+            let fault = Fault::from_error(FaultKind::Bitcode, &error, "correct the shader's metadata");
+            let message = format!("the parts cannot be compared with the bitcode: {}", fault.message);
+            report.warn([Fault { message, ..fault.with_rule(Rule::ContainerPartMatches) }]);
+        }
     }
 }
 
 /// `difference` has the expected value on its left.
-fn mismatch(difference: Difference) -> Fault {
+pub(super) fn mismatch(difference: Difference) -> Fault {
     let Difference { part, field, left: expected, right: found } = difference;
-    let [wanted, stored] = [&expected, &found].map(|it| it.as_deref().unwrap_or("none"));
+    let [wanted, stored] = [&expected, &found].map(|value| value.as_deref().unwrap_or("none"));
     let message = format!("does not match the bitcode: expected {wanted}, found {stored}");
     let field = Some(field).filter(|field| !field.is_empty());
     Fault { part, field, expected, found, ..Fault::new(FaultKind::Mismatch, message, REBUILD) }
 }
 
-fn check_hash(container: &Container<'_>, program: &Program<'_>, report: &mut Report) {
-    let (Some(data), Ok(Some(found))) = (container.part(PartName::HASH), container.shader_hash())
-    else {
-        return;
-    };
-    // A hash that includes the source covers a module that the container does not hold.
-    let expected = match found.flags == HashFlags::INCLUDES_SOURCE {
-        true => found,
-        false => ShaderHash::of(&program.bitcode),
-    };
-    if let Ok(expected) = expected.to_bytes() {
-        let differences = compare_parts(PartName::HASH, [&expected, data], [None; 2]);
-        report.fail(differences.into_iter().map(mismatch));
-    }
-}
-
-fn check_program_headers(container: &Container<'_>, info: &ModuleInfo, report: &mut Report) {
-    let Ok(expected) = generate::program(info, &[]) else { return };
-    for name in [PartName::DXIL, PartName::ILDB] {
-        let Some(data) = container.part(name) else { continue };
-        let Ok(mut found) = Program::parse(data) else { continue };
-        found.bitcode = Cow::default();
-        let differences = compare_fields(name, &expected, &found).into_iter().map(mismatch);
-        let size = Program::check_size(data).err().map(|error| damaged(container, name, &error));
-        let help =
-            if name == PartName::DXIL { REBUILD } else { "`dxpack strip FILE --debug` removes it" };
-        report.fail(differences.chain(size).map(|fault| Fault { help: help.into(), ..fault }));
-    }
-}
-
 struct Comparison<'a> {
     container: &'a Container<'a>,
     info: &'a ModuleInfo,
+    is_approximate: bool,
     report: &'a mut Report,
 }
 
@@ -122,13 +60,13 @@ impl Comparison<'_> {
                     // RDAT holds a library's features too, so the validator does without.
                     match *name == PartName::SFI0 && self.info.is_library() {
                         true => self.report.warn([fault.in_part(*name)]),
-                        false => self.report.fail([fault.in_part(*name)]),
+                        false => self.report.fail([fault.in_part(*name).with_rule(Rule::ContainerPartMissing)]),
                     }
                 }
             }
         }
         for name in structure::distinct_names(self.container) {
-            if expected.iter().all(|part| part.0 != name) {
+            if expected.iter().all(|(expected, _)| *expected != name) {
                 self.other_part(name);
             }
         }
@@ -143,7 +81,7 @@ impl Comparison<'_> {
             P::VERS => self.info.is_library(),
             P::RTS0 => !self.info.is_library(),
             P::PSG1 => {
-                let is_empty = |it: Signature<'_>| it.rows.is_empty();
+                let is_empty = |signature: Signature<'_>| signature.rows.is_empty();
                 let signature = self.container.patch_constant_signature().ok().flatten();
                 profile.is_in(stages![HULL DOMAIN MESH]) && signature.is_some_and(is_empty)
             }
@@ -152,21 +90,25 @@ impl Comparison<'_> {
         if belongs {
             return;
         }
-        let fault = |message: String| {
-            let help = format!("`dxpack strip FILE --part {name}` removes it");
-            [Fault::new(FaultKind::MisplacedPart, message, help).in_part(name)]
-        };
         let holder = match profile {
             ShaderStage::Library => "a library".into(),
             stage => format!("this {stage} shader"),
         };
-        match name.purpose() {
-            Some(purpose) => self
-                .report
-                .fail(fault(format!("the part is misplaced: {holder} cannot have it ({purpose})"))),
-            None => self
-                .report
-                .warn(fault("the part is unknown, and Microsoft's validator refuses it".into())),
+        let message = match name.purpose() {
+            Some(purpose) => format!("the part is misplaced: {holder} cannot have it ({purpose})"),
+            None => "the part is unknown, and Microsoft's validator refuses it".into(),
+        };
+        let is_signature = name == P::PSG1 && !self.info.is_library();
+        let rule = if is_signature { Rule::ContainerPartMatches } else { Rule::ContainerPartInvalid };
+        let fault = Fault::new(FaultKind::MisplacedPart, message, "remove the part");
+        self.report.fail([fault.in_part(name).with_rule(rule).with_remedy(Remedy::RemovePart)]);
+    }
+
+    fn differ(&mut self, rule: Rule, faults: impl IntoIterator<Item = Fault>) {
+        let faults = faults.into_iter().map(|fault| fault.with_rule(rule));
+        match self.is_approximate {
+            true => self.report.warn(faults),
+            false => self.report.fail(faults),
         }
     }
 
@@ -183,20 +125,22 @@ impl Comparison<'_> {
                 psv.arrange_like(&stored);
                 let sizes = [psv.record_size, stored.record_size];
                 let arranged = psv.to_bytes();
-                let faults = faults(arranged.as_deref().unwrap_or(expected));
-                self.psv_faults(sizes, faults);
-                let in_tables = |it| Fault::new(FaultKind::DamagedPart, it, REBUILD).in_part(name);
-                self.report.fail(stored.table_fault().map(in_tables));
+                self.psv_faults(sizes, faults(arranged.as_deref().unwrap_or(expected)));
+                if let Some(message) = stored.table_fault() {
+                    let fault = Fault::new(FaultKind::DamagedPart, message, REBUILD).in_part(name);
+                    self.report.fail([fault.with_rule(Rule::ContainerUnusedItemInTable)]);
+                }
             }
-            _ => self.report.fail(faults(expected)),
+            _ => self.differ(Rule::ContainerPartMatches, faults(expected)),
         }
         Ok(())
     }
 
     /// A record of the wrong size is one fault, not one for each field that it adds or lacks.
     fn psv_faults(&mut self, [expected, found]: [u32; 2], faults: impl Iterator<Item = Fault>) {
+        let rule = Rule::ContainerContentMatches;
         if expected == found {
-            return self.report.fail(faults);
+            return self.differ(rule, faults);
         }
         let message = format!(
             "the runtime record has {found} bytes, but the bitcode is for validator {}, \
@@ -206,7 +150,9 @@ impl Comparison<'_> {
         let fault = Fault::new(FaultKind::Mismatch, message, REBUILD).in_part(PartName::PSV0);
         let fault = fault.in_field("record_size").with_values(expected, found);
         let field = fault.field.clone();
-        let is_own = |it: &Fault| it.field != field && it.expected.is_some() && it.found.is_some();
-        self.report.fail([fault].into_iter().chain(faults.filter(is_own)));
+        let is_in_both = |other: &Fault| {
+            other.field != field && other.expected.is_some() && other.found.is_some()
+        };
+        self.differ(rule, [fault].into_iter().chain(faults.filter(is_in_both)));
     }
 }

@@ -1,9 +1,18 @@
-//! Finds every fault of a container: it makes the parts anew from the bitcode, and compares.
+//! Finds every fault of a container.
+//!
+//! `structure` checks the header and the layout, and `integrity` the digest and the hash.
+//! `program` validates the bitcode, which gives its description. From that `derived` makes the
+//! parts anew, and compares. `pipeline` and `linkage` check several containers against each other.
+//!
+//! A fault is what Microsoft's validator or Direct3D refuses. Whatever merely differs from DXC's
+//! output is at most a warning.
 
 mod any;
 mod derived;
+mod integrity;
 mod linkage;
 mod pipeline;
+mod program;
 mod report;
 mod structure;
 
@@ -13,16 +22,14 @@ pub use report::{Fault, FaultKind, Report};
 
 use crate::describe::Contents;
 use crate::root_signature::ShaderBinding;
-use crate::{Container, DigestKind, Error, ModuleInfo, PartName};
+use crate::validate::Rule;
+use crate::{Container, Error, ModuleInfo, PartName, Remedy, Result, unwrap_container};
+use report::{REBUILD, RECOMPILE};
 
-const REBUILD: &str = "make the parts anew: `dxpack extract FILE --bitcode -o shader.bc`, \
-                       then `dxpack build shader.bc --base FILE -o FILE`";
-const RECOMPILE: &str = "compile the shader again";
-
-/// Checks a container's structure and digest, and each of its parts against its bitcode.
+/// Checks a container's structure and digest, [validates](validate()) its code, and checks each
+/// of its parts against that.
 ///
-/// It does not validate the program's instructions. Of a Shader Model 4 or 5 file it checks the
-/// structure and the digest.
+/// Of a Shader Model 4 or 5 file it checks the structure and the digest.
 ///
 /// ```
 /// let mut container = dxpack::root_signature::RootSignature::default().to_container()?;
@@ -34,96 +41,84 @@ const RECOMPILE: &str = "compile the shader again";
 /// ```
 pub fn verify(bytes: &[u8]) -> Report {
     let mut report = Report::default();
-    let container = match Container::parse(bytes) {
-        Ok(container) => container,
-        Err(error) => {
-            let help = "copy or build the file again";
-            report.fail([Fault::from_error(FaultKind::Structure, &error, help)]);
-            return report;
+    let checked = unwrap_container(bytes).and_then(|bytes| {
+        let container = Container::parse(&bytes)?;
+        let is_damaged = integrity::check(&container, &mut report);
+        if let Err(error) = check_contents(&container, &mut report) {
+            report.fail([Fault::from_error(FaultKind::Bitcode, &error, RECOMPILE).in_part(PartName::DXIL)]);
         }
-    };
-    check_digest(&container, &mut report);
-    structure::check(&container, &mut report);
-    let shader = derived::check(&container, &mut report);
-    check_decoding(&container, &mut report);
-    if !structure::is_legacy(&container) {
-        check_root_signature(&container, shader.as_ref(), &mut report);
+        if is_damaged {
+            integrity::advise_against_repair(&mut report);
+        }
+        Ok(())
+    });
+    if let Err(error) = checked {
+        report.fail([Fault::from_error(FaultKind::Structure, &error, "copy or build the file again")]);
     }
     report
 }
 
-fn check_digest(container: &Container<'_>, report: &mut Report) {
-    report.digest = container.digest_kind();
-    let usual = container.default_digest();
-    let values =
-        || [usual.compute(container.declared_bytes()), container.digest()].map(hex::encode);
-    let fault = |kind, message: &str, help, [expected, found]: [String; 2]| {
-        [Fault::new(kind, message, help).in_field("digest").with_values(expected, found)]
-    };
-    match report.digest {
-        Some(DigestKind::None) => report.fail(fault(
-            FaultKind::Unsigned,
-            "the container is unsigned, so Direct3D refuses it",
-            "`dxpack sign FILE` signs it",
-            values(),
-        )),
-        None => {
-            let [expected, found] = values();
-            let cause = "it is wrong, so the file changed after it was signed";
-            report.fail(fault(
-                FaultKind::Digest,
-                &format!("{cause}: expected {expected}, found {found}"),
-                "restore the file, or run `dxpack sign FILE` if the change was meant",
-                [expected, found],
-            ));
-        }
-        Some(DigestKind::Retail) if usual == DigestKind::Preview => report.warn(fault(
-            FaultKind::Digest,
-            "it is a retail one, but the shader model is not released yet",
-            "`dxpack sign FILE` gives it the preview digest, as DXC does",
-            values(),
-        )),
-        Some(_) => {}
+/// All that Microsoft's validator checks. An error means that the code is past a limit.
+fn check_contents(container: &Container<'_>, report: &mut Report) -> Result<()> {
+    structure::check(container, report);
+    let shader = program::check(container, report)?;
+    check_decoding(container, report);
+    if !structure::is_legacy(container) {
+        check_root_signature(container, shader.as_ref(), report);
     }
+    Ok(())
 }
 
 /// Decodes the parts that no comparison has vouched for or reported.
 fn check_decoding(container: &Container<'_>, report: &mut Report) {
+    use PartName as P;
+    let is_dxil = container.part(P::DXIL).is_some();
     for name in structure::distinct_names(container) {
         let was_compared = report.checked_against_bitcode && derived::NAMES.contains(&name);
-        let data = container.part(name).filter(|_| !was_compared);
-        let error = data.and_then(|data| Contents::decode(name, data, container.stage()).err());
-        report.fail(error.map(|error| damaged(container, name, &error)));
+        let Some(data) = container.part(name).filter(|_| !was_compared) else { continue };
+        let Err(error) = Contents::decode(name, data, container.stage()) else { continue };
+        match name {
+            // Only tools read these.
+            P::STAT | P::RDEF | P::ILDN | P::PRIV if is_dxil => {
+                report.warn([Fault { rule: None, ..damaged(container, name, &error) }]);
+            }
+            _ => report.fail([damaged(container, name, &error)]),
+        }
     }
 }
 
 fn damaged(container: &Container<'_>, name: PartName, error: &Error) -> Fault {
-    let help = if name == PartName::DXIL || structure::is_legacy(container) {
-        RECOMPILE.into()
+    let (help, remedy) = if name == PartName::DXIL || structure::is_legacy(container) {
+        (RECOMPILE, None)
     } else if derived::NAMES.contains(&name) || name == PartName::HASH {
-        REBUILD.into()
+        (REBUILD, Some(Remedy::RebuildParts))
     } else {
-        format!("replace it with `dxpack add`, or remove it: `dxpack strip FILE --part {name}`")
+        ("replace the part, or remove it", Some(Remedy::RemovePart))
     };
-    Fault { help, ..Fault::from_error(FaultKind::DamagedPart, error, "").in_part(name) }
+    let rule = match name {
+        _ if structure::is_legacy(container) => None,
+        PartName::PSV0 => Some(Rule::ContainerContentInvalid),
+        PartName::RTS0 => Some(Rule::ContainerRootSignatureIncompatible),
+        _ if derived::NAMES.contains(&name) => Some(Rule::ContainerPartMatches),
+        _ => Some(Rule::ContainerPartInvalid),
+    };
+    let fault = Fault::from_error(FaultKind::DamagedPart, error, "").in_part(name);
+    Fault { help: help.into(), remedy, rule, ..fault }
 }
 
-fn check_root_signature(
-    container: &Container<'_>,
-    shader: Option<&ModuleInfo>,
-    report: &mut Report,
-) {
+fn check_root_signature(container: &Container<'_>, shader: Option<&ModuleInfo>, report: &mut Report) {
     let Ok(Some(signature)) = container.root_signature() else { return };
-    report.fail(signature.faults().iter().map(root_signature_fault));
+    let fault = |error: &Error| root_signature_fault(error).with_rule(Rule::ContainerRootSignatureIncompatible);
+    report.fail(signature.faults().iter().map(fault));
     report.warn(signature.warnings().iter().map(root_signature_fault));
     if let Some(shader) = shader.filter(|shader| !shader.is_library()) {
         let bindings = shader.resources.iter().map(ShaderBinding::from);
-        let faults = signature.binding_faults(shader.profile, bindings);
-        report.fail(faults.map(|error| root_signature_fault(&error)));
+        report.fail(signature.binding_faults(shader.profile, bindings).map(|error| fault(&error)));
     }
 }
 
 fn root_signature_fault(error: &Error) -> Fault {
-    let help = "correct it, and store it with `dxpack add FILE --root-signature TEXT`";
-    Fault::from_error(FaultKind::RootSignature, error, help).in_part(PartName::RTS0)
+    Fault::from_error(FaultKind::RootSignature, error, "correct the root signature")
+        .in_part(PartName::RTS0)
+        .with_remedy(Remedy::ReplaceRootSignature)
 }

@@ -5,8 +5,11 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use crate::terminal::Escaped;
-use crate::validate::{Location, Rule};
-use crate::{DigestKind, Error, PartName, limits};
+use crate::validate::{Diagnostic, Location, Rule};
+use crate::{DigestKind, Error, PartName, Remedy, limits};
+
+pub(super) const REBUILD: &str = "make the parts anew from the bitcode";
+pub(super) const RECOMPILE: &str = "compile the shader again";
 
 /// The class of a [`Fault`], for programs that react to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -27,7 +30,7 @@ pub enum FaultKind {
     MisplacedPart,
     /// A part cannot be decoded.
     DamagedPart,
-    /// The bitcode cannot be read, or describes a shader that breaks a rule.
+    /// The bitcode cannot be read, or breaks a rule of validation.
     Bitcode,
     /// A part is not the one that the bitcode gives.
     Mismatch,
@@ -60,18 +63,23 @@ pub struct Fault {
     /// Where it is in the shader's code.
     #[serde(flatten)]
     pub location: Location,
+    /// The operation that does what `help` says, if there is one.
+    #[serde(skip)]
+    pub remedy: Option<Remedy>,
 }
 
 impl Fault {
     pub(super) fn new(kind: FaultKind, message: impl Display, help: impl Display) -> Self {
+        let help = help.to_string();
         Self {
+            remedy: (help == REBUILD).then_some(Remedy::RebuildParts),
             kind,
             part: None,
             field: None,
             message: message.to_string(),
             expected: None,
             found: None,
-            help: help.to_string(),
+            help,
             rule: None,
             location: Location::default(),
         }
@@ -80,7 +88,13 @@ impl Fault {
     /// `help` stands in where the error has none.
     pub(super) fn from_error(kind: FaultKind, error: &Error, help: &str) -> Self {
         let place = error.offset().map_or(String::new(), |offset| format!(" (at byte {offset})"));
-        Self::new(kind, format!("{}{place}", error.message()), error.help().unwrap_or(help))
+        let fault =
+            Self::new(kind, format!("{}{place}", error.message()), error.help().unwrap_or(help));
+        Self { remedy: error.remedy().or(fault.remedy), ..fault }
+    }
+
+    pub(super) fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
     }
 
     pub(super) fn with_rule(self, rule: Rule) -> Self {
@@ -97,6 +111,13 @@ impl Fault {
 
     pub(super) fn with_values(self, expected: impl Display, found: impl Display) -> Self {
         Self { expected: Some(expected.to_string()), found: Some(found.to_string()), ..self }
+    }
+}
+
+impl From<Diagnostic> for Fault {
+    fn from(Diagnostic { rule, message, location, help }: Diagnostic) -> Self {
+        let fault = Self::new(FaultKind::Bitcode, message, help);
+        Self { location, ..fault.in_part(PartName::DXIL).with_rule(rule) }
     }
 }
 

@@ -16,6 +16,8 @@ pub(crate) struct Flaw {
 #[derive(Default)]
 pub(crate) struct Notes {
     pub(crate) flaws: Vec<Flaw>,
+    /// Where reading stopped, if it failed.
+    pub(crate) last_node: Option<MetadataId>,
     /// The node of each of the description's entries.
     pub(crate) entry_nodes: Vec<Option<MetadataId>>,
     /// The node of each of its resources.
@@ -23,8 +25,8 @@ pub(crate) struct Notes {
 }
 
 impl Notes {
-    /// Whether the description holds no stand-in for something that the validator accepts.
-    pub(crate) fn is_exact(&self) -> bool {
-        self.flaws.iter().all(|flaw| flaw.rule.is_some())
+    /// Whether the validator accepts all of the flaws.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.flaws.iter().all(|flaw| flaw.rule.is_none())
     }
 }

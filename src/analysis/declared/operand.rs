@@ -62,11 +62,6 @@ pub(crate) struct Operand<'m> {
     holder: Option<MetadataId>,
 }
 
-#[cold]
-fn not(what: &str, expected: &str) -> Error {
-    Error::malformed(format!("{what} is not {expected}"))
-}
-
 /// Reporting.
 impl Operand<'_> {
     pub(super) fn is_validating(self) -> bool {
@@ -80,16 +75,32 @@ impl Operand<'_> {
         }
     }
 
+    /// The node to show for a fault here: the operand itself if it is a tuple.
+    fn node(self) -> Option<MetadataId> {
+        self.id.filter(|&id| self.module.metadata_tuple(id).is_some()).or(self.holder)
+    }
+
+    /// The error that ends reading, even for validation.
+    #[cold]
+    pub(super) fn unreadable(self, message: impl Into<String>) -> Error {
+        self.note(|notes, _| notes.last_node = self.node());
+        Error::malformed(message)
+    }
+
+    #[cold]
+    fn not(self, what: &str, expected: &str) -> Error {
+        self.unreadable(format!("{what} is not {expected}"))
+    }
+
     /// Reports what cannot be described. That ends packing, while validation goes on.
     #[cold]
     pub(super) fn refuse(self, rule: Option<Rule>, error: Error) -> Result<()> {
         let Some(notes) = self.notes else { return Err(error) };
-        let node = self.id.filter(|&id| self.module.metadata_tuple(id).is_some()).or(self.holder);
         let flaws = &mut notes.borrow_mut().flaws;
         // Flaws that the validator accepts must not crowd out the first one that it refuses.
         let has_room = flaws.len() < limits::FAULTS;
         if has_room || (rule.is_some() && flaws.len() < 2 * limits::FAULTS) {
-            flaws.push(Flaw { rule, node, error });
+            flaws.push(Flaw { rule, node: self.node(), error });
         }
         Ok(())
     }
@@ -129,7 +140,7 @@ impl<'m> Operand<'m> {
 
     fn operands(self, what: &str) -> Result<&'m [Option<MetadataId>]> {
         let Some(id) = self.id else { return Ok(&[]) };
-        let operands = self.module.metadata_tuple(id).ok_or_else(|| not(what, "a tuple"))?;
+        let operands = self.module.metadata_tuple(id).ok_or_else(|| self.not(what, "a tuple"))?;
         self.budget.spend(32 + 8 * operands.len()).map(|()| operands)
     }
 
@@ -152,19 +163,18 @@ impl<'m> Operand<'m> {
         let operands = self.operands(what)?;
         match operands.first_chunk::<N>() {
             Some(fields) => Ok(fields.map(|id| self.child(id))),
-            None => Err(Error::malformed(format!("{what} has {} fields, not {N}", operands.len()))),
+            None => Err(self.unreadable(format!("{what} has {} fields, not {N}", operands.len()))),
         }
     }
 
     /// Like [`fields`](Self::fields), where the validator accepts no more than `N`.
     pub(super) fn record<const N: usize>(self, what: &str) -> Result<[Self; N]> {
-        self.expect_length(what, N);
-        self.fields(what)
+        self.fields(what).inspect(|_| self.expect_length(what, N))
     }
 
     pub(super) fn expect_length(self, what: &str, expected: usize) {
         match self.id.and_then(|id| self.module.metadata_tuple(id)) {
-            Some(operands) if operands.len() != expected => {
+            Some(operands) if self.is_validating() && operands.len() != expected => {
                 self.malformed(format_args!("{what} has {} fields, not {expected}", operands.len()))
             }
             _ => {}
@@ -192,7 +202,7 @@ impl<'m> Operand<'m> {
         mut visit: impl FnMut(u32, Self) -> Result<()>,
     ) -> Result<()> {
         let (pairs, []) = self.operands(what)?.as_chunks() else {
-            return Err(not(what, "a list of tags and values"));
+            return Err(self.not(what, "a list of tags and values"));
         };
         let mut pairs = pairs.iter();
         pairs.try_for_each(|&[tag, id]| visit(self.child(tag).number("a tag")?, self.child(id)))
@@ -201,7 +211,7 @@ impl<'m> Operand<'m> {
     pub(crate) fn wide_number(self, what: &str) -> Result<u64> {
         self.id
             .and_then(|id| self.module.metadata_integer(id))
-            .ok_or_else(|| not(what, "an integer"))
+            .ok_or_else(|| self.not(what, "an integer"))
     }
 
     pub(crate) fn number(self, what: &str) -> Result<u32> {
@@ -254,12 +264,12 @@ impl<'m> Operand<'m> {
             }
             _ => None,
         });
-        float.ok_or_else(|| not(what, "a float"))
+        float.ok_or_else(|| self.not(what, "a float"))
     }
 
     pub(super) fn bytes(self, what: &str) -> Result<&'m [u8]> {
         let bytes = self.id.and_then(|id| self.module.metadata_string(id));
-        let bytes = bytes.ok_or_else(|| not(what, "a string"))?;
+        let bytes = bytes.ok_or_else(|| self.not(what, "a string"))?;
         self.budget.spend(bytes.len()).map(|()| bytes)
     }
 
@@ -294,7 +304,7 @@ impl<'m> Operand<'m> {
     /// The name of the function that this refers to. It is empty in an outline.
     pub(crate) fn function_name(self, what: &str) -> Result<String> {
         let name =
-            self.module.function_name(self.function().ok_or_else(|| not(what, "a function"))?);
+            self.module.function_name(self.function().ok_or_else(|| self.not(what, "a function"))?);
         self.budget.spend(name.len())?;
         self.decoded(name, what)
     }
@@ -302,7 +312,7 @@ impl<'m> Operand<'m> {
     /// The integers of `!{[N x iM] [...]}`.
     pub(crate) fn array<T: TryFrom<u64>>(self, what: &str) -> Result<Vec<T>> {
         let [array] = self.record(what)?;
-        let wrong = || not(what, "an array of integers");
+        let wrong = || self.not(what, "an array of integers");
         let array = array.value().ok_or_else(wrong)?;
         let length = self.module.type_of(array).and_then(|ty| self.module.member_count(ty));
         let length = crate::wire::index(length.ok_or_else(wrong)?);

@@ -178,7 +178,8 @@ impl Registers {
             components: ComponentMask::X,
             indexing: Indexing::empty(),
             interpolation: Interpolation::Constant,
-            width: Some(32),
+            // With no width it shares a register with nothing but 64-bit data.
+            width: None,
         };
         let fits = |register: &Register| {
             register.conflict_of_kind(view_id).is_none() && register.has_room(1, view_id.rank())

@@ -489,8 +489,8 @@ rules! {
         => "move the array to the next register";
     SmOpcodeInInvalidFunction: "An operation is used in the kind of function that it serves."
         => "move the call to the entry or patch-constant function that may make it";
-    SmViewIDNeedsSlot: "A pixel shader that reads SV_ViewID leaves a component of its inputs free."
-        => "use fewer inputs, and leave room in a register with constant interpolation";
+    SmViewIDNeedsSlot: "A pixel shader that reads SV_ViewID leaves an input register free."
+        => "use at most 31 input registers";
     Sm64bitRawBufferLoadStore: "Raw loads and stores have 64-bit types from shader model 6.3."
         => "move two 32-bit halves, or use shader model 6.3";
     SmRayShaderSignatures: "A ray-tracing shader has no signatures."
