@@ -18,9 +18,7 @@ pub(super) fn analyze(module: &Module, budget: &Budget) -> Result<Analysis> {
     })?;
     let source = Source::for_packing(module, budget);
     let mut analysis = declared::start(source, profile, shader_model, dxil_version)?;
-    source.decode_named(names::RESOURCES, |lists| {
-        declared::add_resources(&mut analysis, lists)
-    })?;
+    source.decode_named(names::RESOURCES, |lists| declared::add_resources(&mut analysis, lists))?;
     analysis
         .info
         .flags
@@ -66,7 +64,8 @@ pub(crate) fn has_flag(module: &Module, name: &str) -> bool {
 }
 
 fn entry(module: &Module, function: FunctionId, name: &str, stage: &[u8]) -> Result<Entry> {
-    let stage = utf8(stage, "the stage")?.parse().map_err(|error: Error| error.within("hlsl.shader"))?;
+    let stage =
+        utf8(stage, "the stage")?.parse().map_err(|error: Error| error.within("hlsl.shader"))?;
     let three_numbers = |attribute| {
         let Some(text) = module.string_attribute(function, attribute) else { return Ok(None) };
         let text = utf8(text, attribute)?;

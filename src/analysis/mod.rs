@@ -54,7 +54,10 @@ impl Analysis {
 
     /// Reads DXIL's metadata as the validator does, with stand-ins for what cannot be described.
     /// `notes` holds what was met on the way, even if reading fails.
-    pub(crate) fn for_validation(module: &Module, notes: &RefCell<Notes>) -> Result<(Self, Annotations)> {
+    pub(crate) fn for_validation(
+        module: &Module,
+        notes: &RefCell<Notes>,
+    ) -> Result<(Self, Annotations)> {
         // A node or a constant takes about four bytes of bitcode.
         let size = 4 * (module.metadata.len() + module.constants.len());
         let budget = Budget::for_input(size + module.metadata_operands.len() + module.bytes.len());
@@ -110,7 +113,9 @@ pub(crate) fn analyze_container(container: &Container<'_>) -> Result<ModuleInfo>
 pub(crate) fn group_shared_bytes(module: &Module) -> Result<u32> {
     let mut layout = None;
     let mut total = 0u64;
-    for (_, global) in module.globals.iter().filter(|(_, global)| global.address_space == GROUP_SHARED) {
+    for (_, global) in
+        module.globals.iter().filter(|(_, global)| global.address_space == GROUP_SHARED)
+    {
         let size = size_of_global(layout.get_or_insert_with(|| module.layout()), global)?;
         total = total.saturating_add(size.into());
     }

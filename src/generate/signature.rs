@@ -92,7 +92,11 @@ fn min_precision(component: ComponentType, flags: ShaderFlags) -> MinPrecision {
     }
 }
 
-pub(crate) fn system_value(kind: SemanticKind, domain: Option<TessellatorDomain>, row: u32) -> SystemValue {
+pub(crate) fn system_value(
+    kind: SemanticKind,
+    domain: Option<TessellatorDomain>,
+    row: u32,
+) -> SystemValue {
     use TessellatorDomain::{Isoline, Quad, Triangle};
     use {SemanticKind as Kind, SystemValue as Value};
     match (kind, domain) {

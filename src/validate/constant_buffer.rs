@@ -43,10 +43,15 @@ impl<'a> Rules<'a> {
             Type::Array { element, .. } => Some(element),
             _ => Some(ty).filter(|_| resource.binding.count == 1),
         });
-        let is_struct = |&ty: &TypeId| matches!(module[ty], Type::Struct { .. } | Type::Opaque { .. });
+        let is_struct =
+            |&ty: &TypeId| matches!(module[ty], Type::Struct { .. } | Type::Opaque { .. });
         let Some(contents) = contents.filter(is_struct) else {
-            let expected = if resource.binding.count == 1 { "a struct" } else { "an array of structs" };
-            self.fault(Rule::SmCBufferTemplateTypeMustBeStruct, format_args!("its symbol is not {expected}"));
+            let expected =
+                if resource.binding.count == 1 { "a struct" } else { "an array of structs" };
+            self.fault(
+                Rule::SmCBufferTemplateTypeMustBeStruct,
+                format_args!("its symbol is not {expected}"),
+            );
             return Ok(());
         };
         if resource.size_bytes > MAX_BYTES {
@@ -58,7 +63,13 @@ impl<'a> Rules<'a> {
         Ok(())
     }
 
-    fn check_struct(&mut self, ty: TypeId, layout: &StructLayout, start: u64, depth: usize) -> Result<()> {
+    fn check_struct(
+        &mut self,
+        ty: TypeId,
+        layout: &StructLayout,
+        start: u64,
+        depth: usize,
+    ) -> Result<()> {
         let depth = limits::TYPE_NESTING.check(depth + 1)?;
         self.budget.spend(1 + layout.fields.len())?;
         let module = self.cx.module;
@@ -71,15 +82,23 @@ impl<'a> Rules<'a> {
             }
             let offset = u64::from(field.offset);
             if element != ty && !offset.is_multiple_of(REGISTER_BYTES) {
-                self.fault(Rule::SmCBufferArrayOffsetAlignment, format_args!("an array starts at byte {offset}"));
+                self.fault(
+                    Rule::SmCBufferArrayOffsetAlignment,
+                    format_args!("an array starts at byte {offset}"),
+                );
                 continue;
             }
             let element_size = self.element_size(element, field);
             let stride = element_size.next_multiple_of(REGISTER_BYTES);
-            let size = count.checked_sub(1).map_or(0, |rest| rest.saturating_mul(stride).saturating_add(element_size));
+            let size = count
+                .checked_sub(1)
+                .map_or(0, |rest| rest.saturating_mul(stride).saturating_add(element_size));
             let start = start + offset;
             if offset.saturating_add(size) > layout.size.into() {
-                let message = format_args!("the field at byte {start} ends past its struct's {} bytes", layout.size);
+                let message = format_args!(
+                    "the field at byte {start} ends past its struct's {} bytes",
+                    layout.size
+                );
                 self.fault(Rule::SmCBufferElementOverflow, message);
             } else if let Some(inner) = self.annotations.get(element) {
                 for position in (0..count).take_while(|_| !inner.fields.is_empty()) {

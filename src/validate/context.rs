@@ -7,7 +7,7 @@ use super::Rule;
 use crate::analysis::Analysis;
 use crate::info::check::Subject;
 use crate::info::{Entry, ShaderModel};
-use crate::ir::{BlockId, FunctionId, GlobalId, InstructionId, Layout, MetadataId, Module, TypeId};
+use crate::ir::{BlockId, FunctionId, GlobalId, InstructionId, MetadataId, Module};
 use crate::{ModuleInfo, limits};
 
 /// The part of a module that holds a fault. Every handle converts into one.
@@ -94,19 +94,9 @@ pub(crate) struct Context<'a> {
     /// `info`, with the function of each entry and the symbol of each resource.
     pub(crate) analysis: &'a Analysis,
     pub(crate) findings: &'a Findings,
-    layout: RefCell<Option<Layout<'a>>>,
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(module: &'a Module, analysis: &'a Analysis, findings: &'a Findings) -> Self {
-        Self { module, info: &analysis.info, analysis, findings, layout: RefCell::default() }
-    }
-
-    /// The bytes that a type takes in memory, if it has a size.
-    pub(crate) fn size_of(&self, ty: TypeId) -> Option<u64> {
-        self.layout.borrow_mut().get_or_insert_with(|| self.module.layout()).alloc_size(ty).ok()
-    }
-
     /// See [`Findings::fault`].
     #[cold]
     pub(crate) fn fault(&self, rule: Rule, place: impl Into<Place>, message: impl Display) {

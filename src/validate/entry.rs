@@ -6,7 +6,7 @@ use crate::info::{
     Entry, Geometry, Hull, Mesh, SemanticKind, ShaderStage, SignatureElement, SignatureKind,
     StageMask, TessellatorDomain, TessellatorOutput, Topology, stages,
 };
-use crate::ir::FunctionId;
+use crate::ir::{FunctionId, Layout};
 
 const MAX_GEOMETRY_SCALARS: u64 = 1024;
 const MAX_PASS_THROUGH_SCALARS: u64 = 3968;
@@ -16,18 +16,25 @@ const MAX_MESH_TOTAL_BYTES: u64 = 47 * 1024;
 
 pub(super) fn check(cx: &Context<'_>) {
     let functions = &cx.analysis.entry_functions;
+    let mut layout = None;
     for (index, (entry, &function)) in cx.info.entries.iter().zip(functions).enumerate() {
         let rules = EntryRules { cx, index, entry };
         match (entry.stage, entry) {
-            (ShaderStage::Geometry, Entry { geometry: Some(geometry), .. }) => rules.geometry(geometry),
+            (ShaderStage::Geometry, Entry { geometry: Some(geometry), .. }) => {
+                rules.geometry(geometry)
+            }
             (ShaderStage::Hull, Entry { hull: Some(hull), .. }) => rules.hull(hull),
-            (ShaderStage::Domain, Entry { domain: Some(domain), .. }) => rules.factors(domain.domain),
+            (ShaderStage::Domain, Entry { domain: Some(domain), .. }) => {
+                rules.factors(domain.domain)
+            }
             (ShaderStage::Mesh, Entry { mesh: Some(mesh), .. }) => rules.mesh(mesh),
             _ => {}
         }
         match function {
             Some(function) if !cx.module[function].is_definition => rules.without_body(),
-            Some(function) if entry.stage.is_in(StageMask::RAY) => rules.ray_sizes(function),
+            Some(function) if entry.stage.is_in(StageMask::RAY) => {
+                rules.ray_sizes(function, layout.get_or_insert_with(|| cx.module.layout()));
+            }
             _ => {}
         }
     }
@@ -51,14 +58,16 @@ impl EntryRules<'_> {
 
     fn geometry(&self, geometry: &Geometry) {
         let topology = geometry.topology;
-        if !matches!(topology, Topology::PointList | Topology::LineStrip | Topology::TriangleStrip) {
+        if !matches!(topology, Topology::PointList | Topology::LineStrip | Topology::TriangleStrip)
+        {
             let message = format_args!("its output topology is {topology}");
             self.fault(Rule::SmGSValidOutputPrimitiveTopology, message);
         }
         let (vertices, each) = (geometry.max_vertices, scalars(&self.entry.outputs));
         let total = each.saturating_mul(vertices.into());
         if total > MAX_GEOMETRY_SCALARS {
-            let message = format_args!("it emits {vertices} vertices of {each} scalars, {total} in all");
+            let message =
+                format_args!("it emits {vertices} vertices of {each} scalars, {total} in all");
             self.fault(Rule::SmGSTotalOutputVertexDataRange, message);
         }
     }
@@ -67,7 +76,10 @@ impl EntryRules<'_> {
         use TessellatorDomain::Isoline;
         use TessellatorOutput::{Line, Point};
         if hull.input_control_points == 0 && !self.entry.inputs.is_empty() {
-            self.fault(Rule::SmZeroHSInputControlPointWithInput, "it has inputs, but no input control points");
+            self.fault(
+                Rule::SmZeroHSInputControlPointWithInput,
+                "it has inputs, but no input control points",
+            );
         }
         if self.has_stand_in_domain() {
             return;
@@ -112,15 +124,17 @@ impl EntryRules<'_> {
             if rows != expected || columns > 1 {
                 let signature = SignatureKind::PatchConstant;
                 let subject = Subject::Element { entry: self.index, signature, element: position };
-                let message =
-                    format_args!("it is {rows} by {columns}, but the domain {domain} has {expected} by 1");
+                let message = format_args!(
+                    "it is {rows} by {columns}, but the domain {domain} has {expected} by 1"
+                );
                 self.cx.fault(rule, subject, message);
             }
         }
     }
 
     fn mesh(&self, mesh: &Mesh) {
-        let Entry { outputs: vertices, patch_constants: primitives, payload_bytes, .. } = self.entry;
+        let Entry { outputs: vertices, patch_constants: primitives, payload_bytes, .. } =
+            self.entry;
         let registers = |elements: &[SignatureElement]| {
             let end = |element: &SignatureElement| {
                 Some(u64::from(element.location?.register) + u64::from(element.rows()))
@@ -131,7 +145,11 @@ impl EntryRules<'_> {
         let counts = [
             (Rule::SmMeshVSigRowCount, "vertex", vertex_registers),
             (Rule::SmMeshPSigRowCount, "primitive", primitive_registers),
-            (Rule::SmMeshTotalSigRowCount, "vertex and primitive", vertex_registers + primitive_registers),
+            (
+                Rule::SmMeshTotalSigRowCount,
+                "vertex and primitive",
+                vertex_registers + primitive_registers,
+            ),
         ];
         for (rule, what, count) in counts {
             if count > MAX_MESH_REGISTERS {
@@ -142,12 +160,17 @@ impl EntryRules<'_> {
         let bytes = |elements, count: u32| {
             scalars(elements).saturating_mul(4 * u64::from(count).next_multiple_of(32))
         };
-        let output = bytes(vertices, mesh.max_vertices).saturating_add(bytes(primitives, mesh.max_primitives));
+        let output = bytes(vertices, mesh.max_vertices)
+            .saturating_add(bytes(primitives, mesh.max_primitives));
         if output > MAX_MESH_OUTPUT_BYTES {
-            self.fault(Rule::SmMeshShaderOutputSize, format_args!("its outputs have {output} bytes"));
+            self.fault(
+                Rule::SmMeshShaderOutputSize,
+                format_args!("its outputs have {output} bytes"),
+            );
         }
         if output.saturating_add((*payload_bytes).into()) > MAX_MESH_TOTAL_BYTES {
-            let message = format_args!("its outputs have {output} bytes, and its payload {payload_bytes}");
+            let message =
+                format_args!("its outputs have {output} bytes, and its payload {payload_bytes}");
             self.fault(Rule::SmMeshShaderInOutSize, message);
         }
     }
@@ -160,7 +183,8 @@ impl EntryRules<'_> {
         let Some(hull) = &self.entry.hull else { return };
         let (inputs, outputs) = (hull.input_control_points, hull.output_control_points);
         if inputs < outputs {
-            let message = format_args!("it passes {inputs} control points through, but gives {outputs}");
+            let message =
+                format_args!("it passes {inputs} control points through, but gives {outputs}");
             self.fault(Rule::SmHullPassThruControlPointCountMatch, message);
         }
         let total = scalars(&self.entry.outputs).saturating_mul(outputs.into());
@@ -170,7 +194,7 @@ impl EntryRules<'_> {
         }
     }
 
-    fn ray_sizes(&self, function: FunctionId) {
+    fn ray_sizes(&self, function: FunctionId, layout: &mut Layout<'_>) {
         let Self { cx, entry, .. } = *self;
         let Some((_, parameters)) = cx.module.signature(cx.module[function].ty) else { return };
         let declared = [
@@ -180,10 +204,12 @@ impl EntryRules<'_> {
         for (&parameter, (what, declared, stages)) in parameters.iter().zip(declared) {
             let ty = cx.module.pointee(parameter).unwrap_or(parameter);
             if entry.stage.is_in(stages)
-                && let Some(size) = cx.size_of(ty)
+                && let Ok(size) = layout.alloc_size(ty)
                 && size > declared.into()
             {
-                let message = format_args!("it declares {declared} bytes of {what}, but their type has {size}");
+                let message = format_args!(
+                    "it declares {declared} bytes of {what}, but their type has {size}"
+                );
                 self.fault(Rule::SmRayShaderPayloadSize, message);
             }
         }

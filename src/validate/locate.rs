@@ -32,9 +32,13 @@ impl<'a> Locator<'a> {
         let mut printer = Printer::new(self.module);
         let diagnostic = |Finding { rule, place, mut message }| {
             if let (Place::Declared(subject), Some((analysis, _))) = (place, self.declared) {
-                message = subject.introduce(&analysis.info, Error::invalid(message)).message().into();
+                message =
+                    subject.introduce(&analysis.info, Error::invalid(message)).message().into();
             }
-            Diagnostic { location: self.location(place, &mut printer), ..Diagnostic::new(rule, message) }
+            Diagnostic {
+                location: self.location(place, &mut printer),
+                ..Diagnostic::new(rule, message)
+            }
         };
         findings.into_iter().map(diagnostic).collect()
     }
@@ -43,7 +47,9 @@ impl<'a> Locator<'a> {
         let (module, lines) = (self.module, self.origin.lines);
         match place {
             Place::Module => Location::default(),
-            Place::Global(id) => Location { line: lines.and_then(|lines| lines.global(id)), ..Location::default() },
+            Place::Global(id) => {
+                Location { line: lines.and_then(|lines| lines.global(id)), ..Location::default() }
+            }
             Place::Function(id) => Location {
                 function: Some(module.text(module[id].symbol.name).into_owned()),
                 line: lines.and_then(|lines| lines.function(id)),
@@ -104,7 +110,10 @@ impl<'a> Locator<'a> {
 }
 
 /// The instructions that remain of a function when debug information is stripped.
-fn without_debug_calls(module: &Module, function: FunctionId) -> impl Iterator<Item = InstructionId> {
+fn without_debug_calls(
+    module: &Module,
+    function: FunctionId,
+) -> impl Iterator<Item = InstructionId> {
     let is_debug = |(callee, _)| module.function_name(callee).starts_with(b"llvm.dbg.");
     module.body(function).filter(move |&id| !module.call(id).is_some_and(is_debug))
 }

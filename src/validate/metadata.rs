@@ -34,7 +34,8 @@ pub(super) fn check(cx: &Context<'_>, is_packed: bool) {
     for named in &module.named_metadata {
         if !KNOWN_NAMES.iter().chain(moved).any(|known| known.as_bytes() == &module[named.name]) {
             let first_node = module[named.nodes].first().copied().flatten();
-            let message = format_args!("the named metadata {:?} is unknown", module.text(named.name));
+            let message =
+                format_args!("the named metadata {:?} is unknown", module.text(named.name));
             cx.fault(Rule::MetaKnown, first_node, message);
         }
     }
@@ -67,7 +68,8 @@ fn check_versions(cx: &Context<'_>) {
     let newest_validator = ValidatorVersion::needed_by(newest);
     let validator = cx.info.validator();
     if !(ValidatorVersion::new(1, 0)..=newest_validator).contains(&validator) {
-        let message = format_args!("validator version {validator} is not from 1.0 to {newest_validator}");
+        let message =
+            format_args!("validator version {validator} is not from 1.0 to {newest_validator}");
         cx.fault(Rule::MetaVersionSupported, node_of(cx.module, names::VALIDATOR_VERSION), message);
     }
 

@@ -69,7 +69,9 @@ pub(crate) struct Judgement {
 pub(crate) fn bitcode(bitcode: &[u8]) -> Result<Validation> {
     match parse(bitcode) {
         Ok(parsed) => module(&parsed),
-        Err(error) if matches!(error.kind(), ErrorKind::WrongFormat | ErrorKind::LimitExceeded) => Err(error),
+        Err(error) if matches!(error.kind(), ErrorKind::WrongFormat | ErrorKind::LimitExceeded) => {
+            Err(error)
+        }
         Err(error) => Ok(Validation { faults: vec![unreadable(&error)], warnings: Vec::new() }),
     }
 }
@@ -117,7 +119,7 @@ pub(crate) fn judge(module: &Module, origin: Origin<'_>) -> Result<Judgement> {
         judgement.validation.faults = Locator::new(module, origin, None).locate(findings);
         return Ok(judgement);
     };
-    let cx = Context::new(module, &analysis, &findings);
+    let cx = Context { module, info: &analysis.info, analysis: &analysis, findings: &findings };
     let is_sound = check_description(&cx, &mut judgement) && notes.is_sound();
     metadata::check(&cx, origin.is_packed);
     entry::check(&cx);
@@ -125,14 +127,14 @@ pub(crate) fn judge(module: &Module, origin: Origin<'_>) -> Result<Judgement> {
     resource::check(&cx, &annotations)?;
     let facts = CodeFacts::gather(module, &analysis)?;
     needs::check(&cx, &facts)?;
-    drop(cx);
 
     let locator = Locator::new(module, origin, Some((&analysis, &notes)));
     judgement.validation.faults = locator.locate(findings);
     judgement.validation.warnings.extend(preview_warning(&analysis.info));
     if is_sound && origin.is_packed {
         judgement.is_approximate = !notes.flaws.is_empty();
-        judgement.info = complete(analysis.info, &facts).map_err(|error| judgement.oddities.push(error)).ok();
+        judgement.info =
+            complete(analysis.info, &facts).map_err(|error| judgement.oddities.push(error)).ok();
     }
     Ok(judgement)
 }

@@ -74,7 +74,9 @@ fn conflict(cx: &Context<'_>, entry: &Entry, rule: Rule, needs: Needs) -> Option
             format!("this takes derivatives in a group of {x} by {y} by {z} threads")
         }
         Rule::SmIncompatibleDerivInComputeShaderModel
-            if takes_derivatives && stage.is_in(stages![COMPUTE MESH AMPLIFICATION]) && !cx.has_model(6) =>
+            if takes_derivatives
+                && stage.is_in(stages![COMPUTE MESH AMPLIFICATION])
+                && !cx.has_model(6) =>
         {
             format!("this takes derivatives in a {stage} shader of shader model {model}")
         }
@@ -89,7 +91,12 @@ fn conflict(cx: &Context<'_>, entry: &Entry, rule: Rule, needs: Needs) -> Option
 }
 
 /// Reports each conflict where it arises: in the deepest function, at its first such operation.
-fn check_compatibility(cx: &Context<'_>, facts: &CodeFacts<'_>, function: FunctionId, entry: &Entry) {
+fn check_compatibility(
+    cx: &Context<'_>,
+    facts: &CodeFacts<'_>,
+    function: FunctionId,
+    entry: &Entry,
+) {
     let module = cx.module;
     let (mut is_in_entry, mut is_in_callee) = (false, false);
     for rule in CONFLICTS {
@@ -97,14 +104,20 @@ fn check_compatibility(cx: &Context<'_>, facts: &CodeFacts<'_>, function: Functi
         let Some(message) = conflict(facts.needs(function)) else { continue };
         let mut origin = function;
         let mut visited = FastSet::from_iter([function]);
-        while let Some(callee) = module.body(origin).filter_map(|id| Some(module.call(id)?.0)).find(|&callee| {
-            module[callee].is_definition && conflict(facts.needs(callee)).is_some() && visited.insert(callee)
-        }) {
+        while let Some(callee) =
+            module.body(origin).filter_map(|id| Some(module.call(id)?.0)).find(|&callee| {
+                module[callee].is_definition
+                    && conflict(facts.needs(callee)).is_some()
+                    && visited.insert(callee)
+            })
+        {
             origin = callee;
         }
         let mut calls = module.body(origin).filter_map(|id| module.dx_call(id));
-        let cause = calls.find_map(|call| Some((call.id, conflict(Needs::of_call(module, call, cx.info))?)));
-        let (place, message) = cause.map_or((Place::from(origin), message), |(id, message)| (id.into(), message));
+        let cause = calls
+            .find_map(|call| Some((call.id, conflict(Needs::of_call(module, call, cx.info))?)));
+        let (place, message) =
+            cause.map_or((Place::from(origin), message), |(id, message)| (id.into(), message));
         cx.fault(rule, place, format_args!("entry {:?}: {message}", entry.name));
         is_in_entry |= origin == function;
         is_in_callee |= origin != function;
@@ -134,10 +147,13 @@ fn check_group_shared(cx: &Context<'_>, facts: &CodeFacts<'_>) -> Result<()> {
         return Ok(());
     }
     // Each function that a stage starts, with its entry: a hull shader has two.
-    let by_name: FastMap<_, _> = module.functions.ids().map(|id| (module.function_name(id), id)).collect();
+    let by_name: FastMap<_, _> =
+        module.functions.ids().map(|id| (module.function_name(id), id)).collect();
     let mut roots = Vec::new();
-    for (index, (entry, &function)) in entries.iter().zip(&cx.analysis.entry_functions).enumerate() {
-        let patch_constants = entry.hull.as_ref().map(|hull| hull.patch_constant_function.as_bytes());
+    for (index, (entry, &function)) in entries.iter().zip(&cx.analysis.entry_functions).enumerate()
+    {
+        let patch_constants =
+            entry.hull.as_ref().map(|hull| hull.patch_constant_function.as_bytes());
         let patch_constants = patch_constants.and_then(|name| by_name.get(name).copied());
         roots.extend(function.into_iter().chain(patch_constants).map(|function| (index, function)));
     }
@@ -154,7 +170,9 @@ fn check_group_shared(cx: &Context<'_>, facts: &CodeFacts<'_>) -> Result<()> {
             Some(_) => Rule::SmExplicitTGSMSizeOnEntry,
             None => Rule::SmMaxTGSMSizeOnEntry,
         };
-        let message = format_args!("it uses {used} bytes of group-shared memory, but this {stage} shader has {limit}");
+        let message = format_args!(
+            "it uses {used} bytes of group-shared memory, but this {stage} shader has {limit}"
+        );
         cx.fault(rule, Subject::Entry(index), message);
     }
     Ok(())

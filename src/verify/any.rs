@@ -2,7 +2,7 @@
 
 use super::{Fault, FaultKind, Report};
 use crate::validate::{self, Diagnostic, Rule, Validation};
-use crate::{Container, FileKind, Result, decode_text, unwrap_container};
+use crate::{Container, FileKind, Result, TextSyntax, decode_text, unwrap_container};
 
 /// Judges a container, bitcode or `.ll` text as Microsoft's validator does.
 ///
@@ -24,7 +24,7 @@ pub fn validate(input: &[u8]) -> Result<Validation> {
     let input = unwrap_container(input)?;
     match FileKind::of(&input) {
         FileKind::Container => container(&Container::parse(&input)?),
-        FileKind::LlvmText => validate::text(&decode_text(&input)?),
+        FileKind::TextualIr => validate::text(&decode_text(&input, TextSyntax::LlvmIr)?),
         _ => validate::bitcode(&input),
     }
 }

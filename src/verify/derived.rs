@@ -15,12 +15,19 @@ pub(super) const NAMES: [PartName; 6] = {
 };
 
 /// If the description `is_approximate`, a part that differs may still be DXC's, so it only warns.
-pub(super) fn check(container: &Container<'_>, info: &ModuleInfo, is_approximate: bool, report: &mut Report) {
+pub(super) fn check(
+    container: &Container<'_>,
+    info: &ModuleInfo,
+    is_approximate: bool,
+    report: &mut Report,
+) {
     match generate::derived_parts(info) {
         Ok(expected) => Comparison { container, info, is_approximate, report }.all_parts(&expected),
         Err(error) => {
-            let fault = Fault::from_error(FaultKind::Bitcode, &error, "correct the shader's metadata");
-            let message = format!("the parts cannot be compared with the bitcode: {}", fault.message);
+            let fault =
+                Fault::from_error(FaultKind::Bitcode, &error, "correct the shader's metadata");
+            let message =
+                format!("the parts cannot be compared with the bitcode: {}", fault.message);
             report.warn([Fault { message, ..fault.with_rule(Rule::ContainerPartMatches) }]);
         }
     }
@@ -60,7 +67,9 @@ impl Comparison<'_> {
                     // RDAT holds a library's features too, so the validator does without.
                     match *name == PartName::SFI0 && self.info.is_library() {
                         true => self.report.warn([fault.in_part(*name)]),
-                        false => self.report.fail([fault.in_part(*name).with_rule(Rule::ContainerPartMissing)]),
+                        false => self
+                            .report
+                            .fail([fault.in_part(*name).with_rule(Rule::ContainerPartMissing)]),
                     }
                 }
             }
@@ -99,7 +108,8 @@ impl Comparison<'_> {
             None => "the part is unknown, and Microsoft's validator refuses it".into(),
         };
         let is_signature = name == P::PSG1 && !self.info.is_library();
-        let rule = if is_signature { Rule::ContainerPartMatches } else { Rule::ContainerPartInvalid };
+        let rule =
+            if is_signature { Rule::ContainerPartMatches } else { Rule::ContainerPartInvalid };
         let fault = Fault::new(FaultKind::MisplacedPart, message, "remove the part");
         self.report.fail([fault.in_part(name).with_rule(rule).with_remedy(Remedy::RemovePart)]);
     }

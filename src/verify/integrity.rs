@@ -36,7 +36,8 @@ pub(super) fn advise_against_repair(report: &mut Report) {
 
 fn check_digest(container: &Container<'_>, report: &mut Report) {
     let usual = container.default_digest();
-    let values = || [usual.compute(container.declared_bytes()), container.digest()].map(hex::encode);
+    let values =
+        || [usual.compute(container.declared_bytes()), container.digest()].map(hex::encode);
     let fault = |kind, message: &str, help, [expected, found]: [String; 2]| {
         let fault = Fault::new(kind, message, help).with_remedy(Remedy::Sign);
         [fault.in_field("digest").with_values(expected, found)]
@@ -69,10 +70,12 @@ fn hash_fault(container: &Container<'_>) -> Option<Fault> {
     if found.flags == HashFlags::INCLUDES_SOURCE {
         return None;
     }
-    let [expected, found] = [ShaderHash::of(&program.bitcode), found].map(|hash| hex::encode(hash.digest));
+    let [expected, found] =
+        [ShaderHash::of(&program.bitcode), found].map(|hash| hex::encode(hash.md5));
     (expected != found).then(|| {
-        let message = format!("the code is damaged or was changed: it hashes to {expected}, not {found}");
+        let message =
+            format!("the code is damaged or was changed: it hashes to {expected}, not {found}");
         let fault = Fault::new(FaultKind::Mismatch, message, FROM_SOURCE);
-        fault.in_part(PartName::HASH).in_field("digest").with_values(expected, found)
+        fault.in_part(PartName::HASH).in_field("md5").with_values(expected, found)
     })
 }

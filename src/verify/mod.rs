@@ -45,7 +45,9 @@ pub fn verify(bytes: &[u8]) -> Report {
         let container = Container::parse(&bytes)?;
         let is_damaged = integrity::check(&container, &mut report);
         if let Err(error) = check_contents(&container, &mut report) {
-            report.fail([Fault::from_error(FaultKind::Bitcode, &error, RECOMPILE).in_part(PartName::DXIL)]);
+            report
+                .fail([Fault::from_error(FaultKind::Bitcode, &error, RECOMPILE)
+                    .in_part(PartName::DXIL)]);
         }
         if is_damaged {
             integrity::advise_against_repair(&mut report);
@@ -53,7 +55,11 @@ pub fn verify(bytes: &[u8]) -> Report {
         Ok(())
     });
     if let Err(error) = checked {
-        report.fail([Fault::from_error(FaultKind::Structure, &error, "copy or build the file again")]);
+        report.fail([Fault::from_error(
+            FaultKind::Structure,
+            &error,
+            "copy or build the file again",
+        )]);
     }
     report
 }
@@ -106,9 +112,15 @@ fn damaged(container: &Container<'_>, name: PartName, error: &Error) -> Fault {
     Fault { help: help.into(), remedy, rule, ..fault }
 }
 
-fn check_root_signature(container: &Container<'_>, shader: Option<&ModuleInfo>, report: &mut Report) {
+fn check_root_signature(
+    container: &Container<'_>,
+    shader: Option<&ModuleInfo>,
+    report: &mut Report,
+) {
     let Ok(Some(signature)) = container.root_signature() else { return };
-    let fault = |error: &Error| root_signature_fault(error).with_rule(Rule::ContainerRootSignatureIncompatible);
+    let fault = |error: &Error| {
+        root_signature_fault(error).with_rule(Rule::ContainerRootSignatureIncompatible)
+    };
     report.fail(signature.faults().iter().map(fault));
     report.warn(signature.warnings().iter().map(root_signature_fault));
     if let Some(shader) = shader.filter(|shader| !shader.is_library()) {

@@ -19,7 +19,8 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) -> Result<Op
         _ => None,
     };
     let origin = Origin { is_packed: true, debug: debug.as_ref(), lines: None };
-    let Judgement { validation, info, is_approximate, oddities } = validate::judge(&module, origin)?;
+    let Judgement { validation, info, is_approximate, oddities } =
+        validate::judge(&module, origin)?;
     drop((module, debug));
     report.fail(validation.faults.into_iter().map(Fault::from));
     report.warn(validation.warnings.into_iter().map(Fault::from));
@@ -77,7 +78,8 @@ fn check_header(container: &Container<'_>, name: PartName, info: &ModuleInfo, re
         report.fail([in_program(fault.with_remedy(Remedy::RebuildParts), name)]);
     } else if let Some(stated) = stated_size(data).filter(|&stated| stated < end_of(&found, data)) {
         let end = end_of(&found, data);
-        let message = format!("the program header says {stated} bytes, but the bitcode ends at byte {end}");
+        let message =
+            format!("the program header says {stated} bytes, but the bitcode ends at byte {end}");
         let fault = Fault::new(FaultKind::DamagedPart, message, REBUILD).with_values(end, stated);
         report.warn([in_program(fault, name)]);
     }

@@ -2,7 +2,8 @@
 
 use dxpack::parts::CompilerVersion;
 use dxpack::root_signature::RootSignature;
-use dxpack::{DigestKind, Editor, Fault, FaultKind as Kind, PartName as Name, verify};
+use dxpack::validate::Rule;
+use dxpack::{DigestKind, Editor, Fault, FaultKind as Kind, PartName as Name, Remedy, verify};
 use serde_json::{Value, json};
 
 use crate::*;
@@ -20,15 +21,19 @@ fn only_fault(bytes: &[u8]) -> Fault {
 }
 
 fn change_parts(bytes: &[u8], change: impl FnOnce(&mut Vec<Value>)) -> Vec<u8> {
-    reassembled(bytes, |it| change(it["parts"].as_array_mut().unwrap())).unwrap()
+    reassembled(bytes, |json| change(json["parts"].as_array_mut().unwrap())).unwrap()
 }
 
 #[test]
-fn what_dxc_signed_has_no_fault_and_what_it_did_not_is_only_unsigned() {
+fn what_dxc_signed_has_no_fault_and_what_it_did_not_is_unsigned_and_unvalidated() {
     for (name, bytes) in goldens() {
         let report = verify(&bytes);
         assert!(report.checked_against_bitcode && report.warnings.is_empty(), "{name}: {report}");
-        let expected = if name.contains("v0_0") { vec![(Kind::Unsigned, None)] } else { vec![] };
+        let unvalidated = [(Kind::Unsigned, None), (Kind::Bitcode, Some(Name::DXIL))];
+        let expected = if name.contains("v0_0") { &unvalidated[..] } else { &[] };
+        if name.contains("v0_0") {
+            assert_eq!(report.faults[1].rule, Some(Rule::MetaVersionSupported));
+        }
         assert_eq!(found(&bytes), expected, "{name}");
     }
     assert!(verify(&fs::read(data("root_signature/rootsig_tables.dxil")).unwrap()).passed());
@@ -63,9 +68,8 @@ fn a_changed_field_is_named_with_both_values() {
         (shader, "PSV0", "/entry_name", json!("other"), "entry_name", "main"),
         (shader, "PSV0", "/inputs/0/semantic", json!("UV"), "inputs[0].semantic", "INDEX"),
         (shader, "DXIL", "/shader_model", json!("6.1"), "shader_model", "6.0"),
-        (shader, "HASH", "/md5", json!("00".repeat(16)), "md5", "9d07f85215b72693f0b34eb710c138b4"),
         ("hs_isoline", "PSG1", "/rows/1/index", json!(7), "rows[1].index", "1"),
-        ("lib_debug_info", "ILDB", "/stage", json!("pixel"), "stage", "library"),
+        ("lib_debug_info", "ILDB", "/shader_model", json!("6.0"), "shader_model", "6.3"),
         (
             "lib_subobjects",
             "RDAT",
@@ -80,8 +84,36 @@ fn a_changed_field_is_named_with_both_values() {
         assert_eq!(fault.field.as_deref(), Some(field));
         assert_eq!(fault.expected.as_deref(), Some(expected));
         assert_eq!(fault.found.as_deref(), Some(value.to_string().trim_matches('"')));
-        assert_says(fault.help, if part == "ILDB" { "--debug" } else { "--base" });
+        let remedy = if part == "ILDB" { Remedy::StripDebugInfo } else { Remedy::RebuildParts };
+        assert_eq!(fault.remedy, Some(remedy));
+        let rule = match part {
+            "DXIL" | "ILDB" => Rule::SmProgramVersion,
+            "PSV0" => Rule::ContainerContentMatches,
+            _ => Rule::ContainerPartMatches,
+        };
+        assert_eq!(fault.rule, Some(rule));
     }
+}
+
+#[track_caller]
+fn only_warning(bytes: &[u8]) -> Fault {
+    let report = verify(bytes);
+    assert!(report.passed() && report.warnings.len() == 1, "{report}");
+    report.warnings[0].clone()
+}
+
+#[test]
+fn what_the_validator_does_not_read_only_warns() {
+    let shader = golden("vs_rootsig_embedded");
+    for (part, pointer, value) in [
+        ("DXIL", "/dxil_version", json!("1.5")),
+        ("DXIL", "/stage", json!("pixel")),
+        ("HASH", "/md5", json!("00".repeat(16))),
+    ] {
+        let warning = only_warning(&with_field(&shader, part, pointer, value));
+        assert_eq!(warning.field.as_deref(), Some(&pointer[1..]));
+    }
+    assert_eq!(only_warning(&with_part(&shader, Name::ILDN, &[1, 0])).part, Some(Name::ILDN));
 }
 
 #[test]
@@ -103,7 +135,6 @@ fn no_flipped_bit_of_a_derived_part_goes_unnoticed() {
         ("hs_isoline", Name::SFI0),
         ("hs_isoline", Name::PSG1),
         ("cs_rootsig_embedded_debug", Name::PSV0),
-        ("hs_isoline", Name::HASH),
         ("lib_node_thread", Name::RDAT),
     ] {
         let bytes = golden(shader);
@@ -129,7 +160,7 @@ fn psv0_may_arrange_its_tables_freely_but_not_leave_names_unused() {
     let arranged = |strings: &[u8], offsets: [u32; 3]| {
         let strings = json!({ "table": hex::encode(strings), "offsets": offsets });
         let tables = json!([strings, { "table": "00000000", "offsets": [0, 0] }]);
-        let change = |it: &mut Value| fields(it, "PSV0")["kept"] = json!({ "tables": tables });
+        let change = |json: &mut Value| fields(json, "PSV0")["kept"] = json!({ "tables": tables });
         reassembled(&golden("vs_rootsig_embedded"), change).unwrap()
     };
     let reordered = arranged(b"\0main\0INDEX\0", [6, 0, 1]);
@@ -195,9 +226,9 @@ fn repeated_and_misplaced_parts_are_named() {
     ] {
         assert_eq!(found(&bytes), [(Kind::MisplacedPart, Some(name))]);
     }
-    let report = verify(&with_part(&shader, Name::new(*b"MINE"), b"data"));
-    assert!(report.passed());
-    assert_says(report, "warning: MINE: the part is unknown");
+    let unknown = only_fault(&with_part(&shader, Name::new(*b"MINE"), b"data"));
+    assert_eq!(unknown.rule, Some(Rule::ContainerPartInvalid));
+    assert_says(unknown, "MINE: the part is unknown");
 }
 
 #[test]
@@ -207,10 +238,13 @@ fn faults_of_structure_are_named() {
     for (bytes, cause) in [
         (bytes[..100].to_vec(), "truncated"),
         (bitcode(&bytes), "LLVM bitcode"),
-        (changed(|it| it["version"] = json!([2, 0])), "version is 2.0"),
-        (changed(|it| it["trailing"] = json!("0000")), "but the file has"),
-        (changed(|it| it["gap_at_end"] = json!("0000")), "the last part ends"),
-        (changed(|it| it["parts"][1]["gap_before"] = json!("00")), "ISG1: the part leaves a gap"),
+        (changed(|json| json["version"] = json!([2, 0])), "version is 2.0"),
+        (changed(|json| json["trailing"] = json!("0000")), "but the file has"),
+        (changed(|json| json["gap_at_end"] = json!("0000")), "the last part ends"),
+        (
+            changed(|json| json["parts"][1]["gap_before"] = json!("00")),
+            "ISG1: the part leaves a gap",
+        ),
     ] {
         let fault = only_fault(&bytes);
         assert_eq!(fault.kind, Kind::Structure);
@@ -221,7 +255,8 @@ fn faults_of_structure_are_named() {
 #[test]
 fn damaged_parts_are_named() {
     let bytes = golden("cs_rootsig_embedded_debug");
-    for name in parse(&bytes).parts().iter().map(|part| part.name()) {
+    let is_read = |name: &Name| ![Name::STAT, Name::ILDN].contains(name);
+    for name in parse(&bytes).parts().iter().map(|part| part.name()).filter(is_read) {
         assert_eq!(found(&with_part(&bytes, name, &[1, 0])), [(Kind::DamagedPart, Some(name))]);
     }
     assert_says(only_fault(&flipped(&bytes, Name::DXIL, 6)), "the program header says");
@@ -251,8 +286,8 @@ fn the_root_signature_is_checked_alone_and_against_each_binding() {
     assert_says(&report, "b2");
     assert_says(&report, "SRV(t1, space=3)");
 
-    let twice = reassembled(&shader, |it| {
-        let parameters = fields(it, "RTS0")["parameters"].as_array_mut().unwrap();
+    let twice = reassembled(&shader, |json| {
+        let parameters = fields(json, "RTS0")["parameters"].as_array_mut().unwrap();
         parameters.push(parameters[0].clone());
     });
     assert_eq!(found(&twice.unwrap()), [(Kind::RootSignature, Some(Name::RTS0))]);

@@ -12,8 +12,7 @@ use crate::info::{
     ShaderStage, SignatureElement, SignatureKind, Subobject, stages,
 };
 use crate::ir::{
-    BinaryOp, CastOp, ConstantKind, DxCall, InstructionId, Module, Op, Type, TypeId,
-    Value,
+    BinaryOp, CastOp, ConstantKind, DxCall, InstructionId, Module, Op, Type, TypeId, Value,
 };
 
 /// Flags that are a compiler's options, and not a result of the code.
@@ -94,7 +93,9 @@ fn of_signatures(entry: &Entry, info: &ModuleInfo) -> Flags {
         }
     };
     let inputs = entry.inputs.iter().map(|input| of_element(SignatureKind::Input, input));
-    inputs.chain(entry.outputs.iter().map(|output| of_element(SignatureKind::Output, output))).collect()
+    inputs
+        .chain(entry.outputs.iter().map(|output| of_element(SignatureKind::Output, output)))
+        .collect()
 }
 
 /// Gathers the flags of one function, an instruction at a time.
@@ -106,7 +107,11 @@ pub(super) struct Scan<'a, 'm> {
 }
 
 impl<'a, 'm> Scan<'a, 'm> {
-    pub(super) fn new(module: &'a Module, info: &'a ModuleInfo, handles: &'a mut Handles<'m>) -> Self {
+    pub(super) fn new(
+        module: &'a Module,
+        info: &'a ModuleInfo,
+        handles: &'a mut Handles<'m>,
+    ) -> Self {
         Self { module, info, handles, flags: info.flags & Flags::NATIVE_LOW_PRECISION }
     }
 

@@ -30,7 +30,8 @@ impl CallGraph {
                 waiting_for[caller.index()] += 1;
             }
         }
-        let mut order: Vec<_> = (0..callers.len()).filter(|&function| waiting_for[function] == 0).collect();
+        let mut order: Vec<_> =
+            (0..callers.len()).filter(|&function| waiting_for[function] == 0).collect();
         let mut done = 0;
         while let Some(&callee) = order.get(done) {
             done += 1;

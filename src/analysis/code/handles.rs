@@ -61,7 +61,9 @@ impl<'m> Handles<'m> {
         };
         let mut by_symbol: HashMap<_, Vec<_>> = HashMap::new();
         for index in 0..info.resources.len() {
-            variable(index).into_iter().for_each(|symbol| by_symbol.entry(symbol).or_default().push(index));
+            variable(index)
+                .into_iter()
+                .for_each(|symbol| by_symbol.entry(symbol).or_default().push(index));
         }
         let registers = |Resource { binding, .. }: &Resource| {
             [binding.register, binding.last(), binding.space].map(u64::from)

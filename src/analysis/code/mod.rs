@@ -16,8 +16,8 @@ use std::collections::HashMap;
 
 use super::Analysis;
 use crate::info::{
-    Entry, ResourceClass, ResourceFlags, Rule, ShaderFlags, ShaderModel,
-    ShaderStage, StageMask, stages,
+    Entry, ResourceClass, ResourceFlags, Rule, ShaderFlags, ShaderModel, ShaderStage, StageMask,
+    stages,
 };
 use crate::ir::{FunctionId, Module};
 use crate::{ModuleInfo, Result};
@@ -79,7 +79,8 @@ impl<'m> CodeFacts<'m> {
         if info.validator().has(Rule::FlagsFollowCalls) {
             graph.spread_to_callers(&mut needs, Needs::and);
         }
-        for (function, _) in module.functions.iter().filter(|(_, function)| function.is_definition) {
+        for (function, _) in module.functions.iter().filter(|(_, function)| function.is_definition)
+        {
             let needs = &mut needs[function.index()];
             *needs = finished(*needs, entries.get(&function).copied(), info);
         }

@@ -76,14 +76,17 @@ impl Annotations {
 
     fn read_list(&mut self, list: Operand<'_>, info: &ModuleInfo) -> Result<()> {
         let items: Vec<_> = list.items("a list of annotations")?.collect();
-        let Some((tag, (pairs, []))) = items.split_first().map(|(tag, rest)| (tag, rest.as_chunks()))
+        let Some((tag, (pairs, []))) =
+            items.split_first().map(|(tag, rest)| (tag, rest.as_chunks()))
         else {
             return Err(Error::malformed("a list is not a tag followed by pairs"));
         };
         let tag = tag.number("the tag of a list")?;
         let is_strict = info.dxil_version.major() == 1 && info.dxil_version.minor() >= 2;
         if is_strict && (pairs.is_empty() || ![STRUCTS, FUNCTIONS].contains(&tag)) {
-            list.malformed("a list of annotations is empty, or is of neither structs nor functions");
+            list.malformed(
+                "a list of annotations is empty, or is of neither structs nor functions",
+            );
         }
         for &[subject, annotation] in pairs {
             if tag == STRUCTS {
@@ -143,7 +146,9 @@ fn template_arguments(extras: Operand<'_>) -> Result<()> {
             match kind.number("the kind of a template's argument")? {
                 TYPE if value.value().is_some() => Ok(()),
                 INTEGER => value.wide_number("a template's argument").map(drop),
-                _ => Err(Error::malformed("a template's argument is neither a type nor an integer")),
+                _ => {
+                    Err(Error::malformed("a template's argument is neither a type nor an integer"))
+                }
             }
         })
     })

@@ -71,7 +71,12 @@ pub(super) fn add(analysis: &mut Analysis, node: Operand<'_>, is_first: bool) ->
 }
 
 /// Shader models 6.6 and 6.7 have a tag for one size, and later ones a tag for a range.
-fn check_wave_tag(info: &ModuleInfo, tag: EntryTag, sizes: Operand<'_>, is_second: bool) -> Result<()> {
+fn check_wave_tag(
+    info: &ModuleInfo,
+    tag: EntryTag,
+    sizes: Operand<'_>,
+    is_second: bool,
+) -> Result<()> {
     if !sizes.is_validating() {
         return Ok(());
     }
@@ -94,7 +99,10 @@ fn check_wave_tag(info: &ModuleInfo, tag: EntryTag, sizes: Operand<'_>, is_secon
     };
     let mut numbers = sizes.items("the wave size")?;
     if numbers.len() != expected {
-        sizes.fault(rule, format_args!("the wave size has {} numbers, not {expected}", numbers.len()));
+        sizes.fault(
+            rule,
+            format_args!("the wave size has {} numbers, not {expected}", numbers.len()),
+        );
     } else if numbers.any(|number| number.value().is_none()) {
         sizes.fault(Rule::SmWaveSizeNeedsConstantOperands, "a wave size is not a constant");
     } else if !is_range && (has_ranges || model < ShaderModel::new(6, 6)) {
@@ -108,7 +116,7 @@ fn check_wave_tag(info: &ModuleInfo, tag: EntryTag, sizes: Operand<'_>, is_secon
 fn wave_size_range(sizes: Operand<'_>) -> Result<Option<WaveSize>> {
     let fields = sizes.numbers("the wave size")?;
     match fields {
-        [0, 0, 0] | [1.., 1.., _] | [1.., 0, 0] => {}
+        [0, 0, 0] | [(1..), (1..), _] | [(1..), 0, 0] => {}
         [0, max, preferred] => sizes.fault(
             Rule::SmWaveSizeAllZeroWhenUndefined,
             format_args!("there is no smallest wave size, but {max} is the largest and {preferred} is preferred"),
@@ -126,7 +134,10 @@ fn set_property(entry: &mut Entry, tag: EntryTag, value: Operand<'_>) -> Result<
         EntryTag::Flags => {
             entry.flags = ShaderFlags::from_bits_retain(value.wide_number("the flags")?)
         }
-        EntryTag::Stage => entry.stage = value.code_or("the stage", Some(Rule::SmIncompatibleStage), ShaderStage::Library)?,
+        EntryTag::Stage => {
+            entry.stage =
+                value.code_or("the stage", Some(Rule::SmIncompatibleStage), ShaderStage::Library)?
+        }
         EntryTag::NumThreads => entry.num_threads = Some(value.numbers("numthreads")?),
         EntryTag::PayloadBytes => entry.payload_bytes = value.number("the payload size")?,
         EntryTag::AttributeBytes => entry.attribute_bytes = value.number("the attribute size")?,
@@ -138,9 +149,7 @@ fn set_property(entry: &mut Entry, tag: EntryTag, value: Operand<'_>) -> Result<
             let [lanes] = value.numbers("the wave size")?;
             entry.wave_size = WaveSize::from_fields([lanes, 0, 0]);
         }
-        EntryTag::WaveSizeRange => {
-            entry.wave_size = wave_size_range(value)?
-        }
+        EntryTag::WaveSizeRange => entry.wave_size = wave_size_range(value)?,
         EntryTag::Geometry => entry.geometry = Some(geometry(value)?),
         EntryTag::Hull => entry.hull = Some(hull(value)?),
         EntryTag::Domain => {
@@ -202,7 +211,11 @@ fn hull(state: Operand<'_>) -> Result<Hull> {
     Ok(Hull {
         patch_constant_function: function.function_name("the patch-constant function")?,
         domain: tessellator_domain(domain)?,
-        partitioning: partitioning.code_or("the partitioning", partitioning_rule, Partitioning::Integer)?,
+        partitioning: partitioning.code_or(
+            "the partitioning",
+            partitioning_rule,
+            Partitioning::Integer,
+        )?,
         output: output.code_or("the output primitive", output_rule, TessellatorOutput::Point)?,
         input_control_points: inputs.number("the input control points")?,
         output_control_points: outputs.number("the output control points")?,

@@ -26,14 +26,13 @@ pub(super) fn analyze(source: Source<'_>) -> Result<Analysis> {
         Error::malformed(format!("the module has {} but no {name}", names::ENTRY_POINTS))
             .with_help("DXIL needs dx.version and dx.shaderModel too")
     };
-    let (profile, shader_model) =
-        source.decode_named(names::SHADER_MODEL, profile)?
-            .ok_or_else(|| missing(names::SHADER_MODEL))?;
-    let [major, minor] =
-        source.decode_named(names::DXIL_VERSION, version)?
-            .ok_or_else(|| missing(names::DXIL_VERSION))?;
-    let mut analysis =
-        start(source, profile, shader_model, DxilVersion::new(major, minor))?;
+    let (profile, shader_model) = source
+        .decode_named(names::SHADER_MODEL, profile)?
+        .ok_or_else(|| missing(names::SHADER_MODEL))?;
+    let [major, minor] = source
+        .decode_named(names::DXIL_VERSION, version)?
+        .ok_or_else(|| missing(names::DXIL_VERSION))?;
+    let mut analysis = start(source, profile, shader_model, DxilVersion::new(major, minor))?;
 
     let entries = source.named(names::ENTRY_POINTS);
     limits::ENTRIES.check(entries.len())?;
@@ -50,8 +49,7 @@ pub(super) fn analyze(source: Source<'_>) -> Result<Analysis> {
     let info = &mut analysis.info;
     if let (false, [entry]) = (info.is_library(), info.entries.as_mut_slice()) {
         let decode = |node| signature::dependencies(node, entry.stage, info.flags);
-        entry.dependencies =
-            source.decode_named(names::VIEW_ID_STATE, decode)?.flatten();
+        entry.dependencies = source.decode_named(names::VIEW_ID_STATE, decode)?.flatten();
     }
     Ok(analysis)
 }
@@ -65,15 +63,16 @@ pub(super) fn start(
 ) -> Result<Analysis> {
     let validator = source.decode_named(names::VALIDATOR_VERSION, version)?;
     let root_signature = |node: Operand<'_>| node.array("the root signature");
-    let root_signature =
-        source.decode_named(names::ROOT_SIGNATURE, root_signature)?;
+    let root_signature = source.decode_named(names::ROOT_SIGNATURE, root_signature)?;
     let subobjects = source.named(names::SUBOBJECTS).map(subobjects::subobject);
     let info = ModuleInfo {
         profile,
         dxil_version,
         validator_version: validator.map(|[major, minor]| ValidatorVersion::new(major, minor)),
         root_signature: root_signature.unwrap_or_default(),
-        subobjects: subobjects.collect::<Result<_>>().map_err(|error| error.within(names::SUBOBJECTS))?,
+        subobjects: subobjects
+            .collect::<Result<_>>()
+            .map_err(|error| error.within(names::SUBOBJECTS))?,
         ..ModuleInfo::library(shader_model)
     };
     Ok(Analysis { info, entry_functions: Vec::new(), symbols: Vec::new() })

@@ -3,14 +3,18 @@
 use super::Operand;
 use crate::Result;
 use crate::info::names::{EntryTag, IoTag, RecordTag};
-use crate::info::{ComponentType, DispatchGridField, Entry, Node, NodeId, NodeIo, NodeIoFlags, NodeLaunch};
+use crate::info::{
+    ComponentType, DispatchGridField, Entry, Node, NodeId, NodeIo, NodeIoFlags, NodeLaunch,
+};
 
 pub(super) fn set_property(entry: &mut Entry, tag: EntryTag, value: Operand<'_>) -> Result<()> {
     let node = entry.node.get_or_insert_with(|| Box::new(Node::new(NodeLaunch::Broadcasting)));
     let grid =
         || Result::<_>::Ok(Some(value.numbers("a dispatch grid")?).filter(|grid| *grid != [0; 3]));
     match tag {
-        EntryTag::NodeLaunch => node.launch = value.code_or("the launch type", None, NodeLaunch::Broadcasting)?,
+        EntryTag::NodeLaunch => {
+            node.launch = value.code_or("the launch type", None, NodeLaunch::Broadcasting)?
+        }
         EntryTag::NodeIsProgramEntry => node.is_program_entry = value.boolean("the entry flag")?,
         EntryTag::NodeId => node.id = id(value)?,
         EntryTag::NodeSharesInputOf => node.shares_input_of = id(value)?,
@@ -72,7 +76,11 @@ fn set_record(io: &mut NodeIo, tag: RecordTag, value: Operand<'_>) -> Result<()>
             let [offset, component_type, components] = value.record("SV_DispatchGrid")?;
             io.dispatch_grid = Some(DispatchGridField {
                 offset: offset.number("the offset of SV_DispatchGrid")?,
-                component_type: component_type.code_or("the type of SV_DispatchGrid", None, ComponentType::U32)?,
+                component_type: component_type.code_or(
+                    "the type of SV_DispatchGrid",
+                    None,
+                    ComponentType::U32,
+                )?,
                 components: components.number("the components of SV_DispatchGrid")?,
             });
         }

@@ -249,7 +249,12 @@ impl<'m> Operand<'m> {
     }
 
     /// An unknown number breaks `rule`, and validation goes on with the stand-in.
-    pub(super) fn code_or<E: Coded>(self, what: &str, rule: Option<Rule>, stand_in: E) -> Result<E> {
+    pub(super) fn code_or<E: Coded>(
+        self,
+        what: &str,
+        rule: Option<Rule>,
+        stand_in: E,
+    ) -> Result<E> {
         let number = self.number(what)?;
         let refused = || self.refuse(rule, unknown(what, number)).map(|()| stand_in);
         E::with_code(number).map_or_else(refused, Ok)

@@ -2,9 +2,12 @@
 
 use super::Operand;
 use crate::analysis::Analysis;
-use crate::info::names::{BufferTag, ViewTag};
 use crate::info::check::Rule;
-use crate::info::{Binding, ComponentType, FeedbackKind, Resource, ResourceClass, ResourceFlags, ResourceKind, SamplerKind};
+use crate::info::names::{BufferTag, ViewTag};
+use crate::info::{
+    Binding, ComponentType, FeedbackKind, Resource, ResourceClass, ResourceFlags, ResourceKind,
+    SamplerKind,
+};
 use crate::ir::{Module, Type, TypeId, Value};
 use crate::{Error, Result, limits};
 
@@ -106,13 +109,15 @@ fn view(class: ResourceClass, kind: ResourceKind, node: Operand<'_>) -> Result<R
             ViewTag::ComponentType if value.number("the component type")? == 0 => {}
             ViewTag::ComponentType => {
                 let rule = kind.needs_component_type().then_some(Rule::SmInvalidResourceCompType);
-                let component_type = value.code_or("the component type", rule, ComponentType::F32)?;
+                let component_type =
+                    value.code_or("the component type", rule, ComponentType::F32)?;
                 view.component_type = Some(component_type);
             }
             ViewTag::Stride => view.size_bytes = value.number("the stride")?,
             ViewTag::FeedbackKind => {
                 let rule = kind.is_feedback().then_some(Rule::SmInvalidSamplerFeedbackType);
-                view.feedback_kind = value.code_or("the feedback kind", rule, FeedbackKind::MinMip)?;
+                view.feedback_kind =
+                    value.code_or("the feedback kind", rule, FeedbackKind::MinMip)?;
             }
             ViewTag::Atomic64 => view.flags.set(ResourceFlags::ATOMIC64, value.boolean("a flag")?),
             ViewTag::ReorderCoherent => {

@@ -1,12 +1,13 @@
 //! An entry's signatures, and the dependencies between them.
 
 use super::Operand;
-use crate::info::names::ElementTag;
 use crate::code::Coded;
 use crate::info::check::Rule;
+use crate::info::names::ElementTag;
 use crate::info::{
-    self, ComponentType, Interpolation, ModuleInfo, ComponentMask, Dependencies, DependencyTable, Entry, Location, ScalarSet, SemanticKind,
-    ShaderFlags, ShaderStage, SignatureElement, SignatureKind, TableShape,
+    self, ComponentMask, ComponentType, Dependencies, DependencyTable, Entry, Interpolation,
+    Location, ModuleInfo, ScalarSet, SemanticKind, ShaderFlags, ShaderStage, SignatureElement,
+    SignatureKind, TableShape,
 };
 use crate::wire::{index, narrow};
 use crate::{Error, Result};
@@ -18,7 +19,11 @@ const TOO_MANY_ROWS: u32 = 64;
 /// The property by which DXC's high-level IR ties an element to a variable.
 const SYMBOL_TAG: u32 = 1;
 
-pub(super) fn read_all(entry: &mut Entry, signatures: Operand<'_>, info: &ModuleInfo) -> Result<()> {
+pub(super) fn read_all(
+    entry: &mut Entry,
+    signatures: Operand<'_>,
+    info: &ModuleInfo,
+) -> Result<()> {
     // Only the comparison with PSV0 tells the validator that an element's rows lack indices.
     let is_in_psv = !info.is_library() && info.validator().has(info::Rule::PsvSignatures);
     let rule_for_indices = is_in_psv.then_some(Rule::ContainerContentMatches);
@@ -42,7 +47,9 @@ fn element(node: Operand<'_>, rule_for_indices: Option<Rule>) -> Result<Signatur
     }
     let location = match (register.optional_number("the first register")?, column) {
         (None, _) => None,
-        (Some(register), column) => Some(Location { register, column: column.byte("the first column")? }),
+        (Some(register), column) => {
+            Some(Location { register, column: column.byte("the first column")? })
+        }
     };
     let mut element = SignatureElement {
         semantic: name.name("a semantic")?,
@@ -73,7 +80,8 @@ fn element(node: Operand<'_>, rule_for_indices: Option<Rule>) -> Result<Signatur
         node.refuse(rule_for_indices, Error::invalid(message))?;
         invent_indices(&mut element, rows.min(TOO_MANY_ROWS));
     }
-    properties.pairs("an element's properties", |tag, value| set_property(&mut element, tag, value))?;
+    properties
+        .pairs("an element's properties", |tag, value| set_property(&mut element, tag, value))?;
     Ok(element)
 }
 

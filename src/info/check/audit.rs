@@ -20,10 +20,13 @@ impl Subject {
     pub(crate) fn introduce(self, info: &ModuleInfo, error: Error) -> Error {
         match self {
             Self::Module => error,
-            Self::Entry(entry) => error.within(format_args!("entry {:?}", info.entries[entry].name)),
+            Self::Entry(entry) => {
+                error.within(format_args!("entry {:?}", info.entries[entry].name))
+            }
             Self::Element { entry, signature, element } => {
                 let element = &info.entries[entry].signature(signature)[element];
-                Self::Entry(entry).introduce(info, error.within(format_args!("{signature} {element}")))
+                Self::Entry(entry)
+                    .introduce(info, error.within(format_args!("{signature} {element}")))
             }
             Self::Resource(resource) => error.within(&info.resources[resource]),
         }

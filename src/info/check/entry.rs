@@ -20,7 +20,12 @@ pub(super) fn check(info: &ModuleInfo, index: usize, audit: &mut Audit) {
     }
     if let Some(geometry) = &entry.geometry {
         let (vertices, instances) = (geometry.max_vertices, geometry.instances);
-        audit.within(Rule::SmGSOutputVertexCountRange, "the maximum vertex count", vertices, 0..=1024);
+        audit.within(
+            Rule::SmGSOutputVertexCountRange,
+            "the maximum vertex count",
+            vertices,
+            0..=1024,
+        );
         audit.within(Rule::SmGSInstanceCountRange, "the instance count", instances, 1..=32);
     }
     if let Some(hull) = &entry.hull {
@@ -32,7 +37,12 @@ pub(super) fn check(info: &ModuleInfo, index: usize, audit: &mut Audit) {
     }
     if let Some(mesh) = &entry.mesh {
         let (vertices, primitives) = (mesh.max_vertices, mesh.max_primitives);
-        audit.within(Rule::SmMeshShaderMaxVertexCount, "the maximum vertex count", vertices, 0..=256);
+        audit.within(
+            Rule::SmMeshShaderMaxVertexCount,
+            "the maximum vertex count",
+            vertices,
+            0..=256,
+        );
         let rule = Rule::SmMeshShaderMaxPrimitiveCount;
         audit.within(rule, "the maximum primitive count", primitives, 0..=256);
     }
@@ -52,8 +62,18 @@ fn check_presence(entry: &Entry, audit: &mut Audit) {
     let stage = entry.stage;
     // To the validator a missing property is all zeros, which breaks the rule that is given here.
     let required = [
-        ("numthreads", entry.num_threads.is_some(), StageMask::GROUPED, Some(Rule::SmThreadGroupChannelRange)),
-        ("geometry properties", entry.geometry.is_some(), StageMask::GEOMETRY, Some(Rule::SmGSInstanceCountRange)),
+        (
+            "numthreads",
+            entry.num_threads.is_some(),
+            StageMask::GROUPED,
+            Some(Rule::SmThreadGroupChannelRange),
+        ),
+        (
+            "geometry properties",
+            entry.geometry.is_some(),
+            StageMask::GEOMETRY,
+            Some(Rule::SmGSInstanceCountRange),
+        ),
         ("hull properties", entry.hull.is_some(), StageMask::HULL, Some(Rule::SmValidDomain)),
         ("domain properties", entry.domain.is_some(), StageMask::DOMAIN, Some(Rule::SmValidDomain)),
         ("mesh properties", entry.mesh.is_some(), StageMask::MESH, None),
@@ -66,7 +86,12 @@ fn check_presence(entry: &Entry, audit: &mut Audit) {
         }
     }
     let optional = [
-        ("a wave size", entry.wave_size.is_some(), stages![COMPUTE NODE], Some(Rule::SmWaveSizeOnComputeOrNode)),
+        (
+            "a wave size",
+            entry.wave_size.is_some(),
+            stages![COMPUTE NODE],
+            Some(Rule::SmWaveSizeOnComputeOrNode),
+        ),
         ("a payload", entry.payload_bytes != 0, PAYLOAD, None),
         ("hit attributes", entry.attribute_bytes != 0, stages![ANY_HIT CLOSEST_HIT], None),
         ("a group-shared limit", entry.group_shared_limit.is_some(), StageMask::GROUPED, None),
@@ -103,8 +128,10 @@ fn check_hull(hull: &Hull, audit: &mut Audit) {
     audit.within(Rule::SmOutputControlPointCountRange, what, count, fewest..=MAX_CONTROL_POINTS);
     let factor = hull.max_tess_factor;
     if !(1.0..=64.0).contains(&factor) {
-        let message = format!("the maximum tessellation factor is {factor}, but must be from 1 to 64");
-        audit.report((!factor.is_nan()).then_some(Rule::MetaMaxTessFactor), Error::invalid(message));
+        let message =
+            format!("the maximum tessellation factor is {factor}, but must be from 1 to 64");
+        audit
+            .report((!factor.is_nan()).then_some(Rule::MetaMaxTessFactor), Error::invalid(message));
     }
 }
 

@@ -47,7 +47,8 @@ fn check_references(info: &ModuleInfo, function: &LibraryFunction, audit: &mut A
     for (what, used, count) in lists {
         if let Some(index) = used.iter().find(|&&index| index >= count) {
             let name = &function.name;
-            let message = format!("function {name:?} uses {what} {index}, but the module has {count}");
+            let message =
+                format!("function {name:?} uses {what} {index}, but the module has {count}");
             audit.report(None, Error::invalid(message));
         }
     }

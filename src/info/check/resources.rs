@@ -68,6 +68,9 @@ fn check_one(info: &ModuleInfo, resource: &Resource, audit: &mut Audit) {
     } else if !is_left_to_linker && binding.last() < binding.register {
         let message =
             format!("its {} registers overflow the last register, {}", binding.count, u32::MAX);
-        audit.report(None, Error::invalid(message).with_help("shorten the range, or make it unbounded"));
+        audit.report(
+            None,
+            Error::invalid(message).with_help("shorten the range, or make it unbounded"),
+        );
     }
 }

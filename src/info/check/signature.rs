@@ -27,7 +27,8 @@ pub(super) fn check(info: &ModuleInfo, entry_index: usize, audit: &mut Audit) {
         for (position, element) in elements.iter().enumerate() {
             audit.subject = Subject::Element { entry: entry_index, signature, element: position };
             let streams = 0..=if has_streams { 3 } else { 0 };
-            let has_stream = audit.within(Rule::SmStreamIndexRange, "the stream", element.stream, streams);
+            let has_stream =
+                audit.within(Rule::SmStreamIndexRange, "the stream", element.stream, streams);
             let location = check_element(entry.point(signature), element, audit);
             if let Some(location) = location.filter(|_| has_stream) {
                 occupy(&mut taken[index(element.stream)], element, location, audit);
@@ -53,13 +54,19 @@ fn check_element(
         audit.report(Rule::SmSemantic, Error::invalid(message));
     }
     audit.within(None, "the usage mask", element.usage.bits().into(), 0..=0xF);
-    audit.within(None, "the dynamic-indexing mask", element.dynamically_indexed.bits().into(), 0..=0xF);
+    audit.within(
+        None,
+        "the dynamic-indexing mask",
+        element.dynamically_indexed.bits().into(),
+        0..=0xF,
+    );
 
     // The validator accepts an element with no rows or no columns.
     let rule = Rule::MetaSignatureOutOfRange;
     let (rows, columns) = (element.rows(), element.columns);
     let has_rows = audit.within((rows != 0).then_some(rule), "the row count", rows, 1..=REGISTERS);
-    let has_columns = audit.within((columns != 0).then_some(rule), "the column count", columns, 1..=4);
+    let has_columns =
+        audit.within((columns != 0).then_some(rule), "the column count", columns, 1..=4);
     let location = element.location?;
     let rows_fit = (has_rows || rows == 0)
         && audit.within(rule, "the first register", location.register, 0..=REGISTERS - rows);

@@ -2,6 +2,7 @@
 
 use super::Outcome;
 use super::case::Case;
+use crate::validate::Diagnostic;
 
 /// A broken rule, and the line of the case's text that it is reported at.
 struct Fault {
@@ -11,8 +12,13 @@ struct Fault {
 }
 
 fn faults(case: &Case) -> Outcome<Vec<Fault>> {
-    case.module()?;
-    Err("there is no validator yet".into())
+    let validation = crate::validate::text(&case.text).map_err(|error| case.describe(&error))?;
+    let fault = |Diagnostic { rule, message, location, .. }| Fault {
+        rule: rule.to_string(),
+        line: location.line,
+        message,
+    };
+    Ok(validation.faults.into_iter().map(fault).collect())
 }
 
 pub(super) fn run(case: &Case) -> Outcome {

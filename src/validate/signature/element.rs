@@ -87,7 +87,9 @@ impl<'a> Element<'a> {
         if is_pixel_output && self.point.kind == SignatureKind::Output && self.role.is_none() {
             self.fault(Rule::SmPSOutputSemantic, "a pixel shader cannot output it");
         }
-        let Some(kind) = self.meaning().filter(|&kind| kind != SemanticKind::Arbitrary) else { return };
+        let Some(kind) = self.meaning().filter(|&kind| kind != SemanticKind::Arbitrary) else {
+            return;
+        };
         self.check_type(kind);
         match kind {
             SemanticKind::Target => self.check_target(),
@@ -107,7 +109,9 @@ impl<'a> Element<'a> {
             self.fault(Rule::MetaIntegerInterpMode, format_args!("it is of type {ty}, but {mode}"));
         }
         let (expected, rule) = match (self.point.stage, self.point.kind) {
-            (ShaderStage::Mesh, PatchConstant) => (Interpolation::Constant, Rule::SmConstantInterpMode),
+            (ShaderStage::Mesh, PatchConstant) => {
+                (Interpolation::Constant, Rule::SmConstantInterpMode)
+            }
             (ShaderStage::Vertex, Input) | (ShaderStage::Pixel, Output) | (_, PatchConstant) => {
                 (Interpolation::Undefined, Rule::SmNoInterpMode)
             }
@@ -122,7 +126,8 @@ impl<'a> Element<'a> {
         match (self.role, self.location) {
             (None | Some(Interpretation::NotInSignature), _) => {}
             (Some(Interpretation::NotPacked), Some(Location { register, .. })) => {
-                let message = format_args!("it takes no register, but is given register {register}");
+                let message =
+                    format_args!("it takes no register, but is given register {register}");
                 self.fault(Rule::MetaSemanticShouldNotBeAllocated, message);
             }
             (Some(role), None) if role.takes_register() => {
@@ -172,7 +177,10 @@ impl<'a> Element<'a> {
             | Kind::StencilRef
             | Kind::ShadingRate => (matches!(ty, U16 | U32) && columns == 1, "one u32"),
             Kind::DomainLocation => return,
-            _ => return self.fault(Rule::MetaSemaKindValid, format_args!("no signature lists {kind}")),
+            _ => {
+                return self
+                    .fault(Rule::MetaSemaKindValid, format_args!("no signature lists {kind}"));
+            }
         };
         if !fits {
             let message = format_args!("it is {columns} of {ty}, but {kind} is {expected}");
@@ -184,7 +192,10 @@ impl<'a> Element<'a> {
                 self.fault(Rule::MetaBarycentricsInterpolation, message);
             }
             if columns != 3 {
-                self.fault(Rule::MetaBarycentricsFloat3, format_args!("it has {columns} components"));
+                self.fault(
+                    Rule::MetaBarycentricsFloat3,
+                    format_args!("it has {columns} components"),
+                );
             }
         }
     }
@@ -196,7 +207,10 @@ impl<'a> Element<'a> {
         }
         let Some(Location { register, column }) = self.location else { return };
         if (register..=u32::MAX).zip(&self.indices).any(|(register, &index)| register != index) {
-            self.fault(Rule::SmPSTargetIndexMatchesRow, format_args!("it is in register {register}"));
+            self.fault(
+                Rule::SmPSTargetIndexMatchesRow,
+                format_args!("it is in register {register}"),
+            );
         }
         if column != 0 {
             self.fault(Rule::SmPSTargetCol0, format_args!("it starts at column {column}"));

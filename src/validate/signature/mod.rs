@@ -92,11 +92,16 @@ impl Stream {
             Some(Kind::Arbitrary) => {}
             Some(Kind::ClipDistance | Kind::CullDistance) => self.add_distances(element),
             Some(Kind::Barycentrics) => self.add_barycentrics(element),
-            Some(kind) if kind.is_depth() && self.system_values.iter().any(|kind| kind.is_depth()) => {
+            Some(kind)
+                if kind.is_depth() && self.system_values.iter().any(|kind| kind.is_depth()) =>
+            {
                 element.fault(Rule::SmPSMultipleDepthSemantic, "an earlier element is a depth too");
             }
             Some(kind) if self.system_values.contains(&kind) => {
-                element.fault(Rule::MetaDuplicateSysValue, format_args!("an earlier element is {kind} too"));
+                element.fault(
+                    Rule::MetaDuplicateSysValue,
+                    format_args!("an earlier element is {kind} too"),
+                );
             }
             Some(kind) => self.system_values.push(kind),
         }
@@ -112,7 +117,10 @@ impl Stream {
             }
         }
         if self.distance_registers.len() > MAX_DISTANCE_REGISTERS {
-            element.fault(Rule::MetaClipCullMaxRows, "with it the distances take more than two registers");
+            element.fault(
+                Rule::MetaClipCullMaxRows,
+                "with it the distances take more than two registers",
+            );
         }
         self.distances = self.distances.saturating_add(element.columns);
         if self.distances > MAX_DISTANCES {
@@ -123,8 +131,10 @@ impl Stream {
 
     fn add_barycentrics(&mut self, element: &Element<'_>) {
         use Interpolation::{NoPerspective, NoPerspectiveCentroid, NoPerspectiveSample};
-        let has_perspective =
-            !matches!(element.interpolation, NoPerspective | NoPerspectiveCentroid | NoPerspectiveSample);
+        let has_perspective = !matches!(
+            element.interpolation,
+            NoPerspective | NoPerspectiveCentroid | NoPerspectiveSample
+        );
         if self.barycentrics.contains(&has_perspective) {
             let how = if has_perspective { "with" } else { "without" };
             let message = format_args!("an earlier element has barycentrics {how} perspective too");
@@ -144,7 +154,10 @@ fn check_conservative_depth(cx: &Context<'_>, index: usize, entry: &Entry) {
     if let Some(depth) = depth.filter(|&depth| depth != SemanticKind::Depth)
         && !entry.runs_per_sample()
         && let Some(position) = inputs.filter(|input| input.kind == SemanticKind::Position).last()
-        && !matches!(position.interpolation, Undefined | NoPerspectiveCentroid | NoPerspectiveSample)
+        && !matches!(
+            position.interpolation,
+            Undefined | NoPerspectiveCentroid | NoPerspectiveSample
+        )
     {
         let mode = position.interpolation;
         let message = format_args!("its interpolation is {mode}, but the shader writes {depth}");

@@ -100,7 +100,8 @@ impl Register {
 
     /// Whether so many adjacent columns would take the rank.
     fn has_room(&self, columns: usize, rank: Rank) -> bool {
-        (0..=4 - columns).any(|first| (first..first + columns).all(|column| self.takes(column, rank)))
+        (0..=4 - columns)
+            .any(|first| (first..first + columns).all(|column| self.takes(column, rank)))
     }
 
     fn place(&mut self, row: Row) {
@@ -124,12 +125,14 @@ impl Registers {
     /// registers are passed over, since `info::check` reports those.
     pub(super) fn add(&mut self, element: &Element<'_>) {
         let role = element.role.filter(|role| role.takes_register());
-        let (Some(role), Some(Location { register: first, column })) = (role, element.location) else {
+        let (Some(role), Some(Location { register: first, column })) = (role, element.location)
+        else {
             return;
         };
         let count = index(element.rows());
         let registers = self.0.get_mut(index(first)..).and_then(|rest| rest.get_mut(..count));
-        let Some(registers) = registers.filter(|_| column.saturating_add(element.columns) <= 4) else {
+        let Some(registers) = registers.filter(|_| column.saturating_add(element.columns) <= 4)
+        else {
             return;
         };
         let has_16_bits = element.cx.info.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION);
@@ -162,7 +165,10 @@ impl Registers {
             match columns(element.register_mask()).find(|&column| !register.takes(column, rank)) {
                 Some(column) if register.is_out_of_order(column, rank) => {
                     let rule = Rule::MetaSignatureIllegalComponentOrder;
-                    return report(offset, Conflict { rule, cause: "would be out of order with it" });
+                    return report(
+                        offset,
+                        Conflict { rule, cause: "would be out of order with it" },
+                    );
                 }
                 Some(_) => return,
                 None => {}

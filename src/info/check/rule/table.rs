@@ -286,7 +286,7 @@ rules! {
     InstrExtractValue: "`extractvalue` takes the result of an operation or of `cmpxchg`."
         => "split the aggregate into scalars";
     InstrTGSMRaceCond: "All threads do not store differing values to one group-shared address."
-        => "let one thread store, or use an atomic";
+        => never "the validator takes no value to differ between threads";
     InstrAttributeAtVertexNoInterpolation: "An input that is read at a vertex is not interpolated."
         => "give the input constant interpolation";
     InstrCreateHandleImmRangeID: "A handle's range ID is a constant."
