@@ -1,0 +1,109 @@
+//! The reflection of Shader Model 6, which is a module's metadata.
+//!
+//! Analysis gives the resources and entries, which `bindings` and `entry` put in Direct3D's terms.
+//! Each buffer's symbol has an LLVM type. `annotations` adds what that type lacks (names, offsets
+//! in constant buffers, signs, matrix order), and `types` and `buffers` join the two. Before
+//! validator 1.5 metadata does not say what is used, so `reads` asks the code.
+
+mod annotations;
+mod bindings;
+mod buffers;
+mod entry;
+mod library;
+mod reads;
+mod types;
+
+pub(crate) use annotations::{FieldTag, STRUCT_ANNOTATIONS, metadata_names};
+pub(crate) use entry::Counter;
+pub(crate) use reads::Reads;
+
+use self::buffers::Buffers;
+use self::library::Function;
+use super::buffer::BufferKind;
+use super::limits;
+use super::shader::{Reflection, Source};
+use crate::analysis::{self, Analysis, Operand};
+use crate::info::{ResourceClass, Rule};
+use crate::ir::{Depth, Module};
+use crate::parts::RuntimeData;
+use crate::{Error, Result};
+
+/// Reads function bodies only where metadata and RDAT leave something unsaid.
+pub(super) fn reflect(
+    bitcode: &[u8],
+    source: Source,
+    runtime_data: Option<&RuntimeData>,
+) -> Result<Reflection> {
+    let outline = Module::read(bitcode, Depth::Outline)?;
+    outline.require_llvm_3_7()?;
+    let analysis = Analysis::declared(&outline, bitcode.len())?;
+    let info = &analysis.info;
+    if !info.is_library() && info.validator().has(Rule::UsageMasks) {
+        return describe(&outline, &analysis, bitcode.len(), source, None);
+    }
+    drop(outline);
+    // A library's entries are known by their functions' names, which an outline lacks.
+    let module = Module::parse(bitcode)?;
+    let mut analysis = match runtime_data {
+        Some(_) => Analysis::declared(&module, bitcode.len())?,
+        None => Analysis::complete(&module, bitcode.len())?,
+    };
+    if !analysis.info.validator().has(Rule::UsageMasks) {
+        analysis::fill_usage(&module, &mut analysis);
+    }
+    describe(&module, &analysis, bitcode.len(), source, runtime_data)
+}
+
+/// For each constant buffer, whether the code reads each of its variables.
+pub(crate) fn constants_in_use(
+    module: &Module,
+    analysis: &Analysis,
+    size: usize,
+) -> Result<Vec<Vec<bool>>> {
+    let buffers = Buffers::read(module, analysis, &limits::budget(size))?;
+    let constant = buffers.in_order().filter(|buffer| buffer.kind == BufferKind::Constant);
+    Ok(constant.map(|buffer| buffer.variables.iter().map(|each| each.used).collect()).collect())
+}
+
+fn describe(
+    module: &Module,
+    analysis: &Analysis,
+    size: usize,
+    source: Source,
+    runtime_data: Option<&RuntimeData>,
+) -> Result<Reflection> {
+    let (info, budget) = (&analysis.info, limits::budget(size));
+    let buffers = Buffers::read(module, analysis, &budget)?;
+    let resources = bindings::all(info);
+    let stripped = resources.iter().any(|resource| resource.name.is_empty())
+        || buffers.in_order().any(|buffer| buffer.lacks_layout());
+
+    let shaders = if info.is_library() {
+        let functions = match runtime_data {
+            Some(runtime_data) => Function::from_runtime_data(info, runtime_data)?,
+            None => Function::from_code(info),
+        };
+        library::shaders(info, functions, &resources, &buffers, &budget)?
+    } else {
+        let entry = info.entry().ok_or_else(|| Error::malformed("a shader must have one entry"))?;
+        let mut shader = entry::shader(info, entry);
+        entry::add_counts(&mut shader, module, &budget)?;
+        let in_part_order = ResourceClass::PART_ORDER.map(|class| info.resources_of(class));
+        shader.resources =
+            in_part_order.into_iter().flatten().map(|(at, _)| resources[at].clone()).collect();
+        (shader.other_buffers, shader.buffers) =
+            buffers.in_order().cloned().partition(|buffer| buffer.kind == BufferKind::Raw);
+        vec![shader]
+    };
+
+    let identity = Operand::named(module, &budget, metadata_names::IDENTITY).next();
+    let creator = identity.and_then(|node| node.fields::<1>("").ok()?[0].text("").ok());
+    Ok(Reflection {
+        source,
+        creator: creator.unwrap_or_default().to_owned(),
+        compile_flags: 0,
+        stripped,
+        library: info.is_library(),
+        shaders,
+    })
+}
