@@ -12,7 +12,7 @@ use crate::ir::Module;
 use crate::limits::Budget;
 use crate::parts::{MinPrecision, RegisterType, SignatureRow};
 use crate::reflect::shader::{Shader, patch};
-use crate::{ModuleInfo, Result};
+use crate::{Error, ModuleInfo, Result};
 
 /// `D3D_FEATURE_LEVEL_12_0`, which Direct3D reports for all of Shader Model 6.
 pub(super) const FEATURE_LEVEL: u32 = 0xC000;
@@ -139,7 +139,8 @@ pub(super) fn add_counts(shader: &mut Shader, module: &Module, budget: &Budget) 
         }
         Ok(())
     };
-    Operand::decode_named(module, budget, metadata_names::COUNTERS, decode).map(drop)
+    let list = Operand::named(module, budget, metadata_names::COUNTERS).next();
+    list.map_or(Ok(()), decode).map_err(|error: Error| error.within(metadata_names::COUNTERS))
 }
 
 fn total_for(shader: &mut Shader, counter: Counter) -> Option<&mut u32> {
