@@ -97,6 +97,15 @@ pub(crate) const GROUP_SHARED_VARIABLES: Limit =
 pub(crate) const VARIABLE_EDGES: Limit =
     Limit::new("branches that a function's variables are live across, summed over them", 1 << 20);
 
+// Passes.
+pub(crate) const INLINED_INSTRUCTIONS: Limit = Limit::new("instructions from inlining", 1 << 20);
+
+/// For a function of this many instructions.
+pub(crate) fn phi_operands(instructions: usize) -> Limit {
+    let max = instructions.saturating_mul(16).saturating_add(1 << 20);
+    Limit::new("phi operands for a function's variables", max)
+}
+
 /// Bounds what an input decodes to, since its records can all share one long name or list.
 pub(crate) struct Budget(std::cell::Cell<usize>);
 

@@ -1,6 +1,7 @@
 //! Flat storage, and the typed handles and ranges that point into it.
 //!
-//! Nothing is ever removed, so a handle stays valid for the life of its module.
+//! Only `Module::retain_symbols` removes anything, so other handles stay valid for the life of
+//! their module.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};

@@ -36,6 +36,7 @@ pub(crate) struct AttributeKind(pub(crate) u32);
 
 impl AttributeKind {
     pub(crate) const NO_DUPLICATE: Self = Self(12);
+    pub(crate) const NO_INLINE: Self = Self(14);
     pub(crate) const NO_RETURN: Self = Self(17);
     pub(crate) const NO_UNWIND: Self = Self(18);
     pub(crate) const READ_NONE: Self = Self(20);
@@ -49,6 +50,11 @@ impl Module {
     /// Those on the function itself, not on its result or parameters.
     pub(crate) fn function_attributes(&self, function: FunctionId) -> &[Attribute] {
         self[function].attributes.map_or(&[], |list| &self[self[list].function])
+    }
+
+    pub(crate) fn has_function_flag(&self, function: FunctionId, kind: AttributeKind) -> bool {
+        let mut attributes = self.function_attributes(function).iter();
+        attributes.any(|attribute| matches!(*attribute, Attribute::Flag(flag) if flag == kind))
     }
 
     /// The value of an attribute such as `"hlsl.shader"="compute"`.

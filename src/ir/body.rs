@@ -174,6 +174,13 @@ impl Module {
         self.unlink(block);
     }
 
+    /// Tells a function's blocks that it has a new handle.
+    pub(super) fn adopt_blocks(&mut self, function: FunctionId) {
+        for block in Vec::from_iter(self.blocks_of(function)) {
+            self[block].links.parent = Some(function);
+        }
+    }
+
     /// An instruction that is in no block yet.
     pub(crate) fn add_instruction(
         &mut self,

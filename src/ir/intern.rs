@@ -28,6 +28,13 @@ impl Module {
         self.interned.get_or_insert_default()
     }
 
+    /// Drops the keys that may hold the handle of a global or a function.
+    pub(super) fn forget_interned_symbols(&mut self) {
+        let interned = self.interned();
+        interned.constants.retain(|(_, _, operands), _| operands.is_empty());
+        interned.metadata.retain(|key, _| matches!(key, MetadataKey::String(_)));
+    }
+
     /// The handle of the first type that is equal to `ty`, which is `id` if there is none yet.
     pub(crate) fn first_equal_type(&mut self, mut ty: Type, id: TypeId) -> TypeId {
         let (name, members) = match &mut ty {

@@ -4,11 +4,13 @@
 // handle: `module[id]` for one item, `module[list]` for a slice. The reader checks every handle,
 // so indexing cannot fail.
 
+mod alias;
 mod arena;
 mod attributes;
 mod body;
 pub(crate) mod codes;
 mod dx_op;
+mod float;
 mod graph;
 mod instruction;
 mod intern;
@@ -16,6 +18,7 @@ mod layout;
 mod metadata;
 mod module;
 mod read;
+mod remove;
 mod side_table;
 mod symbol;
 #[cfg(test)]
@@ -30,6 +33,7 @@ pub(crate) use arena::{Arena, Id, List};
 pub(crate) use attributes::*;
 pub(crate) use body::Position;
 pub(crate) use dx_op::*;
+pub(crate) use float::FloatFormat;
 pub(crate) use graph::*;
 pub(crate) use instruction::*;
 pub(crate) use layout::Layout;

@@ -17,6 +17,13 @@ pub(crate) enum Value {
 }
 
 impl Value {
+    pub(crate) fn as_instruction(self) -> Option<InstructionId> {
+        match self {
+            Self::Instruction(id) => Some(id),
+            _ => None,
+        }
+    }
+
     pub(crate) fn as_constant(self) -> Option<ConstantId> {
         match self {
             Self::Constant(id) => Some(id),

@@ -14,9 +14,10 @@ mod tree;
 
 pub use tree::{Metadata, Node, Symbol};
 
-use crate::analysis::{self, Analysis, CodeFacts};
-use crate::info::{Dependencies, Rule, ShaderFlags, ValidatorVersion};
+use crate::analysis::{self, Analysis, CodeFacts, Strictness};
+use crate::info::{Rule, ShaderFlags, ValidatorVersion};
 use crate::ir::{Module, Value};
+use crate::passes::{self, Passes};
 use crate::{Error, ModuleInfo, Result};
 
 /// Analyses a module that was read from `size` bytes, translates the result, and prepares it.
@@ -25,6 +26,23 @@ pub(crate) fn lower(
     size: usize,
     validator: Option<ValidatorVersion>,
 ) -> Result<ModuleInfo> {
+    let analysis = analyze(module, size, validator)?;
+    finish(module, analysis, Strictness::AsDxc)
+}
+
+/// [`lower`], with all the passes before it. LLVM's verifier must accept the module.
+pub(crate) fn optimize(
+    module: &mut Module,
+    size: usize,
+    validator: Option<ValidatorVersion>,
+) -> Result<ModuleInfo> {
+    let mut analysis = analyze(module, size, validator)?;
+    analysis.info.entries.iter_mut().for_each(|entry| entry.dependencies = None);
+    transform(module, analysis, Passes::Optimize)
+}
+
+/// What the module declares, for the validator that it is to be lowered for.
+fn analyze(module: &Module, size: usize, validator: Option<ValidatorVersion>) -> Result<Analysis> {
     let mut analysis = Analysis::declared(module, size)?;
     let info = &mut analysis.info;
     let before = info.validator();
@@ -40,8 +58,7 @@ pub(crate) fn lower(
     if !before.has(Rule::UsageMasks) && info.validator().has(Rule::UsageMasks) {
         analysis::fill_usage(module, &mut analysis);
     }
-    let lacks_dependencies = !before.has(Rule::PsvSignatures);
-    finish(module, analysis, lacks_dependencies)
+    Ok(analysis)
 }
 
 /// What a compiler chooses about the DXIL that is made of its code.
@@ -49,6 +66,7 @@ pub(crate) fn lower(
 pub(crate) struct Choices {
     /// Two resources may be the same memory.
     pub(crate) may_alias: bool,
+    pub(crate) passes: Passes,
 }
 
 /// Makes DXIL of a module that holds only code. `symbols` stand for `info`'s resources.
@@ -60,27 +78,38 @@ pub(crate) fn lower_with(
 ) -> Result<()> {
     let functions = emit::functions_by_name(module);
     let entry_functions =
-        info.entries.iter().map(|it| functions.get(it.name.as_bytes()).copied()).collect();
+        info.entries.iter().map(|entry| functions.get(entry.name.as_bytes()).copied()).collect();
     let mut described = info.clone();
     described.flags.set(ShaderFlags::RESOURCES_MAY_NOT_ALIAS, !choices.may_alias);
-    let mut analysis = Analysis { info: described, entry_functions, symbols: symbols.to_vec() };
-    analysis::fill_usage(module, &mut analysis);
-    *info = finish(module, analysis, true)?;
+    let analysis = Analysis { info: described, entry_functions, symbols: symbols.to_vec() };
+    *info = transform(module, analysis, choices.passes)?;
     Ok(())
 }
 
-/// With `lacks_dependencies`, an entry that declares none gets conservative ones.
-fn finish(
-    module: &mut Module,
-    mut analysis: Analysis,
-    lacks_dependencies: bool,
-) -> Result<ModuleInfo> {
+fn transform(module: &mut Module, mut analysis: Analysis, passes: Passes) -> Result<ModuleInfo> {
+    require_bodies(module, &analysis)?;
+    passes::run(module, &mut analysis, passes)?;
+    analysis::fill_usage(module, &mut analysis);
+    finish(module, analysis, Strictness::Sound)
+}
+
+fn require_bodies(module: &Module, analysis: &Analysis) -> Result<()> {
     for (entry, function) in analysis.info.entries.iter().zip(&analysis.entry_functions) {
         if !function.is_some_and(|function| module[function].is_definition) {
             return Err(Error::invalid(format!("entry {:?} has no body", entry.name))
                 .with_help("define the function in this module"));
         }
     }
+    Ok(())
+}
+
+/// An entry that states no dependencies gets those of its code.
+fn finish(
+    module: &mut Module,
+    mut analysis: Analysis,
+    strictness: Strictness,
+) -> Result<ModuleInfo> {
+    require_bodies(module, &analysis)?;
     prepare::prepare(module, &analysis.info);
     analysis.info.group_shared_bytes = analysis::group_shared_bytes(module)?;
     analysis::fill_payload_sizes(module, &mut analysis)?;
@@ -91,10 +120,11 @@ fn finish(
     facts.mark_atomics(info);
     if info.is_library() {
         facts.describe_library(info)?;
-    } else if lacks_dependencies {
+    } else {
         let reads_view_id = info.flags.contains(ShaderFlags::VIEW_ID);
         for entry in info.entries.iter_mut().filter(|entry| entry.dependencies.is_none()) {
-            entry.dependencies = Some(Dependencies::conservative(entry, reads_view_id));
+            entry.dependencies =
+                Some(analysis::dependencies(module, entry, reads_view_id, strictness));
         }
     }
     info.check()?;

@@ -1,1 +1,143 @@
-//! Transformations of a module, one to a file.
+//! Transformations of code, one to a file. [`run`] holds their order.
+//!
+//! Calls are inlined first. Each function then goes through rounds: variables are split into
+//! scalars and promoted to SSA values, one walk folds, simplifies and merges instructions, dead
+//! code goes, and the control flow is simplified. Last, handles leave phis and selects, and the
+//! resources and symbols that nothing uses are removed.
+//!
+//! Every pass takes a body that LLVM's verifier accepts and leaves one, in time that grows in
+//! step with it. None adds an edge to the control flow or copies a block within a function, so
+//! the flow stays reducible, and the same lanes meet at each barrier, derivative and wave
+//! operation. Floating-point code that lacks the `fast` flag keeps its exact results.
+
+mod algebra;
+mod bounds;
+mod common;
+mod control_flow;
+mod dead_code;
+mod edit;
+mod fold;
+mod fold_operations;
+mod forward;
+mod globals;
+mod handles;
+mod inline;
+mod normalize;
+mod phi_placement;
+mod pointers;
+mod promote;
+mod resources;
+mod rewrite;
+mod selects;
+mod split;
+mod symbols;
+
+pub(crate) use dead_code::remove_dead_code;
+pub(crate) use promote::promote_variables;
+
+use crate::Result;
+use crate::analysis::Analysis;
+use crate::ir::{FunctionId, Module};
+use rewrite::Rewrites;
+
+/// How much is done to a module's code. Each level includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Passes {
+    /// Removes the declarations and globals that no code uses, which the validator refuses.
+    #[default]
+    Tidy,
+    /// Inlines calls, promotes variables, and takes handles out of phis, selects and memory.
+    Legalize,
+    Optimize,
+}
+
+/// What one round exposes, the next takes. Later rounds than these find next to nothing.
+const ROUNDS: usize = 8;
+
+/// `analysis` loses the resources that are removed, and follows the renumbering of symbols.
+pub(crate) fn run(module: &mut Module, analysis: &mut Analysis, passes: Passes) -> Result<()> {
+    if passes >= Passes::Legalize {
+        let entries = symbols::entry_functions(module, analysis);
+        normalize::normalize(module);
+        let calls = inline::Inliner::new(module, &entries, analysis.info.is_library())?;
+        if passes == Passes::Optimize {
+            // What is removed before a function is copied need not be removed from each copy.
+            calls.copied_often().try_for_each(|callee| simplify(module, callee, passes))?;
+        }
+        let functions = calls.inline_all(module)?;
+        if passes == Passes::Optimize {
+            globals::simplify_globals(module, &functions, &entries);
+        }
+        for function in functions {
+            simplify(module, function, passes)?;
+            if handles::legalize_handles(module, function, &analysis.info)? {
+                simplify(module, function, passes)?;
+            }
+            control_flow::lay_out_blocks(module, function);
+        }
+    }
+    symbols::remove_unused(module, analysis, passes);
+    Ok(())
+}
+
+fn simplify(module: &mut Module, function: FunctionId, passes: Passes) -> Result<()> {
+    let mut size = usize::MAX;
+    for _ in 0..ROUNDS {
+        split::split_and_promote(module, function)?;
+        if passes < Passes::Optimize {
+            control_flow::merge_blocks(module, function);
+            break;
+        }
+        rewrite::rewrite(module, function, Rewrites::all());
+        remove_dead_code(module, function);
+        let is_flow_simpler = control_flow::simplify_control_flow(module, function);
+        let before = std::mem::replace(&mut size, module.body(function).count());
+        let has_variables = || pointers::allocas(module, function).next().is_some();
+        let is_worth_a_round = before.saturating_sub(size) > size / 64;
+        if !(is_worth_a_round && (is_flow_simpler || has_variables())) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Runs one pass by the name that file tests call it.
+#[cfg(test)]
+pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
+    if let Some(passes) = [("legalize", Passes::Legalize), ("optimize", Passes::Optimize)]
+        .into_iter()
+        .find_map(|(level, passes)| (level == name).then_some(passes))
+    {
+        let mut analysis = Analysis::declared(module, module.memory())?;
+        return run(module, &mut analysis, passes);
+    }
+    normalize::normalize(module);
+    let functions = Vec::from_iter(symbols::definitions(module));
+    let entries = Vec::from_iter(
+        functions
+            .iter()
+            .copied()
+            .filter(|&function| module[function].symbol.linkage == crate::ir::Linkage::External),
+    );
+    match name {
+        "inline" => {
+            return inline::Inliner::new(module, &entries, false)?.inline_all(module).map(drop);
+        }
+        "globals" => globals::simplify_globals(module, &functions, &entries),
+        _ => {
+            for function in functions {
+                match name {
+                    "promote" => split::split_and_promote(module, function)?,
+                    "fold" => rewrite::rewrite(module, function, Rewrites::FOLD),
+                    "algebra" => rewrite::rewrite(module, function, Rewrites::ALGEBRA),
+                    "common" => rewrite::rewrite(module, function, Rewrites::COMMON),
+                    "forward" => rewrite::rewrite(module, function, Rewrites::FORWARD),
+                    "dead-code" => remove_dead_code(module, function),
+                    "control-flow" => _ = control_flow::simplify_control_flow(module, function),
+                    _ => panic!("there is no pass {name:?}"),
+                }
+            }
+        }
+    }
+    Ok(())
+}

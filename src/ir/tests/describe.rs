@@ -110,11 +110,20 @@ impl Describer<'_> {
             Value::Metadata(node) => return self.node(node),
             Value::Constant(id) => id,
         };
+        // LLVM has one form for a zero, and one for an array of plain numbers.
+        let bits = |&member: &Value| match module.constant(member)? {
+            ConstantKind::Integer(bits) | ConstantKind::Float(bits) => Some(bits),
+            _ => None,
+        };
         let kind = match module[id].kind {
             ConstantKind::Data(numbers) | ConstantKind::WideInteger(numbers) => {
                 format!("{:?}", &module[numbers])
             }
-            ConstantKind::Aggregate(members) => self.values(members),
+            ConstantKind::Aggregate(_) if is_zero(module, value) => "Null".into(),
+            ConstantKind::Aggregate(members) => {
+                let numbers: Option<Vec<_>> = module[members].iter().map(bits).collect();
+                numbers.map_or_else(|| self.values(members), |numbers| format!("{numbers:?}"))
+            }
             ConstantKind::Expression { op, operands } => {
                 format!("{op:?}({})", self.values(operands))
             }
@@ -205,5 +214,15 @@ impl Describer<'_> {
         let (ty, operands) = (self.ty(instruction.ty), self.values(instruction.operands));
         let attachments = self.attachments(notes.attachments);
         format!("{} = {ty} {op} {operands} {location:?} {attachments}", self.text(notes.name))
+    }
+}
+
+pub(super) fn is_zero(module: &Module, value: Value) -> bool {
+    match module.constant(value) {
+        Some(ConstantKind::Null | ConstantKind::Integer(0) | ConstantKind::Float(0)) => true,
+        Some(ConstantKind::Aggregate(members)) => {
+            module[members].iter().all(|&member| is_zero(module, member))
+        }
+        _ => false,
     }
 }

@@ -105,7 +105,10 @@ impl Generator<'_> {
             }
             (_, Type::Array { .. } | Type::Struct { .. }) => {
                 let members = [0, 1].map(|at| self.constant(member(self, at)));
-                ConstantKind::Aggregate(self.module.add_list(members))
+                match members.iter().all(|&member| super::describe::is_zero(&self.module, member)) {
+                    true => ConstantKind::Null,
+                    false => ConstantKind::Aggregate(self.module.add_list(members)),
+                }
             }
             _ => ConstantKind::Null,
         };

@@ -124,7 +124,8 @@ fn what_nothing_refers_to_is_dropped_and_what_is_equal_is_merged() {
     });
     module.set_named_metadata("twins", &twins);
     let read = rewritten(&module);
-    assert_eq!((read.types.len(), read.constants.len(), read.metadata.len()), (1, 1, 2));
+    // The second type is `metadata`, which every module has.
+    assert_eq!((read.types.len(), read.constants.len(), read.metadata.len()), (2, 1, 2));
 }
 
 #[test]

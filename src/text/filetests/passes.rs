@@ -1,23 +1,16 @@
-//! `; test: pass NAME...` runs passes in turn, and matches the result with the check lines.
+//! `; test: pass NAME...` runs passes in turn, and matches the result with the check lines. A
+//! pass that refuses the module has its error matched instead.
 
 use super::case::Case;
 use super::{Outcome, checks, printed};
-use crate::Result;
-use crate::ir::Module;
-
-type Pass = fn(&mut Module) -> Result<()>;
-
-const PASSES: &[(&str, Pass)] = &[];
 
 pub(super) fn run(case: &Case, names: &[&str]) -> Outcome {
-    let mut module = case.module()?;
-    for name in names {
-        let pass = PASSES.iter().find(|(known, _)| known == name);
-        let (_, pass) = pass.ok_or_else(|| format!("there is no pass {name:?}"))?;
-        pass(&mut module).map_err(|error| format!("{name}: {error}"))?;
-    }
     if !checks::are_in(case) {
         return Err("it has no check lines".into());
     }
-    checks::run(case, &printed(&module)?)
+    let mut module = case.module()?;
+    match names.iter().try_for_each(|name| crate::passes::run_named(&mut module, name)) {
+        Ok(()) => checks::run(case, &printed(&module)?),
+        Err(error) => checks::run(case, &format!("error: {error}")),
+    }
 }

@@ -1,0 +1,111 @@
+//! Small questions and edits that several passes share.
+
+use crate::ir::{
+    Alignment, BlockId, Cfg, ConstantKind, FastMap, FunctionId, InstructionId, Module, Op,
+    Position, Type, TypeId, Value,
+};
+
+impl Module {
+    /// Makes an instruction and places it. It takes its source line from the one beside it.
+    pub(super) fn emit(
+        &mut self,
+        position: Position,
+        op: Op,
+        ty: TypeId,
+        operands: impl IntoIterator<Item = Value>,
+    ) -> InstructionId {
+        let instruction = self.add_instruction(op, ty, operands);
+        self.insert(position, instruction);
+        if let Position::Before(beside) | Position::After(beside) = position
+            && let Some(location) = self.notes(beside).location
+        {
+            self.notes_mut(instruction).location = Some(location);
+        }
+        instruction
+    }
+
+    pub(super) fn emit_alloca(&mut self, position: Position, pointee: TypeId) -> InstructionId {
+        let ty = self.intern_type(Type::Pointer { pointee, address_space: 0 });
+        let one = self.intern_integer(32, 1);
+        self.emit(position, Op::Alloca { alignment: Alignment::default() }, ty, [one])
+    }
+
+    pub(super) fn emit_jump(&mut self, position: Position, target: BlockId) {
+        let (targets, void) = (self.add_list([target]), self.intern_type(Type::Void));
+        self.emit(position, Op::Branch { targets }, void, []);
+    }
+
+    /// Makes a terminator go to one block alone. The phis of the others are left as they are.
+    pub(super) fn make_jump(&mut self, terminator: InstructionId, target: BlockId) {
+        self.emit_jump(Position::Before(terminator), target);
+        self.remove(terminator);
+    }
+
+    /// Where a block goes if it ends in an unconditional branch.
+    pub(super) fn jump_target(&self, block: BlockId) -> Option<BlockId> {
+        match self[self.terminator(block)?].op {
+            Op::Branch { targets } if targets.len() == 1 => Some(self[targets][0]),
+            _ => None,
+        }
+    }
+
+    /// The width of a scalar integer type of at most 64 bits.
+    pub(super) fn integer_width(&self, ty: TypeId) -> Option<u32> {
+        match self[ty] {
+            Type::Integer(bits @ 1..=64) => Some(bits),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_undef(&self, value: Value) -> bool {
+        self.constant(value) == Some(ConstantKind::Undef)
+    }
+
+    /// Whether it is one of DXIL's own structs, such as a handle, which code cannot take apart.
+    pub(super) fn is_dx_struct(&self, ty: TypeId) -> bool {
+        self.struct_name(ty).is_some_and(|name| name.starts_with(b"dx.types."))
+    }
+
+    /// Renames the blocks that the function's phis come from.
+    pub(super) fn rename_incoming(
+        &mut self,
+        function: FunctionId,
+        new: &FastMap<BlockId, BlockId>,
+    ) {
+        let phis = self.blocks_of(function).flat_map(|block| self.phis(block));
+        for list in Vec::from_iter(phis.map(|phi| self[phi].op.incoming_blocks())) {
+            for block in &mut self[list] {
+                *block = new.get(block).copied().unwrap_or(*block);
+            }
+        }
+    }
+
+    /// Removes the blocks that control cannot reach, and from each phi the values of edges that
+    /// are gone. Gives the graph of what is left.
+    pub(crate) fn remove_unreachable_blocks(&mut self, function: FunctionId) -> Cfg {
+        let mut cfg = Cfg::new(self, function);
+        if !cfg.unreachable_blocks().is_empty() {
+            cfg.unreachable_blocks().iter().for_each(|&block| self.remove_block(block));
+            cfg = Cfg::new(self, function);
+        }
+        for &block in cfg.reverse_postorder() {
+            let sources = cfg.predecessors(block);
+            let stale = self.phis(block).filter(|&phi| self[phi].operands.len() != sources.len());
+            for phi in Vec::from_iter(stale) {
+                let values = FastMap::from_iter(self.incoming(phi));
+                let kept = sources.iter().filter_map(|from| Some((*from, *values.get(from)?)));
+                self.set_incoming(phi, &Vec::from_iter(kept));
+            }
+        }
+        cfg
+    }
+}
+
+/// The bits that an integer of this width has. The width is 1 to 64.
+pub(super) fn all_ones(width: u32) -> u64 {
+    u64::MAX >> (64 - width)
+}
+
+pub(super) fn sign_extended(value: u64, width: u32) -> i64 {
+    (value << (64 - width)).cast_signed() >> (64 - width)
+}
