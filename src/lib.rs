@@ -120,7 +120,8 @@ pub fn lower(bitcode: &[u8], validator: Option<info::ValidatorVersion>) -> Resul
 /// [`lower`], after optimising the code: calls are inlined, variables promoted, constants folded,
 /// and dead code and unused resources removed.
 pub fn optimize(bitcode: &[u8], validator: Option<info::ValidatorVersion>) -> Result<Vec<u8>> {
-    let mut module = ir::Module::parse(bitcode)?;
+    let bitcode = package::as_bitcode(bitcode)?;
+    let mut module = ir::Module::parse(&bitcode)?;
     metadata::optimize(&mut module, bitcode.len(), validator)?;
     module.to_bitcode()
 }
