@@ -28,7 +28,7 @@ use super::{
     Argument, Attributes, Block, Constant, Instruction, Metadata, MetadataKind, Module, Type,
     TypeId, Value,
 };
-use crate::bitstream::Stream;
+use crate::bitstream::{Stream, fold_sign};
 use crate::{Error, Result};
 
 /// The encoding in which an instruction's operands count back from the instruction.
@@ -171,14 +171,6 @@ impl<'m> Writer<'m> {
 
 fn characters(text: &[u8]) -> impl Iterator<Item = u64> {
     text.iter().copied().map(u64::from)
-}
-
-/// Moves the sign of a two's complement number to its lowest bit.
-fn fold_sign(number: u64) -> u64 {
-    match number >> 63 {
-        0 => number << 1,
-        _ => number.wrapping_neg() << 1 | 1,
-    }
 }
 
 fn wrong_operands() -> Error {
