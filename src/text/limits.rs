@@ -13,3 +13,5 @@ pub(super) const NESTING: Limit = Limit::new("levels of nested types, constants 
 pub(super) const STATEMENTS: Limit = Limit::new("definitions in LLVM assembly", 1 << 20);
 /// One instruction or node that a message quotes is cut to about this many bytes.
 pub(super) const EXCERPT_BYTES: usize = 1000;
+/// The comment on a variable names its function only if that is within this many scopes.
+pub(super) const SCOPES_SEARCHED: usize = 64;

@@ -5,7 +5,8 @@
 //! ```
 //!
 //! The two are inverses, and take every spelling from the same tables: [`keywords`] for
-//! instructions, symbols and attributes, and [`debug_nodes`] for debug information.
+//! instructions, symbols and attributes, and [`debug_nodes`] for debug information. A
+//! [`listing`] is the printed module with the comments that DXC adds.
 
 mod debug_nodes;
 mod dwarf;
@@ -14,8 +15,11 @@ mod filetests;
 mod float;
 mod keywords;
 mod limits;
+mod listing;
 mod parse;
 mod print;
+
+pub use listing::disassemble;
 
 pub(crate) use parse::{Parsed, SourceMap, parse};
 pub(crate) use print::{Printer, type_name};

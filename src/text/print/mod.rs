@@ -9,6 +9,7 @@ mod constants;
 mod instruction;
 mod metadata;
 mod numbering;
+mod remarks;
 mod structs;
 mod symbols;
 mod types;
@@ -27,6 +28,8 @@ pub(crate) struct Printer<'m> {
     /// How long `out` may become.
     room: Limit,
     depth: usize,
+    /// Whether instructions get the comments of a listing.
+    has_remarks: bool,
     failure: Option<Error>,
 }
 
@@ -42,13 +45,26 @@ impl<'m> Printer<'m> {
     }
 
     fn with(module: &'m Module, numbering: Numbering) -> Self {
-        Self { module, numbering, out: String::new(), room: LISTING_BYTES, depth: 0, failure: None }
+        Self {
+            module,
+            numbering,
+            out: String::new(),
+            room: LISTING_BYTES,
+            depth: 0,
+            has_remarks: false,
+            failure: None,
+        }
     }
 
-    pub(crate) fn module(mut self) -> Result<String> {
+    pub(super) fn module(mut self) -> Result<String> {
         self.write_module();
         self.has_room();
         self.failure.map_or(Ok(self.out), Err)
+    }
+
+    /// The module after `heading`, with comments that explain its instructions.
+    pub(super) fn listing(self, heading: String) -> Result<String> {
+        Self { out: heading, has_remarks: true, ..self }.module()
     }
 
     /// Such as `%3 = add i32 %1, %2`, on one line.

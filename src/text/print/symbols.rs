@@ -159,6 +159,9 @@ impl Printer<'_> {
                 }
                 self.write("  ");
                 self.write_instruction(instruction);
+                if self.has_remarks {
+                    self.write_remarks(instruction);
+                }
                 self.write("\n");
             }
         }
