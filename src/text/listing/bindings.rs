@@ -2,17 +2,7 @@
 
 use super::comments::Comments;
 use crate::info::{ComponentType, Resource, ResourceClass, ResourceFlags, ResourceKind, Subobject};
-use crate::reflect::Reflection;
-use crate::{ModuleInfo, Result};
-
-/// Each buffer's members and offsets, as reflection prints them.
-pub(super) fn describe_buffers(comments: &mut Comments, reflection: Result<Reflection>) {
-    comments.heading("Buffer Definitions:");
-    for buffer in comments.readable(reflection).iter().flat_map(Reflection::buffers) {
-        buffer.to_string().lines().for_each(|line| comments.line(line));
-        comments.blank();
-    }
-}
+use crate::ModuleInfo;
 
 pub(super) fn describe_resources(comments: &mut Comments, info: &ModuleInfo) {
     comments.heading("Resource Bindings:");

@@ -16,7 +16,6 @@ use crate::analysis::{Analysis, is_front_end};
 use crate::file_kind::FileKind;
 use crate::ir::Module;
 use crate::parts::RuntimeData;
-use crate::reflect::{Reflection, restore_names};
 use crate::{Container, Error, PartName, Result, unwrap_container};
 
 /// Prints a container or bitcode as `dxc -dumpbin` does.
@@ -70,20 +69,12 @@ fn listing(
     let module = Module::parse(bitcode)?;
     let analysis = (!is_front_end(&module)).then(|| Analysis::declared(&module, bitcode.len()));
     if let Some(Analysis { mut info, .. }) = comments.readable(analysis.transpose()).flatten() {
-        let reflection = match container {
-            Some(container) => {
-                restore_names(container, &mut info);
-                Reflection::of(container)
-            }
-            None => Reflection::of_module(&module, bitcode.len()),
-        };
         // DXC moves subobjects out of the module that it stores.
         if let Some(part) = container.and_then(|container| container.part(PartName::RDAT)) {
             let stored = comments.readable(RuntimeData::parse_subobjects(part));
             info.subobjects = stored.filter(|stored| !stored.is_empty()).unwrap_or(info.subobjects);
         }
         info.entry().inspect(|entry| interface::describe_signatures(&mut comments, entry));
-        bindings::describe_buffers(&mut comments, reflection);
         bindings::describe_resources(&mut comments, &info);
         info.entry().inspect(|entry| interface::describe_dependencies(&mut comments, entry));
         bindings::describe_subobjects(&mut comments, &info.subobjects);
