@@ -1,8 +1,8 @@
 //! Comments on a module's buffers, resources and subobjects.
 
 use super::comments::Comments;
-use crate::info::{ComponentType, Resource, ResourceClass, ResourceFlags, ResourceKind, Subobject};
 use crate::ModuleInfo;
+use crate::info::{ComponentType, Resource, ResourceClass, ResourceFlags, ResourceKind, Subobject};
 
 pub(super) fn describe_resources(comments: &mut Comments, info: &ModuleInfo) {
     comments.heading("Resource Bindings:");

@@ -20,8 +20,10 @@ pub(super) fn describe_signatures(comments: &mut Comments, entry: &Entry) {
         comments.line("-------------------- ----- ---------------------- ------");
         for element in elements {
             let (name, index) = (&element.semantic, element.indices.first().unwrap_or(&0));
-            let (mode, indexed) =
-                (mode_name(element.interpolation), element.dynamically_indexed.swizzle());
+            let (mode, indexed) = (
+                mode_name(element.interpolation),
+                element.dynamically_indexed.swizzle().replace('-', ""),
+            );
             comments.line(format_args!("{name:20} {index:5} {mode:>22} {indexed:>6}"));
         }
     }
