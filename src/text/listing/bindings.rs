@@ -1,8 +1,18 @@
-//! Comments on a module's buffers, resources and subobjects.
+//! Comments on a module's buffers and resources.
 
 use super::comments::Comments;
-use crate::ModuleInfo;
-use crate::info::{ComponentType, Resource, ResourceClass, ResourceFlags, ResourceKind, Subobject};
+use crate::info::{ComponentType, Resource, ResourceClass, ResourceFlags, ResourceKind};
+use crate::reflect::Reflection;
+use crate::{ModuleInfo, Result};
+
+/// Each buffer's members and offsets, as reflection prints them.
+pub(super) fn describe_buffers(comments: &mut Comments, reflection: Result<Reflection>) {
+    comments.heading("Buffer Definitions:");
+    for buffer in comments.readable(reflection).iter().flat_map(Reflection::buffers) {
+        buffer.to_string().lines().for_each(|line| comments.line(line));
+        comments.blank();
+    }
+}
 
 pub(super) fn describe_resources(comments: &mut Comments, info: &ModuleInfo) {
     comments.heading("Resource Bindings:");
@@ -73,15 +83,4 @@ fn dimension(resource: &Resource) -> String {
         count @ 1.. if resource.kind.is_multisampled() => format!("{name}{count}"),
         _ => name.into(),
     }
-}
-
-pub(super) fn describe_subobjects(comments: &mut Comments, subobjects: &[Subobject]) {
-    if subobjects.is_empty() {
-        return;
-    }
-    comments.heading("Subobjects:");
-    for Subobject { name, kind } in subobjects {
-        comments.line(format_args!(" {name} = {kind}"));
-    }
-    comments.blank();
 }

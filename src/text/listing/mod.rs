@@ -1,14 +1,15 @@
 //! The listing that `dxc -dumpbin` prints: a module's text, under comments about the shader.
 //!
 //! The comments come first from the container's [`parts`] and its [`runtime`] record, and then
-//! from what the module declares: its [`bindings`] and its [`interface`]. People disassemble
-//! shaders that are broken, so whatever cannot be read there becomes a comment too.
+//! from what the module declares: its [`interface`], [`bindings`] and [`subobjects`]. People
+//! disassemble shaders that are broken, so whatever cannot be read there becomes a comment too.
 
 mod bindings;
 mod comments;
 mod interface;
 mod parts;
 mod runtime;
+mod subobjects;
 
 use self::comments::Comments;
 use super::print::Printer;
@@ -16,7 +17,8 @@ use crate::analysis::{Analysis, is_front_end};
 use crate::file_kind::FileKind;
 use crate::ir::Module;
 use crate::parts::RuntimeData;
-use crate::{Container, Error, PartName, Result, unwrap_container};
+use crate::reflect::{Reflection, reflect, restore_names};
+use crate::{Container, Error, PartName, Remedy, Result, unwrap_container};
 
 /// Prints a container or bitcode as `dxc -dumpbin` does.
 ///
@@ -51,7 +53,7 @@ fn disassemble_container(container: &Container<'_>) -> Result<String> {
     let program = program.ok_or_else(|| {
         Error::wrong_format("the container has no DXIL part")
             .with_help("it may hold a root signature, or a program of Shader Model 5")
-            .with_remedy(crate::Remedy::Describe)
+            .with_remedy(Remedy::Describe)
     })?;
     let mut comments = Comments::default();
     parts::describe(&mut comments, container);
@@ -69,15 +71,23 @@ fn listing(
     let module = Module::parse(bitcode)?;
     let analysis = (!is_front_end(&module)).then(|| Analysis::declared(&module, bitcode.len()));
     if let Some(Analysis { mut info, .. }) = comments.readable(analysis.transpose()).flatten() {
+        let reflection = match container {
+            Some(container) => {
+                restore_names(container, &mut info);
+                Reflection::of(container)
+            }
+            None => reflect(bitcode),
+        };
         // DXC moves subobjects out of the module that it stores.
         if let Some(part) = container.and_then(|container| container.part(PartName::RDAT)) {
             let stored = comments.readable(RuntimeData::parse_subobjects(part));
             info.subobjects = stored.filter(|stored| !stored.is_empty()).unwrap_or(info.subobjects);
         }
         info.entry().inspect(|entry| interface::describe_signatures(&mut comments, entry));
+        bindings::describe_buffers(&mut comments, reflection);
         bindings::describe_resources(&mut comments, &info);
         info.entry().inspect(|entry| interface::describe_dependencies(&mut comments, entry));
-        bindings::describe_subobjects(&mut comments, &info.subobjects);
+        subobjects::describe(&mut comments, &info.subobjects);
     }
     Printer::new(&module).listing(comments.into_text())
 }
