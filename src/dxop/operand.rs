@@ -32,6 +32,8 @@ operands! {
     Offset = b"offset0" | b"offset1" | b"offset2",
     Ddx = b"ddx0" | b"ddx1" | b"ddx2",
     Ddy = b"ddy0" | b"ddy1" | b"ddy2",
+    /// What a sample or an atomic exchange compares with.
+    Comparand = b"compareValue",
     Bias = b"bias",
     Clamp = b"clamp",
     /// The level of a texture, or its sample.
@@ -40,8 +42,8 @@ operands! {
     Index = b"index",
     /// Bytes into a structured buffer's element.
     ElementOffset = b"elementOffset" | b"wot",
-    /// Bytes into a constant buffer.
-    ByteOffset = b"byteOffset",
+    /// Bytes into a constant buffer or a shader record.
+    ByteOffset = b"byteOffset" | b"offset",
     /// A row of a constant buffer.
     Register = b"regIndex",
     Mask = b"mask",
@@ -79,5 +81,10 @@ operands! {
     Payload = b"payload",
     ConstantRayFlags = b"constRayFlags",
     RayQueryFlags = b"constRayQueryFlags",
+    RayFlags = b"RayFlags" | b"rayFlags",
+    MissShader = b"MissShaderIndex" | b"missShaderIndex",
     HitObject = b"hitObject",
+    Hint = b"coherenceHint",
+    HintBits = b"numCoherenceHintBitsFromLSB",
+    Transpose = b"transpose",
 }

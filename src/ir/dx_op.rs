@@ -89,6 +89,36 @@ impl Module {
         self.function_name(function).starts_with(FUNCTION_PREFIX.as_bytes())
     }
 
+    /// Whether it can be called as an operation: it has that name, an opcode and no body.
+    pub(crate) fn declares_dx_op(&self, function: FunctionId) -> bool {
+        let takes_opcode = |(_, parameters): (_, &[TypeId])| !parameters.is_empty();
+        !self[function].is_definition
+            && self.is_dx_op_function(function)
+            && self.signature(self[function].ty).is_some_and(takes_opcode)
+    }
+
+    /// A constant integer, sign-extended.
+    pub(crate) fn signed_integer(&self, value: Value) -> Option<i64> {
+        let Type::Integer(bits @ 1..=64) = self[self.type_of(value)?] else { return None };
+        Some((self.integer(value)? << (64 - bits)).cast_signed() >> (64 - bits))
+    }
+
+    /// Whether it is one of LLVM's own functions.
+    pub(crate) fn is_intrinsic(&self, function: FunctionId) -> bool {
+        self.function_name(function).starts_with(b"llvm.")
+    }
+
+    /// Whether it marks where a variable's life starts or ends: the only intrinsics in DXIL.
+    pub(crate) fn is_lifetime_marker(&self, function: FunctionId) -> bool {
+        matches!(self.function_name(function), b"llvm.lifetime.start" | b"llvm.lifetime.end")
+    }
+
+    /// Whether it is `i8*`, which lifetime markers take.
+    pub(crate) fn is_byte_pointer(&self, ty: TypeId) -> bool {
+        let Type::Pointer { pointee, address_space: 0 } = self[ty] else { return false };
+        self[pointee] == Type::Integer(8)
+    }
+
     /// `None` for any other instruction, and for an opcode that the table lacks.
     #[inline]
     pub(crate) fn dx_call(&self, id: InstructionId) -> Option<DxCall<'_>> {
@@ -164,6 +194,89 @@ impl Module {
             Some(ty) => [FUNCTION_PREFIX, class, ".", &self.overload_name(ty)].concat(),
             None => [FUNCTION_PREFIX, class].concat(),
         }
+    }
+
+    /// Whether a function has the type of an operation with this overload. As in DXC, a struct is
+    /// known by its name alone.
+    pub(crate) fn has_dx_op_type(
+        &self,
+        function: FunctionId,
+        op: DxOp,
+        overload: Option<TypeId>,
+        flags: ShaderFlags,
+    ) -> bool {
+        let definition = op.definition();
+        let Type::Function { result, parameters, variadic: false } = self[self[function].ty] else {
+            return false;
+        };
+        let fits = |slot: Slot, ty: TypeId| self.fits_slot(ty, slot, overload, flags);
+        let slots = definition.parameters.iter().map(|parameter| parameter.ty);
+        parameters.len() == 1 + definition.parameters.len()
+            && fits(definition.result, result)
+            && [Slot::I32]
+                .into_iter()
+                .chain(slots)
+                .zip(&self[parameters])
+                .all(|(slot, &ty)| fits(slot, ty))
+    }
+
+    fn fits_slot(
+        &self,
+        ty: TypeId,
+        slot: Slot,
+        overload: Option<TypeId>,
+        flags: ShaderFlags,
+    ) -> bool {
+        if let Some(scalar) = slot.scalar_type() {
+            return self[ty] == scalar;
+        }
+        if let Some(fixed) = slot.fixed_struct() {
+            return self.struct_name(ty) == Some(fixed.name.as_bytes());
+        }
+        let lanes = |ty: TypeId| match self[ty] {
+            Type::Vector { length, .. } => Some(length),
+            _ => None,
+        };
+        let is_like = |bits: u32, overload: TypeId| {
+            self[self.scalar_type(ty)] == Type::Integer(bits) && lanes(ty) == lanes(overload)
+        };
+        match (slot, overload) {
+            (Slot::Unchecked, _) => true,
+            (Slot::FloatPointer, _) => {
+                matches!(self[ty], Type::Pointer { pointee, address_space: 0 } if self[pointee] == Type::Float)
+            }
+            (_, None) => false,
+            (Slot::T, Some(overload)) => ty == overload,
+            (Slot::BoolLikeT, Some(overload)) => is_like(1, overload),
+            (Slot::I32LikeT, Some(overload)) => is_like(32, overload),
+            (Slot::ElementOfT, Some(overload)) => ty == self.scalar_type(overload),
+            (_, Some(overload)) => self
+                .overloaded_struct_name(slot, overload, flags)
+                .is_some_and(|name| self.struct_name(ty) == Some(name.as_bytes())),
+        }
+    }
+
+    /// Whether it is a struct that operations return and `extractvalue` takes apart.
+    pub(crate) fn is_dx_op_result(&self, ty: TypeId, flags: ShaderFlags) -> bool {
+        use Slot::{Dimensions, FourI32, Handle, I32AndCarry, SamplePos, SplitDouble, TwoI32};
+        let overload = self.member_type(ty, 0);
+        let overloaded = match (self.member_count(ty), overload.map(|first| self[first])) {
+            (Some(5), _) | (Some(2), Some(Type::Vector { .. })) => Slot::ResRet,
+            _ => Slot::CBufRet,
+        };
+        [
+            overloaded,
+            Dimensions,
+            FourI32,
+            Handle,
+            I32AndCarry,
+            SamplePos,
+            SplitDouble,
+            TwoI32,
+            Slot::FourT,
+        ]
+        .into_iter()
+        .any(|slot| self.fits_slot(ty, slot, overload, flags))
     }
 
     /// The values of type `ty` in a row of a constant buffer. Those of minimum precision take

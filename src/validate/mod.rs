@@ -15,10 +15,12 @@
 // `locate` then turns the handles in the findings into names, text and source lines. The rules on
 // a container's parts are in `verify`, which compares them with the parts that it generates.
 
+mod code;
 mod constant_buffer;
 mod context;
 mod diagnostic;
 mod entry;
+mod llvm;
 mod locate;
 mod metadata;
 mod needs;
@@ -87,6 +89,14 @@ pub(crate) fn module(module: &Module) -> Result<Validation> {
     Ok(judge(module, Origin::default())?.validation)
 }
 
+/// Refuses a module that is not well-formed IR. It need not be DXIL yet.
+pub(crate) fn require_well_formed(module: &Module) -> Result<()> {
+    let findings = Findings::default();
+    llvm::check(module, &findings);
+    let faults = Locator::new(module, Origin::default(), None).locate(findings);
+    Validation { faults, warnings: Vec::new() }.into_result()
+}
+
 /// Reads bitcode, and refuses what DXC's reader refuses beyond ours.
 pub(crate) fn parse(bitcode: &[u8]) -> Result<Module> {
     let module = Module::parse(bitcode)?;
@@ -113,6 +123,7 @@ pub(crate) fn judge(module: &Module, origin: Origin<'_>) -> Result<Judgement> {
     }
     let (module, findings) = (&*code, Findings::default());
     let mut judgement = Judgement::default();
+    llvm::check(module, &findings);
 
     let (declared, notes) = read_metadata(module, &findings, &mut judgement)?;
     let Some((analysis, annotations)) = declared else {
@@ -125,6 +136,7 @@ pub(crate) fn judge(module: &Module, origin: Origin<'_>) -> Result<Judgement> {
     entry::check(&cx);
     signature::check(&cx);
     resource::check(&cx, &annotations)?;
+    code::check(&cx)?;
     let facts = CodeFacts::gather(module, &analysis)?;
     needs::check(&cx, &facts)?;
 

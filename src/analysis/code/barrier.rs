@@ -34,6 +34,16 @@ pub(crate) struct Barrier {
 }
 
 impl Barrier {
+    /// The bits that `MemoryTypeFlags` can have.
+    pub(crate) const MEMORY_FLAGS: u64 = Memory::all().bits();
+
+    /// The bits that `SemanticFlags` can have.
+    pub(crate) fn semantic_flags(model: ShaderModel) -> u64 {
+        let mut known = Semantics::all();
+        known.set(Semantics::REORDER_SCOPE, model >= ShaderModel::new(6, 9));
+        known.bits()
+    }
+
     /// `None` for any other operation.
     pub(crate) fn of(call: DxCall<'_>) -> Option<Self> {
         let flags = |operand| call.integer(operand).unwrap_or(0);
@@ -54,6 +64,11 @@ impl Barrier {
         self.classic_mode.is_some_and(|mode| mode != GLOBAL_FENCE)
             || self.names(Memory::GROUP_SHARED)
             || self.semantics.intersects(Semantics::GROUP_SYNC | Semantics::GROUP_SCOPE)
+    }
+
+    pub(crate) fn requires_node(&self) -> bool {
+        self.op == DxOp::BarrierByNodeRecordHandle
+            || self.names(Memory::NODE_INPUT | Memory::NODE_OUTPUT)
     }
 
     /// Whether the linker can turn it into a classic barrier for an older shader model.

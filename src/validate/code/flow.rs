@@ -1,0 +1,62 @@
+//! Control flow within a function: loops have one way in and a way out, and a node's record is
+//! not used once it is complete.
+
+use super::scope::Scope;
+use crate::dxop::DxOp;
+use crate::ir::{BlockId, Cfg, Dominators, DxCall, FastMap, FunctionId, Loops, Module, Value};
+use crate::validate::Rule;
+
+pub(super) fn completes_record(call: DxCall<'_>) -> bool {
+    call.op == DxOp::OutputComplete
+}
+
+pub(super) fn check(scope: &Scope<'_>, function: FunctionId, completes_records: bool) {
+    let module = scope.module;
+    if !completes_records && !may_have_cycle(module, function) {
+        return;
+    }
+    let cfg = Cfg::new(module, function);
+    let dominators = Dominators::new(&cfg);
+    let loops = Loops::new(&cfg, &dominators);
+    if let Some((source, _)) = loops.irreducible_edge() {
+        let message = "this branch closes a cycle that has more than one way in";
+        return scope.fault(Rule::FlowReducible, module.terminator(source), message);
+    }
+    // DXC looks only at the outermost loops.
+    for (_, endless) in loops.iter().filter(|(_, each)| each.parent.is_none() && !each.has_exit) {
+        scope.fault(
+            Rule::FlowDeadLoop,
+            endless.header,
+            "no branch leaves the loop that starts here",
+        );
+    }
+    if completes_records {
+        check_completed_records(scope, &cfg, &dominators);
+    }
+}
+
+/// Blocks' handles are ordered, so every cycle has an edge that does not go up in that order.
+fn may_have_cycle(module: &Module, function: FunctionId) -> bool {
+    let goes_back = |block: BlockId| module.successors(block).iter().any(|&target| target <= block);
+    module.blocks_of(function).any(goes_back)
+}
+
+/// In preorder, what a call dominates is the run of instructions from it to the end of its span.
+fn check_completed_records(scope: &Scope<'_>, cfg: &Cfg, dominators: &Dominators<'_>) {
+    let module = scope.module;
+    let mut completed_until: FastMap<Value, usize> = FastMap::default();
+    // A block that control cannot reach has an empty span at 0, and so counts as dominated.
+    for &block in dominators.preorder().iter().chain(cfg.unreachable_blocks()) {
+        let span = dominators.span(block);
+        for id in module.instructions_of(block) {
+            let is_complete =
+                |value: &Value| completed_until.get(value).is_some_and(|&end| span.start < end);
+            if module.operands(id).iter().any(is_complete) {
+                let message = "it uses a record after OutputComplete on that record";
+                scope.fault(Rule::InstrNodeRecordHandleUseAfterComplete, id, message);
+            } else if let Some(call) = module.dx_call(id).filter(|&call| completes_record(call)) {
+                completed_until.extend(call.arguments.iter().map(|&record| (record, span.end)));
+            }
+        }
+    }
+}
