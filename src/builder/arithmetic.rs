@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use super::body::Operand;
-use super::{FunctionBuilder, Type, Value, ensure};
+use super::function::FunctionBuilder;
+use super::module::ModuleBuilder;
+use super::owner::ensure;
+use super::value::{Operand, Type, Value};
 use crate::ir::{self, BinaryOp, CastOp, MathFlags, Predicate, TypeId};
 use crate::{Error, Result};
 
@@ -69,6 +71,9 @@ by_operand_type! {
     /// A comparison. The plain ones take floats or signed integers, and treat NaN as Rust does.
     ///
     /// `U` is for unsigned on integers, and on floats for unordered: true if either is NaN.
+    ///
+    /// That holds whether or not the code is precise. Arithmetic that is not
+    /// [precise](FunctionBuilder::set_precise) need not give NaN where it should.
     pub enum Compare: Predicate {
         /// `==`
         Eq = Eq FOeq,
@@ -120,7 +125,7 @@ impl FunctionBuilder<'_> {
             let (op, flags) = f.form_for(ty, |is_float| op.on(is_float))?;
             let divides = matches!(op, BinaryOp::SDiv | BinaryOp::UDiv);
             ensure(!divides || f.integer(operands[1]) != Some(0), || "division by zero".into())?;
-            f.push(ir::Op::Binary { op, flags }, ty, operands.into())
+            f.push(ir::Op::Binary { op, flags }, ty, &operands)
         })
     }
 
@@ -152,10 +157,12 @@ impl FunctionBuilder<'_> {
     ) -> Value {
         self.compute(format_args!("compare({op:?})"), |f| {
             let operands = f.pair(left.into(), right.into())?;
-            let (predicate, flags) = f.form_for(operands[0].ty, |is_float| op.on(is_float))?;
+            let (predicate, _) = f.form_for(operands[0].ty, |is_float| op.on(is_float))?;
+            // `fast` would let a driver assume that neither operand is NaN.
+            let flags = MathFlags::NONE;
             let boolean = f.module.ty(Type::BOOL)?;
             let ty = f.module.shaped_like(operands[0].ty, boolean)?;
-            f.push(ir::Op::Compare { predicate, flags }, ty, operands.into())
+            f.push(ir::Op::Compare { predicate, flags }, ty, &operands)
         })
     }
 
@@ -175,7 +182,7 @@ impl FunctionBuilder<'_> {
             if condition.ty != f.module.shaped_like(if_true.ty, boolean)? {
                 f.module.expect_type(condition.ty, Some(boolean))?;
             }
-            f.push(ir::Op::Select, if_true.ty, vec![condition, if_true, if_false])
+            f.push(ir::Op::Select, if_true.ty, &[condition, if_true, if_false])
         })
     }
 
@@ -193,7 +200,7 @@ impl FunctionBuilder<'_> {
                 let (from, to) = (f.module.name(value.ty), f.module.name(to));
                 Error::invalid(format!("there is no such cast from {from} to {to}"))
             })?;
-            f.push(ir::Op::Cast(op), to, vec![value])
+            f.push(ir::Op::Cast(op), to, &[value])
         })
     }
 
@@ -216,7 +223,7 @@ impl FunctionBuilder<'_> {
             let ty = f.member_type(vector.ty, index.into())?;
             let (element, index) =
                 (f.operand(element.into(), Some(ty))?, f.operand(index.into(), None)?);
-            f.push(ir::Op::InsertElement, vector.ty, vec![vector, element, index])
+            f.push(ir::Op::InsertElement, vector.ty, &[vector, element, index])
         })
     }
 
@@ -224,10 +231,10 @@ impl FunctionBuilder<'_> {
         let ty = self.member_type(whole.ty, index.into())?;
         if let ir::Type::Vector { .. } = self.module.ir[whole.ty] {
             let index = self.operand(index.into(), None)?;
-            return self.push(ir::Op::ExtractElement, ty, vec![whole, index]);
+            return self.push(ir::Op::ExtractElement, ty, &[whole, index]);
         }
         let indices = self.module.ir.add_list([u64::from(index)]);
-        self.push(ir::Op::ExtractValue { indices }, ty, vec![whole])
+        self.push(ir::Op::ExtractValue { indices }, ty, &[whole])
     }
 
     pub(super) fn member_type(&self, whole: TypeId, index: u64) -> Result<TypeId> {
@@ -249,12 +256,7 @@ impl FunctionBuilder<'_> {
     }
 }
 
-fn cast_between(
-    module: &super::ModuleBuilder,
-    how: Cast,
-    from: TypeId,
-    to: TypeId,
-) -> Option<CastOp> {
+fn cast_between(module: &ModuleBuilder, how: Cast, from: TypeId, to: TypeId) -> Option<CastOp> {
     use ir::Type::Pointer;
     let ir = &module.ir;
     if let (Pointer { address_space: a, .. }, Pointer { address_space: b, .. }) = (ir[from], ir[to])

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::body::{self, Body, FIRST_BLOCK, Operand, Source};
-use super::function::expect_count;
-use super::{FunctionBuilder, Id, Type, Value, Values, ensure};
-use crate::ir::{self, List};
+use super::function::{FIRST_BLOCK, FunctionBuilder};
+use super::owner::{Id, ensure, expect_count};
+use super::value::{Operand, Type, Value, Values};
+use crate::ir::{self, BlockId, List, Position};
 use crate::{Error, Result};
 
 /// A basic block of one function.
@@ -16,14 +16,15 @@ pub struct Block(Id);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variable(Id);
 
-const BRANCH: ir::Op = ir::Op::Branch { targets: List::EMPTY };
-
 /// Control flow.
 impl FunctionBuilder<'_> {
     /// Makes an empty block. Only messages use its name, which need not be unique.
     pub fn block(&mut self, name: &str) -> Block {
-        self.body.blocks.push(body::Block { name: name.to_owned(), ..body::Block::default() });
-        Block(self.owner.id(self.body.blocks.len() - 1))
+        let block = self.module.ir.add_block();
+        self.module.ir[block].name = self.module.ir.add_text(name);
+        self.blocks.push(block);
+        self.terminated.push(false);
+        Block(self.owner.id(self.blocks.len() - 1))
     }
 
     /// The block that instructions go to.
@@ -33,7 +34,7 @@ impl FunctionBuilder<'_> {
 
     /// Whether the current block has its terminator, so that nothing more can go into it.
     pub fn is_terminated(&self) -> bool {
-        self.body.terminator(self.current).is_some()
+        self.terminated[self.current]
     }
 
     /// Makes `block` the current one. Blocks may be filled in any order, and returned to.
@@ -45,7 +46,10 @@ impl FunctionBuilder<'_> {
     /// Ends the block with a jump.
     #[track_caller]
     pub fn jump(&mut self, target: Block) {
-        self.attempt("jump", |f| f.terminate(BRANCH, Vec::new(), &[target]));
+        self.attempt("jump", |f| {
+            let targets = f.targets(&[target])?;
+            f.terminate(ir::Op::Branch { targets }, &[])
+        });
     }
 
     /// Ends the block with a choice of two.
@@ -53,7 +57,8 @@ impl FunctionBuilder<'_> {
     pub fn branch(&mut self, condition: impl Into<Value>, if_true: Block, if_false: Block) {
         self.attempt("branch", |f| {
             let condition = f.typed(condition.into(), Type::BOOL)?;
-            f.terminate(BRANCH, vec![condition], &[if_true, if_false])
+            let targets = f.targets(&[if_true, if_false])?;
+            f.terminate(ir::Op::Branch { targets }, &[condition])
         });
     }
 
@@ -74,7 +79,8 @@ impl FunctionBuilder<'_> {
                 operands.push(label);
                 targets.push(target);
             }
-            f.terminate(ir::Op::Switch { targets: List::EMPTY }, operands, &targets)
+            let targets = f.targets(&targets)?;
+            f.terminate(ir::Op::Switch { targets }, &operands)
         });
     }
 
@@ -84,9 +90,11 @@ impl FunctionBuilder<'_> {
         self.attempt("ret", |f| {
             let (ty, values) = (f.signature(f.symbol)?.0, result.into_values());
             expect_count(values.len(), (f.module.ir[ty] != ir::Type::Void).into(), "results")?;
-            let operands =
-                values.iter().map(|&it| f.operand(it, Some(ty))).collect::<Result<_>>()?;
-            f.terminate(ir::Op::Return, operands, &[])
+            let operands = values
+                .iter()
+                .map(|&value| f.operand(value, Some(ty)))
+                .collect::<Result<Vec<_>>>()?;
+            f.terminate(ir::Op::Return, &operands)
         });
     }
 
@@ -94,7 +102,7 @@ impl FunctionBuilder<'_> {
     /// The validator takes this in libraries only.
     #[track_caller]
     pub fn unreachable(&mut self) {
-        self.attempt("unreachable", |f| f.terminate(ir::Op::Unreachable, Vec::new(), &[]));
+        self.attempt("unreachable", |f| f.terminate(ir::Op::Unreachable, &[]));
     }
 
     /// Adds a phi at the start of the current block. [`add_incoming`](Self::add_incoming) fills it.
@@ -103,8 +111,7 @@ impl FunctionBuilder<'_> {
         self.compute("phi", |f| {
             ensure(f.current != FIRST_BLOCK, || "the first block has no predecessors".into())?;
             let ty = f.module.data_type(ty)?;
-            let phi = f.body.push(f.current, Body::PHI, ty, Vec::new());
-            Ok(f.body.result(phi))
+            f.push(ir::Op::Phi { blocks: List::EMPTY }, ty, &[])
         })
     }
 
@@ -114,15 +121,13 @@ impl FunctionBuilder<'_> {
         self.attempt("add_incoming", |f| {
             let (phi, from) = (f.operand(phi, None)?, f.block_index(from)?);
             let value = f.operand(value.into(), Some(phi.ty))?;
-            let Source::Instruction(index) = phi.source else { return Err(not_a_phi()) };
-            let is_variable = f.body.variable_phis.binary_search_by_key(&index, |it| it.0).is_ok();
-            let phi = &mut f.body.instructions[index];
-            if phi.op != Body::PHI || is_variable {
-                return Err(not_a_phi());
+            match phi.value {
+                ir::Value::Instruction(id) if matches!(f.module.ir[id].op, ir::Op::Phi { .. }) => {
+                    f.incoming.entry(id).or_default().push((f.blocks[from], value.value));
+                    Ok(())
+                }
+                _ => Err(Error::invalid("the value was not made by `phi`")),
             }
-            phi.operands.push(value);
-            phi.blocks.push(from);
-            Ok(())
         });
     }
 
@@ -136,8 +141,10 @@ impl FunctionBuilder<'_> {
                     .with_help("keep arrays and structs in memory, with `alloca`"));
             }
             let zero = f.operand(Value::zero(ty), None)?;
-            f.body.variables.push(zero);
-            Ok(f.owner.id(f.body.variables.len() - 1))
+            let alloca = f.allocate(id)?;
+            f.variables.push(alloca);
+            f.latest.push((FIRST_BLOCK, zero));
+            Ok(f.owner.id(f.variables.len() - 1))
         });
         Variable(id.unwrap_or(Id::NONE))
     }
@@ -147,9 +154,10 @@ impl FunctionBuilder<'_> {
     pub fn set(&mut self, variable: Variable, value: impl Into<Value>) {
         self.attempt("set", |f| {
             let variable = f.owner.index_of(variable.0, "variable", "function")?;
-            let value = f.operand(value.into(), Some(f.body.variables[variable].ty))?;
-            f.expect_open()?;
-            f.body.latest.insert((variable, f.current), value);
+            let value = f.operand(value.into(), Some(f.latest[variable].1.ty))?;
+            let void = f.module.ty(Type::VOID)?;
+            f.push(ir::Op::Store(f.access(value.ty)), void, &[f.variables[variable], value])?;
+            f.latest[variable] = (f.current, value);
             Ok(())
         });
     }
@@ -159,7 +167,18 @@ impl FunctionBuilder<'_> {
     pub fn get(&mut self, variable: Variable) -> Value {
         self.compute("get", |f| {
             let variable = f.owner.index_of(variable.0, "variable", "function")?;
-            Ok(f.body.read(variable, f.current))
+            let (block, known) = f.latest[variable];
+            if block == f.current {
+                return Ok(known);
+            }
+            // A variable can still be read once the block has its terminator.
+            let (block, op) = (f.blocks[f.current], ir::Op::Load(f.access(known.ty)));
+            let ir = &mut f.module.ir;
+            let load = ir.add_instruction(op, known.ty, [f.variables[variable].value]);
+            ir.insert(ir.terminator(block).map_or(Position::End(block), Position::Before), load);
+            let loaded = Operand { value: ir::Value::Instruction(load), ..known };
+            f.latest[variable] = (f.current, loaded);
+            Ok(loaded)
         })
     }
 
@@ -167,19 +186,23 @@ impl FunctionBuilder<'_> {
         self.owner.index_of(block.0, "block", "function")
     }
 
-    fn terminate(&mut self, op: ir::Op, operands: Vec<Operand>, targets: &[Block]) -> Result<()> {
-        let targets = targets.iter().map(|&it| self.block_index(it)).collect::<Result<Vec<_>>>()?;
-        if targets.contains(&FIRST_BLOCK) {
-            return Err(Error::invalid("nothing may jump to the first block")
-                .with_help("start the loop in a block of its own"));
+    fn targets(&mut self, targets: &[Block]) -> Result<List<BlockId>> {
+        let start = self.module.ir.block_ids.len();
+        for &target in targets {
+            let index = self.block_index(target)?;
+            if index == FIRST_BLOCK {
+                return Err(Error::invalid("nothing may jump to the first block")
+                    .with_help("start the loop in a block of its own"));
+            }
+            self.module.ir.block_ids.push(self.blocks[index]);
         }
+        Ok(self.module.ir.block_ids.since(start))
+    }
+
+    fn terminate(&mut self, op: ir::Op, operands: &[Operand]) -> Result<()> {
         let void = self.module.ty(Type::VOID)?;
-        let index = self.append(op, void, operands)?;
-        self.body.instructions[index].blocks = targets;
+        self.push(op, void, operands)?;
+        self.terminated[self.current] = true;
         Ok(())
     }
-}
-
-fn not_a_phi() -> Error {
-    Error::invalid("the value was not made by `phi`")
 }

@@ -3,17 +3,22 @@
 use std::fmt;
 use std::panic::Location;
 
-use super::body::{self, Body, FIRST_BLOCK, Operand, Source};
-use super::module::in_call;
-use super::value::Form;
-use super::{Function, ModuleBuilder, Owner, Type, Value, Values, ensure, finish};
+use super::module::ModuleBuilder;
+use super::owner::{Owner, ensure, expect_count};
+use super::symbols::Function;
+use super::tables::Linkage;
+use super::value::{Form, Operand, Type, Value, Values};
 use crate::info::Entry;
-use crate::ir::{self, TypeId};
+use crate::ir::{self, Attachment, BlockId, FastMap, FunctionId, InstructionId, Position, TypeId};
 use crate::{Error, Result};
 
 /// The string attributes that DXIL has, with their values.
-const ATTRIBUTES: [(&str, &[&str]); 2] =
-    [("fp32-denorm-mode", &["any", "preserve", "ftz"]), ("waveops-include-helper-lanes", &[""])];
+const ATTRIBUTES: [(&str, &str); 4] = [
+    ("fp32-denorm-mode", "any"),
+    ("fp32-denorm-mode", "preserve"),
+    ("fp32-denorm-mode", "ftz"),
+    ("waveops-include-helper-lanes", ""),
+];
 
 /// Writes the body of one function. Instructions go to the end of the current block.
 ///
@@ -27,27 +32,92 @@ pub struct FunctionBuilder<'m> {
     pub(super) owner: Owner,
     pub(super) symbol: usize,
     name: String,
-    pub(super) body: Body,
+    /// `None` if the module had failed, so that nothing runs.
+    pub(super) function: Option<FunctionId>,
+    entry: Option<usize>,
+    /// In the order that they were made. They join the function when it is finished.
+    pub(super) blocks: Vec<BlockId>,
     pub(super) current: usize,
+    pub(super) prologue: Prologue,
+    pub(super) terminated: Vec<bool>,
+    pub(super) incoming: FastMap<InstructionId, Vec<(BlockId, ir::Value)>>,
+    /// The alloca of each variable.
+    pub(super) variables: Vec<Operand>,
+    /// What a variable was last set to or read as, and in which block.
+    pub(super) latest: Vec<(usize, Operand)>,
     pub(super) is_precise: bool,
+    /// The higher layer computes every component of a value, and leaves those that go unused to this.
+    pub(super) removes_dead_code: bool,
     pub(super) attributes: Vec<(&'static str, &'static str)>,
+}
+
+/// The start of the first block: allocas, and then what every later instruction can use.
+#[derive(Default)]
+pub(super) struct Prologue {
+    last_alloca: Option<InstructionId>,
+    last: Option<InstructionId>,
+    /// Whether instructions go here for now, and not to the current block.
+    pub(super) is_current: bool,
+}
+
+pub(super) const FIRST_BLOCK: usize = 0;
+
+impl ModuleBuilder {
+    /// Starts the body of a function, in its first block.
+    #[track_caller]
+    pub fn define(&mut self, function: Function) -> FunctionBuilder<'_> {
+        let index = self.attempt("define", |module| {
+            let index = module.owner.index_of(function.0, "function", "module")?;
+            let symbol = &module.symbols.all[index];
+            ensure(symbol.needs_body(), || {
+                format!("function {:?} is an import, or has a body already", symbol.name)
+            })?;
+            module.check_entry_parameters(index).map(|()| index)
+        });
+        FunctionBuilder::new(self, index)
+    }
+
+    /// Declares and starts an exported function without parameters or a result.
+    ///
+    /// That suits a hull shader's patch-constant function and every entry but those which take a
+    /// ray's payload.
+    #[track_caller]
+    pub fn define_entry(&mut self, name: &str) -> FunctionBuilder<'_> {
+        let function = self.declare(name, Linkage::Export, Type::VOID, &[]);
+        self.define(function)
+    }
 }
 
 impl<'m> FunctionBuilder<'m> {
     /// Without a symbol the module has failed, so nothing will run.
-    pub(super) fn new(module: &'m mut ModuleBuilder, symbol: Option<usize>) -> Self {
-        let first = body::Block { name: "entry".into(), ..body::Block::default() };
-        Self {
+    fn new(module: &'m mut ModuleBuilder, symbol: Option<usize>) -> Self {
+        let name = symbol.map(|symbol| module.symbols.all[symbol].name.clone()).unwrap_or_default();
+        let function = symbol.and_then(|symbol| match module.place(symbol) {
+            ir::Value::Function(function) => Some(function),
+            _ => None,
+        });
+        function.into_iter().for_each(|function| module.ir.start_body(function));
+        let mut builder = Self {
             module_owner: module.owner,
             owner: Owner::unique(),
             symbol: symbol.unwrap_or(0),
-            name: symbol.map(|it| module.symbols.all[it].name.clone()).unwrap_or_default(),
+            entry: module.entries.get(&name).copied(),
+            name,
+            function,
             module,
-            body: Body { blocks: vec![first], ..Body::default() },
+            blocks: Vec::new(),
             current: FIRST_BLOCK,
+            prologue: Prologue::default(),
+            terminated: Vec::new(),
+            incoming: FastMap::default(),
+            variables: Vec::new(),
+            latest: Vec::new(),
             is_precise: false,
+            removes_dead_code: false,
             attributes: Vec::new(),
-        }
+        };
+        builder.block("entry");
+        builder
     }
 
     /// The module, to declare types, resources, globals and functions as they are met.
@@ -79,7 +149,9 @@ impl<'m> FunctionBuilder<'m> {
             ensure(callee != f.symbol, || "DXIL has no recursion".into())?;
             ensure(!f.module.entries.contains_key(&name), || format!("{name:?} is an entry"))?;
             let arguments = f.operands(&arguments.into_values(), &parameters);
-            f.push_call(callee, result, arguments.map_err(|it| it.within(format!("{name:?}")))?)
+            let mut operands = arguments.map_err(|error| error.within(format!("{name:?}")))?;
+            operands.insert(0, f.module.address(callee));
+            f.push_call(result, &operands)
         })
     }
 
@@ -95,36 +167,21 @@ impl<'m> FunctionBuilder<'m> {
     #[track_caller]
     pub fn set_attribute(&mut self, key: &str, value: &str) {
         self.attempt("set_attribute", |f| {
-            let known = ATTRIBUTES.iter().find(|it| it.0 == key);
-            let known = known.and_then(|it| Some((it.0, *it.1.iter().find(|it| **it == value)?)));
+            let known = ATTRIBUTES.into_iter().find(|&known| known == (key, value));
             let known = known.ok_or_else(|| {
                 Error::invalid(format!("DXIL has no attribute {key:?} with the value {value:?}"))
             })?;
-            f.attributes.retain(|it| it.0 != key);
+            f.attributes.retain(|&(other, _)| other != key);
             f.attributes.push(known);
             Ok(())
         });
     }
 
-    /// Checks the body and gives it to the module. Blocks that nothing reaches are left out.
-    ///
-    /// # Errors
-    ///
-    /// The first mistake of any call so far. Otherwise a block without a terminator, a phi that
-    /// does not match its block's predecessors, a value that is used where it may not have been
-    /// computed, or a loop with two ways in.
-    pub fn finish(mut self) -> Result<()> {
-        if self.can_run() {
-            finish::finish(&mut self).unwrap_or_else(|error| self.fail(error));
-        }
-        self.module.status()
-    }
-
-    fn fail(&mut self, error: Error) {
+    pub(super) fn fail(&mut self, error: Error) {
         self.module.fail(error.within(format!("function {:?}", self.name)));
     }
 
-    fn can_run(&mut self) -> bool {
+    pub(super) fn can_run(&mut self) -> bool {
         if self.module.owner != self.module_owner {
             self.fail(Error::invalid("its module was replaced while it was being built"));
         }
@@ -140,8 +197,26 @@ impl<'m> FunctionBuilder<'m> {
     ) -> Option<T> {
         let caller = Location::caller();
         let result = self.can_run().then(|| run(self))?;
-        let placed = |error| in_call(error, call, caller);
-        result.map_err(|it| self.fail(placed(it).within(self.body.label(self.current)))).ok()
+        result.map_err(|error| self.fail_in_call(error, &call, caller)).ok()
+    }
+
+    #[cold]
+    pub(super) fn fail_in_call(
+        &mut self,
+        error: Error,
+        call: &dyn fmt::Display,
+        caller: &Location<'_>,
+    ) {
+        if self.can_run() {
+            let error = self.module.in_call(error, call, caller);
+            self.fail(error.within(self.label(self.blocks[self.current])));
+        }
+    }
+
+    /// For messages. Names need not differ, so the number is given too.
+    pub(super) fn label(&self, block: BlockId) -> String {
+        let number = self.blocks.binary_search(&block).unwrap_or_default();
+        format!("block {number} {:?}", self.module.ir.text(self.module.ir[block].name))
     }
 
     /// Like [`attempt`](Self::attempt), for a call that gives a value.
@@ -155,27 +230,27 @@ impl<'m> FunctionBuilder<'m> {
     }
 
     pub(super) fn value(&self, operand: Operand) -> Value {
-        Value(match operand.source {
-            Source::Constant(constant) => Form::Interned(self.module.owner, constant, operand.ty),
-            Source::Symbol(index) => Form::Global(self.module.owner.id(index)),
-            Source::Parameter(index) => Form::Parameter(self.owner.id(index)),
-            Source::Instruction(index) => Form::Instruction(self.owner.id(index)),
+        Value(match operand.value {
+            ir::Value::Argument(_) | ir::Value::Instruction(_) => {
+                Form::OfFunction(self.owner, operand)
+            }
+            _ => Form::OfModule(self.module.owner, operand),
         })
     }
 
     /// Checks that a value is this function's to use, and has the type if one is wanted.
     pub(super) fn operand(&mut self, value: Value, wanted: Option<TypeId>) -> Result<Operand> {
-        let own = |id| self.owner.index_of(id, "value", "function");
         let operand = match value.0 {
-            Form::Literal(..) | Form::Interned(..) => {
-                self.module.constant_operand(value, wanted)?
+            Form::OfFunction(owner, operand) => {
+                ensure(owner == self.owner, || "the value belongs to another function".into())?;
+                operand
             }
-            Form::Global(id) => {
+            Form::OfModule(owner, operand) if owner == self.module.owner => operand,
+            Form::Literal(..) | Form::OfModule(..) => return self.module.constant(value, wanted),
+            Form::Symbol(id) => {
                 let index = self.module.owner.index_of(id, "global", "module")?;
                 self.module.address(index)
             }
-            Form::Parameter(id) => self.parameter_operand(own(id)?)?,
-            Form::Instruction(id) => self.body.result(own(id)?),
         };
         let has_result = self.module.ir[operand.ty] != ir::Type::Void;
         ensure(has_result, || "the value comes from a call that gives nothing".into())?;
@@ -198,9 +273,9 @@ impl<'m> FunctionBuilder<'m> {
         &mut self,
         values: impl IntoIterator<Item = Value, IntoIter: Clone>,
     ) -> Result<Option<TypeId>> {
-        let mut values = values.into_iter().filter(|&it| it != Value::UNDEFINED);
-        let model = values.clone().find(|it| it.has_own_type()).or(values.next());
-        model.map(|it| Ok(self.operand(it, None)?.ty)).transpose()
+        let mut values = values.into_iter().filter(|&value| value != Value::UNDEFINED);
+        let model = values.clone().find(|value| value.has_own_type()).or(values.next());
+        model.map(|value| Ok(self.operand(value, None)?.ty)).transpose()
     }
 
     fn operands(&mut self, values: &[Value], types: &[TypeId]) -> Result<Vec<Operand>> {
@@ -217,67 +292,80 @@ impl<'m> FunctionBuilder<'m> {
     }
 
     fn parameter_operand(&self, index: usize) -> Result<Operand> {
-        let parameters = self.signature(self.symbol)?.1;
-        let ty = *parameters.get(index).ok_or_else(|| {
-            Error::invalid(format!("there is no parameter {index} among {}", parameters.len()))
+        let ir = &self.module.ir;
+        let arguments = self.function.map_or(&[][..], |function| &ir[ir[function].arguments]);
+        let argument = *arguments.get(index).ok_or_else(|| {
+            Error::invalid(format!("there is no parameter {index} among {}", arguments.len()))
         })?;
-        Ok(Operand { source: Source::Parameter(index), ty })
+        Ok(Operand { value: ir::Value::Argument(argument), ty: ir[argument].ty })
     }
 
     /// The entry that this function is, or computes the patch constants of.
     pub(super) fn entry(&self) -> Option<&Entry> {
-        self.module.entries.get(&self.name).map(|&index| &self.module.info.entries[index])
+        self.entry.map(|index| &self.module.info.entries[index])
+    }
+
+    pub(super) fn entry_mut(&mut self) -> Option<&mut Entry> {
+        self.entry.map(|index| &mut self.module.info.entries[index])
     }
 
     pub(super) fn expect_open(&self) -> Result<()> {
-        ensure(!self.is_terminated(), || "the block has its terminator already".into())
+        ensure(!self.terminated[self.current], || "the block has its terminator already".into())
             .map_err(|error| error.with_help("call `switch_to` with another block first"))
     }
 
-    /// Appends an instruction to the current block, and gives its index.
-    pub(super) fn append(
-        &mut self,
-        op: ir::Op,
-        ty: TypeId,
-        operands: Vec<Operand>,
-    ) -> Result<usize> {
-        self.expect_open().map(|()| self.body.push(self.current, op, ty, operands))
+    /// Adds an instruction where its kind belongs, which for most is the current block's end.
+    pub(super) fn push(&mut self, op: ir::Op, ty: TypeId, operands: &[Operand]) -> Result<Operand> {
+        let (block, first_block) = (self.blocks[self.current], self.blocks[FIRST_BLOCK]);
+        let id =
+            self.module.ir.add_instruction(op, ty, operands.iter().map(|operand| operand.value));
+        let after =
+            |previous: Option<_>| previous.map_or(Position::Start(first_block), Position::After);
+        let position = match op {
+            ir::Op::Alloca { .. } => after(self.prologue.last_alloca.replace(id)),
+            ir::Op::Phi { .. } => Position::Start(block),
+            _ if self.prologue.is_current => {
+                after(self.prologue.last.replace(id).or(self.prologue.last_alloca))
+            }
+            _ => self.expect_open().map(|()| Position::End(block))?,
+        };
+        self.module.ir.insert(position, id);
+        Ok(Operand { value: ir::Value::Instruction(id), ty })
     }
 
-    pub(super) fn push(
-        &mut self,
-        op: ir::Op,
-        ty: TypeId,
-        operands: Vec<Operand>,
-    ) -> Result<Operand> {
-        self.append(op, ty, operands).map(|index| self.body.result(index))
+    /// Runs `write` at the start of the function. It may use only constants and addresses.
+    pub(super) fn in_prologue<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+        let was_current = std::mem::replace(&mut self.prologue.is_current, true);
+        let result = write(self);
+        self.prologue.is_current = was_current;
+        result
     }
 
-    pub(super) fn push_call(
-        &mut self,
-        callee: usize,
-        result: TypeId,
-        mut arguments: Vec<Operand>,
-    ) -> Result<Operand> {
-        arguments.insert(0, self.module.address(callee));
+    /// The callee is the first of the operands.
+    pub(super) fn push_call(&mut self, result: TypeId, operands: &[Operand]) -> Result<Operand> {
         let op = ir::Op::Call { attributes: None, convention: ir::CallConvention::default() };
-        let index = self.append(op, result, arguments)?;
-        let is_float = self.module.ir[self.module.ir.scalar_type(result)].is_floating_point();
-        self.body.instructions[index].mark = (self.is_precise && is_float).then_some("dx.precise");
-        Ok(self.body.result(index))
+        let call = self.push(op, result, operands)?;
+        if self.is_precise && self.module.ir[self.module.ir.scalar_type(result)].is_floating_point()
+        {
+            self.mark(call, "dx.precise");
+        }
+        Ok(call)
+    }
+
+    /// Attaches metadata of this kind, with the value 1, to an instruction.
+    pub(super) fn mark(&mut self, instruction: Operand, kind: &str) {
+        let ir::Value::Instruction(id) = instruction.value else { return };
+        let ir = &mut self.module.ir;
+        let one = ir.intern_integer(32, 1);
+        let one = ir.intern_metadata_value(one);
+        let (kind, node) = (ir.intern_metadata_kind(kind), ir.intern_metadata_tuple(&[Some(one)]));
+        ir.notes_mut(id).attachments = ir.add_list([Attachment { kind, node }]);
     }
 
     /// The number that an operand is, if it is a constant integer.
     pub(super) fn integer(&self, operand: Operand) -> Option<u64> {
-        match operand.source {
-            Source::Constant(constant) => self.module.ir.integer(constant),
-            _ => None,
-        }
+        self.module.ir.integer(operand.value)
     }
-}
-
-pub(super) fn expect_count(given: usize, wanted: usize, what: &str) -> Result<()> {
-    ensure(given == wanted, || format!("the number of {what} must be {wanted}, not {given}"))
 }
 
 impl fmt::Debug for FunctionBuilder<'_> {

@@ -1,26 +1,19 @@
-//! Resources, and the three ways to a handle: by range before shader model 6.6, by binding from
+//! The three ways to a handle: by range before shader model 6.6, by binding from
 //! it on, and through a global in a library.
 
-use std::collections::HashMap;
-
-use super::body::Operand;
-use super::ops::{self, Slot};
-use super::symbols::Kind;
-use super::{FunctionBuilder, Id, ModuleBuilder, Type, Value, ensure};
+use super::function::FunctionBuilder;
+use super::owner::{Id, ensure};
+use super::resources::{ResourceId, component};
+use super::tables::Kind;
+use super::value::{Operand, Type, Value};
+use crate::Result;
 use crate::code::Coded;
-use crate::info::{
-    Binding, ComponentType, Resource, ResourceClass, ResourceFlags, ResourceKind, SamplerKind,
-    ShaderModel,
-};
-use crate::ir::{self, CastOp, ConstantKind, TypeId};
+use crate::dxop::{DxOp, Slot};
+use crate::info::{Resource, ResourceClass, ResourceFlags, ResourceKind, SamplerKind, ShaderModel};
+use crate::ir;
 use crate::wire::narrow;
-use crate::{ModuleInfo, Result};
 
 const ANNOTATED_HANDLES: ShaderModel = ShaderModel::new(6, 6);
-
-/// A resource of a module, from [`ModuleBuilder::resource`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ResourceId(Id);
 
 /// What one function reaches a resource through. It converts to a [`Value`] for operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +23,15 @@ pub struct Handle {
     pub(super) kind: ResourceKind,
     /// The type of a texel's components.
     pub(super) component: Type,
+    pub(super) origin: Origin,
+}
+
+/// Where the module keeps the description of what a handle reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Origin {
+    Bound(Id),
+    /// Among the views that have no binding: those of the heap, and of parameters.
+    Unbound(Id),
 }
 
 impl From<Handle> for Value {
@@ -39,111 +41,22 @@ impl From<Handle> for Value {
 }
 
 impl Handle {
-    const NONE: Self = Self {
+    pub(super) const NONE: Self = Self {
         value: Value::NONE,
         class: ResourceClass::Srv,
         kind: ResourceKind::RawBuffer,
         component: Type::VOID,
+        origin: Origin::Bound(Id::NONE),
     };
 
-    fn new(value: Value, resource: &Resource) -> Self {
-        Self { value, class: resource.class, kind: resource.kind, component: component(resource) }
-    }
-}
-
-/// What the builder keeps beside the description's resources.
-#[derive(Default)]
-pub(super) struct Resources {
-    /// Each one's place among those of its class.
-    range_ids: Vec<usize>,
-    counts: HashMap<ResourceClass, usize>,
-    by_place: HashMap<(ResourceClass, u32, u32, String), usize>,
-    /// The symbols of a library's resources that have had a handle.
-    variables: HashMap<usize, usize>,
-}
-
-impl Resources {
-    pub(super) fn of(info: &ModuleInfo) -> Self {
-        let mut resources = Self::default();
-        info.resources.iter().for_each(|resource| resources.add(resource));
-        resources
-    }
-
-    fn add(&mut self, resource: &Resource) {
-        let count = self.counts.entry(resource.class).or_default();
-        self.by_place.insert(place(resource), self.range_ids.len());
-        self.range_ids.push(*count);
-        *count += 1;
-    }
-}
-
-fn place(resource: &Resource) -> (ResourceClass, u32, u32, String) {
-    (resource.class, resource.binding.space, resource.binding.register, resource.name.clone())
-}
-
-fn component(resource: &Resource) -> Type {
-    resource
-        .component_type
-        .filter(|_| resource.kind.is_typed())
-        .map_or(Type::I32, Type::of_component)
-}
-
-impl ModuleBuilder {
-    /// Adds a resource, or finds an equal one that the module or its description has already.
-    pub fn resource(&mut self, resource: Resource) -> ResourceId {
-        let known = self.resources.by_place.get(&place(&resource)).copied();
-        let index = known.filter(|&it| self.info.resources[it] == resource).unwrap_or_else(|| {
-            self.resources.add(&resource);
-            self.info.resources.push(resource);
-            self.info.resources.len() - 1
-        });
-        ResourceId(self.owner.id(index))
-    }
-
-    /// A struct around the resource's element. The validator counts components in it.
-    fn source_type(&mut self, resource: &Resource) -> Result<TypeId> {
-        let (scalar, length) = (self.ty(component(resource))?, resource.components.max(1));
-        let element = match length {
-            1 => scalar,
-            _ => self.compound(ir::Type::Vector { element: scalar, length }, &[scalar])?,
-        };
-        let name = format!("resource.{}x{length}", self.name(scalar));
-        self.named_struct(&name, &[self.public_type(element)])
-    }
-
-    /// `element`, or an array of it for each register.
-    fn spanning(&mut self, element: TypeId, binding: Binding) -> TypeId {
-        let length = if binding.is_unbounded() { 0 } else { binding.count.into() };
-        if length == 1 { element } else { self.ir.intern_type(ir::Type::Array { element, length }) }
-    }
-
-    /// What the metadata names each resource by. A library loses those that no code uses.
-    pub(super) fn resource_symbols(&mut self) -> Result<Vec<Option<ir::Value>>> {
-        let mut symbols = Vec::new();
-        for (index, mut resource) in
-            std::mem::take(&mut self.info.resources).into_iter().enumerate()
-        {
-            // It has no components, but the validator demands their type.
-            if resource.kind == ResourceKind::AccelerationStructure {
-                resource.component_type.get_or_insert(ComponentType::I32);
-            }
-            let element = self.source_type(&resource)?;
-            let whole = self.spanning(element, resource.binding);
-            let ty = self.pointer(whole, 0);
-            let variable = self.resources.variables.get(&index);
-            symbols.push(Some(match variable.and_then(|&it| self.symbols.all[it].placed) {
-                None if self.info.is_library() => continue,
-                None => self.ir.intern_constant(ty, ConstantKind::Undef),
-                Some(variable) if self.ir.type_of(variable) == Some(ty) => variable,
-                Some(variable) => {
-                    let (op, operands) =
-                        (ir::Op::Cast(CastOp::Bitcast), self.ir.add_list([variable]));
-                    self.ir.intern_constant(ty, ConstantKind::Expression { op, operands })
-                }
-            }));
-            self.info.resources.push(resource);
+    pub(super) fn new(value: Value, resource: &Resource, origin: Origin) -> Self {
+        Self {
+            value,
+            class: resource.class,
+            kind: resource.kind,
+            component: component(resource),
+            origin,
         }
-        Ok(symbols)
     }
 }
 
@@ -166,7 +79,10 @@ impl FunctionBuilder<'_> {
         is_non_uniform: bool,
     ) -> Handle {
         let handle = self.attempt("handle", |f| {
-            let id = f.module.owner.index_of(resource.0, "resource", "module")?;
+            let (id, origin) = (
+                f.module.owner.index_of(resource.0, "resource", "module")?,
+                Origin::Bound(resource.0),
+            );
             let resource = f.module.info.resources[id].clone();
             let (index, count) = (f.typed(index.into(), Type::I32)?, resource.binding.count);
             ensure(f.integer(index).map_or(count > 1, |index| index < count.into()), || {
@@ -176,7 +92,7 @@ impl FunctionBuilder<'_> {
                 true => f.library_handle(id, &resource, index, is_non_uniform)?,
                 false => f.bound_handle(id, &resource, index, is_non_uniform)?,
             };
-            f.annotated(handle, &resource)
+            f.annotated(handle, &resource, origin)
         });
         handle.unwrap_or(Handle::NONE)
     }
@@ -194,10 +110,28 @@ impl FunctionBuilder<'_> {
         let handle = self.attempt("heap_handle", |f| {
             let is_sampler = view.class == ResourceClass::Sampler;
             let arguments = [index.into(), is_sampler.into(), is_non_uniform.into()];
-            let handle = f.declared(&ops::CREATE_HANDLE_FROM_HEAP, None, &arguments)?;
-            f.annotated(handle, view)
+            let handle = f.operation(DxOp::CreateHandleFromHeap, None, &arguments)?;
+            let origin = f.unbound(view);
+            f.annotated(handle, view, origin)
         });
         handle.unwrap_or(Handle::NONE)
+    }
+
+    pub(super) fn unbound(&mut self, view: &Resource) -> Origin {
+        let views = &mut self.module.resources.unbound_views;
+        if views.last() != Some(view) {
+            views.push(view.clone());
+        }
+        Origin::Unbound(self.module.owner.id(views.len() - 1))
+    }
+
+    /// The description of what a handle reaches.
+    pub(super) fn view(&self, handle: Handle) -> Result<&Resource> {
+        let (id, views) = match handle.origin {
+            Origin::Bound(id) => (id, &self.module.info.resources),
+            Origin::Unbound(id) => (id, &self.module.resources.unbound_views),
+        };
+        Ok(&views[self.module.owner.index_of(id, "handle", "module")?])
     }
 
     fn bound_handle(
@@ -216,19 +150,19 @@ impl FunctionBuilder<'_> {
             None => {
                 let op = ir::Op::Binary { op: ir::BinaryOp::Add, flags: ir::MathFlags::NONE };
                 let first = self.operand(binding.register.into(), None)?;
-                let sum = self.push(op, index.ty, vec![index, first])?;
+                let sum = self.push(op, index.ty, &[index, first])?;
                 self.value(sum)
             }
         };
         if self.module.info.shader_model < ANNOTATED_HANDLES {
             let range = narrow::<u32, _>(self.module.resources.range_ids[id], "the range ID")?;
             let arguments = [class, range.into(), register, is_non_uniform.into()];
-            return self.declared(&ops::CREATE_HANDLE, None, &arguments);
+            return self.operation(DxOp::CreateHandle, None, &arguments);
         }
         let fields = [binding.register.into(), binding.last().into(), binding.space.into(), class];
         let binding = self.constant_struct(Slot::ResBind, &fields)?;
-        self.declared(
-            &ops::CREATE_HANDLE_FROM_BINDING,
+        self.operation(
+            DxOp::CreateHandleFromBinding,
             None,
             &[binding, register, is_non_uniform.into()],
         )
@@ -244,7 +178,7 @@ impl FunctionBuilder<'_> {
         let module = &mut *self.module;
         let element = match module.info.shader_model < ANNOTATED_HANDLES {
             true => module.source_type(resource)?,
-            false => module.slot_type(Slot::Handle, None)?,
+            false => module.slot_type(Slot::Handle)?,
         };
         let whole = module.spanning(element, resource.binding);
         let variable = match module.resources.variables.get(&id) {
@@ -258,26 +192,32 @@ impl FunctionBuilder<'_> {
         let mut pointer = module.address(variable);
         if whole != element {
             let ty = module.pointer(element, 0);
-            let operands = vec![pointer, self.operand(0.into(), None)?, index];
-            let step = self.append(ir::Op::GetElementPtr { in_bounds: true }, ty, operands)?;
-            self.body.instructions[step].mark = is_non_uniform.then_some("dx.nonuniform");
-            pointer = self.body.result(step);
+            let operands = [pointer, self.operand(0.into(), None)?, index];
+            pointer = self.push(ir::Op::GetElementPtr { in_bounds: true }, ty, &operands)?;
+            if is_non_uniform {
+                self.mark(pointer, "dx.nonuniform");
+            }
         }
-        let loaded = self.push(ir::Op::Load(self.access(element)), element, vec![pointer])?;
-        self.declared(&ops::CREATE_HANDLE_FOR_LIB, Some(element), &[self.value(loaded)])
+        let loaded = self.push(ir::Op::Load(self.access(element)), element, &[pointer])?;
+        self.operation(DxOp::CreateHandleForLib, Some(element), &[self.value(loaded)])
     }
 
-    fn annotated(&mut self, mut handle: Operand, resource: &Resource) -> Result<Handle> {
+    fn annotated(
+        &mut self,
+        mut handle: Operand,
+        resource: &Resource,
+        origin: Origin,
+    ) -> Result<Handle> {
         if self.module.info.shader_model >= ANNOTATED_HANDLES {
             let words = properties(resource)?.map(Value::from);
             let arguments = [self.value(handle), self.constant_struct(Slot::Properties, &words)?];
-            handle = self.declared(&ops::ANNOTATE_HANDLE, None, &arguments)?;
+            handle = self.operation(DxOp::AnnotateHandle, None, &arguments)?;
         }
-        Ok(Handle::new(self.value(handle), resource))
+        Ok(Handle::new(self.value(handle), resource, origin))
     }
 
-    fn constant_struct(&mut self, slot: Slot, fields: &[Value]) -> Result<Value> {
-        let ty = self.module.slot_type(slot, None)?;
+    pub(super) fn constant_struct(&mut self, slot: Slot, fields: &[Value]) -> Result<Value> {
+        let ty = self.module.slot_type(slot)?;
         self.module.constant_aggregate(ty, fields)
     }
 }

@@ -1,14 +1,16 @@
 //! Pointers, loads and stores, atomics and barriers.
 
-use super::body::{FIRST_BLOCK, Operand};
-use super::{AddressSpace, FunctionBuilder, Op, Type, Value, Values, ensure};
+use super::function::FunctionBuilder;
+use super::owner::ensure;
+use super::value::{AddressSpace, Operand, Type, Value, Values};
 use crate::code::Coded;
+use crate::dxop::DxOp;
 use crate::ir::{self, Access, AtomicOp, Atomicity, Ordering, TypeId};
 use crate::{Error, Result};
 
 coded_enum! {
     /// What an atomic update does to an integer. The numbers are those of
-    /// [`Op::AtomicBinOp`].
+    /// [`Op::AtomicBinOp`](super::Op::AtomicBinOp).
     pub enum Atomic {
         Add = 0,
         And = 1,
@@ -58,17 +60,20 @@ bitflags::bitflags! {
 const ATOMICITY: Atomicity =
     Atomicity { ordering: Ordering::SequentiallyConsistent, single_thread: false };
 
+struct Pointer {
+    operand: Operand,
+    pointee: TypeId,
+    address_space: u32,
+}
+
 /// Memory.
 impl FunctionBuilder<'_> {
     /// The address of memory that lasts for the call. It starts undefined.
     #[track_caller]
     pub fn alloca(&mut self, ty: Type) -> Value {
         self.compute("alloca", |f| {
-            let (ty, count) = (f.module.data_type(ty)?, f.operand(1.into(), None)?);
-            let op = ir::Op::Alloca { alignment: f.module.alignment(ty) };
-            let pointer = f.module.pointer(ty, AddressSpace::Private.to_code());
-            let index = f.body.push(FIRST_BLOCK, op, pointer, vec![count]);
-            Ok(f.body.result(index))
+            let ty = f.module.data_type(ty)?;
+            f.allocate(ty)
         })
     }
 
@@ -78,7 +83,8 @@ impl FunctionBuilder<'_> {
     #[track_caller]
     pub fn element_pointer(&mut self, pointer: Value, indices: impl Values) -> Value {
         self.compute("element_pointer", |f| {
-            let (pointer, mut ty, space) = f.pointer(pointer)?;
+            let Pointer { operand: pointer, pointee: mut ty, address_space: space } =
+                f.pointer(pointer)?;
             let (mut operands, mut is_constant) = (vec![pointer, f.operand(0.into(), None)?], true);
             for index in indices.into_values() {
                 let index = f.typed(index, Type::I32)?;
@@ -93,7 +99,7 @@ impl FunctionBuilder<'_> {
             // Direct3D defines what an index past group-shared memory does, so LLVM may not assume.
             let in_bounds = is_constant || space != AddressSpace::GroupShared.to_code();
             let ty = f.module.pointer(ty, space);
-            f.push(ir::Op::GetElementPtr { in_bounds }, ty, operands)
+            f.push(ir::Op::GetElementPtr { in_bounds }, ty, &operands)
         })
     }
 
@@ -101,8 +107,8 @@ impl FunctionBuilder<'_> {
     #[track_caller]
     pub fn load(&mut self, pointer: Value) -> Value {
         self.compute("load", |f| {
-            let (pointer, ty, _) = f.pointer(pointer)?;
-            f.push(ir::Op::Load(f.access(ty)), ty, vec![pointer])
+            let Pointer { operand: pointer, pointee: ty, .. } = f.pointer(pointer)?;
+            f.push(ir::Op::Load(f.access(ty)), ty, &[pointer])
         })
     }
 
@@ -110,9 +116,9 @@ impl FunctionBuilder<'_> {
     #[track_caller]
     pub fn store(&mut self, pointer: Value, value: impl Into<Value>) {
         self.attempt("store", |f| {
-            let (pointer, ty, _) = f.pointer(pointer)?;
+            let Pointer { operand: pointer, pointee: ty, .. } = f.pointer(pointer)?;
             let (value, void) = (f.operand(value.into(), Some(ty))?, f.module.ty(Type::VOID)?);
-            f.push(ir::Op::Store(f.access(ty)), void, vec![pointer, value])
+            f.push(ir::Op::Store(f.access(ty)), void, &[pointer, value])
         });
     }
 
@@ -120,11 +126,11 @@ impl FunctionBuilder<'_> {
     #[track_caller]
     pub fn atomic(&mut self, op: Atomic, pointer: Value, value: impl Into<Value>) -> Value {
         self.compute("atomic", |f| {
-            let (pointer, ty) = f.atomic_pointer(pointer)?;
+            let Pointer { operand: pointer, pointee: ty, .. } = f.atomic_pointer(pointer)?;
             let value = f.operand(value.into(), Some(ty))?;
             let op =
                 ir::Op::AtomicRmw { op: op.on_memory(), atomicity: ATOMICITY, volatile: false };
-            f.push(op, ty, vec![pointer, value])
+            f.push(op, ty, &[pointer, value])
         })
     }
 
@@ -137,7 +143,7 @@ impl FunctionBuilder<'_> {
         new: impl Into<Value>,
     ) -> Value {
         self.compute("compare_exchange", |f| {
-            let (pointer, ty) = f.atomic_pointer(pointer)?;
+            let Pointer { operand: pointer, pointee: ty, .. } = f.atomic_pointer(pointer)?;
             let expected = f.operand(expected.into(), Some(ty))?;
             let (new, boolean) = (f.operand(new.into(), Some(ty))?, f.module.ty(Type::BOOL)?);
             let fields = f.module.ir.add_list([ty, boolean]);
@@ -145,7 +151,7 @@ impl FunctionBuilder<'_> {
                 f.module.ir.intern_type(ir::Type::Struct { name: None, packed: false, fields });
             let (success, failure) = (ATOMICITY, ATOMICITY.ordering);
             let op = ir::Op::CompareExchange { success, failure, volatile: false, weak: false };
-            let outcome = f.push(op, pair, vec![pointer, expected, new])?;
+            let outcome = f.push(op, pair, &[pointer, expected, new])?;
             f.member(outcome, 0)
         })
     }
@@ -160,19 +166,32 @@ impl FunctionBuilder<'_> {
             if barrier.contains(Barrier::DEVICE_UAVS) {
                 barrier -= Barrier::GROUP_UAVS;
             }
-            f.operation(Op::Barrier, None, &[barrier.bits().into()])
+            f.operation(DxOp::Barrier, None, &[barrier.bits().into()])
         });
+    }
+
+    pub(super) fn allocate(&mut self, ty: TypeId) -> Result<Operand> {
+        let op = ir::Op::Alloca { alignment: self.module.alignment(ty) };
+        let pointer = self.module.pointer(ty, AddressSpace::Private.to_code());
+        let count = self.operand(1.into(), None)?;
+        self.push(op, pointer, &[count])
+    }
+
+    pub(super) fn address_space(&mut self, pointer: Value) -> Result<AddressSpace> {
+        let code = self.pointer(pointer)?.address_space;
+        Ok(AddressSpace::with_code(code).unwrap_or(AddressSpace::Private))
     }
 
     pub(super) fn access(&self, ty: TypeId) -> Access {
         Access { alignment: self.module.alignment(ty), ..Access::default() }
     }
 
-    /// The operand, what it points to, and its address space.
-    fn pointer(&mut self, value: Value) -> Result<(Operand, TypeId, u32)> {
+    fn pointer(&mut self, value: Value) -> Result<Pointer> {
         let operand = self.operand(value, None)?;
         match self.module.ir[operand.ty] {
-            ir::Type::Pointer { pointee, address_space } => Ok((operand, pointee, address_space)),
+            ir::Type::Pointer { pointee, address_space } => {
+                Ok(Pointer { operand, pointee, address_space })
+            }
             _ => Err(Error::invalid(format!(
                 "expected a pointer, found {}",
                 self.module.name(operand.ty)
@@ -180,13 +199,13 @@ impl FunctionBuilder<'_> {
         }
     }
 
-    fn atomic_pointer(&mut self, value: Value) -> Result<(Operand, TypeId)> {
-        let (pointer, ty, space) = self.pointer(value)?;
-        let is_word = matches!(self.module.ir[ty], ir::Type::Integer(32 | 64));
-        ensure(is_word && space != AddressSpace::Private.to_code(), || {
-            let found = self.module.name(pointer.ty);
+    fn atomic_pointer(&mut self, value: Value) -> Result<Pointer> {
+        let pointer = self.pointer(value)?;
+        let is_word = matches!(self.module.ir[pointer.pointee], ir::Type::Integer(32 | 64));
+        ensure(is_word && pointer.address_space != AddressSpace::Private.to_code(), || {
+            let found = self.module.name(pointer.operand.ty);
             format!("expected a pointer to a shared i32 or i64, found {found}")
         })?;
-        Ok((pointer, ty))
+        Ok(pointer)
     }
 }

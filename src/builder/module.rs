@@ -1,16 +1,15 @@
-//! The module under construction, and the shader that it becomes.
+//! The module under construction, and how it keeps the first mistake.
 
 use std::collections::HashMap;
 use std::fmt;
 use std::panic::Location;
 
-use super::handles::Resources;
-use super::symbols::Symbols;
-use super::types::Extent;
-use super::{Owner, ensure};
+use super::owner::Owner;
+use super::tables::{Declaration, Extent, NamedStruct, Resources, Symbols};
+use crate::dxop::DxOp;
 use crate::info::{ComponentType, Entry, SemanticKind};
-use crate::ir::{self, TypeId};
-use crate::{ContainerBuilder, Error, ModuleInfo, Result, metadata};
+use crate::ir::{self, FastMap, TypeId};
+use crate::{Error, ModuleInfo, Result};
 
 /// Builds one shader or library: its types, resources, globals and functions.
 ///
@@ -20,13 +19,34 @@ pub struct ModuleBuilder {
     pub(super) owner: Owner,
     pub(super) info: ModuleInfo,
     pub(super) ir: ir::Module,
-    pub(super) structs: HashMap<String, (TypeId, Vec<TypeId>)>,
-    pub(super) extents: HashMap<TypeId, Extent>,
+    pub(super) structs: HashMap<String, NamedStruct>,
+    pub(super) extents: FastMap<TypeId, Extent>,
+    pub(super) declarations: FastMap<(DxOp, Option<TypeId>), Declaration>,
     pub(super) symbols: Symbols,
     pub(super) resources: Resources,
     /// The entry that each entry function and patch-constant function belongs to.
     pub(super) entries: HashMap<String, usize>,
+    pub(super) settings: Settings,
+    /// The call of the higher layer that is running, which a mistake below it is blamed on.
+    pub(super) outer_call: Option<CallSite>,
     error: Option<Error>,
+}
+
+/// What [`ModuleBuilder::finish`] does besides writing the code.
+pub(super) struct Settings {
+    pub(super) optimize: bool,
+    /// The higher layer has written code that is not DXIL until it has been inlined.
+    pub(super) legalize: bool,
+    pub(super) may_alias: bool,
+    pub(super) validate: bool,
+    pub(super) reflect: bool,
+}
+
+/// A public method, and the line that called it.
+#[derive(Clone, Copy)]
+pub(super) struct CallSite {
+    pub(super) method: &'static str,
+    pub(super) caller: &'static Location<'static>,
 }
 
 impl ModuleBuilder {
@@ -36,9 +56,11 @@ impl ModuleBuilder {
     /// by [`finish`](Self::finish), and need not be given.
     pub fn new(mut info: ModuleInfo) -> Self {
         // HLSL declares it as a bool, but the validator takes only an integer.
-        let elements =
-            info.entries.iter_mut().flat_map(|it| it.inputs.iter_mut().chain(&mut it.outputs));
-        for element in elements.filter(|it| it.kind == SemanticKind::IsFrontFace) {
+        let elements = info
+            .entries
+            .iter_mut()
+            .flat_map(|entry| entry.inputs.iter_mut().chain(&mut entry.outputs));
+        for element in elements.filter(|element| element.kind == SemanticKind::IsFrontFace) {
             element.component_type = ComponentType::U32;
         }
         let error = info.pack_signatures().err();
@@ -46,65 +68,53 @@ impl ModuleBuilder {
         for (index, entry) in info.entries.iter().enumerate() {
             entries.extend(functions_of(entry).map(|name| (name.clone(), index)));
         }
+        let mut resources = Resources::default();
+        info.resources.iter().for_each(|resource| resources.add(resource, true));
         Self {
             owner: Owner::unique(),
-            resources: Resources::of(&info),
+            resources,
             info,
             ir: ir::Module::empty(),
             structs: HashMap::new(),
-            extents: HashMap::new(),
+            extents: FastMap::default(),
+            declarations: FastMap::default(),
+            settings: Settings {
+                optimize: false,
+                legalize: false,
+                may_alias: false,
+                validate: true,
+                reflect: true,
+            },
+            outer_call: None,
             symbols: Symbols::default(),
             entries,
             error,
         }
     }
 
-    /// Checks the module and writes its bitcode.
+    /// Whether [`finish`](Self::finish) optimises the code. At first it does not.
     ///
-    /// This computes the shader flags, the signatures' usage masks, the group-shared size and a
-    /// library's functions. An entry without [`dependencies`](Entry::dependencies) gets
-    /// conservative ones. Globals and imports that no code uses are left out, and so are such
-    /// resources of a library.
-    pub fn finish(mut self) -> Result<Shader> {
-        self.status()?;
-        self.symbols.check_defined()?;
-        for name in self.info.entries.iter().flat_map(functions_of) {
-            ensure(self.symbols.is_defined(name), || format!("function {name:?} has no body"))
-                .map_err(|error| error.with_help("an entry names it, so define it"))?;
-        }
-        let symbols = self.resource_symbols()?;
-        self.annotate_functions();
-        metadata::lower_with(&mut self.ir, &mut self.info, &symbols, metadata::Choices::default())?;
-        Ok(Shader { bitcode: self.ir.to_bitcode()?, info: self.info })
+    /// That inlines functions, splits and promotes memory, folds constants, simplifies, and removes
+    /// repeated and dead code and unused resources.
+    pub fn set_optimize(&mut self, optimize: bool) {
+        self.settings.optimize = optimize;
     }
 
-    /// Says of each result that it is an output, and of each parameter that it is an input. DXC
-    /// keeps such notes in libraries, and in shaders for validators up to 1.4, which require them.
-    fn annotate_functions(&mut self) {
-        const OF_FUNCTIONS: u64 = 1;
-        const INPUT: u64 = 0;
-        const OUTPUT: u64 = 1;
-        let ir = &mut self.ir;
-        let [tag, input, output] = [OF_FUNCTIONS, INPUT, OUTPUT].map(|number| {
-            let number = ir.intern_integer(32, number);
-            Some(ir.intern_metadata_value(number))
-        });
-        let empty = Some(ir.intern_metadata_tuple(&[]));
-        let [parameter, result] =
-            [input, output].map(|it| Some(ir.intern_metadata_tuple(&[it, empty, empty])));
-        let mut operands = vec![tag];
-        for id in ir.functions.ids() {
-            if !ir.function_name(id).starts_with(b"dx.op.") {
-                let mut notes = vec![result];
-                notes.resize(1 + ir.signature(ir[id].ty).map_or(0, |it| it.1.len()), parameter);
-                operands.push(Some(ir.intern_metadata_value(ir::Value::Function(id))));
-                operands.push(Some(ir.intern_metadata_tuple(&notes)));
-            }
-        }
-        if operands.len() > 1 {
-            let node = ir.intern_metadata_tuple(&operands);
-            ir.set_named_metadata("dx.typeAnnotations", &[node]);
-        }
+    /// Whether two resources may be the same memory, as with `dxc -res-may-alias`.
+    ///
+    /// At first they may not, which the shader promises to the driver from shader model 6.7.
+    pub fn set_may_alias(&mut self, may_alias: bool) {
+        self.settings.may_alias = may_alias;
+    }
+
+    /// Whether [`finish`](Self::finish) refuses what DXIL's rules forbid. At first it does.
+    pub fn set_validate(&mut self, validate: bool) {
+        self.settings.validate = validate;
+    }
+
+    /// Whether the container gets reflection: names, and the types of buffers. At first it does.
+    pub fn set_reflection(&mut self, reflect: bool) {
+        self.settings.reflect = reflect;
     }
 
     pub(super) fn status(&self) -> Result<()> {
@@ -128,46 +138,45 @@ impl ModuleBuilder {
     ) -> Option<T> {
         let caller = Location::caller();
         let result = (!self.has_failed()).then(|| run(self))?;
-        result.map_err(|error| self.fail(in_call(error, call, caller))).ok()
+        result.map_err(|error| self.fail(self.in_call(error, call, caller))).ok()
+    }
+
+    /// Like [`attempt`](Self::attempt), for a call that is made of other public calls.
+    #[track_caller]
+    pub(super) fn attempt_outer<T>(
+        &mut self,
+        method: &'static str,
+        run: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Option<T> {
+        let outer = self.outer_call;
+        self.outer_call.get_or_insert(CallSite { method, caller: Location::caller() });
+        let result = self.attempt(method, run);
+        self.outer_call = outer;
+        result.filter(|_| !self.has_failed())
+    }
+
+    /// The error comes out at `finish`, so it has to say which line made it.
+    pub(super) fn in_call(
+        &self,
+        error: Error,
+        call: impl fmt::Display,
+        caller: &Location<'_>,
+    ) -> Error {
+        let (call, caller): (&dyn fmt::Display, _) = match &self.outer_call {
+            Some(outer) => (&outer.method, outer.caller),
+            None => (&call, caller),
+        };
+        error.within(format!("`{call}` at {}:{}", caller.file(), caller.line()))
     }
 }
 
-/// The error comes out at `finish`, so it has to say which line made it.
-pub(super) fn in_call(error: Error, call: impl fmt::Display, caller: &Location<'_>) -> Error {
-    error.within(format!("`{call}` at {}:{}", caller.file(), caller.line()))
-}
-
-fn functions_of(entry: &Entry) -> impl Iterator<Item = &String> {
-    [&entry.name].into_iter().chain(entry.hull.as_ref().map(|it| &it.patch_constant_function))
+pub(super) fn functions_of(entry: &Entry) -> impl Iterator<Item = &String> {
+    [&entry.name].into_iter().chain(entry.hull.as_ref().map(|hull| &hull.patch_constant_function))
 }
 
 impl fmt::Debug for ModuleBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut summary = f.debug_struct("ModuleBuilder");
         summary.field("info", &self.info).field("error", &self.error).finish_non_exhaustive()
-    }
-}
-
-/// A finished shader or library.
-#[derive(Clone, Debug)]
-pub struct Shader {
-    info: ModuleInfo,
-    bitcode: Vec<u8>,
-}
-
-impl Shader {
-    /// Its description, with the registers, masks and flags that it got.
-    pub fn info(&self) -> &ModuleInfo {
-        &self.info
-    }
-
-    /// Its DXIL, as LLVM 3.7 bitcode.
-    pub fn bitcode(&self) -> &[u8] {
-        &self.bitcode
-    }
-
-    /// Starts its container, which may still take a root signature.
-    pub fn container(&self) -> ContainerBuilder<'_> {
-        ContainerBuilder::new(&self.info, &self.bitcode)
     }
 }

@@ -1,84 +1,15 @@
 //! Functions and globals. The validator refuses unused ones, so each enters the IR at its first use.
 
-use std::collections::HashMap;
+use super::module::ModuleBuilder;
+use super::owner::{Id, ensure};
+use super::tables::{Kind, Linkage, Symbol, Symbols};
+use super::value::{Form, Operand, Type, Value};
+use crate::Result;
+use crate::ir::{self, TypeId};
 
-use super::body::{Operand, Source};
-use super::value::Form;
-use super::{AddressSpace, Effects, FunctionBuilder, Id, ModuleBuilder, Type, Value, ensure};
-use crate::code::Coded;
-use crate::ir::{self, Attribute, TypeId};
-use crate::{Error, Result};
-
-/// A declared function, to [`define`](ModuleBuilder::define) or to [`call`](FunctionBuilder::call).
+/// A declared function, to [`define`](ModuleBuilder::define) or to [`call`](super::FunctionBuilder::call).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Function(pub(super) Id);
-
-/// Who defines a function, and who may call it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Linkage {
-    /// Defined here and seen from outside: an entry, or a function that a library offers.
-    Export,
-    /// Defined here, for this module alone.
-    Local,
-    /// Defined by a library that this library is linked with.
-    Import,
-}
-
-pub(super) struct Symbol {
-    pub(super) name: String,
-    /// A function's type, or what a variable holds.
-    pub(super) ty: TypeId,
-    kind: Kind,
-    pub(super) placed: Option<ir::Value>,
-    pub(super) is_defined: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Function(Linkage),
-    Operation(Effects),
-    GroupShared,
-    /// A library's resource.
-    Resource,
-    Private {
-        initial: ir::Value,
-        is_constant: bool,
-    },
-}
-
-#[derive(Default)]
-pub(super) struct Symbols {
-    pub(super) all: Vec<Symbol>,
-    by_name: HashMap<String, usize>,
-}
-
-impl Symbols {
-    pub(super) fn is_defined(&self, name: &str) -> bool {
-        self.by_name.get(name).is_some_and(|&index| self.all[index].is_defined)
-    }
-
-    pub(super) fn check_defined(&self) -> Result<()> {
-        self.all.iter().filter(|it| it.needs_body()).try_for_each(|Symbol { name, .. }| {
-            Err(Error::invalid(format!("function {name:?} has no body")).with_help(
-                "define it and call `finish` on its builder, or declare it as an import",
-            ))
-        })
-    }
-}
-
-impl Symbol {
-    pub(super) fn needs_body(&self) -> bool {
-        matches!(self.kind, Kind::Function(Linkage::Export | Linkage::Local)) && !self.is_defined
-    }
-
-    fn address_space(&self) -> u32 {
-        match self.kind {
-            Kind::GroupShared => AddressSpace::GroupShared.to_code(),
-            _ => AddressSpace::Private.to_code(),
-        }
-    }
-}
 
 impl ModuleBuilder {
     /// Declares a function. The same declaration again gives the same function.
@@ -106,30 +37,6 @@ impl ModuleBuilder {
         Function(index.map_or(Id::NONE, |index| self.owner.id(index)))
     }
 
-    /// Starts the body of a function, in its first block.
-    #[track_caller]
-    pub fn define(&mut self, function: Function) -> FunctionBuilder<'_> {
-        let index = self.attempt("define", |module| {
-            let index = module.owner.index_of(function.0, "function", "module")?;
-            let symbol = &module.symbols.all[index];
-            ensure(symbol.needs_body(), || {
-                format!("function {:?} is an import, or has a body already", symbol.name)
-            })?;
-            module.check_entry_parameters(index).map(|()| index)
-        });
-        FunctionBuilder::new(self, index)
-    }
-
-    /// Declares and starts an exported function without parameters or a result.
-    ///
-    /// That suits a hull shader's patch-constant function and every entry but those which take a
-    /// ray's payload.
-    #[track_caller]
-    pub fn define_entry(&mut self, name: &str) -> FunctionBuilder<'_> {
-        let function = self.declare(name, Linkage::Export, Type::VOID, &[]);
-        self.define(function)
-    }
-
     /// The address of a variable that the threads of a group share. It starts undefined.
     #[track_caller]
     pub fn group_shared(&mut self, name: &str, ty: Type) -> Value {
@@ -149,7 +56,7 @@ impl ModuleBuilder {
     }
 
     fn private(&mut self, initial: Value, is_constant: bool) -> Result<(TypeId, Kind)> {
-        let (initial, ty) = self.constant(initial, None)?;
+        let Operand { value: initial, ty } = self.constant(initial, None)?;
         Ok((self.data_type(self.public_type(ty))?, Kind::Private { initial, is_constant }))
     }
 
@@ -164,7 +71,7 @@ impl ModuleBuilder {
             let (ty, kind) = describe(module)?;
             module.own_symbol(name, ty, kind)
         });
-        index.map_or(Value::NONE, |index| Value(Form::Global(self.owner.id(index))))
+        index.map_or(Value::NONE, |index| Value(Form::Symbol(self.owner.id(index))))
     }
 
     pub(super) fn function_type(&mut self, result: TypeId, parameters: Vec<TypeId>) -> TypeId {
@@ -183,7 +90,7 @@ impl ModuleBuilder {
     pub(super) fn symbol(&mut self, name: &str, ty: TypeId, kind: Kind) -> Result<usize> {
         let Symbols { all, by_name } = &mut self.symbols;
         if let Some(&index) = by_name.get(name) {
-            let is_function = matches!(kind, Kind::Function(_) | Kind::Operation(_));
+            let is_function = matches!(kind, Kind::Function(_));
             ensure(is_function && (all[index].ty, all[index].kind) == (ty, kind), || {
                 format!("the name {name:?} is taken by another declaration")
             })?;
@@ -198,7 +105,7 @@ impl ModuleBuilder {
     pub(super) fn address(&mut self, index: usize) -> Operand {
         let symbol = &self.symbols.all[index];
         let ty = self.pointer(symbol.ty, symbol.address_space());
-        Operand { source: Source::Symbol(index), ty }
+        Operand { value: self.place(index), ty }
     }
 
     /// The symbol in the IR, which gets it now if it lacks it.
@@ -208,12 +115,9 @@ impl ModuleBuilder {
             return placed;
         }
         let placed = match symbol.kind {
-            Kind::Function(_) | Kind::Operation(_) => {
+            Kind::Function(_) => {
                 let id = self.ir.add_function(&symbol.name, symbol.ty);
-                if let Kind::Operation(effects) = symbol.kind {
-                    let attributes: Vec<_> = effects.attributes().map(Attribute::Flag).collect();
-                    self.ir[id].attributes = Some(self.ir.add_function_attributes(&attributes));
-                } else if symbol.kind == Kind::Function(Linkage::Local) {
+                if symbol.kind == Kind::Function(Linkage::Local) {
                     self.ir[id].symbol.linkage = ir::Linkage::Internal;
                 }
                 ir::Value::Function(id)
@@ -234,7 +138,7 @@ impl ModuleBuilder {
         *self.symbols.all[index].placed.insert(placed)
     }
 
-    fn check_entry_parameters(&self, index: usize) -> Result<()> {
+    pub(super) fn check_entry_parameters(&self, index: usize) -> Result<()> {
         use crate::info::ShaderStage::{AnyHit, Callable, ClosestHit, Miss};
         let Symbol { name, ty, kind, .. } = &self.symbols.all[index];
         let Some(&entry) = self.entries.get(name) else { return Ok(()) };
@@ -247,7 +151,7 @@ impl ModuleBuilder {
         let fits = self.ir.signature(*ty).is_some_and(|(result, parameters)| {
             self.ir[result] == ir::Type::Void
                 && parameters.len() == count
-                && parameters.iter().all(|&it| self.pointed_struct(it).is_some())
+                && parameters.iter().all(|&ty| self.pointed_struct(ty).is_some())
         });
         ensure(fits && *kind == Kind::Function(Linkage::Export), || {
             format!(
@@ -257,7 +161,7 @@ impl ModuleBuilder {
     }
 
     /// The struct that a pointer points to.
-    pub(super) fn pointed_struct(&self, pointer: TypeId) -> Option<TypeId> {
-        self.ir.pointee(pointer).filter(|&it| self.ir.struct_name(it).is_some())
+    fn pointed_struct(&self, pointer: TypeId) -> Option<TypeId> {
+        self.ir.pointee(pointer).filter(|&ty| self.ir.struct_name(ty).is_some())
     }
 }

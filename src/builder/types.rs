@@ -1,78 +1,14 @@
 //! Types, and what the module knows of each.
 
-use super::{ModuleBuilder, Owner, ensure};
+use super::module::ModuleBuilder;
+use super::owner::ensure;
+use super::tables::{Extent, NamedStruct};
+use super::value::{AddressSpace, Type, TypeForm};
 use crate::code::Coded;
-use crate::info::ComponentType;
+use crate::dxop::Slot;
 use crate::ir::{self, TypeId};
 use crate::limits::TYPE_NESTING;
 use crate::{Error, Result};
-
-/// A scalar type, or one that a [`ModuleBuilder`] made. Equal types compare equal.
-///
-/// Integers have no sign: operations say how they read them. `I16` and `F16` are minimum
-/// precision unless the module has the flag
-/// [`NATIVE_LOW_PRECISION`](crate::info::ShaderFlags::NATIVE_LOW_PRECISION).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Type(Form);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Form {
-    Scalar(ir::Type),
-    Made(Owner, TypeId),
-}
-
-impl Type {
-    /// The result of a function that gives nothing.
-    pub const VOID: Self = Self(Form::Scalar(ir::Type::Void));
-    /// `i1`
-    pub const BOOL: Self = Self(Form::Scalar(ir::Type::Integer(1)));
-    /// `i8`, which DXIL has only as a constant operand of an operation.
-    pub const I8: Self = Self(Form::Scalar(ir::Type::Integer(8)));
-    /// `i16`
-    pub const I16: Self = Self(Form::Scalar(ir::Type::Integer(16)));
-    /// `i32`
-    pub const I32: Self = Self(Form::Scalar(ir::Type::Integer(32)));
-    /// `i64`
-    pub const I64: Self = Self(Form::Scalar(ir::Type::Integer(64)));
-    /// `half`
-    pub const F16: Self = Self(Form::Scalar(ir::Type::Half));
-    /// `float`
-    pub const F32: Self = Self(Form::Scalar(ir::Type::Float));
-    /// `double`
-    pub const F64: Self = Self(Form::Scalar(ir::Type::Double));
-
-    /// What code holds a component of a signature element or of a texel in.
-    pub(super) fn of_component(component: ComponentType) -> Self {
-        use ComponentType as C;
-        match component {
-            C::I16 | C::U16 => Self::I16,
-            C::Bool | C::I32 | C::U32 | C::PackedI8 | C::PackedU8 => Self::I32,
-            C::I64 | C::U64 => Self::I64,
-            C::F16 | C::SNormF16 | C::UNormF16 => Self::F16,
-            C::F32 | C::SNormF32 | C::UNormF32 => Self::F32,
-            C::F64 | C::SNormF64 | C::UNormF64 => Self::F64,
-        }
-    }
-}
-
-coded_enum! {
-    /// The memory that a pointer points into.
-    pub enum AddressSpace {
-        /// A thread's own memory, constant globals, and payloads.
-        Private = 0,
-        /// What the threads of a group share.
-        GroupShared = 3,
-        /// The records of a work graph.
-        NodeRecord = 6,
-    }
-}
-
-/// What is kept of each array, vector and struct, so that none is walked twice.
-#[derive(Clone, Copy)]
-pub(super) struct Extent {
-    depth: usize,
-    alignment: u32,
-}
 
 impl ModuleBuilder {
     /// `[length x element]`. Outside a struct, the validator takes one dimension only.
@@ -130,24 +66,33 @@ impl ModuleBuilder {
             _ => self.data_type(field),
         });
         let fields = fields.collect::<Result<Vec<_>>>()?;
-        if let Some((known, known_fields)) = self.structs.get(name) {
-            ensure(*known_fields == fields, || {
-                format!("struct {name:?} has other fields already")
-            })?;
-            return Ok(*known);
+        if let Some(known) = self.structs.get(name) {
+            ensure(known.fields == fields, || format!("struct {name:?} has other fields already"))?;
+            return Ok(known.ty);
         }
         let (text, list) = (self.ir.add_text(name), self.ir.add_list(fields.iter().copied()));
         let shape = ir::Type::Struct { name: Some(text), packed: false, fields: list };
         let ty = self.compound(shape, &fields)?;
-        self.structs.insert(name.to_owned(), (ty, fields));
+        self.structs.insert(name.to_owned(), NamedStruct { ty, fields });
         Ok(ty)
+    }
+
+    /// A type of the table of operations that does not depend on an overload.
+    pub(super) fn slot_type(&mut self, slot: Slot) -> Result<TypeId> {
+        self.ir.slot_type(slot, None, self.info.flags)
+    }
+
+    /// The values in a row of a constant buffer.
+    pub(super) fn row_length(&mut self, ty: Type) -> usize {
+        self.ty(ty).map_or(4, |ty| self.ir.constant_row_length(ty, self.info.flags))
     }
 
     pub(super) fn compound(&mut self, shape: ir::Type, members: &[TypeId]) -> Result<TypeId> {
         let extents = || members.iter().map(|&member| self.extent(member));
         let extent = Extent {
-            depth: TYPE_NESTING.check(extents().map(|it| it.depth).max().unwrap_or(0) + 1)?,
-            alignment: extents().map(|it| it.alignment).max().unwrap_or(1),
+            depth: TYPE_NESTING
+                .check(extents().map(|extent| extent.depth).max().unwrap_or(0) + 1)?,
+            alignment: extents().map(|extent| extent.alignment).max().unwrap_or(1),
         };
         let ty = self.ir.intern_type(shape);
         self.extents.insert(ty, extent);
@@ -179,9 +124,9 @@ impl ModuleBuilder {
 
     pub(super) fn ty(&mut self, ty: Type) -> Result<TypeId> {
         match ty.0 {
-            Form::Scalar(shape) => Ok(self.ir.intern_type(shape)),
-            Form::Made(owner, id) if owner == self.owner => Ok(id),
-            Form::Made(..) => Err(Error::invalid("the type belongs to another module")),
+            TypeForm::Scalar(shape) => Ok(self.ir.intern_type(shape)),
+            TypeForm::Made(owner, id) if owner == self.owner => Ok(id),
+            TypeForm::Made(..) => Err(Error::invalid("the type belongs to another module")),
         }
     }
 
@@ -198,9 +143,9 @@ impl ModuleBuilder {
     pub(super) fn public_type(&self, id: TypeId) -> Type {
         match self.ir[id] {
             shape if shape == ir::Type::Void || self.bits(id).is_some() => {
-                Type(Form::Scalar(shape))
+                Type(TypeForm::Scalar(shape))
             }
-            _ => Type(Form::Made(self.owner, id)),
+            _ => Type(TypeForm::Made(self.owner, id)),
         }
     }
 
@@ -215,7 +160,7 @@ impl ModuleBuilder {
         }
     }
 
-    /// As messages write it, which for a scalar is also how an operation's name ends.
+    /// As messages write it.
     pub(super) fn name(&self, ty: TypeId) -> String {
         match (self.ir[ty], self.bits(ty)) {
             (ir::Type::Integer(bits), _) => format!("i{bits}"),

@@ -1,7 +1,68 @@
-//! Values as the caller holds them.
+//! Types and values as the caller holds them.
 
-use super::{Id, Owner, Type};
-use crate::ir;
+use super::owner::{Id, Owner};
+use crate::info::ComponentType;
+use crate::ir::{self, TypeId};
+
+/// A scalar type, or one that a [`ModuleBuilder`](super::ModuleBuilder) made. Equal types compare equal.
+///
+/// Integers have no sign: operations say how they read them. `I16` and `F16` are minimum
+/// precision unless the module has the flag
+/// [`NATIVE_LOW_PRECISION`](crate::info::ShaderFlags::NATIVE_LOW_PRECISION).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Type(pub(super) TypeForm);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum TypeForm {
+    Scalar(ir::Type),
+    Made(Owner, TypeId),
+}
+
+impl Type {
+    /// The result of a function that gives nothing.
+    pub const VOID: Self = Self(TypeForm::Scalar(ir::Type::Void));
+    /// `i1`
+    pub const BOOL: Self = Self(TypeForm::Scalar(ir::Type::Integer(1)));
+    /// `i8`, which DXIL has only as a constant operand of an operation.
+    pub const I8: Self = Self(TypeForm::Scalar(ir::Type::Integer(8)));
+    /// `i16`
+    pub const I16: Self = Self(TypeForm::Scalar(ir::Type::Integer(16)));
+    /// `i32`
+    pub const I32: Self = Self(TypeForm::Scalar(ir::Type::Integer(32)));
+    /// `i64`
+    pub const I64: Self = Self(TypeForm::Scalar(ir::Type::Integer(64)));
+    /// `half`
+    pub const F16: Self = Self(TypeForm::Scalar(ir::Type::Half));
+    /// `float`
+    pub const F32: Self = Self(TypeForm::Scalar(ir::Type::Float));
+    /// `double`
+    pub const F64: Self = Self(TypeForm::Scalar(ir::Type::Double));
+
+    /// What code holds a component of a signature element or of a texel in.
+    pub(super) fn of_component(component: ComponentType) -> Self {
+        use ComponentType as C;
+        match component {
+            C::I16 | C::U16 => Self::I16,
+            C::Bool | C::I32 | C::U32 | C::PackedI8 | C::PackedU8 => Self::I32,
+            C::I64 | C::U64 => Self::I64,
+            C::F16 | C::SNormF16 | C::UNormF16 => Self::F16,
+            C::F32 | C::SNormF32 | C::UNormF32 => Self::F32,
+            C::F64 | C::SNormF64 | C::UNormF64 => Self::F64,
+        }
+    }
+}
+
+coded_enum! {
+    /// The memory that a pointer points into.
+    pub enum AddressSpace {
+        /// A thread's own memory, constant globals, and payloads.
+        Private = 0,
+        /// What the threads of a group share.
+        GroupShared = 3,
+        /// The records of a work graph.
+        NodeRecord = 6,
+    }
+}
 
 /// A constant, the address of a global, a parameter, or the result of an instruction.
 ///
@@ -13,10 +74,19 @@ pub struct Value(pub(super) Form);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Form {
     Literal(Literal, Option<Type>),
-    Interned(Owner, ir::Value, ir::TypeId),
-    Global(Id),
-    Parameter(Id),
-    Instruction(Id),
+    /// A constant or an address, which all the functions of a module can use.
+    OfModule(Owner, Operand),
+    /// A global that may not be in the IR yet.
+    Symbol(Id),
+    /// A parameter or an instruction's result.
+    OfFunction(Owner, Operand),
+}
+
+/// A value of the IR that has been checked, with its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Operand {
+    pub(super) value: ir::Value,
+    pub(super) ty: TypeId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +103,7 @@ impl Value {
     pub const UNDEFINED: Self = Self(Form::Literal(Literal::Undefined, None));
 
     /// What a call gives after a mistake.
-    pub(super) const NONE: Self = Self(Form::Instruction(Id::NONE));
+    pub(super) const NONE: Self = Self(Form::Symbol(Id::NONE));
 
     /// An integer constant. It must fit the type as a signed or as an unsigned number.
     pub const fn int(ty: Type, value: i64) -> Self {
@@ -48,6 +118,17 @@ impl Value {
     /// The zero of a scalar, or an aggregate of zeros.
     pub const fn zero(ty: Type) -> Self {
         Self(Form::Literal(Literal::Zero, Some(ty)))
+    }
+
+    pub(super) const fn undefined(ty: Type) -> Self {
+        Self(Form::Literal(Literal::Undefined, Some(ty)))
+    }
+
+    pub(super) fn is_constant(self) -> bool {
+        matches!(
+            self.0,
+            Form::Literal(..) | Form::OfModule(_, Operand { value: ir::Value::Constant(_), .. })
+        )
     }
 
     pub(super) fn has_own_type(self) -> bool {

@@ -1,9 +1,12 @@
 //! Reads and writes buffers and textures, with the operands that each shape and model needs.
 
-use super::body::Operand;
-use super::function::expect_count;
-use super::{Atomic, FunctionBuilder, Handle, Op, Type, Value, Values, ensure};
+use super::function::FunctionBuilder;
+use super::handles::Handle;
+use super::memory::Atomic;
+use super::owner::{ensure, expect_count};
+use super::value::{Operand, Type, Value, Values};
 use crate::code::Coded;
+use crate::dxop::DxOp as Op;
 use crate::info::{ResourceClass, ResourceKind as Kind, ShaderFlags, ShaderModel};
 use crate::ir::TypeId;
 use crate::{Error, Result};
@@ -24,7 +27,8 @@ impl FunctionBuilder<'_> {
         ty: Type,
         row: impl Into<Value>,
     ) -> Vec<Value> {
-        self.load_members("load_constants", self.module.row_length(ty), |f| {
+        let count = self.module.row_length(ty);
+        self.load_members("load_constants", count, |f| {
             buffer.expect("a constant buffer", buffer.class == ResourceClass::ConstantBuffer)?;
             let ty = f.module.ty(ty)?;
             f.operation(Op::CBufferLoadLegacy, Some(ty), &[buffer.into(), row.into()])
@@ -40,7 +44,7 @@ impl FunctionBuilder<'_> {
         offset: impl Into<Value>,
         count: u8,
     ) -> Vec<Value> {
-        self.load_members("load_raw", count, |f| {
+        self.load_members("load_raw", count.into(), |f| {
             buffer.expect("a raw buffer", buffer.kind == Kind::RawBuffer)?;
             f.read_buffer([buffer.into(), offset.into(), UNDEFINED], ty, count)
         })
@@ -56,7 +60,7 @@ impl FunctionBuilder<'_> {
         offset: impl Into<Value>,
         count: u8,
     ) -> Vec<Value> {
-        self.load_members("load_structured", count, |f| {
+        self.load_members("load_structured", count.into(), |f| {
             buffer.expect("a structured buffer", buffer.kind == Kind::StructuredBuffer)?;
             f.read_buffer([buffer.into(), index.into(), offset.into()], ty, count)
         })
@@ -188,17 +192,17 @@ impl FunctionBuilder<'_> {
     fn load_members(
         &mut self,
         call: &str,
-        count: u8,
+        count: usize,
         load: impl FnOnce(&mut Self) -> Result<Operand>,
     ) -> Vec<Value> {
         let members = self.attempt(call, |f| {
             let whole = load(f)?;
-            (0..count).map(|at| f.member(whole, at.into()).map(|it| f.value(it))).collect()
+            (0..).take(count).map(|at| f.member(whole, at).map(|member| f.value(member))).collect()
         });
-        members.unwrap_or_else(|| vec![Value::NONE; count.into()])
+        members.unwrap_or_else(|| vec![Value::NONE; count])
     }
 
-    fn texel_type(&mut self, view: Handle) -> Result<Option<TypeId>> {
+    pub(super) fn texel_type(&mut self, view: Handle) -> Result<Option<TypeId>> {
         let is_split = matches!(view.component, Type::I64 | Type::F64);
         self.module.ty(if is_split { Type::I32 } else { view.component }).map(Some)
     }
@@ -241,20 +245,20 @@ impl FunctionBuilder<'_> {
 }
 
 impl Handle {
-    fn expect(self, what: &str, is_right: bool) -> Result<()> {
+    pub(super) fn expect(self, what: &str, is_right: bool) -> Result<()> {
         ensure(is_right, || format!("expected {what}, found a {} ({})", self.kind, self.class))
     }
 
-    fn expect_uav(self, what: &str, is_right: bool) -> Result<()> {
+    pub(super) fn expect_uav(self, what: &str, is_right: bool) -> Result<()> {
         self.expect(what, is_right && self.class == ResourceClass::Uav)
     }
 
     /// Whether integers address its elements.
-    fn has_texels(self) -> bool {
+    pub(super) fn has_texels(self) -> bool {
         self.kind.is_typed() && !matches!(self.kind, Kind::TextureCube | Kind::TextureCubeArray)
     }
 
-    fn coordinates(self) -> usize {
+    pub(super) fn coordinates(self) -> usize {
         match self.kind {
             Kind::TextureCubeArray => 4,
             Kind::Texture3D | Kind::TextureCube | Kind::Texture2DArray | Kind::Texture2DMSArray => {
@@ -268,7 +272,7 @@ impl Handle {
     }
 
     /// The directions that a sample can be offset in.
-    fn axes(self) -> usize {
+    pub(super) fn axes(self) -> usize {
         match self.kind {
             Kind::TextureCube | Kind::TextureCubeArray => 0,
             Kind::Texture1DArray | Kind::Texture2DArray => self.coordinates() - 1,
@@ -276,14 +280,14 @@ impl Handle {
         }
     }
 
-    fn address(self, coordinates: &[Value]) -> Result<[Value; 3]> {
+    pub(super) fn address(self, coordinates: &[Value]) -> Result<[Value; 3]> {
         expect_count(coordinates.len(), self.coordinates(), "coordinates")?;
         Ok(std::array::from_fn(|at| coordinates.get(at).copied().unwrap_or(UNDEFINED)))
     }
 }
 
 /// The write mask or read mask of the first `count` components.
-fn mask(count: usize) -> Result<Value> {
+pub(super) fn mask(count: usize) -> Result<Value> {
     ensure((1..=4).contains(&count), || format!("it moves one to four values, not {count}"))?;
     Ok(((1u32 << count) - 1).into())
 }

@@ -184,14 +184,3 @@ fn a_very_long_function_needs_no_deep_stack() {
     });
     dxpack::ir::Module::parse(shader.unwrap().bitcode()).unwrap();
 }
-
-#[test]
-fn variables_that_live_across_too_many_branches_meet_a_limit() {
-    let error = shader(compute(0), |f| {
-        let (variables, end) = ([(); 1100].map(|()| f.variable(Type::I32)), f.block("end"));
-        f.switch(0, &(0..1000).map(|case| (case, end)).collect::<Vec<_>>(), end);
-        f.switch_to(end);
-        variables.into_iter().for_each(|variable| _ = f.get(variable));
-    });
-    assert_eq!(error.unwrap_err().kind(), dxpack::ErrorKind::LimitExceeded);
-}

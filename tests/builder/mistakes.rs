@@ -103,11 +103,11 @@ fn operations_are_checked() {
             ("does not start with", &|f| {
                 _ = f.op_by_opcode(13, "sin", Effects::Pure, Type::F32, [1.0])
             }),
-            ("argument `axis`: it must be a constant", &|f| {
+            ("argument `barrierMode`: it must be a constant", &|f| {
                 let id = f.op(Op::ThreadId, [0]);
-                f.op(Op::ThreadId, [id]);
+                f.op(Op::Barrier, [id]);
             }),
-            ("call `op_as` with one of F16, F32", &|f| {
+            ("call `op_as` with one of f16, f32", &|f| {
                 let buffer = raw(f);
                 f.op(Op::BufferLoad, (buffer, 0, Value::UNDEFINED));
             }),

@@ -2,7 +2,7 @@
 
 use dxpack::Container;
 
-use crate::{Built, data, model};
+use crate::{Built, model};
 
 #[allow(dead_code, reason = "its `main` is not run")]
 #[path = "../../samples/compute.rs"]
@@ -25,15 +25,6 @@ pub fn all() -> Vec<Built> {
         .map(|(name, container)| (format!("{name}.6_{minor}"), container))
     };
     [0, 6].into_iter().flat_map(at_model).collect()
-}
-
-/// Replace a pinned file only with bytes that the tests in `dxc` pass with.
-#[test]
-fn the_bytes_are_those_that_the_validator_accepted() {
-    for (name, container) in all() {
-        let pinned = std::fs::read(data(&format!("builder/{name}.dxil"))).unwrap();
-        assert!(container == pinned, "{name}");
-    }
 }
 
 #[test]

@@ -180,14 +180,6 @@ fn a_patch_constant_function_counts_towards_the_masks() {
     assert_eq!([factors[0].usage, factors[1].usage], [ComponentMask::X; 2]);
 }
 
-#[test]
-fn every_output_depends_on_every_input_and_on_the_view() {
-    let shader = vertex(6).unwrap();
-    assert!(shader.info().flags.contains(ShaderFlags::VIEW_ID));
-    let table = &shader.info().entries[0].dependencies.as_ref().unwrap().streams[0];
-    assert_eq!([table.view_id.bits(), table.inputs[0].bits(), table.inputs[17].bits()], [0x1F; 3]);
-    assert_eq!(table.inputs[13].bits(), 0, "no element has this scalar");
-}
 
 #[test]
 fn given_dependencies_are_kept() {

@@ -1,8 +1,12 @@
 //! The operations that name an element of a signature.
 
+use super::function::FunctionBuilder;
+use super::op::Op;
+use super::owner::ensure;
+use super::value::{Type, Value};
 use crate::analysis::signature_of;
-use crate::builder::{FunctionBuilder, Op, Type, Value, ensure};
-use crate::ir::{DxOp, TypeId};
+use crate::dxop::DxOp;
+use crate::ir::TypeId;
 use crate::wire::index;
 use crate::{Error, Result};
 

@@ -1,0 +1,118 @@
+//! Atomic updates of places, and barriers.
+
+use super::body::Body;
+use super::expr::{Expr, Place};
+use super::location::{Location, Root};
+use super::shape::{self, code_type, expected};
+use crate::Result;
+use crate::builder::{Atomic, Barrier, Cast, Handle, Op, Value};
+use crate::info::{DataType, ResourceClass, ScalarType};
+
+/// What an atomic operation works on.
+enum Target {
+    Pointer(Value),
+    View(Handle, [Value; 3]),
+}
+
+/// Atomics. They take a 32- or 64-bit scalar in a UAV, in group-shared memory or in a record.
+impl Body<'_> {
+    /// Updates an integer, and gives what it was. `Min` and `Max` follow the sign of its type, and
+    /// `Exchange` takes a float too.
+    #[track_caller]
+    pub fn atomic(&self, op: Atomic, place: Place, value: impl Into<Expr>) -> Expr {
+        self.compute("atomic", || {
+            let location = self.location(place)?;
+            let ty = atomic_type(&location, op == Atomic::Exchange)?;
+            let op = match op {
+                Atomic::Min if ty.is_unsigned() => Atomic::UMin,
+                Atomic::Max if ty.is_unsigned() => Atomic::UMax,
+                _ => op,
+            };
+            let value = self.as_word(value.into(), ty)?;
+            let old = match self.target(&location, ty)? {
+                Target::Pointer(pointer) => self.emit(|f| f.atomic(op, pointer, value)),
+                Target::View(view, [x, y, z]) => {
+                    self.emit(|f| f.op(Op::AtomicBinOp, (view, op, x, y, z, value)))
+                }
+            };
+            Ok(self.define_scalar(ty, self.emit(|f| f.cast(Cast::Bits, old, code_type(ty)))))
+        })
+    }
+
+    /// Stores `new` if the place has the bits of `expected`, and gives what it was.
+    #[track_caller]
+    pub fn compare_exchange(
+        &self,
+        place: Place,
+        expected: impl Into<Expr>,
+        new: impl Into<Expr>,
+    ) -> Expr {
+        self.compute("compare_exchange", || {
+            let location = self.location(place)?;
+            let ty = atomic_type(&location, true)?;
+            let (expected, new) =
+                (self.as_word(expected.into(), ty)?, self.as_word(new.into(), ty)?);
+            let old = match self.target(&location, ty)? {
+                Target::Pointer(pointer) => {
+                    self.emit(|f| f.compare_exchange(pointer, expected, new))
+                }
+                Target::View(view, [x, y, z]) => {
+                    self.emit(|f| f.op(Op::AtomicCompareExchange, (view, x, y, z, expected, new)))
+                }
+            };
+            Ok(self.define_scalar(ty, self.emit(|f| f.cast(Cast::Bits, old, code_type(ty)))))
+        })
+    }
+
+    /// See [`FunctionBuilder::barrier`](crate::builder::FunctionBuilder::barrier).
+    #[track_caller]
+    pub fn barrier(&self, barrier: Barrier) {
+        self.attempt("barrier", || {
+            self.emit(|f| f.barrier(barrier));
+            Ok(())
+        });
+    }
+
+    fn as_word(&self, value: Expr, ty: ScalarType) -> Result<Value> {
+        let value = self.scalar(value, ty)?;
+        Ok(self.emit(|f| f.cast(Cast::Bits, value, code_type(shape::unsigned(ty)))))
+    }
+
+    fn target(&self, location: &Location, ty: ScalarType) -> Result<Target> {
+        let (view, coordinates) = match &location.root {
+            Root::Buffer { handle, element } => {
+                (*handle, self.buffer_address(location, *element).to_vec())
+            }
+            Root::Texel { handle, coordinates } => (*handle, coordinates.clone()),
+            Root::Storage { .. } => {
+                return self.word_pointer(self.storage_addresses(location)?[0], ty);
+            }
+            Root::Object { .. } => {
+                return self.word_pointer(self.object_addresses(location)[0], ty);
+            }
+        };
+        view.expect("a UAV", view.class == ResourceClass::Uav)?;
+        let coordinate = |axis: usize| coordinates.get(axis).copied().unwrap_or(Value::UNDEFINED);
+        Ok(Target::View(view, std::array::from_fn(coordinate)))
+    }
+
+    fn word_pointer(&self, pointer: Value, ty: ScalarType) -> Result<Target> {
+        if !ty.is_float() {
+            return Ok(Target::Pointer(pointer));
+        }
+        self.emit(|f| {
+            let space = f.address_space(pointer)?;
+            let word = f.module.pointer_type(code_type(shape::unsigned(ty)), space);
+            Ok(Target::Pointer(f.cast(Cast::Bits, pointer, word)))
+        })
+    }
+}
+
+fn atomic_type(location: &Location, takes_floats: bool) -> Result<ScalarType> {
+    use ScalarType::{F32, I32, I64, U32, U64};
+    match location.ty {
+        DataType::Scalar(ty @ (I32 | U32 | I64 | U64)) => Ok(ty),
+        DataType::Scalar(F32) if takes_floats => Ok(F32),
+        _ => Err(expected("an integer of 32 or 64 bits", &location.ty)),
+    }
+}

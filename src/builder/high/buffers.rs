@@ -1,0 +1,307 @@
+//! Typed access to constant, texture, structured and raw buffers.
+//!
+//! A place is first listed as its scalars with their offsets. In a raw or structured buffer,
+//! neighbours of one type then share a load or a store. In a constant buffer, those in one row do.
+
+use super::body::{Body, Parts, Stored};
+use super::expr::{Expr, Place};
+use super::location::{Index, Location, Root, Term};
+use super::places::each_leaf;
+use super::shape::{self, code_type, expected, in_memory};
+use crate::builder::owner::ensure;
+use crate::builder::{Binary, Handle, Op, Value};
+use crate::info::{DataType, ResourceClass, ResourceKind, ScalarType};
+use crate::ir::FastMap;
+use crate::wire::index;
+use crate::{Error, Result};
+
+/// The bytes in a row of a constant buffer.
+const ROW: u32 = 16;
+
+/// One scalar of a place.
+#[derive(Clone, Copy)]
+struct Cell {
+    ty: ScalarType,
+    /// The constant part of its offset.
+    offset: u32,
+    /// Its place among the value's scalars.
+    position: usize,
+}
+
+/// Buffers.
+impl Body<'_> {
+    /// All of a buffer, which has the type that [`with_type`](crate::info::Resource::with_type)
+    /// gave it. A structured buffer is an array of that type, without a length.
+    #[track_caller]
+    pub fn buffer(&self, buffer: Handle) -> Place {
+        self.locate("buffer", || {
+            let is_structured = buffer.kind == ResourceKind::StructuredBuffer;
+            buffer.expect(
+                "a constant, structured or raw buffer",
+                is_structured || has_bytes(buffer),
+            )?;
+            let ty = self.emit(|f| f.view(buffer).map(|view| view.data_type.clone()))?;
+            let ty = ty.ok_or_else(|| {
+                Error::invalid("the buffer has no type")
+                    .with_help("give it one with `Resource::with_type`")
+            })?;
+            let ty =
+                if is_structured { DataType::array(ty, 0)? } else { ty.check().map(|()| ty)? };
+            Ok(Location::new(ty, Root::Buffer { handle: buffer, element: None }))
+        })
+    }
+
+    /// A value at a byte offset in a raw or constant buffer, laid out as its type says.
+    ///
+    /// The offset must be a multiple of the type's [`alignment`](DataType::alignment).
+    #[track_caller]
+    pub fn buffer_at(
+        &self,
+        buffer: Handle,
+        ty: impl Into<DataType>,
+        offset: impl Into<Expr>,
+    ) -> Place {
+        self.locate("buffer_at", || {
+            buffer.expect("a raw or constant buffer", has_bytes(buffer))?;
+            let (ty, offset) = (ty.into(), self.index_value(offset.into())?);
+            ty.check()?;
+            if let Index::Constant(offset) = offset {
+                ensure(offset % ty.alignment() == 0, || {
+                    format!("{ty} cannot be at byte {offset}")
+                })?;
+            }
+            let mut location = Location::new(ty, Root::Buffer { handle: buffer, element: None });
+            location.offset.advance(offset, 1, 0);
+            Ok(location)
+        })
+    }
+
+    /// The elements of an array, as a `uint`. For one without a length, as many as its buffer holds.
+    #[track_caller]
+    pub fn array_length(&self, array: Place) -> Expr {
+        self.compute("array_length", || {
+            let location = self.location(array)?;
+            let DataType::Array(ty) = &location.ty else {
+                return Err(expected("an array", &location.ty));
+            };
+            let (Root::Buffer { handle, .. }, 0) = (location.root, ty.length) else {
+                return Ok(Expr::int(ScalarType::U32, ty.length.into()));
+            };
+            let size = self.dimensions(handle, 0);
+            if handle.kind == ResourceKind::StructuredBuffer {
+                return Ok(size);
+            }
+            let start =
+                self.offset_by(self.sum_of(location.offset.terms), location.offset.constant);
+            let rest = self.sub(size, self.from_scalars(ScalarType::U32, &[start]));
+            Ok(self.div(rest, ty.stride))
+        })
+    }
+
+    pub(super) fn read_buffer(
+        &self,
+        location: &Location,
+        buffer: Handle,
+        element: Option<Value>,
+    ) -> Result<Stored> {
+        let ty = location.ty.clone();
+        if let Some((scalar, length)) = self.native_vector(location, buffer) {
+            let [index, offset] = self.buffer_address(location, element);
+            let vector = self.emit(|f| {
+                let overload = f.module.vector_type(code_type(scalar), length);
+                let loaded = f.op_as(
+                    Op::RawBufferVectorLoad,
+                    overload,
+                    (buffer, index, offset, scalar.size()),
+                );
+                f.extract(loaded, 0)
+            });
+            return Ok(Stored { ty, parts: Parts::Native(vector) });
+        }
+        let cells = self.cells(location)?;
+        let mut scalars = vec![Value::UNDEFINED; cells.len()];
+        let loaded = match buffer.kind.is_raw_or_structured() {
+            true => self.read_runs(&cells, buffer, element, &location.offset.terms),
+            false => self.read_rows(&cells, buffer, &location.offset.terms),
+        };
+        for (cell, value) in cells.iter().zip(loaded) {
+            scalars[cell.position] = self.converted(value, in_memory(cell.ty), cell.ty);
+        }
+        Ok(Stored { ty, parts: Parts::Scalars(scalars.into()) })
+    }
+
+    pub(super) fn write_buffer(
+        &self,
+        location: &Location,
+        buffer: Handle,
+        element: Option<Value>,
+        value: Expr,
+    ) -> Result<()> {
+        buffer.expect("a UAV", buffer.class == ResourceClass::Uav)?;
+        if let Some((scalar, length)) = self.native_vector(location, buffer) {
+            let value = self.stored(value, Some(scalar))?;
+            let value = match shape::is_assignable(&value.ty, &location.ty) {
+                true => value,
+                false => self.stored(self.splat(&location.ty, self.keep(value)), None)?,
+            };
+            let (vector, [index, offset]) =
+                (self.native(value, length)?, self.buffer_address(location, element));
+            self.emit(|f| {
+                f.op(Op::RawBufferVectorStore, (buffer, index, offset, vector, scalar.size()))
+            });
+            return Ok(());
+        }
+        let scalars = self.assigned(value, &location.ty)?;
+        let (cells, base) =
+            (self.cells(location)?, self.sum_of(location.offset.terms.iter().copied()));
+        for run in self.runs(&cells) {
+            let (stored, word) = (in_memory(run[0].ty), self.word_type(run[0].ty));
+            let values =
+                run.iter().map(|cell| self.converted(scalars[cell.position], cell.ty, stored));
+            let values: Vec<_> = values.collect();
+            let words = if word == stored { values } else { self.regrouped(&values, stored, word) };
+            let offset = self.offset_by(base, run[0].offset);
+            self.emit(|f| match element {
+                Some(element) => f.store_structured(buffer, element, offset, words),
+                None => f.store_raw(buffer, offset, words),
+            });
+        }
+        Ok(())
+    }
+
+    /// The two coordinates that operations on a raw or structured buffer take.
+    pub(super) fn buffer_address(&self, location: &Location, element: Option<Value>) -> [Value; 2] {
+        let base = self.sum_of(location.offset.terms.iter().copied());
+        let offset = self.offset_by(base, location.offset.constant);
+        element.map_or([offset, Value::UNDEFINED], |element| [element, offset])
+    }
+
+    /// The type and length of a vector that shader model 6.9 moves in one piece.
+    fn native_vector(&self, location: &Location, buffer: Handle) -> Option<(ScalarType, u32)> {
+        let DataType::Vector(scalar, length @ 2..) = location.ty else { return None };
+        let is_dense = location.component_offsets().nth(1) == Some(scalar.size());
+        let is_plain = in_memory(scalar) == scalar && self.code_type(scalar).is_ok();
+        (is_dense && is_plain && buffer.kind.is_raw_or_structured() && self.has_model(9))
+            .then_some((scalar, length))
+    }
+
+    /// In the order of their offsets.
+    fn cells(&self, location: &Location) -> Result<Vec<Cell>> {
+        let mut cells = Vec::new();
+        each_leaf(location, &mut |leaf| {
+            let ty = shape::scalar_of(&leaf.ty)?;
+            self.code_type(ty)?;
+            for component in leaf.component_offsets() {
+                let offset = leaf.offset.constant.wrapping_add(component);
+                cells.push(Cell { ty, offset, position: cells.len() });
+            }
+            Ok(())
+        })?;
+        cells.sort_by_key(|cell| cell.offset);
+        Ok(cells)
+    }
+
+    /// What a raw load or store moves a scalar as. Before shader model 6.3 it has no 64-bit form.
+    fn word_type(&self, scalar: ScalarType) -> ScalarType {
+        if scalar.size() == 8 && !self.has_model(3) { ScalarType::U32 } else { in_memory(scalar) }
+    }
+
+    /// Adjacent cells that one operation can move.
+    fn runs<'c>(&self, cells: &'c [Cell]) -> impl Iterator<Item = &'c [Cell]> {
+        let is_next = |before: &Cell, cell: &Cell| {
+            code_type(in_memory(before.ty)) == code_type(in_memory(cell.ty))
+                && cell.offset - before.offset == before.ty.size()
+        };
+        let per_operation = |ty: ScalarType| index(4 * self.word_type(ty).size() / ty.size());
+        cells.chunk_by(is_next).flat_map(move |run| run.chunks(per_operation(run[0].ty)))
+    }
+
+    fn read_runs(
+        &self,
+        cells: &[Cell],
+        buffer: Handle,
+        element: Option<Value>,
+        terms: &[Term],
+    ) -> Vec<Value> {
+        let (base, mut values) = (self.sum_of(terms.iter().copied()), Vec::new());
+        for run in self.runs(cells) {
+            let (stored, word) = (in_memory(run[0].ty), self.word_type(run[0].ty));
+            let count =
+                u8::try_from(run.len() * index(stored.size() / word.size())).unwrap_or(u8::MAX);
+            let offset = self.offset_by(base, run[0].offset);
+            let words = self.emit(|f| match element {
+                Some(element) => f.load_structured(buffer, code_type(word), element, offset, count),
+                None => f.load_raw(buffer, code_type(word), offset, count),
+            });
+            values.extend(if word == stored {
+                words
+            } else {
+                self.regrouped(&words, word, stored)
+            });
+        }
+        values
+    }
+
+    fn read_rows(&self, cells: &[Cell], buffer: Handle, terms: &[Term]) -> Vec<Value> {
+        if terms.iter().any(|term| term.stride % ROW != 0) {
+            let base = self.sum_of(terms.iter().copied());
+            return cells.iter().map(|cell| self.read_anywhere(cell, buffer, base)).collect();
+        }
+        let base =
+            self.sum_of(terms.iter().map(|&term| Term { stride: term.stride / ROW, ..term }));
+        let mut rows = FastMap::default();
+        let read = |cell: &Cell| {
+            let (stored, row) = (in_memory(cell.ty), cell.offset / ROW);
+            let loaded = *rows
+                .entry((row, code_type(stored)))
+                .or_insert_with(|| self.load_row(buffer, stored, self.offset_by(base, row)));
+            self.row_lane(buffer, loaded, stored, cell.offset % ROW / stored.size())
+        };
+        cells.iter().map(read).collect()
+    }
+
+    /// Reads a scalar whose place within its row is known only at run time.
+    fn read_anywhere(&self, cell: &Cell, buffer: Handle, base: Option<Value>) -> Value {
+        let (stored, address) = (in_memory(cell.ty), self.offset_by(base, cell.offset));
+        let count = ROW / stored.size();
+        let (row, lane) = self.emit(|f| {
+            let scalars = f.binary(Binary::UShr, address, stored.size().ilog2());
+            (
+                f.binary(Binary::UShr, address, ROW.ilog2()),
+                f.binary(Binary::And, scalars, count - 1),
+            )
+        });
+        let loaded = self.load_row(buffer, stored, row);
+        let lanes: Vec<_> =
+            (0..count).map(|lane| self.row_lane(buffer, loaded, stored, lane)).collect();
+        self.chosen(lane, &lanes, 1)[0]
+    }
+
+    /// A texture buffer is a typed buffer of `uint4`.
+    fn load_row(&self, buffer: Handle, ty: ScalarType, row: Value) -> Value {
+        self.emit(|f| match buffer.class {
+            ResourceClass::ConstantBuffer => {
+                f.op_as(Op::CBufferLoadLegacy, code_type(ty), (buffer, row))
+            }
+            _ => {
+                f.op_as(Op::BufferLoad, code_type(ScalarType::U32), (buffer, row, Value::UNDEFINED))
+            }
+        })
+    }
+
+    fn row_lane(&self, buffer: Handle, row: Value, ty: ScalarType, lane: u32) -> Value {
+        if buffer.class == ResourceClass::ConstantBuffer {
+            return self.emit(|f| f.extract(row, lane));
+        }
+        let start = lane * ty.size();
+        let words = start / 4..(start + ty.size()).div_ceil(4);
+        let words: Vec<_> = self.emit(|f| words.map(|word| f.extract(row, word)).collect());
+        self.regrouped(&words, ScalarType::U32, ty)[index(start % 4 / ty.size())]
+    }
+}
+
+/// Whether a byte offset is all that addresses it.
+fn has_bytes(buffer: Handle) -> bool {
+    use ResourceKind::{ConstantBuffer, RawBuffer, TextureBuffer};
+    matches!(buffer.kind, ConstantBuffer | RawBuffer | TextureBuffer)
+}

@@ -1,0 +1,456 @@
+//! HLSL's intrinsic functions. Those that are no single operation compute as DXC's do.
+
+use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, LOG10_2, PI};
+
+use super::body::Body;
+use super::expr::{Expr, Exprs, Form, Number};
+use super::shape::{self, expected};
+use crate::builder::{Binary, Compare, Op};
+use crate::info::{DataType, ScalarType};
+use crate::{Error, Result};
+
+/// An intrinsic function, with HLSL's arguments and meaning unless it says otherwise.
+///
+/// Most take scalars, vectors or matrices of floats, and work on each component.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Intrinsic {
+    /// `abs(x)`, of integers too.
+    Abs,
+    /// `acos(x)`
+    Acos,
+    /// `log(x + sqrt(x * x - 1))`
+    Acosh,
+    /// `all(x)`, of any type.
+    All,
+    /// `any(x)`, of any type.
+    Any,
+    /// `asin(x)`
+    Asin,
+    /// `log(x + sqrt(x * x + 1))`
+    Asinh,
+    /// `atan(x)`
+    Atan,
+    /// `atan2(y, x)`
+    Atan2,
+    /// `0.5 * log((1 + x) / (1 - x))`
+    Atanh,
+    /// `ceil(x)`
+    Ceil,
+    /// `clamp(x, low, high)`, of integers too.
+    Clamp,
+    /// `cos(x)`
+    Cos,
+    /// `cosh(x)`
+    Cosh,
+    /// `countbits(x)`, which gives `uint`s.
+    CountBits,
+    /// `cross(a, b)`
+    Cross,
+    /// `ddx(x)`, which is coarse.
+    Ddx,
+    /// `ddx_coarse(x)`
+    DdxCoarse,
+    /// `ddx_fine(x)`
+    DdxFine,
+    /// `ddy(x)`, which is coarse.
+    Ddy,
+    /// `ddy_coarse(x)`
+    DdyCoarse,
+    /// `ddy_fine(x)`
+    DdyFine,
+    /// `degrees(x)`
+    Degrees,
+    /// `determinant(m)`
+    Determinant,
+    /// `distance(a, b)`
+    Distance,
+    /// `dot(a, b)`, of integers too.
+    Dot,
+    /// `dot2add(a, b, sum)`
+    Dot2Add,
+    /// `dot4add_i8packed(a, b, sum)`
+    Dot4AddI8Packed,
+    /// `dot4add_u8packed(a, b, sum)`
+    Dot4AddU8Packed,
+    /// `dst(a, b)`
+    Dst,
+    /// `exp(x)`
+    Exp,
+    /// `exp2(x)`
+    Exp2,
+    /// `f16tof32(x)`
+    F16ToF32,
+    /// `f32tof16(x)`
+    F32ToF16,
+    /// `faceforward(normal, incident, reference)`
+    FaceForward,
+    /// `firstbithigh(x)`: the highest bit that is set, or of a negative number clear, or else -1.
+    FirstBitHigh,
+    /// `firstbitlow(x)`: the lowest bit that is set, or else -1.
+    FirstBitLow,
+    /// `floor(x)`
+    Floor,
+    /// `fma(a, b, c)`, of doubles.
+    Fma,
+    /// `fmod(x, y)`
+    Fmod,
+    /// `frac(x)`
+    Frac,
+    /// `frexp(x)` of `float`s: a struct of `fraction` and `exponent`, which are both `float`s. As
+    /// in DXC, the fraction has no sign.
+    Frexp,
+    /// `fwidth(x)`
+    Fwidth,
+    /// The inverse of a square matrix.
+    Inverse,
+    /// `isfinite(x)`
+    IsFinite,
+    /// `isinf(x)`
+    IsInf,
+    /// `isnan(x)`
+    IsNan,
+    /// `isnormal(x)`
+    IsNormal,
+    /// `ldexp(x, exponent)`, whose exponent may be an integer.
+    Ldexp,
+    /// `length(v)`
+    Length,
+    /// `lerp(a, b, t)`
+    Lerp,
+    /// `lit(n_dot_l, n_dot_h, exponent)`
+    Lit,
+    /// `log(x)`
+    Log,
+    /// `log10(x)`
+    Log10,
+    /// `log2(x)`
+    Log2,
+    /// `mad(a, b, c)`, of integers too.
+    Mad,
+    /// `max(a, b)`, of integers too.
+    Max,
+    /// `min(a, b)`, of integers too.
+    Min,
+    /// `modf(x)`: a struct of `fraction` and `whole`.
+    Modf,
+    /// `msad4(reference, source, sums)`
+    Msad4,
+    /// `mul(a, b)` of scalars, vectors and matrices, of integers too.
+    Mul,
+    /// `normalize(v)`
+    Normalize,
+    /// `pow(x, y)`
+    Pow,
+    /// `radians(x)`
+    Radians,
+    /// `rcp(x)`
+    Rcp,
+    /// `reflect(incident, normal)`
+    Reflect,
+    /// `refract(incident, normal, eta)`
+    Refract,
+    /// `reversebits(x)`
+    ReverseBits,
+    /// `round(x)`, with ties to even.
+    Round,
+    /// `rsqrt(x)`
+    Rsqrt,
+    /// `saturate(x)`
+    Saturate,
+    /// `sign(x)`, of integers too. It gives `int`s.
+    Sign,
+    /// `sin(x)`
+    Sin,
+    /// `sinh(x)`
+    Sinh,
+    /// `smoothstep(low, high, x)`
+    SmoothStep,
+    /// `sqrt(x)`
+    Sqrt,
+    /// `step(edge, x)`
+    Step,
+    /// `tan(x)`
+    Tan,
+    /// `tanh(x)`
+    Tanh,
+    /// `transpose(m)`
+    Transpose,
+    /// `trunc(x)`
+    Trunc,
+}
+
+impl Intrinsic {
+    /// The one operation that it is, for each component.
+    fn operation(self, ty: ScalarType) -> Option<Op> {
+        let by_type = |float, signed, unsigned| match ty {
+            _ if ty.is_float() => float,
+            _ if ty.is_signed() => signed,
+            _ => unsigned,
+        };
+        Some(match self {
+            Self::Abs if ty.is_float() => Op::FAbs,
+            Self::Acos => Op::Acos,
+            Self::Asin => Op::Asin,
+            Self::Atan => Op::Atan,
+            Self::Ceil => Op::Round_pi,
+            Self::Cos => Op::Cos,
+            Self::Cosh => Op::Hcos,
+            Self::CountBits => Op::Countbits,
+            Self::Ddx | Self::DdxCoarse => Op::DerivCoarseX,
+            Self::DdxFine => Op::DerivFineX,
+            Self::Ddy | Self::DdyCoarse => Op::DerivCoarseY,
+            Self::DdyFine => Op::DerivFineY,
+            Self::Exp2 => Op::Exp,
+            Self::F16ToF32 => Op::LegacyF16ToF32,
+            Self::F32ToF16 => Op::LegacyF32ToF16,
+            Self::Floor => Op::Round_ni,
+            Self::Fma => Op::Fma,
+            Self::Frac => Op::Frc,
+            Self::Log2 => Op::Log,
+            Self::Mad => by_type(Op::FMad, Op::IMad, Op::UMad),
+            Self::Max => by_type(Op::FMax, Op::IMax, Op::UMax),
+            Self::Min => by_type(Op::FMin, Op::IMin, Op::UMin),
+            Self::ReverseBits => Op::Bfrev,
+            Self::Round => Op::Round_ne,
+            Self::Rsqrt => Op::Rsqrt,
+            Self::Saturate => Op::Saturate,
+            Self::Sin => Op::Sin,
+            Self::Sinh => Op::Hsin,
+            Self::Sqrt => Op::Sqrt,
+            Self::Tan => Op::Tan,
+            Self::Tanh => Op::Htan,
+            Self::Trunc => Op::Round_z,
+            _ => return None,
+        })
+    }
+}
+
+/// Intrinsics.
+impl Body<'_> {
+    /// Calls one of HLSL's intrinsic functions.
+    #[track_caller]
+    pub fn intrinsic(&self, function: Intrinsic, arguments: impl Exprs) -> Expr {
+        self.compute("intrinsic", || {
+            self.expand(function, arguments.into_exprs())
+                .map_err(|error| error.within(format!("{function:?}")))
+        })
+    }
+
+    fn expand(&self, function: Intrinsic, mut arguments: Vec<Expr>) -> Result<Expr> {
+        use Intrinsic as I;
+        let ty = self.common_scalar(&arguments)?;
+        if let Some(op) = function.operation(ty) {
+            return self.mapped(op, &arguments);
+        }
+        let is_square = |exponent: &Expr| {
+            matches!(
+                exponent.0,
+                Form::Literal { number: Number::Integer(2) | Number::Float(2.0), .. }
+            )
+        };
+        let squares = arguments.get(1).is_some_and(is_square);
+        // An expansion uses an argument many times, so each is read and given its type once.
+        let has_mixed_types =
+            matches!(function, I::Dot2Add | I::Dot4AddI8Packed | I::Dot4AddU8Packed);
+        for argument in arguments.iter_mut().filter(|_| !has_mixed_types) {
+            *argument = self.keep(self.stored(*argument, Some(ty))?);
+        }
+        let call = |function, x| self.intrinsic(function, [x]);
+        Ok(match (function, &arguments[..]) {
+            (I::Abs, &[x]) if ty.is_unsigned() => x,
+            (I::Abs, &[x]) => self.intrinsic(I::Max, [x, self.neg(x)]),
+            (I::Acosh, &[x]) => {
+                call(I::Log, self.add(x, call(I::Sqrt, self.sub(self.mul(x, x), 1.0))))
+            }
+            (I::Asinh, &[x]) => {
+                call(I::Log, self.add(x, call(I::Sqrt, self.add(self.mul(x, x), 1.0))))
+            }
+            (I::Atanh, &[x]) => {
+                self.mul(call(I::Log, self.div(self.add(1.0, x), self.sub(1.0, x))), 0.5)
+            }
+            (I::All, &[x]) => self.fold_truths(Binary::And, x)?,
+            (I::Any, &[x]) => self.fold_truths(Binary::Or, x)?,
+            (I::Atan2, &[y, x]) => self.atan2(y, x),
+            (I::Clamp, &[x, low, high]) => {
+                self.intrinsic(I::Min, [self.intrinsic(I::Max, [x, low]), high])
+            }
+            (I::Degrees, &[x]) => self.mul(x, 180.0 / PI),
+            (I::Radians, &[x]) => self.mul(x, PI / 180.0),
+            (I::Dot2Add, &[a, b, sum]) => self.op(Op::Dot2AddHalf, [sum, a, b]),
+            (I::Dot4AddI8Packed, &[a, b, sum]) => {
+                self.op_as(Op::Dot4AddI8Packed, ScalarType::I32, [sum, a, b])
+            }
+            (I::Dot4AddU8Packed, &[a, b, sum]) => {
+                self.op_as(Op::Dot4AddU8Packed, ScalarType::U32, [sum, a, b])
+            }
+            (I::Exp, &[x]) => call(I::Exp2, self.mul(x, LOG2_E)),
+            (I::FirstBitHigh, &[x]) => self.highest_bit(x, ty),
+            (I::FirstBitLow, &[x]) => {
+                self.convert(self.map(Op::FirstbitLo, [x]), bit_position_type(ty))
+            }
+            (I::Fmod, &[x, y]) => {
+                let quotient = self.div(x, y);
+                let fraction = call(I::Frac, call(I::Abs, quotient));
+                let is_positive = self.compare(Compare::Ge, quotient, 0.0);
+                self.mul(self.select(is_positive, fraction, self.neg(fraction)), y)
+            }
+            (I::Frexp, &[x]) if ty == ScalarType::F32 => self.frexp(x)?,
+            (I::Frexp, &[x]) => return Err(expected("`float`s", &self.ty(x)?)),
+            (I::Fwidth, &[x]) => {
+                self.add(call(I::Abs, call(I::Ddx, x)), call(I::Abs, call(I::Ddy, x)))
+            }
+            (I::IsFinite, &[x]) => self.classify(Op::IsFinite, x, ty),
+            (I::IsInf, &[x]) => self.classify(Op::IsInf, x, ty),
+            (I::IsNan, &[x]) => self.classify(Op::IsNaN, x, ty),
+            (I::IsNormal, &[x]) => self.classify(Op::IsNormal, x, ty),
+            (I::Ldexp, &[x, exponent]) => self.mul(call(I::Exp2, self.convert(exponent, ty)), x),
+            (I::Lerp, &[a, b, t]) => self.add(a, self.mul(t, self.sub(b, a))),
+            (I::Lit, &[diffuse, specular, exponent]) => {
+                let [is_unlit, is_dull] =
+                    [diffuse, specular].map(|dot| self.compare(Compare::Lt, dot, 0.0));
+                let shine = self.intrinsic(I::Pow, [specular, exponent]);
+                let shine = self.select(self.binary(Binary::Or, is_unlit, is_dull), 0.0, shine);
+                self.vector((1.0, self.select(is_unlit, 0.0, diffuse), shine, 1.0))
+            }
+            (I::Log, &[x]) => self.mul(call(I::Log2, x), LN_2),
+            (I::Log10, &[x]) => self.mul(call(I::Log2, x), LOG10_2),
+            (I::Modf, &[x]) => {
+                let whole = call(I::Trunc, x);
+                self.pair("Modf", [("fraction", self.sub(x, whole)), ("whole", whole)])?
+            }
+            (I::Msad4, &[reference, source, sums]) => self.msad4(reference, source, sums),
+            (I::Pow, &[x, _]) if squares => self.mul(x, x),
+            (I::Pow, &[x, y]) => call(I::Exp2, self.mul(call(I::Log2, x), y)),
+            (I::Rcp, &[x]) => self.div(1.0, x),
+            (I::Sign, &[x]) => {
+                let is = |op| self.convert(self.compare(op, x, 0), ScalarType::I32);
+                self.sub(is(Compare::Gt), is(Compare::Lt))
+            }
+            (I::SmoothStep, &[low, high, x]) => {
+                let t = call(I::Saturate, self.div(self.sub(x, low), self.sub(high, low)));
+                self.mul(t, self.mul(t, self.sub(3.0, self.mul(t, 2.0))))
+            }
+            (I::Step, &[edge, x]) => {
+                self.select(self.compare(Compare::Lt, x, edge), Expr::int(ty, 0), Expr::int(ty, 1))
+            }
+            (I::Cross, &[a, b]) => self.cross(a, b)?,
+            (I::Determinant, &[matrix]) => self.determinant(matrix)?,
+            (I::Distance, &[a, b]) => self.length(self.sub(a, b))?,
+            (I::Dot, &[a, b]) => self.dot(a, b)?,
+            (I::Dst, &[a, b]) => {
+                let product = self.mul(self.index(a, 1), self.index(b, 1));
+                self.vector((1, product, self.index(a, 2), self.index(b, 3)))
+            }
+            (I::FaceForward, &[normal, incident, reference]) => self.select(
+                self.compare(Compare::Lt, self.dot(incident, reference)?, 0.0),
+                normal,
+                self.neg(normal),
+            ),
+            (I::Inverse, &[matrix]) => self.inverse(matrix)?,
+            (I::Length, &[vector]) => self.length(vector)?,
+            (I::Mul, &[a, b]) => self.product(a, b)?,
+            (I::Normalize, &[vector]) => {
+                self.mul(vector, call(I::Rsqrt, self.dot(vector, vector)?))
+            }
+            (I::Reflect, &[incident, normal]) => {
+                self.sub(incident, self.mul(self.mul(2.0, self.dot(incident, normal)?), normal))
+            }
+            (I::Refract, &[incident, normal, eta]) => self.refract(incident, normal, eta)?,
+            (I::Transpose, &[matrix]) => self.transpose(matrix)?,
+            _ => {
+                return Err(Error::invalid(format!(
+                    "it does not take {} arguments",
+                    arguments.len()
+                )));
+            }
+        })
+    }
+
+    fn fold_truths(&self, op: Binary, value: Expr) -> Result<Expr> {
+        let truths = self.data(self.convert(value, ScalarType::Bool), None)?.scalars;
+        let folded = self
+            .emit(|f| truths.iter().copied().reduce(|so_far, truth| f.binary(op, so_far, truth)));
+        Ok(folded.map_or(Expr::NONE, |truth| self.define_scalar(ScalarType::Bool, truth)))
+    }
+
+    fn atan2(&self, y: Expr, x: Expr) -> Expr {
+        let angle = self.map(Op::Atan, [self.div(y, x)]);
+        let is_below = self.compare(Compare::Lt, y, 0.0);
+        let opposite = self.select(is_below, self.sub(angle, PI), self.add(angle, PI));
+        let angle = self.select(self.compare(Compare::Lt, x, 0.0), opposite, angle);
+        let right_angle = self.splat(self.type_of(angle), FRAC_PI_2);
+        let vertical = self.select(is_below, -FRAC_PI_2, right_angle);
+        self.select(self.compare(Compare::Eq, x, 0.0), vertical, angle)
+    }
+
+    /// The operations count from the highest bit, and HLSL from the lowest.
+    fn highest_bit(&self, value: Expr, ty: ScalarType) -> Expr {
+        let op = if ty.is_signed() { Op::FirstbitSHi } else { Op::FirstbitHi };
+        let from_top = self.convert(self.map(op, [value]), bit_position_type(ty));
+        let is_none = self.compare(Compare::Eq, from_top, -1);
+        self.select(is_none, -1, self.sub(shape::bits(ty) - 1, from_top))
+    }
+
+    /// The operations take 16-bit floats only from shader model 6.9, and doubles never.
+    fn classify(&self, op: Op, value: Expr, ty: ScalarType) -> Expr {
+        let (smallest_normal, infinity) = match ty {
+            ScalarType::F16 if !self.has_model(9) => (0x0400, 0x7C00),
+            ScalarType::F64 => (0x0010 << 48, 0x7FF0 << 48),
+            ScalarType::MinF16 => return self.map(op, [self.convert(value, ScalarType::F32)]),
+            _ => return self.map(op, [value]),
+        };
+        let word = shape::unsigned(ty);
+        let without_sign = Expr::int(word, i64::MAX >> (64 - shape::bits(ty)));
+        let magnitude = self.binary(Binary::And, self.bitcast(value, word), without_sign);
+        let is = |op, bound| self.compare(op, magnitude, Expr::int(word, bound));
+        match op {
+            Op::IsNaN => is(Compare::Gt, infinity),
+            Op::IsInf => is(Compare::Eq, infinity),
+            Op::IsFinite => is(Compare::Lt, infinity),
+            _ => self.binary(
+                Binary::And,
+                is(Compare::Ge, smallest_normal),
+                is(Compare::Lt, infinity),
+            ),
+        }
+    }
+
+    fn frexp(&self, value: Expr) -> Result<Expr> {
+        const FRACTION_BITS: i32 = 23;
+        /// The biased exponent of numbers from a half to one.
+        const HALF: i32 = 126;
+        let (bits, is_zero) =
+            (self.bitcast(value, ScalarType::I32), self.compare(Compare::Eq, value, 0.0));
+        let biased = self.binary(Binary::And, self.binary(Binary::Shr, bits, FRACTION_BITS), 0xFF);
+        let exponent = self.convert(self.sub(biased, HALF), ScalarType::F32);
+        let fraction = self.binary(Binary::And, bits, (1 << FRACTION_BITS) - 1);
+        let fraction =
+            self.bitcast(self.binary(Binary::Or, fraction, HALF << FRACTION_BITS), ScalarType::F32);
+        let [fraction, exponent] = [fraction, exponent].map(|part| self.select(is_zero, 0.0, part));
+        self.pair("Frexp", [("fraction", fraction), ("exponent", exponent)])
+    }
+
+    /// Each component compares with the four bytes that start one byte further into the source.
+    fn msad4(&self, reference: Expr, source: Expr, sums: Expr) -> Expr {
+        let (low, high) = (self.index(source, 0), self.index(source, 1));
+        let windows = [8, 16, 24].map(|shift| {
+            self.binary(
+                Binary::Or,
+                self.binary(Binary::UShr, low, shift),
+                self.binary(Binary::Shl, high, 32 - shift),
+            )
+        });
+        self.map(Op::Msad, [reference, self.vector((low, self.vector(windows))), sums])
+    }
+
+    fn pair(&self, name: &str, members: [(&str, Expr); 2]) -> Result<Expr> {
+        let ty =
+            DataType::structure(name, members.map(|(name, value)| (name, self.type_of(value))))?;
+        Ok(self.construct(ty, members.map(|(_, value)| value)))
+    }
+}
+
+fn bit_position_type(of: ScalarType) -> ScalarType {
+    if of.is_signed() { ScalarType::I32 } else { ScalarType::U32 }
+}

@@ -1,0 +1,57 @@
+//! The higher layer: what lies between a syntax tree and DXIL.
+//!
+//! A [`Body`] writes one function. An [`Expr`] is a value of any [`DataType`](crate::info::DataType),
+//! and a [`Place`] is somewhere that holds one: a variable, group-shared memory, part of a buffer,
+//! a payload or a texel. Both are small handles that can be copied. The
+//! [compiler guide](super) has the examples.
+
+// A value is kept as its scalars, and each method turns into calls of the `FunctionBuilder` below.
+// A place is kept as a `Location`: a root, and an offset whose arithmetic is written only when the
+// place is read or written. `places` walks a location, and each kind of root has a file.
+//
+// A file imports only from the groups above its own.
+
+// Handles and tables.
+mod constants;
+mod expr;
+mod location;
+mod shape;
+
+mod body;
+
+// Values.
+mod arithmetic;
+mod intrinsics;
+mod linear_algebra;
+mod operations;
+mod values;
+mod waves;
+
+// Places.
+mod atomics;
+mod buffers;
+mod objects;
+mod places;
+mod storage;
+
+// The rest of a shader.
+mod flow;
+mod nodes;
+mod rays;
+mod signatures;
+mod subroutines;
+mod texels;
+mod textures;
+
+pub use body::Body;
+pub use constants::{
+    BarrierScope, CandidateType, CommittedStatus, MemoryTypes, PackMode, QuadDirection, RayFlags,
+    RayQueryFlags, UnpackMode, WaveOp,
+};
+pub use expr::{Expr, Exprs, Place};
+pub use intrinsics::Intrinsic;
+pub use nodes::{NodeOutput, RecordScope, Records};
+pub use rays::{Ray, RayQuery, ShaderIndices};
+pub use storage::Global;
+pub use subroutines::{Parameter, Subroutine};
+pub use texels::Lookup;

@@ -1,0 +1,159 @@
+//! Narrows, reads and writes places of every kind.
+
+use super::body::{Body, Parts, Stored};
+use super::expr::{Expr, Form, Place};
+use super::location::{Index, Location, Root, Term};
+use super::shape::{self, expected};
+use crate::Result;
+use crate::builder::{Binary, Compare, Value};
+use crate::info::{DataType, ScalarType};
+
+/// A larger array is filled or copied in a loop.
+const UNROLLED_SCALARS: u32 = 64;
+
+/// Places.
+impl Body<'_> {
+    /// A vector's component, a matrix's row or an array's element, or by a constant a struct's
+    /// member. Nothing checks an index at run time.
+    #[track_caller]
+    pub fn element(&self, whole: Place, index: impl Into<Expr>) -> Place {
+        self.locate("element", || self.location(whole)?.part(self.index_value(index.into())?))
+    }
+
+    /// The member of a struct that has this name.
+    #[track_caller]
+    pub fn field(&self, whole: Place, name: &str) -> Place {
+        self.locate("field", || {
+            let whole = self.location(whole)?;
+            whole.part(Index::Constant(shape::member_position(&whole.ty, name)?))
+        })
+    }
+
+    /// What a place holds now.
+    #[track_caller]
+    pub fn load(&self, place: Place) -> Expr {
+        self.compute("load", || Ok(self.keep(self.read(&self.location(place)?)?)))
+    }
+
+    /// Gives a place a value of its shape, or a scalar for each of its components.
+    ///
+    /// Padding in a buffer stays as it is. A large array is written in a loop if the value is a
+    /// [`zero`](Self::zero) or another place.
+    #[track_caller]
+    pub fn store(&self, place: Place, value: impl Into<Expr>) {
+        self.attempt("store", || self.assign(&self.location(place)?, value.into()));
+    }
+
+    pub(super) fn read(&self, location: &Location) -> Result<Stored> {
+        let mut scalars = Vec::with_capacity(shape::value_size(&location.ty)?);
+        match &location.root {
+            Root::Buffer { handle, element } => {
+                return self.read_buffer(location, *handle, *element);
+            }
+            Root::Texel { handle, coordinates } => return self.read_texel(*handle, coordinates),
+            _ => each_leaf(location, &mut |leaf| {
+                scalars.extend(match &leaf.root {
+                    Root::Object { .. } => self.read_object(leaf)?,
+                    _ => self.read_storage(leaf)?,
+                });
+                Ok(())
+            })?,
+        }
+        Ok(Stored { ty: location.ty.clone(), parts: Parts::Scalars(scalars.into()) })
+    }
+
+    pub(super) fn assign(&self, location: &Location, value: Expr) -> Result<()> {
+        let ty = &location.ty;
+        shape::check_sized(ty)?;
+        if ty.scalar().is_none() && ty.scalar_count() > UNROLLED_SCALARS && self.is_lazy(value)? {
+            let source = self.ty(value)?;
+            if !shape::is_assignable(&source, ty) {
+                return Err(expected(ty, &source));
+            }
+            return self.assign_by_parts(location, value);
+        }
+        match &location.root {
+            Root::Buffer { handle, element } => {
+                self.write_buffer(location, *handle, *element, value)
+            }
+            Root::Texel { handle, coordinates } => {
+                self.write_texel(*handle, coordinates, value, None)
+            }
+            _ => self.write(location, &self.assigned(value, ty)?),
+        }
+    }
+
+    /// Writes a variable, a global or an object.
+    pub(super) fn write(&self, location: &Location, mut scalars: &[Value]) -> Result<()> {
+        each_leaf(location, &mut |leaf| {
+            let own = scalars.split_off(..shape::count(&leaf.ty)).unwrap_or_default();
+            match &leaf.root {
+                Root::Object { .. } => self.write_object(leaf, own),
+                _ => self.write_storage(leaf, own),
+            }
+        })
+    }
+
+    /// Whether a part of the value can be had without the rest.
+    fn is_lazy(&self, value: Expr) -> Result<bool> {
+        Ok(matches!(value.0, Form::Place(_))
+            || matches!(self.stored(value, None)?.parts, Parts::Zero))
+    }
+
+    fn assign_by_parts(&self, location: &Location, value: Expr) -> Result<()> {
+        let assign_part = |at| {
+            let source = match value.0 {
+                Form::Place(place) => self.place(self.location(place)?.part(at)?).into(),
+                _ => self.part(value, at)?,
+            };
+            self.assign(&location.part(at)?, source)
+        };
+        let count = shape::part_count(&location.ty);
+        if let DataType::Struct(_) = location.ty {
+            return (0..count).map(Index::Constant).try_for_each(assign_part);
+        }
+        let counter = self.variable_with(0u32);
+        self.begin_loop();
+        let position = self.load(counter);
+        assign_part(Index::Dynamic(self.scalar(position, ScalarType::U32)?))?;
+        self.store(counter, self.add(position, 1));
+        self.break_if(self.compare(Compare::Eq, counter, count));
+        self.end_loop();
+        Ok(())
+    }
+
+    /// The sum of the products, if there are any.
+    pub(super) fn sum_of(&self, terms: impl IntoIterator<Item = Term>) -> Option<Value> {
+        self.emit(|f| {
+            terms.into_iter().fold(None, |sum, Term { index, stride, .. }| {
+                let product = match stride {
+                    1 => index,
+                    _ if stride.is_power_of_two() => f.binary(Binary::Shl, index, stride.ilog2()),
+                    _ => f.mul(index, stride),
+                };
+                Some(sum.map_or(product, |sum| f.add(sum, product)))
+            })
+        })
+    }
+
+    pub(super) fn offset_by(&self, base: Option<Value>, constant: u32) -> Value {
+        match base {
+            Some(base) if constant == 0 => base,
+            Some(base) => self.emit(|f| f.add(base, constant)),
+            None => constant.into(),
+        }
+    }
+}
+
+/// Visits each scalar, vector and matrix within a place, in the order of a value's scalars.
+pub(super) fn each_leaf(
+    location: &Location,
+    visit: &mut dyn FnMut(&Location) -> Result<()>,
+) -> Result<()> {
+    match location.ty.scalar() {
+        Some(_) => visit(location),
+        None if location.ty.scalar_count() == 0 => Ok(()),
+        None => (0..shape::part_count(&location.ty))
+            .try_for_each(|position| each_leaf(&location.part(Index::Constant(position))?, visit)),
+    }
+}

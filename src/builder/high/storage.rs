@@ -1,0 +1,336 @@
+//! Variables, globals and group-shared memory.
+//!
+//! DXIL indexes only arrays of scalars with one dimension, so a type is split into its leaves, as
+//! DXC splits it: `struct { float3 a; int b[4]; } x[10]` is a `[30 x float]` and a `[40 x i32]`.
+
+use std::sync::Arc;
+
+use super::body::{Body, Data};
+use super::expr::{Expr, Place};
+use super::location::{Cells, Index, Leaf, Location, Offset, Root};
+use super::places::each_leaf;
+use super::shape::{self, code_type};
+use crate::builder::{Binary, Compare, ModuleBuilder, Type, Value, Variable};
+use crate::info::{DataType, ScalarType};
+use crate::limits::Limit;
+use crate::wire::index;
+use crate::{Error, Result};
+
+const VARIABLE_SCALARS: Limit = Limit::new("scalars in one variable", 1 << 20);
+
+/// A variable that all the functions of a module can reach, through [`Body::global`].
+#[derive(Clone, Debug)]
+pub struct Global {
+    ty: DataType,
+    /// `None` after a mistake.
+    leaves: Option<Arc<[Leaf]>>,
+}
+
+/// What one leaf of a type has to hold.
+#[derive(Clone, Copy)]
+pub(super) struct LeafType {
+    scalar: ScalarType,
+    pub(super) width: u32,
+    /// The product of the lengths of the arrays around it, if there are any.
+    elements: Option<u32>,
+}
+
+impl LeafType {
+    pub(super) fn all_of(ty: &DataType) -> Result<Vec<Self>> {
+        fn append(ty: &DataType, elements: Option<u32>, leaves: &mut Vec<LeafType>) {
+            match ty {
+                DataType::Array(array) => {
+                    append(
+                        &array.element,
+                        Some(elements.unwrap_or(1).saturating_mul(array.length)),
+                        leaves,
+                    );
+                }
+                DataType::Struct(structure) => {
+                    structure
+                        .members
+                        .iter()
+                        .for_each(|member| append(&member.ty, elements, leaves));
+                }
+                _ => leaves.extend(ty.scalar().map(|scalar| LeafType {
+                    scalar,
+                    width: ty.scalar_count(),
+                    elements,
+                })),
+            }
+        }
+        shape::check_sized(ty)?;
+        VARIABLE_SCALARS.check(ty.scalar_count())?;
+        let mut leaves = Vec::new();
+        append(ty, None, &mut leaves);
+        Ok(leaves)
+    }
+
+    fn is_single(self) -> bool {
+        self.width == 1 && self.elements.is_none()
+    }
+
+    /// The scalar, or the array of scalars, that memory holds it as.
+    pub(super) fn memory_type(self, module: &mut ModuleBuilder) -> Type {
+        let scalar = code_type(stored_as(self.scalar));
+        if self.is_single() {
+            scalar
+        } else {
+            module.array_type(scalar, self.width * self.elements.unwrap_or(1))
+        }
+    }
+
+    /// The leaf whose memory has this address.
+    pub(super) fn at(self, address: Value) -> Leaf {
+        Leaf {
+            width: self.width,
+            cells: if self.is_single() { Cells::Single(address) } else { Cells::Array(address) },
+        }
+    }
+}
+
+fn stored_as(scalar: ScalarType) -> ScalarType {
+    if scalar == ScalarType::Bool { ScalarType::U32 } else { scalar }
+}
+
+impl Global {
+    /// A variable that the threads of a group share. It starts undefined.
+    #[track_caller]
+    pub fn group_shared(module: &mut ModuleBuilder, name: &str, ty: impl Into<DataType>) -> Self {
+        Self::new(module, "group_shared", name, ty.into(), ModuleBuilder::group_shared)
+    }
+
+    /// A variable that each thread has its own copy of, like HLSL's `static`. It starts as zeros.
+    #[track_caller]
+    pub fn private(module: &mut ModuleBuilder, name: &str, ty: impl Into<DataType>) -> Self {
+        Self::new(module, "private", name, ty.into(), |module, name, ty| {
+            module.global(name, Value::zero(ty))
+        })
+    }
+
+    #[track_caller]
+    fn new(
+        module: &mut ModuleBuilder,
+        method: &'static str,
+        name: &str,
+        ty: DataType,
+        declare: fn(&mut ModuleBuilder, &str, Type) -> Value,
+    ) -> Self {
+        let leaves = module.attempt_outer(method, |module| {
+            let types = LeafType::all_of(&ty)?;
+            let leaves = types.iter().enumerate().map(|(position, leaf)| {
+                let name =
+                    if types.len() == 1 { name.into() } else { format!("{name}.{position}") };
+                let ty = leaf.memory_type(module);
+                leaf.at(declare(module, &name, ty))
+            });
+            Ok(leaves.collect())
+        });
+        Self { ty, leaves }
+    }
+}
+
+/// One of the variables that an index may pick.
+struct Candidate {
+    /// `None` if no index is left to run time.
+    is_picked: Option<Value>,
+    offset: u32,
+}
+
+/// Variables.
+impl Body<'_> {
+    /// A variable of the function. It starts undefined, and keeps its value around a loop.
+    #[track_caller]
+    pub fn variable(&self, ty: impl Into<DataType>) -> Place {
+        self.locate("variable", || self.allocate(ty.into(), false))
+    }
+
+    /// A variable that is given this value here.
+    #[track_caller]
+    pub fn variable_with(&self, initial: impl Into<Expr>) -> Place {
+        self.locate("variable_with", || {
+            let initial = initial.into();
+            let variable = self.allocate(self.ty(initial)?, false)?;
+            self.assign(&variable, initial).map(|()| variable)
+        })
+    }
+
+    /// A variable that the threads of a group share, and that only this function uses.
+    #[track_caller]
+    pub fn group_shared(&self, name: &str, ty: impl Into<DataType>) -> Place {
+        self.locate("group_shared", || {
+            let ty = ty.into();
+            self.location(self.global(&self.emit(|f| Global::group_shared(f.module, name, ty))))
+        })
+    }
+
+    /// The place of a variable of the module.
+    #[track_caller]
+    pub fn global(&self, global: &Global) -> Place {
+        self.locate("global", || {
+            LeafType::all_of(&global.ty)?
+                .iter()
+                .try_for_each(|leaf| self.code_type(leaf.scalar).map(drop))?;
+            let leaves = global
+                .leaves
+                .clone()
+                .ok_or_else(|| Error::invalid("the global belongs to another module"))?;
+            Ok(Location::of_leaves(global.ty.clone(), leaves))
+        })
+    }
+
+    /// What is not within an array needs no memory, unless it `needs_address`.
+    pub(super) fn allocate(&self, ty: DataType, needs_address: bool) -> Result<Location> {
+        let leaves = LeafType::all_of(&ty)?.into_iter().map(|leaf| {
+            let scalar = self.code_type(leaf.scalar)?;
+            Ok(self.emit(|f| {
+                if needs_address || leaf.elements.is_some() || leaf.width > 16 {
+                    let ty = leaf.memory_type(f.module);
+                    return leaf.at(f.alloca(ty));
+                }
+                let variables = (0..leaf.width).map(|_| f.variable(scalar)).collect();
+                Leaf { width: leaf.width, cells: Cells::Variables(variables) }
+            }))
+        });
+        Ok(Location::of_leaves(ty, leaves.collect::<Result<_>>()?))
+    }
+
+    /// Somewhere that holds a value, so that it can be indexed.
+    pub(super) fn spilled(&self, Data { ty, scalars }: Data) -> Result<Location> {
+        if !scalars.iter().all(|scalar| scalar.is_constant()) {
+            let copy = self.allocate(ty, true)?;
+            return self.write(&copy, &scalars).map(|()| copy);
+        }
+        let key = (ty.clone(), scalars);
+        let known = self.tables.borrow().constant_tables.get(&key).cloned();
+        let leaves = known.map_or_else(|| self.constant_table(&ty, &key.1), Ok)?;
+        self.tables.borrow_mut().constant_tables.insert(key, Arc::clone(&leaves));
+        Ok(Location::of_leaves(ty, leaves))
+    }
+
+    fn constant_table(&self, ty: &DataType, mut scalars: &[Value]) -> Result<Arc<[Leaf]>> {
+        let types = LeafType::all_of(ty)?;
+        let mut contents = vec![Vec::new(); types.len()];
+        each_leaf(&Location::of_leaves(ty.clone(), [].into()), &mut |part| {
+            let own = scalars.split_off(..shape::count(&part.ty)).unwrap_or_default();
+            if let Root::Storage { leaf, .. } = part.root {
+                contents[leaf].extend(own.iter().map(|&scalar| match part.ty.scalar() {
+                    Some(ScalarType::Bool) => {
+                        u32::from(self.integer_constant(scalar) == Some(1)).into()
+                    }
+                    _ => scalar,
+                }));
+            }
+            Ok(())
+        })?;
+        let leaves = types.into_iter().zip(contents).map(|(leaf, contents)| {
+            self.emit(|f| {
+                let leaf = LeafType { elements: leaf.elements.or(Some(1)), ..leaf };
+                let ty = leaf.memory_type(f.module);
+                let table = f.module.aggregate(ty, contents);
+                let name = format!("table.{}", f.module.symbols.all.len());
+                leaf.at(f.module.constant_global(&name, table))
+            })
+        });
+        Ok(leaves.collect())
+    }
+
+    pub(super) fn read_storage(&self, location: &Location) -> Result<Vec<Value>> {
+        let scalar = shape::scalar_of(&location.ty)?;
+        let Some(variables) = variables_of(location) else {
+            let load =
+                |address| self.converted(self.emit(|f| f.load(address)), stored_as(scalar), scalar);
+            return Ok(self.storage_addresses(location)?.into_iter().map(load).collect());
+        };
+        let candidates = self.candidates(&location.offset);
+        Ok(self.emit(|f| {
+            let read = |component: u32| {
+                candidates.iter().fold(None, |so_far, candidate| {
+                    let value = f.get(variables[index(candidate.offset + component)]);
+                    let choice = candidate.is_picked.zip(so_far);
+                    Some(
+                        choice
+                            .map_or(value, |(is_picked, other)| f.select(is_picked, value, other)),
+                    )
+                })
+            };
+            location.component_offsets().filter_map(read).collect()
+        }))
+    }
+
+    pub(super) fn write_storage(&self, location: &Location, scalars: &[Value]) -> Result<()> {
+        let Some(variables) = variables_of(location) else {
+            let scalar = shape::scalar_of(&location.ty)?;
+            for (address, &value) in self.storage_addresses(location)?.into_iter().zip(scalars) {
+                let value = self.converted(value, scalar, stored_as(scalar));
+                self.emit(|f| f.store(address, value));
+            }
+            return Ok(());
+        };
+        for candidate in self.candidates(&location.offset) {
+            for (component, &value) in location.component_offsets().zip(scalars) {
+                let variable = variables[index(candidate.offset + component)];
+                self.emit(|f| {
+                    let value = candidate.is_picked.map_or(value, |is_picked| {
+                        let old = f.get(variable);
+                        f.select(is_picked, value, old)
+                    });
+                    f.set(variable, value);
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Each offset that the indices into a vector or a matrix can give.
+    fn candidates(&self, offset: &Offset) -> Vec<Candidate> {
+        let mut candidates = vec![Candidate { is_picked: None, offset: offset.constant }];
+        self.emit(|f| {
+            for term in &offset.terms {
+                let outer = std::mem::take(&mut candidates);
+                for position in 0..term.count {
+                    let is_here = f.compare(Compare::Eq, term.index, position);
+                    candidates.extend(outer.iter().map(|outer| Candidate {
+                        is_picked: Some(
+                            outer.is_picked.map_or(is_here, |is_there| {
+                                f.binary(Binary::And, is_there, is_here)
+                            }),
+                        ),
+                        offset: outer.offset + position * term.stride,
+                    }));
+                }
+            }
+        });
+        candidates
+    }
+
+    /// The address of each component of a scalar, vector or matrix.
+    pub(super) fn storage_addresses(&self, location: &Location) -> Result<Vec<Value>> {
+        let no_address = || Error::invalid("a variable of a function has no address");
+        let Root::Storage { leaves, leaf, element } = &location.root else {
+            return Err(no_address());
+        };
+        let array = match leaves[*leaf].cells {
+            Cells::Variables(_) => return Err(no_address()),
+            Cells::Single(address) => return Ok(vec![address]),
+            Cells::Array(array) => array,
+        };
+        let mut first = element.clone();
+        first.scale(leaves[*leaf].width);
+        first.advance(Index::Constant(location.offset.constant), 1, 0);
+        let base = self.sum_of(first.terms.iter().chain(&location.offset.terms).copied());
+        let addresses = location.component_offsets().map(|component| {
+            let position = self.offset_by(base, first.constant + component);
+            self.emit(|f| f.element_pointer(array, [position]))
+        });
+        Ok(addresses.collect())
+    }
+}
+
+fn variables_of(location: &Location) -> Option<&[Variable]> {
+    let Root::Storage { leaves, leaf, .. } = &location.root else { return None };
+    match &leaves[*leaf].cells {
+        Cells::Variables(variables) => Some(variables),
+        _ => None,
+    }
+}

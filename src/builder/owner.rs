@@ -1,0 +1,48 @@
+//! Who a handle belongs to, and the checks that every file of the builder makes.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::{Error, Result};
+
+/// Tells one module or function body from every other, so that a stray handle is an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Owner(u64);
+
+impl Owner {
+    /// Owns what a call gives after a mistake.
+    pub(super) const NOBODY: Self = Self(0);
+
+    pub(super) fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+
+    pub(super) fn id(self, index: usize) -> Id {
+        Id { owner: self, index }
+    }
+
+    /// The index of one of its own items.
+    pub(super) fn index_of(self, id: Id, what: &str, whole: &str) -> Result<usize> {
+        ensure(id.owner == self, || format!("the {what} belongs to another {whole}"))?;
+        Ok(id.index)
+    }
+}
+
+/// A place in one of an owner's lists, which only grow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Id {
+    owner: Owner,
+    index: usize,
+}
+
+impl Id {
+    pub(super) const NONE: Self = Self { owner: Owner::NOBODY, index: 0 };
+}
+
+pub(super) fn ensure(holds: bool, message: impl FnOnce() -> String) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::invalid(message())) }
+}
+
+pub(super) fn expect_count(given: usize, wanted: usize, what: &str) -> Result<()> {
+    ensure(given == wanted, || format!("the number of {what} must be {wanted}, not {given}"))
+}
