@@ -74,7 +74,9 @@ pub use error::{Error, ErrorKind, Result, TextSpan};
 pub use info::ModuleInfo;
 pub use limits::{MAX_INPUT_BYTES, MAX_TEXT_BYTES};
 pub use package::ContainerBuilder;
+pub use reflect::reflect;
 pub use remedy::Remedy;
+pub use text::disassemble;
 pub use verify::{Fault, FaultKind, Report, validate, verify, verify_pipeline};
 
 use file_kind::FileKind;
@@ -96,12 +98,17 @@ pub fn build(bitcode: &[u8]) -> Result<Vec<u8>> {
 
 /// Describes the shader in a container, in `.ll` text, or in bitcode of LLVM 3.7 or of today's LLVM.
 ///
-/// A container's root signature and subobjects are part of the description. Nothing is checked
-/// beyond what reading takes: see [`ModuleInfo::check`].
+/// A container's root signature and subobjects, and the names in its reflection, are part of the
+/// description. Nothing is checked beyond what reading takes: see [`ModuleInfo::check`].
 pub fn analyze(input: &[u8]) -> Result<ModuleInfo> {
     let input = unwrap_container(input)?;
     match FileKind::of(&input) {
-        FileKind::Container => analysis::analyze_container(&Container::parse(&input)?),
+        FileKind::Container => {
+            let container = Container::parse(&input)?;
+            let mut info = analysis::analyze_container(&container)?;
+            reflect::restore_names(&container, &mut info);
+            Ok(info)
+        }
         _ => analysis::analyze(&package::as_bitcode(&input)?),
     }
 }

@@ -1,6 +1,6 @@
 //! Removes debug information from a module.
 
-use crate::ir::{FastSet, FunctionId, MetadataId, Module};
+use crate::ir::{FastSet, FunctionId, MetadataId, Module, Value};
 
 const MODULE_FLAGS: &str = "llvm.module.flags";
 const DEBUG_FLAGS: [&[u8]; 2] = [b"Dwarf Version", b"Debug Info Version"];
@@ -30,6 +30,9 @@ impl Module {
                 self.notes_mut(instruction).location = None;
             }
         }
+        self.retain_symbols(|_, symbol| {
+            !matches!(symbol, Value::Function(function) if intrinsics.contains(&function))
+        });
         self.named_metadata.retain(|named| !is_debug_metadata(&self.bytes[named.name]));
         self.remove_debug_flags();
     }

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::library::write_library;
 use super::tables::{in_words, registers, section, shown_if};
-use crate::parts::{BindingType, HashFlags, Psv, Signature, SystemValue};
+use crate::parts::{BindingType, HashFlags, Psv, PsvBinding, Signature, SystemValue};
+use crate::reflect::{BoundResource, Names, Reflection};
 use crate::terminal::{Escaped, joined};
 use crate::{Container, DigestKind, PartName, Result, json, limits};
 
@@ -23,7 +24,9 @@ impl Display for Container<'_> {
         });
         section(f, "Parts", ["name", "offset", "size", "contents"], parts)?;
         if let Ok(Some(psv)) = &psv {
-            write_bindings(f, psv)?;
+            write_bindings(f, psv, &Names::of(self))?;
+        } else if self.part(PartName::RDEF).is_some() {
+            show(f, &Reflection::of(self).map(Some), write_legacy_bindings)?;
         }
         let is_mesh = self.stage() == Some(crate::info::ShaderStage::Mesh);
         let third = if is_mesh { "Primitive outputs" } else { "Patch constants" };
@@ -111,7 +114,10 @@ fn write_properties(f: &mut Formatter<'_>, psv: &Psv<'_>) -> fmt::Result {
     facts.iter().flatten().try_for_each(|fact| writeln!(f, "{fact}"))
 }
 
-fn write_bindings(f: &mut Formatter<'_>, psv: &Psv<'_>) -> fmt::Result {
+fn write_bindings(f: &mut Formatter<'_>, psv: &Psv<'_>, names: &Names) -> fmt::Result {
+    let name = |binding: &PsvBinding| {
+        names.get(binding.binding_type.known()?.class(), binding.space, binding.first_register)
+    };
     let rows = psv.bindings.iter().map(|binding| {
         let class = binding.binding_type.known().map(BindingType::class);
         [
@@ -120,9 +126,30 @@ fn write_bindings(f: &mut Formatter<'_>, psv: &Psv<'_>) -> fmt::Result {
             binding.binding_type.to_string(),
             binding.kind.map_or(String::new(), |kind| kind.to_string()),
             shown_if(!binding.flags.is_empty(), binding.flags),
+            name(binding).unwrap_or_default().into(),
         ]
     });
-    section(f, "Bindings", ["registers", "space", "type", "kind", "flags"], rows)
+    let names =
+        if psv.bindings.iter().any(|binding| name(binding).is_some()) { "name" } else { "" };
+    section(f, "Bindings", ["registers", "space", "type", "kind", "flags", names], rows)
+}
+
+/// Shader Model 4 and 5 list their bindings only in the reflection.
+fn write_legacy_bindings(f: &mut Formatter<'_>, reflection: &Reflection) -> fmt::Result {
+    let row = |resource: &BoundResource| {
+        let last = match resource.is_unbounded() {
+            true => u32::MAX,
+            false => resource.register.saturating_add(resource.count.saturating_sub(1)),
+        };
+        [
+            registers(Some(resource.input_type.class()), resource.register, last),
+            resource.space.to_string(),
+            resource.input_type.to_string(),
+            resource.name.clone(),
+        ]
+    };
+    let rows = reflection.shaders.iter().flat_map(|shader| &shader.resources).map(row);
+    section(f, "Bindings", ["registers", "space", "type", "name"], rows)
 }
 
 fn write_signature(f: &mut Formatter<'_>, title: &str, signature: &Signature<'_>) -> fmt::Result {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::base::Carried;
-use super::code::{Shader, as_bitcode};
+use super::code::{ReflectionPart, Shader, as_bitcode};
 use crate::info::{Rule, Subobject, ValidatorVersion};
 use crate::parts::{CompilerVersion, DebugName, ShaderHash};
 use crate::root_signature::{RootSignature, Scope};
@@ -32,6 +32,7 @@ pub struct ContainerBuilder<'a> {
     /// An analysis is taken as it is, since the validator compares the parts with the bitcode.
     is_analysed: bool,
     validates: bool,
+    wants_reflection: bool,
     root_signature: Option<&'a RootSignature>,
     compiler_version: Option<&'a CompilerVersion>,
     debug_name: Option<&'a str>,
@@ -54,6 +55,7 @@ impl<'a> ContainerBuilder<'a> {
             shader,
             is_analysed: true,
             validates: false,
+            wants_reflection: false,
             root_signature: None,
             compiler_version: None,
             debug_name: None,
@@ -75,6 +77,15 @@ impl<'a> ContainerBuilder<'a> {
     /// its validator version is 0.0. Without this the code is signed unread.
     pub fn validate(self) -> Self {
         Self { validates: true, ..self }
+    }
+
+    /// Adds a STAT part, from which Direct3D's reflection reads names and layouts.
+    ///
+    /// After [`from_bitcode`](Self::from_bitcode), the module's names and type annotations move
+    /// there and leave the DXIL part, as in DXC. After [`new`](Self::new), STAT is made from the
+    /// description, which happens unasked if a resource has a data type.
+    pub fn reflection(self) -> Self {
+        Self { wants_reflection: true, ..self }
     }
 
     /// Names the shader's PDB file in ILDN. Without this, a shader with debug information gets
@@ -131,11 +142,12 @@ impl<'a> ContainerBuilder<'a> {
         Ok(dropped)
     }
 
-    /// Whether a debug part of the base gives way to a new one.
+    /// Whether a debug or reflection part of the base gives way to a new one.
     fn makes_anew(&self, name: PartName) -> bool {
         let has_debug_info = self.shader.debug_bitcode.is_some();
         match name {
             PartName::ILDB | PartName::SRCI | PartName::PDBI => has_debug_info,
+            PartName::STAT => self.has_reflection(),
             PartName::ILDN => has_debug_info || self.debug_name.is_some(),
             _ => false,
         }
@@ -160,8 +172,13 @@ impl<'a> ContainerBuilder<'a> {
             info.check()?;
         }
         if self.validates && info.validator() != ValidatorVersion::UNVALIDATED {
-            validate::bitcode(bitcode)?.into_result()?;
+            // With debug information, a fault has its line in the source.
+            validate::bitcode(debug_bitcode.as_ref().unwrap_or(bitcode))?.into_result()?;
         }
+
+        let reflection = self.reflection_for(&info)?;
+        let stripped = reflection.as_ref().and_then(|reflection| reflection.stripped.as_deref());
+        let bitcode = stripped.unwrap_or(bitcode);
 
         let mut parts: Vec<(PartName, Contents<'_>)> = Vec::with_capacity(8);
         let derived = generate::derived_parts(&info)?;
@@ -177,13 +194,19 @@ impl<'a> ContainerBuilder<'a> {
         if let Some(bitcode) = debug_bitcode {
             parts.push((PartName::ILDB, Contents::program(&info, bitcode)?));
         }
+        let kept = |part: &Part<'a>| (part.name(), Contents::plain(part.data()));
+        parts.extend(carried.debug.iter().filter(|part| !self.makes_anew(part.name())).map(kept));
+        if let Some(reflection) = &reflection {
+            // A name that is carried over stays after it.
+            let name = parts.iter().position(|(name, _)| *name == PartName::ILDN);
+            let contents = Contents::program(&info, &reflection.bitcode)?;
+            parts.insert(name.unwrap_or(parts.len()), (PartName::STAT, contents));
+        }
         // ILDN came with validator 1.1.
         let needs_name = debug_bitcode.is_some() && info.validator().has(Rule::PsvSignatures);
         let hash = (generate::has_hash(&info) || needs_name).then(|| ShaderHash::of(bitcode));
         let default_name = hash.as_ref().filter(|_| needs_name).map(debug::default_pdb_name);
         let debug_name = self.debug_name.map(String::from).or(default_name);
-        let kept = |part: &Part<'a>| (part.name(), Contents::plain(part.data()));
-        parts.extend(carried.debug.iter().filter(|part| !self.makes_anew(part.name())).map(kept));
         if let Some(name) = debug_name {
             parts.push((PartName::ILDN, Contents::plain(DebugName::new(name).to_bytes()?)));
         }
@@ -196,6 +219,21 @@ impl<'a> ContainerBuilder<'a> {
         parts.push((PartName::DXIL, Contents::program(&info, bitcode)?));
         parts.extend(carried.trailing.iter().map(kept));
         container::pack(&parts, self.digest_kind())
+    }
+
+    fn has_reflection(&self) -> bool {
+        let mut resources = self.shader.info.resources.iter();
+        self.wants_reflection
+            || !self.is_analysed && resources.any(|resource| resource.data_type.is_some())
+    }
+
+    fn reflection_for(&self, info: &ModuleInfo) -> Result<Option<ReflectionPart>> {
+        let bitcode = &self.shader.bitcode;
+        let make = || match self.is_analysed {
+            true => ReflectionPart::split_from(bitcode),
+            false => ReflectionPart::describing(info, bitcode),
+        };
+        self.has_reflection().then(make).transpose()
     }
 
     fn version_part(

@@ -73,6 +73,27 @@ impl<'a> Shader<'a> {
     }
 }
 
+/// The module for STAT.
+pub(super) struct ReflectionPart {
+    pub(super) bitcode: Vec<u8>,
+    /// What is left for the DXIL part, if the reflection was taken out of it.
+    pub(super) stripped: Option<Vec<u8>>,
+}
+
+impl ReflectionPart {
+    pub(super) fn split_from(code: &[u8]) -> Result<Self> {
+        let mut module = Module::parse(code)?;
+        let bitcode = metadata::reflection::split(&mut module, code.len())?;
+        Ok(Self { bitcode, stripped: Some(module.to_bitcode()?) })
+    }
+
+    /// A described shader's code need not be readable. It only adds counts, and what is used.
+    pub(super) fn describing(info: &ModuleInfo, code: &[u8]) -> Result<Self> {
+        let bitcode = metadata::reflection::describe(info, Module::parse(code).ok().as_ref())?;
+        Ok(Self { bitcode, stripped: None })
+    }
+}
+
 /// Editors and shells add line ends to a file, which must not be signed as part of the code.
 /// Whole words of zeros after the module are padding that some compilers write, and stay.
 fn size_without_line_ends(bitcode: &[u8]) -> Result<usize> {

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{Fault, FaultKind, REBUILD, RECOMPILE, Report};
+use super::report::{Fault, FaultKind, REBUILD, RECOMPILE, Report};
 use crate::container::VERSION;
+use crate::validate::Rule;
 use crate::{Container, PartName};
 
 /// Whether the program is one of Shader Model 4 or 5.
@@ -37,6 +38,7 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) {
         if count > 1 && (is_dxil || name.purpose().is_some()) {
             let message = format!("the part is repeated: expected 1, found {count}");
             let fault = Fault::new(FaultKind::RepeatedPart, message, help);
+            let fault = Fault { rule: is_dxil.then_some(Rule::ContainerPartRepeated), ..fault };
             report.fail([fault.in_part(name).with_values(1, count)]);
         }
     }
@@ -44,14 +46,14 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) {
     if let Some(last) =
         last.filter(|&last| is_dxil && has(PartName::PRIV) && last != PartName::PRIV)
     {
-        let message = format!("the part is misplaced: it must be the last, but {last} is");
-        report.fail([Fault::new(FaultKind::MisplacedPart, message, help).in_part(PartName::PRIV)]);
+        let message = format!("the part is misplaced: DXC makes it the last, but {last} is");
+        report.warn([Fault::new(FaultKind::MisplacedPart, message, help).in_part(PartName::PRIV)]);
     }
     let needs_program = [PartName::SFI0, PartName::PSV0, PartName::RDAT].into_iter().any(has);
     if !is_dxil && !is_legacy(container) && (needs_program || last.is_none()) {
         let message = "the part is missing, so the container has no program";
         let fault = Fault::new(FaultKind::MissingPart, message, RECOMPILE);
-        report.fail([fault.in_part(PartName::DXIL)]);
+        report.fail([fault.in_part(PartName::DXIL).with_rule(Rule::ContainerPartMissing)]);
     }
 }
 

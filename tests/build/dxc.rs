@@ -1,6 +1,7 @@
 //! Microsoft's validator as the judge of bitcode that dxpack wrote.
 
-use crate::common::tool::dxv;
+use crate::common::tool::{dxv, filter_to_text};
+use crate::common::{assert_says, parse, read};
 use crate::golden::Golden;
 use crate::{embedded, front_end};
 
@@ -27,4 +28,13 @@ fn bitcode_that_gave_up_its_root_signature_or_subobjects_is_valid() {
     for name in ["root_signature", "subobjects"] {
         assert_eq!(dxv(&embedded::built(name)), Ok(()), "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs DXC's dxv and dxc"]
+fn code_without_its_debug_information_is_valid_and_dxc_reads_the_pdb() {
+    let built = dxpack::build(&read("faults/with_debug_info.bc")).unwrap();
+    assert_eq!(dxv(&built), Ok(()));
+    let pdb = parse(&built).to_pdb().unwrap().unwrap();
+    assert_says(filter_to_text("dxc -dumpbin", &pdb), "!DILocation(line: ");
 }

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod debug;
 mod dxc;
 mod embedded;
 mod errors;
