@@ -70,6 +70,8 @@ fn dxc_s_pdb_is_read_and_written_back_byte_for_byte() {
     assert_eq!(parse(&container).to_pdb().unwrap().unwrap(), folder.read("tint.pdb"));
     folder.write("tint.dxil", read("faults/tint.dxil"));
     assert_says(String::from_utf8(folder.output("dump tint.pdb")).unwrap(), "Shader: pixel");
+    assert_eq!(folder.output("analyze tint.pdb"), folder.output("analyze tint.dxil"));
+    folder.output("verify tint.pdb");
 }
 
 #[test]

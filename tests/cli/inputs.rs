@@ -116,6 +116,7 @@ fn the_wrong_kind_of_file_gets_the_command_for_it() {
 fn an_unreadable_body_is_signed_only_on_request() {
     let folder = faults(&["zeroed_body.bc"]);
     folder.says("build zeroed_body.bc", 1, "Bitcode.Valid");
+    folder.run("verify zeroed_body.bc").code(1).stdout_eq("...\n[..]Bitcode.Valid[..]\n...");
     assert_eq!(folder.list(""), ["zeroed_body.bc"]);
     folder.output("build zeroed_body.bc --no-validate");
     folder.says("sign zeroed_body.dxil --validate", 1, "Bitcode.Valid");

@@ -46,9 +46,25 @@ fn a_batch_takes_text_unless_its_bitcode_is_beside_it() {
 fn a_mistake_in_text_is_shown_at_its_line() {
     let text = text_of("ps_empty").replace("ret void", "rte void");
     let folder = Folder::with(&[("a.ll", text.as_bytes())]);
-    for command in ["build a.ll", "analyze a.ll", "lower a.ll -o out"] {
+    for command in ["build a.ll", "analyze a.ll", "lower a.ll -o out", "verify a.ll"] {
         folder.says(command, 1, "rte void\n  |   ^^^");
     }
+}
+
+#[test]
+fn a_fault_in_text_has_its_rule_and_its_line() {
+    let text = text_of("ps_empty");
+    let line = text.lines().count() + 1;
+    let invalid = format!("{text}!99 = !{{}}\n!stray = !{{!99}}\n");
+    let folder = Folder::with(&[("good.ll", text.as_bytes()), ("bad.ll", invalid.as_bytes())]);
+    assert_eq!(folder.output("verify good.ll"), b"good.ll: ok\n");
+    folder.says("build bad.ll", 1, "Meta.Known");
+    folder.says("build bad.ll", 1, &format!("at line {line}"));
+    let outcome = folder.run("verify bad.ll --json").code(1);
+    let json: serde_json::Value = serde_json::from_slice(&outcome.get_output().stdout).unwrap();
+    let fault = &json["verification"]["files"][0]["faults"][0];
+    assert_eq!((&fault["rule"], &fault["line"]), (&"Meta.Known".into(), &line.into()));
+    assert_says(String::from_utf8(folder.output("explain Meta.Known")).unwrap(), "help: ");
 }
 
 #[test]

@@ -23,13 +23,13 @@ fn a_file_gets_a_verdict_with_each_fault_and_its_fix() {
     folder.run("verify zero").code(1).stderr_eq("").stdout_eq(
         "zero: 1 fault
   error: digest: the container is unsigned, so Direct3D refuses it
-    help: `dxpack sign FILE` signs it
+    help: [..]: `dxpack sign FILE`
 ",
     );
     folder.run("verify stale").code(1).stdout_eq(
         "stale: 1 fault
-  error: SFI0 features: does not match the bitcode: expected \"\", found DOUBLES
-    help: make the parts anew: [..]
+  error: SFI0 features: does not match the bitcode: expected \"\", found DOUBLES[..]
+    help: make the parts anew[..]: `dxpack extract FILE --bitcode -o shader.bc`, then [..]
 ",
     );
 }

@@ -45,6 +45,9 @@ pub struct Command {
     /// Sign the code without validating it
     #[arg(long)]
     no_validate: bool,
+    /// Move the module's names and type annotations to a STAT part, for Direct3D's reflection
+    #[arg(long)]
+    reflection: bool,
     /// Put debug information in this PDB file, or in this directory under the shader's hash
     /// [default: in the container]
     #[arg(long, value_name = "PATH")]
@@ -58,6 +61,7 @@ struct Settings<'a> {
     module: Option<(&'a Path, ModuleInfo)>,
     base: Option<(&'a Path, Container<'a>)>,
     validates: bool,
+    reflection: bool,
     pdb: Option<Destination>,
 }
 
@@ -78,6 +82,7 @@ impl Command {
             self.base.as_deref().map(|path| Ok((path, files::read_shader(path)?))).transpose()?;
         let settings = Settings {
             pdb: pdb.transpose()?,
+            reflection: self.reflection,
             validates: !self.no_validate,
             digest: self.digest,
             root_signature: self.root_signature.as_deref().map(load).transpose()?,
@@ -94,21 +99,49 @@ impl Command {
 }
 
 impl Settings<'_> {
-    fn build(&self, input: &Path, bitcode: &[u8], warnings: &mut Vec<String>) -> Outcome<Vec<u8>> {
-        let analysed = ContainerBuilder::from_bitcode(bitcode);
-        // A description stands in for any analysis, but not for the bitcode itself.
-        let is_bitcode =
-            !analysed.as_ref().is_err_and(|error| error.kind() == ErrorKind::WrongFormat);
-        let assembled;
-        let (described_in, mut builder) = match &self.module {
-            Some((path, info)) if is_bitcode => {
-                assembled = assemble_text(bitcode).about_input(input, bitcode)?;
-                (*path, ContainerBuilder::new(info, &assembled))
+    fn build(&self, path: &Path, input: &[u8], warnings: &mut Vec<String>) -> Outcome<Vec<u8>> {
+        let Packed { container, skips_validation } =
+            self.pack(path, input, warnings).map_err(|failure| match self.validates {
+                true => validation::with_all_faults(failure, path, input),
+                false => failure,
+            })?;
+        let parsed = Container::parse(&container).about(path)?;
+        if self.validates && !skips_validation {
+            validation::check_code(path, input, &parsed, warnings)?;
+        }
+        if skips_validation && self.digest.is_none() {
+            let cause = "validator version 0.0 skips validation";
+            warnings.push(format!("the result is unsigned, because {cause}"));
+        }
+        let Some(pdb) = &self.pdb else { return Ok(container) };
+        match pdb.save(path, &parsed)? {
+            Some(stripped) => stripped.finish().about(path),
+            None => {
+                warnings.push(pdb::NOTHING_TO_SAVE.into());
+                Ok(container.clone())
             }
-            _ => (input, analysed.about_input(input, bitcode)?),
+        }
+    }
+
+    fn pack(&self, path: &Path, input: &[u8], warnings: &mut Vec<String>) -> Outcome<Packed> {
+        let analysed = ContainerBuilder::from_bitcode(input);
+        // A description stands in for any analysis, but not for the bitcode itself.
+        let is_code = !analysed.as_ref().is_err_and(|error| error.kind() == ErrorKind::WrongFormat);
+        let bitcode;
+        let (described_in, mut builder) = match &self.module {
+            Some((description, info)) if is_code => {
+                bitcode = assemble_text(input).about_input(path, input)?;
+                (*description, ContainerBuilder::new(info, &bitcode))
+            }
+            _ => (path, analysed.about_input(path, input)?),
         };
+        // Until a digest is chosen, only validator version 0.0 has none.
+        let skips_validation = builder.digest_kind() == DigestKind::None;
         if let Some(signature) = &self.root_signature {
             builder = builder.root_signature(signature);
+        }
+        if self.reflection {
+            builder = builder.reflection();
         }
         if let Some(kind) = self.digest {
             builder = builder.digest(kind);
@@ -117,33 +150,25 @@ impl Settings<'_> {
             builder = builder.base(base);
         }
         let container = builder.finish().about(described_in)?;
-        if self.validates {
-            validation::check_code(input, bitcode, &container)?;
-        }
 
-        if let Some((path, base)) = &self.base {
+        if let Some((base_path, base)) = &self.base {
             warnings.extend(sign::damage_warning(base, "the base's"));
-            for name in builder.dropped_parts().about(path)? {
+            for name in builder.dropped_parts().about(base_path)? {
                 let purpose = name.purpose().unwrap_or("unknown");
-                let base = files::label(path);
+                let base = files::label(base_path);
                 warnings.push(format!(
                     "dropped {name} ({purpose}) of {base}: it does not belong to this bitcode"
                 ));
             }
         }
-        if self.digest.is_none() && builder.digest_kind() == DigestKind::None {
-            let cause = "validator version 0.0 skips validation";
-            warnings.push(format!("the result is unsigned, because {cause}"));
-        }
-        let Some(pdb) = &self.pdb else { return Ok(container) };
-        match pdb.save(input, &Container::parse(&container).about(input)?)? {
-            Some(stripped) => stripped.finish().about(input),
-            None => {
-                warnings.push(pdb::NOTHING_TO_SAVE.into());
-                Ok(container.clone())
-            }
-        }
+        Ok(Packed { container, skips_validation })
     }
+}
+
+struct Packed {
+    container: Vec<u8>,
+    /// Whether the module's validator version is 0.0.
+    skips_validation: bool,
 }
 
 /// The bitcode of an input that is bitcode or `.ll` text.

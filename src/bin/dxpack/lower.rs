@@ -17,12 +17,16 @@ pub struct Command {
     /// The validator to make it for, such as 1.8 [default: the module's own]
     #[arg(long, value_name = "VERSION")]
     validator_version: Option<ValidatorVersion>,
+    /// Inline, fold and simplify the code first
+    #[arg(long)]
+    optimize: bool,
 }
 
 impl Command {
     pub fn run(self) -> Outcome {
         let bytes = files::read_shader(&self.input)?;
-        let lowered = dxpack::lower(&bytes, self.validator_version);
+        let lower = if self.optimize { dxpack::optimize } else { dxpack::lower };
+        let lowered = lower(&bytes, self.validator_version);
         files::write(&self.output, &lowered.about_input(&self.input, &bytes)?)
     }
 }

@@ -14,7 +14,9 @@ mod batch;
 mod build;
 mod completions;
 mod diff;
+mod disassemble;
 mod dump;
+mod explain;
 mod extract;
 mod files;
 mod interrupt;
@@ -22,6 +24,7 @@ mod lower;
 mod overwrite;
 mod paths;
 mod pdb;
+mod reflect;
 mod remedy;
 mod report;
 mod root_signature;
@@ -44,8 +47,14 @@ enum Command {
     Analyze(analyze::Command),
     /// Turn a front end's module into DXIL, or write DXIL's metadata anew
     Lower(lower::Command),
-    /// Report every fault of containers, or of a pipeline's stages
+    /// Report every fault of containers, of bitcode or .ll text, or of a pipeline's stages
     Verify(verify::Command),
+    /// Say what a rule of validation demands
+    Explain(explain::Command),
+    /// Print a shader's code as DXC's listing, which `build` takes again
+    Disassemble(disassemble::Command),
+    /// Show a shader's resources, buffer layouts and signatures, as tables, JSON or Rust
+    Reflect(reflect::Command),
     /// Show a container as tables, or as lossless JSON
     Dump(dump::Command),
     /// Make a container from the JSON that `dump --json` prints
@@ -87,6 +96,9 @@ fn main() -> ExitCode {
         Command::Analyze(command) => command.run(),
         Command::Lower(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Disassemble(command) => command.run(),
+        Command::Reflect(command) => command.run(),
         Command::Dump(command) => command.run(),
         Command::Assemble(command) => command.run(),
         Command::Diff(command) => command.run(),

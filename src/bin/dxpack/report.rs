@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use dxpack::{TextSyntax, decode_text};
 
 use crate::{paths, remedy};
 
@@ -35,12 +36,6 @@ impl Failure {
         Self::Input(text)
     }
 
-    /// Code that the validator refuses.
-    pub fn invalid_code(path: &Path, found: &dxpack::validate::Validation) -> Self {
-        let file = printable(&paths::label(path));
-        Self::Input(format!("error: {file}: the shader is not valid: {found}"))
-    }
-
     pub fn usage(message: impl Display) -> Self {
         Self::Usage(printable(&format!("error: {message}")))
     }
@@ -68,48 +63,59 @@ pub trait About<T> {
 
 impl<T> About<T> for dxpack::Result<T> {
     fn about(self, path: &Path) -> Outcome<T> {
-        self.map_err(|error| {
-            let place = match (error.span(), error.offset()) {
-                (Some(span), _) => format!(" (at line {}, column {})", span.line, span.column),
-                (None, Some(offset)) => format!(" (at byte {offset})"),
-                (None, None) => String::new(),
-            };
-            Failure::in_file(path, format!("{}{place}", error.message()), help(&error).as_deref())
-        })
+        self.map_err(|error| Failure::from_error(path, &error))
     }
 
     fn about_text(self, path: &Path, text: &str) -> Outcome<T> {
-        let Err(error) = &self else { return self.about(path) };
-        let Some(span) = error.span().filter(|span| text.is_char_boundary(span.bytes.start)) else {
-            return self.about(path);
-        };
-        // The renderer takes many times the memory of what it is given, so it gets one line.
-        let start = text[..span.bytes.start].rfind('\n').map_or(0, |newline| newline + 1);
-        let line = text[start..].lines().next().unwrap_or_default();
-        if line.len() > LONGEST_QUOTED_LINE {
-            return self.about(path);
-        }
-        let in_line = |offset: usize| (offset - start).min(line.len());
-        let snippet = Snippet::source(line)
-            .line_start(span.line)
-            .path(printable(&paths::label(path)))
-            .annotation(
-                AnnotationKind::Primary.span(in_line(span.bytes.start)..in_line(span.bytes.end)),
-            );
-        let report = Level::ERROR
-            .primary_title(printable(error.message()))
-            .element(snippet)
-            .elements(help(error).map(|help| Level::HELP.message(printable(&help))));
-        Err(Failure::Input(printable_lines(&Renderer::plain().render(&[report]))))
+        self.map_err(|error| Failure::in_text(path, text, &error))
     }
 
     fn about_input(self, path: &Path, bytes: &[u8]) -> Outcome<T> {
-        let has_span = self.as_ref().is_err_and(|error| error.span().is_some());
-        match has_span.then(|| dxpack::decode_text(bytes, dxpack::TextSyntax::Preprocessed)) {
-            Some(Ok(text)) => self.about_text(path, &text),
-            _ => self.about(path),
-        }
+        self.map_err(|error| Failure::in_input(path, bytes, &error))
     }
+}
+
+impl Failure {
+    fn from_error(path: &Path, error: &dxpack::Error) -> Self {
+        let place = match (error.span(), error.offset()) {
+            (Some(span), _) => format!(" (at line {}, column {})", span.line, span.column),
+            (None, Some(offset)) => format!(" (at byte {offset})"),
+            (None, None) => String::new(),
+        };
+        Self::in_file(path, format!("{}{place}", error.message()), help(error).as_deref())
+    }
+
+    fn in_text(path: &Path, text: &str, error: &dxpack::Error) -> Self {
+        quoted(path, text, error).map_or_else(|| Self::from_error(path, error), Self::Input)
+    }
+
+    /// An error about the file that has these bytes. In a text it quotes the line.
+    pub fn in_input(path: &Path, bytes: &[u8], error: &dxpack::Error) -> Self {
+        let text = error.span().and_then(|_| decode_text(bytes, TextSyntax::Preprocessed).ok());
+        Self::in_text(path, &text.unwrap_or_default(), error)
+    }
+}
+
+/// The error above its line of `text`, with a caret. `None` if there is no such line to show.
+fn quoted(path: &Path, text: &str, error: &dxpack::Error) -> Option<String> {
+    let span = error.span()?;
+    // The renderer takes many times the memory of what it is given, so it gets one line.
+    let start = text.get(..span.bytes.start)?.rfind('\n').map_or(0, |newline| newline + 1);
+    let line = text[start..].lines().next().unwrap_or_default();
+    let in_line = |offset: usize| (offset - start).min(line.len());
+    let marked = in_line(span.bytes.start)..in_line(span.bytes.end);
+    if line.len() > LONGEST_QUOTED_LINE || line.get(marked.clone()).is_none() {
+        return None;
+    }
+    let snippet = Snippet::source(line)
+        .line_start(span.line)
+        .path(printable_path(path))
+        .annotation(AnnotationKind::Primary.span(marked));
+    let report = Level::ERROR
+        .primary_title(printable(error.message()))
+        .element(snippet)
+        .elements(help(error).map(|help| Level::HELP.message(printable(&help))));
+    Some(printable_lines(&Renderer::plain().render(&[report])))
 }
 
 fn help(error: &dxpack::Error) -> Option<String> {
@@ -135,7 +141,11 @@ pub fn printable(text: &str) -> String {
     escaped(text, |c| c.escape_default().to_string())
 }
 
-/// The same, with each such character as `spell` gives it.
+pub fn printable_path(path: &Path) -> String {
+    printable(&paths::label(path))
+}
+
+/// As `printable`, with each such character as `spell` gives it.
 pub fn escaped(text: &str, spell: impl Fn(char) -> String) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {

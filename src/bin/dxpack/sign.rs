@@ -29,7 +29,7 @@ impl Command {
         self.inputs.convert(Kind::Container, &self.outputs, "signed", |path, bytes, warnings| {
             let container = Container::parse(bytes).about(path)?;
             if self.validate {
-                validation::check_container(path, &container)?;
+                validation::check_container(path, &container, warnings)?;
             }
             warnings.extend(damage_warning(&container, "its"));
             Ok(container.signed(self.digest.unwrap_or(container.default_digest())))

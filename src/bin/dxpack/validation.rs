@@ -3,34 +3,60 @@
 use std::path::Path;
 
 use dxpack::Container;
-use dxpack::info::ValidatorVersion;
+use dxpack::validate::{Diagnostic, Location, Rule, Validation};
 
-use crate::overwrite::Format;
-use crate::report::{About, Failure, Outcome};
+use crate::report::{self, About, Failure, Outcome};
 
-/// Fails with every fault in the code of a container that was made from `input`.
-pub fn check_code(path: &Path, input: &[u8], container: &[u8]) -> Outcome {
-    let Some(program) =
-        Container::parse(container).and_then(|built| built.program()).about(path)?
-    else {
-        return Ok(());
-    };
+/// Fails with every fault in the code of a container that was built from `input`.
+pub fn check_code(
+    path: &Path,
+    input: &[u8],
+    container: &Container<'_>,
+    warnings: &mut Vec<String>,
+) -> Outcome {
+    let Some(program) = container.program().about(path)? else { return Ok(()) };
     let found = dxpack::validate(&program.bitcode).about(path)?;
-    let is_exempt = || {
-        let version = dxpack::analyze(&program.bitcode).map(|info| info.validator_version);
-        version == Ok(Some(ValidatorVersion::UNVALIDATED))
-    };
-    if found.passed() || is_exempt() {
-        return Ok(());
-    }
-    // Text has lines to point at, and the container has the debug information that the code lost.
-    let is_text = Format::of(input) != Format::Bitcode;
-    let located = dxpack::validate(if is_text { input } else { container }).ok();
-    Err(Failure::invalid_code(path, &located.filter(|located| !located.passed()).unwrap_or(found)))
+    // The input has the lines and the debug information that say where a fault is.
+    let located = if found.passed() { None } else { faults_of(input) };
+    verdict(path, located.unwrap_or(found), warnings)
 }
 
-/// Fails with every fault of a container but those of its digest.
-pub fn check_container(path: &Path, container: &Container<'_>) -> Outcome {
-    let found = dxpack::validate(container.as_bytes()).about(path)?;
-    if found.passed() { Ok(()) } else { Err(Failure::invalid_code(path, &found)) }
+/// Fails with every fault of a container but those of its digest. Only DXIL can be validated.
+pub fn check_container(
+    path: &Path,
+    container: &Container<'_>,
+    warnings: &mut Vec<String>,
+) -> Outcome {
+    verdict(path, dxpack::validate(container.as_bytes()).about(path)?, warnings)
+}
+
+/// Packing stops at the first thing that it cannot use. This adds all else that is wrong.
+pub fn with_all_faults(failure: Failure, path: &Path, input: &[u8]) -> Failure {
+    match (failure, faults_of(input)) {
+        (Failure::Input(first), Some(found)) => {
+            Failure::Input(first + "\n" + &listed(path, &found))
+        }
+        (failure, _) => failure,
+    }
+}
+
+/// `None` unless they say more than that the input is no DXIL, as a front end's module is not.
+fn faults_of(input: &[u8]) -> Option<Validation> {
+    let says_more = |fault: &Diagnostic| {
+        !matches!(fault.rule, Rule::BitcodeValid | Rule::MetaWellFormed)
+            || fault.location != Location::default()
+    };
+    dxpack::validate(input).ok().filter(|found| found.faults.iter().any(says_more))
+}
+
+fn verdict(path: &Path, found: Validation, warnings: &mut Vec<String>) -> Outcome {
+    if !found.passed() {
+        return Err(Failure::Input(listed(path, &found)));
+    }
+    warnings.extend(found.warnings.into_iter().map(|warning| warning.message));
+    Ok(())
+}
+
+fn listed(path: &Path, found: &Validation) -> String {
+    format!("error: {}: the shader is not valid: {found}", report::printable_path(path))
 }

@@ -1,19 +1,19 @@
 //! `dxpack verify`.
 
-use std::borrow::Cow;
-
-use dxpack::{Container, Report};
+use dxpack::{Container, ErrorKind, Fault, Report};
 use serde::Serialize;
 
 use crate::batch::{Batch, Inputs, Job, Kind};
-use crate::files;
+use crate::overwrite::Format;
 use crate::report::{self, Failure, Outcome};
+use crate::{files, remedy};
 
 /// The seven graphics stages and a root signature.
 const MOST_PIPELINE_FILES: usize = 8;
 
 #[derive(clap::Args)]
-#[command(after_help = "Exits with 1 if there is a fault.")]
+#[command(after_help = "A FILE is a container, or bitcode or .ll text, whose code is validated.\n\
+                        Exits with 1 if there is a fault.")]
 pub struct Command {
     #[command(flatten)]
     inputs: Inputs,
@@ -40,6 +40,18 @@ struct Verdict<'a> {
     unreadable: Option<&'a str>,
 }
 
+struct Checked {
+    report: Report,
+    /// Kept only for a pipeline.
+    container: Option<Vec<u8>>,
+}
+
+/// Why a file has no report: in a line for JSON, and in full for people.
+struct Unreadable {
+    cause: String,
+    failure: Failure,
+}
+
 impl Command {
     pub fn run(self) -> Outcome {
         let mut batch = self.inputs.find(Kind::Container, None)?;
@@ -62,45 +74,60 @@ impl Command {
         self.print_json("}}\n").and(outcome)
     }
 
-    /// For a pipeline, it keeps each file's bytes in `stages`.
+    /// For a pipeline, it keeps each file's container in `stages`.
     fn check_files(&self, batch: &Batch, stages: &mut Vec<Vec<u8>>) -> Outcome {
-        let work = |job: &Job| {
-            let bytes = job.read()?;
-            let bytes = match dxpack::unwrap_container(&bytes).map_err(|error| error.to_string())? {
-                Cow::Owned(container) => container,
-                Cow::Borrowed(_) => bytes,
-            };
-            Ok::<_, String>((dxpack::verify(&bytes), self.pipeline.then_some(bytes)))
-        };
         let mut separator = "\n";
-        batch.run("passed", work, |job, checked| {
-            let checked = checked.map(|(report, bytes)| {
-                stages.extend(bytes);
-                report
-            });
-            let (report, unreadable) = (checked.as_ref().ok(), checked.as_ref().err());
-            let file = files::label(&job.input);
-            let passed = report.is_some_and(Report::passed);
-            if self.quiet && passed && report.is_some_and(|report| report.warnings.is_empty()) {
-                return Ok(());
-            } else if self.json {
-                let unreadable = unreadable.map(String::as_str);
-                let verdict = Verdict { file: Some(&file), passed, report, unreadable };
-                print_verdict(std::mem::replace(&mut separator, ",\n"), &verdict)?;
-            } else if let Some(report) = report {
-                files::print(format!("{}: {report}\n", report::printable(&file)))?;
-            }
-            match unreadable {
-                Some(cause) => Err(Failure::in_file(&job.input, cause, None)),
-                None => passed.then_some(()).ok_or(Failure::Reported),
-            }
-        })
+        batch.run(
+            "passed",
+            |job| self.check_file(job),
+            |job, checked| {
+                let checked = checked.map(|Checked { report, container }| {
+                    stages.extend(container);
+                    report
+                });
+                let report = checked.as_ref().ok();
+                let file = files::label(&job.input);
+                let passed = report.is_some_and(Report::passed);
+                if self.quiet && passed && report.is_some_and(|report| report.warnings.is_empty()) {
+                    return Ok(());
+                } else if self.json {
+                    let unreadable = checked.as_ref().err().map(|error| error.cause.as_str());
+                    let verdict = Verdict { file: Some(&file), passed, report, unreadable };
+                    print_verdict(std::mem::replace(&mut separator, ",\n"), &verdict)?;
+                } else if let Some(report) = report {
+                    files::print(format!("{}: {report}\n", report::printable(&file)))?;
+                }
+                match checked {
+                    Err(Unreadable { failure, .. }) => Err(failure),
+                    Ok(_) => passed.then_some(()).ok_or(Failure::Reported),
+                }
+            },
+        )
+    }
+
+    fn check_file(&self, job: &Job) -> Result<Checked, Unreadable> {
+        let path = &job.input;
+        let bytes = job
+            .read()
+            .map_err(|cause| Unreadable { failure: Failure::in_file(path, &cause, None), cause })?;
+        let unreadable = |error: dxpack::Error| Unreadable {
+            cause: error.to_string(),
+            failure: Failure::in_input(path, &bytes, &error),
+        };
+        let input = dxpack::unwrap_container(&bytes).map_err(unreadable)?;
+        let mut report = match Format::of(&input) {
+            Format::Bitcode | Format::Other => check_code(&input).map_err(unreadable)?,
+            _ => dxpack::verify(&input),
+        };
+        add_commands(&mut report);
+        Ok(Checked { report, container: self.pipeline.then(|| input.into_owned()) })
     }
 
     fn check_pipeline(&self, files: &[Vec<u8>], file_count: usize) -> Outcome {
         let stages: Vec<_> = files.iter().filter_map(|file| Container::parse(file).ok()).collect();
         let unreadable = (stages.len() < file_count).then_some("a stage could not be read");
-        let report = dxpack::verify_pipeline(&stages);
+        let mut report = dxpack::verify_pipeline(&stages);
+        add_commands(&mut report);
         let passed = report.passed() && unreadable.is_none();
         if self.json {
             let verdict = Verdict { file: None, passed, report: Some(&report), unreadable };
@@ -116,6 +143,31 @@ impl Command {
     /// The document goes out in pieces, so that memory does not grow with the files.
     fn print_json(&self, piece: &str) -> Outcome {
         if self.json { files::print(piece) } else { Ok(()) }
+    }
+}
+
+/// Validates bitcode or `.ll` text. Any other kind of file gets the fault that says what it is.
+fn check_code(input: &[u8]) -> dxpack::Result<Report> {
+    let found = match dxpack::validate(input) {
+        Err(error) if error.kind() == ErrorKind::WrongFormat && error.span().is_none() => {
+            return Ok(dxpack::verify(input));
+        }
+        found => found?,
+    };
+    let mut report = Report::default();
+    let outside_a_part = |diagnostic| {
+        let mut fault = Fault::from(diagnostic);
+        fault.part = None;
+        fault
+    };
+    report.faults.extend(found.faults.into_iter().map(outside_a_part));
+    report.warnings.extend(found.warnings.into_iter().map(outside_a_part));
+    Ok(report)
+}
+
+fn add_commands(report: &mut Report) {
+    for fault in report.faults.iter_mut().chain(&mut report.warnings) {
+        fault.help = remedy::with_command(&fault.help, fault.remedy, fault.part);
     }
 }
 
