@@ -99,8 +99,9 @@ impl Error {
         self.0.span.as_ref()
     }
 
+    /// An error of a tool that is built on this library, such as a compiler.
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = shortened(message.into());
         let (help, remedy, offset, span) = (None, None, None, None);
         Self(Box::new(Details { kind, message, help, remedy, offset, span }))
@@ -122,7 +123,9 @@ impl Error {
         Self::new(ErrorKind::Unsupported, message)
     }
 
-    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
+    /// Says how to fix it.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
     }
@@ -138,7 +141,9 @@ impl Error {
         self
     }
 
-    pub(crate) fn at_text(mut self, text: &str, bytes: Range<usize>) -> Self {
+    /// Points at these bytes of a text input.
+    #[must_use]
+    pub fn at_text(mut self, text: &str, bytes: Range<usize>) -> Self {
         self.0.span = Some(TextSpan::new(text, bytes));
         self
     }

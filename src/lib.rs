@@ -129,6 +129,7 @@ pub fn lower(bitcode: &[u8], validator: Option<info::ValidatorVersion>) -> Resul
 pub fn optimize(bitcode: &[u8], validator: Option<info::ValidatorVersion>) -> Result<Vec<u8>> {
     let bitcode = package::as_bitcode(bitcode)?;
     let mut module = ir::Module::parse(&bitcode)?;
+    validate::require_well_formed(&module)?;
     metadata::optimize(&mut module, bitcode.len(), validator)?;
     module.to_bitcode()
 }

@@ -26,6 +26,7 @@ pub(super) fn split_and_promote(module: &mut Module, function: FunctionId) -> Re
         usage(&usages, alloca) & (Usage::INDEXED | Usage::ESCAPES) == Usage::INDEXED
     }));
     if !indexed.is_empty() && Splitter::new(module, function).split_all(indexed) {
+        module.resolve_aliases(function);
         usages = survey(module, function);
     }
     let whole = Vec::from_iter(
@@ -172,7 +173,8 @@ impl<'m> Splitter<'m> {
             },
         };
         self.uses.replace(self.module, Value::Instruction(user), new);
-        self.module.remove(user);
+        // Scalars have no lists of uses.
+        self.module.replace(user, new);
         Some(())
     }
 }
