@@ -108,6 +108,13 @@ struct SamplerRecord {
 }
 
 impl RootSignature {
+    /// Whether a file starts like the contents of an RTS0 part, with no container around it. No
+    /// text and no other kind of file that dxpack reads does.
+    pub fn is_bare_part(bytes: &[u8]) -> bool {
+        let header = Reader::new(bytes).record::<Header>("the root signature's header");
+        header.is_ok_and(|header| header.version.known().is_some())
+    }
+
     /// Reads the contents of an RTS0 part, without [checking](Self::check) them.
     ///
     /// Gaps and the order of records are not kept, so [`to_bytes`](Self::to_bytes) gives the same

@@ -1,5 +1,7 @@
-//! The rules that a root signature must keep on its own. They are those of DXC's validator.
+//! The rules that a root signature must keep on its own. They are those of DXC's validator,
+//! and for version 1.2, which DXC does not know, those of Direct3D's specification.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use bitflags::Flags;
@@ -7,13 +9,12 @@ use bitflags::Flags;
 use super::place::{Entry, Fault, Place};
 use super::registers::{Claim, RegisterMap};
 use super::{
-    ComparisonFunc, DescriptorFlags, DescriptorRange, DescriptorTable, RangeFlags, RootFlags,
-    RootParameter, RootSignature, StaticSampler,
+    AddressMode, BorderColor, ComparisonFunc, DescriptorFlags, DescriptorRange, DescriptorTable,
+    RangeFlags, RootFlags, RootParameter, RootSignature, SamplerFlags, StaticSampler,
 };
 use crate::info::ResourceClass;
 use crate::{Error, Result};
 
-const MAX_DWORDS: u64 = 64;
 const FIRST_RESERVED_SPACE: u32 = 0xFFFF_FFF0;
 const MIP_LOD_BIAS: RangeInclusive<f32> = -16.0..=15.99;
 const MAX_ANISOTROPY: u32 = 16;
@@ -33,30 +34,6 @@ impl RootSignature {
         self.faults().into_iter().next().map_or(Ok(()), Err)
     }
 
-    /// The size of the root arguments in DWORDs: 1 for a table or a constant, 2 for a descriptor.
-    pub fn size_in_dwords(&self) -> u64 {
-        let sizes = self.parameters.iter().map(|parameter| match parameter {
-            RootParameter::Table(_) => 1,
-            RootParameter::Constants(constants) => constants.count.into(),
-            RootParameter::Cbv(_) | RootParameter::Srv(_) | RootParameter::Uav(_) => 2,
-        });
-        sizes.fold(0, u64::saturating_add)
-    }
-
-    /// What DXC accepts but Direct3D does not allow: root arguments past 64 DWORDs.
-    pub fn warnings(&self) -> Vec<Error> {
-        let size = self.size_in_dwords();
-        // A local signature's arguments lie in the shader table, outside that budget.
-        if size <= MAX_DWORDS || self.scope() == Scope::Local {
-            return Vec::new();
-        }
-        let message = format!(
-            "the root parameters take {size} DWORDs, past Direct3D's limit of {MAX_DWORDS}"
-        );
-        let help = "a constant or a table takes 1 and a root descriptor 2: move some into a table";
-        vec![Error::invalid(message).with_help(help)]
-    }
-
     /// Every fault that the signature has on its own, in the order of its entries.
     pub(crate) fn faults(&self) -> Vec<Error> {
         self.placed_faults().into_iter().map(Error::from).collect()
@@ -73,7 +50,7 @@ impl RootSignature {
         Err(Error::invalid(message))
     }
 
-    fn scope(&self) -> Scope {
+    pub(super) fn scope(&self) -> Scope {
         if self.flags.contains(RootFlags::LOCAL_ROOT_SIGNATURE) {
             Scope::Local
         } else {
@@ -98,7 +75,7 @@ impl RootSignature {
             checker.entry(entry);
         }
         let mut faults = checker.faults;
-        faults.extend(RegisterMap::new(&entries).1);
+        faults.extend(RegisterMap::new(&entries).overlaps);
         faults.sort_by_key(|fault| match fault.place {
             Place::Range { parameter, index } => (Place::Parameter(parameter), index),
             place => (place, 0),
@@ -237,6 +214,49 @@ impl Checker {
         for (name, lod) in [("minLOD", sampler.min_lod), ("maxLOD", sampler.max_lod)] {
             if lod.is_nan() {
                 self.fault(format!("{name} is NaN"), "give it a number");
+            }
+        }
+        if sampler.flags.contains(SamplerFlags::UINT_BORDER_COLOR) {
+            self.integer_border(sampler);
+        }
+        if sampler.flags.contains(SamplerFlags::NON_NORMALIZED_COORDINATES) {
+            self.non_normalized(sampler);
+        }
+    }
+
+    fn integer_border(&mut self, sampler: &StaticSampler) {
+        // Transparent black is all zeros, as floats and as integers.
+        if let Some(color @ (BorderColor::OpaqueBlack | BorderColor::OpaqueWhite)) =
+            sampler.border_color.known()
+        {
+            self.fault(
+                format!("borderColor is {color}, a floating-point colour, with the flag UINT_BORDER_COLOR"),
+                format!("write borderColor=STATIC_BORDER_COLOR_{color}_UINT, or remove the flag"),
+            );
+        }
+    }
+
+    fn non_normalized(&mut self, sampler: &StaticSampler) {
+        let mut forbid = |field: &str, value: &dyn Display, help: &str| {
+            self.fault(
+                format!(
+                    "{field} is {value}, which the flag NON_NORMALIZED_COORDINATES does not allow"
+                ),
+                help,
+            );
+        };
+        if !sampler.filter.takes_non_normalized_coordinates() {
+            let help = "use FILTER_MIN_MAG_MIP_POINT or FILTER_MIN_MAG_LINEAR_MIP_POINT, or their MINIMUM_ or MAXIMUM_ forms";
+            forbid("filter", &sampler.filter, help);
+        }
+        for (field, mode) in [("addressU", sampler.address_u), ("addressV", sampler.address_v)] {
+            if !matches!(mode, AddressMode::Clamp | AddressMode::Border) {
+                forbid(field, &mode, "use TEXTURE_ADDRESS_CLAMP or TEXTURE_ADDRESS_BORDER");
+            }
+        }
+        for (field, lod) in [("minLOD", sampler.min_lod), ("maxLOD", sampler.max_lod)] {
+            if lod != 0.0 {
+                forbid(field, &format_args!("{lod:?}"), "set it to 0");
             }
         }
     }

@@ -1,5 +1,9 @@
 //! Root signatures: the RTS0 part, the HLSL root-signature language, and Direct3D's rules.
 //!
+//! A [`RootSignature`] comes from a container, from text, from a macro of an [`HlslSource`], from
+//! the shaders that it has to serve, or from its own constructors. It is checked on its own and
+//! against shaders, and goes out as a part, a container or text.
+//!
 //! ```
 //! use dxpack::root_signature::*;
 //!
@@ -18,17 +22,23 @@
 //! # Ok::<(), dxpack::Error>(())
 //! ```
 
+// In: `binary` reads RTS0, `preprocess` and `text` read source, and `generate` reads shaders.
+// Checks: `check` and `warnings` on its own, and `shader` against one, over `place` and `registers`.
+// Out: `convert` changes the version, and `binary`, `text` and `subobject` write it.
 mod binary;
 mod check;
 mod convert;
+mod generate;
 mod json_float;
 mod parameter;
 mod place;
+mod preprocess;
 mod registers;
 mod sampler;
 mod shader;
 mod subobject;
 mod text;
+mod warnings;
 
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +46,7 @@ pub use parameter::{
     DescriptorFlags, DescriptorRange, DescriptorTable, RangeFlags, RootConstants, RootDescriptor,
     RootParameter, Visibility,
 };
+pub use preprocess::{FileSystem, HlslSource, IncludeResolver};
 pub use sampler::{AddressMode, BorderColor, ComparisonFunc, Filter, SamplerFlags, StaticSampler};
 
 pub(crate) use check::Scope;

@@ -17,6 +17,27 @@ pub(super) struct Registers {
     pub(super) last: u32,
 }
 
+impl Registers {
+    /// Grows to hold registers that start within these, and says whether they do.
+    pub(super) fn absorb(&mut self, other: Self) -> bool {
+        let starts_within = (self.class, self.space) == (other.class, other.space)
+            && (self.first..=self.last).contains(&other.first);
+        if starts_within {
+            self.last = self.last.max(other.last);
+        }
+        starts_within
+    }
+
+    /// The descriptor range that binds exactly these.
+    pub(super) fn to_range(self) -> DescriptorRange {
+        let count = match self.last {
+            u32::MAX => DescriptorRange::UNBOUNDED,
+            last => last.saturating_sub(self.first) + 1,
+        };
+        DescriptorRange::new(self.class, self.first).with_count(count).in_space(self.space)
+    }
+}
+
 impl fmt::Display for Registers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { class, space, first, last } = *self;
@@ -42,12 +63,16 @@ pub(super) struct Claim {
 impl Claim {
     pub(super) fn new(place: Place, entry: Entry<'_>) -> Self {
         let (class, first, space, visibility) = match entry {
-            Entry::Constants(it) => {
-                (ResourceClass::ConstantBuffer, it.register, it.space, it.visibility)
+            Entry::Constants(values) => {
+                (ResourceClass::ConstantBuffer, values.register, values.space, values.visibility)
             }
-            Entry::Descriptor(class, it) => (class, it.register, it.space, it.visibility),
-            Entry::Range(visibility, it) => (it.class, it.register, it.space, visibility),
-            Entry::Sampler(it) => (ResourceClass::Sampler, it.register, it.space, it.visibility),
+            Entry::Descriptor(class, view) => (class, view.register, view.space, view.visibility),
+            Entry::Range(visibility, range) => {
+                (range.class, range.register, range.space, visibility)
+            }
+            Entry::Sampler(sampler) => {
+                (ResourceClass::Sampler, sampler.register, sampler.space, sampler.visibility)
+            }
         };
         let last = match entry {
             Entry::Range(_, range) if range.count == DescriptorRange::UNBOUNDED => u32::MAX,
@@ -68,33 +93,35 @@ impl Claim {
     }
 }
 
-/// Claims by class, space, visibility and first register. One that lies within an earlier one is
-/// left out, so the nearest claim at or below a register is the one that reaches furthest.
-pub(super) struct RegisterMap(BTreeMap<(ResourceClass, u32, Visibility, u32), Claim>);
+pub(super) struct RegisterMap {
+    /// By class, space, visibility and first register. A claim that lies within an earlier one is
+    /// left out, so the nearest claim at or below a register is the one that reaches furthest.
+    claims: BTreeMap<(ResourceClass, u32, Visibility, u32), Claim>,
+    /// One fault for each claim that starts within another.
+    pub(super) overlaps: Vec<Fault>,
+}
 
 impl RegisterMap {
-    /// Also gives one fault for each claim that starts within another.
-    pub(super) fn new(entries: &[(Place, Entry<'_>)]) -> (Self, Vec<Fault>) {
+    pub(super) fn new(entries: &[(Place, Entry<'_>)]) -> Self {
         let mut claims: Vec<_> = entries.iter().map(|&(at, entry)| Claim::new(at, entry)).collect();
         claims.sort_by_key(|claim| claim.registers);
-        let mut map = Self(BTreeMap::new());
-        let mut overlaps = Vec::new();
+        let mut map = Self { claims: BTreeMap::new(), overlaps: Vec::new() };
         for claim in claims {
             let Claim { registers, visibility, .. } = claim;
             let rival = map.holding_first(registers).find(|other| {
                 other.visibility == visibility
                     || [other.visibility, visibility].contains(&Visibility::All)
             });
-            overlaps.extend(rival.map(|rival| claim.overlap(rival)));
+            map.overlaps.extend(rival.map(|rival| claim.overlap(rival)));
             let adds_nothing = map.holding_first(registers).any(|other| {
                 other.visibility == visibility && other.registers.last >= registers.last
             });
             if !adds_nothing {
-                map.0
+                map.claims
                     .insert((registers.class, registers.space, visibility, registers.first), claim);
             }
         }
-        (map, overlaps)
+        map
     }
 
     /// For each visibility, the claim that holds the first of these registers and reaches furthest.
@@ -102,7 +129,7 @@ impl RegisterMap {
         let Registers { class, space, first, .. } = registers;
         <Visibility as crate::code::Coded>::TABLE.iter().filter_map(move |&(visibility, ..)| {
             let below = (class, space, visibility, 0)..=(class, space, visibility, first);
-            let (_, &nearest) = self.0.range(below).next_back()?;
+            let (_, &nearest) = self.claims.range(below).next_back()?;
             (nearest.registers.last >= first).then_some(nearest)
         })
     }

@@ -59,6 +59,12 @@ impl Filter {
         self.to_code() & Self::REDUCTION_BITS == Self::ComparisonMinMagMipPoint.to_code()
     }
 
+    /// It does not compare, is alike for minifying and magnifying, and takes the nearest mip level.
+    pub(super) fn takes_non_normalized_coordinates(self) -> bool {
+        let plain = Self::with_code(self.to_code() & !Self::REDUCTION_BITS);
+        !self.compares() && matches!(plain, Some(Self::MinMagMipPoint | Self::MinMagLinearMipPoint))
+    }
+
     /// DXC, the reference for 1.0 and 1.1, does not know these filters.
     pub(super) fn needs_1_2(self) -> bool {
         self.to_code() & !Self::REDUCTION_BITS == Self::MinMagAnisotropicMipPoint.to_code()

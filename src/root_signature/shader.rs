@@ -2,8 +2,10 @@
 
 use super::place::Place;
 use super::registers::{Claim, RegisterMap, Registers};
-use super::{DescriptorRange, DescriptorTable, RootFlags, RootSignature, Visibility};
-use crate::info::{ModuleInfo, Resource, ResourceClass, ResourceFlags, ResourceKind, ShaderStage};
+use super::{DescriptorTable, RootFlags, RootSignature, Visibility};
+use crate::info::{
+    Features, ModuleInfo, Resource, ResourceClass, ResourceFlags, ResourceKind, ShaderStage,
+};
 use crate::{Error, Result};
 
 /// One binding of a shader, with as much as PSV0 says about it.
@@ -44,23 +46,52 @@ impl From<&Resource> for ShaderBinding {
     }
 }
 
-/// The visibility that names a stage alone, and the flag that locks it out.
-fn stage_controls(stage: ShaderStage) -> (Visibility, RootFlags) {
-    match stage {
-        ShaderStage::Vertex => (Visibility::Vertex, RootFlags::DENY_VERTEX_SHADER_ROOT_ACCESS),
-        ShaderStage::Hull => (Visibility::Hull, RootFlags::DENY_HULL_SHADER_ROOT_ACCESS),
-        ShaderStage::Domain => (Visibility::Domain, RootFlags::DENY_DOMAIN_SHADER_ROOT_ACCESS),
-        ShaderStage::Geometry => {
-            (Visibility::Geometry, RootFlags::DENY_GEOMETRY_SHADER_ROOT_ACCESS)
-        }
-        ShaderStage::Pixel => (Visibility::Pixel, RootFlags::DENY_PIXEL_SHADER_ROOT_ACCESS),
-        ShaderStage::Amplification => {
-            (Visibility::Amplification, RootFlags::DENY_AMPLIFICATION_SHADER_ROOT_ACCESS)
-        }
-        ShaderStage::Mesh => (Visibility::Mesh, RootFlags::DENY_MESH_SHADER_ROOT_ACCESS),
-        _ => (Visibility::All, RootFlags::empty()),
+/// How a root signature singles out a stage.
+pub(super) struct StageControls {
+    /// The visibility that names it alone, or `All` if there is none.
+    pub(super) visibility: Visibility,
+    /// The flag that locks it out, if there is one.
+    pub(super) denial: RootFlags,
+}
+
+impl StageControls {
+    pub(super) fn of(stage: ShaderStage) -> Self {
+        use {RootFlags as Flags, ShaderStage as Stage};
+        let (visibility, denial) = match stage {
+            Stage::Vertex => (Visibility::Vertex, Flags::DENY_VERTEX_SHADER_ROOT_ACCESS),
+            Stage::Hull => (Visibility::Hull, Flags::DENY_HULL_SHADER_ROOT_ACCESS),
+            Stage::Domain => (Visibility::Domain, Flags::DENY_DOMAIN_SHADER_ROOT_ACCESS),
+            Stage::Geometry => (Visibility::Geometry, Flags::DENY_GEOMETRY_SHADER_ROOT_ACCESS),
+            Stage::Pixel => (Visibility::Pixel, Flags::DENY_PIXEL_SHADER_ROOT_ACCESS),
+            Stage::Amplification => {
+                (Visibility::Amplification, Flags::DENY_AMPLIFICATION_SHADER_ROOT_ACCESS)
+            }
+            Stage::Mesh => (Visibility::Mesh, Flags::DENY_MESH_SHADER_ROOT_ACCESS),
+            _ => (Visibility::All, Flags::empty()),
+        };
+        Self { visibility, denial }
     }
 }
+
+/// A descriptor heap that a shader can index, and the flag that lets it.
+pub(super) struct HeapFlag {
+    name: &'static str,
+    pub(super) feature: Features,
+    pub(super) flag: RootFlags,
+}
+
+pub(super) const HEAP_FLAGS: [HeapFlag; 2] = [
+    HeapFlag {
+        name: "ResourceDescriptorHeap",
+        feature: Features::RESOURCE_HEAP_INDEXING,
+        flag: RootFlags::CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED,
+    },
+    HeapFlag {
+        name: "SamplerDescriptorHeap",
+        feature: Features::SAMPLER_HEAP_INDEXING,
+        flag: RootFlags::SAMPLER_HEAP_DIRECTLY_INDEXED,
+    },
+];
 
 impl RootSignature {
     /// [Checks](Self::check) the signature, and checks that it binds every resource of a
@@ -78,6 +109,26 @@ impl RootSignature {
         self.binding_faults(shader.profile, bindings).next().map_or(Ok(()), Err)
     }
 
+    /// What DXC accepts with this shader and Direct3D does not: indexing a descriptor heap without
+    /// the flag that allows it. The signature's own [`warnings`](Self::warnings) are not included.
+    pub fn warnings_against(&self, shader: &ModuleInfo) -> Vec<Error> {
+        self.heap_faults(shader.profile, shader.flags.features())
+    }
+
+    /// One fault for each heap that a shader with these features indexes, and may not.
+    pub(crate) fn heap_faults(&self, stage: ShaderStage, features: Features) -> Vec<Error> {
+        let forbidden = HEAP_FLAGS
+            .iter()
+            .filter(|heap| features.contains(heap.feature) && !self.flags.contains(heap.flag));
+        let fault = |HeapFlag { name, flag, .. }: &HeapFlag| {
+            Error::invalid(format!(
+                "the {stage} shader indexes {name}, but the root signature lacks the flag {flag}"
+            ))
+            .with_help("add the flag to its RootFlags")
+        };
+        forbidden.map(fault).collect()
+    }
+
     /// Every way in which the signature fails a shader's bindings, apart from its own
     /// [`faults`](Self::faults).
     pub(crate) fn binding_faults(
@@ -85,9 +136,9 @@ impl RootSignature {
         stage: ShaderStage,
         bindings: impl IntoIterator<Item = ShaderBinding>,
     ) -> impl Iterator<Item = Error> {
-        let map = RegisterMap::new(&self.entries()).0;
+        let map = RegisterMap::new(&self.entries());
         let mut bindings = bindings.into_iter().peekable();
-        let denial = self.flags & stage_controls(stage).1;
+        let denial = self.flags & StageControls::of(stage).denial;
         let denied = (!denial.is_empty() && bindings.peek().is_some()).then(|| {
             Error::invalid(format!(
                 "the {stage} shader binds resources, but the root signature has the flag {denial}"
@@ -106,13 +157,14 @@ impl ShaderBinding {
             Err(Error::invalid(format!("the {stage} shader's {class} at {registers} {problem}"))
                 .with_help(help))
         };
-        let own = stage_controls(stage).0;
+        let own = StageControls::of(stage).visibility;
         let is_visible = |claim: &Claim| [Visibility::All, own].contains(&claim.visibility);
-        let nearest =
-            map.holding_first(registers).max_by_key(|it| (is_visible(it), it.registers.last));
+        let nearest = map
+            .holding_first(registers)
+            .max_by_key(|claim| (is_visible(claim), claim.registers.last));
         let uncovered = "is not covered by the root signature";
         let Some(claim @ Claim { place, visibility, .. }) = nearest else {
-            return fault(uncovered, format!("add it, for example as {}", self.example()));
+            return fault(uncovered, format!("add it, for example as {}", example(registers)));
         };
         if !is_visible(&claim) {
             let help = format!("{place} binds it for {visibility} only: make it visible to {own}");
@@ -133,17 +185,16 @@ impl ShaderBinding {
         match place {
             Place::Parameter(_) => fault(
                 &format!("{needs}, which a root descriptor cannot bind"),
-                format!("make {place} a table, such as {}", self.example()),
+                format!("make {place} a table, such as {}", example(registers)),
             ),
             _ => Ok(()),
         }
     }
+}
 
-    /// A root parameter that would cover it.
-    fn example(self) -> String {
-        let Self { class, space, first, last, .. } = self;
-        let count = if last == u32::MAX { last } else { last.saturating_sub(first) + 1 };
-        let range = DescriptorRange::new(class, first).with_count(count).in_space(space);
-        RootSignature::default().with_parameter(DescriptorTable::new([range])).to_string()
-    }
+/// A root parameter that would cover these registers.
+fn example(registers: Registers) -> String {
+    RootSignature::default()
+        .with_parameter(DescriptorTable::new([registers.to_range()]))
+        .to_string()
 }

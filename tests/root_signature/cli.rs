@@ -75,7 +75,7 @@ fn a_wrong_kind_of_input_is_named() {
     for (arguments, input, status, cause) in [
         ("decompile in", &shader[..], 1, "has no root signature"),
         ("decompile in", b"CBV(b0)", 1, "this is a text file"),
-        ("compile in -o out", &bitcode, 1, "neither text nor a container"),
+        ("compile in -o out", &bitcode, 1, "this is LLVM bitcode"),
         ("compile in -o out", b"#define RS \"\"", 1, "with --define"),
         ("compile in --define RS -o out", &shader, 2, "no macro to name"),
         ("compile in --version 2 -o out", b"", 2, "one of 1.0, 1.1, 1.2"),

@@ -38,11 +38,16 @@ fn going_down_names_what_cannot_be_expressed() {
             "range 1 of root parameter 0: version 1.0 cannot express flags=DESCRIPTORS_STATIC_KEEP",
         ),
         (
-            "StaticSampler(s0, flags=NON_NORMALIZED_COORDINATES)",
+            "StaticSampler(s0, flags=NON_NORMALIZED_COORDINATES, filter=FILTER_MIN_MAG_MIP_POINT,
+             addressU=TEXTURE_ADDRESS_CLAMP, addressV=TEXTURE_ADDRESS_CLAMP, maxLOD=0)",
             Version::V1_1,
             "static sampler 0: version 1.1 cannot express flags=NON_NORMALIZED_COORDINATES",
         ),
-        ("StaticSampler(s0, flags=UINT_BORDER_COLOR)", Version::V1_1, "flags=UINT_BORDER_COLOR"),
+        (
+            "StaticSampler(s0, flags=UINT_BORDER_COLOR, borderColor=STATIC_BORDER_COLOR_TRANSPARENT_BLACK)",
+            Version::V1_1,
+            "flags=UINT_BORDER_COLOR",
+        ),
         (
             "StaticSampler(s0, filter=FILTER_MIN_MAG_ANISOTROPIC_MIP_POINT)",
             Version::V1_1,

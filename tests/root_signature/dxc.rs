@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::generate::signature;
-use crate::macros::SAME_SIGNATURE;
+use crate::macros::{SAME_SIGNATURE, TRUE_CONDITIONS, under_condition};
 use crate::{compiled, seeded};
 
 /// The container that DXC makes, if it accepts the source.
@@ -17,7 +17,7 @@ fn dxc(source: &str, profile: &str, entry: &str) -> Option<Vec<u8>> {
 
 #[track_caller]
 fn assert_same_as_dxc(source: &str, version: Version) {
-    let ours = RootSignature::from_hlsl(source, "RS", version).and_then(|it| it.to_container());
+    let ours = RootSignature::from_hlsl(source, "RS", version).and_then(|ours| ours.to_container());
     let profile = format!("rootsig_{version}").replace('.', "_");
     assert_eq!(ours.ok(), dxc(source, &profile, "RS"), "{source}");
 }
@@ -44,6 +44,9 @@ fn declared_resource() -> impl Strategy<Value = (Resource, &'static str, char, &
 fn macros_expand_as_in_dxc() {
     for source in SAME_SIGNATURE {
         assert_same_as_dxc(source, Version::V1_1);
+    }
+    for condition in TRUE_CONDITIONS {
+        assert_same_as_dxc(&under_condition(condition), Version::V1_1);
     }
 }
 

@@ -75,6 +75,10 @@ prop_compose! {
             .with_lod_range(min_lod, max_lod)
             .with_flags(SamplerFlags::from_bits_retain(flags));
         [sampler.address_u, sampler.address_v, sampler.address_w] = address;
+        if sampler.flags.contains(SamplerFlags::NON_NORMALIZED_COORDINATES) && anisotropy > 1 {
+            // Few random samplers meet this flag's rules.
+            sampler = sampler.with_filter(Filter::MinMagMipPoint).with_address_mode(AddressMode::Clamp).with_lod_range(0.0, 0.0);
+        }
         sampler
     }
 }

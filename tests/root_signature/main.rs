@@ -6,8 +6,14 @@ mod cli;
 mod common;
 mod convert;
 mod dxc;
+#[cfg(feature = "cli")]
+mod faults;
+mod for_shaders;
 mod generate;
 mod goldens;
+mod includes;
+#[path = "../judges/mod.rs"]
+mod judge;
 mod language;
 mod llvm;
 mod macros;
@@ -28,7 +34,8 @@ fn data(name: &str) -> PathBuf {
 
 fn files_ending_in(extension: &str) -> Vec<PathBuf> {
     let paths = fs::read_dir(data("")).unwrap().map(|entry| entry.unwrap().path());
-    let paths: Vec<_> = paths.filter(|path| path.extension().unwrap() == extension).collect();
+    let paths: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|end| end == extension)).collect();
     assert!(!paths.is_empty());
     paths
 }

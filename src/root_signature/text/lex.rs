@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use bitflags::Flags;
 
-use super::source::{is_word_char, run};
+use super::error::{TextError, TextResult};
 use super::words::Keyword;
-use super::{TextError, TextResult};
 use crate::info::ResourceClass;
 use crate::root_signature::json_float::rounded;
+use crate::root_signature::preprocess::lex::run;
 
 /// DXC cuts longer tokens in two, which no rule accepts.
 const LONGEST_TOKEN: usize = 127;
@@ -49,7 +49,7 @@ impl Token<'_> {
         let letter = class.register_letter();
         // DXC reads the digits and ignores the rest of the word.
         let digits =
-            self.text.strip_prefix(letter).map(|it| &it[..run(it, |c| c.is_ascii_digit())]);
+            self.text.strip_prefix(letter).map(|rest| &rest[..run(rest, |c| c.is_ascii_digit())]);
         digits.and_then(|digits| digits.parse().ok()).ok_or_else(|| {
             let help = format!("write {letter}0 to {letter}{}, with a lower-case letter", u32::MAX);
             self.is_none_of(&format!("a {class} register"), help)
@@ -155,6 +155,10 @@ impl<'a> Tokens<'a> {
             }
         }
     }
+}
+
+fn is_word_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
 }
 
 /// The float that DXC reads from this spelling.

@@ -1,45 +1,22 @@
 //! The HLSL root-signature language.
+//!
+//! Text arrives as one line, from `bare` or from the preprocessor. `lex` cuts it into tokens and
+//! `parse` makes a checked [`RootSignature`] of them; `print` is the inverse. Both directions take
+//! their keywords from `words`.
 
-mod conditions;
-mod excerpt;
-mod expand;
+mod bare;
+mod error;
 mod lex;
-mod macros;
 mod parse;
 mod print;
-mod source;
 mod words;
 
-use std::ops::Range;
 use std::str::FromStr;
 
+use super::preprocess::lex::{Kind, kind_of};
+use super::preprocess::{Expansion, HlslSource};
 use super::{RootSignature, Version};
 use crate::{Error, Result, limits};
-
-/// An error at some bytes of the text that one stage works on. Each stage maps them back to the
-/// text that it was given, so they end up in the user's file.
-struct TextError {
-    error: Error,
-    bytes: Range<usize>,
-}
-
-type TextResult<T> = Result<T, TextError>;
-
-impl TextError {
-    fn new(bytes: Range<usize>, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { error: Error::malformed(message).with_help(help), bytes }
-    }
-
-    fn in_text(self, text: &str) -> Error {
-        self.error.at_text(text, self.bytes)
-    }
-}
-
-/// Turns a plain error into one at these bytes.
-fn at(bytes: &Range<usize>) -> impl FnOnce(Error) -> TextError {
-    let bytes = bytes.clone();
-    |error| TextError { error, bytes }
-}
 
 impl RootSignature {
     /// Compiles and [checks](Self::check) text such as `CBV(b0), StaticSampler(s0)`.
@@ -47,24 +24,33 @@ impl RootSignature {
     /// The text may span lines and hold comments. An error has a [`span`](Error::span).
     pub fn from_text(text: &str, version: Version) -> Result<Self> {
         limits::ROOT_SOURCE_BYTES.check(text.len())?;
-        let compiled = source::on_one_line(text).and_then(|line| parse::compile(&line, version));
-        compiled.map_err(|error| error.in_text(text))
+        let compiled = bare::on_one_line(text).and_then(|line| parse::compile(&line, version));
+        compiled.map_err(|stop| stop.error.at_text(text, stop.bytes))
+    }
+
+    /// Whether text holds nothing but blanks and comments. It compiles, as in DXC, to a signature
+    /// that binds nothing.
+    pub fn is_blank(text: &str) -> bool {
+        bare::on_one_line(text).is_ok_and(|line| line.is_empty())
     }
 
     /// Compiles and [checks](Self::check) the string macro `name` of an HLSL file, as
     /// `dxc -T rootsig_1_1 -E name` does.
     ///
-    /// The macro may use other object-like macros of the same file. What needs a full
-    /// preprocessor is refused: includes, macros with arguments, and rival definitions under
-    /// an `#if` with more than one term.
+    /// No include is read: [`from_source`](Self::from_source) does that.
     pub fn from_hlsl(source: &str, name: &str, version: Version) -> Result<Self> {
-        limits::ROOT_SOURCE_BYTES.check(source.len())?;
-        let spliced = source::splice_lines(source);
-        let in_source = |error| spliced.trace(error).in_text(source);
-        let macros = macros::Macros::read(spliced.text()).map_err(in_source)?;
-        let expanded = expand::Expansion::of(&macros, name).ok_or_else(|| macros.missing(name))?;
-        let expanded = expanded.map_err(in_source)?;
-        parse::compile(expanded.text(), version).map_err(|error| in_source(expanded.trace(error)))
+        Self::from_source(&HlslSource::new("source.hlsl", source), name, version)
+    }
+
+    /// Preprocesses HLSL as DXC does, and compiles and [checks](Self::check) the string macro
+    /// `name` as it stands at the end.
+    ///
+    /// An error's [`span`](Error::span) lies in the source's own text. For a fault in an included
+    /// file it is at the `#include`, and the message names the file, the line and the chain.
+    pub fn from_source(source: &HlslSource<'_>, name: &str, version: Version) -> Result<Self> {
+        let expansion = Expansion::of(source, name)?;
+        parse::compile(expansion.text(), version)
+            .map_err(|stop| expansion.locate(stop.error, stop.bytes))
     }
 
     /// Text that [`from_text`](Self::from_text) compiles to the same bytes under the same version,
@@ -77,7 +63,7 @@ impl RootSignature {
 
     /// The same as [`to_text`](Self::to_text), as an HLSL string macro called `name`.
     pub fn to_hlsl(&self, name: &str) -> Result<String> {
-        if !source::is_identifier(name) {
+        if kind_of(name) != Some(Kind::Identifier) {
             return Err(Error::invalid(format!("{name:?} cannot name a macro"))
                 .with_help("use letters, digits and `_`, and start with no digit"));
         }

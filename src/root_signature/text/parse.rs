@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::error::{TextError, TextResult, at};
 use super::lex::{Token, Tokens};
 use super::words::{APPEND, Element, Field, Keyword, UNBOUNDED};
-use super::{TextError, TextResult, at};
 use crate::info::ResourceClass;
 use crate::limits;
 use crate::root_signature::convert::require;
@@ -116,7 +116,8 @@ impl Parser<'_> {
                     None => Ok(()),
                 };
             }
-            let Some(field) = Field::spelled(token.text).filter(|it| fields.contains(it)) else {
+            let Some(field) = Field::spelled(token.text).filter(|field| fields.contains(field))
+            else {
                 let names: Vec<_> = fields.iter().map(Field::to_string).collect();
                 let help = format!("here it takes {example}, and {}", names.join(", "));
                 return Err(token.is_none_of(&format!("an argument of {}", owner.text), help));

@@ -10,7 +10,7 @@ use crate::root_signature::{
     DescriptorRange, DescriptorTable, RootDescriptor, RootFlags, RootParameter, RootSignature,
     StaticSampler, Visibility,
 };
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Remedy, Result};
 
 /// The root-signature language. It does not say the version.
 impl Display for RootSignature {
@@ -34,21 +34,24 @@ pub(super) fn check_spellable(signature: &RootSignature) -> Result<()> {
     let refuse = |place: Place, what: String| {
         Err(Error::unsupported(format!("the root-signature language cannot spell {what}"))
             .within(place)
-            .with_help("`dxpack dump --json` and `dxpack assemble` keep every value"))
+            .with_help("the JSON form of the container keeps every value")
+            .with_remedy(Remedy::EditAsJson))
     };
     let unnamed = signature.flags.difference(RootFlags::all());
     if !unnamed.is_empty() {
         return refuse(Place::Flags, format!("the flag {unnamed}"));
     }
     for (index, sampler) in signature.static_samplers.iter().enumerate() {
-        let (field, value): (_, &dyn Display) = match sampler {
-            it if it.comparison_func.known().is_none() => {
-                (Field::ComparisonFunc, &it.comparison_func)
-            }
-            it if it.border_color.known().is_none() => (Field::BorderColor, &it.border_color),
-            it if it.min_lod.is_infinite() => (Field::MinLod, &it.min_lod),
-            it if it.max_lod.is_infinite() => (Field::MaxLod, &it.max_lod),
-            _ => continue,
+        let (field, value): (_, &dyn Display) = if sampler.comparison_func.known().is_none() {
+            (Field::ComparisonFunc, &sampler.comparison_func)
+        } else if sampler.border_color.known().is_none() {
+            (Field::BorderColor, &sampler.border_color)
+        } else if sampler.min_lod.is_infinite() {
+            (Field::MinLod, &sampler.min_lod)
+        } else if sampler.max_lod.is_infinite() {
+            (Field::MaxLod, &sampler.max_lod)
+        } else {
+            continue;
         };
         return refuse(Place::Sampler(index), format!("{field}={value}"));
     }
@@ -101,12 +104,12 @@ fn float(value: f32) -> String {
 
 fn parameter(parameter: &RootParameter) -> String {
     match parameter {
-        RootParameter::Table(it) => table(it),
-        RootParameter::Constants(it) => {
-            Call::new(Element::RootConstants, ResourceClass::ConstantBuffer, it.register)
-                .with(Field::ConstantCount, it.count)
-                .optional(Field::Space, it.space)
-                .end(it.visibility)
+        RootParameter::Table(ranges) => table(ranges),
+        RootParameter::Constants(constants) => {
+            Call::new(Element::RootConstants, ResourceClass::ConstantBuffer, constants.register)
+                .with(Field::ConstantCount, constants.count)
+                .optional(Field::Space, constants.space)
+                .end(constants.visibility)
         }
         RootParameter::Cbv(view) => descriptor(ResourceClass::ConstantBuffer, view),
         RootParameter::Srv(view) => descriptor(ResourceClass::Srv, view),
@@ -141,25 +144,27 @@ fn range(range: &DescriptorRange) -> String {
     Call::new(range.class, range.class, range.register)
         .unless(1, Field::DescriptorCount, range.count, count)
         .optional(Field::Space, range.space)
-        .unless(DescriptorRange::APPEND, Field::Offset, range.offset, |it| it.to_string())
+        .unless(DescriptorRange::APPEND, Field::Offset, range.offset, |offset| offset.to_string())
         .optional(Field::Flags, range.flags)
         .end(Visibility::All)
 }
 
-fn sampler(it: &StaticSampler) -> String {
-    let default = StaticSampler::new(it.register);
-    Call::new(Element::StaticSampler, ResourceClass::Sampler, it.register)
-        .optional(Field::Space, it.space)
-        .unless(default.filter, Field::Filter, it.filter, keyword)
-        .unless(default.address_u, Field::AddressU, it.address_u, keyword)
-        .unless(default.address_v, Field::AddressV, it.address_v, keyword)
-        .unless(default.address_w, Field::AddressW, it.address_w, keyword)
-        .unless(default.mip_lod_bias, Field::MipLodBias, it.mip_lod_bias, float)
-        .unless(default.max_anisotropy, Field::MaxAnisotropy, it.max_anisotropy, |n| n.to_string())
-        .unless(default.comparison_func, Field::ComparisonFunc, it.comparison_func, code)
-        .unless(default.border_color, Field::BorderColor, it.border_color, code)
-        .unless(default.min_lod, Field::MinLod, it.min_lod, float)
-        .unless(default.max_lod, Field::MaxLod, it.max_lod, float)
-        .optional(Field::Flags, it.flags)
-        .end(it.visibility)
+fn sampler(sampler: &StaticSampler) -> String {
+    let default = StaticSampler::new(sampler.register);
+    Call::new(Element::StaticSampler, ResourceClass::Sampler, sampler.register)
+        .optional(Field::Space, sampler.space)
+        .unless(default.filter, Field::Filter, sampler.filter, keyword)
+        .unless(default.address_u, Field::AddressU, sampler.address_u, keyword)
+        .unless(default.address_v, Field::AddressV, sampler.address_v, keyword)
+        .unless(default.address_w, Field::AddressW, sampler.address_w, keyword)
+        .unless(default.mip_lod_bias, Field::MipLodBias, sampler.mip_lod_bias, float)
+        .unless(default.max_anisotropy, Field::MaxAnisotropy, sampler.max_anisotropy, |limit| {
+            limit.to_string()
+        })
+        .unless(default.comparison_func, Field::ComparisonFunc, sampler.comparison_func, code)
+        .unless(default.border_color, Field::BorderColor, sampler.border_color, code)
+        .unless(default.min_lod, Field::MinLod, sampler.min_lod, float)
+        .unless(default.max_lod, Field::MaxLod, sampler.max_lod, float)
+        .optional(Field::Flags, sampler.flags)
+        .end(sampler.visibility)
 }
