@@ -83,8 +83,9 @@ impl Content {
 }
 
 pub(super) fn is_hsa(root: &Map) -> bool {
-    let has =
-        |prefix| root.iter().any(|(key, _)| key.as_str().is_some_and(|k| k.starts_with(prefix)));
+    let has = |prefix| {
+        root.iter().any(|(key, _)| key.as_str().is_some_and(|key| key.starts_with(prefix)))
+    };
     has("amdhsa.") && !has("amdpal.")
 }
 
@@ -127,11 +128,12 @@ fn read_amd(note_type: u32, payload: &[u8]) -> Result<Option<Content>> {
             let [vendor_size, architecture_size]: [u16; 2] = input.record("the size of a name")?;
             let version = input.record("the version")?;
             let mut name = |size: u16| {
-                let name = CStr::from_bytes_with_nul(input.take(size.into(), "a name")?);
+                let name = CStr::from_bytes_until_nul(input.take(size.into(), "a name")?);
                 text(name.map_err(|_| Error::malformed("a name must end at its NUL"))?.to_bytes())
             };
             let (vendor, architecture) = (name(vendor_size)?, name(architecture_size)?);
-            Content::IsaVersion { version, vendor, architecture }
+            // Some of AMD's tools count padding after the names as part of the payload.
+            return Ok(Some(Content::IsaVersion { version, vendor, architecture }));
         }
         HSA_YAML => return Ok(Some(Content::HsaYaml(text(payload)?))),
         ISA_NAME => return Ok(Some(Content::IsaName(text(payload)?))),

@@ -16,6 +16,9 @@
 //! # Ok::<(), dxpack::Error>(())
 //! ```
 
+// An object (`elf`), assembly (`directive`) or a builder (`pal`, `hsa`) gives `Notes`, which holds
+// each `note` as bytes. `content` decodes one; MsgPack (`msgpack`) and its text form (`yaml`) both
+// stand for a tree of `value`s. Notes go out through `elf`, `directive` and `json`.
 mod content;
 mod directive;
 mod elf;
@@ -28,6 +31,7 @@ mod notes;
 pub mod pal;
 mod target;
 mod value;
+mod warnings;
 mod yaml;
 
 pub use content::Content;

@@ -3,7 +3,9 @@
 use super::note::{self, NoteList};
 use super::target::Identity;
 use super::value::Meter;
-use super::{Content, Note, PalUpdate, Syntax, content, directive, elf, hsa, json};
+use super::{
+    Content, Dialect, Note, PalUpdate, Syntax, content, directive, elf, hsa, json, pal, warnings,
+};
 use crate::{Error, Result};
 
 /// The notes of one object, in order, and the target that they are for.
@@ -34,22 +36,38 @@ impl Notes {
         Ok(Self {
             target: identity.target().map(|target| target.to_string()),
             code_object_version: identity.code_object_version(),
-            ..Self::new(notes)
+            ..Self::new(notes).with_content_warnings()
         })
+    }
+
+    /// Whether a file is an LLVM module, as bitcode or text, and so one for
+    /// [`from_module`](Self::from_module).
+    pub fn is_module(file: &[u8]) -> bool {
+        pal::is_module(file)
+    }
+
+    /// The PAL metadata that a front end left in an LLVM module, as bitcode or text: its
+    /// `amdgpu.pal.metadata.msgpack`, or else its `amdgpu.pal.metadata`.
+    pub fn from_module(module: &[u8], dialect: Dialect) -> Result<Self> {
+        let mut front_end = pal::FrontEnd::of_module(module, dialect)?;
+        let content = front_end.take().and_then(pal::Collected::finish);
+        let note = content.map(|content| content.encode()).transpose()?;
+        Ok(Self { warnings: front_end.warnings, ..Self::new(note) }.with_content_warnings())
     }
 
     /// Reads the bytes of a `.note` section.
     pub fn from_section(section: &[u8]) -> Result<Self> {
         let mut list = NoteList::default();
-        list.read(section, 4).map(|()| Self::new(list.notes))
+        list.read(section, 4).map(|()| Self::new(list.notes).with_content_warnings())
     }
 
     /// Assembles the note directives in assembly text, and passes over its other lines.
     pub fn from_directives(text: &str, syntax: Syntax) -> Result<Self> {
-        directive::parse(text, syntax)
+        directive::parse(text, syntax).map(Self::with_content_warnings)
     }
 
-    /// The data in a `.note` section that [`from_directives`](Self::from_directives) could not read.
+    /// What was passed over in reading these notes, and what they said then that a driver does not
+    /// take: a PAL key with a value of the wrong type, or HSA notes that cannot be merged.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
@@ -98,6 +116,11 @@ impl Notes {
     /// The kernels of all of [`hsa_metadata`](Self::hsa_metadata).
     pub fn hsa_kernels(&self) -> Result<Vec<hsa::Kernel>> {
         Ok(self.hsa_metadata()?.into_iter().flat_map(|metadata| metadata.kernels).collect())
+    }
+
+    pub(super) fn with_content_warnings(mut self) -> Self {
+        self.warnings.extend(warnings::about(&self.notes));
+        self
     }
 
     pub(super) fn identity(&self) -> Result<Identity> {

@@ -9,6 +9,7 @@ mod cli;
 mod common;
 mod directives;
 mod edit;
+mod faults;
 mod generate;
 mod goldens;
 mod hostile;

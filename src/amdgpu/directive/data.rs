@@ -1,5 +1,6 @@
 //! Notes that are spelled out as data in the `.note` section. It is how any note can be printed.
 
+use super::expression::Symbols;
 use super::lex::{Lexer, Token};
 use crate::amdgpu::Note;
 use crate::amdgpu::note::NoteList;
@@ -8,23 +9,33 @@ use crate::{Error, Result, limits, wire};
 /// Knows whether `.note` is the current section.
 #[derive(Default)]
 pub(super) struct Sections {
-    pub(super) in_note: bool,
-    previous: bool,
-    pushed: Vec<(bool, bool)>,
+    now: Choice,
+    pushed: Vec<Choice>,
+}
+
+/// Whether the current section is `.note`, and whether the one for `.previous` is.
+#[derive(Clone, Copy, Default)]
+struct Choice {
+    is_note: bool,
+    was_note: bool,
 }
 
 impl Sections {
+    pub(super) fn in_note(&self) -> bool {
+        self.now.is_note
+    }
+
     /// Follows a directive, and says whether it changes the section.
     pub(super) fn follow(&mut self, directive: &str, operands: &Lexer<'_>) -> Result<bool> {
-        let now = (self.in_note, self.previous);
-        (self.in_note, self.previous) = match directive {
+        let before = self.now;
+        let switch = |is_note| Choice { is_note, was_note: before.is_note };
+        self.now = match directive {
             ".section" | ".pushsection" => {
-                self.pushed.extend((directive == ".pushsection").then_some(now));
-                let name = operands.peek()?.map(|name| name.text.trim_matches('"'));
-                (name == Some(".note"), self.in_note)
+                self.pushed.extend((directive == ".pushsection").then_some(before));
+                switch(operands.peek()?.is_some_and(|name| name.text.trim_matches('"') == ".note"))
             }
-            ".text" | ".data" | ".rodata" | ".bss" | ".hsatext" => (false, self.in_note),
-            ".previous" => (self.previous, self.in_note),
+            ".text" | ".data" | ".rodata" | ".bss" | ".hsatext" => switch(false),
+            ".previous" => switch(before.was_note),
             ".popsection" => self.pushed.pop().unwrap_or_default(),
             _ => return Ok(false),
         };
@@ -35,7 +46,7 @@ impl Sections {
 /// Consecutive lines in the `.note` section.
 pub(super) struct Run<'a> {
     pub(super) first: Token<'a>,
-    /// `None` after a line that is not literal data.
+    /// `None` after a line that is not constant data.
     bytes: Option<Vec<u8>>,
 }
 
@@ -48,9 +59,14 @@ impl<'a> Run<'a> {
         self.bytes = None;
     }
 
-    pub(super) fn add(&mut self, directive: &str, operands: &Lexer<'_>) -> Result<()> {
+    pub(super) fn add(
+        &mut self,
+        directive: &str,
+        operands: &Lexer<'_>,
+        symbols: &Symbols<'_>,
+    ) -> Result<()> {
         let Some(bytes) = &mut self.bytes else { return Ok(()) };
-        let appended = append(bytes, directive, &mut operands.trial());
+        let appended = append(bytes, directive, &mut operands.trial(), symbols);
         limits::amdgpu::NOTE_BYTES.check(bytes.len())?;
         if !appended {
             self.give_up();
@@ -60,14 +76,19 @@ impl<'a> Run<'a> {
 
     /// Its notes, or the reason why it is passed over.
     pub(super) fn notes(&self) -> Result<Vec<Note>> {
-        let not_literal = || Error::unsupported("it is not all literal numbers and strings");
+        let not_constant = || Error::unsupported("it is not all constant numbers and strings");
         let mut list = NoteList::default();
-        list.read(self.bytes.as_ref().ok_or_else(not_literal)?, 4).map(|()| list.notes)
+        list.read(self.bytes.as_ref().ok_or_else(not_constant)?, 4).map(|()| list.notes)
     }
 }
 
-fn append(out: &mut Vec<u8>, directive: &str, operands: &mut Lexer<'_>) -> bool {
-    let width = match (directive, operands.literal_line()) {
+fn append(
+    out: &mut Vec<u8>,
+    directive: &str,
+    operands: &mut Lexer<'_>,
+    symbols: &Symbols<'_>,
+) -> bool {
+    let width = match (directive, symbols.value_of_line(operands)) {
         (".p2align", Some(2)) | (".balign" | ".align", Some(4)) => {
             wire::pad_to_word(out);
             return true;
@@ -76,11 +97,12 @@ fn append(out: &mut Vec<u8>, directive: &str, operands: &mut Lexer<'_>) -> bool 
         (".byte", _) => Some(1),
         (".short" | ".2byte", _) => Some(2),
         (".long" | ".int" | ".4byte", _) => Some(4),
+        (".quad" | ".8byte", _) => Some(8),
         _ => return false,
     };
     let appended = operands.list(|operand| {
         match width {
-            Some(width) => out.extend(&operand.number()?.to_le_bytes()[..width]),
+            Some(width) => out.extend(&symbols.value(operand)?.to_le_bytes()[..width]),
             None => {
                 out.extend(operand.bytes()?.into_iter().chain((directive != ".ascii").then_some(0)))
             }

@@ -1,14 +1,15 @@
-//! As much of an assembler's lexer as it takes to find directives and read literal operands.
+//! As much of an assembler's lexer as it takes to find directives and read their operands.
 
 use std::ops::Range;
 
 use crate::amdgpu::value::Quoted;
-use crate::amdgpu::yaml;
 use crate::{Error, Result};
 
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
-/// A word, a string with its quotes, or any other single character.
+const OPERATORS: [&str; 9] = ["<<", ">>", "<=", ">=", "==", "!=", "<>", "&&", "||"];
+
+/// A word, a string or character with its quotes, an operator, or any other single character.
 #[derive(Clone, Copy)]
 pub(super) struct Token<'a> {
     pub(super) text: &'a str,
@@ -29,6 +30,10 @@ pub(super) struct Lexer<'a> {
 
 fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || "_.$@".contains(c)
+}
+
+pub(super) fn is_symbol(token: &str) -> bool {
+    token.starts_with(|c: char| is_word(c) && !c.is_ascii_digit())
 }
 
 fn is_blank(c: char) -> bool {
@@ -66,8 +71,9 @@ impl<'a> Lexer<'a> {
         error.at_text(self.source, token.map_or(self.position..self.position, Token::bytes))
     }
 
-    fn expected(&self, wanted: &str, token: Option<Token<'_>>) -> Error {
-        let found = token.map_or("the end of the line".into(), |t| Quoted(t.text).to_string());
+    pub(super) fn expected(&self, wanted: &str, token: Option<Token<'_>>) -> Error {
+        let found =
+            token.map_or("the end of the line".into(), |token| Quoted(token.text).to_string());
         self.blame(Error::malformed(format!("expected {wanted}, found {found}")), token)
     }
 
@@ -85,6 +91,8 @@ impl<'a> Lexer<'a> {
                     continue;
                 }
                 [b'"', ..] => string_size(rest.as_bytes()),
+                [b'\'', b' '..=b'~', b'\'', ..] => 3,
+                _ if OPERATORS.iter().any(|operator| rest.starts_with(operator)) => 2,
                 _ => word_size(rest).max(rest.chars().next().map_or(0, char::len_utf8)),
             };
             self.position += size;
@@ -119,6 +127,23 @@ impl<'a> Lexer<'a> {
         self.token()?.map_or(Ok(()), |token| Err(self.expected("the end of the line", Some(token))))
     }
 
+    /// Takes the next token if it is this one.
+    pub(super) fn accept(&mut self, text: &str) -> Result<bool> {
+        let is_next = self.peek()?.is_some_and(|token| token.text == text);
+        if is_next {
+            self.token()?;
+        }
+        Ok(is_next)
+    }
+
+    pub(super) fn expect(&mut self, text: &str) -> Result<()> {
+        if self.accept(text)? {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{text}`"), self.peek()?))
+        }
+    }
+
     pub(super) fn comma(&mut self) -> Result<()> {
         match self.token()? {
             Some(Token { text: ",", .. }) => Ok(()),
@@ -136,31 +161,6 @@ impl<'a> Lexer<'a> {
             item(self)?;
         }
         Ok(())
-    }
-
-    /// An integer literal. As in LLVM, only its low 32 bits count.
-    pub(super) fn number(&mut self) -> Result<u32> {
-        let token = self.token()?;
-        let text = token.map_or("", |token| token.text);
-        let is_operator = |t: &Token<'_>| t.text.starts_with(|c| "+-*/%&|^~!<>=()".contains(c));
-        let is_symbol = text.starts_with(|c: char| is_word(c) && !c.is_ascii_digit());
-        let operator = token.into_iter().chain(self.peek()?).find(is_operator);
-        if let Some(fault) = operator.or(token.filter(|_| is_symbol)) {
-            let message =
-                format!("invalid value: {} is an expression or a part of one", Quoted(fault.text));
-            let help = "dxpack reads only literals: write the value as a number, such as 0x2c0a";
-            return Err(self.blame(Error::unsupported(message).with_help(help), Some(fault)));
-        }
-        let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
-        let number = yaml::unsigned(digits).and_then(|n| u32::try_from(n & 0xFFFF_FFFF).ok());
-        number.ok_or_else(|| self.expected("a number of at most 64 bits", token))
-    }
-
-    /// The number that is all that is left of this line, if there is one.
-    pub(super) fn literal_line(&self) -> Option<u64> {
-        let mut line = self.trial();
-        let number = yaml::unsigned(line.token().ok()??.text);
-        number.filter(|_| matches!(line.token(), Ok(None)))
     }
 
     /// A lexer for trying out what follows. Placing its errors does not scan the whole source.

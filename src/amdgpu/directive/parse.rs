@@ -4,30 +4,32 @@ use std::ops::Range;
 
 use super::conditions::{Conditions, Reach};
 use super::data::{Run, Sections};
+use super::expression::Symbols;
 use super::lex::{Lexer, Token};
-use super::*;
+use super::syntax::*;
 use crate::amdgpu::content::AMD;
 use crate::amdgpu::note::NoteList;
 use crate::amdgpu::target::{Os, Target};
+use crate::amdgpu::value::Quoted;
 use crate::amdgpu::yaml::Block;
-use crate::amdgpu::{Content, Note, Notes, hsa, pal};
+use crate::amdgpu::{Content, Dialect, Note, Notes, hsa, pal};
 use crate::limits::amdgpu::{PAL_WORDS, TEXT_BYTES, WARNINGS};
-use crate::{Error, Result};
+use crate::{Error, Remedy, Result};
 
 type Handler<'a> = fn(&mut Parser<'a>, Token<'a>) -> Result<()>;
 
 pub(in crate::amdgpu) fn parse(text: &str, syntax: Syntax) -> Result<Notes> {
     TEXT_BYTES.check(text.len())?;
     if text.contains('\0') {
-        return Err(Error::wrong_format("this is a binary file, not assembly text").with_help(
-            "save text as UTF-8, or as UTF-16 with a byte-order mark; \
-             `dxpack amdgpu dump` reads an object",
-        ));
+        return Err(Error::wrong_format("this is a binary file, not assembly text")
+            .with_help("save text as UTF-8, or as UTF-16 with a byte-order mark; of an object, read the notes")
+            .with_remedy(Remedy::ReadNotes));
     }
     let mut parser = Parser {
         lexer: Lexer::new(text),
         syntax,
         conditions: Conditions::default(),
+        symbols: Symbols::default(),
         sections: Sections::default(),
         run: None,
         list: NoteList::default(),
@@ -36,7 +38,7 @@ pub(in crate::amdgpu) fn parse(text: &str, syntax: Syntax) -> Result<Notes> {
     };
     while let Some(first) = parser.lexer.statement()? {
         if first.text.eq_ignore_ascii_case(".end") && parser.conditions.reach() == Reach::Once {
-            break;
+            return parser.finish();
         }
         parser.statement(first).map_err(|error| match error.span() {
             Some(_) => error,
@@ -44,13 +46,23 @@ pub(in crate::amdgpu) fn parse(text: &str, syntax: Syntax) -> Result<Notes> {
         })?;
         parser.lexer.finish_line()?;
     }
+    parser.conditions.finish(&parser.lexer)?;
     parser.finish()
+}
+
+/// Whether it is named like the directives that write notes. A block's end is not reported again.
+fn looks_like_metadata(directive: &str) -> bool {
+    let hints = ["metadata", "hsa_code_object", "amdgpu_isa"];
+    directive.starts_with('.')
+        && !directive.starts_with(".end_")
+        && hints.iter().any(|hint| directive.contains(hint))
 }
 
 struct Parser<'a> {
     lexer: Lexer<'a>,
     syntax: Syntax,
-    conditions: Conditions,
+    conditions: Conditions<'a>,
+    symbols: Symbols<'a>,
     sections: Sections,
     run: Option<Run<'a>>,
     list: NoteList,
@@ -68,7 +80,7 @@ impl<'a> Parser<'a> {
             PAL_LIST => Self::pal_list,
             PAL => Self::pal_block_or_list,
             HSA => Self::hsa_block,
-            HSA_YAML => Self::hsa_yaml,
+            HSA_YAML | HSA_YAML_2017 => Self::hsa_yaml,
             CODE_OBJECT_YAML | RUNTIME_YAML => Self::yaml_2016,
             _ => return None,
         })
@@ -76,11 +88,15 @@ impl<'a> Parser<'a> {
 
     fn statement(&mut self, first: Token<'a>) -> Result<()> {
         let directive = first.text.to_ascii_lowercase();
-        if self.conditions.follow(&directive, &self.lexer)? {
+        if self.conditions.follow(first, &directive, &self.lexer, &self.symbols)? {
             return Ok(());
         }
+        let reach = self.conditions.reach();
+        if reach != Reach::Never {
+            self.symbols.follow(first, &self.lexer, reach == Reach::Once)?;
+        }
         let closed = directive.strip_prefix(".end_").map(|opener| format!(".{opener}"));
-        match (self.conditions.reach(), Self::handler(&directive)) {
+        match (reach, Self::handler(&directive)) {
             (Reach::Never, _) => {}
             (Reach::Unknown, None) => self.run.iter_mut().for_each(Run::give_up),
             (Reach::Unknown, Some(_)) => {
@@ -98,11 +114,22 @@ impl<'a> Parser<'a> {
             }
             _ if directive == TARGET => self.result.target = Some(self.lexer.string()?),
             _ if directive == HEADER_VERSION => {
-                self.result.code_object_version = Some(self.lexer.number()?);
+                self.result.code_object_version = Some(self.number()?);
+            }
+            _ if looks_like_metadata(&directive) && !self.lexer.accept("=")? => {
+                let warning = Error::unsupported(format!(
+                    "the directive {} is unknown, and writes no note",
+                    Quoted(first.text)
+                ));
+                self.warn(warning.with_help("check its spelling"), first);
             }
             _ if self.sections.follow(&directive, &self.lexer)? => self.end_run()?,
-            _ if self.sections.in_note => {
-                self.run.get_or_insert_with(|| Run::new(first)).add(&directive, &self.lexer)?;
+            _ if self.sections.in_note() => {
+                self.run.get_or_insert_with(|| Run::new(first)).add(
+                    &directive,
+                    &self.lexer,
+                    &self.symbols,
+                )?;
             }
             _ => {}
         }
@@ -113,13 +140,17 @@ impl<'a> Parser<'a> {
         let Some(run) = self.run.take() else { return Ok(()) };
         match run.notes() {
             Ok(notes) => return notes.into_iter().try_for_each(|note| self.list.push(note)),
-            Err(reason) if self.result.warnings.len() < WARNINGS => {
-                let warning = reason.within("this data in the .note section is passed over");
-                self.result.warnings.push(self.lexer.blame(warning, Some(run.first)));
+            Err(reason) => {
+                self.warn(reason.within("this data in the .note section is passed over"), run.first)
             }
-            Err(_) => {}
         }
         Ok(())
+    }
+
+    fn warn(&mut self, warning: Error, token: Token<'_>) {
+        if self.result.warnings.len() < WARNINGS {
+            self.result.warnings.push(self.lexer.blame(warning, Some(token)));
+        }
     }
 
     fn finish(mut self) -> Result<Notes> {
@@ -134,8 +165,12 @@ impl<'a> Parser<'a> {
         self.list.push(content.encode()?)
     }
 
+    fn number(&mut self) -> Result<u32> {
+        self.symbols.word(&mut self.lexer)
+    }
+
     fn next_number(&mut self) -> Result<u32> {
-        self.lexer.comma().and_then(|()| self.lexer.number())
+        self.lexer.comma().and_then(|()| self.number())
     }
 
     fn next_string(&mut self) -> Result<String> {
@@ -143,13 +178,13 @@ impl<'a> Parser<'a> {
     }
 
     fn code_object_version(&mut self, _: Token<'a>) -> Result<()> {
-        let version = [self.lexer.number()?, self.next_number()?];
+        let version = [self.number()?, self.next_number()?];
         self.emit(&Content::CodeObjectVersion(version))
     }
 
     fn isa_version(&mut self, _: Token<'a>) -> Result<()> {
         if self.lexer.peek()?.is_some() {
-            let version = [self.lexer.number()?, self.next_number()?, self.next_number()?];
+            let version = [self.number()?, self.next_number()?, self.next_number()?];
             let (vendor, architecture) = (self.next_string()?, self.next_string()?);
             return self.emit(&Content::IsaVersion { version, vendor, architecture });
         }
@@ -169,7 +204,7 @@ impl<'a> Parser<'a> {
         let (mut words, mut last) = (Vec::new(), None);
         self.lexer.list(|operand| {
             last = operand.peek()?;
-            words.push(operand.number()?);
+            words.push(self.symbols.word(operand)?);
             PAL_WORDS.check(words.len()).map(drop)
         })?;
         if words.len() % 2 == 1 && !may_be_odd {
@@ -211,8 +246,12 @@ impl<'a> Parser<'a> {
     }
 
     fn yaml_2016(&mut self, opener: Token<'a>) -> Result<()> {
+        let note_type = match self.lexer.peek()? {
+            Some(_) => self.number()?,
+            None => self.syntax.yaml_2016_type,
+        };
         let text = self.verbatim_block(opener)?;
-        self.list.push(Note::new(AMD, self.syntax.yaml_2016_type, text))
+        self.list.push(Note::new(AMD, note_type, text))
     }
 
     fn block(&mut self, opener: Token<'a>) -> Result<Range<usize>> {

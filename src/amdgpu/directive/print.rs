@@ -1,11 +1,12 @@
 //! Notes to assembly text. Each directive is read back, so none is printed that says something else.
 
 use super::data::{self, quoted};
-use super::*;
+use super::parse::parse;
+use super::syntax::*;
 use crate::amdgpu::content::AMD;
 use crate::amdgpu::target::Identity;
 use crate::amdgpu::yaml::{self, Radix};
-use crate::amdgpu::{Content, Note, Notes, elf, pal};
+use crate::amdgpu::{Content, Dialect, Note, Notes, elf, pal};
 use crate::limits::amdgpu::TEXT_BYTES;
 use crate::terminal::{Escaped, joined};
 use crate::{Error, ErrorKind, Result};
@@ -94,16 +95,22 @@ fn compare(
             }));
         }
     }
-    Err(Error::invalid("its directive would assemble to another note"))
+    Err(Error::invalid(match note.decode()? {
+        Some(Content::IsaVersion { .. }) => "it has padding, which its directive would not write",
+        _ => "its directive would assemble to another note",
+    }))
 }
 
 fn directive(note: &Note, syntax: Syntax) -> Result<String> {
     let block = |name: &str, body: &str| format!("\t{name}\n{body}\t{}\n", end_of(name));
     let is_2017 = syntax.dialect == Dialect::Y2017;
     let Some(content) = note.decode()? else {
-        return match str::from_utf8(note.payload()) {
-            Ok(yaml) if note.owner() == AMD && note.note_type() == syntax.yaml_2016_type => {
-                Ok(block(if is_2017 { RUNTIME_YAML } else { CODE_OBJECT_YAML }, yaml))
+        let (name, note_type) =
+            (if is_2017 { RUNTIME_YAML } else { CODE_OBJECT_YAML }, note.note_type());
+        return match str::from_utf8(note.payload()).ok().filter(|_| note.owner() == AMD) {
+            Some(yaml) if note_type == syntax.yaml_2016_type => Ok(block(name, yaml)),
+            Some(yaml) if YAML_2016_TYPES.contains(&note_type) => {
+                Ok(format!("\t{name} {note_type}\n{yaml}\t{}\n", end_of(name)))
             }
             _ => Err(Error::unsupported("no directive writes this kind of note")),
         };

@@ -9,7 +9,7 @@ use crate::amdgpu::note::NoteList;
 use crate::amdgpu::target::Identity;
 use crate::file_kind::FileKind;
 use crate::limits::amdgpu::{ELF_BYTES, SECTIONS};
-use crate::{Error, Result};
+use crate::{Remedy, Error, Result};
 
 pub(super) fn damaged(error: object::Error) -> Error {
     Error::malformed(format!("the ELF file is truncated or damaged: {error}"))
@@ -18,18 +18,25 @@ pub(super) fn damaged(error: object::Error) -> Error {
 pub(super) fn headers(file: &[u8]) -> Result<(&FileHeader, &[SectionHeader])> {
     ELF_BYTES.check(file.len())?;
     const WANTED: &str = "an AMDGPU ELF object";
-    let help = match FileKind::of(file) {
-        FileKind::Elf => None,
-        FileKind::Empty => Some("check the step that wrote it"),
-        FileKind::Container => Some("`dxpack dump` shows a shader container"),
-        _ if file.starts_with(b"__CLANG_OFFLOAD_BUNDLE__") || file.starts_with(b"CCOB") => {
-            Some("take the object out of this bundle with clang-offload-bundler")
-        }
-        _ if file.starts_with(b"!<arch>") => Some("take the object out of this archive"),
-        _ => Some("compile or assemble it first; `dxpack amdgpu assemble` takes directives"),
-    };
-    if let Some(help) = help {
-        return Err(FileKind::of(file).instead_of(WANTED).with_help(help));
+    let kind = FileKind::of(file);
+    if kind != FileKind::Elf {
+        // The advice for this kind of file assumes that a shader was wanted.
+        let error = Error::wrong_format(kind.instead_of(WANTED).message());
+        return Err(match kind {
+            FileKind::Empty => error.with_help("check the step that wrote it"),
+            FileKind::Container => {
+                error.with_help("show what the container holds").with_remedy(Remedy::Describe)
+            }
+            _ if file.starts_with(b"__CLANG_OFFLOAD_BUNDLE__") || file.starts_with(b"CCOB") => {
+                error.with_help("take the object out of this bundle with clang-offload-bundler")
+            }
+            _ if file.starts_with(b"!<arch>") => {
+                error.with_help("take the object out of this archive")
+            }
+            _ => error
+                .with_help("compile it first, or assemble its directives")
+                .with_remedy(Remedy::AssembleNotes),
+        });
     }
     let foreign = |what| Error::wrong_format(format!("this is an ELF file {what}, not {WANTED}"));
     if file.get(4..6).is_some_and(|class| class != [elf::ELFCLASS64.0, elf::ELFDATA2LSB.0]) {

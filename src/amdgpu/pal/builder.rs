@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::document;
-use super::merge::{Collected, merge_pairs, merge_pipeline};
+use super::front_end::FrontEnd;
+use super::merge::{Collected, front_end_pairs, merge_pairs, merge_pipeline};
 use super::registers::Program;
 use super::stage::Usage;
 use super::stage_fields::Version;
@@ -40,8 +41,7 @@ pub struct Builder {
 /// Everything that lasts only until `finish`.
 #[derive(Clone, Debug, Default)]
 struct Module {
-    front_end_pairs: Option<BTreeMap<u32, u32>>,
-    front_end_document: Option<Map>,
+    front_end: FrontEnd,
     /// `None` until the front end's metadata is read.
     collected: Option<Collected>,
     /// Kept apart because there can be very many.
@@ -68,24 +68,34 @@ impl Builder {
         pairs: impl IntoIterator<Item = (u32, u32)>,
     ) -> Result<()> {
         self.check_unread()?;
-        let mut merged = BTreeMap::new();
-        match self.dialect {
-            Dialect::Today => merge_pairs(&mut merged, pairs, Dialect::Today)?,
-            Dialect::Y2017 => merged.extend(pairs),
-        }
-        self.module.front_end_pairs = Some(merged);
+        self.module.front_end.pairs = Some(front_end_pairs(pairs, self.dialect)?);
         Ok(())
     }
 
     /// Sets the front end's MsgPack metadata. It wins over any pairs.
     pub fn set_front_end_metadata(&mut self, metadata: Map) -> Result<()> {
         self.check_unread()?;
+        self.check_document(&metadata)?;
+        self.module.front_end.document = Some(metadata);
+        Ok(())
+    }
+
+    /// Takes the front end's metadata from an LLVM module, as bitcode or text, in the place of any
+    /// that was set: its `amdgpu.pal.metadata.msgpack`, or else its `amdgpu.pal.metadata`.
+    pub fn set_front_end_module(&mut self, module: &[u8]) -> Result<()> {
+        self.check_unread()?;
+        let front_end = FrontEnd::of_module(module, self.dialect)?;
+        front_end.document.iter().try_for_each(|document| self.check_document(document))?;
+        self.module.front_end = front_end;
+        Ok(())
+    }
+
+    fn check_document(&self, metadata: &Map) -> Result<()> {
         if self.dialect == Dialect::Y2017 {
             return Err(Error::invalid("the 2017 dialect has only pairs, and no MsgPack metadata"));
         }
-        version(&metadata)?;
+        version(metadata)?;
         document::pipeline(&mut metadata.clone())?;
-        self.module.front_end_document = Some(metadata);
         Ok(())
     }
 
@@ -152,20 +162,19 @@ impl Builder {
         };
         let notes = [isa].into_iter().chain(metadata).map(|content| content.encode());
         let mut notes = Notes::new(notes.collect::<Result<Vec<_>>>()?);
+        notes.warnings = module.front_end.warnings;
         notes.target = Some(self.target.to_string());
-        Ok(notes)
+        Ok(notes.with_content_warnings())
     }
 }
 
 impl Module {
     /// Reads the front end's metadata, the first time that it is called.
     fn collected(&mut self, dialect: Dialect) -> &mut Collected {
-        self.collected.get_or_insert_with(|| {
-            match (self.front_end_document.take(), self.front_end_pairs.take()) {
-                (Some(root), _) => Collected::Document(root),
-                (None, None) if dialect == Dialect::Today => Collected::Document(Map::new()),
-                (None, pairs) => Collected::Pairs(pairs.unwrap_or_default()),
-            }
+        self.collected.get_or_insert_with(|| match self.front_end.take() {
+            Some(given) => given,
+            None if dialect == Dialect::Today => Collected::Document(Map::new()),
+            None => Collected::default(),
         })
     }
 }

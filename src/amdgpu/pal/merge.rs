@@ -38,6 +38,19 @@ pub(super) fn merge_pairs(
     Ok(())
 }
 
+/// The values of a key that a front end repeats are ORed. In the 2017 dialect the last one wins.
+pub(super) fn front_end_pairs(
+    given: impl IntoIterator<Item = (u32, u32)>,
+    dialect: Dialect,
+) -> Result<BTreeMap<u32, u32>> {
+    let mut pairs = BTreeMap::new();
+    match dialect {
+        Dialect::Today => merge_pairs(&mut pairs, given, dialect)?,
+        Dialect::Y2017 => pairs.extend(given),
+    }
+    Ok(pairs)
+}
+
 impl Collected {
     /// Follows a list directive. After a block it keeps only that block's registers, as LLVM does.
     pub(in crate::amdgpu) fn add_list(&mut self, words: &[u32]) -> Result<()> {

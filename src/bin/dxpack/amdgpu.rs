@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use dxpack::TextSyntax;
 use dxpack::amdgpu::{Dialect, Notes, PalUpdate, Syntax};
 
 use crate::files;
@@ -9,7 +10,7 @@ use crate::report::{self, About, Failure, Outcome};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Print the notes of an AMDGPU object as assembler directives
+    /// Print the notes of an AMDGPU object, or a module's PAL metadata, as assembler directives
     Dump(Dump),
     /// Turn the note directives in an assembly file into an object, or add them to one
     Assemble(Assemble),
@@ -17,7 +18,7 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Dump {
-    /// A relocatable or linked object, or - for standard input
+    /// A relocatable or linked object, an LLVM module as bitcode or text, or - for standard input
     file: PathBuf,
     /// Print JSON for scripts
     #[arg(long)]
@@ -81,10 +82,16 @@ impl Command {
 
 impl Dump {
     fn run(self) -> Outcome {
-        let read = if self.raw { Notes::from_section } else { Notes::from_elf };
-        let notes = read(&files::read(&self.file)?).about(&self.file)?;
+        let bytes = files::read(&self.file)?;
+        let notes = match self.raw {
+            true => Notes::from_section(&bytes),
+            false if Notes::is_module(&bytes) => Notes::from_module(&bytes, self.syntax.dialect),
+            false => Notes::from_elf(&bytes),
+        };
+        let notes = notes.about_input(&self.file, &bytes)?;
         let text = if self.json { notes.to_json() } else { notes.to_directives(self.syntax.get()) };
         files::print(text.about(&self.file)?)?;
+        notes.warnings().iter().for_each(|warning| report::warn(&self.file, warning));
         if notes.notes.is_empty() {
             report::warn(&self.file, "it has no notes");
         }
@@ -121,7 +128,7 @@ impl Assemble {
     }
 
     fn load(&self) -> Outcome<Notes> {
-        let text = files::read_text(&self.file)?;
+        let text = files::read_text_as(&self.file, TextSyntax::Assembly)?;
         let notes =
             Notes::from_directives(&text, self.syntax.get()).about_text(&self.file, &text)?;
         notes.warnings().iter().for_each(|warning| report::warn(&self.file, warning));
