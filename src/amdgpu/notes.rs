@@ -11,7 +11,7 @@ use crate::{Error, Result};
 /// The notes of one object, in order, and the target that they are for.
 ///
 /// Notes are kept as bytes, so those that are read are written back unchanged, known or not.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Notes {
     /// The notes.
@@ -23,6 +23,16 @@ pub struct Notes {
     pub code_object_version: Option<u32>,
     pub(super) warnings: Vec<Error>,
 }
+
+/// Warnings do not count: they tell how the notes were read, not what they are.
+impl PartialEq for Notes {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.notes, &self.target, self.code_object_version)
+            == (&other.notes, &other.target, other.code_object_version)
+    }
+}
+
+impl Eq for Notes {}
 
 impl Notes {
     /// Holds these notes, with no target set.

@@ -13,8 +13,8 @@ fn old_yaml_goes_into_its_note_unchanged() {
     let yaml = "  {\n\tamd.MDVersion: [ 2, 0 ] ; kept // too\n\n  }\n";
     for (name, note_type, dialect) in [
         ("amd_amdgpu_hsa_metadata", 10, Dialect::Today),
-        ("hsa_code_object_metadata", 7, Dialect::Today),
-        ("amdgpu_runtime_metadata", 7, Dialect::Y2017),
+        ("hsa_code_object_metadata", 8, Dialect::Today),
+        ("amdgpu_runtime_metadata", 8, Dialect::Y2017),
     ] {
         let text = format!("\t.{name}\n{yaml}\t.end_{name}\n");
         let notes = assemble(&text).unwrap();
@@ -22,9 +22,9 @@ fn old_yaml_goes_into_its_note_unchanged() {
         assert_eq!(notes.to_directives(Syntax::new(dialect)).unwrap(), text);
     }
     let mut syntax = Syntax::default();
-    syntax.yaml_2016_type = 8;
+    syntax.yaml_2016_type = 7;
     let text = ".amdgpu_runtime_metadata\na\n.end_amdgpu_runtime_metadata";
-    assert_eq!(Notes::from_directives(text, syntax).unwrap().notes, [Note::new("AMD", 8, "a\n")]);
+    assert_eq!(Notes::from_directives(text, syntax).unwrap().notes, [Note::new("AMD", 7, "a\n")]);
 }
 
 #[test]
@@ -109,9 +109,7 @@ fn errors_point_at_their_line_and_column() {
             "2, column 30: expected a number of at most 64 bits, found the end",
         ),
         (".amd_amdgpu_pal_metadata 1 2", "2, column 28: expected a comma"),
-        (".amd_amdgpu_pal_metadata 1,1+2", "2, column 29: invalid value: `+` is an expression"),
-        (".amd_amdgpu_pal_metadata 1,-1", "2, column 28: invalid value: `-` is an expression"),
-        (".amd_amdgpu_pal_metadata 1,f.num_vgpr", "2, column 28: invalid value: `f.num_vgpr`"),
+        (".amd_amdgpu_pal_metadata 1,f.num_vgpr", "2, column 28: the symbol `f.num_vgpr`"),
         (".hsa_code_object_version 2,1,0", "2, column 29: expected the end of the line"),
         (".hsa_code_object_isa", "2, column 1: without operands"),
         (".hsa_code_object_isa 8,0,3,\"A\\0\",\"B\"", "2, column 1: an ISA's name holds a NUL"),

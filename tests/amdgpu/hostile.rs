@@ -92,7 +92,7 @@ fn other_files_are_named() {
     assert_refused(Notes::from_elf(&x86), "for machine 62");
     assert_refused(Notes::from_elf(&x86[..40]), "truncated");
     assert_refused(Notes::from_elf(b""), "an empty file");
-    assert_refused(Notes::from_elf(b"DXBC"), "`dxpack dump`");
+    assert_refused(Notes::from_elf(b"DXBC"), "show what the container holds");
     assert_refused(Notes::from_elf(b"__CLANG_OFFLOAD_BUNDLE__"), "clang-offload-bundler");
     assert_refused(assemble(&String::from_utf8_lossy(&x86)), "a binary file");
 }

@@ -9,7 +9,7 @@ use crate::amdgpu::note::NoteList;
 use crate::amdgpu::target::Identity;
 use crate::file_kind::FileKind;
 use crate::limits::amdgpu::{ELF_BYTES, SECTIONS};
-use crate::{Remedy, Error, Result};
+use crate::{Error, Remedy, Result};
 
 pub(super) fn damaged(error: object::Error) -> Error {
     Error::malformed(format!("the ELF file is truncated or damaged: {error}"))

@@ -21,9 +21,12 @@ pub(in crate::amdgpu) struct FrontEnd {
 }
 
 pub(in crate::amdgpu) fn is_module(file: &[u8]) -> bool {
-    let names_metadata = |text: &str| text.contains(&format!("!{PAIRS}"));
-    matches!(FileKind::of(file), FileKind::Bitcode | FileKind::TextualIr)
-        || decode_text(file, TextSyntax::Preprocessed).is_ok_and(|text| names_metadata(&text))
+    const STATEMENTS: [&str; 4] = ["target triple", "target datalayout", "define ", "!amdgpu.pal."];
+    let is_statement =
+        |line: &str| STATEMENTS.iter().any(|start| line.trim_start().starts_with(start));
+    FileKind::of(file) == FileKind::Bitcode
+        || decode_text(file, TextSyntax::Preprocessed)
+            .is_ok_and(|text| text.lines().any(is_statement))
 }
 
 impl FrontEnd {
