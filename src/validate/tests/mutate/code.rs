@@ -144,7 +144,7 @@ impl Mutator<'_> {
         let (result, parameters) = self.module.signature(self.module[callee].ty)?;
         let mut operands =
             vec![Value::Function(callee), self.module.intern_integer(32, opcode.into())];
-        for ty in parameters[1..].to_vec() {
+        for ty in parameters {
             let zero = self.module.intern_constant(ty, ConstantKind::Null);
             let is_scalar =
                 matches!(self.module[ty], Type::Integer(_)) || self.module[ty].is_floating_point();
