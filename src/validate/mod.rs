@@ -26,6 +26,8 @@ mod metadata;
 mod needs;
 mod resource;
 mod signature;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::cell::RefCell;

@@ -215,9 +215,10 @@ fn repeated_and_misplaced_parts_are_named() {
     assert_eq!(found(&repeated), [(Kind::RepeatedPart, Some(Name::SFI0))]);
 
     let private = json!({ "name": "PRIV", "contents": { "hex": "00000000" } });
+    let early = change_parts(&shader, |parts| parts.insert(0, private));
+    assert_eq!(only_warning(&early).part, Some(Name::PRIV));
     let version = CompilerVersion::new(1, 9, "").to_bytes().unwrap();
     for (bytes, name) in [
-        (change_parts(&shader, |parts| parts.insert(0, private)), Name::PRIV),
         (with_part(&shader, Name::VERS, &version), Name::VERS),
         (with_part(&shader, Name::RDAT, part(&library, Name::RDAT)), Name::RDAT),
         (with_part(&shader, Name::PSG1, part(&shader, Name::ISG1)), Name::PSG1),

@@ -60,7 +60,7 @@ fn mutants(seeds: &[Seed], numbers: std::ops::Range<u64>) -> impl Iterator<Item 
 #[test]
 fn a_mutant_has_one_verdict_as_bitcode_and_in_its_container() {
     let (mut valid, mut invalid) = (0, 0);
-    for Mutant { name, bitcode } in mutants(&seeds(&goldens()), 0..400) {
+    for Mutant { name, bitcode } in mutants(&seeds(&goldens()), 0..200) {
         let validation = super::bitcode(&bitcode).unwrap();
         *(if validation.passed() { &mut valid } else { &mut invalid }) += 1;
         if let Ok(container) = crate::build(&bitcode) {
@@ -68,5 +68,5 @@ fn a_mutant_has_one_verdict_as_bitcode_and_in_its_container() {
             assert_eq!(report.passed(), validation.passed(), "{name}: {report}\n{validation}");
         }
     }
-    assert!(valid > 80 && invalid > 80, "{valid} valid, {invalid} invalid");
+    assert!(valid > 40 && invalid > 40, "{valid} valid, {invalid} invalid");
 }

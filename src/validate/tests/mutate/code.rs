@@ -142,6 +142,7 @@ impl Mutator<'_> {
         };
         let callee = self.module.declare_dx_op(op, overload, ShaderFlags::empty()).ok()?;
         let (result, parameters) = self.module.signature(self.module[callee].ty)?;
+        let parameters = parameters[1..].to_vec();
         let mut operands =
             vec![Value::Function(callee), self.module.intern_integer(32, opcode.into())];
         for ty in parameters {
