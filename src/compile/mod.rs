@@ -1,1 +1,50 @@
-//! Compiles WGSL, GLSL and SPIR-V to signed DXIL.
+//! Compiles WGSL, GLSL and SPIR-V to signed DXIL, with no HLSL and no DXC.
+//!
+//! ```
+//! use dxpack::compile::{Options, Source, compile};
+//!
+//! let wgsl = "
+//!     @group(0) @binding(0) var<storage, read_write> numbers: array<f32>;
+//!     @compute @workgroup_size(64)
+//!     fn double(@builtin(global_invocation_id) id: vec3u) { numbers[id.x] *= 2.0; }";
+//! let container = compile(Source::Wgsl(wgsl), &Options::new())?;
+//! assert!(dxpack::verify(&container).passed());
+//! # Ok::<(), dxpack::Error>(())
+//! ```
+//!
+//! `docs/compile.md` gives the mapping to Direct3D 12.
+//!
+//! Inside, `source` has naga parse and validate the input. `options` or `naga_31` describes the
+//! `target`: where resources are bound, and which checks to add. For one entry, `survey` finds the
+//! shader model and the inlined size, `signature` lists the inputs and outputs, and `translate`
+//! writes the code through [`builder::high`](crate::builder::high). `shader` runs those steps.
+//! All of it uses dxpack's public API alone.
+
+mod failure;
+#[cfg(feature = "naga-31")]
+pub mod naga_31;
+mod options;
+mod program;
+mod shader;
+mod signature;
+mod source;
+mod survey;
+mod target;
+mod translate;
+mod types;
+
+pub use options::Options;
+pub use program::Program;
+pub use source::Source;
+
+/// Compiles one entry to an optimised, validated and signed container, with reflection.
+///
+/// To compile several entries of one source, parse it once with [`Program::parse`].
+///
+/// # Errors
+///
+/// If the source is invalid, with the place as the error's [`span`](crate::Error::span), or uses
+/// something that Direct3D 12 or the chosen shader model lacks.
+pub fn compile(source: Source<'_>, options: &Options) -> crate::Result<Vec<u8>> {
+    Program::parse(source)?.compile(options)
+}

@@ -1,0 +1,49 @@
+//! An error with its place in the source, before the source's text is at hand.
+
+use std::fmt::Display;
+
+use naga::Span;
+
+use crate::{Error, ErrorKind};
+
+pub(super) type Result<T> = std::result::Result<T, Failure>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Failure {
+    error: Error,
+    span: Span,
+}
+
+impl Failure {
+    /// `construct` is valid in the source language, and has no equivalent in Direct3D 12.
+    pub(super) fn unsupported(construct: impl Display) -> Self {
+        Error::new(ErrorKind::Unsupported, format!("{construct} cannot be compiled to DXIL")).into()
+    }
+
+    pub(super) fn invalid(message: impl Into<String>) -> Self {
+        Error::new(ErrorKind::Invalid, message).into()
+    }
+
+    pub(super) fn with_help(self, help: impl Into<String>) -> Self {
+        Self { error: self.error.with_help(help), ..self }
+    }
+
+    /// The first place that is given is the most exact, so it stays.
+    pub(super) fn at(self, span: Span) -> Self {
+        if self.span.is_defined() { self } else { Self { span, ..self } }
+    }
+
+    /// `text` is the source, where there is one.
+    pub(super) fn into_error(self, text: Option<&str>) -> Error {
+        match text.zip(self.span.to_range()) {
+            Some((text, bytes)) => self.error.at_text(text, bytes),
+            None => self.error,
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { error, span: Span::UNDEFINED }
+    }
+}
