@@ -5,6 +5,7 @@
 
 use super::buffer::{BaseType, Buffer, BufferKind, Type, TypeClass};
 use crate::info::{DataType, MatrixOrder, Member, Packing, ScalarType};
+use crate::terminal::joined;
 use crate::wire::narrow;
 use crate::{Error, Result};
 
@@ -93,7 +94,7 @@ fn end_of(members: &[Member]) -> u32 {
 fn convert(ty: &Type, packing: Packing) -> Result<DataType> {
     let mut converted = element(ty, packing)?;
     for &length in ty.dimensions.iter().rev() {
-        let stride = packing.step(converted.size(), converted.alignment())?;
+        let stride = packing.stride(converted.size(), converted.alignment())?;
         let element = match &converted {
             DataType::Struct(wrapper) if wrapper.name == spelling::PADDED => {
                 wrapper.members.first().map_or(&converted, |value| &value.ty)
@@ -120,7 +121,7 @@ fn element(ty: &Type, packing: Packing) -> Result<DataType> {
 fn structure(ty: &Type, packing: Packing) -> Result<DataType> {
     let members = ty.members.iter().filter(|member| is_data(member));
     let members = members
-        .map(|member| Ok(Member::new(&member.name, convert(member, packing)?, member.offset)))
+        .map(|member| Ok(Member::new(name_of(member), convert(member, packing)?, member.offset)))
         .collect::<Result<Vec<_>>>()?;
     if let Some(spelled) = unspell(ty.source_name(), &members) {
         return spelled;
@@ -129,11 +130,19 @@ fn structure(ty: &Type, packing: Packing) -> Result<DataType> {
     let size = match (ty.struct_size, packing) {
         (0, Packing::Structured) => {
             let widest = members.iter().map(|member| member.ty.alignment()).max();
-            packing.step(end, widest.unwrap_or(1))?
+            packing.stride(end, widest.unwrap_or(1))?
         }
         (stated, _) => stated.max(end),
     };
     DataType::structure_with_offsets(ty.source_name(), members, size)
+}
+
+/// The integer that holds bit fields has no name of its own.
+fn name_of(member: &Type) -> String {
+    match member.name.is_empty() {
+        true => joined(member.members.iter().map(|bit_field| &bit_field.name), "_"),
+        false => member.name.clone(),
+    }
 }
 
 /// The array or matrix that a struct of evenly spaced members stands for.
@@ -180,13 +189,5 @@ impl BaseType {
             Self::MinF8 | Self::MinF10 | Self::MinF16 => ScalarType::MinF16,
             _ => return None,
         })
-    }
-}
-
-impl Packing {
-    /// The stride of an array of elements with this size and alignment.
-    pub(crate) fn step(self, size: u32, alignment: u32) -> Result<u32> {
-        let unit = if self == Self::ConstantBuffer { 16 } else { alignment };
-        size.checked_next_multiple_of(unit).ok_or_else(|| Error::invalid("the type is too large"))
     }
 }

@@ -37,6 +37,6 @@ pub use shader::{InstructionCounts, Parameter, Reflection, Shader, Source};
 
 pub(crate) use data_type::spelling;
 pub(crate) use dxil::{
-    Counter, FieldTag, Reads, STRUCT_ANNOTATIONS, constants_in_use, metadata_names,
+    Counter, FieldTag, Reads, STRUCT_ANNOTATIONS, constants_in_use, metadata_names, states_usage,
 };
 pub(crate) use names::{Names, restore_names};

@@ -61,7 +61,8 @@ impl Packing {
         DataType::structure_with_offsets(name, members, size)
     }
 
-    fn stride(self, size: u32, alignment: u32) -> Result<u32> {
+    /// The stride of an array whose elements have this size and alignment.
+    pub(crate) fn stride(self, size: u32, alignment: u32) -> Result<u32> {
         aligned(size, if self == Self::ConstantBuffer { ROW } else { alignment })
     }
 

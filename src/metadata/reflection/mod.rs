@@ -71,7 +71,7 @@ fn declare_functions(module: &mut Module, info: &ModuleInfo) -> Vec<Option<Funct
     entries().map(|name| declared.get(name).copied()).collect()
 }
 
-/// What the code reads of the description's constant buffers.
+/// What the code reads of the description's constant buffers. Texture buffers count as all used.
 struct Usage {
     reads: Reads,
     /// From the description's index of a buffer to the code's, which lists resources by class.

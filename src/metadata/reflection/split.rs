@@ -1,14 +1,15 @@
 //! Moves a module's names and annotations into a module of their own, as DXC does.
 
 use super::counters::Counts;
-use crate::ModuleInfo;
 use crate::Result;
 use crate::analysis::{self, Analysis};
 use crate::code::Coded;
-use crate::info::{ResourceClass, Rule, ShaderFlags, ValidatorVersion, names};
-use crate::ir::{FastMap, Linkage, List, MetadataId, Module, Text, Type, TypeId};
+use crate::info::{Rule, ShaderFlags, ValidatorVersion, names};
+use crate::ir::{FastMap, FastSet, Linkage, List, MetadataId, Module, Type, TypeId, Value};
 use crate::metadata::{emit, translate};
-use crate::reflect::{FieldTag, STRUCT_ANNOTATIONS, constants_in_use, metadata_names};
+use crate::reflect::{
+    FieldTag, STRUCT_ANNOTATIONS, constants_in_use, metadata_names, states_usage,
+};
 
 /// Where a resource's record has its name.
 const RESOURCE_NAME: usize = 2;
@@ -21,21 +22,23 @@ type Operands = Vec<Option<MetadataId>>;
 pub(crate) fn split(module: &mut Module, size: usize) -> Result<Vec<u8>> {
     let analysis = Analysis::declared(module, size)?;
     let reflection = without_bodies(module, size)?.to_bitcode()?;
-    strip(module, &analysis.info);
+    strip(module, &analysis);
     Ok(reflection)
 }
 
 fn without_bodies(code: &Module, size: usize) -> Result<Module> {
     let mut module = code.clone();
     let mut analysis = Analysis::declared(code, size)?;
+    // In older modules only the code tells what is used, and the code is about to go.
+    if !states_usage(&analysis.info) {
+        mark_used_constants(&mut module, &analysis, &constants_in_use(code, &analysis, size)?);
+    }
     if analysis.info.validator().has(Rule::UsageMasks) {
         let zero = module.intern_integer(32, 0);
         let zero = Some(module.intern_metadata_value(zero));
         let unvalidated = module.intern_metadata_tuple(&[zero, zero]);
         module.set_named_metadata(names::VALIDATOR_VERSION, &[unvalidated]);
     } else {
-        // Before validator 1.5 only the code tells what is used, and the code is about to go.
-        mark_used_constants(&mut module, &analysis, &constants_in_use(code, &analysis, size)?);
         analysis::fill_usage(code, &mut analysis);
         analysis.info.validator_version = Some(ValidatorVersion::UNVALIDATED);
         emit::emit(&mut module, &translate::translate(&analysis.info), &analysis)?;
@@ -72,12 +75,12 @@ fn holds_structs(module: &Module, list: Option<MetadataId>) -> bool {
     tag == Some(STRUCT_ANNOTATIONS.into())
 }
 
-/// `in_use` has a flag for each variable of each constant buffer.
+/// `in_use` has a flag for each variable of each resource.
 fn mark_used_constants(module: &mut Module, analysis: &Analysis, in_use: &[Vec<bool>]) {
     // Buffers of one type share its annotation.
     let mut by_type: FastMap<TypeId, Vec<bool>> = FastMap::default();
-    for ((at, _), used) in analysis.info.resources_of(ResourceClass::ConstantBuffer).zip(in_use) {
-        let symbol = analysis.symbols[at].and_then(|symbol| module.type_of(symbol));
+    for (symbol, used) in analysis.symbols.iter().zip(in_use).filter(|(_, used)| !used.is_empty()) {
+        let symbol = symbol.and_then(|symbol| module.type_of(symbol));
         let Some(mut ty) = symbol.and_then(|pointer| module.pointee(pointer)) else { continue };
         while let Type::Array { element, .. } = module[ty] {
             ty = element;
@@ -109,18 +112,19 @@ fn mark_used_constants(module: &mut Module, analysis: &Analysis, in_use: &[Vec<b
     module.set_named_metadata(metadata_names::TYPE_ANNOTATIONS, &lists);
 }
 
-fn strip(module: &mut Module, info: &ModuleInfo) {
-    for block in module.blocks.ids() {
-        module[block].name = Text::EMPTY;
-    }
-    for notes in module.notes.ids() {
-        module[notes].name = Text::EMPTY;
-    }
+fn strip(module: &mut Module, analysis: &Analysis) {
+    let info = &analysis.info;
+    let has_changed = remove_value_names(module) | remove_unused_globals(module, analysis);
     module.remove_named_metadata(metadata_names::COUNTERS);
-
-    // Old validators check functions' annotations, and the linker needs them for minimum precision.
-    let keeps_functions = !info.validator().has(Rule::UsageMasks)
-        || (info.is_library() && !info.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION));
+    // The linker needs annotations to lay out minimum precision. DXC means to keep only some, but
+    // drops none unless it has another reason to write the metadata anew.
+    let is_for_linking =
+        info.is_library() && !info.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION);
+    if is_for_linking && !has_changed {
+        return;
+    }
+    // Old validators check functions' annotations.
+    let keeps_functions = is_for_linking || !info.validator().has(Rule::UsageMasks);
     let lists = module.named_metadata(metadata_names::TYPE_ANNOTATIONS).unwrap_or_default();
     let kept = lists.iter().filter(|&&list| keeps_functions && !holds_structs(module, list));
     match Vec::from_iter(kept.flatten().copied()).as_slice() {
@@ -131,6 +135,39 @@ fn strip(module: &mut Module, info: &ModuleInfo) {
     if !info.is_library() {
         remove_resource_names(module);
     }
+}
+
+/// Whether there were any.
+fn remove_value_names(module: &mut Module) -> bool {
+    let mut had_names = false;
+    for block in module.blocks.ids() {
+        had_names |= !std::mem::take(&mut module[block].name).is_empty();
+    }
+    for notes in module.notes.ids() {
+        had_names |= !std::mem::take(&mut module[notes].name).is_empty();
+    }
+    had_names
+}
+
+/// Whether there were any. A library's constructors stay, and so do resources' variables.
+fn remove_unused_globals(module: &mut Module, analysis: &Analysis) -> bool {
+    let Analysis { info, symbols, .. } = analysis;
+    let instructions = module.functions.ids().flat_map(|function| module.body(function));
+    let in_code = instructions.flat_map(|instruction| module.operands(instruction));
+    let in_constants =
+        module.constants.iter().flat_map(|(_, constant)| &module[constant.operands()]);
+    let in_initializers = module.globals.iter().filter_map(|(_, global)| global.initializer);
+    let operands = in_code.chain(in_constants).copied().chain(in_initializers);
+    let used: FastSet<_> = operands.chain(symbols.iter().flatten().copied()).collect();
+    let count = module.globals.len();
+    module.retain_symbols(|module, symbol| match symbol {
+        Value::Global(id) => {
+            used.contains(&symbol)
+                || (info.is_library() && &module[module[id].symbol.name] == b"llvm.global_ctors")
+        }
+        _ => true,
+    });
+    module.globals.len() < count
 }
 
 /// `dx.resources` and the entry both point to the lists of resources.

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use super::reads::Reads;
 use super::types::{Described, Types, Unwrapped, round_to_row};
 use crate::analysis::Analysis;
-use crate::info::{Packing, Resource, ResourceClass, ResourceKind, Rule, ShaderFlags};
+use crate::info::{
+    Packing, Resource, ResourceClass, ResourceKind, Rule, ShaderFlags, ValidatorVersion,
+};
 use crate::ir::{Module, TypeId};
 use crate::limits::Budget;
 use crate::reflect::buffer::{Buffer, BufferKind, Type, Variable};
 use crate::reflect::data_type::spelling;
-use crate::{Error, Result};
+use crate::{Error, ModuleInfo, Result};
 
 pub(super) struct Buffers {
     /// One for each of the module's resources.
@@ -24,8 +26,9 @@ impl Buffers {
         let info = &analysis.info;
         let is_native = info.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION);
         let mut types = Types::new(module, is_native, budget)?;
-        let states_usage = info.validator().has(Rule::UsageMasks);
-        let reads = (!states_usage).then(|| Reads::gather(module, analysis));
+        let has_code = module.functions.iter().any(|(_, function)| function.is_definition);
+        let reads = (has_code && !module.is_outline && !states_usage(info))
+            .then(|| Reads::gather(module, analysis));
 
         let mut by_resource = Vec::with_capacity(info.resources.len());
         for (at, (resource, symbol)) in info.resources.iter().zip(&analysis.symbols).enumerate() {
@@ -33,10 +36,7 @@ impl Buffers {
             let mut buffer =
                 describe(&mut types, resource, ty).map_err(|error| error.within(resource))?;
             if let (Some(buffer), Some(reads)) = (&mut buffer, &reads) {
-                for variable in &mut buffer.variables {
-                    variable.used = resource.class != ResourceClass::ConstantBuffer
-                        || reads.touch(at, variable.offset, variable.size);
-                }
+                mark_used(buffer, info, |offset, size| reads.touch(at, offset, size));
             }
             by_resource.push(buffer.map(Arc::new));
         }
@@ -51,6 +51,26 @@ impl Buffers {
 
     pub(super) fn in_order(&self) -> impl Iterator<Item = &Arc<Buffer>> {
         self.order.iter().filter_map(|&resource| self.of(resource))
+    }
+}
+
+/// Whether annotations say which variables are used. DXC leaves that out of a program for a shader
+/// model whose first validator did not know it. STAT has no validator.
+pub(crate) fn states_usage(info: &ModuleInfo) -> bool {
+    info.validator() == ValidatorVersion::UNVALIDATED
+        || ValidatorVersion::needed_by(info.shader_model).has(Rule::UsageMasks)
+}
+
+/// `is_read` takes an offset and a size.
+fn mark_used(buffer: &mut Buffer, info: &ModuleInfo, is_read: impl Fn(u32, u32) -> bool) {
+    let is_new = info.validator().has(Rule::UsageMasks);
+    for variable in &mut buffer.variables {
+        let is_read = is_read(variable.offset, variable.size);
+        variable.used = match buffer.kind {
+            BufferKind::Constant | BufferKind::Texture if is_new => variable.used || is_read,
+            BufferKind::Constant => is_read,
+            _ => true,
+        };
     }
 }
 

@@ -7,7 +7,7 @@ use super::entry::{self, FEATURE_LEVEL};
 use crate::info::{Features, ResourceClass, ShaderStage};
 use crate::limits::Budget;
 use crate::parts::RuntimeData;
-use crate::reflect::buffer::BufferKind;
+use crate::reflect::buffer::{Buffer, BufferKind};
 use crate::reflect::limits::RECORD_COST;
 use crate::reflect::resource::BoundResource;
 use crate::reflect::shader::Shader;
@@ -45,22 +45,28 @@ impl<'a> Function<'a> {
         functions.collect()
     }
 
-    /// A module without bodies has only its entries.
-    pub(super) fn from_code(info: &'a ModuleInfo) -> Vec<Self> {
+    /// A module without bodies has only its entries, each of which may use any resource.
+    pub(super) fn from_code(info: &'a ModuleInfo, budget: &Budget) -> Result<Vec<Self>> {
+        let in_part_order = |mut resources: Vec<usize>| {
+            let rank = |class| ResourceClass::PART_ORDER.iter().position(|&listed| listed == class);
+            resources.sort_by_key(|&at| (rank(info.resources[at].class), at));
+            resources
+        };
         if info.functions.is_empty() {
+            budget.spend(info.entries.len().saturating_mul(info.resources.len() * 8))?;
             let bare = |name| Self {
                 name,
                 features: Features::empty(),
-                resources: (0..info.resources.len()).collect(),
+                resources: in_part_order((0..info.resources.len()).collect()),
             };
-            return info.entries.iter().map(|entry| bare(&entry.name)).collect();
+            return Ok(info.entries.iter().map(|entry| bare(&entry.name)).collect());
         }
         let functions = info.functions.iter().map(|function| Self {
             name: &function.name,
             features: function.features,
-            resources: function.resources.clone(),
+            resources: in_part_order(function.resources.clone()),
         });
-        functions.collect()
+        Ok(functions.collect())
     }
 }
 
@@ -87,10 +93,7 @@ pub(super) fn shaders(
             budget.spend(RECORD_COST + resources[at].name.len())?;
             shader.resources.push(resources[at].clone());
             match buffers.of(at) {
-                // Direct3D finds a buffer by its resource's name, and so misses `name[0]`.
-                Some(other)
-                    if other.kind == BufferKind::Raw || other.name != resources[at].name =>
-                {
+                Some(other) if !is_reported(other, &resources[at]) => {
                     shader.other_buffers.push(other.clone());
                 }
                 buffer => shader.buffers.extend(buffer.cloned()),
@@ -99,4 +102,14 @@ pub(super) fn shaders(
         Ok(shader)
     });
     shaders.collect()
+}
+
+/// Direct3D finds a function's buffer by its resource's name. So it misses an array of structured
+/// buffers, whose name ends in `[0]`, and a stripped texture buffer, to which it gives no name.
+fn is_reported(buffer: &Buffer, resource: &BoundResource) -> bool {
+    match buffer.kind {
+        BufferKind::Raw => false,
+        BufferKind::Texture => !buffer.variables.is_empty(),
+        _ => buffer.name == resource.name,
+    }
 }

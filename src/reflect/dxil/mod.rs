@@ -2,8 +2,8 @@
 //!
 //! Analysis gives the resources and entries, which `bindings` and `entry` put in Direct3D's terms.
 //! Each buffer's symbol has an LLVM type. `annotations` adds what that type lacks (names, offsets
-//! in constant buffers, signs, matrix order), and `types` and `buffers` join the two. Before
-//! validator 1.5 metadata does not say what is used, so `reads` asks the code.
+//! in constant buffers, signs, matrix order), and `types` and `buffers` join the two. Where
+//! metadata does not say what is used, `reads` asks the code.
 
 mod annotations;
 mod bindings;
@@ -14,6 +14,7 @@ mod reads;
 mod types;
 
 pub(crate) use annotations::{FieldTag, STRUCT_ANNOTATIONS, metadata_names};
+pub(crate) use buffers::states_usage;
 pub(crate) use entry::Counter;
 pub(crate) use reads::Reads;
 
@@ -38,7 +39,10 @@ pub(super) fn reflect(
     outline.require_llvm_3_7()?;
     let analysis = Analysis::declared(&outline, bitcode.len())?;
     let info = &analysis.info;
-    if !info.is_library() && info.validator().has(Rule::UsageMasks) {
+    let has_annotations = outline.named_metadata(metadata_names::TYPE_ANNOTATIONS).is_some();
+    let needs_code =
+        !info.validator().has(Rule::UsageMasks) || (has_annotations && !states_usage(info));
+    if !info.is_library() && !needs_code {
         return describe(&outline, &analysis, bitcode.len(), source, None);
     }
     drop(outline);
@@ -54,15 +58,20 @@ pub(super) fn reflect(
     describe(&module, &analysis, bitcode.len(), source, runtime_data)
 }
 
-/// For each constant buffer, whether the code reads each of its variables.
+/// For each resource, whether the code reads each variable of a constant or texture buffer.
 pub(crate) fn constants_in_use(
     module: &Module,
     analysis: &Analysis,
     size: usize,
 ) -> Result<Vec<Vec<bool>>> {
     let buffers = Buffers::read(module, analysis, &limits::budget(size))?;
-    let constant = buffers.in_order().filter(|buffer| buffer.kind == BufferKind::Constant);
-    Ok(constant.map(|buffer| buffer.variables.iter().map(|each| each.used).collect()).collect())
+    let flags = (0..analysis.info.resources.len()).map(|at| match buffers.of(at) {
+        Some(buffer) if matches!(buffer.kind, BufferKind::Constant | BufferKind::Texture) => {
+            buffer.variables.iter().map(|variable| variable.used).collect()
+        }
+        _ => Vec::new(),
+    });
+    Ok(flags.collect())
 }
 
 fn describe(
@@ -81,7 +90,7 @@ fn describe(
     let shaders = if info.is_library() {
         let functions = match runtime_data {
             Some(runtime_data) => Function::from_runtime_data(info, runtime_data)?,
-            None => Function::from_code(info),
+            None => Function::from_code(info, &budget)?,
         };
         library::shaders(info, functions, &resources, &buffers, &budget)?
     } else {

@@ -1,15 +1,17 @@
-//! Which bytes of each constant buffer the code reads.
+//! Which bytes of each constant or texture buffer the code reads.
+
+use std::collections::hash_map::Entry;
 
 use crate::analysis::Analysis;
+use crate::code::Coded;
 use crate::dxop::Operand;
-use crate::info::{ResourceClass, ShaderFlags};
+use crate::info::{Resource, ResourceClass, ResourceKind, ShaderFlags};
 use crate::ir::{BinaryOp, CastOp, DxOp, FastMap, Module, Op, TypeId, Value};
-use crate::wire::index;
 
 const ROW_BYTES: u64 = 16;
 
-/// How far a handle or an index is followed back. DXC's own take at most four steps.
-const MAX_STEPS: u32 = 6;
+/// How far a handle or an index is followed back. DXC's own take a few steps.
+const MAX_STEPS: u32 = 32;
 
 /// The reads of each of a module's resources.
 pub(crate) struct Reads {
@@ -23,6 +25,8 @@ struct BufferReads {
     /// The first byte of each scalar that is read, sorted. Of a computed place, its constant part.
     offsets: Vec<u64>,
     has_computed_place: bool,
+    /// As a texture buffer is.
+    is_read_in_words: bool,
 }
 
 /// A load of a row, whose scalars `extractvalue` then picks.
@@ -40,20 +44,23 @@ impl Reads {
         let instructions = || module.functions.ids().flat_map(|function| module.body(function));
         let finder = BufferFinder::new(module, analysis);
 
-        let mut rows = FastMap::default();
+        let (mut rows, mut constant_parts) = (FastMap::default(), FastMap::default());
         for call in instructions().filter_map(|id| module.dx_call(id)) {
             let place = match call.op {
                 DxOp::CBufferLoad => call.operand(Operand::ByteOffset),
                 DxOp::CBufferLoadLegacy => call.operand(Operand::Register),
+                DxOp::BufferLoad => call.operand(Operand::Index),
                 _ => continue,
             };
             let buffer = call.operand(Operand::Handle).and_then(|handle| finder.find(handle));
             let (Some(buffer), Some(place)) = (buffer, place) else {
-                reads.has_unknown_buffer = true;
+                // Most loads from views are not from a texture buffer.
+                reads.has_unknown_buffer |= call.op != DxOp::BufferLoad;
                 continue;
             };
             reads.buffers[buffer].has_computed_place |= module.integer(place).is_none();
-            let start = u64::from(constant_part(module, place, MAX_STEPS));
+            reads.buffers[buffer].is_read_in_words |= call.op == DxOp::BufferLoad;
+            let start = u64::from(constant_part(module, place, MAX_STEPS, &mut constant_parts));
             if call.op == DxOp::CBufferLoad {
                 reads.buffers[buffer].offsets.push(start);
                 continue;
@@ -83,7 +90,9 @@ impl Reads {
     /// Whether a read starts in these bytes. As in Direct3D, a computed index counts as 0, which
     /// suits DXC's code: it adds the index to the array's own start.
     pub(super) fn touch(&self, resource: usize, offset: u32, size: u32) -> bool {
-        self.start_within(resource, offset.into(), u64::from(offset) + u64::from(size))
+        // A 16-bit variable may be read as half of a word.
+        let start = if self.buffers[resource].is_read_in_words { offset & !3 } else { offset };
+        self.start_within(resource, start.into(), u64::from(offset) + u64::from(size))
     }
 
     /// Whether any compiler's code can read these bytes.
@@ -105,47 +114,67 @@ fn scalar_bytes(module: &Module, scalar: Option<TypeId>, flags: ShaderFlags) -> 
     ROW_BYTES / scalar.map_or(4, |scalar| module.constant_row_length(scalar, flags) as u64)
 }
 
-/// What is left of a sum when all that is computed at run time is 0.
-fn constant_part(module: &Module, value: Value, steps: u32) -> u32 {
+/// What is left of a sum when all that is computed at run time is 0. Of a choice, the least.
+fn constant_part(
+    module: &Module,
+    value: Value,
+    steps: u32,
+    known: &mut FastMap<Value, u32>,
+) -> u32 {
     if let Some(constant) = module.integer(value) {
         return constant.try_into().unwrap_or(0);
     }
-    let part =
-        |operand| steps.checked_sub(1).map_or(0, |left| constant_part(module, operand, left));
-    match module.operation(value) {
-        Some((Op::Binary { op: BinaryOp::Add, .. }, &[left, right])) => {
+    let Some(steps) = steps.checked_sub(1) else { return 0 };
+    // A value counts as 0 while it is being worked out, which ends a loop.
+    match known.entry(value) {
+        Entry::Occupied(found) => return *found.get(),
+        Entry::Vacant(slot) => slot.insert(0),
+    };
+    let mut part = |&operand: &Value| constant_part(module, operand, steps, known);
+    let constant = match module.operation(value) {
+        Some((Op::Binary { op: BinaryOp::Add, .. }, [left, right])) => {
             part(left).wrapping_add(part(right))
         }
-        Some((Op::Binary { op: BinaryOp::Or, .. }, &[left, right])) => part(left) | part(right),
+        Some((Op::Binary { op: BinaryOp::Or, .. }, [left, right])) => part(left) | part(right),
+        Some((Op::Select, [_, choices @ ..]) | (Op::Phi { .. }, choices)) => {
+            choices.iter().map(part).min().unwrap_or(0)
+        }
         _ => 0,
-    }
+    };
+    known.insert(value, constant);
+    constant
 }
 
-/// Finds the constant buffer behind a handle, as its index among the module's resources.
+/// Finds the constant or texture buffer behind a handle, as its index among the module's resources.
 struct BufferFinder<'m> {
     module: &'m Module,
-    by_range_id: Vec<usize>,
-    /// By first register and space.
-    by_binding: FastMap<[u64; 2], usize>,
+    /// By class and range ID.
+    by_range: FastMap<[u64; 2], usize>,
+    /// By first register, space and class.
+    by_binding: FastMap<[u64; 3], usize>,
     by_variable: FastMap<Value, usize>,
 }
 
 impl<'m> BufferFinder<'m> {
     fn new(module: &'m Module, analysis: &Analysis) -> Self {
-        let buffers = || analysis.info.resources_of(ResourceClass::ConstantBuffer);
-        let by_binding = buffers().map(|(at, buffer)| {
-            ([buffer.binding.register, buffer.binding.space].map(u64::from), at)
-        });
-        let by_variable = buffers().filter_map(|(at, _)| {
-            let symbol = analysis.symbols.get(at).copied().flatten()?;
-            Some((pointer_base(module, symbol), at))
-        });
-        Self {
-            module,
-            by_range_id: buffers().map(|(at, _)| at).collect(),
-            by_binding: by_binding.collect(),
-            by_variable: by_variable.collect(),
+        let (by_range, by_binding, by_variable) = Default::default();
+        let mut finder = Self { module, by_range, by_binding, by_variable };
+        for class in [ResourceClass::ConstantBuffer, ResourceClass::Srv] {
+            for (range, (at, resource)) in (0..).zip(analysis.info.resources_of(class)) {
+                let Resource { kind, binding, .. } = *resource;
+                if class == ResourceClass::Srv && kind != ResourceKind::TextureBuffer {
+                    continue;
+                }
+                let class = u64::from(class.to_code());
+                finder.by_range.insert([class, range], at);
+                finder
+                    .by_binding
+                    .insert([binding.register.into(), binding.space.into(), class], at);
+                let symbol = analysis.symbols.get(at).copied().flatten();
+                finder.by_variable.extend(symbol.map(|symbol| (pointer_base(module, symbol), at)));
+            }
         }
+        finder
     }
 
     fn find(&self, mut handle: Value) -> Option<usize> {
@@ -155,12 +184,15 @@ impl<'m> BufferFinder<'m> {
             match call.op {
                 DxOp::AnnotateHandle => handle = call.operand(Operand::Handle)?,
                 DxOp::CreateHandle => {
-                    return self.by_range_id.get(index(call.integer(Operand::RangeId)?)).copied();
+                    let range =
+                        [call.integer(Operand::ResourceClass)?, call.integer(Operand::RangeId)?];
+                    return self.by_range.get(&range).copied();
                 }
                 DxOp::CreateHandleFromBinding => {
                     let binding = call.operand(Operand::Binding)?;
-                    let [register, space] = [0, 2].map(|at| module.integer_member(binding, at));
-                    return self.by_binding.get(&[register?, space?]).copied();
+                    let [register, space, class] =
+                        [0, 2, 3].map(|at| module.integer_member(binding, at));
+                    return self.by_binding.get(&[register?, space?, class?]).copied();
                 }
                 DxOp::CreateHandleForLib => {
                     let loaded = module.operation(call.operand(Operand::Resource)?)?;

@@ -52,7 +52,7 @@ impl Structs<'_> {
         let (vector, count) = (self.vector(matrix.scalar, length), matrix.vectors());
         let ty = if count == 1 {
             vector.ty
-        } else if matrix.stride == packing.step(vector.size, vector.alignment)? {
+        } else if matrix.stride == packing.stride(vector.size, vector.alignment)? {
             self.module.intern_type(Type::Array { element: vector.ty, length: count.into() })
         } else {
             return self.named(spelled, one_by_one(vector, count, matrix.stride)?, size, packing);
@@ -74,8 +74,9 @@ impl Structs<'_> {
         let last_room = if length == 0 { stride } else { stride.min(room - leading) };
         let mut element = self.lower(&array.element, packing, last_room)?;
 
-        let is_natural = stride == packing.step(array.element.size(), array.element.alignment())?
-            && stride == packing.step(element.size, element.alignment)?;
+        let is_natural = stride
+            == packing.stride(array.element.size(), array.element.alignment())?
+            && stride == packing.stride(element.size, element.alignment)?;
         let can_pad =
             last_room == stride && (packing == Packing::Structured || stride % ROW_BYTES == 0);
         match length {
