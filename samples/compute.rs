@@ -1,72 +1,32 @@
-//! A compute shader with buffers, a loop and group-shared memory: each group sums 64 floats.
-//!
-//! `cargo run --example compute -- sum.dxil [6.6]`
+//! `compute.hlsl` with the builder: `cargo run --example compute -- sum.dxil [6.6]`
 
-use dxpack::ModuleInfo;
-use dxpack::builder::{Barrier, Binary, Compare, ModuleBuilder, Op, Type};
-use dxpack::info::{Binding, Entry, Resource, ResourceKind, ShaderModel};
-
-const THREADS: u32 = 64;
+use dxpack::builder::{Barrier, Compare, ModuleBuilder, high::Body};
+use dxpack::info::{Binding, DataType, Entry, ModuleInfo, Resource, ResourceKind};
+use dxpack::info::{ScalarType::F32, ShaderModel};
 
 /// Gives the signed container.
 pub fn sum(model: ShaderModel) -> dxpack::Result<Vec<u8>> {
-    let entry = Entry::compute("sum", [THREADS, 1, 1]);
-    let mut module = ModuleBuilder::new(ModuleInfo::new(model, entry));
-    let numbers = module.resource(Resource::srv(ResourceKind::StructuredBuffer).with_stride(4));
-    let sums = module.resource(Resource::uav(ResourceKind::RawBuffer).at(Binding::single(0, 1)));
-    let floats = module.array_type(Type::F32, THREADS);
-    let partial = module.group_shared("partial", floats);
+    let mut module = ModuleBuilder::new(ModuleInfo::new(model, Entry::compute("sum", [64, 1, 1])));
+    let f = Body::entry(&mut module, "sum");
+    let numbers = f.buffer(f.bind(Resource::srv(ResourceKind::StructuredBuffer).with_type(F32)));
+    let sums = f.bind(Resource::uav(ResourceKind::RawBuffer).at(Binding::single(0, 1)));
+    let partial = f.group_shared("partial", DataType::array(F32, 64)?);
+    let [thread, group] = ["SV_DispatchThreadID", "SV_GroupID"].map(|id| f.index(f.input(id), 0));
+    let lane = f.input("SV_GroupIndex");
 
-    let mut f = module.define_entry("sum");
-    let [fold, add, next, done, write, end] =
-        ["fold", "add", "next", "done", "write", "end"].map(|name| f.block(name));
-
-    // partial[lane] = numbers[thread]
-    let (numbers, sums) = (f.handle(numbers), f.handle(sums));
-    let thread = f.op(Op::ThreadId, [0]);
-    let lane = f.op(Op::FlattenedThreadIdInGroup, ());
-    let number = f.load_structured(numbers, Type::F32, thread, 0, 1)[0];
-    let mine = f.element_pointer(partial, [lane]);
-    f.store(mine, number);
-    let stride = f.variable(Type::I32);
-    f.set(stride, THREADS / 2);
-    f.jump(fold);
-
-    // do { barrier; if (lane < stride) partial[lane] += partial[lane + stride] } while (stride /= 2)
-    f.switch_to(fold);
+    let (mine, stride) = (f.element(partial, lane), f.variable_with(32u32));
+    f.store(mine, f.element(numbers, thread));
+    f.begin_loop();
     f.barrier(Barrier::SYNC_GROUP | Barrier::GROUP_SHARED);
-    let distance = f.get(stride);
-    let is_active = f.compare(Compare::ULt, lane, distance);
-    f.branch(is_active, add, next);
-
-    f.switch_to(add);
-    let other = f.add(lane, distance);
-    let other = f.element_pointer(partial, [other]);
-    let (left, right) = (f.load(mine), f.load(other));
-    let total = f.add(left, right);
-    f.store(mine, total);
-    f.jump(next);
-
-    f.switch_to(next);
-    let half = f.binary(Binary::UShr, distance, 1);
-    f.set(stride, half);
-    let goes_on = f.compare(Compare::Ne, half, 0);
-    f.branch(goes_on, fold, done);
-
-    // if (lane == 0) sums[group] = partial[0]
-    f.switch_to(done);
-    let is_first = f.compare(Compare::Eq, lane, 0);
-    f.branch(is_first, write, end);
-
-    f.switch_to(write);
-    let group = f.op(Op::GroupId, [0]);
-    let offset = f.mul(group, 4);
-    let total = f.load(mine);
-    f.store_raw(sums, offset, [total]);
-    f.jump(end);
-
-    f.switch_to(end);
-    f.ret(());
+    f.begin_if(f.compare(Compare::Lt, lane, stride));
+    f.store(mine, f.add(mine, f.element(partial, f.add(lane, stride))));
+    f.end_if();
+    f.store(stride, f.div(stride, 2));
+    f.break_if(f.compare(Compare::Eq, stride, 0));
+    f.end_loop();
+    f.begin_if(f.compare(Compare::Eq, lane, 0));
+    f.store(f.buffer_at(sums, F32, f.mul(group, 4)), mine);
+    f.end_if();
     f.finish()?;
     module.finish()?.container().finish()
 }

@@ -36,7 +36,8 @@ impl ModuleInfo {
     pub(crate) fn needs_packing(&self) -> bool {
         self.entries.iter().any(|entry| {
             SignatureKind::ALL.into_iter().any(|kind| {
-                let mut unplaced = entry.signature(kind).iter().filter(|it| it.location.is_none());
+                let mut unplaced =
+                    entry.signature(kind).iter().filter(|element| element.location.is_none());
                 unplaced.any(|element| role(entry.point(kind), element).is_some())
             })
         })
@@ -72,7 +73,10 @@ fn pack(
             (None, Some(&register)) if role == Interpretation::Target => {
                 Location { register, column: 0 }
             }
-            _ => grid.first_fit(piece).ok_or_else(|| no_room(point, element, role))?,
+            _ => grid
+                .first_fit(piece)
+                .or_else(|| grid.beside_lone_distances(piece))
+                .ok_or_else(|| no_room(point, element, role))?,
         };
         grid.place(piece, location);
         element.location = Some(location);
@@ -215,6 +219,28 @@ impl Grid {
         (0..=REGISTERS.checked_sub(piece.rows)?)
             .flat_map(|register| columns.clone().map(move |column| Location { register, column }))
             .find(|&location| self.fits(piece, location))
+    }
+
+    /// An array of distances must start in the one register that holds distances already. If plain
+    /// data has taken the next, DXC shares that, and keeps the register after it empty.
+    fn beside_lone_distances(&mut self, piece: Piece) -> Option<Location> {
+        let holds_distances =
+            |taken: &Vec<Slice>| taken.iter().any(|slice| slice.piece.is_clip_cull());
+        let mut holders = (0..).zip(&self.0).filter(|(_, taken)| holds_distances(taken));
+        let (register, first) = holders.next().filter(|_| holders.next().is_none())?;
+        let second =
+            self.0.get(index(register) + 1).filter(|_| piece.is_clip_cull() && piece.rows == 2)?;
+        let plain = Piece { role: Interpretation::Arbitrary, ..piece };
+        let column = (0..=4u32.checked_sub(piece.columns)?).find(|&column| {
+            first.iter().all(|&other| Slice { piece, row: 0, column }.can_share_register(other))
+                && second
+                    .iter()
+                    .all(|&other| Slice { piece: plain, row: 1, column }.can_share_register(other))
+        })?;
+        if let Some(spare) = self.0.get_mut(index(register) + 2).filter(|taken| taken.is_empty()) {
+            spare.push(Slice { piece: Piece { rows: 1, columns: 4, ..plain }, row: 0, column: 0 });
+        }
+        Some(Location { register, column })
     }
 
     fn fits(&self, piece: Piece, Location { register, column }: Location) -> bool {

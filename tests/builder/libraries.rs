@@ -168,6 +168,8 @@ fn ray_shaders_get_their_sizes_from_their_parameters() {
 #[test]
 fn functions_that_call_each_other_share_their_needs() {
     let mut module = ModuleBuilder::new(ModuleInfo::library(model(8)));
+    // The rules forbid recursion.
+    module.set_validate(false);
     let [ping, pong] =
         ["ping", "pong"].map(|it| module.declare(it, Linkage::Export, Type::VOID, &[]));
     let mut f = module.define(ping);

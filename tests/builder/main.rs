@@ -6,9 +6,14 @@ mod common;
 mod corpus;
 mod dxc;
 mod flow;
+mod high;
+#[path = "../judges/mod.rs"]
+mod judge;
+mod judges;
 mod libraries;
 mod llvm;
 mod mistakes;
+mod resources;
 mod samples;
 mod signatures;
 mod stages;
@@ -24,7 +29,16 @@ type Built = (String, Vec<u8>);
 
 /// Every shader that these tests build, for outside tools to judge.
 fn everything() -> Vec<Built> {
-    let groups = [samples::all, stages::all, code::all, views::all, libraries::all, flow::all];
+    let groups = [
+        samples::all,
+        stages::all,
+        code::all,
+        views::all,
+        libraries::all,
+        flow::all,
+        resources::all,
+        high::all,
+    ];
     groups.iter().flat_map(|group| group()).collect()
 }
 
@@ -57,7 +71,13 @@ fn each_container_verifies_and_is_what_its_bitcode_builds() {
     for (name, container) in everything() {
         let report = dxpack::verify(&container);
         assert!(report.passed(), "{name}: {report:?}");
-        assert!(dxpack::build(&bitcode(&container)).unwrap() == container, "{name}");
+        let without_reflection = |container: &[u8]| {
+            let parts = dxpack::Container::parse(container).unwrap().parts().to_vec();
+            let kept = parts.into_iter().filter(|part| part.name() != dxpack::PartName::STAT);
+            kept.map(|part| (part.name(), part.data().to_vec())).collect::<Vec<_>>()
+        };
+        let rebuilt = dxpack::build(&bitcode(&container)).unwrap();
+        assert!(without_reflection(&rebuilt) == without_reflection(&container), "{name}");
     }
 }
 

@@ -90,3 +90,19 @@ fn a_signature_that_is_too_large_names_the_element() {
     let error = pixel_inputs(vec![rows("A"), rows("B")]).unwrap_err();
     assert!(error.message().starts_with("entry \"main\": input B0: its 17 by 3"), "{error}");
 }
+
+/// The first three registers are those that DXC gives. It puts the others on top of those.
+#[test]
+fn an_array_of_distances_shares_a_register_with_what_came_between() {
+    let float = |name| SignatureElement::new(name, ComponentType::F32, 1);
+    let inputs = vec![
+        float("SV_ClipDistance"),
+        float("A"),
+        float("SV_CullDistance").with_rows(2),
+        float("B"),
+        float("C"),
+    ];
+    let locations = pixel_inputs(inputs).unwrap().into_iter().flatten();
+    let locations = Vec::from_iter(locations.map(|location| (location.register, location.column)));
+    assert_eq!(locations, [(0, 0), (1, 0), (0, 1), (3, 0), (3, 1)]);
+}

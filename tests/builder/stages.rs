@@ -180,7 +180,6 @@ fn a_patch_constant_function_counts_towards_the_masks() {
     assert_eq!([factors[0].usage, factors[1].usage], [ComponentMask::X; 2]);
 }
 
-
 #[test]
 fn given_dependencies_are_kept() {
     let entry = Entry::vertex("main").with_input(position()).with_output(position());
