@@ -7,7 +7,9 @@ use super::lexer::{Kind, Token};
 use super::locals::Local;
 use super::source_map::Offset;
 use crate::Result;
-use crate::ir::{BlockId, CallConvention, FunctionId, InstructionId, Op, Type, TypeId, Value};
+use crate::ir::{
+    BlockId, CallConvention, ConstantKind, FunctionId, InstructionId, Op, Type, TypeId, Value,
+};
 use crate::text::keywords::call_bits;
 
 /// One argument of a call.
@@ -144,7 +146,7 @@ impl Parser<'_> {
                 Some(self.symbol(callee_token)?)
             }
             // Its type may follow only from the arguments.
-            Kind::Local => {
+            _ if callee_token.kind == Kind::Local || matches!(self.word(), "null" | "undef") => {
                 self.advance();
                 None
             }
@@ -217,7 +219,11 @@ impl Parser<'_> {
             }
         };
         let pointer = self.intern_type(Type::Pointer { pointee, address_space: 0 })?;
-        self.local_value(name, pointer)
+        match &self.text[name.range()] {
+            "null" => Ok(self.module.intern_constant(pointer, ConstantKind::Null)),
+            "undef" => Ok(self.module.undef(pointer)),
+            _ => self.local_value(name, pointer),
+        }
     }
 
     fn phi(&mut self, operands: &mut Vec<Value>) -> Result<(Op, TypeId)> {

@@ -36,7 +36,7 @@ entry:
   ret void
 }
 
-define internal fastcc i32 @flow(i32, void (i32)* nocapture %callee) #0 {
+define internal fastcc i32 @flow(i32, void ()* nocapture %callee) #0 {
   switch i32 %0, label %2 [
     i32 1, label %"a b"
     i32 -2, label %2
@@ -44,8 +44,8 @@ define internal fastcc i32 @flow(i32, void (i32)* nocapture %callee) #0 {
 
 ; <label>:2
   %3 = phi i32 [ 0, %1 ], [ 0, %1 ], [ %4, %2 ]
-  %4 = tail call fastcc i32 @flow(i32 %3, void (i32)* @memory) #1
-  call void %callee(i32 signext %4), !dx.precise !0
+  %4 = tail call fastcc i32 @flow(i32 signext %3, void ()* null) #1
+  call void %callee(), !dx.precise !0
   call void (i32, ...) @variadic(i32 1, double 2.000000e+00)
   br i1 undef, label %2, label %"a b"
 
