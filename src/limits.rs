@@ -78,8 +78,6 @@ pub(crate) const METADATA_NAMES: Limit = Limit::new("names or kinds of metadata"
 pub(crate) const ROOT_ENTRIES: Limit =
     Limit::new("parameters, ranges and samplers in a root signature", 1 << 16);
 pub(crate) const ROOT_SOURCE_BYTES: Limit = Limit::new("bytes of root-signature source", 16 * MIB);
-pub(crate) const MACRO_DEFINITIONS: Limit = Limit::new("macro definitions in a file", 1 << 18);
-pub(crate) const MACRO_EXPANSION_BYTES: Limit = Limit::new("bytes of macros to expand", MIB);
 
 // Parts.
 pub(crate) const SIGNATURE_ROWS: Limit = Limit::new("rows in a signature", 1024);
@@ -92,10 +90,6 @@ pub(crate) const RDAT_TABLES: Limit = Limit::new("tables in RDAT", 256);
 pub(crate) const ENTRIES: Limit = Limit::new("entries in a module", 1 << 17);
 pub(crate) const GROUP_SHARED_VARIABLES: Limit =
     Limit::new("group-shared variables in use in a library", 1 << 14);
-
-// The builder.
-pub(crate) const VARIABLE_EDGES: Limit =
-    Limit::new("branches that a function's variables are live across, summed over them", 1 << 20);
 
 // Passes.
 pub(crate) const INLINED_INSTRUCTIONS: Limit = Limit::new("instructions from inlining", 1 << 20);

@@ -2,10 +2,9 @@
 
 use super::body::{Chain, Links};
 use super::{
-    AttributesId, DxOp, Function, FunctionId, Id, List, MetadataId, MetadataKind, Module, Text,
+    AttributesId, Function, FunctionId, Id, List, MetadataId, MetadataKind, Module, Text,
     TypeId, Value,
 };
-use crate::code::Coded;
 
 pub(crate) type BlockId = Id<Block>;
 pub(crate) type InstructionId = Id<Instruction>;
@@ -285,14 +284,6 @@ impl Module {
             }
             _ => None,
         }
-    }
-
-    /// The operation and arguments, if this calls a known `dx.op`. Argument 0 is the opcode.
-    pub(crate) fn dx_op_call(&self, instruction: InstructionId) -> Option<(DxOp, &[Value])> {
-        let (callee, arguments) = self.call(instruction)?;
-        let opcode =
-            arguments.first().filter(|_| self.function_name(callee).starts_with(b"dx.op."))?;
-        Some((DxOp::with_code(self.integer(*opcode)?.try_into().ok()?)?, arguments))
     }
 
     pub(crate) fn notes(&self, instruction: InstructionId) -> Notes {
