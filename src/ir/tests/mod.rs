@@ -2,6 +2,7 @@
 
 mod describe;
 mod generate;
+mod text;
 
 use std::fs;
 use std::path::{Path, PathBuf};
