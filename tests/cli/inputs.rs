@@ -121,4 +121,6 @@ fn an_unreadable_body_is_signed_only_on_request() {
     folder.output("build zeroed_body.bc --no-validate");
     folder.says("sign zeroed_body.dxil --validate", 1, "Bitcode.Valid");
     folder.output("sign zeroed_body.dxil");
+    folder.write("rs.dxil", read("root_signature/rootsig_tables.dxil"));
+    folder.output("sign rs.dxil --validate");
 }

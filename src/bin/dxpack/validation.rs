@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use dxpack::Container;
 use dxpack::validate::{Diagnostic, Location, Rule, Validation};
+use dxpack::{Container, PartName};
 
 use crate::report::{self, About, Failure, Outcome};
 
@@ -21,13 +21,19 @@ pub fn check_code(
     verdict(path, located.unwrap_or(found), warnings)
 }
 
-/// Fails with every fault of a container but those of its digest. Only DXIL can be validated.
+/// Fails with every fault of a container but those of its digest.
 pub fn check_container(
     path: &Path,
     container: &Container<'_>,
     warnings: &mut Vec<String>,
 ) -> Outcome {
-    verdict(path, dxpack::validate(container.as_bytes()).about(path)?, warnings)
+    if container.part(PartName::DXIL).is_some() {
+        return verdict(path, dxpack::validate(container.as_bytes()).about(path)?, warnings);
+    }
+    // A root signature, or a shader of Shader Model 4 or 5, has only its parts to check.
+    let report = dxpack::verify(&container.signed(container.default_digest()));
+    let file = report::printable_path(path);
+    report.passed().then_some(()).ok_or_else(|| Failure::Input(format!("error: {file}: {report}")))
 }
 
 /// Packing stops at the first thing that it cannot use. This adds all else that is wrong.
