@@ -32,12 +32,23 @@ pub struct ContainerBuilder<'a> {
     /// An analysis is taken as it is, since the validator compares the parts with the bitcode.
     is_analysed: bool,
     validates: bool,
-    wants_reflection: bool,
+    reflection: Reflection<'a>,
     root_signature: Option<&'a RootSignature>,
     compiler_version: Option<&'a CompilerVersion>,
     debug_name: Option<&'a str>,
     base: Option<&'a Container<'a>>,
     digest: Option<DigestKind>,
+}
+
+/// Whether the container gets a STAT part.
+#[derive(Clone, Copy, Debug)]
+enum Reflection<'a> {
+    /// If the caller's description gives a resource a data type.
+    IfTyped,
+    Unwanted,
+    Wanted,
+    /// With this bitcode.
+    Given(&'a [u8]),
 }
 
 impl<'a> ContainerBuilder<'a> {
@@ -55,7 +66,7 @@ impl<'a> ContainerBuilder<'a> {
             shader,
             is_analysed: true,
             validates: false,
-            wants_reflection: false,
+            reflection: Reflection::IfTyped,
             root_signature: None,
             compiler_version: None,
             debug_name: None,
@@ -85,7 +96,20 @@ impl<'a> ContainerBuilder<'a> {
     /// there and leave the DXIL part, as in DXC. After [`new`](Self::new), STAT is made from the
     /// description, which happens unasked if a resource has a data type.
     pub fn reflection(self) -> Self {
-        Self { wants_reflection: true, ..self }
+        match self.reflection {
+            Reflection::Given(_) => self,
+            _ => Self { reflection: Reflection::Wanted, ..self },
+        }
+    }
+
+    /// For a caller that has the module at hand, and so has made STAT's bitcode or wants none.
+    pub(crate) fn given_reflection(self, bitcode: Option<&'a [u8]>) -> Self {
+        Self { reflection: bitcode.map_or(Reflection::Unwanted, Reflection::Given), ..self }
+    }
+
+    /// The description that was given, or that the analysis found.
+    pub fn info(&self) -> &ModuleInfo {
+        &self.shader.info
     }
 
     /// Names the shader's PDB file in ILDN. Without this, a shader with debug information gets
@@ -223,15 +247,23 @@ impl<'a> ContainerBuilder<'a> {
 
     fn has_reflection(&self) -> bool {
         let mut resources = self.shader.info.resources.iter();
-        self.wants_reflection
-            || !self.is_analysed && resources.any(|resource| resource.data_type.is_some())
+        match self.reflection {
+            Reflection::IfTyped => {
+                !self.is_analysed && resources.any(|resource| resource.data_type.is_some())
+            }
+            Reflection::Unwanted => false,
+            Reflection::Wanted | Reflection::Given(_) => true,
+        }
     }
 
     fn reflection_for(&self, info: &ModuleInfo) -> Result<Option<ReflectionPart>> {
         let bitcode = &self.shader.bitcode;
-        let make = || match self.is_analysed {
-            true => ReflectionPart::split_from(bitcode),
-            false => ReflectionPart::describing(info, bitcode),
+        let make = || match self.reflection {
+            Reflection::Given(given) => {
+                Ok(ReflectionPart { bitcode: given.into(), stripped: None })
+            }
+            _ if self.is_analysed => ReflectionPart::split_from(bitcode),
+            _ => ReflectionPart::describing(info, bitcode),
         };
         self.has_reflection().then(make).transpose()
     }

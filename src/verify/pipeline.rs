@@ -7,7 +7,7 @@ use super::{Fault, FaultKind, Report, root_signature_fault, structure};
 use crate::info::ShaderStage::{self, Amplification, Domain, Geometry, Hull, Mesh, Pixel, Vertex};
 use crate::parts::{BindingType, PsvBinding, PsvStage, Signature, SignatureRow};
 use crate::root_signature::{Access, ShaderBinding};
-use crate::{Container, PartName};
+use crate::{Container, PartName, limits};
 
 /// The order in which stages run.
 const ORDER: [ShaderStage; 7] = [Vertex, Hull, Domain, Geometry, Amplification, Mesh, Pixel];
@@ -178,15 +178,18 @@ fn check_root_signature(containers: &[Container<'_>], stages: &[Stage<'_>], repo
         return report.warn([Fault::new(FaultKind::RootSignature, message, help)]);
     }
     let Ok(Some(signature)) = first.root_signature() else { return };
-    // A stage that holds it has been checked against it on its own.
-    let is_unchecked =
-        |stage: &&Stage<'_>| stage.container.part(PartName::RTS0) != first.part(PartName::RTS0);
-    for stage in stages.iter().filter(is_unchecked).take(ORDER.len()) {
-        let Ok(Some(psv)) = stage.container.psv() else { continue };
-        let faults = signature.binding_faults(stage.kind, psv.bindings.iter().filter_map(binding));
-        // The application may well pass another signature than one stage's.
-        match faults.map(|error| root_signature_fault(&error)) {
-            faults if alone.is_empty() => report.warn(faults),
+    for stage in stages.iter().take(ORDER.len()) {
+        let features = stage.container.features().ok().flatten().unwrap_or_default();
+        let mut errors = signature.heap_faults(stage.kind, features);
+        // A stage that holds it has had its bindings checked on its own.
+        let holds_it = stage.container.part(PartName::RTS0) == first.part(PartName::RTS0);
+        if let (false, Ok(Some(psv))) = (holds_it, stage.container.psv()) {
+            let bindings = psv.bindings.iter().filter_map(binding);
+            errors.extend(signature.binding_faults(stage.kind, bindings).take(limits::FAULTS));
+        }
+        // The application may well pass another signature than one that another stage holds.
+        match errors.iter().map(root_signature_fault) {
+            faults if alone.is_empty() && !holds_it => report.warn(faults),
             faults => report.fail(faults),
         }
     }

@@ -12,6 +12,7 @@ mod editing;
 mod general;
 mod inputs;
 mod outputs;
+mod root_signatures;
 mod text;
 mod verify;
 

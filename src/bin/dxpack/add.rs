@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use dxpack::parts::DebugName;
 use dxpack::{Container, PartName};
 
-use crate::report::{self, About, Outcome};
+use crate::files;
+use crate::report::{self, About, Failure, Outcome};
+use crate::root_signature::Selection;
 use crate::sign::Renewal;
-use crate::{files, root_signature};
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -15,9 +16,8 @@ pub struct Command {
     file: PathBuf,
     #[command(flatten)]
     additions: Additions,
-    /// Take the root signature from this string macro of an HLSL file
-    #[arg(long, value_name = "NAME", requires = "root_signature")]
-    define: Option<String>,
+    #[command(flatten)]
+    selection: Selection,
     #[command(flatten)]
     renewal: Renewal,
     /// Where to write the container, or - for standard output [default: replace FILE]
@@ -50,7 +50,10 @@ fn named_file(text: &str) -> Result<(PartName, PathBuf), String> {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let Self { file, additions, define, renewal, output } = self;
+        let Self { file, additions, selection, renewal, output } = self;
+        if selection.is_given() && additions.root_signature.is_none() {
+            return Err(Failure::usage("--define and --subobject need --root-signature"));
+        }
         let bytes = files::read_shader(&file)?;
         let container = Container::parse(&bytes).about(&file)?;
         let (mut editor, mut warnings) = (container.edit(), Vec::new());
@@ -69,9 +72,12 @@ impl Command {
                 editor.with_part(PartName::ILDN, DebugName::new(name).to_bytes().about(&file)?);
         }
         if let Some(path) = additions.root_signature {
-            let signature = root_signature::load(&path, define.as_deref(), None)?;
-            if container.part(PartName::DXIL).is_some() {
-                signature.check_against(&dxpack::analyze(&bytes).about(&file)?).about(&file)?;
+            let shader = container.part(PartName::DXIL).map(|_| dxpack::analyze(&bytes));
+            let shader = shader.transpose().about(&file)?;
+            let signature = selection.open(&path, None)?.for_shader(shader.as_ref())?;
+            if let Some(shader) = &shader {
+                signature.check_against(shader).about(&file)?;
+                warnings.extend(signature.warnings_against(shader).iter().map(ToString::to_string));
             }
             editor = editor.with_part(PartName::RTS0, signature.to_bytes().about(&path)?);
         }

@@ -4,14 +4,15 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use dxpack::ir::Module;
-use dxpack::root_signature::{RootSignature, Version};
-use dxpack::{Container, ContainerBuilder, DigestKind, ErrorKind, ModuleInfo, TextSyntax};
+use dxpack::root_signature::Version;
+use dxpack::{Container, ContainerBuilder, DigestKind, Error, ErrorKind, ModuleInfo, TextSyntax};
 
 use crate::batch::{Inputs, Kind, Outputs};
 use crate::overwrite::Format;
 use crate::pdb::{self, Destination};
 use crate::report::{About, Failure, Outcome};
-use crate::{files, root_signature, sign, validation};
+use crate::root_signature::{Selection, Source};
+use crate::{files, sign, validation};
 
 #[derive(clap::Args)]
 #[command(
@@ -30,9 +31,8 @@ pub struct Command {
     /// Embed this root signature, given as text or as a container
     #[arg(long, value_name = "FILE")]
     root_signature: Option<PathBuf>,
-    /// The string macro that holds the root signature, if its file is HLSL
-    #[arg(long, value_name = "NAME", requires = "root_signature")]
-    define: Option<String>,
+    #[command(flatten)]
+    selection: Selection,
     /// The root signature's version: 1.0, 1.1 or 1.2 [default: 1.1 for text, and a container's own]
     #[arg(long, value_name = "VERSION", requires = "root_signature")]
     root_signature_version: Option<Version>,
@@ -57,7 +57,7 @@ pub struct Command {
 /// What the options name, read once for all inputs.
 struct Settings<'a> {
     digest: Option<DigestKind>,
-    root_signature: Option<RootSignature>,
+    root_signature: Option<Source>,
     module: Option<(&'a Path, ModuleInfo)>,
     base: Option<(&'a Path, Container<'a>)>,
     validates: bool,
@@ -70,8 +70,10 @@ impl Command {
         if (self.module.is_some() || self.base.is_some()) && !self.inputs.is_single() {
             return Err(Failure::usage("--module and --base are about one shader: give one input"));
         }
-        let load =
-            |path| root_signature::load(path, self.define.as_deref(), self.root_signature_version);
+        if self.selection.is_given() && self.root_signature.is_none() {
+            return Err(Failure::usage("--define and --subobject need --root-signature"));
+        }
+        let load = |path| self.selection.open(path, self.root_signature_version);
         let describe = |path| {
             let text = files::read_text_as(path, TextSyntax::Json)?;
             Ok((path, ModuleInfo::from_json(&text).about(path)?))
@@ -137,7 +139,9 @@ impl Settings<'_> {
         };
         // Until a digest is chosen, only validator version 0.0 has none.
         let skips_validation = builder.digest_kind() == DigestKind::None;
-        if let Some(signature) = &self.root_signature {
+        let for_shader = |source: &Source| source.for_shader(Some(builder.info()));
+        let signature = self.root_signature.as_ref().map(for_shader).transpose()?;
+        if let Some(signature) = &signature {
             builder = builder.root_signature(signature);
         }
         if self.reflection {
@@ -150,6 +154,10 @@ impl Settings<'_> {
             builder = builder.base(base);
         }
         let container = builder.finish().about(described_in)?;
+        // The module or the base may have brought it.
+        if let Ok(Some(embedded)) = Container::parse(&container).about(path)?.root_signature() {
+            warnings.extend(embedded.warnings_against(builder.info()).iter().map(Error::to_string));
+        }
 
         if let Some((base_path, base)) = &self.base {
             warnings.extend(sign::damage_warning(base, "the base's"));

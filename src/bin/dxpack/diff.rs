@@ -20,7 +20,8 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let (left, right) = (files::read_shader(&self.left)?, files::read_shader(&self.right)?);
+        let (left, right) =
+            (files::read_container(&self.left)?, files::read_container(&self.right)?);
         let left = Container::parse(&left).about(&self.left)?;
         let right = Container::parse(&right).about(&self.right)?;
         let differences = dxpack::diff(&left, &right);

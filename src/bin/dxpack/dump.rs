@@ -18,7 +18,7 @@ pub struct Command {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let bytes = files::read_shader(&self.file)?;
+        let bytes = files::read_container(&self.file)?;
         let container = Container::parse(&bytes).about(&self.file)?;
         match self.json {
             true => files::print(container.to_json().about(&self.file)?),

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use dxpack::parts::Program;
 use dxpack::{Container, Editor, PartName};
 
-use crate::files;
 use crate::report::{self, About, Failure, Outcome};
+use crate::{files, root_signature};
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -15,6 +15,9 @@ pub struct Command {
     file: PathBuf,
     #[command(flatten)]
     wanted: Wanted,
+    /// The subobject that holds the root signature, if the file is a library with several
+    #[arg(long, value_name = "NAME")]
+    subobject: Option<String>,
     /// Where to write it, or - for standard output
     #[arg(short, long, value_name = "OUT")]
     #[arg(required_unless_present = "sources", conflicts_with = "sources")]
@@ -46,8 +49,11 @@ struct Wanted {
 
 impl Command {
     pub fn run(self) -> Outcome {
-        let Self { file, wanted, output } = self;
-        let bytes = files::read_shader(&file)?;
+        let Self { file, wanted, subobject, output } = self;
+        if subobject.is_some() && !wanted.root_signature {
+            return Err(Failure::usage("--subobject needs --root-signature"));
+        }
+        let bytes = files::read_container(&file)?;
         let container = Container::parse(&bytes).about(&file)?;
         if let Some(directory) = wanted.sources {
             return write_sources(&file, &container, &directory);
@@ -59,7 +65,8 @@ impl Command {
         } else if let Some(name) = wanted.part {
             files::write(&output, part(name)?)
         } else if wanted.root_signature {
-            let alone = Editor::new().with_part(PartName::RTS0, part(PartName::RTS0)?);
+            let signature = root_signature::stored_part(&file, &container, subobject.as_deref())?;
+            let alone = Editor::new().with_part(PartName::RTS0, signature);
             files::write(&output, &alone.finish().about(&file)?)
         } else if wanted.debug_bitcode {
             files::write(&output, &Program::parse(part(PartName::ILDB)?).about(&file)?.bitcode)

@@ -6,7 +6,8 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use dxpack::TextSyntax;
+use dxpack::root_signature::RootSignature;
+use dxpack::{Editor, PartName, TextSyntax};
 
 pub use crate::paths::{is_standard_stream, label};
 use crate::report::{About, Failure, Outcome};
@@ -52,17 +53,23 @@ pub fn read_shader(path: &Path) -> Outcome<Vec<u8>> {
     }
 }
 
+/// As `read_shader`, and a bare RTS0 part gets a container around it.
+pub fn read_container(path: &Path) -> Outcome<Vec<u8>> {
+    let bytes = read(path)?;
+    as_container(&bytes).map(Cow::into_owned).about_input(path, &bytes)
+}
+
+/// The container that a file stands for. Any other kind of file comes back as it is.
+pub fn as_container(file: &[u8]) -> dxpack::Result<Cow<'_, [u8]>> {
+    match RootSignature::is_bare_part(file) {
+        true => Editor::new().with_part(PartName::RTS0, file).finish().map(Cow::Owned),
+        false => dxpack::unwrap_container(file),
+    }
+}
+
 pub fn read_text_as(path: &Path, syntax: TextSyntax) -> Outcome<String> {
     let bytes = read(path)?;
     dxpack::decode_text(&bytes, syntax).map(Cow::into_owned).about_input(path, &bytes)
-}
-
-pub fn read_text(path: &Path) -> Outcome<String> {
-    read_text_as(path, TextSyntax::Assembly)
-}
-
-pub fn decode(path: &Path, bytes: &[u8]) -> Outcome<String> {
-    dxpack::decode_text(bytes, TextSyntax::Preprocessed).map(Cow::into_owned).about(path)
 }
 
 pub fn create_directory(path: &Path) -> Outcome {

@@ -12,6 +12,8 @@ mod assemble;
 mod atomic;
 mod batch;
 mod build;
+#[cfg(feature = "compile")]
+mod compile;
 mod completions;
 mod diff;
 mod disassemble;
@@ -41,6 +43,9 @@ use clap::{CommandFactory, Parser};
 #[derive(Parser)]
 #[command(name = "dxpack", version)]
 enum Command {
+    /// Compile WGSL, GLSL or SPIR-V to signed containers
+    #[cfg(feature = "compile")]
+    Compile(compile::Command),
     /// Validate bitcode or .ll text, and turn it into a signed container
     Build(build::Command),
     /// Describe the shader in bitcode or in a container
@@ -92,6 +97,8 @@ fn parse_arguments() -> Command {
 
 fn main() -> ExitCode {
     let outcome = match parse_arguments() {
+        #[cfg(feature = "compile")]
+        Command::Compile(command) => command.run(),
         Command::Build(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Lower(command) => command.run(),

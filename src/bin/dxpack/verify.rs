@@ -114,7 +114,7 @@ impl Command {
             cause: error.to_string(),
             failure: Failure::in_input(path, &bytes, &error),
         };
-        let input = dxpack::unwrap_container(&bytes).map_err(unreadable)?;
+        let input = files::as_container(&bytes).map_err(unreadable)?;
         let mut report = match Format::of(&input) {
             Format::Bitcode | Format::Other => check_code(&input).map_err(unreadable)?,
             _ => dxpack::verify(&input),
