@@ -3,8 +3,8 @@
 
 use naga::valid::{self, FunctionInfo};
 use naga::{
-    Binding, BuiltIn, Expression, Function, GlobalVariable, Handle, Interpolation, LocalVariable,
-    Module, ShaderStage, Span, Statement, TypeInner,
+    Binding, BuiltIn, Expression, Function, GlobalVariable, Handle, Interpolation, Module,
+    ShaderStage, Span, Statement, TypeInner,
 };
 
 use super::failure::{Failure, Result};
@@ -20,8 +20,16 @@ pub(super) struct Survey {
     pub(super) has_16_bit_types: bool,
     need: Need,
     written_globals: Vec<bool>,
-    /// For each function and then for the entry, by local variable.
-    written_locals: Vec<Vec<bool>>,
+    /// For each function, and then for the entry.
+    functions: Vec<FunctionFacts>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct FunctionFacts {
+    /// For each local variable, whether it is stored to or passed to a function.
+    pub(super) written_locals: Vec<bool>,
+    /// Whether it returns from inside a loop or a switch.
+    pub(super) has_nested_returns: bool,
 }
 
 /// The feature that needs the latest shader model, 6.`minor`.
@@ -52,7 +60,7 @@ impl Survey {
             has_16_bit_types: false,
             need: Need { minor: 0, feature: "DXIL", span: Span::UNDEFINED },
             written_globals: vec![false; module.global_variables.len()],
-            written_locals: vec![Vec::new(); count + 1],
+            functions: vec![FunctionFacts::default(); count + 1],
         };
         survey.interface(module, entry, entry_info, types);
 
@@ -104,13 +112,8 @@ impl Survey {
     }
 
     /// `function` is `None` for the entry.
-    pub(super) fn is_local_written(
-        &self,
-        function: Option<Handle<Function>>,
-        local: Handle<LocalVariable>,
-    ) -> bool {
-        let function = function.map_or(self.written_locals.len() - 1, Handle::index);
-        self.written_locals[function][local.index()]
+    pub(super) fn function_facts(&self, function: Option<Handle<Function>>) -> &FunctionFacts {
+        &self.functions[function.map_or(self.functions.len() - 1, Handle::index)]
     }
 
     fn require(&mut self, minor: u32, feature: &'static str, span: Span) {
@@ -167,7 +170,7 @@ impl Survey {
         }
     }
 
-    /// `slot` is the function's place in `written_locals`.
+    /// `slot` is the function's place in `functions`.
     fn function(
         &mut self,
         module: &Module,
@@ -187,22 +190,28 @@ impl Survey {
                 self.require(5, "a ray query", function.local_variables.get_span(handle));
             }
         }
-        self.written_locals[slot] = vec![false; function.local_variables.len()];
+        self.functions[slot].written_locals = vec![false; function.local_variables.len()];
         let size = function.expressions.len() + function.local_variables.len() + 1;
         let mut outline = Outline { size: size as u64, callees: Vec::new() };
-        let mut blocks = vec![&function.body];
-        while let Some(block) = blocks.pop() {
+        // Each block, with whether it is inside a loop or a switch.
+        let mut blocks = vec![(&function.body, false)];
+        while let Some((block, is_nested)) = blocks.pop() {
             outline.size += block.len() as u64;
             for (statement, &span) in block.span_iter() {
                 match *statement {
-                    Statement::Block(ref inner) => blocks.push(inner),
-                    Statement::If { ref accept, ref reject, .. } => blocks.extend([accept, reject]),
+                    Statement::Block(ref inner) => blocks.push((inner, is_nested)),
+                    Statement::If { ref accept, ref reject, .. } => {
+                        blocks.extend([(accept, is_nested), (reject, is_nested)]);
+                    }
                     Statement::Loop { ref body, ref continuing, .. } => {
-                        blocks.extend([body, continuing]);
+                        blocks.extend([(body, true), (continuing, true)]);
                     }
                     Statement::Switch { ref cases, .. } => {
                         outline.size += cases.len() as u64;
-                        blocks.extend(cases.iter().map(|case| &case.body));
+                        blocks.extend(cases.iter().map(|case| (&case.body, true)));
+                    }
+                    Statement::Return { .. } => {
+                        self.functions[slot].has_nested_returns |= is_nested
                     }
                     Statement::Store { pointer, .. } => self.mark_written(function, slot, pointer),
                     Statement::Call { function: callee, ref arguments, .. } => {
@@ -239,7 +248,7 @@ impl Survey {
                     pointer = base;
                 }
                 Expression::LocalVariable(local) => {
-                    return self.written_locals[slot][local.index()] = true;
+                    return self.functions[slot].written_locals[local.index()] = true;
                 }
                 Expression::GlobalVariable(global) => {
                     return self.written_globals[global.index()] = true;

@@ -201,12 +201,12 @@ fn subgroups_combine_their_lanes() {
 fn the_host_supplies_dynamic_offsets_immediates_and_workgroup_counts() {
     let text = format!(
         "{BUFFERS}
-         struct Inner {{ first: u32, list: array<u32, 3> }}
-         struct Immediates {{ lead: u32, inner: Inner }}
+         struct Inner {{ first: u32, second: u32 }}
+         struct Immediates {{ lead: u32, inner: Inner, list: vec4u }}
          var<immediate> immediates: Immediates;
          @compute @workgroup_size(1) fn main(@builtin(num_workgroups) groups: vec3u) {{
              dst[0] = src[1];
-             dst[1] = immediates.inner.list[immediates.lead];
+             dst[1] = immediates.inner.second + immediates.list[immediates.lead];
              dst[2] = groups.z;
          }}"
     );
@@ -223,7 +223,7 @@ fn the_host_supplies_dynamic_offsets_immediates_and_workgroup_counts() {
     }
     let container = Compiler::new(&options, &<_>::default()).compile(&module, &info).unwrap();
     let run = Run::new().words("t0", &[10, 11, 12, 13]).words("u1", &[0; 4]);
-    let run = run.words("b3", &[2, 20, 21, 22, 23, 0, 0, 0]).words("b4", &[7, 8, 9, 0]);
+    let run = run.words("b3", &[2, 10, 20, 0, 1, 2, 3, 4]).words("b4", &[7, 8, 9, 0]);
     let written = run.words("b5", &[8, 4, 0, 0]).dispatch(&container, [1, 1, 1]).unwrap();
     assert_eq!(written.words("u1"), [0, 13, 23, 9]);
 }

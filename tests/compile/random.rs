@@ -40,7 +40,7 @@ const BOOLEAN: &[&str] = &[
 ];
 #[rustfmt::skip]
 const VECTOR: &[&str] = &[
-    "vec3(U, U, #)", "(V + V)", "(V * U)", "V.zxy", "(V / V)", "select(V, V, V < V)", "select(V, V, B)",
+    "vec3(U, U, #)", "(V + V)", "(V * U)", "V.zxy", "(V / (V ^ s.v))", "select(V, V, V < V)", "select(V, V, B)",
 ];
 #[rustfmt::skip]
 const STATEMENTS: &[&str] = &[

@@ -8,6 +8,7 @@
 mod bits;
 mod constants;
 mod entry;
+mod exits;
 mod expression;
 mod external;
 mod globals;
@@ -26,6 +27,7 @@ use std::cell::Cell;
 use naga::valid::{self, FunctionInfo};
 use naga::{EntryPoint, Expression, Function, Module, TypeInner};
 
+use self::exits::Exits;
 use super::failure::{Failure, Result};
 use super::signature::Signatures;
 use super::survey::Survey;
@@ -82,6 +84,7 @@ struct Frame<'a> {
     info: &'a FunctionInfo,
     arguments: Vec<Operand>,
     locals: Vec<Operand>,
+    exits: Exits,
     /// The expressions that have been evaluated so far.
     results: Vec<Cell<Option<Operand>>>,
 }
@@ -89,7 +92,7 @@ struct Frame<'a> {
 impl<'a> Frame<'a> {
     fn new(function: &'a Function, info: &'a FunctionInfo, arguments: Vec<Operand>) -> Self {
         let results = vec![Cell::new(None); function.expressions.len()];
-        Self { function, info, arguments, locals: Vec::new(), results }
+        Self { function, info, arguments, locals: Vec::new(), exits: Exits::default(), results }
     }
 }
 

@@ -62,6 +62,7 @@ impl<'a> Translator<'a> {
                         self.f.break_if(self.value(condition)?);
                     }
                     self.f.end_loop();
+                    self.leave_construct();
                 }
                 Step::Cases { cases, is_fallen_into } => {
                     if is_fallen_into {
@@ -84,12 +85,16 @@ impl<'a> Translator<'a> {
         let (function, cx) = (self.frame.function, self.cx);
         let result = function.result.as_ref().map(|result| cx.types.data(result.ty));
         self.f.begin_inline(result.transpose()?);
+        let facts = cx.survey.function_facts(handle);
+        if facts.has_nested_returns {
+            self.prepare_nested_returns(function)?;
+        }
         for (local, variable) in function.local_variables.iter() {
             let operand = match cx.module.types[variable.ty].inner {
                 TypeInner::RayQuery { .. } => Ok(self.new_ray_query()),
                 _ => {
                     let initial = variable.init.map(|node| self.value(node)).transpose()?;
-                    self.variable(variable.ty, initial, cx.survey.is_local_written(handle, local))
+                    self.variable(variable.ty, initial, facts.written_locals[local.index()])
                 }
             };
             let span = function.local_variables.get_span(local);
@@ -111,11 +116,13 @@ impl<'a> Translator<'a> {
                 steps.push(Step::block(accept));
             }
             Statement::Loop { ref body, ref continuing, break_if } => {
+                self.enter_construct(true);
                 self.begin_loop();
                 let end = Step::EndLoop { break_if };
                 steps.extend([end, Step::block(continuing), Step::Continuing, Step::block(body)]);
             }
             Statement::Switch { selector, ref cases } => {
+                self.enter_construct(false);
                 self.f.begin_switch(self.converted(selector, ScalarType::U32)?);
                 self.begin_case(cases, steps);
             }
@@ -129,6 +136,10 @@ impl<'a> Translator<'a> {
                     self.begin_function(Some(function))?,
                 ]);
             }
+            Statement::Continue => self.continue_loop(),
+            Statement::Return { value } => {
+                self.return_with(value.map(|value| self.value(value)).transpose()?);
+            }
             _ => self.simple_statement(statement)?,
         }
         Ok(())
@@ -139,9 +150,7 @@ impl<'a> Translator<'a> {
         match *statement {
             Statement::Emit(ref nodes) => nodes.clone().try_for_each(|node| self.emit(node))?,
             Statement::Break => f.break_(),
-            Statement::Continue => f.continue_(),
-            Statement::Return { value: Some(value) } => f.ret([self.value(value)?]),
-            Statement::Return { value: None } => f.ret(()),
+
             Statement::Kill => f.discard(),
             Statement::ControlBarrier(memory) => self.barrier(memory, true),
             Statement::MemoryBarrier(memory) => self.barrier(memory, false),
@@ -189,12 +198,15 @@ impl<'a> Translator<'a> {
     }
 
     /// Opens the first of `cases`, or closes the switch if there is none.
-    fn begin_case(&self, cases: &'a [SwitchCase], steps: &mut Vec<Step<'a>>) {
+    fn begin_case(&mut self, cases: &'a [SwitchCase], steps: &mut Vec<Step<'a>>) {
         // naga spells `case 1, 2` as an empty case that falls through.
         let is_label = |case: &&SwitchCase| case.fall_through && case.body.is_empty();
         let count = (cases.iter().take_while(is_label).count() + 1).min(cases.len());
         let (labels, rest) = cases.split_at(count);
-        let Some(last) = labels.last() else { return self.f.end_switch() };
+        let Some(last) = labels.last() else {
+            self.f.end_switch();
+            return self.leave_construct();
+        };
         let values = Vec::from_iter(labels.iter().filter_map(|case| match case.value {
             SwitchValue::I32(value) => Some(i64::from(value.cast_unsigned())),
             SwitchValue::U32(value) => Some(value.into()),

@@ -25,7 +25,8 @@ var<workgroup> triangles: Triangles;
 var<workgroup> lines: Lines;
 
 @task @payload(payload) @workgroup_size(4)
-fn task(@builtin(local_invocation_index) index: u32, @builtin(workgroup_id) group: vec3u) -> @builtin(mesh_task_size) vec3u {
+fn task(@builtin(local_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) -> @builtin(mesh_task_size) vec3u {
+    let index = id.x;
     payload.offsets[index] = vec2(f32(index));
     if index == 0 {
         payload.tint = vec4(1, 1, 0, 1);
@@ -37,7 +38,8 @@ fn task(@builtin(local_invocation_index) index: u32, @builtin(workgroup_id) grou
 fn offset(index: u32) -> vec2f { return payload.offsets[index]; }
 
 @mesh(triangles) @payload(payload) @workgroup_size(4)
-fn triangle_mesh(@builtin(local_invocation_index) index: u32) {
+fn triangle_mesh(@builtin(local_invocation_id) id: vec3u) {
+    let index = id.x;
     triangles.vertex_count = 12;
     triangles.primitive_count = 4;
     for (var corner = 0u; corner < 3; corner++) {
