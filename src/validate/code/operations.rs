@@ -224,7 +224,7 @@ fn is_available(call: &Call<'_>) -> bool {
             format_args!("{op} needs shader model {first}, and this is {model}"),
         );
     } else if !stage.is_in(definition.stages) {
-        call.fault(Rule::SmOpcode, format_args!("{op} cannot run in a {stage} function"));
+        call.fault(Rule::SmOpcode, format_args!("{op} is not available to the stage {stage}"));
     } else {
         return true;
     }
