@@ -10,7 +10,7 @@ mod dependencies;
 mod front_end;
 mod payload;
 
-pub(crate) use code::{Barrier, CodeFacts, Needs, OPERATIONS, fill_usage, signature_of};
+pub(crate) use code::{Barrier, CodeFacts, Needs, fill_usage, signature_of};
 pub(crate) use declared::{Annotations, FieldLayout, Notes, Operand, StructLayout, element_type};
 pub(crate) use dependencies::{Strictness, dependencies};
 pub(crate) use front_end::has_flag;

@@ -39,7 +39,7 @@ pub(crate) use context::{Context, Findings, Place};
 
 use crate::analysis::{self, Analysis, Annotations, CodeFacts, Notes};
 use crate::info::ShaderModel;
-use crate::info::check::{Breach, Purpose};
+use crate::info::check::{Breach, Purpose, Subject};
 use crate::ir::Module;
 use crate::text::{Parsed, SourceMap};
 use crate::{Error, ErrorKind, ModuleInfo, Result};
@@ -63,10 +63,20 @@ pub(crate) struct Judgement {
     pub(crate) validation: Validation,
     /// The module's description, if parts can be generated from it.
     pub(crate) info: Option<ModuleInfo>,
-    /// Whether the description has stand-ins, so that generated parts may differ from DXC's.
-    pub(crate) is_approximate: bool,
+    pub(crate) fidelity: Fidelity,
     /// What Microsoft's validator accepts, but packing refuses.
     pub(crate) oddities: Vec<Error>,
+}
+
+/// How closely the parts that are generated from a description follow DXC's.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fidelity {
+    #[default]
+    Exact,
+    /// DXC copies dependency tables that do not fit the signatures word by word, garbling them.
+    ExceptDependencies,
+    /// The description has stand-ins, or values that no part was made to hold.
+    Approximate,
 }
 
 /// Validates bitcode. An error means that it is another kind of file, or past a limit.
@@ -146,7 +156,6 @@ pub(crate) fn judge(module: &Module, origin: Origin<'_>) -> Result<Judgement> {
     judgement.validation.faults = locator.locate(findings);
     judgement.validation.warnings.extend(preview_warning(&analysis.info));
     if is_sound && origin.is_packed {
-        judgement.is_approximate = !notes.flaws.is_empty();
         judgement.info =
             complete(analysis.info, &facts).map_err(|error| judgement.oddities.push(error)).ok();
     }
@@ -165,6 +174,11 @@ fn read_metadata(
         false => Analysis::for_validation(module, &notes),
     };
     let notes = notes.into_inner();
+    if !notes.flaws.is_empty() {
+        judgement.fidelity = Fidelity::Approximate;
+    } else if notes.has_stale_dependencies {
+        judgement.fidelity = Fidelity::ExceptDependencies;
+    }
     for flaw in &notes.flaws {
         match flaw.rule {
             Some(rule) => findings.fault(rule, flaw.node, flaw.error.message()),
@@ -188,6 +202,9 @@ fn check_description(cx: &Context<'_>, judgement: &mut Judgement) -> bool {
             None => judgement.oddities.push(subject.introduce(cx.info, error)),
         }
         is_sound &= rule.is_none();
+        if subject != Subject::Module {
+            judgement.fidelity = Fidelity::Approximate;
+        }
     }
     is_sound
 }

@@ -22,7 +22,10 @@ pub(super) fn check(cx: &Context<'_>, facts: &CodeFacts<'_>) -> Result<()> {
 }
 
 fn check_flags(cx: &Context<'_>, facts: &CodeFacts<'_>) {
-    let (declared, needed) = (cx.info.flags, facts.shader_flags(cx.info));
+    let (declared, mut needed) = (cx.info.flags, facts.shader_flags(cx.info));
+    if facts.needs_no_alias_flag(cx.info) {
+        needed |= ShaderFlags::RESOURCES_MAY_NOT_ALIAS;
+    }
     let mut unchecked = ShaderFlags::ROVS;
     // Older validators set this for subobjects, which have since left the bitcode.
     if cx.info.validator().spreads_subobject_tier() {

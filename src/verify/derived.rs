@@ -5,7 +5,7 @@ use super::{Fault, FaultKind, Report, damaged, structure};
 use crate::describe::{Contents, compare_parts};
 use crate::info::{ShaderStage, stages};
 use crate::parts::{Psv, Signature};
-use crate::validate::Rule;
+use crate::validate::{Fidelity, Rule};
 use crate::{Container, Difference, ModuleInfo, PartName, Remedy, Result, generate};
 
 /// The parts that the generator makes for one kind of shader or another.
@@ -14,15 +14,14 @@ pub(super) const NAMES: [PartName; 6] = {
     [P::SFI0, P::ISG1, P::OSG1, P::PSG1, P::PSV0, P::RDAT]
 };
 
-/// If the description `is_approximate`, a part that differs may still be DXC's, so it only warns.
 pub(super) fn check(
     container: &Container<'_>,
     info: &ModuleInfo,
-    is_approximate: bool,
+    fidelity: Fidelity,
     report: &mut Report,
 ) {
     match generate::derived_parts(info) {
-        Ok(expected) => Comparison { container, info, is_approximate, report }.all_parts(&expected),
+        Ok(expected) => Comparison { container, info, fidelity, report }.all_parts(&expected),
         Err(error) => {
             let fault =
                 Fault::from_error(FaultKind::Bitcode, &error, "correct the shader's metadata");
@@ -45,7 +44,7 @@ pub(super) fn mismatch(difference: Difference) -> Fault {
 struct Comparison<'a> {
     container: &'a Container<'a>,
     info: &'a ModuleInfo,
-    is_approximate: bool,
+    fidelity: Fidelity,
     report: &'a mut Report,
 }
 
@@ -114,11 +113,19 @@ impl Comparison<'_> {
         self.report.fail([fault.in_part(name).with_rule(rule).with_remedy(Remedy::RemovePart)]);
     }
 
+    /// Where the generated part may not be DXC's, a difference from it only warns.
     fn differ(&mut self, rule: Rule, faults: impl IntoIterator<Item = Fault>) {
-        let faults = faults.into_iter().map(|fault| fault.with_rule(rule));
-        match self.is_approximate {
-            true => self.report.warn(faults),
-            false => self.report.fail(faults),
+        for fault in faults {
+            let is_dependency = fault.field.as_ref().is_some_and(|field| field.starts_with("dependencies"));
+            let is_certain = match self.fidelity {
+                Fidelity::Exact => true,
+                Fidelity::ExceptDependencies => !is_dependency,
+                Fidelity::Approximate => false,
+            };
+            match is_certain {
+                true => self.report.fail([fault.with_rule(rule)]),
+                false => self.report.warn([fault.with_rule(rule)]),
+            }
         }
     }
 

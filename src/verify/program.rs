@@ -19,7 +19,7 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) -> Result<Op
         _ => None,
     };
     let origin = Origin { is_packed: true, debug: debug.as_ref(), lines: None };
-    let Judgement { validation, info, is_approximate, oddities } =
+    let Judgement { validation, info, fidelity, oddities } =
         validate::judge(&module, origin)?;
     drop((module, debug));
     report.fail(validation.faults.into_iter().map(Fault::from));
@@ -41,7 +41,7 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) -> Result<Op
     for name in [PartName::DXIL, PartName::ILDB] {
         check_header(container, name, &info, report);
     }
-    derived::check(container, &info, is_approximate, report);
+    derived::check(container, &info, fidelity, report);
     Ok(Some(info))
 }
 

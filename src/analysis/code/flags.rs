@@ -24,7 +24,7 @@ const OPTIONS: Flags = Flags::DISABLE_OPTIMIZATIONS
     .union(Flags::NATIVE_LOW_PRECISION);
 
 /// In the flags of a function, this stands for "uses a UAV" until the module's are made.
-const USES_UAV: Flags = Flags::RESOURCES_MAY_NOT_ALIAS;
+pub(super) const USES_UAV: Flags = Flags::RESOURCES_MAY_NOT_ALIAS;
 
 const SMALL_UAV_COUNT: u64 = 8;
 
@@ -62,10 +62,14 @@ pub(super) fn of_module(of_code: Flags, info: &ModuleInfo) -> Flags {
     add(Flags::RAYTRACING_TIER_1_1, for_subobjects && validator.spreads_subobject_tier());
 
     let may_alias = !info.flags.contains(Flags::RESOURCES_MAY_NOT_ALIAS);
-    if may_alias || info.dxil_version < DxilVersion::new(1, 7) {
+    if may_alias || !has_alias_flag(info) {
         flags -= Flags::RESOURCES_MAY_NOT_ALIAS;
     }
     flags
+}
+
+pub(super) fn has_alias_flag(info: &ModuleInfo) -> bool {
+    info.dxil_version >= DxilVersion::new(1, 7)
 }
 
 fn flag_if(flag: Flags, holds: bool) -> Flags {

@@ -25,7 +25,6 @@ pub(crate) use barrier::Barrier;
 use flags::Scan;
 use graph::{Call, CallGraph};
 use handles::Handles;
-pub(crate) use operations::OPERATIONS;
 pub(crate) use usage::{fill_usage, signature_of};
 
 /// What running some code asks for.
@@ -97,6 +96,13 @@ impl<'m> CodeFacts<'m> {
     pub(crate) fn shader_flags(&self, info: &ModuleInfo) -> ShaderFlags {
         let of_code = self.needs.iter().fold(ShaderFlags::empty(), |all, needs| all | needs.flags);
         flags::of_module(of_code, info)
+    }
+
+    /// Whether a module that declares no flags at all must still promise that its resources do not
+    /// alias. DXC takes the lack of that flag for a choice only beside some other flag.
+    pub(crate) fn needs_no_alias_flag(&self, info: &ModuleInfo) -> bool {
+        let uses_uav = |needs: &Needs| needs.flags.contains(flags::USES_UAV);
+        info.flags.is_empty() && flags::has_alias_flag(info) && self.needs.iter().any(uses_uav)
     }
 
     /// Marks the UAVs that 64-bit atomics are used on.

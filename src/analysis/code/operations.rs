@@ -2,17 +2,10 @@
 
 use super::Needs;
 use super::barrier::Barrier;
-use crate::code::Coded;
 use crate::dxop::{DxOp, Traits};
 use crate::info::{ModuleInfo, Rule, ShaderFlags, ShaderModel, StageMask, stages};
 use crate::ir::{DxCall, Module, Type};
 
-/// For the builder, until it reads the table itself.
-pub(crate) static OPERATIONS: std::sync::LazyLock<Vec<(DxOp, DxOp, u32, StageMask)>> =
-    std::sync::LazyLock::new(|| {
-        let row = |op: DxOp| (op, op, first_model(op).minor(), op.definition().stages);
-        DxOp::TABLE.iter().map(|&(op, ..)| row(op)).collect()
-    });
 
 fn first_model(op: DxOp) -> ShaderModel {
     let definition = op.definition();

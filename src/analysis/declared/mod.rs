@@ -48,7 +48,7 @@ pub(super) fn analyze(source: Source<'_>) -> Result<Analysis> {
     }
     let info = &mut analysis.info;
     if let (false, [entry]) = (info.is_library(), info.entries.as_mut_slice()) {
-        let decode = |node| signature::dependencies(node, entry.stage, info.flags);
+        let decode = |node| signature::dependencies(node, entry, info.flags);
         entry.dependencies = source.decode_named(names::VIEW_ID_STATE, decode)?.flatten();
     }
     Ok(analysis)

@@ -6,9 +6,10 @@ use crate::info::check::Rule;
 use crate::info::names::ElementTag;
 use crate::info::{
     self, ComponentMask, ComponentType, Dependencies, DependencyTable, Entry, Interpolation,
-    Location, ModuleInfo, ScalarSet, SemanticKind, ShaderFlags, ShaderStage, SignatureElement,
+    Location, ModuleInfo, ScalarSet, SemanticKind, ShaderFlags, SignatureElement,
     SignatureKind, TableShape,
 };
+use crate::ir::FastSet;
 use crate::wire::{index, narrow};
 use crate::{Error, Result};
 
@@ -78,6 +79,9 @@ fn element(node: Operand<'_>, rule_for_indices: Option<Rule>) -> Result<Signatur
     if rows != count {
         let message = format!("{element} has {rows} rows but {count} semantic indices");
         node.refuse(rule_for_indices, Error::invalid(message))?;
+        if rows < count && FastSet::from_iter(&element.indices).len() < index(count) {
+            node.fault(Rule::MetaNoSemanticOverlap, format_args!("{element} repeats an index"));
+        }
         invent_indices(&mut element, rows.min(TOO_MANY_ROWS));
     }
     properties
@@ -116,29 +120,34 @@ fn set_property(element: &mut SignatureElement, tag: u32, value: Operand<'_>) ->
 /// that table's ViewID mask and rows.
 pub(super) fn dependencies(
     node: Operand<'_>,
-    stage: ShaderStage,
+    entry: &Entry,
     flags: ShaderFlags,
 ) -> Result<Option<Dependencies>> {
     let words: Vec<u32> = node.array("the state")?;
     if words.iter().all(|&word| word == 0) {
         return Ok(None);
     }
-    match tables(State(&words), stage, flags) {
+    match tables(node, State(&words), entry, flags) {
         Ok(dependencies) => Ok(Some(dependencies)),
         Err(error) => node.refuse(None, error).map(|()| None),
     }
 }
 
-fn tables(mut state: State<'_>, stage: ShaderStage, flags: ShaderFlags) -> Result<Dependencies> {
+fn tables(node: Operand<'_>, mut state: State<'_>, entry: &Entry, flags: ShaderFlags) -> Result<Dependencies> {
     let mut dependencies = Dependencies::default();
     let inputs = state.count()?;
     let mut last_outputs = 0;
-    for shape in TableShape::of(stage) {
+    for shape in TableShape::of(entry.stage) {
         let (inputs, outputs) = match shape.from {
             SignatureKind::Input => (inputs, state.count()?),
             _ => (state.count()?, last_outputs),
         };
         last_outputs = outputs;
+        node.note(|notes, _| {
+            let registers = |scalars: [u32; 2]| scalars.map(|scalars| scalars.div_ceil(4));
+            let actual = [shape.input_scalars(entry), shape.output_scalars(entry)];
+            notes.has_stale_dependencies |= registers([inputs, outputs]) != registers(actual);
+        });
         let has_mask = shape.has_view_id() && flags.contains(ShaderFlags::VIEW_ID);
         let mut table = DependencyTable {
             view_id: state.set(if has_mask { outputs } else { 0 })?,

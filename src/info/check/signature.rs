@@ -4,7 +4,7 @@ use super::{Audit, Purpose, Rule, Subject};
 use crate::Error;
 use crate::info::{
     ComponentMask, Entry, Interpretation, Location, ModuleInfo, ShaderFlags, ShaderStage,
-    SignatureElement, SignatureKind, SignaturePoint, TableShape,
+    SignatureElement, SignatureKind, SignaturePoint, StageMask, TableShape,
 };
 use crate::wire::{index, narrow};
 
@@ -51,7 +51,9 @@ fn check_element(
     if role.is_none() || (is_misplaced && audit.purpose == Purpose::Validation) {
         let SignaturePoint { stage, kind } = point;
         let message = format!("the semantic is not available as a {stage} shader's {kind}");
-        audit.report(Rule::SmSemantic, Error::invalid(message));
+        // A ray-tracing shader is refused for having a signature at all.
+        let rule = (!stage.is_in(StageMask::RAY)).then_some(Rule::SmSemantic);
+        audit.report(rule, Error::invalid(message));
     }
     audit.within(None, "the usage mask", element.usage.bits().into(), 0..=0xF);
     audit.within(
