@@ -3,6 +3,7 @@
 use super::{Context, Place, Rule};
 use crate::info::{DxilVersion, ShaderModel, ShaderStage, ValidatorVersion, names};
 use crate::ir::Module;
+use crate::root_signature::RootSignature;
 
 const TRIPLE: &str = "dxil-ms-dx";
 
@@ -41,6 +42,21 @@ pub(super) fn check(cx: &Context<'_>, is_packed: bool) {
     }
     check_shader_model(cx);
     check_versions(cx);
+    if !is_packed {
+        check_root_signature(cx);
+    }
+}
+
+/// Once packed it is the RTS0 part, which `verify` checks.
+fn check_root_signature(cx: &Context<'_>) {
+    let stored = &cx.info.root_signature;
+    if !stored.is_empty()
+        && let Err(error) =
+            RootSignature::parse(stored).and_then(|parsed| parsed.check_against(cx.info))
+    {
+        let place = node_of(cx.module, names::ROOT_SIGNATURE);
+        cx.fault(Rule::ContainerRootSignatureIncompatible, place, error.message());
+    }
 }
 
 fn node_of(module: &Module, name: &str) -> Place {

@@ -116,7 +116,8 @@ impl Comparison<'_> {
     /// Where the generated part may not be DXC's, a difference from it only warns.
     fn differ(&mut self, rule: Rule, faults: impl IntoIterator<Item = Fault>) {
         for fault in faults {
-            let is_dependency = fault.field.as_ref().is_some_and(|field| field.starts_with("dependencies"));
+            let is_dependency =
+                fault.field.as_ref().is_some_and(|field| field.starts_with("dependencies"));
             let is_certain = match self.fidelity {
                 Fidelity::Exact => true,
                 Fidelity::ExceptDependencies => !is_dependency,

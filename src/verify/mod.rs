@@ -21,8 +21,10 @@ pub use pipeline::verify_pipeline;
 pub use report::{Fault, FaultKind, Report};
 
 use crate::describe::Contents;
+use crate::parts::ShaderHash;
 use crate::root_signature::ShaderBinding;
 use crate::validate::Rule;
+use crate::wire::{Reader, index};
 use crate::{Container, Error, ModuleInfo, PartName, Remedy, Result, unwrap_container};
 use report::{REBUILD, RECOMPILE};
 
@@ -82,7 +84,11 @@ fn check_decoding(container: &Container<'_>, report: &mut Report) {
     for name in structure::distinct_names(container) {
         let was_compared = report.checked_against_bitcode && derived::NAMES.contains(&name);
         let Some(data) = container.part(name).filter(|_| !was_compared) else { continue };
-        let Err(error) = Contents::decode(name, data, container.stage()) else { continue };
+        let decoded = Contents::decode(name, data, container.stage());
+        let Err(error) = decoded.and_then(|_| if is_dxil { check_end(name, data) } else { Ok(()) })
+        else {
+            continue;
+        };
         match name {
             // Only tools read these.
             P::STAT | P::RDEF | P::ILDN | P::PRIV if is_dxil => {
@@ -90,6 +96,28 @@ fn check_decoding(container: &Container<'_>, report: &mut Report) {
             }
             _ => report.fail([damaged(container, name, &error)]),
         }
+    }
+}
+
+/// Decoding passes over what follows a part's contents, but in two parts the validator does not.
+fn check_end(name: PartName, data: &[u8]) -> Result<()> {
+    const VERSION_HEADER_BYTES: usize = 16;
+    let end = match name {
+        PartName::HASH => ShaderHash::parse(data)?.to_bytes()?.len(),
+        PartName::VERS => {
+            // The header ends with the size of the text.
+            let text_size: u32 =
+                Reader::at(data, VERSION_HEADER_BYTES - 4).record("the text's size")?;
+            VERSION_HEADER_BYTES.saturating_add(index(text_size))
+        }
+        _ => return Ok(()),
+    };
+    match data.get(end..) {
+        Some(padding) if padding == &[0; 3][..end.wrapping_neg() % 4] => Ok(()),
+        _ => Err(Error::malformed(format!(
+            "its contents end at byte {end}, but it has {}",
+            data.len()
+        ))),
     }
 }
 

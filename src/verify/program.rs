@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::report::{REBUILD, RECOMPILE};
 use super::{Fault, FaultKind, Report, damaged, derived};
 use crate::describe::compare_fields;
+use crate::info::{Subobject, SubobjectKind};
 use crate::ir::Module;
 use crate::parts::{Program, RuntimeData};
 use crate::validate::{self, Judgement, Origin, Rule};
@@ -19,8 +20,7 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) -> Result<Op
         _ => None,
     };
     let origin = Origin { is_packed: true, debug: debug.as_ref(), lines: None };
-    let Judgement { validation, info, fidelity, oddities } =
-        validate::judge(&module, origin)?;
+    let Judgement { validation, info, fidelity, oddities } = validate::judge(&module, origin)?;
     drop((module, debug));
     report.fail(validation.faults.into_iter().map(Fault::from));
     report.warn(validation.warnings.into_iter().map(Fault::from));
@@ -37,6 +37,13 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) -> Result<Op
         && info.subobjects.is_empty()
     {
         info.subobjects = RuntimeData::parse_subobjects(part).unwrap_or_default();
+    }
+    for Subobject { name, kind, .. } in &info.subobjects {
+        if let SubobjectKind::Unknown { kind, .. } = kind {
+            let message = format!("the subobject {name:?} is of kind {kind}, which is unknown");
+            let fault = Fault::new(FaultKind::DamagedPart, message, RECOMPILE);
+            report.fail([fault.in_part(PartName::RDAT).with_rule(Rule::ContainerPartMatches)]);
+        }
     }
     for name in [PartName::DXIL, PartName::ILDB] {
         check_header(container, name, &info, report);

@@ -1,9 +1,78 @@
 //! Containers that are damaged, or come from other producers.
 
 use dxpack::validate::Rule;
-use dxpack::{Fault, verify};
+use dxpack::{Fault, PartName, verify};
 
 use crate::common::*;
+
+/// A container that breaks each rule on parts.
+fn with_bad_parts() -> Vec<(Rule, Vec<u8>)> {
+    let (shader, library) = (golden("vs_rootsig_embedded"), golden("lib_subobjects"));
+    let edited = |container: &[u8], name, edit: &dyn Fn(&mut Vec<u8>)| {
+        let mut data = parse(container).part(name).unwrap().to_vec();
+        edit(&mut data);
+        with_part(container, name, &data)
+    };
+    let position = |data: &[u8], piece: &[u8]| {
+        data.windows(piece.len()).position(|window| window == piece).unwrap()
+    };
+    let mut repeated = shader.clone();
+    let hash = position(&shader, b"HASH");
+    repeated[hash..][..4].copy_from_slice(b"SFI0");
+    // The entry's name, which ends PSV0's first record, becomes the empty string.
+    let forget_name = |psv: &mut Vec<u8>| psv[52] = 0;
+    let no_bindings = dxpack::root_signature::RootSignature::default().to_bytes().unwrap();
+    vec![
+        (Rule::ContainerPartMatches, edited(&shader, PartName::SFI0, &|features| features[0] ^= 1)),
+        (Rule::ContainerPartRepeated, repeated),
+        (
+            Rule::ContainerPartMissing,
+            parse(&shader).edit().without(&[PartName::ISG1]).finish().unwrap(),
+        ),
+        (Rule::ContainerPartInvalid, with_part(&shader, PartName::new(*b"MINE"), b"data")),
+        (Rule::ContainerPartInvalid, edited(&shader, PartName::HASH, &|hash| hash.extend([0; 4]))),
+        (
+            Rule::ContainerPartInvalid,
+            edited(&library, PartName::VERS, &|version| version.extend([0; 4])),
+        ),
+        (
+            Rule::ContainerRootSignatureIncompatible,
+            with_part(&shader, PartName::RTS0, &no_bindings),
+        ),
+        (Rule::ContainerContentMatches, edited(&shader, PartName::PSV0, &|psv| psv[20] ^= 1)),
+        (Rule::ContainerContentInvalid, edited(&shader, PartName::PSV0, &|psv| psv.truncate(60))),
+        (Rule::ContainerUnusedItemInTable, edited(&shader, PartName::PSV0, &forget_name)),
+        (Rule::SmProgramVersion, edited(&shader, PartName::DXIL, &|program| program[0] += 1)),
+    ]
+}
+
+#[test]
+fn each_rule_on_parts_is_raised() {
+    for (rule, container) in with_bad_parts() {
+        let validation = dxpack::validate(&container).unwrap();
+        assert!(validation.faults.iter().any(|fault| fault.rule == rule), "{rule}: {validation}");
+    }
+}
+
+#[test]
+fn validation_ignores_the_digest_and_needs_a_program() {
+    let unsigned = parse(&golden("vs_empty")).signed(dxpack::DigestKind::None);
+    assert!(dxpack::validate(&unsigned).unwrap().passed());
+    assert_refused(dxpack::validate(&read("root_signature/rootsig_tables.dxil")), "no DXIL part");
+    assert_refused(dxpack::validate(b"float4 main() : SV_Target;"), "HLSL");
+}
+
+mod dxc {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs dxv"]
+    fn dxv_refuses_each_bad_part() {
+        for (rule, container) in with_bad_parts() {
+            assert!(tool::dxv(&container).is_err(), "{rule}");
+        }
+    }
+}
 
 #[track_caller]
 fn only_warning(bytes: &[u8]) -> Fault {

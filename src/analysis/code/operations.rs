@@ -6,7 +6,6 @@ use crate::dxop::{DxOp, Traits};
 use crate::info::{ModuleInfo, Rule, ShaderFlags, ShaderModel, StageMask, stages};
 use crate::ir::{DxCall, Module, Type};
 
-
 fn first_model(op: DxOp) -> ShaderModel {
     let definition = op.definition();
     if definition.is_linked_to_any_model { ShaderModel::OLDEST } else { definition.model }

@@ -6,8 +6,8 @@ use crate::info::check::Rule;
 use crate::info::names::ElementTag;
 use crate::info::{
     self, ComponentMask, ComponentType, Dependencies, DependencyTable, Entry, Interpolation,
-    Location, ModuleInfo, ScalarSet, SemanticKind, ShaderFlags, SignatureElement,
-    SignatureKind, TableShape,
+    Location, ModuleInfo, ScalarSet, SemanticKind, ShaderFlags, SignatureElement, SignatureKind,
+    TableShape,
 };
 use crate::ir::FastSet;
 use crate::wire::{index, narrow};
@@ -133,7 +133,12 @@ pub(super) fn dependencies(
     }
 }
 
-fn tables(node: Operand<'_>, mut state: State<'_>, entry: &Entry, flags: ShaderFlags) -> Result<Dependencies> {
+fn tables(
+    node: Operand<'_>,
+    mut state: State<'_>,
+    entry: &Entry,
+    flags: ShaderFlags,
+) -> Result<Dependencies> {
     let mut dependencies = Dependencies::default();
     let inputs = state.count()?;
     let mut last_outputs = 0;

@@ -210,4 +210,4 @@ define void @main() {
 !2 = !{!"lib", i32 6, i32 3}
 !dx.entryPoints = !{!3, !4}
 !3 = !{null, !"", null, null, null}
-!4 = !{void ()* @main, !"main", !{!{!{i32 0, !"A", i8 9, i8 0, !{i32 0}, i8 2, i32 1, i8 1, i32 0, i8 0, null}}, null, null}, null, !{i32 8, i32 7}} ; error: Sm.Semantic Sm.RayShaderSignatures
+!4 = !{void ()* @main, !"main", !{!{!{i32 0, !"A", i8 9, i8 0, !{i32 0}, i8 2, i32 1, i8 1, i32 0, i8 0, null}}, null, null}, null, !{i32 8, i32 7}} ; error: Sm.RayShaderSignatures

@@ -47,7 +47,7 @@ rules! {
     MetaNoSemanticOverlap: "No two rows of a signature have the same semantic and index."
         => "give one of them another name or index";
     MetaSemaKindMatchesName: "An element's system value is the one that its name spells."
-        => "make the name and the kind agree";
+        => never "the validator replaces the name by the kind's before it compares them";
     MetaDuplicateSysValue: "A signature lists each system value once."
         => "remove one of the elements";
     MetaSemanticIndexMax: "A system value's index is 0, up to 1 for barycentrics, 7 for targets."

@@ -1,0 +1,11 @@
+//! The validator through bitcode: valid code is still valid in the container that is built of it.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(validation) = dxpack::validate(bytes) else { return };
+    validation.to_string();
+    if let Ok(container) = dxpack::build(bytes) {
+        let report = dxpack::verify(&container);
+        assert!(report.passed() || !validation.passed(), "{report}");
+    }
+});
