@@ -28,6 +28,8 @@ pub enum FileKind {
     Hlsl,
     /// WGSL or GLSL source.
     WgslOrGlsl,
+    /// Text that was captured from a terminal with its colour codes.
+    ColouredText,
     /// Any other text.
     Text,
     /// Any other bytes.
@@ -57,8 +59,14 @@ impl FileKind {
             let mut lines = text.split(['\n', '\r']).map(str::trim_start);
             lines.any(|line| words.iter().any(|word| line.starts_with(word)))
         };
-        let is_binary = |character: char| character.is_control() && !character.is_whitespace();
-        if text.is_empty() || text.trim_end_matches(DOS_END_OF_FILE).contains(is_binary) {
+        let is_binary = |character: char| {
+            character.is_control() && !character.is_whitespace() && character != MANGLED_NAME_MARK
+        };
+        if text.contains("\x1B[") && !text.replace('\x1B', "").contains(is_binary) {
+            Self::ColouredText
+        } else if text.trim_matches([MANGLED_NAME_MARK, DOS_END_OF_FILE]).is_empty()
+            || text.trim_end_matches(DOS_END_OF_FILE).contains(is_binary)
+        {
             Self::Unknown
         } else if is_c_header(&text) {
             Self::CHeader
@@ -95,6 +103,9 @@ impl FileKind {
                 ("HLSL source", "dxpack does not compile HLSL: compile it with DXC first", None)
             }
             Self::WgslOrGlsl => ("WGSL or GLSL source", "compile it to DXIL", Some(Compile)),
+            Self::ColouredText => {
+                ("text with a terminal's colour codes", "save it again without colours", None)
+            }
             Self::Text => ("a text file", "give the compiled shader, not its source", None),
             Self::Unknown => (
                 "a file of an unknown kind",
@@ -107,6 +118,8 @@ impl FileKind {
     }
 }
 
+/// LLVM starts a mangled name with this, and DXC's listings copy it into their comments.
+const MANGLED_NAME_MARK: char = '\x01';
 const DOS_END_OF_FILE: char = '\x1A';
 
 /// What lines of LLVM IR start with, and those of no shading language.

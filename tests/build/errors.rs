@@ -28,10 +28,11 @@ fn other_kinds_of_file_are_named_with_what_to_do() {
     let hlsl = "float4 main() : SV_Target { return 0; }\r\n";
     let utf16: Vec<u8> =
         format!("\u{FEFF}{hlsl}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let files: [(&[u8], &[&str]); 7] = [
+    let files: [(&[u8], &[&str]); 8] = [
         (b"", &["an empty file"]),
         (hlsl.as_bytes(), &["HLSL source", "DXC"]),
         (&utf16, &["HLSL source"]),
+        (b"\x1B[1mdefine\x1B[0m void @main()", &["colour codes"]),
         (b"@compute fn main() {}", &["WGSL or GLSL source", "compile it"]),
         (&[3, 2, 0x23, 7, 0, 0, 1, 0], &["SPIR-V", "DXIL"]),
         (&golden.bytes, &["already a shader container", "extract"]),

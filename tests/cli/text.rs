@@ -14,7 +14,7 @@ fn text_gives_what_its_bitcode_gives() {
     let text = String::from_utf8(text).unwrap();
     let windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
     let utf16 = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
-    let commented = [b"; caf\xE9\n", text.as_bytes()].concat();
+    let commented = [b"; caf\xE9 \x01?main@@YAXXZ\n", text.as_bytes()].concat();
     let folder = Folder::with(&[("a.bc", &code)]);
     let built = folder.output("build a.bc -o -");
     for file in [text.as_bytes(), windows.as_bytes(), &utf16, &commented] {
