@@ -131,10 +131,12 @@ fn parse<'de, S: DeserializeSeed<'de>>(seed: S, text: &'de str) -> Result<S::Val
     parsed.and_then(|value| json.end().map(|()| value)).map_err(|error| {
         // The root is spelled `.`, and a key that could not be read `?`.
         let path = track.path().to_string();
-        let help = error.is_syntax().then_some(
-            "JSON has no comments, trailing commas, NaN or infinity, and no text around it",
-        );
-        let error = help.into_iter().fold(Error::invalid(error.to_string()), Error::with_help);
+        let message = error.to_string();
+        let is_vague =
+            ["expected value", "key must be"].iter().any(|start| message.starts_with(start));
+        let help =
+            is_vague.then_some("JSON has no comments, NaN or infinity, and no text around it");
+        let error = help.into_iter().fold(Error::invalid(message), Error::with_help);
         match path.trim_end_matches(['.', '?']) {
             "" => error,
             path => error.within(path),

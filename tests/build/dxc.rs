@@ -16,7 +16,7 @@ fn lowered_front_end_modules_are_valid() {
 #[test]
 #[ignore = "needs DXC's dxv"]
 fn dxil_with_its_metadata_written_anew_is_valid() {
-    for golden in Golden::starting_with("").iter().filter(|it| it.name.contains(".v1_9")) {
+    for golden in Golden::starting_with("").iter().filter(|golden| golden.name.contains(".v1_9")) {
         let lowered = dxpack::lower(&golden.bitcode, None).unwrap();
         assert_eq!(dxv(&dxpack::build(&lowered).unwrap()), Ok(()), "{}", golden.name);
     }

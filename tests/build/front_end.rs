@@ -23,7 +23,9 @@ pub fn file(name: &str, extension: &str) -> Vec<u8> {
 
 #[test]
 fn the_analysis_starts_with_llvm_s_text_in_both_encodings() {
-    for name in BUILT_BY_DXC.into_iter().chain(FAULTY.map(|it| it.0)).chain(["skip_validation"]) {
+    for name in
+        BUILT_BY_DXC.into_iter().chain(FAULTY.map(|(name, _)| name)).chain(["skip_validation"])
+    {
         let wanted = String::from_utf8(file(name, "analysis.txt")).unwrap();
         for extension in ["bc", "llvm22.bc"] {
             let found = dxpack::analyze(&file(name, extension)).unwrap().to_string();
@@ -105,6 +107,7 @@ fn a_library_s_entries_are_led_by_an_empty_one() {
         Node::Tuple(fields) => fields[0].clone(),
         other => panic!("{other:?}"),
     });
-    let [first, second] = ["first", "second"].map(|it| Node::Symbol(Symbol::Function(it.into())));
+    let [first, second] =
+        ["first", "second"].map(|name| Node::Symbol(Symbol::Function(name.into())));
     assert_eq!(functions.collect::<Vec<_>>(), [Node::Null, first, second]);
 }

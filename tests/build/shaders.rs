@@ -70,7 +70,8 @@ fn each_kind_of_digest_is_recognised_and_changes_nothing_else() {
 fn flags_computed_from_the_code_are_those_that_dxc_declared() {
     for golden in Golden::starting_with("") {
         let lowered = dxpack::lower(&golden.bitcode, None).unwrap();
-        let [found, wanted] = [&lowered, &golden.bitcode].map(|it| dxpack::analyze(it).unwrap());
+        let [found, wanted] =
+            [&lowered, &golden.bitcode].map(|code| dxpack::analyze(code).unwrap());
         assert_eq!(found.flags, wanted.flags, "{}", golden.name);
         assert_eq!(found, wanted, "{}", golden.name);
     }

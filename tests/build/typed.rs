@@ -102,13 +102,17 @@ fn geometry() {
         .with_input(element("SV_CullDistance", F32, 1))
         .with_input(element("SV_InstanceID", U32, 1))
         .with_dependencies(dependencies(
-            &[0, 1, 2, 3, 4, 5, 8].map(|it: u8| (it.into(), it.into())),
+            &[0, 1, 2, 3, 4, 5, 8].map(|scalar: u8| (scalar.into(), scalar.into())),
             &[],
         ));
     let added =
         ["SV_RenderTargetArrayIndex", "SV_ViewportArrayIndex", "SV_PrimitiveID", "SV_IsFrontFace"];
-    entry.outputs =
-        entry.inputs.iter().cloned().chain(added.map(|it| element(it, U32, 1))).collect();
+    entry.outputs = entry
+        .inputs
+        .iter()
+        .cloned()
+        .chain(added.map(|semantic| element(semantic, U32, 1)))
+        .collect();
     assert_describes("gs_triangle_instanced", shader(0, entry));
 }
 

@@ -95,10 +95,10 @@ fn output_does_not_depend_on_the_number_of_jobs() {
     }
     let [one, many] = [1, 8].map(|jobs| {
         let commands = ["build in --out-dir out", "verify out in/0.bc"];
-        let outputs =
-            commands.map(|it| folder.command(&format!("{it} -j {jobs}")).output().unwrap());
+        let outputs = commands
+            .map(|command| folder.command(&format!("{command} -j {jobs}")).output().unwrap());
         let files: Vec<_> =
-            folder.list("out").iter().map(|it| folder.read(&format!("out/{it}"))).collect();
+            folder.list("out").iter().map(|name| folder.read(&format!("out/{name}"))).collect();
         fs::remove_dir_all(folder.path("out")).unwrap();
         (outputs, files)
     });

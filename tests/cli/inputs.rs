@@ -57,6 +57,8 @@ fn a_c_header_reads_as_its_container() {
         let output = |name| folder.output(&command.replace("FILE", name));
         assert_eq!(output("tint.h"), output("tint.dxil"), "{command}");
     }
+    folder.output("sign tint.h --out-dir out");
+    assert_eq!(folder.read("out/tint.dxil"), container);
     assert_eq!(folder.output("verify tint.h"), b"tint.h: ok (retail digest)\n");
 }
 

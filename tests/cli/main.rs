@@ -54,7 +54,7 @@ impl Folder {
     fn list(&self, name: &str) -> Vec<String> {
         let entries = fs::read_dir(self.path(name)).unwrap();
         let mut names: Vec<_> =
-            entries.map(|it| it.unwrap().file_name().display().to_string()).collect();
+            entries.map(|entry| entry.unwrap().file_name().display().to_string()).collect();
         names.sort();
         names
     }

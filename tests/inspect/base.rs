@@ -51,8 +51,8 @@ fn a_carried_root_signature_must_fit_the_new_shader() {
 #[test]
 fn repeated_and_misplaced_parts_are_put_right() {
     let bytes = with_part(&golden("cs_rootsig_embedded_debug"), Name::PRIV, b"mine");
-    let base = reassembled(&bytes, |it| {
-        let parts = it["parts"].as_array_mut().unwrap();
+    let base = reassembled(&bytes, |container| {
+        let parts = container["parts"].as_array_mut().unwrap();
         parts.extend(parts.clone());
     });
     assert!(rebuilt(&bitcode(&bytes), &base.unwrap()).unwrap().0 == bytes);

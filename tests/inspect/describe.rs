@@ -36,7 +36,8 @@ fn a_shader_model_5_signature_is_shown_and_kept() {
 #[test]
 fn a_difference_is_one_field() {
     let bytes = golden("vs_rootsig_embedded");
-    let add_view_id = |it: &mut Value| fields(it, "PSV0")["uses_view_id"] = true.into();
+    let add_view_id =
+        |container: &mut Value| fields(container, "PSV0")["uses_view_id"] = true.into();
     assert_eq!(differences(&bytes, &bytes), [""; 0]);
     for (other, expected) in [
         (with_field(&bytes, "PSV0", "/bindings/1/space", 4), "PSV0 bindings[1].space: 3 -> 4"),

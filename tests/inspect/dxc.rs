@@ -15,7 +15,7 @@ fn is_valid(bytes: &[u8]) -> bool {
 fn stripped_and_extended_files_are_valid() {
     let debug_name = DebugName::new("shader.pdb").to_bytes().unwrap();
     let optional = [Name::DEBUG, Name::REFLECTION, &[Name::RTS0, Name::PRIV]].concat();
-    for (name, bytes) in goldens().into_iter().filter(|it| it.0.contains("debug")) {
+    for (name, bytes) in goldens().into_iter().filter(|(name, _)| name.contains("debug")) {
         let extended = with_part(&with_part(&bytes, Name::PRIV, b"odd"), Name::ILDN, &debug_name);
         assert!(is_valid(&extended) && is_valid(&without(&extended, &optional)), "{name}");
     }

@@ -18,10 +18,14 @@ fn signing_restores_a_zeroed_digest() {
 fn a_part_taken_out_and_put_back_gives_dxcs_file() {
     for shader in ["cs_rootsig_embedded_debug", "hs_tri_patch_constants.v1_4", "lib_debug_info"] {
         let bytes = golden(shader);
-        for it in parse(&bytes).parts().iter().filter(|it| it.name() != Name::DXIL) {
-            let stripped = without(&bytes, &[it.name()]);
-            assert_eq!(parse(&stripped).part(it.name()), None);
-            assert!(with_part(&stripped, it.name(), it.data()) == bytes, "{shader} {}", it.name());
+        for kept in parse(&bytes).parts().iter().filter(|kept| kept.name() != Name::DXIL) {
+            let stripped = without(&bytes, &[kept.name()]);
+            assert_eq!(parse(&stripped).part(kept.name()), None);
+            assert!(
+                with_part(&stripped, kept.name(), kept.data()) == bytes,
+                "{shader} {}",
+                kept.name()
+            );
         }
     }
 }

@@ -14,7 +14,7 @@ fn every_golden_comes_back_from_named_fields() {
     }
 }
 
-/// These files are never written anew: they stand for what users have stored.
+/// Release 0.1.0 (f675720) writes these files. They are never written anew: they stand for what users have stored.
 #[test]
 fn stored_files_of_format_version_1_assemble() {
     let stored = |name| fs::read_to_string(data(&format!("json/{name}.json"))).unwrap();
@@ -23,12 +23,22 @@ fn stored_files_of_format_version_1_assemble() {
         "hs_tri_patch_constants.v1_4",
         "lib_subobjects",
         "lib_node_coalescing",
+        "gs_stream_gap",
+        "ms_no_outputs_rootsig",
+        "as_small_payload",
+        "ds_isoline",
+        "ds_tri_system_values.v1_0",
     ] {
         assert!(assemble(&stored(name)).unwrap() == golden(name), "{name}");
     }
-    let shader = golden("hs_isoline");
-    let (info, code) = (ModuleInfo::from_json(&stored("hs_isoline.module")), bitcode(&shader));
-    assert!(dxpack::ContainerBuilder::new(&info.unwrap(), &code).finish().unwrap() == shader);
+    let signature = read("root_signature/two_samplers_1_2.dxil");
+    assert!(assemble(&stored("two_samplers_1_2")).unwrap() == signature);
+    for name in ["hs_isoline", "ms_payload_view_id", "lib_node_coalescing"] {
+        let shader = without(&golden(name), &[Name::VERS]);
+        let text = fs::read_to_string(data(&format!("json/{name}.module.json"))).unwrap();
+        let (info, code) = (ModuleInfo::from_json(&text).unwrap(), bitcode(&shader));
+        assert!(dxpack::ContainerBuilder::new(&info, &code).finish().unwrap() == shader, "{name}");
+    }
 
     let mut expected = [&b"DXBC"[..], &[7; 16], &words(&[0x1_0002, 61, 3, 45, 45, 53])].concat();
     expected.extend(b"\xABA\x1B\\Z\x08\0\0\0NEST\0\0\0\0tail");
@@ -74,16 +84,18 @@ fn a_mistake_names_its_path() {
         (format!("{psv}/entry_name"), json!("a\0b"), "parts[3].contents: the name"),
         (format!("{psv}/input_registers"), json!(0), "parts[3].contents: dependencies name"),
     ] {
-        let change = |it: &mut Value| *it.pointer_mut(&pointer).unwrap() = value;
+        let change = |container: &mut Value| *container.pointer_mut(&pointer).unwrap() = value;
         assert_says(reassembled(&golden("vs_rootsig_embedded"), change).unwrap_err(), cause);
     }
-    let listed = reassembled(&golden("vs_empty"), |it| it["directory"] = json!([{ "part": 0 }]));
+    let listed = reassembled(&golden("vs_empty"), |container| {
+        container["directory"] = json!([{ "part": 0 }])
+    });
     assert_says(listed.unwrap_err(), "container.directory: the directory leaves out part 1");
 }
 
 #[test]
 fn a_huge_wrong_value_is_quoted_in_part() {
-    let change = |it: &mut Value| it["digest"] = json!("é".repeat(100_000));
+    let change = |container: &mut Value| container["digest"] = json!("é".repeat(100_000));
     let error = reassembled(&golden("vs_empty"), change).unwrap_err();
     assert_eq!(error.message().chars().count(), 4097);
     for piece in ["container.digest: unknown name", "é…é", "expected one of retail"] {

@@ -23,7 +23,8 @@ use serde_json::Value;
 /// The name and bytes of each container in a folder.
 fn containers_in(folder: PathBuf) -> Vec<(String, Vec<u8>)> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.map(|it| (it.file_name().unwrap().display().to_string(), fs::read(it)));
+    let paths = paths.filter(|path| path.is_file());
+    let files = paths.map(|path| (path.file_name().unwrap().display().to_string(), fs::read(path)));
     let files = files.map(|(name, bytes)| (name, bytes.unwrap()));
     let mut containers: Vec<_> = files.filter(|file| file.1.starts_with(b"DXBC")).collect();
     assert!(!containers.is_empty());
@@ -76,12 +77,15 @@ fn reassembled(bytes: &[u8], change: impl FnOnce(&mut Value)) -> dxpack::Result<
 
 /// The fields of a part in a `container` object.
 fn fields<'a>(container: &'a mut Value, name: &str) -> &'a mut Value {
-    let part = container["parts"].as_array_mut().unwrap().iter_mut().find(|it| it["name"] == name);
+    let part =
+        container["parts"].as_array_mut().unwrap().iter_mut().find(|part| part["name"] == name);
     part.unwrap()["contents"].as_object_mut().unwrap().values_mut().next().unwrap()
 }
 
 /// A signed copy with one field of a part, named by a JSON pointer, set to a value.
 fn with_field(bytes: &[u8], name: &str, pointer: &str, value: impl Into<Value>) -> Vec<u8> {
-    let change = |it: &mut Value| *fields(it, name).pointer_mut(pointer).unwrap() = value.into();
+    let change = |container: &mut Value| {
+        *fields(container, name).pointer_mut(pointer).unwrap() = value.into()
+    };
     reassembled(bytes, change).unwrap()
 }

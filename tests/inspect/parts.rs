@@ -85,7 +85,7 @@ proptest! {
     ) {
         let (bytes, unknown, tail) = (golden(library), words(&unknown), words(&tail));
         let mut changed = tables(part(&bytes, Name::RDAT));
-        for (_, table) in changed.iter_mut().filter(|it| !WITHOUT_RECORDS.contains(&it.0)) {
+        for (_, table) in changed.iter_mut().filter(|(kind, _)| !WITHOUT_RECORDS.contains(kind)) {
             *table = widened(table, &tail);
         }
         changed.insert(place.index(changed.len() + 1), (kind, unknown.clone()));
@@ -100,7 +100,7 @@ proptest! {
         let read = RuntimeData::parse(&edited).unwrap();
         prop_assert_eq!(&read.functions, &data.functions);
         prop_assert_eq!(read.unknown_tables().collect::<Vec<_>>(), [(kind, &unknown[..])]);
-        prop_assert!(tables(&edited).iter().any(|it| it.0 == FUNCTIONS && it.1.ends_with(&tail)));
+        prop_assert!(tables(&edited).iter().any(|(kind, table)| *kind == FUNCTIONS && table.ends_with(&tail)));
     }
 
     #[test]

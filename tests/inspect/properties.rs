@@ -9,8 +9,9 @@ use proptest::sample::Index;
 
 use crate::*;
 
-static SMALL_GOLDENS: LazyLock<Vec<Vec<u8>>> =
-    LazyLock::new(|| goldens().into_iter().map(|it| it.1).filter(|it| it.len() < 5000).collect());
+static SMALL_GOLDENS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+    goldens().into_iter().map(|(_, bytes)| bytes).filter(|bytes| bytes.len() < 5000).collect()
+});
 
 /// Runs every reader. Whatever parses must come back from JSON, and print no control character.
 fn exercise(bytes: &[u8], other: &[u8]) {
@@ -33,14 +34,14 @@ fn exercise(bytes: &[u8], other: &[u8]) {
 /// An unsigned container of this directory and body.
 fn framed(offsets: &[u32], body: &[u8]) -> Vec<u8> {
     let sizes = [1, 32 + 4 * offsets.len() + body.len(), offsets.len()];
-    let sizes = sizes.map(|it| u32::try_from(it).unwrap());
+    let sizes = sizes.map(|size| u32::try_from(size).unwrap());
     [&b"DXBC"[..], &[0; 16], &words(&sizes), &words(offsets), body].concat()
 }
 
 #[test]
 fn the_digest_agrees_with_another_implementation_at_every_length() {
     for length in 0..=192 {
-        let data: Vec<u8> = (0..length).map(|it: u8| it.wrapping_mul(37)).collect();
+        let data: Vec<u8> = (0..length).map(|nth: u8| nth.wrapping_mul(37)).collect();
         let ours = Editor::new().with_part(Name::PRIV, data).finish().unwrap();
         let mut theirs = ours.clone();
         theirs[4..20].fill(0);
