@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::kind::Kind;
+use super::kind::{Kind, has_extension};
 use super::run::{Batch, Job};
 use crate::paths;
 use crate::report::{Failure, Outcome};
@@ -43,7 +43,10 @@ impl Outputs {
             (None, None) => job.input.clone(),
             (None, Some(folder)) => {
                 let outside = job.input.iter().count().saturating_sub(job.depth);
-                folder.iter().chain(job.input.iter().skip(outside)).collect()
+                let path: PathBuf = folder.iter().chain(job.input.iter().skip(outside)).collect();
+                // What is made of a C header or a PDB is a plain container.
+                let was_wrapped = has_extension(&path, &["h", "hpp", "inc", "pdb"]);
+                if was_wrapped { path.with_extension("dxil") } else { path }
             }
         };
         if paths::is_standard_stream(&path) { path } else { kind.output_name(path) }
