@@ -7,7 +7,7 @@ use crate::{everything, high};
 #[test]
 #[ignore = "needs dxv-wine"]
 fn the_windows_validator_accepts_every_shader() {
-    assert_valid(&everything());
+    assert_valid(everything());
 }
 
 #[test]

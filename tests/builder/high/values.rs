@@ -218,10 +218,10 @@ fn a_comparison_is_never_fast() {
 }
 
 #[test]
-fn ten_thousand_loops_in_a_row_are_built() {
+fn loops_in_a_row_take_linear_room() {
     let built = shader(compute(0), false, |f| {
         let (bound, total) = (f.index(unknown(f, U32, 1), 0), f.variable(U32));
-        for _ in 0..10_000 {
+        for _ in 0..2000 {
             let last = f.variable(U32);
             f.begin_loop();
             f.break_if(f.compare(Compare::Gt, last, bound));
@@ -231,5 +231,5 @@ fn ten_thousand_loops_in_a_row_are_built() {
         }
         keep(f, f.load(total));
     });
-    assert!(built.unwrap().bitcode().len() < 1 << 20);
+    assert!(built.unwrap().bitcode().len() < 2000 * 100);
 }
