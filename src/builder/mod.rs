@@ -13,7 +13,7 @@
 // Instructions go straight into the module's `ir`. `finish` checks a function's body and promotes
 // its variables, and `shader` lowers, validates and writes the module.
 //
-// A file imports only from the groups above its own.
+// A file imports only from its own group and those above, and never in a circle.
 
 // Handles and tables.
 mod op;

@@ -39,7 +39,8 @@ pub(super) struct Settings {
     pub(super) legalize: bool,
     pub(super) may_alias: bool,
     pub(super) validate: bool,
-    pub(super) reflect: bool,
+    /// `None` leaves it to whether a buffer has a type.
+    pub(super) reflect: Option<bool>,
 }
 
 /// A public method, and the line that called it.
@@ -83,7 +84,7 @@ impl ModuleBuilder {
                 legalize: false,
                 may_alias: false,
                 validate: true,
-                reflect: true,
+                reflect: None,
             },
             outer_call: None,
             symbols: Symbols::default(),
@@ -112,9 +113,11 @@ impl ModuleBuilder {
         self.settings.validate = validate;
     }
 
-    /// Whether the container gets reflection: names, and the types of buffers. At first it does.
+    /// Whether the container gets reflection: names, and the types of buffers.
+    ///
+    /// At first it does if any resource has a [`data_type`](crate::info::Resource::data_type).
     pub fn set_reflection(&mut self, reflect: bool) {
-        self.settings.reflect = reflect;
+        self.settings.reflect = Some(reflect);
     }
 
     pub(super) fn status(&self) -> Result<()> {

@@ -180,7 +180,8 @@ impl FunctionBuilder<'_> {
             _ if op == DxOp::CreateHandleForLib => ShaderModel::OLDEST,
             _ => model,
         };
-        if op == DxOp::GetMeshPayload && self.entry().is_some_and(|it| it.payload_bytes == 0) {
+        if op == DxOp::GetMeshPayload && self.entry().is_some_and(|entry| entry.payload_bytes == 0)
+        {
             return Err(Error::invalid("the entry has no payload")
                 .with_help("give its size with `Entry::with_payload`"));
         }

@@ -4,10 +4,11 @@ use super::module::{ModuleBuilder, Settings, functions_of};
 use super::owner::ensure;
 use crate::ir;
 use crate::passes::Passes;
+use crate::validate::Rule;
 use crate::{ContainerBuilder, ModuleInfo, Result, analysis, metadata, validate};
 
-/// A smaller module is within every limit of the reader, whatever it holds.
-const SURELY_READABLE_BYTES: usize = 2 << 20;
+/// The function bodies of a smaller module cannot reach any limit of the reader.
+const LARGE_MODULE_BYTES: usize = 2 << 20;
 
 impl ModuleBuilder {
     /// Checks the module and writes its bitcode.
@@ -39,18 +40,34 @@ impl ModuleBuilder {
         let choices = metadata::Choices { may_alias, passes };
         metadata::lower_with(&mut self.ir, &mut self.info, &symbols, choices)?;
         if self.settings.validate {
-            validate::module(&self.ir)?.into_result()?;
+            self.validate()?;
         }
         // Only messages need the names of blocks.
         for block in self.ir.blocks.ids() {
             self.ir[block].name = ir::Text::EMPTY;
         }
         let bitcode = self.ir.to_bitcode()?;
-        if self.ir.memory() > SURELY_READABLE_BYTES {
-            drop(self.ir);
-            check_readable(&bitcode)?;
-        }
-        Ok(Shader { bitcode, info: self.info })
+        let has_types = || self.info.resources.iter().any(|resource| resource.data_type.is_some());
+        let reflection = match self.settings.reflect.unwrap_or_else(has_types) {
+            true => Some(metadata::reflection::describe(&self.info, Some(&self.ir))?),
+            false => None,
+        };
+        let is_large = self.ir.memory() > LARGE_MODULE_BYTES;
+        drop(self.ir);
+        check_readable(&bitcode, is_large)?;
+        Ok(Shader { bitcode, reflection, info: self.info })
+    }
+
+    fn validate(&self) -> Result<()> {
+        let validation = validate::module(&self.ir)?;
+        let breaks_flags = validation.faults.iter().any(|fault| fault.rule == Rule::MetaFlagsUsage);
+        validation.into_result().map_err(|error| {
+            // Microsoft's validator takes a module without any flag to have made the promise.
+            match breaks_flags && self.settings.may_alias && self.info.flags.is_empty() {
+                true => error.with_help("resources may alias only in a shader that has some other flag, such as one with a raw buffer"),
+                false => error,
+            }
+        })
     }
 
     /// Says of each result that it is an output, and of each parameter that it is an input. DXC
@@ -86,9 +103,9 @@ impl ModuleBuilder {
     }
 }
 
-fn check_readable(bitcode: &[u8]) -> Result<()> {
-    let read = ir::Module::parse(bitcode)
-        .and_then(|module| analysis::Analysis::complete(&module, bitcode.len()));
+fn check_readable(bitcode: &[u8], is_large: bool) -> Result<()> {
+    let bodies = if is_large { ir::Module::parse(bitcode).map(drop) } else { Ok(()) };
+    let read = bodies.and_then(|()| analysis::analyze(bitcode));
     read.map(drop).map_err(|error| error.with_help("make the module smaller, or split the library"))
 }
 
@@ -97,6 +114,8 @@ fn check_readable(bitcode: &[u8]) -> Result<()> {
 pub struct Shader {
     info: ModuleInfo,
     bitcode: Vec<u8>,
+    /// The bitcode of STAT.
+    reflection: Option<Vec<u8>>,
 }
 
 impl Shader {
@@ -113,5 +132,6 @@ impl Shader {
     /// Starts its container, which may still take a root signature.
     pub fn container(&self) -> ContainerBuilder<'_> {
         ContainerBuilder::new(&self.info, &self.bitcode)
+            .given_reflection(self.reflection.as_deref())
     }
 }

@@ -56,7 +56,7 @@ prop_compose! {
         masks in any::<[u8; 2]>(),
     ) -> SignatureElement {
         let [usage, dynamically_indexed] =
-            masks.map(|it| ComponentMask::from_bits_retain(it) & ComponentMask::first(columns));
+            masks.map(|bits| ComponentMask::from_bits_retain(bits) & ComponentMask::first(columns));
         let element = SignatureElement::new(&format!("{name}{index}"), component_type, columns);
         SignatureElement { usage, dynamically_indexed, stream, interpolation, ..element.with_rows(rows) }
     }
@@ -66,7 +66,7 @@ prop_compose! {
     fn node_io()(flags: u32, sizes in [1..99_u32, 0..9, 0..9, 0..9], target in option::of(name())) -> NodeIo {
         let [bytes, alignment, max_records, array_size] = sizes;
         let io = NodeIo::new(NodeIoFlags::from_bits_truncate(flags), bytes, alignment);
-        NodeIo { max_records, array_size, target: target.map(|it| NodeId::new(it, bytes)), ..io }
+        NodeIo { max_records, array_size, target: target.map(|name| NodeId::new(name, bytes)), ..io }
     }
 }
 
@@ -170,7 +170,7 @@ prop_compose! {
                 entry.dependencies = dependencies(entry, info.flags.contains(ShaderFlags::VIEW_ID), kept);
             }
             for kind in SignatureKind::ALL.into_iter().filter(|_| !validator.has(Rule::UsageMasks)) {
-                entry.signature_mut(kind).iter_mut().for_each(|it| it.usage = ComponentMask::empty());
+                entry.signature_mut(kind).iter_mut().for_each(|element| element.usage = ComponentMask::empty());
             }
         }
         info

@@ -71,7 +71,10 @@ impl ModuleInfo {
         if !self.subobjects.is_empty() {
             writeln!(f, "\nSubobjects")?;
         }
-        let rows = self.subobjects.iter().map(|it| [it.name.clone(), it.kind.to_string()]);
+        let rows = self
+            .subobjects
+            .iter()
+            .map(|subobject| [subobject.name.clone(), subobject.kind.to_string()]);
         table(f, ["name", "contents"], rows)
     }
 }
@@ -96,7 +99,7 @@ fn resource_row(resource: &Resource) -> [String; 7] {
         resource
             .component_type
             .filter(|_| resource.kind.is_typed())
-            .map(|it| format!("{it} x{}", resource.components)),
+            .map(|component| format!("{component} x{}", resource.components)),
         (resource.size_bytes != 0).then(|| format!("{} bytes", resource.size_bytes)),
         (resource.sample_count != 0).then(|| format!("{} samples", resource.sample_count)),
         (resource.class == ResourceClass::Sampler).then(|| resource.sampler_kind.to_string()),
@@ -127,28 +130,28 @@ fn write_entry(f: &mut Formatter<'_>, entry: &Entry) -> fmt::Result {
         (entry.payload_bytes != 0).then(|| format!("payload: {} bytes", entry.payload_bytes)),
         (entry.attribute_bytes != 0).then(|| format!("attributes: {} bytes", entry.attribute_bytes)),
         entry.group_shared_limit.map(|limit| format!("group-shared limit: {limit} bytes")),
-        entry.geometry.map(|it| {
-            let streams = joined((0..4).filter(|&stream| it.streams[stream]), ",");
+        entry.geometry.map(|geometry| {
+            let streams = joined((0..4).filter(|&stream| geometry.streams[stream]), ",");
             format!(
                 "{} to {}, up to {} vertices, streams [{streams}], {} instances",
-                it.input, it.topology, it.max_vertices, it.instances
+                geometry.input, geometry.topology, geometry.max_vertices, geometry.instances
             )
         }),
-        entry.hull.as_ref().map(|it| {
+        entry.hull.as_ref().map(|hull| {
             format!(
                 "{} domain, {} to {} control points, {}, {}, factors up to {}, patch constants from {}",
-                it.domain,
-                it.input_control_points,
-                it.output_control_points,
-                it.partitioning,
-                it.output,
-                it.max_tess_factor,
-                Escaped(unmangled(&it.patch_constant_function))
+                hull.domain,
+                hull.input_control_points,
+                hull.output_control_points,
+                hull.partitioning,
+                hull.output,
+                hull.max_tess_factor,
+                Escaped(unmangled(&hull.patch_constant_function))
             )
         }),
-        entry.domain.map(|it| format!("{} domain, {} control points", it.domain, it.input_control_points)),
-        entry.mesh.map(|it| {
-            format!("{}, up to {} vertices and {} primitives", it.topology, it.max_vertices, it.max_primitives)
+        entry.domain.map(|domain| format!("{} domain, {} control points", domain.domain, domain.input_control_points)),
+        entry.mesh.map(|mesh| {
+            format!("{}, up to {} vertices and {} primitives", mesh.topology, mesh.max_vertices, mesh.max_primitives)
         }),
         (!entry.flags.is_empty()).then(|| format!("flags: {}", entry.flags)),
     ];

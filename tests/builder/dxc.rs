@@ -24,7 +24,8 @@ fn the_validator_accepts_every_shader() {
 #[ignore = "needs dxc"]
 fn two_libraries_link_into_a_shader() {
     for minor in [3, 6, 8] {
-        let [a, b] = [libraries::calls(minor), libraries::scale(minor)].map(|it| built("", it).1);
+        let [a, b] =
+            [libraries::calls(minor), libraries::scale(minor)].map(|library| built("", library).1);
         let command = format!("dxc -link a;b -T cs_6_{minor} -E main -Fo out");
         let linked = run(&command, &[("a", &a), ("b", &b)]).unwrap();
         assert_eq!(dxpack::analyze(&linked).unwrap().resources.len(), 2);
@@ -77,7 +78,7 @@ fn generated_signatures_get_the_registers_and_modes_of_dxc() {
         let compiled =
             run("dxc -T ps_6_2 -enable-16bit-types in -Fo out", &[("in", source.as_bytes())]);
         let theirs =
-            dxpack::analyze(&compiled.unwrap_or_else(|it| panic!("{source}: {it}"))).unwrap();
+            dxpack::analyze(&compiled.unwrap_or_else(|error| panic!("{source}: {error}"))).unwrap();
         let mut ours = theirs.clone().with_flags(ShaderFlags::NATIVE_LOW_PRECISION);
         ours.entries[0].inputs = inputs;
         ours.pack_signatures().unwrap();
@@ -85,7 +86,7 @@ fn generated_signatures_get_the_registers_and_modes_of_dxc() {
             info.entries[0]
                 .inputs
                 .iter()
-                .map(|it| (it.location, it.interpolation))
+                .map(|input| (input.location, input.interpolation))
                 .collect::<Vec<_>>()
         });
         assert_eq!(ours, theirs, "{source}");

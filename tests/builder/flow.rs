@@ -66,7 +66,7 @@ pub fn evaluate(program: &[Statement], input: u32) -> u32 {
     }
     let mut state = [input, 0, 0, 0];
     run(program, &mut state);
-    state.iter().fold(0, |sum, &it| sum.wrapping_mul(31).wrapping_add(it))
+    state.iter().fold(0, |sum, &term| sum.wrapping_mul(31).wrapping_add(term))
 }
 
 /// A library with `i32 @pN(i32)` for each program.
@@ -81,8 +81,8 @@ pub fn compile(programs: &[Vec<Statement>]) -> dxpack::Result<Shader> {
         f.set(state[0], input);
         emit(&mut f, program, &state, end, end);
         f.switch_to(end);
-        let sum = state.iter().fold(0.into(), |sum, &it| {
-            let (sum, term) = (f.mul(sum, 31), f.get(it));
+        let sum = state.iter().fold(0.into(), |sum, &variable| {
+            let (sum, term) = (f.mul(sum, 31), f.get(variable));
             f.add(sum, term)
         });
         f.ret([sum]);
@@ -122,7 +122,7 @@ fn emit(f: &mut FunctionBuilder, list: &[Statement], state: &[Variable], next: B
             // The counter is a phi of the caller's, beside those that the variables get.
             Statement::Repeat(count, ref body) => {
                 let (before, [head, start, latch]) =
-                    (f.current_block(), ["head", "body", "latch"].map(|it| f.block(it)));
+                    (f.current_block(), ["head", "body", "latch"].map(|name| f.block(name)));
                 f.jump(head);
                 f.switch_to(head);
                 let counter = f.phi(Type::I32);
@@ -152,7 +152,7 @@ fn a_variable_that_a_loop_leaves_alone_gets_no_phi() {
     let with_loop = |uses_variable: bool| {
         let shader = shader(compute(0), |f| {
             let (variable, [head, after]) =
-                (f.variable(Type::I32), ["head", "after"].map(|it| f.block(it)));
+                (f.variable(Type::I32), ["head", "after"].map(|name| f.block(name)));
             f.set(variable, 7);
             f.jump(head);
             f.switch_to(head);

@@ -77,7 +77,7 @@ fn rays(minor: u32) -> dxpack::Result<Shader> {
     let color = module.vector_type(Type::F32, 4);
     let payload = module.struct_type("Payload", &[color]);
     let attributes = module.struct_type("Attributes", &[Type::F32; 2]);
-    let pointers = [payload, attributes].map(|it| module.pointer_type(it, AddressSpace::Private));
+    let pointers = [payload, attributes].map(|ty| module.pointer_type(ty, AddressSpace::Private));
 
     for (stage, count) in stages.into_iter().zip([0, 0, 2, 2, 1, 1]) {
         let function =
@@ -152,16 +152,23 @@ fn a_library_lists_what_each_function_needs() {
     let shader = calls(8).unwrap();
     let info = shader.info();
     assert_eq!(info.imports, ["scale"]);
-    assert_eq!(info.resources.iter().map(|it| &it.name).collect::<Vec<_>>(), ["output"]);
-    let rows = info.functions.iter().map(|it| (&*it.name, it.resources.len(), it.imports.len()));
+    assert_eq!(
+        info.resources.iter().map(|resource| &resource.name).collect::<Vec<_>>(),
+        ["output"]
+    );
+    let rows = info
+        .functions
+        .iter()
+        .map(|function| (&*function.name, function.resources.len(), function.imports.len()));
     assert_eq!(rows.collect::<Vec<_>>(), [("main", 1, 0), ("outer", 0, 1), ("inner", 0, 0)]);
-    assert!(info.functions.iter().all(|it| it.features == Features::WAVE_OPS));
+    assert!(info.functions.iter().all(|function| function.features == Features::WAVE_OPS));
 }
 
 #[test]
 fn ray_shaders_get_their_sizes_from_their_parameters() {
     let shader = rays(3).unwrap();
-    let sizes = shader.info().entries.iter().map(|it| (it.payload_bytes, it.attribute_bytes));
+    let sizes =
+        shader.info().entries.iter().map(|entry| (entry.payload_bytes, entry.attribute_bytes));
     assert_eq!(sizes.collect::<Vec<_>>(), [(0, 0), (0, 0), (16, 8), (16, 8), (16, 0), (16, 0)]);
 }
 
@@ -171,7 +178,7 @@ fn functions_that_call_each_other_share_their_needs() {
     // The rules forbid recursion.
     module.set_validate(false);
     let [ping, pong] =
-        ["ping", "pong"].map(|it| module.declare(it, Linkage::Export, Type::VOID, &[]));
+        ["ping", "pong"].map(|name| module.declare(name, Linkage::Export, Type::VOID, &[]));
     let mut f = module.define(ping);
     f.op(Op::WaveGetLaneIndex, ());
     f.call(pong, ());
@@ -183,6 +190,6 @@ fn functions_that_call_each_other_share_their_needs() {
     f.finish().unwrap();
 
     let info = dxpack::analyze(module.finish().unwrap().bitcode()).unwrap();
-    let features = Vec::from_iter(info.functions.iter().map(|it| it.features));
+    let features = Vec::from_iter(info.functions.iter().map(|function| function.features));
     assert_eq!(features, [Features::WAVE_OPS; 2]);
 }

@@ -82,7 +82,7 @@ fn types_are_checked() {
                 _ = (0..1000).fold(Type::I32, |ty, _| f.module().array_type(ty, 1))
             }),
             ("has other fields", &|f| {
-                _ = [Type::I32, Type::F32].map(|it| f.module().struct_type("S", &[it]))
+                _ = [Type::I32, Type::F32].map(|field| f.module().struct_type("S", &[field]))
             }),
         ],
     );

@@ -30,7 +30,8 @@ pub fn all() -> Vec<Built> {
 #[test]
 fn the_textured_pair_links() {
     let pair = [textured::vertex(model(0)).unwrap(), textured::pixel(model(0)).unwrap()];
-    let report = dxpack::verify_pipeline(&pair.each_ref().map(|it| Container::parse(it).unwrap()));
+    let report =
+        dxpack::verify_pipeline(&pair.each_ref().map(|bytes| Container::parse(bytes).unwrap()));
     assert!(report.passed(), "{report:?}");
 }
 
@@ -41,7 +42,7 @@ fn an_expression_binds_each_buffer_once() {
     let resources = dxpack::analyze(&container.unwrap()).unwrap().resources;
     let names: Vec<_> = resources.iter().map(ToString::to_string).collect();
     let expected = [r#"SRV "x" at t0"#, r#"SRV "w" at t1"#, r#"UAV "y" at u0"#];
-    assert_eq!(names, expected.map(|it| format!("{it}, space 0")));
+    assert_eq!(names, expected.map(|name| format!("{name}, space 0")));
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn elements(info: &mut ModuleInfo) -> impl Iterator<Item = &mut SignatureElement
     let lists = info
         .entries
         .iter_mut()
-        .flat_map(|it| [&mut it.inputs, &mut it.outputs, &mut it.patch_constants]);
+        .flat_map(|entry| [&mut entry.inputs, &mut entry.outputs, &mut entry.patch_constants]);
     lists.flatten()
 }
 
@@ -22,7 +22,7 @@ fn elements(info: &mut ModuleInfo) -> impl Iterator<Item = &mut SignatureElement
 pub fn repack(directory: &Path) -> usize {
     let (mut compared, mut differences) = (0, String::new());
     let paths = fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path());
-    for path in paths.filter(|path| path.extension().is_some_and(|it| it == "dxil")) {
+    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "dxil")) {
         let flags =
             fs::read_to_string(path.with_extension("args")).unwrap_or(path.display().to_string());
         let Ok(mut declared) = dxpack::analyze(&fs::read(&path).unwrap()) else { continue };
@@ -34,7 +34,8 @@ pub fn repack(directory: &Path) -> usize {
         let mut ours = declared.clone();
         elements(&mut ours).for_each(|element| element.location = None);
         let packed = ours.pack_signatures();
-        if let Some(pair) = elements(&mut ours).zip(elements(&mut declared)).find(|it| it.0 != it.1)
+        if let Some(pair) =
+            elements(&mut ours).zip(elements(&mut declared)).find(|pair| pair.0 != pair.1)
         {
             differences += &format!("{}: {packed:?} {pair:?}\n", path.display());
         }
@@ -58,9 +59,9 @@ fn raising_the_validator_version_adds_the_masks_of_dxc() {
             dxpack::lower(&bitcode(&fs::read(&path).unwrap()), Some(ValidatorVersion::new(1, 9)));
         let declared = fs::read(format!("{stem}.v1_9.dxil")).unwrap();
         let [mut raised, mut declared] =
-            [raised.unwrap(), declared].map(|it| dxpack::analyze(&it).unwrap());
+            [raised.unwrap(), declared].map(|bytes| dxpack::analyze(&bytes).unwrap());
         assert!(elements(&mut raised).eq(elements(&mut declared)), "{stem}");
-        compared += elements(&mut raised).filter(|it| !it.usage.is_empty()).count();
+        compared += elements(&mut raised).filter(|element| !element.usage.is_empty()).count();
     }
     assert!(compared > 10);
 }
@@ -69,7 +70,7 @@ fn pixel_inputs(inputs: Vec<SignatureElement>) -> dxpack::Result<Vec<Option<Loca
     let mut info = ModuleInfo::new(model(0), Entry::pixel("main"));
     info.entries[0].inputs = inputs;
     info.pack_signatures()?;
-    Ok(elements(&mut info).map(|it| it.location).collect())
+    Ok(elements(&mut info).map(|element| element.location).collect())
 }
 
 #[test]

@@ -168,7 +168,8 @@ fn amplification(minor: u32) -> dxpack::Result<Shader> {
 fn masks_follow_the_code() {
     let shader = vertex(6).unwrap();
     let inputs = &shader.info().entries[0].inputs;
-    let masks: Vec<_> = inputs.iter().map(|it| (it.usage, it.dynamically_indexed)).collect();
+    let masks: Vec<_> =
+        inputs.iter().map(|input| (input.usage, input.dynamically_indexed)).collect();
     let (none, y) = (ComponentMask::empty(), ComponentMask::Y);
     assert_eq!(masks, [(y | ComponentMask::W, y), (none, none), (none, none)]);
 }

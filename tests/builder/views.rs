@@ -110,8 +110,8 @@ fn use_other_widths(f: &mut FunctionBuilder) {
     let image =
         Resource::uav(Texture2D).with_element(ComponentType::U64, 1).at(Binding::single(0, 1));
     let [raw, image, constants] = [Resource::uav(RawBuffer), image, Resource::constant_buffer(16)]
-        .map(|it| {
-            let resource = f.module().resource(it);
+        .map(|given| {
+            let resource = f.module().resource(given);
             f.handle(resource)
         });
     for (ty, length) in [(Type::F16, 8), (Type::I16, 8), (Type::F64, 2), (Type::I64, 2)] {
@@ -129,7 +129,8 @@ fn use_other_widths(f: &mut FunctionBuilder) {
 #[test]
 fn wide_atomics_mark_their_views() {
     let shader = shader(compute(6).with_flags(ShaderFlags::NATIVE_LOW_PRECISION), use_other_widths);
-    let flags: Vec<_> = shader.unwrap().info().resources.iter().map(|it| it.flags).collect();
+    let flags: Vec<_> =
+        shader.unwrap().info().resources.iter().map(|resource| resource.flags).collect();
     assert_eq!(flags, [ResourceFlags::ATOMIC64, ResourceFlags::ATOMIC64, ResourceFlags::empty()]);
 }
 

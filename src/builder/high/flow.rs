@@ -3,16 +3,15 @@
 //! The current block is always open: after a jump, code goes to a new block that nothing reaches,
 //! which `finish` leaves out.
 
-use super::body::{Body, Inline, Scope};
-use super::expr::{Expr, Exprs, Form};
+use super::body::{Body, Scope};
+use super::expr::{Expr, Exprs};
 use super::shape::{self, expected};
-use crate::builder::owner::expect_count;
-use crate::builder::{Block, Type};
-use crate::info::{DataType, ScalarType};
+use crate::builder::Block;
+use crate::info::ScalarType;
 use crate::{Error, Result};
 
 impl Scope {
-    fn ending(&self) -> &'static str {
+    pub(super) fn ending(&self) -> &'static str {
         match self {
             Self::If { .. } => "end_if",
             Self::Loop { .. } => "end_loop",
@@ -202,118 +201,6 @@ impl Body<'_> {
         });
     }
 
-    /// Starts a function's body in place of a call to it, so that [`ret`](Self::ret) leaves only
-    /// that. It can use every value, place and handle that is at hand.
-    #[track_caller]
-    pub fn begin_inline(&self, result: Option<DataType>) {
-        self.attempt("begin_inline", || {
-            self.open(Scope::Inline(Inline { result_type: result, exit: None, only_return: None }))
-        });
-    }
-
-    /// Ends such a body, and gives what it returned.
-    #[track_caller]
-    pub fn end_inline(&self) -> Expr {
-        self.compute("end_inline", || match self.close() {
-            Some(Scope::Inline(Inline { only_return: Some((block, value)), .. })) => {
-                self.emit(|f| {
-                    f.unreachable();
-                    f.switch_to(block);
-                });
-                Ok(value)
-            }
-            Some(Scope::Inline(Inline { exit: Some((exit, result)), .. })) => {
-                self.jump_and_go_on(exit, exit);
-                Ok(result.map_or(Expr(Form::Void), |result| self.load(result)))
-            }
-            Some(Scope::Inline(Inline { result_type, .. })) => {
-                Ok(result_type.map_or(Expr(Form::Void), |ty| self.zero(ty)))
-            }
-            other => Err(misplaced(other, "an inline body")),
-        })
-    }
-
-    /// Returns from the function or the inline body: `ret(())`, or `ret([value])`.
-    #[track_caller]
-    pub fn ret(&self, result: impl Exprs) {
-        self.attempt("ret", || {
-            let values = result.into_exprs();
-            let depth =
-                self.scopes.borrow().iter().rposition(|scope| matches!(scope, Scope::Inline(_)));
-            if let Some(depth) = depth {
-                return self.leave_inline(depth, &values);
-            }
-            let mut scalars = Vec::new();
-            match self.result {
-                Some(result) => {
-                    expect_count(values.len(), 1, "results")?;
-                    self.store(result, values[0]);
-                }
-                None => values.iter().for_each(|&value| scalars.extend(self.scalars(value))),
-            }
-            self.emit(|f| f.ret(scalars));
-            self.go_on_unreached();
-            Ok(())
-        });
-    }
-
-    /// Ends the function, which returns here if it has not, and gives it to the module.
-    ///
-    /// # Errors
-    ///
-    /// The first mistake of any call so far, a scope that has not been ended, or what
-    /// [`FunctionBuilder::finish`](crate::builder::FunctionBuilder::finish) finds.
-    #[track_caller]
-    pub fn finish(self) -> Result<()> {
-        self.attempt("finish", || {
-            if let Some(open) = self.close() {
-                return Err(Error::invalid(format!("`{}` has not been called", open.ending())));
-            }
-            self.emit(|f| {
-                let result = f.signature(f.symbol)?.0;
-                match f.module.public_type(result) {
-                    _ if f.is_terminated() => {}
-                    Type::VOID => f.ret(()),
-                    _ => f.unreachable(),
-                }
-                Ok(())
-            })
-        });
-        self.low.into_inner().finish()
-    }
-
-    fn leave_inline(&self, depth: usize, values: &[Expr]) -> Result<()> {
-        let is_innermost = depth + 1 == self.scopes.borrow().len();
-        let (result_type, exit, has_returned) = self.inline_at(depth, |inline| {
-            (inline.result_type.clone(), inline.exit, inline.only_return.is_some())
-        })?;
-        expect_count(values.len(), result_type.iter().len(), "results")?;
-        if has_returned {
-            return Ok(());
-        }
-        if is_innermost && exit.is_none() {
-            let value = match result_type {
-                Some(ty) => self.splat(ty, values[0]),
-                None => Expr(Form::Void),
-            };
-            let block = self.leave_open(self.blocks(["unreachable"])[0]);
-            return self.inline_at(depth, |inline| inline.only_return = Some((block, value)));
-        }
-        let (exit, result) = exit.unwrap_or_else(|| {
-            (self.blocks(["returned"])[0], result_type.map(|ty| self.variable(ty)))
-        });
-        result.into_iter().for_each(|result| self.store(result, values[0]));
-        self.jump_away(exit);
-        self.inline_at(depth, |inline| inline.exit = Some((exit, result)))
-    }
-
-    fn inline_at<T>(&self, depth: usize, visit: impl FnOnce(&mut Inline) -> T) -> Result<T> {
-        match self.scopes.borrow_mut().get_mut(depth) {
-            Some(Scope::Inline(inline)) => Ok(visit(inline)),
-            _ => Err(Error::invalid("it is not within an inline body")),
-        }
-    }
-
     fn case(&self, values: &[i64], is_default: bool) -> Result<()> {
         let mut scopes = self.scopes.borrow_mut();
         let Some(Scope::Switch { cases, default, exit, falls_through, .. }) = scopes.last_mut()
@@ -336,27 +223,27 @@ impl Body<'_> {
         }
     }
 
-    fn open(&self, scope: Scope) -> Result<()> {
+    pub(super) fn open(&self, scope: Scope) -> Result<()> {
         self.scopes.borrow_mut().push(scope);
         Ok(())
     }
 
-    fn close(&self) -> Option<Scope> {
+    pub(super) fn close(&self) -> Option<Scope> {
         self.scopes.borrow_mut().pop()
     }
 
-    fn blocks<const N: usize>(&self, names: [&str; N]) -> [Block; N] {
+    pub(super) fn blocks<const N: usize>(&self, names: [&str; N]) -> [Block; N] {
         self.emit(|f| names.map(|name| f.block(name)))
     }
 
-    fn jump_and_go_on(&self, target: Block, next: Block) {
+    pub(super) fn jump_and_go_on(&self, target: Block, next: Block) {
         self.emit(|f| {
             f.jump(target);
             f.switch_to(next);
         });
     }
 
-    fn jump_away(&self, target: Block) {
+    pub(super) fn jump_away(&self, target: Block) {
         self.emit(|f| f.jump(target));
         self.go_on_unreached();
     }
@@ -366,7 +253,7 @@ impl Body<'_> {
     }
 
     /// Goes on in another block, and gives the current one.
-    fn leave_open(&self, next: Block) -> Block {
+    pub(super) fn leave_open(&self, next: Block) -> Block {
         self.emit(|f| {
             let current = f.current_block();
             f.switch_to(next);
@@ -375,7 +262,7 @@ impl Body<'_> {
     }
 }
 
-fn misplaced(innermost: Option<Scope>, wanted: &str) -> Error {
+pub(super) fn misplaced(innermost: Option<Scope>, wanted: &str) -> Error {
     let error = Error::invalid(format!("it must be directly within {wanted}"));
     match innermost {
         Some(scope) => {

@@ -150,8 +150,7 @@ impl Location {
                 element.advance(at, 1, count);
             }
             (DataType::Struct(structure), Root::Storage { leaf, .. }) => {
-                let before = structure.members[..index(position)].iter();
-                *leaf += before.map(|member| index(member.ty.leaf_count())).sum::<usize>();
+                *leaf += index(structure.start_of(index(position)).leaves);
             }
             (DataType::Array(_) | DataType::Struct(_), Root::Object { path, .. }) => {
                 path.push(at.value())

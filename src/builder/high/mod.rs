@@ -9,19 +9,23 @@
 // A place is kept as a `Location`: a root, and an offset whose arithmetic is written only when the
 // place is read or written. `places` walks a location, and each kind of root has a file.
 //
-// A file imports only from the groups above its own.
+// A file imports only from its own group and those above, and never in a circle.
 
 // Handles and tables.
 mod constants;
 mod expr;
+mod intrinsic;
 mod location;
 mod shape;
 
 mod body;
+mod operands;
 
 // Values.
 mod arithmetic;
-mod intrinsics;
+mod conversions;
+mod expansions;
+mod lanes;
 mod linear_algebra;
 mod operations;
 mod values;
@@ -38,6 +42,7 @@ mod storage;
 mod flow;
 mod nodes;
 mod rays;
+mod returns;
 mod signatures;
 mod subroutines;
 mod texels;
@@ -49,7 +54,7 @@ pub use constants::{
     RayQueryFlags, UnpackMode, WaveOp,
 };
 pub use expr::{Expr, Exprs, Place};
-pub use intrinsics::Intrinsic;
+pub use intrinsic::Intrinsic;
 pub use nodes::{NodeOutput, RecordScope, Records};
 pub use rays::{Ray, RayQuery, ShaderIndices};
 pub use storage::Global;

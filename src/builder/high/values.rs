@@ -140,10 +140,9 @@ impl Body<'_> {
             }
             (Index::Constant(_), Parts::Scalars(scalars)) => {
                 let start = match &stored.ty {
-                    DataType::Struct(structure) => structure.members[..index(position)]
-                        .iter()
-                        .map(|member| shape::count(&member.ty))
-                        .sum(),
+                    DataType::Struct(structure) => {
+                        index(structure.start_of(index(position)).scalars)
+                    }
                     _ => index(position) * width,
                 };
                 scalars[start..start + width].into()

@@ -6,6 +6,7 @@
 
 mod json;
 mod rules;
+mod scalar;
 #[cfg(test)]
 mod tests;
 
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use rules::Packing;
+pub use scalar::{MatrixOrder, MatrixType, ScalarType};
 
 use crate::limits::Limit;
 use crate::{Error, Result};
@@ -22,64 +24,6 @@ use crate::{Error, Result};
 const DEPTH: Limit = Limit::new("levels of arrays and structs within a data type", 32);
 const MEMBERS: Limit = Limit::new("members in a data type, with those of its members", 1 << 16);
 const MAX_VECTOR_LENGTH: u32 = 1024;
-
-coded_enum! {
-    /// A number or a boolean, as HLSL has them.
-    pub enum ScalarType {
-        /// Four bytes in memory.
-        Bool = 0 as "bool",
-        I16 = 1 as "int16_t",
-        U16 = 2 as "uint16_t",
-        I32 = 3 as "int",
-        U32 = 4 as "uint",
-        I64 = 5 as "int64_t",
-        U64 = 6 as "uint64_t",
-        F16 = 7 as "float16_t",
-        F32 = 8 as "float",
-        F64 = 9 as "double",
-        /// At least 16 bits in code, and four bytes in memory.
-        MinI16 = 10 as "min16int",
-        /// At least 16 bits in code, and four bytes in memory.
-        MinU16 = 11 as "min16uint",
-        /// At least 16 bits in code, and four bytes in memory.
-        MinF16 = 12 as "min16float",
-    }
-}
-
-impl ScalarType {
-    /// Its bytes in memory, which is also its alignment.
-    pub const fn size(self) -> u32 {
-        match self {
-            Self::I16 | Self::U16 | Self::F16 => 2,
-            Self::I64 | Self::U64 | Self::F64 => 8,
-            _ => 4,
-        }
-    }
-
-    /// Whether it is a floating-point type.
-    pub const fn is_float(self) -> bool {
-        matches!(self, Self::F16 | Self::F32 | Self::F64 | Self::MinF16)
-    }
-
-    /// Whether it is a signed integer.
-    pub const fn is_signed(self) -> bool {
-        matches!(self, Self::I16 | Self::I32 | Self::I64 | Self::MinI16)
-    }
-
-    /// Whether it is an unsigned integer.
-    pub const fn is_unsigned(self) -> bool {
-        matches!(self, Self::U16 | Self::U32 | Self::U64 | Self::MinU16)
-    }
-}
-
-coded_enum! {
-    /// Which of a matrix's components are adjacent in memory.
-    pub enum MatrixOrder {
-        RowMajor = 1 as "row_major",
-        /// HLSL's default.
-        ColumnMajor = 2 as "column_major",
-    }
-}
 
 /// A scalar, vector, matrix, array or struct, with its offsets and strides. It is cheap to clone.
 ///
@@ -112,46 +56,6 @@ pub enum DataType {
     Struct(Arc<StructType>),
 }
 
-/// A matrix of up to four rows and four columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct MatrixType {
-    /// The type of its components.
-    pub scalar: ScalarType,
-    /// Its rows.
-    pub rows: u32,
-    /// Its columns.
-    pub columns: u32,
-    /// Whether memory holds it row by row or column by column.
-    pub order: MatrixOrder,
-    /// The bytes from one such row or column to the next.
-    pub stride: u32,
-}
-
-impl MatrixType {
-    /// How many rows or columns memory holds it as.
-    pub(crate) fn vectors(self) -> u32 {
-        if self.order == MatrixOrder::RowMajor { self.rows } else { self.columns }
-    }
-
-    /// The bytes of one of those.
-    fn vector_size(self) -> u32 {
-        let length = if self.order == MatrixOrder::RowMajor { self.columns } else { self.rows };
-        length.saturating_mul(self.scalar.size())
-    }
-
-    /// The bytes between vertically adjacent components.
-    pub(crate) fn row_step(self) -> u32 {
-        if self.order == MatrixOrder::RowMajor { self.stride } else { self.scalar.size() }
-    }
-
-    /// The bytes between horizontally adjacent components.
-    pub(crate) fn column_step(self) -> u32 {
-        if self.order == MatrixOrder::RowMajor { self.scalar.size() } else { self.stride }
-    }
-}
-
 /// An array, from [`DataType::array`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ArrayType {
@@ -174,6 +78,20 @@ pub struct StructType {
     /// Its bytes, with any padding at its end.
     pub size: u32,
     summary: Summary,
+    starts: Vec<MemberStart>,
+}
+
+/// How much the members before one hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct MemberStart {
+    pub(crate) scalars: u32,
+    pub(crate) leaves: u32,
+}
+
+impl StructType {
+    pub(crate) fn start_of(&self, member: usize) -> MemberStart {
+        self.starts.get(member).copied().unwrap_or_default()
+    }
 }
 
 /// A member of a struct.
@@ -204,6 +122,7 @@ struct Summary {
     members: usize,
     alignment: u32,
     scalars: u32,
+    /// The scalars, vectors and matrices that it declares, counting an array's element once.
     leaves: u32,
     is_unsized: bool,
 }
@@ -278,7 +197,16 @@ impl DataType {
         let summary = summarize(&members)
             .and_then(|summary| check_offsets(&members, size).map(|()| summary))
             .map_err(|error| error.within(format!("struct {name:?}")))?;
-        Ok(Self::Struct(Arc::new(StructType { name, members, size, summary })))
+        let starts = members.iter().scan(MemberStart::default(), |next, member| {
+            let Summary { scalars, leaves, .. } = member.ty.summary();
+            let after = MemberStart {
+                scalars: next.scalars.saturating_add(scalars),
+                leaves: next.leaves + leaves,
+            };
+            Some(std::mem::replace(next, after))
+        });
+        let starts = starts.collect();
+        Ok(Self::Struct(Arc::new(StructType { name, members, size, summary, starts })))
     }
 
     /// Its bytes. An array or a matrix has no padding after its last element.
@@ -313,11 +241,6 @@ impl DataType {
             Self::Matrix(matrix) => Some(matrix.scalar),
             Self::Array(_) | Self::Struct(_) => None,
         }
-    }
-
-    /// How many scalars, vectors and matrices it declares, counting an array's element once.
-    pub(crate) fn leaf_count(&self) -> u32 {
-        self.summary().leaves
     }
 
     /// Whether it is, or ends with, an array that has no length.

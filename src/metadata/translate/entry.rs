@@ -72,7 +72,9 @@ fn of_stage(entry: &Entry, threads: Node) -> [Property; 7] {
         (EntryTag::Geometry, entry.geometry.map(geometry)),
         (
             EntryTag::Domain,
-            entry.domain.map(|it| numbers([it.domain.to_code(), it.input_control_points])),
+            entry
+                .domain
+                .map(|domain| numbers([domain.domain.to_code(), domain.input_control_points])),
         ),
         (EntryTag::Hull, entry.hull.as_ref().map(hull)),
         (EntryTag::Mesh, mesh),
@@ -131,8 +133,9 @@ fn node_id(id: &NodeId) -> Node {
 }
 
 fn node_io(io: &NodeIo) -> Node {
-    let grid =
-        io.dispatch_grid.map(|it| numbers([it.offset, it.component_type.to_code(), it.components]));
+    let grid = io
+        .dispatch_grid
+        .map(|grid| numbers([grid.offset, grid.component_type.to_code(), grid.components]));
     let record = tagged([
         (RecordTag::Size, Some(Node::I32(io.record_bytes))),
         (RecordTag::DispatchGrid, grid),

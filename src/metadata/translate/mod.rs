@@ -49,7 +49,7 @@ fn entry_points(info: &ModuleInfo, resources: Node) -> Vec<Node> {
     let entries = info
         .entries
         .iter()
-        .map(|it| node(it, Node::Null, entry::properties(info, it, it.flags, Some(0))));
+        .map(|entry| node(entry, Node::Null, entry::properties(info, entry, entry.flags, Some(0))));
     [leading].into_iter().chain(entries).collect()
 }
 

@@ -1,0 +1,106 @@
+//! Brings operands to one shape, and repeats an operation for each component.
+
+use super::body::{Body, Parts, Stored};
+use super::expr::{Expr, Form, Number};
+use super::shape::{self, expected};
+use crate::builder::{FunctionBuilder, Type, Value};
+use crate::info::{DataType, ScalarType};
+use crate::{Error, Result};
+
+/// Writes an operation on one scalar of each operand, or on whole vectors, given its result's type.
+pub(super) type Lane<'a> = &'a dyn Fn(&mut FunctionBuilder<'_>, &[Value], Type) -> Value;
+
+/// Operands of one shape and type, but for scalars, which stand for each component.
+pub(super) struct Operands {
+    pub(super) values: Vec<Stored>,
+    pub(super) shape: DataType,
+    pub(super) scalar: ScalarType,
+}
+
+impl Body<'_> {
+    /// The type of the first value that has its own, or else the widest default.
+    pub(super) fn common_scalar(&self, values: &[Expr]) -> Result<ScalarType> {
+        let is_float =
+            |value: &&Expr| matches!(value.0, Form::Literal { number: Number::Float(_), .. });
+        let typed = values.iter().find(|value| !value.is_untyped());
+        let model = typed.or(values.iter().find(is_float)).or(values.first());
+        shape::scalar_of(&self.ty(*model.ok_or_else(|| Error::invalid("it needs a value"))?)?)
+    }
+
+    pub(super) fn operands(&self, values: &[Expr]) -> Result<Operands> {
+        let scalar = self.common_scalar(values)?;
+        let values = values.iter().map(|&value| self.stored(value, Some(scalar)));
+        let values = values.collect::<Result<Vec<_>>>()?;
+        let compound = values.iter().find(|value| !matches!(value.ty, DataType::Scalar(_)));
+        let shape = compound.map_or(scalar.into(), |value| shape::with_scalar(&value.ty, scalar));
+        for Stored { ty, .. } in &values {
+            let fits = matches!(ty, DataType::Scalar(_)) || shape::is_same_shape(ty, &shape);
+            if !fits || ty.scalar() != Some(scalar) {
+                return Err(expected(&shape, ty));
+            }
+        }
+        Ok(Operands { values, shape, scalar })
+    }
+
+    /// Writes an operation for each component, or from shader model 6.9 once for a vector.
+    pub(super) fn lanewise(
+        &self,
+        ty: DataType,
+        operands: Vec<Stored>,
+        write: Lane<'_>,
+    ) -> Result<Expr> {
+        let length = match ty {
+            DataType::Vector(_, length @ 2..) if self.has_model(9) => length,
+            _ => return self.scalarwise(ty, operands, write),
+        };
+        let vectors = operands.into_iter().map(|operand| self.native(operand, length));
+        let vectors = vectors.collect::<Result<Vec<_>>>()?;
+        let scalar = self.code_type(shape::scalar_of(&ty)?)?;
+        let result = self.emit(|f| {
+            let ty = f.module.vector_type(scalar, length);
+            write(f, &vectors, ty)
+        });
+        Ok(self.keep(Stored { ty, parts: Parts::Native(result) }))
+    }
+
+    pub(super) fn scalarwise(
+        &self,
+        ty: DataType,
+        operands: Vec<Stored>,
+        write: Lane<'_>,
+    ) -> Result<Expr> {
+        let operands = operands.into_iter().map(|operand| Ok(self.split(operand)?.scalars));
+        let operands = operands.collect::<Result<Vec<_>>>()?;
+        let (scalar, mut lane) = (self.code_type(shape::scalar_of(&ty)?)?, Vec::new());
+        let scalars = self.emit(|f| {
+            let results = (0..shape::count(&ty)).map(|position| {
+                lane.clear();
+                lane.extend(operands.iter().map(|scalars| scalars[position % scalars.len()]));
+                write(f, &lane, scalar)
+            });
+            results.collect()
+        });
+        Ok(self.define(ty, scalars))
+    }
+
+    /// A vector or a scalar as one of LLVM's vectors.
+    pub(super) fn native(&self, value: Stored, length: u32) -> Result<Value> {
+        if let Parts::Native(vector) = value.parts {
+            return Ok(vector);
+        }
+        let scalar = self.code_type(shape::scalar_of(&value.ty)?)?;
+        let scalars = self.split(value)?.scalars;
+        let lanes = (0..length).zip(scalars.iter().copied().cycle());
+        let constants =
+            lanes.clone().map(|(_, lane)| if lane.is_constant() { lane } else { Value::UNDEFINED });
+        Ok(self.emit(|f| {
+            let ty = f.module.vector_type(scalar, length);
+            let start = match scalars.iter().any(|lane| lane.is_constant()) {
+                true => f.module.aggregate(ty, constants.collect::<Vec<_>>()),
+                false => Value::undefined(ty),
+            };
+            let computed = lanes.filter(|(_, lane)| !lane.is_constant());
+            computed.fold(start, |vector, (position, lane)| f.insert(vector, position, lane))
+        }))
+    }
+}
