@@ -53,8 +53,11 @@ impl ModuleBuilder {
 
     /// Direct3D's reflection takes the size of a structured buffer's element from this type.
     fn structured_type(&mut self, stride: u32) -> Result<TypeId> {
-        let (word, length) =
-            if stride % 4 == 0 { (Type::I32, stride / 4) } else { (Type::I16, stride / 2) };
+        let (word, length) = if stride.is_multiple_of(4) {
+            (Type::I32, stride / 4)
+        } else {
+            (Type::I16, stride / 2)
+        };
         let element = self.ty(word)?;
         let words =
             self.compound(ir::Type::Array { element, length: length.into() }, &[element])?;

@@ -12,9 +12,9 @@ const DISASSEMBLE: &str = "opt-22 -S -data-layout=e -mtriple=x86_64";
 #[ignore = "needs llvm-bcanalyzer-22 and opt-22"]
 fn every_shader_is_read_and_passes_the_verifier() {
     for (name, container) in everything() {
-        let dump = filter("llvm-bcanalyzer-22 -dump", &bitcode(&container));
+        let dump = filter("llvm-bcanalyzer-22 -dump", &bitcode(container));
         assert!(dump.contains("Stream type: LLVM IR") && dump.contains("<INST_RET"), "{name}");
-        assert!(filter(DISASSEMBLE, &bitcode(&container)).contains("!dx.entryPoints"), "{name}");
+        assert!(filter(DISASSEMBLE, &bitcode(container)).contains("!dx.entryPoints"), "{name}");
     }
 }
 

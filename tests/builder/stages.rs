@@ -7,8 +7,7 @@ use dxpack::builder::{
 use dxpack::info::ComponentType::{Bool, F32, U32};
 use dxpack::info::{
     ComponentMask, Domain, Entry, Geometry, Hull, InputPrimitive, Mesh, MeshTopology, Partitioning,
-    ShaderFlags, SignatureElement, TessellatorDomain, TessellatorOutput, Topology,
-    ValidatorVersion,
+    SignatureElement, TessellatorDomain, TessellatorOutput, Topology, ValidatorVersion,
 };
 
 use crate::{Built, built, model, shader};

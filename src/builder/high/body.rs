@@ -37,7 +37,7 @@ pub(super) struct Tables {
     places: Vec<Location>,
     handles: FastMap<ResourceId, Handle>,
     /// The globals that hold constants which code indexes.
-    pub(super) constant_tables: FastMap<(DataType, Arc<[Value]>), Arc<[Leaf]>>,
+    pub(super) constant_tables: FastMap<Data, Arc<[Leaf]>>,
 }
 
 /// A value as it is kept.
@@ -57,7 +57,7 @@ pub(super) enum Parts {
 }
 
 /// A value as its scalars: members and elements in order, and a matrix row by row.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Data {
     pub(super) ty: DataType,
     pub(super) scalars: Arc<[Value]>,

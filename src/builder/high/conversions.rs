@@ -55,8 +55,9 @@ impl Body<'_> {
         let from = shape::scalar_of(&value.ty)?;
         let has_exact_width = |ty| shape::in_memory(ty) == ty;
         let total_bits = value.ty.scalar_count() * shape::bits(from);
-        let fits =
-            has_exact_width(from) && has_exact_width(to) && total_bits % shape::bits(to) == 0;
+        let fits = has_exact_width(from)
+            && has_exact_width(to)
+            && total_bits.is_multiple_of(shape::bits(to));
         ensure(from == to || fits, || format!("there is no bitcast from {} to {to}", value.ty))?;
         let ty = shape::with_scalar(&value.ty, to);
         if self.code_type(to)? == code_type(from) {

@@ -4,7 +4,7 @@
 //! which `finish` leaves out.
 
 use super::body::{Body, Scope};
-use super::expr::{Expr, Exprs};
+use super::expr::Expr;
 use super::shape::{self, expected};
 use crate::builder::Block;
 use crate::info::ScalarType;

@@ -201,9 +201,9 @@ impl Body<'_> {
             let copy = self.allocate(ty, true)?;
             return self.write(&copy, &scalars).map(|()| copy);
         }
-        let key = (ty.clone(), scalars);
+        let key = Data { ty: ty.clone(), scalars };
         let known = self.tables.borrow().constant_tables.get(&key).cloned();
-        let leaves = known.map_or_else(|| self.constant_table(&ty, &key.1), Ok)?;
+        let leaves = known.map_or_else(|| self.constant_table(&ty, &key.scalars), Ok)?;
         self.tables.borrow_mut().constant_tables.insert(key, Arc::clone(&leaves));
         Ok(Location::of_leaves(ty, leaves))
     }

@@ -323,7 +323,7 @@ fn check_offsets(members: &[Member], size: u32) -> Result<()> {
 }
 
 fn check_stride(stride: u32, size: u32, alignment: u32) -> Result<()> {
-    if stride >= size && stride % alignment == 0 {
+    if stride >= size && stride.is_multiple_of(alignment) {
         return Ok(());
     }
     Err(Error::invalid(format!(

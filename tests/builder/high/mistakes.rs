@@ -8,6 +8,8 @@ use dxpack::info::{DataType, MatrixOrder, Resource, ResourceKind, SamplerKind};
 use super::{input, output, shader};
 use crate::compute;
 
+type Mistake<'a> = (&'a str, &'a dyn Fn(&Body));
+
 #[test]
 fn a_mistake_deep_in_an_expansion_is_blamed_on_the_caller() {
     let mut line = 0;
@@ -22,7 +24,7 @@ fn a_mistake_deep_in_an_expansion_is_blamed_on_the_caller() {
 #[test]
 fn each_mistake_says_what_is_wrong() {
     let huge = || DataType::array(F32, 1 << 24).unwrap();
-    let mistakes: &[(&str, &dyn Fn(&Body))] = &[
+    let mistakes: &[Mistake] = &[
         ("expected float2, found float3", &|f| {
             _ = f.add(f.vector((1.0, 2.0)), f.vector((1.0, 2.0, 3.0)))
         }),

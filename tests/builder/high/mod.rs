@@ -2,6 +2,7 @@
 
 pub mod memory;
 mod mistakes;
+mod random;
 mod stages;
 mod textures;
 mod values;
