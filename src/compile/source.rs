@@ -44,6 +44,9 @@ impl<'a> Source<'a> {
             let message = format!("more than {MAX_TEXT_BYTES} bytes of source");
             return Err(Error::new(ErrorKind::LimitExceeded, message).into());
         }
+        if size == 0 {
+            return Err(Error::new(ErrorKind::WrongFormat, "the source is empty").into());
+        }
         match self {
             Self::Wgsl(_) => wgsl::parse_str(text).map_err(|error| wgsl_failure(&error)),
             Self::Glsl(_, stage) => parse_glsl(text, stage),

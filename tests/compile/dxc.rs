@@ -106,7 +106,9 @@ fn random_programs_compute_the_same_on_both_paths() {
     let (mut compared, mut differing) = (0, Vec::new());
     for seed in 0..count {
         let text = random::program(seed);
-        let hlsl = Parsed::of(Source::Wgsl(&text)).unwrap().hlsl(&peer::options(0), None).unwrap();
+        // naga refuses the few that divide by a vector with a constant zero.
+        let Ok(parsed) = Parsed::of(Source::Wgsl(&text)) else { continue };
+        let hlsl = parsed.hlsl(&peer::options(0), None).unwrap();
         // dxrun's translator fails on a few of DXC's shaders.
         let Ok(wanted) = dxc(&hlsl).and_then(|theirs| Ok(computed(&theirs)?)) else { continue };
         compared += 1;

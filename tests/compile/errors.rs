@@ -69,7 +69,8 @@ fn the_entries_are_listed_when_none_or_a_wrong_one_is_chosen() {
     assert_says(refusal(file.source()), "it has \"task\", \"triangle_mesh\"");
     let wrong = compile(file.source(), &Options::new().with_entry("Task")).unwrap_err();
     assert_says(wrong, "no entry point \"Task\"");
-    assert_says(refusal(Source::Wgsl("")), "no entry point");
+    assert_says(refusal(Source::Wgsl("fn helper() {}")), "no entry point");
+    assert_says(refusal(Source::Wgsl("")), "is empty");
 }
 
 #[test]

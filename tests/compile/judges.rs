@@ -134,6 +134,42 @@ fn what_dxil_leaves_open_has_the_result_that_wgsl_defines() {
 
 #[test]
 #[ignore = "needs the judges"]
+fn functions_of_doubles_keep_their_precision() {
+    type Function = (&'static str, fn(f64) -> f64);
+    let functions: [Function; 9] = [
+        ("trunc(x)", f64::trunc),
+        ("floor(x)", f64::floor),
+        ("ceil(x)", f64::ceil),
+        ("round(x)", f64::round_ties_even),
+        ("fract(x)", |x| x - x.floor()),
+        ("sqrt(abs(x))", |x| x.abs().sqrt()),
+        ("ldexp(frexp(x).fract, i32(frexp(x).exp))", |x| x),
+        ("ldexp(x, -3)", |x| x / 8.0),
+        ("modf(x).whole", f64::trunc),
+    ];
+    let inputs =
+        [0.0, 0.3, -0.5, 2.5, 3.5, -7.75, 1e-300, 1e300, 4503599627370497.0, -123456789012.5_f64];
+    for (expression, wanted) in functions {
+        let container = wgsl(&format!(
+            "enable wgpu_f64;
+             @group(0) @binding(0) var<storage, read_write> data: array<f64>;
+             @compute @workgroup_size(10) fn main(@builtin(local_invocation_index) at: u32) {{
+                 let x = data[at];
+                 data[at] = {expression};
+             }}"
+        ));
+        let run = Run::new().buffer("u0", inputs.map(f64::to_le_bytes).as_flattened());
+        let written = run.dispatch(&container, [1, 1, 1]).unwrap();
+        for (x, &got) in inputs.into_iter().zip(written.bytes("u0").as_chunks().0) {
+            let (got, wanted) = (f64::from_le_bytes(got), wanted(x));
+            let tolerance = if expression.starts_with("sqrt") { wanted * 1e-15 } else { 0.0 };
+            assert!((got - wanted).abs() <= tolerance, "{expression} of {x} is {got}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the judges"]
 fn no_index_leaves_its_array() {
     let container = wgsl(
         "struct Pair { items: array<u32, 2>, after: u32 }

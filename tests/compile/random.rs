@@ -25,7 +25,8 @@ const UNSIGNED: &[&str] = &[
     "reverseBits(U)", "firstLeadingBit(U)", "countTrailingZeros(U)", "countLeadingZeros(U)",
     "extractBits(U, U % 40u, U % 40u)", "insertBits(U, U, U % 40u, U % 40u)", "dot(V, V)",
     "V[U % 3u]", "TABLE[U % 7u]", "src[U % 256u]", "s.list[U % 5u]", "own[thread][U % 3u]",
-    "u32(f32(U % 1000u) * 0.25 - 9.0)", "dot4U8Packed(U, U)", "pack4xU8Clamp(vec4(V, U) >> vec4(23u))",
+    "u32(f32(U % 1000u) * 0.25 - 9.0)", "dot4U8Packed(U, U)", 
+    "min(pack4xU8Clamp(vec4(V, U) >> vec4(23u)), U)",
 ];
 #[rustfmt::skip]
 const SIGNED: &[&str] = &[

@@ -103,7 +103,7 @@ impl Translator<'_> {
                 return Err(Failure::invalid("an override constant has not been given its value"));
             }
             _ => {
-                return Err(Failure::unsupported("a constant expression that naga has not folded"));
+                return Err(Failure::unsupported(format_args!("the constant {expression:?}")));
             }
         })
     }

@@ -12,7 +12,9 @@ impl Translator<'_> {
         let expressions = &self.frame.function.expressions;
         let operand = match expressions[node] {
             Expression::Access { base, index } => self.access(base, index),
-            Expression::AccessIndex { base, index } => self.part(base, uint(index), false),
+            Expression::AccessIndex { base, index } => {
+                self.operand(base).and_then(|whole| self.part(whole, uint(index), false))
+            }
             Expression::FunctionArgument(_)
             | Expression::GlobalVariable(_)
             | Expression::LocalVariable(_) => self.operand(node),

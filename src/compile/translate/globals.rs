@@ -25,7 +25,7 @@ impl Translator<'_> {
             if is_implied || !cx.entry_info[handle].is_empty() {
                 let span = cx.module.global_variables.get_span(handle);
                 let operand = self.global(handle, global).map_err(|failure| failure.at(span))?;
-                self.globals[handle.index()] = Some(operand);
+                self.globals[handle.index()] = operand;
             }
         }
         Ok(())

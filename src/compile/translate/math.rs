@@ -15,13 +15,16 @@ impl Translator<'_> {
         arguments: &[Expr],
         scalar: ScalarType,
     ) -> Result<Expr> {
+        if scalar == ScalarType::F64
+            && let Some(result) = self.double_math(function, arguments)?
+        {
+            return Ok(result);
+        }
         let f = &self.f;
         Ok(match (function, arguments) {
             (MathFunction::Abs, &[value]) if scalar.is_unsigned() => value,
             (MathFunction::Sign, &[value]) => self.sign(value, scalar),
-            (MathFunction::Fma, _) if scalar == ScalarType::F64 => {
-                f.intrinsic(Intrinsic::Fma, arguments)
-            }
+
             (MathFunction::Ldexp, &[value, exponent]) => self.ldexp(value, exponent, scalar),
             (MathFunction::Frexp, &[value]) => self.frexp(value, scalar)?,
             (MathFunction::QuantizeToF16, _) => {
@@ -66,7 +69,9 @@ impl Translator<'_> {
         let parts = f.intrinsic(Intrinsic::Frexp, [value]);
         let magnitude = f.intrinsic(Intrinsic::Abs, [f.index(parts, uint(0))]);
         let fraction = f.convert(f.mul(magnitude, self.sign(value, wide)), scalar);
-        self.pair([fraction, f.convert(f.index(parts, uint(1)), ScalarType::I32)])
+        // naga's exponent is as wide as the value.
+        let integer = if scalar == ScalarType::F16 { ScalarType::I16 } else { ScalarType::I32 };
+        self.pair([fraction, f.convert(f.index(parts, uint(1)), integer)])
     }
 }
 

@@ -1,6 +1,6 @@
 //! Indexing, loads, stores, atomics and barriers.
 
-use naga::{AddressSpace, ArraySize, AtomicFunction, StorageAccess, TypeInner};
+use naga::{AddressSpace, ArraySize, AtomicFunction, Expression, StorageAccess, TypeInner};
 
 use super::{BindingArray, Clamp, Element, Node, Operand, Translator, misplaced, uint};
 use crate::builder::high::{Expr, Intrinsic, Place};
@@ -24,7 +24,7 @@ impl Translator<'_> {
                 .intrinsic(Intrinsic::Min, [self.converted(index, ScalarType::U32)?, uint(last)]),
             (None, None) => self.converted(index, ScalarType::U32)?,
         };
-        self.part(base, position, is_non_uniform)
+        self.part(self.operand(base)?, position, is_non_uniform)
     }
 
     /// What an index into `base` is clamped to, if it is. A constant always is: that costs nothing,
@@ -70,13 +70,31 @@ impl Translator<'_> {
     }
 
     /// A member, an element, a column or a component.
-    pub(super) fn part(&self, base: Node, index: Expr, is_non_uniform: bool) -> Result<Operand> {
-        Ok(match self.operand(base)? {
+    pub(super) fn part(
+        &self,
+        whole: Operand,
+        index: Expr,
+        is_non_uniform: bool,
+    ) -> Result<Operand> {
+        Ok(match whole {
+            Operand::Unused => Operand::Unused,
             Operand::Value(whole) => Operand::Value(self.f.index(whole, index)),
             Operand::Pointer(whole, clamp) => Operand::Pointer(self.f.element(whole, index), clamp),
             Operand::BindingArray(array) => self.bound_element(array, index, is_non_uniform),
             _ => return Err(misplaced("a composite")),
         })
+    }
+
+    /// naga's SPIR-V front end reaches into its output variables without emitting the access.
+    pub(super) fn unemitted_part(&self, mut node: Node) -> Result<Operand> {
+        let mut indices = Vec::new();
+        while let Expression::AccessIndex { base, index } = self.frame.function.expressions[node] {
+            indices.push(index);
+            node = base;
+        }
+        indices
+            .into_iter()
+            .try_rfold(self.operand(node)?, |whole, at| self.part(whole, uint(at), false))
     }
 
     pub(super) fn bound_element(

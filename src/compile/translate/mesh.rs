@@ -80,7 +80,7 @@ impl Translator<'_> {
 
     fn global_place(&self, global: naga::Handle<GlobalVariable>) -> Result<Place> {
         match self.globals[global.index()] {
-            Some(Operand::Pointer(place, _)) => Ok(place),
+            Operand::Pointer(place, _) => Ok(place),
             _ => Err(misplaced("workgroup memory")),
         }
     }

@@ -7,6 +7,7 @@
 
 mod bits;
 mod constants;
+mod doubles;
 mod entry;
 mod exits;
 mod expression;
@@ -58,7 +59,7 @@ pub(super) fn entry<'a>(builder: &'a mut ModuleBuilder, cx: Context<'a>) -> Resu
     let mut translator = Translator {
         f: Body::entry(builder, &cx.entry.name),
         cx,
-        globals: vec![None; cx.module.global_variables.len()],
+        globals: vec![Operand::Unused; cx.module.global_variables.len()],
         external_textures: Vec::new(),
         constants: vec![Cell::new(None); cx.module.global_expressions.len()],
         frame: Frame::new(&cx.entry.function, cx.entry_info, Vec::new()),
@@ -70,8 +71,7 @@ pub(super) fn entry<'a>(builder: &'a mut ModuleBuilder, cx: Context<'a>) -> Resu
 struct Translator<'a> {
     f: Body<'a>,
     cx: Context<'a>,
-    /// `None` for those that the entry does not use.
-    globals: Vec<Option<Operand>>,
+    globals: Vec<Operand>,
     external_textures: Vec<ExternalTexture>,
     /// The module's constant expressions that have been needed so far.
     constants: Vec<Cell<Option<Expr>>>,
@@ -108,6 +108,8 @@ enum Operand {
     /// An index into `external_textures`.
     ExternalTexture(usize),
     RayQuery(TrackedQuery),
+    /// A global that the entry names and never accesses, or a part of one. It is not bound.
+    Unused,
 }
 
 /// Which indices below a pointer are clamped.
@@ -177,7 +179,8 @@ impl<'a> Translator<'a> {
                 self.frame.arguments.get(index as usize).copied()
             }
             Expression::LocalVariable(local) => self.frame.locals.get(local.index()).copied(),
-            Expression::GlobalVariable(global) => self.globals[global.index()],
+            Expression::GlobalVariable(global) => Some(self.globals[global.index()]),
+            Expression::AccessIndex { .. } => Some(self.unemitted_part(node)?),
             _ => Some(Operand::Value(self.local_constant(node)?)),
         };
         operand.ok_or_else(|| misplaced("a variable in scope"))

@@ -25,7 +25,7 @@ impl Translator<'_> {
             BinaryOperator::Divide if scalar.is_float() => f.div(a, b),
             BinaryOperator::Divide => f.div(a, self.divisor(a, b, scalar)),
             BinaryOperator::Modulo if scalar.is_float() => {
-                f.sub(a, f.mul(b, f.intrinsic(Intrinsic::Trunc, [f.div(a, b)])))
+                f.sub(a, f.mul(b, self.math(naga::MathFunction::Trunc, &[f.div(a, b)], scalar)?))
             }
             BinaryOperator::Modulo => f.binary(Binary::Rem, a, self.divisor(a, b, scalar)),
             BinaryOperator::Equal => f.compare(Compare::Eq, a, b),

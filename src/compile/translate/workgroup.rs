@@ -51,6 +51,7 @@ impl Translator<'_> {
             work(index);
             let next = f.add(index, uint(threads));
             f.store(variable, next);
+            f.begin_continuing();
             f.break_if(f.compare(Compare::Ge, next, count));
             f.end_loop();
         }
@@ -66,9 +67,7 @@ impl Translator<'_> {
             let is_own = global.space == AddressSpace::WorkGroup
                 || global.space == AddressSpace::TaskPayload
                     && self.cx.entry.stage == ShaderStage::Task;
-            if let (true, Some(Operand::Pointer(variable, _))) =
-                (is_own, self.globals[handle.index()])
-            {
+            if let (true, Operand::Pointer(variable, _)) = (is_own, self.globals[handle.index()]) {
                 let ty = self.cx.types.data(global.ty)?;
                 list_leaves(variable, &ty, &mut Vec::new(), &mut by_count);
             }
