@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::limits::{RECORD_COST, type_cost};
 use crate::Code;
 use crate::json::is_default;
 
@@ -40,6 +41,15 @@ impl Buffer {
     /// The variable of this name.
     pub fn variable(&self, name: &str) -> Option<&Variable> {
         self.variables.iter().find(|variable| variable.name == name)
+    }
+
+    /// About how many bytes of JSON it makes.
+    pub(super) fn printed_size(&self) -> usize {
+        let variables = self
+            .variables
+            .iter()
+            .map(|variable| type_cost(0) + variable.name.len() + variable.ty.printed_size(0));
+        RECORD_COST + self.name.len() + variables.sum::<usize>()
     }
 }
 
@@ -153,9 +163,10 @@ impl Type {
         self.declared_name.as_deref().unwrap_or(&self.type_name)
     }
 
-    /// One, and one for each member at any depth.
-    pub(super) fn tree_size(&self) -> usize {
-        1 + self.members.iter().map(Self::tree_size).sum::<usize>()
+    fn printed_size(&self, depth: usize) -> usize {
+        let members = self.members.iter().map(|member| member.printed_size(depth + 1));
+        let names = self.name.len() + self.type_name.len() + self.source_name().len();
+        type_cost(depth) + names + members.sum::<usize>()
     }
 }
 

@@ -18,8 +18,8 @@ pub(super) fn check_nesting(member: &str, depth: usize) -> Result<()> {
 }
 
 /// A library's JSON repeats a buffer for each function that uses it.
-pub(super) const JSON_MEMBERS: Limit =
-    Limit::new("variables and members in the JSON of a reflection", 1 << 19);
+pub(super) const JSON_BYTES: Limit =
+    Limit::new("bytes of buffers in the JSON of a reflection", 256 << 20);
 
 /// A struct is stored once and reported at each use, so reflection gets more room than other
 /// readers: from 68 MiB for a small input to 128 MiB.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::buffer::{BaseType, Buffer, TypeClass};
-use super::limits::JSON_MEMBERS;
+use super::limits::JSON_BYTES;
 use super::resource::BoundResource;
 use crate::info::{
     Features, InputPrimitive, Interpolation, Partitioning, ShaderModel, ShaderStage,
@@ -61,10 +61,9 @@ impl Reflection {
 
     /// The JSON form that `dxpack reflect --json` prints.
     pub fn to_json(&self) -> Result<String> {
-        let mut members = 0;
+        let mut bytes = 0;
         for buffer in self.shaders.iter().flat_map(Shader::all_buffers) {
-            let own = buffer.variables.iter().map(|variable| variable.ty.tree_size());
-            members = JSON_MEMBERS.check(members + own.sum::<usize>())?;
+            bytes = JSON_BYTES.check(bytes + buffer.printed_size())?;
         }
         crate::json::write("reflection", self)
     }

@@ -19,10 +19,11 @@ impl Display for Reflection {
             write!(f, ", with flags {:#x}", self.compile_flags)?;
         }
         writeln!(f)?;
-        if self.stripped && self.library {
-            writeln!(f, "The buffers' layouts were stripped.")?;
-        } else if self.stripped {
+        let mut resources = self.shaders.iter().flat_map(|shader| &shader.resources);
+        if resources.any(|resource| resource.name.is_empty()) {
             writeln!(f, "The names were stripped, and the buffers' layouts with them.")?;
+        } else if self.stripped {
+            writeln!(f, "The layouts of some buffers were stripped.")?;
         }
         if self.shaders.is_empty() {
             writeln!(f, "The library defines no function.")?;

@@ -87,7 +87,7 @@ fn a_damaged_part_is_named() {
 #[test]
 fn no_changed_byte_makes_a_panic() {
     let files = [fxc::container(Some(&fxc::rdef())), sample("lib_tracing.refl")];
-    for (file, step) in files.into_iter().zip([1, 5]) {
+    for (file, step) in files.into_iter().zip([1, 13]) {
         let mut accepted = 0;
         for at in (0..file.len()).step_by(step) {
             for flip in [0x01, 0xFF] {

@@ -52,7 +52,7 @@ fn every_field_is_what_dxa_dumps() {
         let reflection = dxpack::reflect(&container).map_err(|error| error.to_string())?;
         // Before validator 1.5 DXC takes an element's ID for its row, and skips the patch constants.
         // From then until shader model 6.5 it takes every variable in a DXIL part to be unused.
-        let shader_model = dxpack::analyze(&container).unwrap().shader_model;
+        let shader_model = parse(&container).program().unwrap().unwrap().shader_model;
         let ignored: &[_] = match reflection.source {
             Source::Dxil if is_before_usage_masks(&container) => &["ReadWriteMask"],
             Source::Dxil if shader_model.minor() < 5 => &["uFlags: 0", "uFlags: (D3D_SVF_USED)"],
@@ -69,10 +69,17 @@ fn every_field_is_what_dxa_dumps() {
 
 /// ILDB is the module that DXC split, with its debug information.
 #[test]
-#[ignore = "needs dxa"]
+#[ignore = "needs dxa and dxv"]
 fn splitting_gives_what_dxc_split_off() {
     on_all(|container| {
         let Some(whole) = parse(container).debug_program().unwrap() else { return Ok(None) };
+        // DXC may have been told not to validate, or to keep the names in the DXIL part.
+        let keeps_names = dxpack::analyze(container).is_ok_and(|info| {
+            !info.is_library() && info.resources.iter().any(|resource| !resource.name.is_empty())
+        });
+        if keeps_names || tool::dxv(container).is_err() {
+            return Ok(None);
+        }
         let builder = ContainerBuilder::from_bitcode(&whole.bitcode).unwrap();
         let ours = builder.reflection().finish().map_err(|error| error.to_string())?;
         if write::listing(&ours, PartName::DXIL) != write::listing(container, PartName::DXIL) {
@@ -104,7 +111,7 @@ fn dxa_reads_what_is_written_as_we_do() {
 }
 
 #[test]
-#[ignore = "needs rustc"]
+#[ignore = "is slow on many shaders"]
 fn the_structs_of_all_shaders_compile() {
     let whole = containers().into_iter().filter_map(|(name, bytes)| {
         let reflection = dxpack::reflect(&bytes).ok().filter(|reflection| !reflection.stripped)?;
@@ -115,4 +122,26 @@ fn the_structs_of_all_shaders_compile() {
         Vec::from_iter(whole.enumerate().map(|(nth, source)| (format!("m{nth}"), source)));
     println!("{} files", modules.len());
     rust::compile_and_run(&modules, "");
+}
+
+/// Hull shaders and libraries name more functions than an entry, and DXC looks each one up.
+#[test]
+#[ignore = "needs dxa and dxv"]
+fn every_stage_can_be_described() {
+    on_all(|container| {
+        let mut info = dxpack::analyze(container).map_err(|error| error.to_string())?;
+        for (nth, resource) in
+            info.resources.iter_mut().enumerate().filter(|(_, resource)| resource.name.is_empty())
+        {
+            resource.name = format!("resource{nth}");
+        }
+        let code = bitcode(container);
+        let Ok(plain) = ContainerBuilder::new(&info, &code).finish() else { return Ok(None) };
+        let ours = ContainerBuilder::new(&info, &code)
+            .reflection()
+            .finish()
+            .map_err(|error| error.to_string())?;
+        assert_eq!(tool::dxv(&ours).is_ok(), tool::dxv(&plain).is_ok());
+        dump::compare(&dxpack::reflect(&ours).unwrap(), &dxa(&ours)?, &[]).map(Some)
+    });
 }

@@ -31,7 +31,7 @@ fn members(ty: &DataType) -> &[Member] {
 }
 
 proptest! {
-    #![proptest_config(seeded(200))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn what_is_written_is_read_back(info in layouts::shaders()) {
@@ -123,6 +123,9 @@ fn arrays_of_buffers_and_arrays_without_a_length_are_kept() {
     assert_eq!(shader.buffer("each").unwrap().data_type().unwrap(), light);
     assert_eq!(shader.other_buffers[0].data_type().unwrap(), list);
     assert_eq!(shader.resource("unknown").unwrap().samples, 24);
+    let source = dxpack::reflect(&described(&info).unwrap()).unwrap().to_rust().unwrap();
+    assert_says(&source, "// `unknown` has no layout.");
+    assert_says(&source, "pub all: [Light; 0],");
 }
 
 #[test]

@@ -11,6 +11,7 @@ use crate::info::{
 use crate::ir::Module;
 use crate::limits::Budget;
 use crate::parts::{MinPrecision, RegisterType, SignatureRow};
+use crate::reflect::limits::type_cost;
 use crate::reflect::shader::{Shader, patch};
 use crate::{Error, ModuleInfo, Result};
 
@@ -48,13 +49,18 @@ coded_enum! {
 }
 
 /// All but its resources, buffers and counts.
-pub(super) fn shader(info: &ModuleInfo, entry: &Entry) -> Shader {
+pub(super) fn shader(info: &ModuleInfo, entry: &Entry, budget: &Budget) -> Result<Shader> {
+    // Each row of an element gets a copy of its name.
+    for element in SignatureKind::ALL.into_iter().flat_map(|kind| entry.signature(kind)) {
+        budget
+            .spend(element.indices.len().saturating_mul(type_cost(0) + element.semantic.len()))?;
+    }
     let (geometry, hull) = (entry.geometry, entry.hull.as_ref());
     let control_points = hull
         .map(|hull| hull.output_control_points)
         .or(entry.domain.map(|domain| domain.input_control_points));
     let flags = if info.is_library() { entry.flags } else { info.flags };
-    Shader {
+    Ok(Shader {
         inputs: signature(info, entry, SignatureKind::Input),
         outputs: signature(info, entry, SignatureKind::Output),
         patch_constants: signature(info, entry, SignatureKind::PatchConstant),
@@ -74,7 +80,7 @@ pub(super) fn shader(info: &ModuleInfo, entry: &Entry) -> Shader {
         partitioning: hull.map(|hull| hull.partitioning),
         tessellator_output: hull.map(|hull| hull.output),
         ..Shader::new(entry.name.clone(), entry.stage, info.shader_model)
-    }
+    })
 }
 
 /// Unlike ISG1, this keeps the order of declaration, and has every type as one of 32 bits.

@@ -81,9 +81,9 @@ pub(super) fn shaders(
         info.entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
     functions.sort_by_key(|function| function.name);
     let shaders = functions.into_iter().map(|function| {
-        budget.spend(size_of::<Shader>())?;
+        budget.spend(size_of::<Shader>() + function.name.len())?;
         let mut shader = match entries.remove(function.name) {
-            Some(entry) => entry::shader(info, entry),
+            Some(entry) => entry::shader(info, entry, budget)?,
             None => Shader::new(function.name.into(), ShaderStage::Library, info.shader_model),
         };
         // That one only tells which stages may call the function.

@@ -27,7 +27,7 @@ use crate::analysis::{self, Analysis, Operand};
 use crate::info::{ResourceClass, Rule};
 use crate::ir::{Depth, Module};
 use crate::parts::RuntimeData;
-use crate::{Error, Result};
+use crate::{Error, ModuleInfo, Result};
 
 /// Reads function bodies only where metadata and RDAT leave something unsaid.
 pub(super) fn reflect(
@@ -35,17 +35,14 @@ pub(super) fn reflect(
     source: Source,
     runtime_data: Option<&RuntimeData>,
 ) -> Result<Reflection> {
-    let outline = Module::read(bitcode, Depth::Outline)?;
-    outline.require_llvm_3_7()?;
-    let analysis = Analysis::declared(&outline, bitcode.len())?;
-    let info = &analysis.info;
-    let has_annotations = outline.named_metadata(metadata_names::TYPE_ANNOTATIONS).is_some();
-    let needs_code =
-        !info.validator().has(Rule::UsageMasks) || (has_annotations && !states_usage(info));
-    if !info.is_library() && !needs_code {
-        return describe(&outline, &analysis, bitcode.len(), source, None);
+    if runtime_data.is_none() {
+        let outline = Module::read(bitcode, Depth::Outline)?;
+        outline.require_llvm_3_7()?;
+        let analysis = Analysis::declared(&outline, bitcode.len())?;
+        if !analysis.info.is_library() && !needs_code(&outline, &analysis.info) {
+            return describe(&outline, &analysis, bitcode.len(), source, None);
+        }
     }
-    drop(outline);
     // A library's entries are known by their functions' names, which an outline lacks.
     let module = Module::parse(bitcode)?;
     let mut analysis = match runtime_data {
@@ -56,6 +53,11 @@ pub(super) fn reflect(
         analysis::fill_usage(&module, &mut analysis);
     }
     describe(&module, &analysis, bitcode.len(), source, runtime_data)
+}
+
+fn needs_code(outline: &Module, info: &ModuleInfo) -> bool {
+    let has_annotations = outline.named_metadata(metadata_names::TYPE_ANNOTATIONS).is_some();
+    !info.validator().has(Rule::UsageMasks) || (has_annotations && !states_usage(info))
 }
 
 /// For each resource, whether the code reads each variable of a constant or texture buffer.
@@ -95,7 +97,7 @@ fn describe(
         library::shaders(info, functions, &resources, &buffers, &budget)?
     } else {
         let entry = info.entry().ok_or_else(|| Error::malformed("a shader must have one entry"))?;
-        let mut shader = entry::shader(info, entry);
+        let mut shader = entry::shader(info, entry, &budget)?;
         entry::add_counts(&mut shader, module, &budget)?;
         let in_part_order = ResourceClass::PART_ORDER.map(|class| info.resources_of(class));
         shader.resources =

@@ -11,6 +11,9 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 /// What the generated code itself relies on.
 const RESERVED_TYPES: &str = "Self N PAD Padded Trimmed Clone Copy Debug PartialEq";
 
+/// A struct's name is repeated for each of its fields, so only so many characters are kept.
+const LONGEST: usize = 128;
+
 /// The identifiers of one struct's fields, or of a file's types.
 #[derive(Default)]
 pub(super) struct Scope {
@@ -60,6 +63,7 @@ fn is_among(name: &str, list: &str) -> bool {
 
 /// The runs of ASCII letters and digits, split again where a capital follows a small letter.
 fn words(name: &str) -> Vec<&str> {
+    let name = name.char_indices().nth(LONGEST).map_or(name, |(end, _)| &name[..end]);
     let mut words = Vec::new();
     for mut run in name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|run| !run.is_empty()) {
         let is_boundary =

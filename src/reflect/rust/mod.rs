@@ -69,11 +69,17 @@ impl Reflection {
     ///
     /// # Errors
     ///
-    /// Those of [`Buffer::data_type`], for any buffer.
+    /// If all layouts were stripped, or a buffer's variables overlap.
     pub fn to_rust(&self) -> Result<String> {
         let mut writer = Writer::default();
+        let has_layouts = self.buffers().any(|buffer| !buffer.lacks_layout());
         for buffer in self.buffers().filter(|buffer| buffer.kind != BufferKind::InterfacePointers) {
-            writer.buffer(buffer)?;
+            match has_layouts && buffer.lacks_layout() {
+                true => {
+                    writer.items += &format!("\n// `{}` has no layout.\n", quoted(&buffer.name))
+                }
+                false => writer.buffer(buffer)?,
+            }
         }
         let Writer { items, uses_padded, uses_trimmed, .. } = writer;
         let helpers = [(uses_padded, PADDED), (uses_trimmed, TRIMMED)];
@@ -105,7 +111,7 @@ impl Writer {
     fn buffer(&mut self, buffer: &Buffer) -> Result<()> {
         let contents = buffer.data_type()?;
         let size = buffer.size.max(contents.size());
-        let label = buffer.name.escape_default().to_string().replace('`', "'");
+        let label = quoted(&buffer.name);
         let own_name = buffer.name.trim_end_matches("[0]");
         match (&contents, buffer.kind) {
             (DataType::Struct(structure), _) if buffer.sole_type().is_none() => {
@@ -201,7 +207,7 @@ impl Writer {
                 DataType::Matrix(matrix) => format!("{} ", matrix.order),
                 _ => String::new(),
             };
-            let hlsl = member.ty.to_string().escape_default().to_string().replace('`', "'");
+            let hlsl = quoted(&member.ty.to_string());
             body.fields += &format!("    /// `{order}{hlsl}`\n");
             body.checks += &format!(
                 "    assert!(::core::mem::offset_of!({name}, {field}) == {});\n",
@@ -253,6 +259,11 @@ impl Body {
             self.add(&format!("_pad{}", self.end), &repeated(&byte, offset - self.end));
         }
     }
+}
+
+/// A user's name as text between backticks, in a comment of one line.
+fn quoted(name: &str) -> String {
+    name.escape_default().to_string().replace('`', "'")
 }
 
 fn innermost(mut ty: &DataType) -> &DataType {

@@ -95,7 +95,7 @@ impl Structs<'_> {
             // The stride of one element does not matter.
             1 => {}
             _ => {
-                let size = size.max(leading + element.size);
+                let size = size.max(leading.saturating_add(element.size));
                 return self.named(
                     spelling::ARRAY,
                     one_by_one(element, length, stride)?,
