@@ -50,7 +50,10 @@ impl Buffer {
     pub(super) fn lacks_layout(&self) -> bool {
         match self.sole_type() {
             Some(ty) => *ty == Type::default(),
-            None => self.variables.is_empty() && (self.size != 0 || self.name.is_empty()),
+            None => {
+                self.variables.is_empty()
+                    && (self.size != 0 || self.kind == BufferKind::Texture || self.name.is_empty())
+            }
         }
     }
 

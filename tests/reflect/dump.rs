@@ -2,7 +2,7 @@
 
 use dxpack::info::ShaderStage;
 use dxpack::parts::SignatureRow;
-use dxpack::reflect::{BoundResource, Buffer, Reflection, Shader, Type};
+use dxpack::reflect::{BoundResource, Buffer, BufferKind, Reflection, Shader, Type};
 
 // Direct3D's names in the order of their numbers. `N=` skips to a number.
 const STAGES: &str = "Pixel Vertex Geometry Hull Domain Compute Library RayGeneration Intersection \
@@ -222,7 +222,11 @@ impl Lines {
     }
 
     fn buffer(&mut self, buffer: &Buffer) {
-        self.add("D3D12_SHADER_BUFFER_DESC: Name", &buffer.name);
+        let is_stripped = buffer.kind == BufferKind::Texture && buffer.variables.is_empty();
+        self.add(
+            "D3D12_SHADER_BUFFER_DESC: Name",
+            if is_stripped { "<nullptr>" } else { &buffer.name },
+        );
         self.add("Type", name("D3D_CT_", BUFFER_KINDS, buffer.kind as u32));
         self.add_all("Size uFlags", [buffer.size, buffer.user_packed.into()]);
         self.add("Num Variables", buffer.variables.len());

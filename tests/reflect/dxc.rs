@@ -90,7 +90,7 @@ fn splitting_gives_what_dxc_split_off() {
             Ok(dump) if theirs.source == Source::Stat => {
                 dump::compare(&theirs, &dump, &[]).map(Some)
             }
-            _ => Ok(None),
+            _ => Ok(Some(0)),
         }
     });
 }

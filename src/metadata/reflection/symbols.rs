@@ -25,10 +25,6 @@ pub(super) fn symbol(
             };
             structs.buffer(variables, resource.size_bytes, Packing::ConstantBuffer, is_used)?
         }
-        // DXC's reflection crashes on a texture buffer that has no annotation.
-        (ResourceKind::TextureBuffer, None) => {
-            structs.buffer(&[], 0, Packing::ConstantBuffer, is_used)?
-        }
         (ResourceKind::StructuredBuffer, Some(element)) => {
             let variable = [Member::new(spelling::ELEMENT, element, 0)];
             structs.buffer(&variable, resource.size_bytes, Packing::Structured, is_used)?

@@ -11,6 +11,7 @@ mod buffers;
 mod entry;
 mod library;
 mod reads;
+mod struct_names;
 mod types;
 
 pub(crate) use annotations::{FieldTag, STRUCT_ANNOTATIONS, metadata_names};
