@@ -22,6 +22,8 @@ mod forward;
 mod globals;
 mod handles;
 mod inline;
+#[cfg(test)]
+mod named;
 mod normalize;
 mod phi_placement;
 mod pointers;
@@ -33,6 +35,8 @@ mod split;
 mod symbols;
 
 pub(crate) use dead_code::remove_dead_code;
+#[cfg(test)]
+pub(crate) use named::run_named;
 pub(crate) use promote::promote_variables;
 
 use crate::Result;
@@ -96,47 +100,6 @@ fn simplify(module: &mut Module, function: FunctionId, passes: Passes) -> Result
         let is_worth_a_round = before.saturating_sub(size) > size / 64;
         if !(is_worth_a_round && (is_flow_simpler || has_variables())) {
             break;
-        }
-    }
-    Ok(())
-}
-
-/// Runs one pass by the name that file tests call it.
-#[cfg(test)]
-pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
-    if let Some(passes) = [("legalize", Passes::Legalize), ("optimize", Passes::Optimize)]
-        .into_iter()
-        .find_map(|(level, passes)| (level == name).then_some(passes))
-    {
-        let mut analysis = Analysis::declared(module, module.memory())?;
-        return run(module, &mut analysis, passes);
-    }
-    normalize::normalize(module);
-    let functions = Vec::from_iter(symbols::definitions(module));
-    let entries = Vec::from_iter(
-        functions
-            .iter()
-            .copied()
-            .filter(|&function| module[function].symbol.linkage == crate::ir::Linkage::External),
-    );
-    match name {
-        "inline" => {
-            return inline::Inliner::new(module, &entries, false)?.inline_all(module).map(drop);
-        }
-        "globals" => globals::simplify_globals(module, &functions, &entries),
-        _ => {
-            for function in functions {
-                match name {
-                    "promote" => split::split_and_promote(module, function)?,
-                    "fold" => rewrite::rewrite(module, function, Rewrites::FOLD),
-                    "algebra" => rewrite::rewrite(module, function, Rewrites::ALGEBRA),
-                    "common" => rewrite::rewrite(module, function, Rewrites::COMMON),
-                    "forward" => rewrite::rewrite(module, function, Rewrites::FORWARD),
-                    "dead-code" => remove_dead_code(module, function),
-                    "control-flow" => _ = control_flow::simplify_control_flow(module, function),
-                    _ => panic!("there is no pass {name:?}"),
-                }
-            }
         }
     }
     Ok(())

@@ -14,7 +14,8 @@ fn compare(containers: Vec<(String, Vec<u8>)>) -> (usize, Vec<String>) {
         if declarations.is_empty() {
             continue;
         }
-        let dependencies = |input: &[u8]| dxpack::analyze(input).unwrap().entries.remove(0).dependencies;
+        let dependencies =
+            |input: &[u8]| dxpack::analyze(input).unwrap().entries.remove(0).dependencies;
         let lowered = dxpack::lower(rest.join("\n").as_bytes(), None);
         compared += 1;
         if lowered.map(|lowered| dependencies(&lowered)) != Ok(dependencies(&container)) {

@@ -19,7 +19,8 @@ fn check(containers: Vec<(String, Vec<u8>)>, judge: fn(&[u8]) -> Result<(), Stri
         let verdict = verdict.and_then(|optimized| {
             before += instruction_count(&original);
             after += instruction_count(&optimized);
-            let packed = ContainerBuilder::from_bitcode(&optimized).and_then(|builder| builder.finish());
+            let packed =
+                ContainerBuilder::from_bitcode(&optimized).and_then(|builder| builder.finish());
             judge(&packed.map_err(|error| error.to_string())?)
         });
         match verdict {
