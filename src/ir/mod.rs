@@ -45,7 +45,7 @@ pub(crate) use symbol::*;
 pub(crate) use types::*;
 pub(crate) use value::*;
 
-use crate::{Error, Result};
+use crate::{Error, Remedy, Result};
 
 impl Module {
     /// Reads LLVM 3.7 bitcode, function bodies and debug information included.
@@ -65,8 +65,7 @@ impl Module {
             return Ok(());
         }
         let message = "this is bitcode of a recent LLVM, not DXIL, which is LLVM 3.7 bitcode";
-        Err(Error::wrong_format(message).with_help(
-            "`dxpack analyze` reads it, but only LLVM's DirectX back end or DXC turns it into DXIL",
-        ))
+        let help = "only LLVM's DirectX back end or DXC turns it into DXIL, but it can be analysed";
+        Err(Error::wrong_format(message).with_help(help).with_remedy(Remedy::Analyze))
     }
 }
