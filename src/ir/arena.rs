@@ -27,7 +27,7 @@ impl<T> Id<T> {
     /// 0 is none. It saturates like [`new`](Self::new).
     #[inline]
     pub(crate) fn counted_from_one(number: u64) -> Option<Self> {
-        NonZeroU32::new(u32::try_from(number).unwrap_or(u32::MAX)).map(|it| Self(it, PhantomData))
+        NonZeroU32::new(u32::try_from(number).unwrap_or(u32::MAX)).map(|number| Self(number, PhantomData))
     }
 
     #[inline]
@@ -191,7 +191,7 @@ impl<T> Arena<T> {
     }
 
     #[inline]
-    fn reserve(&mut self, additional: usize) {
+    pub(crate) fn reserve(&mut self, additional: usize) {
         if additional > self.0.capacity() - self.len() {
             self.grow(additional);
         }

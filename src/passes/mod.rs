@@ -6,7 +6,7 @@
 //! resources and symbols that nothing uses are removed.
 //!
 //! Every pass takes a body that LLVM's verifier accepts and leaves one, in time that grows in
-//! step with it. None adds an edge to the control flow or copies a block within a function, so
+//! step with it. None adds an edge that control takes, or copies a block within a function, so
 //! the flow stays reducible, and the same lanes meet at each barrier, derivative and wave
 //! operation. Floating-point code that lacks the `fast` flag keeps its exact results.
 
@@ -16,6 +16,7 @@ mod common;
 mod control_flow;
 mod dead_code;
 mod edit;
+mod endless_loops;
 mod fold;
 mod fold_operations;
 mod forward;
@@ -73,9 +74,13 @@ pub(crate) fn run(module: &mut Module, analysis: &mut Analysis, passes: Passes) 
             globals::simplify_globals(module, &functions, &entries);
         }
         for function in functions {
+            let had_exits = endless_loops::endless_loops(module, function).is_empty();
             simplify(module, function, passes)?;
             if handles::legalize_handles(module, function, &analysis.info)? {
                 simplify(module, function, passes)?;
+            }
+            if had_exits {
+                endless_loops::open_endless_loops(module, function);
             }
             control_flow::lay_out_blocks(module, function);
         }

@@ -1,13 +1,17 @@
 //! From code alone, `lower` finds the dependencies that DXC declared.
 
+use dxpack::PartName;
 use dxpack::ir::Module;
 
-use crate::common::{bitcode, data};
+use crate::common::{bitcode, data, parse};
 
 /// Gives how many shaders declare dependencies, and the names of those where ours differ.
 fn compare(containers: Vec<(String, Vec<u8>)>) -> (usize, Vec<String>) {
     let (mut compared, mut different) = (0, Vec::new());
     for (name, container) in containers {
+        if parse(&container).part(PartName::PSV0).is_none() {
+            continue;
+        }
         let text = Module::parse(&bitcode(&container)).unwrap().to_text().unwrap();
         let (declarations, rest): (Vec<_>, Vec<_>) =
             text.lines().partition(|line| line.starts_with("!dx.viewIdState"));

@@ -70,3 +70,17 @@ entry:
   call void @write(%dx.types.Handle %h)
   ret void
 }
+; --- a loop whose exit folds away gets another, which the validator needs
+; check: @dx.op.barrier
+; next: br i1 true
+; check: ret void
+define void @main() {
+entry:
+  br label %loop
+loop:
+  call void @dx.op.barrier(i32 80, i32 2)
+  %never = icmp eq i32 0, 1
+  br i1 %never, label %end, label %loop
+end:
+  ret void
+}
