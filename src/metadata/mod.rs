@@ -117,6 +117,10 @@ fn finish(
     let facts = CodeFacts::gather(module, &analysis)?;
     let info = &mut analysis.info;
     info.flags = facts.shader_flags(info);
+    // The validator sees that resources may alias only beside another flag. This one is harmless.
+    if facts.needs_no_alias_flag(info) {
+        info.flags |= ShaderFlags::DISABLE_MATH_REFACTORING;
+    }
     facts.mark_atomics(info);
     if info.is_library() {
         facts.describe_library(info)?;

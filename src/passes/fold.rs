@@ -38,7 +38,7 @@ pub(super) fn fold(module: &mut Module, instruction: InstructionId) -> Option<Va
         }
         (Op::Cast(cast), &[value]) => convert(module, cast, value, ty)?,
         (Op::ExtractValue { indices }, &[aggregate]) => {
-            let mut indices = module[indices].to_vec().into_iter();
+            let mut indices = Vec::from(&module[indices]).into_iter();
             return indices
                 .try_fold(aggregate, |outer, index| constant_member(module, outer, index));
         }
