@@ -1,10 +1,11 @@
-//! Global variables and functions as they are declared: each must be used, and an entry must have
-//! the parameters of its stage.
+//! Global variables and functions as they are declared: which may be external, which must be used,
+//! and what a function may take and carry.
 
+use super::parameters;
 use super::scope::Scope;
 use super::types::{Types, is_object_name};
 use crate::analysis::GROUP_SHARED;
-use crate::info::{DxilVersion, Entry, NodeIoFlags, NodeLaunch, ShaderStage};
+use crate::info::DxilVersion;
 use crate::ir::{
     Attribute, FastSet, Function, FunctionId, Global, GlobalId, InstructionId, Linkage, Op,
     SideTable, Type, TypeId, Value,
@@ -24,8 +25,8 @@ pub(super) struct Symbols<'a> {
 #[derive(Clone, Copy, Default)]
 struct Usage {
     is_used: bool,
-    /// For a variable, by an instruction. For a function, by anything but a call.
-    is_misusable: bool,
+    by_instruction: bool,
+    by_other_than_call: bool,
 }
 
 impl<'a> Symbols<'a> {
@@ -45,15 +46,14 @@ impl<'a> Symbols<'a> {
     /// `user` is `None` for a constant.
     #[inline]
     fn note_use(&mut self, value: Value, user: Option<Op>) {
-        let (usage, is_misusable) = match value {
-            Value::Global(global) => (&mut self.globals[global], user.is_some()),
-            Value::Function(function) => {
-                (&mut self.functions[function], !matches!(user, Some(Op::Call { .. })))
-            }
+        let usage = match value {
+            Value::Global(global) => &mut self.globals[global],
+            Value::Function(function) => &mut self.functions[function],
             _ => return,
         };
         usage.is_used = true;
-        usage.is_misusable |= is_misusable;
+        usage.by_instruction |= user.is_some();
+        usage.by_other_than_call |= !matches!(user, Some(Op::Call { .. }));
     }
 
     /// Once every instruction has been noted.
@@ -72,7 +72,7 @@ impl<'a> Symbols<'a> {
         }
         for id in module.functions.ids().take_while(|_| !scope.findings.is_full()) {
             match module[id].is_definition {
-                true => check_parameters(scope, id, types),
+                true => parameters::check(scope, id, types),
                 false => self.check_external(id),
             }
             if module[id].is_definition || !(module.is_intrinsic(id) || module.declares_dx_op(id)) {
@@ -97,7 +97,7 @@ impl<'a> Symbols<'a> {
             true if !usage.is_used => {
                 scope.fault(Rule::DeclUsedInternal, id, "nothing uses the variable")
             }
-            false if usage.is_misusable => {
+            false if usage.by_instruction => {
                 let message = "an instruction uses a variable that is not internal, group-shared or a library's resource";
                 scope.fault(Rule::DeclNotUsedExternal, id, message);
             }
@@ -116,7 +116,7 @@ impl<'a> Symbols<'a> {
             (Rule::DeclDxilFnExtern, "the function has no body, and is not that of an operation")
         } else if !usage.is_used {
             (Rule::DeclUsedExternalFunction, "the function is declared, and nothing calls it")
-        } else if usage.is_misusable {
+        } else if usage.by_other_than_call {
             (Rule::DeclFnIsCalled, "the function's address is taken")
         } else {
             return;
@@ -191,94 +191,5 @@ impl<'a> Symbols<'a> {
             }
         }
         None
-    }
-}
-
-fn check_parameters(scope: &Scope<'_>, function: FunctionId, types: &Types<'_>) {
-    const PAYLOAD: (&str, Rule) = ("payload", Rule::DeclPayloadStruct);
-    let module = scope.module;
-    let Some((result, parameters)) = module.signature(module[function].ty) else { return };
-    let entry = scope.caller(function).entry;
-    entry.into_iter().for_each(|entry| check_node(scope, function, entry));
-    let expected: &[(&str, Rule)] = match entry.map(|entry| entry.stage) {
-        Some(ShaderStage::AnyHit | ShaderStage::ClosestHit) => {
-            &[PAYLOAD, ("attributes", Rule::DeclAttrStruct)]
-        }
-        Some(ShaderStage::Miss) => &[PAYLOAD],
-        Some(ShaderStage::Callable) => &[("parameter", Rule::DeclParamStruct)],
-        _ => &[],
-    };
-    let is_shader = entry.is_some() || !scope.hulls_of(function).is_empty();
-    if is_shader && module[result] != Type::Void {
-        scope.fault(Rule::DeclShaderReturnVoid, function, "the shader returns a value");
-    }
-
-    let is_struct = |ty: TypeId| matches!(module[ty], Type::Struct { .. } | Type::Opaque { .. });
-    let mut passed = parameters.iter().map(|&ty| module.pointee(ty).unwrap_or(ty));
-    if expected.is_empty() {
-        if is_shader && !parameters.is_empty() {
-            scope.fault(Rule::FlowFunctionCall, function, "a shader of this stage has parameters");
-        }
-        if let Some(position) =
-            passed.position(|ty| is_struct(types.leaf(ty))).filter(|_| !scope.info.is_library())
-        {
-            scope.fault(
-                Rule::DeclFnFlattenParam,
-                function,
-                format_args!("parameter {position} is a struct"),
-            );
-        }
-        return;
-    }
-    for &(name, rule) in expected {
-        match passed.next() {
-            None => scope.fault(
-                Rule::DeclShaderMissingArg,
-                function,
-                format_args!("the shader does not take its {name}"),
-            ),
-            Some(ty) if !is_struct(ty) => {
-                scope.fault(rule, function, format_args!("the type of the {name} is not a struct"))
-            }
-            Some(_) => {}
-        }
-    }
-    if passed.next().is_some() {
-        let (count, most) = (parameters.len(), expected.len());
-        scope.fault(
-            Rule::DeclExtraArgs,
-            function,
-            format_args!("the shader has {count} parameters, and its stage has {most}"),
-        );
-    }
-}
-
-fn check_node(scope: &Scope<'_>, function: FunctionId, entry: &Entry) {
-    let Some(node) = &entry.node else { return };
-    if entry.stage == ShaderStage::Compute {
-        scope.fault(Rule::MetaComputeWithNode, function, "the compute shader has a launch type");
-    }
-    if node.inputs.len() > 1 {
-        scope.fault(
-            Rule::DeclMultipleNodeInputs,
-            function,
-            format_args!("the node has {} inputs", node.inputs.len()),
-        );
-    }
-    let dispatch = NodeIoFlags::THREAD | NodeIoFlags::GROUP;
-    let (granularity, record) = match node.launch {
-        NodeLaunch::Broadcasting => (dispatch, "a DispatchNodeInputRecord"),
-        NodeLaunch::Coalescing => (NodeIoFlags::GROUP, "GroupNodeInputRecords"),
-        NodeLaunch::Thread => (NodeIoFlags::THREAD, "a ThreadNodeInputRecord"),
-    };
-    // A node without an input is given an empty one, whatever its launch type.
-    let records = node
-        .inputs
-        .iter()
-        .filter(|input| !input.flags.contains(NodeIoFlags::INPUT | NodeIoFlags::EMPTY));
-    for _ in records.filter(|input| input.flags & dispatch != granularity) {
-        let message =
-            format_args!("the input of a node of launch type {} must be {record}", node.launch);
-        scope.fault(Rule::DeclNodeLaunchInputType, function, message);
     }
 }

@@ -3,7 +3,9 @@
 
 use super::scope::Scope;
 use crate::dxop::DxOp;
-use crate::ir::{BlockId, Cfg, Dominators, DxCall, FastMap, FunctionId, Loops, Module, Value};
+use crate::ir::{
+    BlockId, Cfg, Dominators, DxCall, FastMap, FunctionId, InstructionId, Loops, Module, Value,
+};
 use crate::validate::Rule;
 
 pub(super) fn completes_record(call: DxCall<'_>) -> bool {
@@ -44,19 +46,42 @@ fn may_have_cycle(module: &Module, function: FunctionId) -> bool {
 /// In preorder, what a call dominates is the run of instructions from it to the end of its span.
 fn check_completed_records(scope: &Scope<'_>, cfg: &Cfg, dominators: &Dominators<'_>) {
     let module = scope.module;
-    let mut completed_until: FastMap<Value, usize> = FastMap::default();
-    // A block that control cannot reach has an empty span at 0, and so counts as dominated.
-    for &block in dominators.preorder().iter().chain(cfg.unreachable_blocks()) {
+    let completed_by =
+        |id| module.dx_call(id).filter(|&call| completes_record(call))?.arguments.first();
+    let mut completions: FastMap<Value, Completion> = FastMap::default();
+    for block in dominators.preorder() {
         let span = dominators.span(block);
         for id in module.instructions_of(block) {
             let is_complete =
-                |value: &Value| completed_until.get(value).is_some_and(|&end| span.start < end);
+                |record| completions.get(record).is_some_and(|by| span.start < by.span_end);
             if module.operands(id).iter().any(is_complete) {
-                let message = "it uses a record after OutputComplete on that record";
-                scope.fault(Rule::InstrNodeRecordHandleUseAfterComplete, id, message);
-            } else if let Some(call) = module.dx_call(id).filter(|&call| completes_record(call)) {
-                completed_until.extend(call.arguments.iter().map(|&record| (record, span.end)));
+                scope.fault(Rule::InstrNodeRecordHandleUseAfterComplete, id, USED_AFTER_COMPLETION);
+            } else if let Some(&record) = completed_by(id) {
+                completions.insert(record, Completion { call: id, span_end: span.end });
             }
         }
     }
+
+    // In LLVM every instruction dominates those that control cannot reach, even earlier ones.
+    let unreached =
+        || cfg.unreachable_blocks().iter().flat_map(|&block| module.instructions_of(block));
+    for id in unreached() {
+        if let Some(&record) = completed_by(id) {
+            completions.entry(record).or_insert(Completion { call: id, span_end: 0 });
+        }
+    }
+    for id in unreached() {
+        let is_complete = |record| completions.get(record).is_some_and(|by| by.call != id);
+        if module.operands(id).iter().any(is_complete) {
+            scope.fault(Rule::InstrNodeRecordHandleUseAfterComplete, id, USED_AFTER_COMPLETION);
+        }
+    }
+}
+
+const USED_AFTER_COMPLETION: &str = "it uses a record after OutputComplete on that record";
+
+/// A call of `OutputComplete`, and where the blocks that it dominates end in preorder.
+struct Completion {
+    call: InstructionId,
+    span_end: usize,
 }

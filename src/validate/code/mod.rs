@@ -27,6 +27,7 @@ mod matrices;
 mod memory;
 mod mesh;
 mod operations;
+mod parameters;
 mod rays;
 mod recursion;
 mod scope;

@@ -96,6 +96,10 @@ impl<'a> Operations<'a> {
             }
             O::IsNaN | O::IsInf | O::IsFinite | O::IsNormal => check_special_float(call),
             O::CreateHandle | O::CreateHandleForLib => check_handle_style(call),
+            // DXC's validator crashes on any other value.
+            O::CreateHandleFromHeap => {
+                call.constant(Operand::IsSamplerHeap);
+            }
             O::ThreadId | O::GroupId | O::ThreadIdInGroup | O::FlattenedThreadIdInGroup => {
                 check_launch(call);
             }

@@ -8,8 +8,8 @@ use crate::analysis::signature_of;
 use crate::code::Coded;
 use crate::dxop::{DxOp, Operand};
 use crate::info::{
-    Entry, InputPrimitive, Interpolation, Interpretation, SemanticKind, ShaderStage, SignatureElement,
-    SignatureKind, TessellatorDomain, stages,
+    Entry, InputPrimitive, Interpolation, Interpretation, SemanticKind, ShaderStage,
+    SignatureElement, SignatureKind, TessellatorDomain, stages,
 };
 use crate::ir::{Function, FunctionId, InstructionId, SideTable};
 use crate::limits::Budget;
@@ -174,7 +174,8 @@ fn check_written(scope: &Scope<'_>, entry: &Entry, function: Option<FunctionId>,
     for (element, &columns) in entry.signature(kind).iter().zip(written) {
         let semantic = entry.point(kind).effective(element.kind);
         let interpretation = entry.point(kind).interpret(element.kind);
-        let is_optional = matches!(interpretation, Some(Interpretation::Arbitrary | Interpretation::Target));
+        let is_optional =
+            matches!(interpretation, Some(Interpretation::Arbitrary | Interpretation::Target));
         if !is_optional && u64::from(columns) + 1 != 1 << element.columns.min(32) {
             let name = Escaped(&element.semantic);
             let message = format_args!("the code does not write exactly the components of {name}");

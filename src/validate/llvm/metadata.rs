@@ -83,7 +83,10 @@ pub(super) fn check_attachment(
 fn check_range(module: &Module, id: InstructionId, bounds: &[Option<MetadataId>]) -> Verdict {
     let takes_range = matches!(module[id].op, Op::Load(_) | Op::Call { .. });
     require(takes_range, "only a load or a call can have a range")?;
-    require(!bounds.is_empty() && bounds.len() % 2 == 0, "a range does not have pairs of bounds")?;
+    require(
+        !bounds.is_empty() && bounds.len().is_multiple_of(2),
+        "a range does not have pairs of bounds",
+    )?;
     const WRONG_TYPE: &str = "the bounds of a range are not integers of the result's type";
     let Type::Integer(bits @ 1..=64) = module[module[id].ty] else { return Err(WRONG_TYPE) };
     // At the top of a word, numbers of any width wrap and have their sign as 64-bit ones do.

@@ -10,6 +10,7 @@
 mod attributes;
 mod body;
 mod metadata;
+mod shape;
 mod symbols;
 mod typing;
 mod verifier;

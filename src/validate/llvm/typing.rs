@@ -1,9 +1,10 @@
 //! The types that each instruction's operands and result must have.
 
+use super::shape::{Shape, is_integer, is_valid_cast};
 use super::verifier::{Verdict, Verifier, require};
 use crate::ir::{
-    Access, Atomicity, BinaryOp, CastOp, ConstantKind, FunctionId, InstructionId, Module, Op,
-    Ordering, Predicate, Type, TypeId, Value,
+    Access, Atomicity, BinaryOp, ConstantKind, FunctionId, InstructionId, Module, Op, Ordering,
+    Predicate, Type, TypeId, Value,
 };
 use crate::validate::Place;
 
@@ -133,51 +134,6 @@ pub(super) fn check_instruction(
 
 const BOOLEAN: Type = Type::Integer(1);
 
-fn is_integer(ty: Type) -> bool {
-    matches!(ty, Type::Integer(_))
-}
-
-/// A type as a scalar, or a vector of one.
-#[derive(Clone, Copy)]
-struct Shape {
-    scalar: Type,
-    lanes: Option<u32>,
-}
-
-impl Shape {
-    #[inline]
-    fn of(module: &Module, ty: TypeId) -> Self {
-        match module[ty] {
-            Type::Vector { element, length } => {
-                Self { scalar: module[element], lanes: Some(length) }
-            }
-            scalar => Self { scalar, lanes: None },
-        }
-    }
-
-    /// `None` for all but numbers.
-    fn scalar_bits(self) -> Option<u64> {
-        match self.scalar {
-            Type::Half => Some(16),
-            Type::Float => Some(32),
-            Type::Double => Some(64),
-            Type::Integer(bits) => Some(bits.into()),
-            _ => None,
-        }
-    }
-
-    fn bits(self) -> Option<u64> {
-        Some(self.scalar_bits()? * u64::from(self.lanes.unwrap_or(1)))
-    }
-
-    fn address_space(self) -> Option<u32> {
-        match self.scalar {
-            Type::Pointer { address_space, .. } => Some(address_space),
-            _ => None,
-        }
-    }
-}
-
 fn call(module: &Module, callee: Value, arguments: &[Value], ty: TypeId) -> Verdict {
     let signature = module.type_of(callee).and_then(|pointer| module.pointee(pointer));
     let Some(Type::Function { result, parameters, variadic }) = signature.map(|ty| module[ty])
@@ -218,31 +174,6 @@ fn compare(predicate: Predicate, operand: Shape, result: Shape) -> Verdict {
     require(fits, "the predicate does not compare operands of this type")?;
     let is_boolean = result.scalar == BOOLEAN && result.lanes == operand.lanes;
     require(is_boolean, "the result is not an i1, or one for each element")
-}
-
-fn is_valid_cast(module: &Module, op: CastOp, from: TypeId, to: TypeId) -> bool {
-    let (from, to) = (Shape::of(module, from), Shape::of(module, to));
-    let (from_integer, to_integer) = (is_integer(from.scalar), is_integer(to.scalar));
-    let (from_float, to_float) = (from.scalar.is_floating_point(), to.scalar.is_floating_point());
-    let (narrows, widens) =
-        (from.scalar_bits() > to.scalar_bits(), from.scalar_bits() < to.scalar_bits());
-    let spaces = from.address_space().zip(to.address_space());
-    let converts = match op {
-        CastOp::Bitcast if spaces.is_none() => {
-            return from.bits().is_some() && from.bits() == to.bits();
-        }
-        CastOp::Bitcast => spaces.is_some_and(|(from, to)| from == to),
-        CastOp::AddrSpaceCast => spaces.is_some_and(|(from, to)| from != to),
-        CastOp::Trunc => from_integer && to_integer && narrows,
-        CastOp::ZExt | CastOp::SExt => from_integer && to_integer && widens,
-        CastOp::FpTrunc => from_float && to_float && narrows,
-        CastOp::FpExt => from_float && to_float && widens,
-        CastOp::FpToUi | CastOp::FpToSi => from_float && to_integer,
-        CastOp::UiToFp | CastOp::SiToFp => from_integer && to_float,
-        CastOp::PtrToInt => from.address_space().is_some() && to_integer,
-        CastOp::IntToPtr => from_integer && to.address_space().is_some(),
-    };
-    converts && from.lanes == to.lanes
 }
 
 fn element(module: &Module, vector: TypeId, value: TypeId, index: TypeId) -> Verdict {

@@ -59,6 +59,11 @@ late:
 after:
   call void @dx.op.barrierByNodeRecordHandle(i32 246, %dx.types.NodeRecordHandle %record, i32 0) ; error: Instr.NodeRecordHandleUseAfterComplete
   ret void
+unreached:
+  %other = call %dx.types.NodeRecordHandle @dx.op.allocateNodeOutputRecords(i32 238, %dx.types.NodeHandle %output, i32 1, i1 true)
+  call void @dx.op.barrierByNodeRecordHandle(i32 246, %dx.types.NodeRecordHandle %other, i32 0) ; error: Instr.NodeRecordHandleUseAfterComplete
+  call void @dx.op.outputComplete(i32 241, %dx.types.NodeRecordHandle %other)
+  ret void
 }
 declare %dx.types.NodeHandle @dx.op.createNodeOutputHandle(i32, i32)
 declare %dx.types.NodeRecordHandle @dx.op.allocateNodeOutputRecords(i32, %dx.types.NodeHandle, i32, i1)
