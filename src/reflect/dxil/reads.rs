@@ -4,9 +4,9 @@ use std::collections::hash_map::Entry;
 
 use crate::analysis::Analysis;
 use crate::code::Coded;
-use crate::dxop::Operand;
+use crate::dxop::{DxOp, Operand};
 use crate::info::{Resource, ResourceClass, ResourceKind, ShaderFlags};
-use crate::ir::{BinaryOp, CastOp, DxOp, FastMap, Module, Op, TypeId, Value};
+use crate::ir::{BinaryOp, CastOp, FastMap, Module, Op, TypeId, Value};
 
 const ROW_BYTES: u64 = 16;
 

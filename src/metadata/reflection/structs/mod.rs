@@ -10,7 +10,7 @@ mod values;
 use std::sync::Arc;
 
 use crate::code::Coded;
-use crate::info::{DataType, Member, Packing, ScalarType, StructType};
+use crate::info::{ComponentType, DataType, Member, Packing, ScalarType, StructType};
 use crate::ir::{FastMap, MetadataId, Module, Type, TypeId};
 use crate::limits::Limit;
 use crate::reflect::{FieldTag, STRUCT_ANNOTATIONS, metadata_names, spelling};
@@ -252,7 +252,7 @@ impl<'m> Structs<'m> {
             (FieldTag::Offset, self.number(field.offset)),
             (
                 FieldTag::ComponentType,
-                scalar.and_then(|scalar| self.number(values::component_type(scalar).to_code())),
+                scalar.and_then(|scalar| self.number(component_type(scalar).to_code())),
             ),
             (FieldTag::Used, is_used.map(|yes| self.module.intern_metadata_value(yes))),
             (FieldTag::VectorLength, vector_length.and_then(|length| self.number(length))),
@@ -267,5 +267,21 @@ impl<'m> Structs<'m> {
     fn number(&mut self, number: u32) -> Option<MetadataId> {
         let value = self.module.intern_integer(32, number.into());
         Some(self.module.intern_metadata_value(value))
+    }
+}
+
+/// A flag of the module tells 16 bits from minimum precision.
+fn component_type(scalar: ScalarType) -> ComponentType {
+    match scalar {
+        ScalarType::Bool => ComponentType::Bool,
+        ScalarType::I16 | ScalarType::MinI16 => ComponentType::I16,
+        ScalarType::U16 | ScalarType::MinU16 => ComponentType::U16,
+        ScalarType::F16 | ScalarType::MinF16 => ComponentType::F16,
+        ScalarType::I32 => ComponentType::I32,
+        ScalarType::U32 => ComponentType::U32,
+        ScalarType::F32 => ComponentType::F32,
+        ScalarType::I64 => ComponentType::I64,
+        ScalarType::U64 => ComponentType::U64,
+        ScalarType::F64 => ComponentType::F64,
     }
 }

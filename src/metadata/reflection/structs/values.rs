@@ -1,6 +1,6 @@
 //! Scalars, vectors, matrices and arrays as LLVM types.
 
-use super::{FIELDS, Field, Lowered, ROW_BYTES, Shape, Structs};
+use super::{FIELDS, Field, Lowered, ROW_BYTES, Shape, Structs, component_type};
 use crate::code::Coded;
 use crate::info::{
     ArrayType, ComponentType, DataType, MatrixOrder, MatrixType, Packing, ScalarType,
@@ -115,20 +115,4 @@ impl Structs<'_> {
 fn one_by_one(element: Lowered, count: u32, stride: u32) -> Result<Vec<Field>> {
     FIELDS.check(count)?;
     Ok((0..count).map(|nth| Field::new(format!("[{nth}]"), nth * stride, element)).collect())
-}
-
-/// A flag of the module tells 16 bits from minimum precision.
-pub(super) fn component_type(scalar: ScalarType) -> ComponentType {
-    match scalar {
-        ScalarType::Bool => ComponentType::Bool,
-        ScalarType::I16 | ScalarType::MinI16 => ComponentType::I16,
-        ScalarType::U16 | ScalarType::MinU16 => ComponentType::U16,
-        ScalarType::F16 | ScalarType::MinF16 => ComponentType::F16,
-        ScalarType::I32 => ComponentType::I32,
-        ScalarType::U32 => ComponentType::U32,
-        ScalarType::F32 => ComponentType::F32,
-        ScalarType::I64 => ComponentType::I64,
-        ScalarType::U64 => ComponentType::U64,
-        ScalarType::F64 => ComponentType::F64,
-    }
 }
