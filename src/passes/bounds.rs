@@ -4,6 +4,7 @@
 use super::edit::all_ones;
 use crate::dxop::DxOp;
 use crate::ir::{BinaryOp, CastOp, Module, Op, Value};
+use crate::wire::index;
 
 /// How many instructions back to look.
 const DEPTH: u32 = 4;
@@ -17,11 +18,6 @@ pub(super) struct Bounds {
 }
 
 impl Bounds {
-    /// `width` is that of the value's type.
-    pub(super) fn of(module: &Module, value: Value, width: u32) -> Self {
-        Self::looking_back(module, value, width, DEPTH)
-    }
-
     fn up_to(maximum: u64) -> Self {
         Self { maximum, bits: u64::MAX.checked_shr(maximum.leading_zeros()).unwrap_or(0) }
     }
@@ -29,20 +25,35 @@ impl Bounds {
     fn within(bits: u64) -> Self {
         Self { maximum: bits, bits }
     }
+}
 
-    fn looking_back(module: &Module, value: Value, width: u32, depth: u32) -> Self {
-        if let Some(constant) = module.integer(value) {
-            return Self::within(constant);
+/// The number of threads along each axis, where all the code runs in groups of one size.
+pub(super) type GroupSize = Option<[u32; 3]>;
+
+pub(super) struct Estimator<'m> {
+    pub(super) module: &'m Module,
+    pub(super) group_size: GroupSize,
+}
+
+impl Estimator<'_> {
+    /// `width` is that of the value's type.
+    pub(super) fn bounds(&self, value: Value, width: u32) -> Bounds {
+        self.looking_back(value, width, DEPTH)
+    }
+
+    fn looking_back(&self, value: Value, width: u32, depth: u32) -> Bounds {
+        if let Some(constant) = self.module.integer(value) {
+            return Bounds::within(constant);
         }
-        let known =
-            depth.checked_sub(1).and_then(|depth| Self::derived(module, value, width, depth));
-        let fits = |bounds: &Self| bounds.maximum <= all_ones(width);
-        known.filter(fits).unwrap_or(Self::within(all_ones(width)))
+        let known = depth.checked_sub(1).and_then(|depth| self.derived(value, width, depth));
+        let fits = |bounds: &Bounds| bounds.maximum <= all_ones(width);
+        known.filter(fits).unwrap_or(Bounds::within(all_ones(width)))
     }
 
     /// It may exceed the width, in which case the value may have wrapped.
-    fn derived(module: &Module, value: Value, width: u32, depth: u32) -> Option<Self> {
-        let of = |operand| Self::looking_back(module, operand, width, depth);
+    fn derived(&self, value: Value, width: u32, depth: u32) -> Option<Bounds> {
+        let module = self.module;
+        let of = |operand| self.looking_back(operand, width, depth);
         Some(match module.operation(value)? {
             (Op::Binary { op, .. }, &[left, right]) => {
                 let constant = module.integer(right);
@@ -51,35 +62,50 @@ impl Bounds {
                     BinaryOp::And => {
                         let (left, right) = (of(left), of(right));
                         let bits = left.bits & right.bits;
-                        Self { maximum: left.maximum.min(right.maximum).min(bits), bits }
+                        Bounds { maximum: left.maximum.min(right.maximum).min(bits), bits }
                     }
-                    BinaryOp::Or | BinaryOp::Xor => Self::within(of(left).bits | of(right).bits),
-                    BinaryOp::Add => Self::up_to(of(left).maximum.checked_add(of(right).maximum)?),
-                    BinaryOp::Mul => Self::up_to(of(left).maximum.checked_mul(of(right).maximum)?),
-                    BinaryOp::UDiv => Self::up_to(of(left).maximum.checked_div(constant?)?),
-                    BinaryOp::URem => Self::up_to(constant?.checked_sub(1)?),
-                    BinaryOp::Shl => Self::within(of(left).bits << count? & all_ones(width)),
+                    BinaryOp::Or | BinaryOp::Xor => Bounds::within(of(left).bits | of(right).bits),
+                    BinaryOp::Add => {
+                        Bounds::up_to(of(left).maximum.checked_add(of(right).maximum)?)
+                    }
+                    BinaryOp::Mul => {
+                        Bounds::up_to(of(left).maximum.checked_mul(of(right).maximum)?)
+                    }
+                    BinaryOp::UDiv => Bounds::up_to(of(left).maximum.checked_div(constant?)?),
+                    BinaryOp::URem => Bounds::up_to(constant?.checked_sub(1)?),
+                    BinaryOp::Shl => Bounds::within(of(left).bits << count? & all_ones(width)),
                     BinaryOp::LShr => {
                         let (count, left) = (count?, of(left));
-                        Self { maximum: left.maximum >> count, bits: left.bits >> count }
+                        Bounds { maximum: left.maximum >> count, bits: left.bits >> count }
                     }
                     _ => return None,
                 }
             }
             (Op::Cast(CastOp::ZExt), &[narrow]) => {
                 let width = module.integer_width(module.type_of(narrow)?)?;
-                Self::looking_back(module, narrow, width, depth)
+                self.looking_back(narrow, width, depth)
             }
             (Op::Select, &[_, first, second]) => {
                 let (first, second) = (of(first), of(second));
-                Self { maximum: first.maximum.max(second.maximum), bits: first.bits | second.bits }
+                Bounds {
+                    maximum: first.maximum.max(second.maximum),
+                    bits: first.bits | second.bits,
+                }
             }
             _ => match module.dx_call_of(value).map(|call| (call.op, call.arguments))? {
                 (DxOp::UMin, &[left, right]) => {
-                    Self::up_to(of(left).maximum.min(of(right).maximum))
+                    Bounds::up_to(of(left).maximum.min(of(right).maximum))
                 }
-                (DxOp::Countbits, _) => Self::up_to(64),
-                (DxOp::LegacyF32ToF16, _) => Self::within(0xFFFF),
+                (DxOp::ThreadIdInGroup, &[axis]) => {
+                    let threads = *self.group_size?.get(index(module.integer(axis)?))?;
+                    Bounds::up_to(u64::from(threads).checked_sub(1)?)
+                }
+                (DxOp::FlattenedThreadIdInGroup, _) => {
+                    let threads = self.group_size?.into_iter().try_fold(1, u32::checked_mul)?;
+                    Bounds::up_to(u64::from(threads).checked_sub(1)?)
+                }
+                (DxOp::Countbits, _) => Bounds::up_to(64),
+                (DxOp::LegacyF32ToF16, _) => Bounds::within(0xFFFF),
                 _ => return None,
             },
         })

@@ -34,6 +34,7 @@ mod rewrite;
 mod selects;
 mod split;
 mod symbols;
+mod tables;
 
 pub(crate) use dead_code::remove_dead_code;
 #[cfg(test)]
@@ -43,6 +44,7 @@ pub(crate) use promote::promote_variables;
 use crate::Result;
 use crate::analysis::Analysis;
 use crate::ir::{FunctionId, Module};
+use bounds::GroupSize;
 use rewrite::Rewrites;
 
 /// How much is done to a module's code. Each level includes those before it.
@@ -63,11 +65,14 @@ const ROUNDS: usize = 8;
 pub(crate) fn run(module: &mut Module, analysis: &mut Analysis, passes: Passes) -> Result<()> {
     if passes >= Passes::Legalize {
         let entries = symbols::entry_functions(module, analysis);
+        let group_size = analysis.info.entry().and_then(|entry| entry.num_threads);
         normalize::normalize(module);
         let calls = inline::Inliner::new(module, &entries, analysis.info.is_library())?;
         if passes == Passes::Optimize {
             // What is removed before a function is copied need not be removed from each copy.
-            calls.copied_often().try_for_each(|callee| simplify(module, callee, passes))?;
+            calls
+                .copied_often()
+                .try_for_each(|callee| simplify(module, callee, passes, group_size))?;
         }
         let functions = calls.inline_all(module)?;
         if passes == Passes::Optimize {
@@ -75,9 +80,9 @@ pub(crate) fn run(module: &mut Module, analysis: &mut Analysis, passes: Passes) 
         }
         for function in functions {
             let had_exits = endless_loops::endless_loops(module, function).is_empty();
-            simplify(module, function, passes)?;
+            simplify(module, function, passes, group_size)?;
             if handles::legalize_handles(module, function, &analysis.info)? {
-                simplify(module, function, passes)?;
+                simplify(module, function, passes, group_size)?;
             }
             if had_exits {
                 endless_loops::open_endless_loops(module, function);
@@ -89,7 +94,12 @@ pub(crate) fn run(module: &mut Module, analysis: &mut Analysis, passes: Passes) 
     Ok(())
 }
 
-fn simplify(module: &mut Module, function: FunctionId, passes: Passes) -> Result<()> {
+fn simplify(
+    module: &mut Module,
+    function: FunctionId,
+    passes: Passes,
+    group_size: GroupSize,
+) -> Result<()> {
     let mut size = usize::MAX;
     for _ in 0..ROUNDS {
         split::split_and_promote(module, function)?;
@@ -97,7 +107,8 @@ fn simplify(module: &mut Module, function: FunctionId, passes: Passes) -> Result
             control_flow::merge_blocks(module, function);
             break;
         }
-        rewrite::rewrite(module, function, Rewrites::all());
+        rewrite::rewrite(module, function, Rewrites::all(), group_size);
+        tables::form_tables(module, function);
         remove_dead_code(module, function);
         let is_flow_simpler = control_flow::simplify_control_flow(module, function);
         let before = std::mem::replace(&mut size, module.body(function).count());

@@ -23,10 +23,11 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
             for function in functions {
                 match name {
                     "promote" => split::split_and_promote(module, function)?,
-                    "fold" => rewrite(module, function, Rewrites::FOLD),
-                    "algebra" => rewrite(module, function, Rewrites::ALGEBRA),
-                    "common" => rewrite(module, function, Rewrites::COMMON),
-                    "forward" => rewrite(module, function, Rewrites::FORWARD),
+                    "fold" => rewrite(module, function, Rewrites::FOLD, None),
+                    "algebra" => rewrite(module, function, Rewrites::ALGEBRA, None),
+                    "common" => rewrite(module, function, Rewrites::COMMON, None),
+                    "forward" => rewrite(module, function, Rewrites::FORWARD, None),
+                    "tables" => super::tables::form_tables(module, function),
                     "dead-code" => dead_code::remove_dead_code(module, function),
                     "control-flow" => _ = control_flow::simplify_control_flow(module, function),
                     _ => panic!("there is no pass {name:?}"),

@@ -5,6 +5,7 @@
 //! that folds takes its dead edges out of the phis that follow.
 
 use super::algebra::{Outcome, simplify};
+use super::bounds::GroupSize;
 use super::common::CommonExpressions;
 use super::fold::fold;
 use super::forward::StoreForwarding;
@@ -29,6 +30,7 @@ const MOST_STEPS: usize = 8;
 struct Walk<'a> {
     module: &'a mut Module,
     rewrites: Rewrites,
+    group_size: GroupSize,
     cfg: &'a Cfg,
     dominators: &'a Dominators<'a>,
     common: CommonExpressions<'a>,
@@ -40,13 +42,19 @@ struct Walk<'a> {
     guarded: FastMap<(Value, bool), BlockId>,
 }
 
-pub(super) fn rewrite(module: &mut Module, function: FunctionId, rewrites: Rewrites) {
+pub(super) fn rewrite(
+    module: &mut Module,
+    function: FunctionId,
+    rewrites: Rewrites,
+    group_size: GroupSize,
+) {
     let cfg = Cfg::new(module, function);
     let dominators = Dominators::new(&cfg);
     let Some(entry) = module.entry_block(function) else { return };
     let mut walk = Walk {
         module,
         rewrites,
+        group_size,
         cfg: &cfg,
         dominators: &dominators,
         common: CommonExpressions::new(&dominators, entry),
@@ -110,7 +118,7 @@ impl Walk<'_> {
             let outcome = match folded.flatten() {
                 Some(value) => Outcome::Replaced(value),
                 None if self.rewrites.contains(Rewrites::ALGEBRA) => {
-                    simplify(self.module, instruction)
+                    simplify(self.module, instruction, self.group_size)
                 }
                 None => Outcome::Unchanged,
             };

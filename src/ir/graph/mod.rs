@@ -13,5 +13,5 @@ mod uses;
 
 pub(crate) use cfg::Cfg;
 pub(crate) use dominators::Dominators;
-pub(crate) use loops::{Loop, LoopId, Loops};
-pub(crate) use uses::{Use, Uses};
+pub(crate) use loops::Loops;
+pub(crate) use uses::Uses;

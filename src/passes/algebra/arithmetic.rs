@@ -3,7 +3,6 @@
 use super::conditions::opposite;
 use super::{Outcome, Rules, integer_op};
 use crate::ir::{BinaryOp, MathFlags, Op, Position, Value};
-use crate::passes::bounds::Bounds;
 use crate::passes::edit::all_ones;
 use crate::passes::fold::{float_result, integer_binary};
 
@@ -29,6 +28,7 @@ impl Rules<'_> {
         match op {
             Sub | Xor if left == right => self.gives(0),
             And | Or if left == right => Some(Outcome::Replaced(left)),
+            And | Or if width == 1 => self.join_ranges(op, left, right),
             BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr
                 if self.module.integer(left) == Some(0) =>
             {
@@ -47,7 +47,7 @@ impl Rules<'_> {
     ) -> Option<Outcome> {
         use BinaryOp::{AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
         let (ones, unchanged) = (all_ones(width), Some(Outcome::Replaced(value)));
-        let bounds = || Bounds::of(self.module, value, width);
+        let bounds = || self.bounds(value, width);
         let logarithm = u64::from(constant.trailing_zeros());
         match (op, constant) {
             (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | UDiv | SDiv, 1) => unchanged,

@@ -2,7 +2,7 @@
 
 use super::{Outcome, Rules, integer_op};
 use crate::code::Coded;
-use crate::ir::{BinaryOp, CastOp, ConstantKind, MathFlags, Op, Predicate, Value};
+use crate::ir::{BinaryOp, CastOp, ConstantKind, MathFlags, Op, Position, Predicate, Value};
 use crate::passes::bounds::Bounds;
 use crate::passes::edit::all_ones;
 use crate::passes::fold::compare_integers;
@@ -27,7 +27,7 @@ impl Rules<'_> {
         let constant = self.module.integer(right)?;
         let holds = |value| compare_integers(predicate, value, constant, width);
 
-        let Bounds { maximum, bits } = Bounds::of(self.module, left, width);
+        let Bounds { maximum, bits } = self.bounds(left, width);
         let is_ordered_as_unsigned =
             matches!(predicate, Ult | Ule | Ugt | Uge) || maximum <= all_ones(width) >> 1;
         let is_decided = match predicate {
@@ -82,6 +82,8 @@ impl Rules<'_> {
             return self.becomes(Op::Select, &[opposite, if_false, if_true]);
         }
         let is_boolean = self.module.integer_width(self.ty)? == 1;
+        let is_comparison =
+            matches!(self.module.operation(condition), Some((Op::Compare { .. }, _)));
         match (self.module.integer(if_true), self.module.integer(if_false)) {
             (Some(0), Some(1)) if is_boolean => self.becomes_binary(BinaryOp::Xor, condition, 1),
             (Some(1), _) if is_boolean => {
@@ -89,6 +91,18 @@ impl Rules<'_> {
             }
             (_, Some(0)) if is_boolean => {
                 self.becomes(integer_op(BinaryOp::And), &[condition, if_true])
+            }
+            // The opposite of a comparison is another, so this adds no instruction.
+            (_, Some(1)) | (Some(0), _) if is_boolean && is_comparison => {
+                let operands = [condition, self.integer(1)];
+                let not = integer_op(BinaryOp::Xor);
+                let opposite = self.module.emit(Position::Before(self.id), not, self.ty, operands);
+                let (op, other) = match self.module.integer(if_false) {
+                    Some(1) => (BinaryOp::Or, if_true),
+                    _ => (BinaryOp::And, if_false),
+                };
+                self.becomes(integer_op(op), &[Value::Instruction(opposite), other]);
+                Some(Outcome::Expanded)
             }
             (Some(1), Some(0)) => self.becomes(Op::Cast(CastOp::ZExt), &[condition]),
             _ => None,

@@ -7,8 +7,10 @@
 mod arithmetic;
 mod conditions;
 mod operations;
+mod ranges;
 mod values;
 
+use super::bounds::{Bounds, Estimator, GroupSize};
 use crate::ir::{BinaryOp, ConstantKind, InstructionId, MathFlags, Module, Op, TypeId, Value};
 
 pub(super) enum Outcome {
@@ -20,11 +22,11 @@ pub(super) enum Outcome {
     Replaced(Value),
 }
 
-pub(super) fn simplify(module: &mut Module, id: InstructionId) -> Outcome {
+pub(super) fn simplify(module: &mut Module, id: InstructionId, group_size: GroupSize) -> Outcome {
     let (op, ty) = (module[id].op, module[id].ty);
     let mut operands = [None; 3];
     operands.iter_mut().zip(module.operands(id)).for_each(|(slot, &value)| *slot = Some(value));
-    let mut rules = Rules { module, id, ty };
+    let mut rules = Rules { module, id, ty, group_size };
     let outcome = match (op, operands) {
         (Op::Binary { op, flags }, [Some(left), Some(right), _]) => {
             rules.binary(op, flags, left, right)
@@ -49,6 +51,7 @@ struct Rules<'m> {
     module: &'m mut Module,
     id: InstructionId,
     ty: TypeId,
+    group_size: GroupSize,
 }
 
 /// An integer instruction whose right operand is a constant.
@@ -63,6 +66,10 @@ fn integer_op(op: BinaryOp) -> Op {
 }
 
 impl Rules<'_> {
+    fn bounds(&self, value: Value, width: u32) -> Bounds {
+        Estimator { module: self.module, group_size: self.group_size }.bounds(value, width)
+    }
+
     fn integer(&mut self, value: u64) -> Value {
         self.module.intern_constant(self.ty, ConstantKind::Integer(value))
     }

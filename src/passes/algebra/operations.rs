@@ -3,7 +3,6 @@
 use super::{Outcome, Rules, integer_op};
 use crate::dxop::DxOp;
 use crate::ir::{BinaryOp, MathFlags, Op};
-use crate::passes::bounds::Bounds;
 use crate::passes::fold_operations::is_precise;
 
 impl Rules<'_> {
@@ -11,8 +10,7 @@ impl Rules<'_> {
         use DxOp::{FAbs, FMad, FMax, FMin, IMad, IMax, IMin, Saturate, UMad, UMax, UMin};
         let module = &*self.module;
         let call = module.dx_call(self.id)?;
-        let maximum =
-            |value| Some(Bounds::of(module, value, module.integer_width(self.ty)?).maximum);
+        let maximum = |value| Some(self.bounds(value, module.integer_width(self.ty)?).maximum);
         let never_exceeds = |value, limit| maximum(value) <= module.integer(limit);
         let is_scalar = module.member_count(self.ty).is_none();
         let result = match (call.op, call.arguments) {

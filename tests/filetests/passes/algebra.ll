@@ -65,3 +65,23 @@ define i1 @main(i1 %c) {
   %back = icmp ne i32 %wide, 0
   ret i1 %back
 }
+; --- two comparisons of one value join, with the sign in mind
+; check: @bit(i1 false)
+; next: @bit(i1 %small)
+; next: @bit(i1 true)
+; next: and i1 %negative, %large
+define void @main(i32 %x) {
+  %small = icmp ult i32 %x, 3
+  %negative = icmp slt i32 %x, 3
+  %large = icmp uge i32 %x, 3
+  %other = icmp ne i32 %x, 7
+  %a = and i1 %small, %large
+  call void @bit(i1 %a)
+  %b = and i1 %small, %other
+  call void @bit(i1 %b)
+  %c = or i1 %negative, %large
+  call void @bit(i1 %c)
+  %d = and i1 %negative, %large
+  call void @bit(i1 %d)
+  ret void
+}

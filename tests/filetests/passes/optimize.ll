@@ -84,3 +84,19 @@ loop:
 end:
   ret void
 }
+; --- the size of the group bounds a thread's index
+; not: icmp
+; check: @dx.op.barrier
+; next: ret void
+declare i32 @dx.op.flattenedThreadIdInGroup.i32(i32)
+define void @main() {
+entry:
+  %id = call i32 @dx.op.flattenedThreadIdInGroup.i32(i32 96)
+  %inside = icmp ult i32 %id, 1
+  br i1 %inside, label %then, label %end
+then:
+  call void @dx.op.barrier(i32 80, i32 2)
+  br label %end
+end:
+  ret void
+}
