@@ -8,7 +8,8 @@ use std::iter::successors;
 
 use super::module::Stored;
 use super::{
-    Block, BlockId, Function, FunctionId, Id, Instruction, InstructionId, Module, Op, TypeId, Value,
+    Block, BlockId, FastMap, Function, FunctionId, Id, Instruction, InstructionId, Module, Op,
+    TypeId, Value,
 };
 
 /// The ends of a linked list of blocks or instructions.
@@ -219,13 +220,13 @@ impl Module {
 
     /// Moves `first` and all that follows it to a new block, which comes next in the function.
     /// The old block is left open. It takes time for each instruction that moves, so split a
-    /// block from its end backwards.
+    /// block from its end backwards. Phis still name the old block: give all of a pass's splits
+    /// to [`rename_incoming`](Self::rename_incoming) at once.
     pub(crate) fn split_block(&mut self, first: InstructionId) -> BlockId {
         let tail = self.add_block();
         if let Some(head) = self.parent_block(first) {
             self.insert_block_after(head, tail);
             self.move_rest(first, tail);
-            self.rename_predecessor(tail, head);
         }
         tail
     }
@@ -239,15 +240,17 @@ impl Module {
         }
     }
 
-    /// Tells the phis of `block`'s successors that it has taken over the terminator of `old`.
-    pub(crate) fn rename_predecessor(&mut self, block: BlockId, old: BlockId) {
-        let mut successors = self.successors(block).to_vec();
-        successors.sort_unstable();
-        successors.dedup();
-        let phis = successors.into_iter().flat_map(|successor| self.phis(successor));
-        let lists: Vec<_> = phis.map(|phi| self[phi].op.incoming_blocks()).collect();
-        for list in lists {
-            self[list].iter_mut().filter(|from| **from == old).for_each(|from| *from = block);
+    /// Renames the blocks that the function's phis come from.
+    pub(crate) fn rename_incoming(
+        &mut self,
+        function: FunctionId,
+        new: &FastMap<BlockId, BlockId>,
+    ) {
+        let phis = self.blocks_of(function).flat_map(|block| self.phis(block));
+        for list in Vec::from_iter(phis.map(|phi| self[phi].op.incoming_blocks())) {
+            for block in &mut self[list] {
+                *block = new.get(block).copied().unwrap_or(*block);
+            }
         }
     }
 

@@ -66,20 +66,6 @@ impl Module {
         self.struct_name(ty).is_some_and(|name| name.starts_with(b"dx.types."))
     }
 
-    /// Renames the blocks that the function's phis come from.
-    pub(super) fn rename_incoming(
-        &mut self,
-        function: FunctionId,
-        new: &FastMap<BlockId, BlockId>,
-    ) {
-        let phis = self.blocks_of(function).flat_map(|block| self.phis(block));
-        for list in Vec::from_iter(phis.map(|phi| self[phi].op.incoming_blocks())) {
-            for block in &mut self[list] {
-                *block = new.get(block).copied().unwrap_or(*block);
-            }
-        }
-    }
-
     /// Removes the blocks that control cannot reach, and from each phi the values of edges that
     /// are gone. Gives the graph of what is left.
     pub(crate) fn remove_unreachable_blocks(&mut self, function: FunctionId) -> Cfg {

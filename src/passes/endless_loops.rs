@@ -32,9 +32,7 @@ pub(super) fn open_endless_loops(module: &mut Module, function: FunctionId) {
     let mut tails = FastMap::default();
     for header in headers {
         let Some(terminator) = module.terminator(header) else { continue };
-        let tail = module.add_block();
-        module.insert_block_after(header, tail);
-        module.append(tail, terminator);
+        let tail = module.split_block(terminator);
         let targets = module.add_list([tail, exit]);
         module.emit(Position::End(header), Op::Branch { targets }, void, [always]);
         tails.insert(header, tail);

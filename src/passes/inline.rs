@@ -121,11 +121,8 @@ impl Inliner {
             let calls = calls.filter_map(|id| Some((id, self.inlined_callee(module, id)?)));
             // From the end backwards, each instruction moves once.
             for (call, callee) in Vec::from_iter(calls).into_iter().rev() {
-                let rest = module.add_block();
-                module.insert_block_after(block, rest);
-                if let Some(first) = module.next_instruction(call) {
-                    module.move_rest(first, rest);
-                }
+                let Some(first) = module.next_instruction(call) else { continue };
+                let rest = module.split_block(first);
                 last_parts.entry(block).or_insert(rest);
                 pending.extend(expand(module, call, callee, block, rest));
             }

@@ -109,6 +109,7 @@ impl<'cfg> Loops<'cfg> {
     }
 
     /// Whether the block is in the loop, or in one within it.
+    #[cfg(test)]
     pub(crate) fn contains(&self, outer: LoopId, block: BlockId) -> bool {
         let place = self.innermost(block).map(|inner| self.spans[inner.index()].start);
         place.is_some_and(|place| self.spans[outer.index()].contains(&place))

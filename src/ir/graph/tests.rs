@@ -113,6 +113,7 @@ fn edits_keep_order_phis_and_uses_right() {
     module.insert(Position::Start(blocks[1]), phi);
 
     let tail = module.split_block(second);
+    module.rename_incoming(function, &[(blocks[0], tail)].into_iter().collect());
     assert_eq!(Vec::from_iter(module.blocks_of(function)), [blocks[0], tail, blocks[1]]);
     assert_eq!(Vec::from_iter(module.instructions_of(blocks[0])), [first]);
 
