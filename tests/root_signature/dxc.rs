@@ -1,11 +1,15 @@
 //! DXC accepts and refuses the same text, and writes the same bytes.
 
+use std::fs;
+use std::process::Command;
+
 use dxpack::info::*;
 use dxpack::root_signature::{RootSignature, Version};
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::generate::signature;
+use crate::includes::SEARCHES;
 use crate::macros::{SAME_SIGNATURE, TRUE_CONDITIONS, under_condition};
 use crate::{compiled, seeded};
 
@@ -47,6 +51,23 @@ fn macros_expand_as_in_dxc() {
     }
     for condition in TRUE_CONDITIONS {
         assert_same_as_dxc(&under_condition(condition), Version::V1_1);
+    }
+}
+
+#[test]
+#[ignore = "needs dxc"]
+fn includes_are_found_as_in_dxc() {
+    for files in SEARCHES {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in *files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let options = "-T rootsig_1_1 -E RS -I inc -I more -Fo out".split(' ');
+        Command::new("dxc").current_dir(&folder).arg(files[0].0).args(options).status().unwrap();
+        let theirs = fs::read(folder.path().join("out")).ok();
+        assert_eq!(theirs, compiled("CBV(b1)").to_container().ok(), "{files:?}");
     }
 }
 

@@ -40,7 +40,8 @@ fn range(version: Version, class: ResourceClass) -> impl Strategy<Value = Descri
 }
 
 fn parameter(version: Version) -> impl Strategy<Value = RootParameter> {
-    let ranges = vec(variant!(ResourceClass).prop_flat_map(move |it| range(version, it)), 1..3);
+    let ranges =
+        vec(variant!(ResourceClass).prop_flat_map(move |class| range(version, class)), 1..3);
     let flags = flag_bits(DescriptorFlags::all().bits(), version > Version::V1_0);
     let fields = (0..6, number(), number(), number(), flags, variant!(Visibility), ranges);
     fields.prop_map(|(kind, register, space, count, flags, stages, ranges)| {

@@ -35,6 +35,8 @@ pub const SAME_SIGNATURE: &[&str] = &[
     "#define NONE()\n#define EMPTY\n#define RS NONE() \"CBV(b\" EMPTY 0 \"), SRV(t\" NONE( ) \"1)\"",
     "#define RS \"CBV(b\" __COUNTER__ \"), SRV(t\" __COUNTER__ \")\"",
     "#define NEXT __COUNTER__\nint a = NEXT;\n#define RS \"CBV(b0), SRV(t\" NEXT \")\"",
+    "#define LEAD(a, b) a b\n#define ID(x) x\n#define RS CBV(b0), SRV(ID(t)LEAD(, 1))",
+    "#define LIST(first, ...) first , ## __VA_ARGS__\n#define RS LIST(CBV(b0),) SRV(t1)",
     "#line 1\n#define RS \"CBV(b0), SRV(t\" __LINE__ \")\"",
     "#if 0\nit's /* no comment\n#bogus\n#if 1 +\n#endif\n#endif\n#\n#pragma anything\n#define RS \"CBV(b0), SRV(t1)\"",
     "#if __HLSL_VERSION >= 2018\n#define RS \"\"\n#if 1\n#define RS \"CBV(b0), SRV(t1)\"\n#endif\n#endif",

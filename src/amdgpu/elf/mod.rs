@@ -1,4 +1,7 @@
 //! AMDGPU objects: their note sections, and nothing else in them.
+//!
+//! `read` finds the notes. `write` makes an object around new ones, with a header that `identity`
+//! works out, and `edit` puts them into an existing object.
 
 mod edit;
 mod identity;

@@ -1,4 +1,7 @@
 //! The YAML that stands for MsgPack metadata in assembly, typed and laid out in LLVM's way.
+//!
+//! `comments` blanks what an assembler would drop, `read` builds the tree with `scalar`'s types, and
+//! `write` prints it.
 
 mod comments;
 mod read;

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::branches::{Branches, Decision};
 use super::expand::{Expander, Site};
 use super::file::{Directive, Line};
 use super::include::{FileId, Files, Found, HeaderName};
@@ -25,7 +26,7 @@ pub(super) struct Preprocessor<'a> {
     /// There is no resolver and an include was passed over, so any name might be a macro.
     pub(super) missed_an_include: bool,
     /// A macro's body has `__COUNTER__`, so that any code may advance it.
-    macros_count: bool,
+    has_counting_macro: bool,
 }
 
 /// A file that is being read.
@@ -33,37 +34,9 @@ struct OpenFile {
     inclusion: InclusionId,
     next_line: usize,
     include_level: usize,
-    conditionals: Vec<Conditional>,
+    branches: Branches,
     /// What `#line` has added to the numbers of lines, modulo the size of the type.
     line_shift: usize,
-}
-
-/// An `#if` whose `#endif` is still to come.
-struct Conditional {
-    start: Location,
-    is_taken: bool,
-    /// No later branch is taken.
-    is_settled: bool,
-    has_else: bool,
-    /// It, or one around it, tests a name that a missed include might define.
-    is_guessed: bool,
-}
-
-impl OpenFile {
-    fn is_skipping(&self) -> bool {
-        self.conditionals.last().is_some_and(|open| !open.is_taken)
-    }
-
-    fn is_guessing(&self) -> bool {
-        self.conditionals.last().is_some_and(|open| open.is_guessed)
-    }
-}
-
-/// The answer to a condition.
-#[derive(Default)]
-struct Decision {
-    holds: bool,
-    is_guessed: bool,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -77,7 +50,7 @@ impl<'a> Preprocessor<'a> {
             lines: Meter::new(LINES),
             include_once: HashSet::new(),
             missed_an_include: false,
-            macros_count: false,
+            has_counting_macro: false,
         };
         let file = this.files.add(predefined::header(source.target));
         this.read(Found { file, path: "a predefined macro".into() })?;
@@ -103,7 +76,13 @@ impl<'a> Preprocessor<'a> {
 
     fn open(&mut self, found: Found, at: Option<Location>, include_level: usize) -> OpenFile {
         let inclusion = self.files.enter(found, at);
-        OpenFile { inclusion, next_line: 0, include_level, conditionals: Vec::new(), line_shift: 0 }
+        OpenFile {
+            inclusion,
+            next_line: 0,
+            include_level,
+            branches: Branches::default(),
+            line_shift: 0,
+        }
     }
 
     /// Goes on with a file until it includes another, which is returned, or ends.
@@ -119,8 +98,8 @@ impl<'a> Preprocessor<'a> {
                         return Ok(Some(included));
                     }
                 }
-                Line::Code { .. } if open.is_skipping() => {}
-                Line::Code { bytes, counts } if *counts || self.macros_count => {
+                Line::Code { .. } if open.branches.is_skipping() => {}
+                Line::Code { bytes, counts } if *counts || self.has_counting_macro => {
                     // Expanding code matters only for what it does to `__COUNTER__`.
                     let tokens = self.tokens(open, bytes.clone())?;
                     let expanded = self.expander(open, 0).expand(tokens);
@@ -136,10 +115,7 @@ impl<'a> Preprocessor<'a> {
                 }
             }
         }
-        match open.conditionals.last() {
-            Some(unclosed) => Err(unclosed.start.error("this condition never ends", "add #endif")),
-            None => Ok(None),
-        }
+        open.branches.finish().map(|()| None)
     }
 
     fn directive(
@@ -150,16 +126,20 @@ impl<'a> Preprocessor<'a> {
     ) -> Located<Option<OpenFile>> {
         let name = &text[directive.name.clone()];
         if matches!(name, "if" | "ifdef" | "ifndef" | "elif" | "else" | "endif") {
-            return self.conditional(open, name, directive).map(|()| None);
+            if open.branches.follow(name, Location::new(open.inclusion, directive.name.clone()))? {
+                let decision = self.decide(open, directive)?;
+                open.branches.decide(decision);
+            }
+            return Ok(None);
         }
         let is_definition = matches!(name, "define" | "undef");
-        if open.is_skipping() && !(is_definition && open.is_guessing()) {
+        if open.branches.is_skipping() && !(is_definition && open.branches.is_guessing()) {
             return Ok(None);
         }
         let tokens = self.tokens(open, directive.name.start..directive.end)?;
         let Some((keyword, operands)) = tokens.split_first() else { return Ok(None) };
         match name {
-            _ if open.is_skipping() => {
+            _ if open.branches.is_skipping() => {
                 self.macros.doubtful.extend(operands.first().map(|name| name.text.clone()));
             }
             "define" | "undef" => self.define(open, keyword, operands, directive.number)?,
@@ -167,7 +147,7 @@ impl<'a> Preprocessor<'a> {
             "pragma" if operands.first().is_some_and(|word| word.is("once")) => {
                 self.include_once.insert(self.files.found(open.inclusion).file);
             }
-            "error" if !open.is_guessing() => {
+            "error" if !open.branches.is_guessing() => {
                 return Err(keyword
                     .location
                     .locate(Error::invalid(format!("#{}", spelling(&tokens)))));
@@ -195,7 +175,7 @@ impl<'a> Preprocessor<'a> {
         line: usize,
     ) -> Located<()> {
         let name = macro_name(keyword, operands)?;
-        if !open.is_guessing() {
+        if !open.branches.is_guessing() {
             self.macros.doubtful.remove(&name.text);
         } else if self.macros.by_name.contains_key(&name.text) {
             self.macros.doubtful.insert(name.text.clone());
@@ -204,44 +184,10 @@ impl<'a> Preprocessor<'a> {
             self.macros.by_name.remove(&name.text);
             return Ok(());
         }
-        self.macros_count |= operands.iter().any(|token| token.is("__COUNTER__"));
+        self.has_counting_macro |= operands.iter().any(|token| token.is("__COUNTER__"));
         let definition =
             Definition::parse(name, &operands[1..], line.wrapping_add(open.line_shift))?;
         self.macros.by_name.insert(name.text.clone(), Macro::Defined(definition.into()));
-        Ok(())
-    }
-
-    fn conditional(
-        &mut self,
-        open: &mut OpenFile,
-        name: &str,
-        directive: &Directive,
-    ) -> Located<()> {
-        let at = Location::new(open.inclusion, directive.name.clone());
-        let mut conditional = if name.starts_with("if") {
-            let (is_settled, is_guessed) = (open.is_skipping(), open.is_guessing());
-            Conditional { start: at, is_taken: false, is_settled, has_else: false, is_guessed }
-        } else {
-            open.conditionals
-                .pop()
-                .ok_or_else(|| at.error(format!("this #{name} has no #if"), "remove it"))?
-        };
-        if name == "endif" {
-            return Ok(());
-        }
-        if conditional.has_else {
-            return Err(at.error(format!("this #{name} follows an #else"), "is an #endif missing?"));
-        }
-        conditional.has_else = name == "else";
-        let decision = match name {
-            _ if conditional.is_settled => Decision::default(),
-            "else" => Decision { holds: true, is_guessed: false },
-            _ => self.decide(open, directive)?,
-        };
-        conditional.is_taken = decision.holds;
-        conditional.is_settled |= decision.holds;
-        conditional.is_guessed |= decision.is_guessed;
-        open.conditionals.push(conditional);
         Ok(())
     }
 

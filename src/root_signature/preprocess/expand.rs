@@ -12,7 +12,7 @@ use std::rc::Rc;
 use super::lex::Kind;
 use super::limits::{NESTING, TokenBudget};
 use super::macros::{Builtin, Definition, Macro, Macros, Parameters};
-use super::substitute::{Argument, escaped, expanded_parameters, substitute};
+use super::substitute::{Argument, Replacement, escaped, expanded_parameters, substitute};
 use super::token::{Located, Token};
 use crate::Error;
 
@@ -39,7 +39,7 @@ pub(super) struct Expander<'a> {
 
 enum Pending {
     Token(Token),
-    EndOf(Rc<str>),
+    EndOf { name: Rc<str>, ends_in_space: bool },
 }
 
 impl<'a> Expander<'a> {
@@ -83,11 +83,11 @@ impl<'a> Expander<'a> {
                 Some(Macro::Defined(definition)) => {
                     match self.replacement(&token, &definition, &mut pending)? {
                         None => output.push(token),
-                        Some(replacement) => {
+                        Some(Replacement { tokens, ends_in_space }) => {
                             space_is_owed = token.follows_space;
                             self.active.insert(token.text.clone());
-                            pending.push(Pending::EndOf(token.text));
-                            pending.extend(replacement.into_iter().rev().map(Pending::Token));
+                            pending.push(Pending::EndOf { name: token.text, ends_in_space });
+                            pending.extend(tokens.into_iter().rev().map(Pending::Token));
                         }
                     }
                 }
@@ -107,10 +107,15 @@ impl<'a> Expander<'a> {
     }
 
     fn next(&mut self, pending: &mut Vec<Pending>) -> Option<Token> {
+        let mut follows_space = false;
         loop {
             match pending.pop()? {
-                Pending::EndOf(name) => drop(self.active.remove(&name)),
+                Pending::EndOf { name, ends_in_space } => {
+                    self.active.remove(&name);
+                    follows_space |= ends_in_space;
+                }
                 Pending::Token(mut token) => {
+                    token.follows_space |= follows_space;
                     token.is_painted |=
                         token.kind == Kind::Identifier && self.active.contains(&token.text);
                     return Some(token);
@@ -165,7 +170,7 @@ impl<'a> Expander<'a> {
         name: &Token,
         definition: &Definition,
         pending: &mut Vec<Pending>,
-    ) -> Located<Option<Vec<Token>>> {
+    ) -> Located<Option<Replacement>> {
         let mut arguments = match definition.parameters {
             None => Vec::new(),
             Some(parameters) if self.accept("(", pending) => {
@@ -210,11 +215,13 @@ impl<'a> Expander<'a> {
             }
             current.written.push(token);
         }
-        if parameters.count > 0 || !arguments.is_empty() || !current.written.is_empty() {
+        // `F()` gives one empty argument only to a macro that needs one.
+        let needed = parameters.count - usize::from(parameters.is_variadic);
+        if needed > 0 || !arguments.is_empty() || !current.written.is_empty() {
             arguments.push(current);
         }
         if parameters.is_variadic && arguments.len() + 1 == parameters.count {
-            arguments.push(Argument::default());
+            arguments.push(Argument { is_omitted: true, ..Argument::default() });
         }
         if arguments.len() != parameters.count {
             let (name_text, wanted, given) = (&name.text, parameters.count, arguments.len());

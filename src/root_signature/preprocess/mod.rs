@@ -10,6 +10,7 @@
 //! run, since code cannot change a macro. Every token remembers where it was spelled, so an error in
 //! the final text leads back to a file, a line and the chain of includes.
 
+mod branches;
 mod condition;
 mod directives;
 mod expand;

@@ -12,6 +12,8 @@ pub(super) struct Argument {
     pub(super) written: Vec<Token>,
     /// With its macros expanded. It is filled in only where [`expanded_parameters`] asks for it.
     pub(super) expanded: Option<Vec<Token>>,
+    /// It is the variadic one, and the call has not even a comma for it.
+    pub(super) is_omitted: bool,
 }
 
 /// The parameters that the body uses other than as an operand of `#` or `##`.
@@ -26,18 +28,26 @@ fn touches_paste(body: &[BodyItem], position: usize) -> bool {
     body[position..].iter().take(2).any(|item| item.is_pasted)
 }
 
-/// The tokens that replace a call, before they are scanned for more macros.
+/// What replaces a call, before it is scanned for more macros.
+pub(super) struct Replacement {
+    pub(super) tokens: Vec<Token>,
+    /// It ends in an empty argument with a space before it, which goes to the next token.
+    pub(super) ends_in_space: bool,
+}
+
+/// Spaces are kept as DXC keeps them, since they part the words of a root signature.
 pub(super) fn substitute(
     definition: &Definition,
     arguments: &[Argument],
     budget: &mut TokenBudget,
-) -> Located<Vec<Token>> {
+) -> Located<Replacement> {
     let variadic = definition.parameters.filter(|list| list.is_variadic).map(|list| list.count - 1);
     let mut output: Vec<Token> = Vec::new();
     // Whether the left operand of a `##` has left a token, which an empty argument does not.
     let mut can_paste = false;
     let mut space_is_owed = false;
     for (position, item) in definition.body.iter().enumerate() {
+        let is_operand = touches_paste(&definition.body, position);
         let string;
         let tokens: &[Token] = match item.role {
             Role::Plain => std::slice::from_ref(&item.token),
@@ -46,7 +56,7 @@ pub(super) fn substitute(
                 &string
             }
             Role::Parameter(index) => match &arguments[index].expanded {
-                Some(expanded) if !touches_paste(&definition.body, position) => expanded,
+                Some(expanded) if !is_operand => expanded,
                 _ => &arguments[index].written,
             },
         };
@@ -62,7 +72,7 @@ pub(super) fn substitute(
             && output.last().is_some_and(|left| left.is(","))
         {
             pastes = false;
-            if tokens.is_empty() {
+            if arguments.last().is_some_and(|rest| rest.is_omitted) {
                 output.pop();
             }
         }
@@ -75,12 +85,20 @@ pub(super) fn substitute(
                 *left = pasted(left, first)?;
             }
             None => {
-                output.push(Token { follows_space: mem::take(&mut space_is_owed), ..first.clone() })
+                let keeps_space =
+                    is_operand && matches!(item.role, Role::Parameter(_)) && first.follows_space;
+                output.push(Token {
+                    follows_space: mem::take(&mut space_is_owed) || keeps_space,
+                    ..first.clone()
+                });
             }
         }
         output.extend_from_slice(rest);
     }
-    Ok(output)
+    if let Some(first) = output.first_mut() {
+        first.follows_space = false;
+    }
+    Ok(Replacement { tokens: output, ends_in_space: space_is_owed })
 }
 
 fn stringified(hash: &Token, argument: &[Token]) -> Token {

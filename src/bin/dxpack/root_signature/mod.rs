@@ -2,6 +2,7 @@
 
 mod source;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use dxpack::ModuleInfo;
@@ -72,13 +73,6 @@ impl Command {
     }
 }
 
-/// A valid root signature from text, an HLSL macro or a container. Prints its warnings.
-pub fn load(path: &Path, define: Option<&str>, version: Option<Version>) -> Outcome<RootSignature> {
-    let mut selection = Selection::default();
-    selection.define = define.map(String::from);
-    selection.open(path, version)?.for_shader(None)
-}
-
 fn decompile(path: &Path, define: Option<&str>, subobject: Option<&str>) -> Outcome {
     let part = source::part_in_file(path, &files::read_shader(path)?, subobject)?;
     let signature = RootSignature::parse(&part).about(path)?;
@@ -118,7 +112,21 @@ fn generate(
 
 fn describe(path: &Path) -> Outcome<ModuleInfo> {
     let bytes = files::read_shader(path)?;
-    let shader = dxpack::analyze(&bytes).about(path)?;
+    let mut shader = dxpack::analyze(&bytes).about(path)?;
+    // Names tell whether two stages mean one resource by a register. Without them its type decides.
+    if let Ok(reflection) = dxpack::reflect::reflect(&bytes) {
+        let named = reflection.shaders.iter().flat_map(|reflected| &reflected.resources);
+        let names: HashMap<_, _> = named
+            .map(|bound| ((bound.input_type.class(), bound.space, bound.register), &bound.name))
+            .collect();
+        for resource in &mut shader.resources {
+            if let Some(name) =
+                names.get(&(resource.class, resource.binding.space, resource.binding.register))
+            {
+                resource.name.clone_from(name);
+            }
+        }
+    }
     // What is wrong with one shader alone is reported under its own name.
     RootSignature::for_shaders([&shader]).about(path)?;
     Ok(shader)

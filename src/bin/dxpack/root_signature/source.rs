@@ -14,11 +14,11 @@ use crate::report::{self, About, Failure, Outcome};
 use crate::{files, overwrite};
 
 /// Which root signature of a file is meant.
-#[derive(Clone, Default, clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Selection {
     /// The string macro that holds the root signature, if its file is HLSL
     #[arg(long, value_name = "NAME")]
-    pub(super) define: Option<String>,
+    define: Option<String>,
     /// Also look for the HLSL file's includes in this folder; may be repeated
     #[arg(short = 'I', value_name = "DIR", requires = "define")]
     include_dirs: Vec<PathBuf>,
