@@ -1,3 +1,5 @@
+mod intrinsics;
+mod random;
 mod samples;
 
 use dxpack::info::ShaderModel;
