@@ -65,7 +65,8 @@ impl FunctionBuilder<'_> {
         ir[function].attributes = Some(ir.add_function_attributes(&attributes));
     }
 
-    /// A block may stay open only if nothing reaches it and it has no code but phis and reads.
+    /// A block may stay open only if nothing reaches it. Code there, other than the phis and
+    /// variables that need no open block, is likely a jump that was forgotten.
     fn check_terminators(&self, cfg: &Cfg) -> Result<()> {
         let ir = &self.module.ir;
         let has_code = |block| {
@@ -74,7 +75,9 @@ impl FunctionBuilder<'_> {
             })
         };
         let mut open = self.blocks.iter().filter(|&&block| ir.terminator(block).is_none());
-        match open.find(|&&block| cfg.is_reachable(block) || has_code(block)) {
+        match open
+            .find(|&&block| cfg.is_reachable(block) || (!self.removes_dead_code && has_code(block)))
+        {
             Some(&block) => Err(Error::invalid("it has no terminator")
                 .with_help("end it with `jump`, `branch`, `switch` or `ret`")
                 .within(self.label(block))),

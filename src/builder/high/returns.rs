@@ -79,10 +79,9 @@ impl Body<'_> {
             }
             self.emit(|f| {
                 let result = f.signature(f.symbol)?.0;
-                match f.module.public_type(result) {
-                    _ if f.is_terminated() => {}
-                    Type::VOID => f.ret(()),
-                    _ => f.unreachable(),
+                // A function with a result stays open, which is an error only if its end can be reached.
+                if f.module.public_type(result) == Type::VOID && !f.is_terminated() {
+                    f.ret(());
                 }
                 Ok(())
             })

@@ -127,3 +127,23 @@ fn a_broken_rule_names_its_block_unless_validation_is_off() {
     assert!(["Flow.DeadLoop", "main", "loop"].iter().all(|part| error.contains(part)), "{error}");
     assert!(endless(false).is_ok());
 }
+
+#[test]
+fn an_exported_function_must_return_on_every_path() {
+    use dxpack::builder::{Linkage, Type};
+    let exported = |returns_otherwise| {
+        let mut module = ModuleBuilder::new(dxpack::ModuleInfo::library(crate::model(6)));
+        let function = module.declare("pick", Linkage::Export, Type::F32, &[]);
+        let f = Body::from(module.define(function));
+        f.begin_if(f.wave_is_first_lane());
+        f.ret([1.0]);
+        f.end_if();
+        if returns_otherwise {
+            f.ret([2.0]);
+            f.wave_lane_index();
+        }
+        f.finish().and_then(|()| module.finish()).map(drop)
+    };
+    exported(true).unwrap();
+    assert!(exported(false).unwrap_err().message().contains("it has no terminator"));
+}
