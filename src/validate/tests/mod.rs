@@ -38,7 +38,8 @@ fn seeds(folder: &Path) -> Vec<Seed> {
         let bitcode = Container::parse(&bytes).ok()?.program().ok()??.bitcode.into_owned();
         let name = path.file_stem()?.to_str()?.to_owned();
         let is_suitable = bitcode.len() <= MAX_SEED_BYTES && !name.ends_with("v0_0");
-        is_suitable.then(|| Seed { name, module: Module::parse(&bitcode).unwrap() })
+        let module = is_suitable.then(|| Module::parse(&bitcode))?.ok()?;
+        Some(Seed { name, module })
     };
     paths.into_iter().filter_map(seed).collect()
 }
