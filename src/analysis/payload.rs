@@ -11,7 +11,7 @@ use crate::wire::narrow;
 pub(crate) fn fill_payload_sizes(module: &Module, analysis: &mut Analysis) -> Result<()> {
     let mut layout = module.layout();
     let mut fill = |size: &mut u32, pointer: Option<TypeId>| -> Result<()> {
-        if let (0, Some(ty)) = (*size, pointer.and_then(|it| module.pointee(it))) {
+        if let (0, Some(ty)) = (*size, pointer.and_then(|pointer| module.pointee(pointer))) {
             *size = narrow(layout.alloc_size(ty)?, "the size of a payload")?;
         }
         Ok(())

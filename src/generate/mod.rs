@@ -1,4 +1,7 @@
 //! Makes every derived part from a checked [`ModuleInfo`].
+//!
+//! `signature`, `psv` and `rdat` each turn the description into the records of `parts`, which
+//! write the bytes. Nothing here sees bitcode. Packing stores the result, and `verify` compares it.
 
 mod psv;
 mod rdat;
@@ -21,16 +24,16 @@ pub(crate) fn derived_parts(info: &ModuleInfo) -> Result<Vec<(PartName, Vec<u8>)
     };
     add(PartName::SFI0, Ok(info.flags.features().to_bytes().to_vec()))?;
     match info.entry() {
-        None => add(PartName::RDAT, rdat::runtime_data(info).and_then(|it| it.to_bytes()))?,
+        None => add(PartName::RDAT, rdat::runtime_data(info).and_then(|data| data.to_bytes()))?,
         Some(entry) => {
             let names = [PartName::ISG1, PartName::OSG1, PartName::PSG1];
             for (name, kind) in names.into_iter().zip(SignatureKind::ALL) {
                 if kind != SignatureKind::PatchConstant || !entry.patch_constants.is_empty() {
                     let signature = signature::signature(info, entry, kind);
-                    add(name, signature.and_then(|it| it.to_bytes(name)))?;
+                    add(name, signature.and_then(|rows| rows.to_bytes(name)))?;
                 }
             }
-            add(PartName::PSV0, psv::psv(info).and_then(|it| it.to_bytes()))?;
+            add(PartName::PSV0, psv::psv(info).and_then(|psv| psv.to_bytes()))?;
         }
     }
     Ok(parts)

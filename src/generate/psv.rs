@@ -13,7 +13,8 @@ use crate::{Code, ModuleInfo, Result};
 
 pub(super) fn psv(info: &ModuleInfo) -> Result<Psv<'_>> {
     let validator = info.validator();
-    let resources = ResourceClass::PART_ORDER.into_iter().flat_map(|it| info.resources_of(it));
+    let resources =
+        ResourceClass::PART_ORDER.into_iter().flat_map(|class| info.resources_of(class));
     let mut psv = Psv {
         record_size: record_size(validator).bytes(),
         max_wave_size: u32::MAX,

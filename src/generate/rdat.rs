@@ -26,7 +26,7 @@ pub(super) fn runtime_data(info: &ModuleInfo) -> Result<RuntimeData> {
     }
 
     // An import that nothing calls is left out.
-    let called: HashSet<_> = info.functions.iter().flat_map(|it| &it.imports).collect();
+    let called: HashSet<_> = info.functions.iter().flat_map(|function| &function.imports).collect();
     let mut import_rows = Vec::with_capacity(info.imports.len());
     for (index, name) in info.imports.iter().enumerate() {
         import_rows.push(narrow(data.imports.len(), "the number of imports")?);
@@ -43,22 +43,22 @@ pub(super) fn runtime_data(info: &ModuleInfo) -> Result<RuntimeData> {
     let listed: HashSet<_> = info.functions.iter().map(|function| &function.name).collect();
     let unlisted = info.entries.iter().filter(|entry| !listed.contains(&entry.name));
     let unlisted = unlisted.map(|entry| Cow::Owned(LibraryFunction::for_entry(entry)));
-    for it in info.functions.iter().map(Cow::Borrowed).chain(unlisted) {
-        let entry = entries.get(&it.name).copied();
+    for function in info.functions.iter().map(Cow::Borrowed).chain(unlisted) {
+        let entry = entries.get(&function.name).copied();
         let ray_entry = entry.filter(|entry| entry.stage.is_in(StageMask::RAY));
         let has_details = info.validator().has(Rule::Nodes);
         data.functions.push(RdatFunction {
-            name: it.name.clone(),
-            unmangled_name: unmangled(&it.name).to_owned(),
+            name: function.name.clone(),
+            unmangled_name: unmangled(&function.name).to_owned(),
             stage: entry.map_or(ShaderStage::Library, |entry| entry.stage).into(),
-            resources: sorted_rows(&it.resources, &resource_rows),
-            imports: sorted_rows(&it.imports, &import_rows),
+            resources: sorted_rows(&function.resources, &resource_rows),
+            imports: sorted_rows(&function.imports, &import_rows),
             payload_bytes: ray_entry.map_or(0, |entry| entry.payload_bytes),
             attribute_bytes: ray_entry.map_or(0, |entry| entry.attribute_bytes),
-            features: it.features | for_subobjects,
-            stages: it.stages,
-            min_shader_model: it.min_shader_model,
-            details: has_details.then(|| details(info, &it, entry)).transpose()?,
+            features: function.features | for_subobjects,
+            stages: function.stages,
+            min_shader_model: function.min_shader_model,
+            details: has_details.then(|| details(info, &function, entry)).transpose()?,
         });
     }
 
@@ -67,7 +67,8 @@ pub(super) fn runtime_data(info: &ModuleInfo) -> Result<RuntimeData> {
 }
 
 fn sorted_rows(indices: &[usize], rows: &[u32]) -> Vec<u32> {
-    let mut sorted: Vec<u32> = indices.iter().filter_map(|&it| rows.get(it).copied()).collect();
+    let mut sorted: Vec<u32> =
+        indices.iter().filter_map(|&index| rows.get(index).copied()).collect();
     sorted.sort_unstable();
     sorted.dedup();
     sorted
@@ -105,9 +106,9 @@ fn details(
         details.max_wave_size = narrow(size.max, "the wave size")?;
     }
     let flags = &mut details.flags;
-    if let Some(it) = &entry.node {
-        flags.set(FunctionFlags::PROGRAM_ENTRY, it.is_program_entry);
-        details.node = Some(node(it, entry, function));
+    if let Some(properties) = &entry.node {
+        flags.set(FunctionFlags::PROGRAM_ENTRY, properties.is_program_entry);
+        details.node = Some(node(properties, entry, function));
     } else if has_stage_tables(info) {
         let is_pixel = entry.stage == ShaderStage::Pixel;
         let feeds_rasterizer = entry.stage.is_in(stages![VERTEX DOMAIN GEOMETRY MESH]);
@@ -194,7 +195,7 @@ fn stage(entry: &Entry, function: &LibraryFunction) -> Result<RdatStage> {
         facts.topology = Code::narrowed(topology)?;
         // The field is too narrow for the count, and the validator expects DXC's truncation.
         facts.max_vertices_low_byte = geometry.max_vertices.to_le_bytes()[0];
-        facts.stream_mask = entry.outputs.iter().fold(0, |mask, it| mask | 1 << it.stream);
+        facts.stream_mask = entry.outputs.iter().fold(0, |mask, output| mask | 1 << output.stream);
     }
     Ok(stage)
 }

@@ -3,18 +3,23 @@
 use proptest::prelude::*;
 
 use crate::info::arbitrary::{module_info, seeded};
-use crate::info::{Entry, ResourceClass, Rule, SemanticKind, SignatureElement, TableShape};
+use crate::info::{
+    Entry, Resource, ResourceClass, Rule, SemanticKind, SignatureElement, TableShape,
+};
 use crate::parts::{Psv, PsvElement, RuntimeData, Signature};
 use crate::{Container, ContainerBuilder, DigestKind, ModuleInfo};
 
 fn bindings(info: &ModuleInfo) -> Vec<[u32; 3]> {
-    let resources = ResourceClass::PART_ORDER.into_iter().flat_map(|it| info.resources_of(it));
-    resources.map(|(_, it)| [it.binding.space, it.binding.register, it.binding.last()]).collect()
+    let resources =
+        ResourceClass::PART_ORDER.into_iter().flat_map(|class| info.resources_of(class));
+    resources
+        .map(|(_, Resource { binding, .. })| [binding.space, binding.register, binding.last()])
+        .collect()
 }
 
 fn assert_rows(part: Option<Signature<'_>>, elements: &[SignatureElement]) {
     let rows = part.map(|part| part.rows).unwrap_or_default();
-    assert_eq!(rows.len(), elements.iter().map(|it| it.indices.len()).sum::<usize>());
+    assert_eq!(rows.len(), elements.iter().map(|element| element.indices.len()).sum::<usize>());
     for element in elements {
         for (register, &index) in (element.location.unwrap().register..).zip(&element.indices) {
             let facts = (
@@ -24,12 +29,12 @@ fn assert_rows(part: Option<Signature<'_>>, elements: &[SignatureElement]) {
                 element.stream,
                 element.register_mask(),
             );
-            assert!(rows.iter().any(|it| (
-                &*it.semantic,
-                it.index,
-                it.register,
-                it.stream,
-                it.mask
+            assert!(rows.iter().any(|row| (
+                &*row.semantic,
+                row.index,
+                row.register,
+                row.stream,
+                row.mask
             ) == facts));
         }
     }
@@ -37,27 +42,30 @@ fn assert_rows(part: Option<Signature<'_>>, elements: &[SignatureElement]) {
 
 fn assert_elements(stored: &[PsvElement<'_>], elements: &[SignatureElement]) {
     assert_eq!(stored.len(), elements.len());
-    for (stored, it) in stored.iter().zip(elements) {
+    for (stored, element) in stored.iter().zip(elements) {
         assert_eq!(
             stored.semantic,
-            if it.kind == SemanticKind::Arbitrary { &it.semantic } else { "" }
+            if element.kind == SemanticKind::Arbitrary { &element.semantic } else { "" }
         );
-        assert_eq!((&*stored.indices, stored.location), (&*it.indices, it.location));
-        assert_eq!((stored.columns.into(), stored.stream.into()), (it.columns, it.stream));
-        assert_eq!(stored.kind, it.kind);
-        assert_eq!(stored.interpolation, it.interpolation);
-        assert_eq!(stored.dynamically_indexed, it.dynamically_indexed);
+        assert_eq!((&*stored.indices, stored.location), (&*element.indices, element.location));
+        assert_eq!(
+            (stored.columns.into(), stored.stream.into()),
+            (element.columns, element.stream)
+        );
+        assert_eq!(stored.kind, element.kind);
+        assert_eq!(stored.interpolation, element.interpolation);
+        assert_eq!(stored.dynamically_indexed, element.dynamically_indexed);
     }
 }
 
 fn assert_psv(psv: &Psv<'_>, info: &ModuleInfo, entry: &Entry) {
     let has = |rule| info.validator().has(rule);
-    let stored = psv.bindings.iter().map(|it| [it.space, it.first_register, it.last_register]);
+    let stored = psv.bindings.iter().map(|row| [row.space, row.first_register, row.last_register]);
     assert_eq!(stored.collect::<Vec<_>>(), bindings(info));
     assert_eq!(psv.properties, info.psv().unwrap().properties);
     assert_eq!(psv.num_threads(), entry.num_threads.filter(|_| has(Rule::PsvThreads)));
     assert_eq!(psv.entry_name, if has(Rule::PsvEntryName) { &entry.name } else { "" });
-    let waves = entry.wave_size.map_or((0, u32::MAX), |it| (it.min, it.max));
+    let waves = entry.wave_size.map_or((0, u32::MAX), |size| (size.min, size.max));
     assert_eq!((psv.min_wave_size, psv.max_wave_size), waves);
     assert_eq!(psv.stage.unwrap(), entry.stage);
     assert_elements(&psv.inputs, &entry.inputs);
@@ -69,14 +77,18 @@ fn assert_psv(psv: &Psv<'_>, info: &ModuleInfo, entry: &Entry) {
 }
 
 fn assert_runtime_data(data: &RuntimeData, info: &ModuleInfo) {
-    let stored = data.resources.iter().map(|it| [it.space, it.first_register, it.last_register]);
+    let stored =
+        data.resources.iter().map(|row| [row.space, row.first_register, row.last_register]);
     assert_eq!(stored.collect::<Vec<_>>(), bindings(info));
     assert_eq!(data.functions.len(), info.entries.len());
     for (function, entry) in data.functions.iter().zip(&info.entries) {
         assert_eq!((&function.name, function.stage.known()), (&entry.name, Some(entry.stage)));
         assert_eq!(function.attribute_bytes, entry.attribute_bytes);
         let node = function.details.as_ref().and_then(|details| details.node.as_ref());
-        assert_eq!(node.map(|it| it.outputs.len()), entry.node.as_ref().map(|it| it.outputs.len()));
+        assert_eq!(
+            node.map(|node| node.outputs.len()),
+            entry.node.as_ref().map(|node| node.outputs.len())
+        );
     }
 }
 

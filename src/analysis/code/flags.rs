@@ -102,11 +102,26 @@ fn of_signatures(entry: &Entry, info: &ModuleInfo) -> Flags {
         .collect()
 }
 
+/// What a value of each of a module's types needs. Only scalars count: a vector of doubles sets
+/// nothing.
+pub(super) fn of_types(module: &Module) -> Vec<Flags> {
+    let of_type = |(_, &ty): (TypeId, &Type)| match ty {
+        Type::Double => Flags::DOUBLES,
+        Type::Half | Type::Integer(16) => Flags::LOW_PRECISION,
+        Type::Integer(64) => Flags::INT64_OPS,
+        Type::Pointer { address_space: GROUP_SHARED, .. } => Flags::REQUIRES_GROUP,
+        _ => Flags::empty(),
+    };
+    module.types.iter().map(of_type).collect()
+}
+
 /// Gathers the flags of one function, an instruction at a time.
 pub(super) struct Scan<'a, 'm> {
     module: &'a Module,
     info: &'a ModuleInfo,
     handles: &'a mut Handles<'m>,
+    /// From [`of_types`].
+    of_types: &'a [Flags],
     flags: Flags,
 }
 
@@ -115,8 +130,9 @@ impl<'a, 'm> Scan<'a, 'm> {
         module: &'a Module,
         info: &'a ModuleInfo,
         handles: &'a mut Handles<'m>,
+        of_types: &'a [Flags],
     ) -> Self {
-        Self { module, info, handles, flags: info.flags & Flags::NATIVE_LOW_PRECISION }
+        Self { module, info, handles, of_types, flags: info.flags & Flags::NATIVE_LOW_PRECISION }
     }
 
     /// Adds what an entry's signatures need, and drops what the validator version does not know.
@@ -144,31 +160,24 @@ impl<'a, 'm> Scan<'a, 'm> {
         flags - flag_if(Flags::SAMPLER_FEEDBACK, !validator.has(Rule::SamplerFeedbackFlag))
     }
 
-    /// Only scalars count: a vector of doubles sets nothing.
-    fn of_type(&self, ty: TypeId) -> Flags {
-        match self.module[ty] {
-            Type::Double => Flags::DOUBLES,
-            Type::Half | Type::Integer(16) => Flags::LOW_PRECISION,
-            Type::Integer(64) => Flags::INT64_OPS,
-            Type::Pointer { address_space: GROUP_SHARED, .. } => Flags::REQUIRES_GROUP,
-            _ => Flags::empty(),
-        }
-    }
-
     /// `call` is the instruction as a known operation, if it is one.
     pub(super) fn instruction(&mut self, id: InstructionId, call: Option<DxCall<'_>>) {
         let (module, op) = (self.module, self.module[id].op);
+        let mut types = self.of_types[module[id].ty.index()];
         let is_dx_op = |(callee, _)| module.is_dx_op_function(callee);
         match op {
             Op::ExtractElement | Op::InsertElement => {
-                self.flags |= self.of_type(module[id].ty) & Flags::REQUIRES_GROUP;
+                self.flags |= types & Flags::REQUIRES_GROUP;
                 return;
             }
             Op::Call { .. } if call.is_none() && !module.call(id).is_some_and(is_dx_op) => return,
             _ => {}
         }
-        let operands = module.operands(id).iter().filter_map(|&operand| module.type_of(operand));
-        let types: Flags = operands.chain([module[id].ty]).map(|ty| self.of_type(ty)).collect();
+        for &operand in call.map_or_else(|| module.operands(id), |call| call.arguments) {
+            if let Some(ty) = module.type_of(operand) {
+                types |= self.of_types[ty.index()];
+            }
+        }
         self.flags |= types;
         match op {
             Op::Binary { op: BinaryOp::SDiv, .. }
@@ -191,11 +200,13 @@ impl<'a, 'm> Scan<'a, 'm> {
     /// The flags that depend on more than a call's opcode.
     fn of_operands(&mut self, call: DxCall<'_>, types: Flags) -> Flags {
         use DxOp as O;
+        let offsets = || call.operands(Operand::Offset).iter();
         match call.op {
             O::Fma => flag_if(Flags::DOUBLE_EXTENSIONS, types.contains(Flags::DOUBLES)),
             O::BufferLoad => self.load(call),
-            O::TextureLoad => self.load(call) | offsets(call),
-            O::SampleLevel | O::SampleCmpLevelZero => offsets(call),
+            // The validator overlooks the second of a load's three offsets.
+            O::TextureLoad => self.load(call) | of_offsets(offsets().step_by(2)),
+            O::SampleLevel | O::SampleCmpLevelZero => of_offsets(offsets()),
             O::Sample
             | O::SampleBias
             | O::SampleGrad
@@ -205,7 +216,7 @@ impl<'a, 'm> Scan<'a, 'm> {
                 // The validator lets the last of these in a function decide.
                 let is_new = matches!(call.op, O::SampleCmpGrad | O::SampleCmpBias);
                 self.flags.set(Flags::SAMPLE_CMP_GRADIENT_OR_BIAS, is_new);
-                offsets(call) | self.clamp(call)
+                of_offsets(offsets()) | self.clamp(call)
             }
             O::AtomicBinOp | O::AtomicCompareExchange if types.contains(Flags::INT64_OPS) => {
                 call.operand(Operand::Handle).map_or(Flags::empty(), |handle| self.atomic64(handle))
@@ -258,7 +269,7 @@ impl<'a, 'm> Scan<'a, 'm> {
 }
 
 /// A texture's offsets were constants before shader model 6.7.
-fn offsets(call: DxCall<'_>) -> Flags {
+fn of_offsets<'a>(mut offsets: impl Iterator<Item = &'a Value>) -> Flags {
     let is_variable = |offset: &Value| matches!(offset, Value::Instruction(_) | Value::Argument(_));
-    flag_if(Flags::ADVANCED_TEXTURE_OPS, call.operands(Operand::Offset).iter().any(is_variable))
+    flag_if(Flags::ADVANCED_TEXTURE_OPS, offsets.any(is_variable))
 }

@@ -1,9 +1,9 @@
 //! Which functions call which, and which symbols each one names.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
 use crate::Result;
-use crate::ir::{FunctionId, Module, Value};
+use crate::ir::{FastSet, FunctionId, Module, Value};
 use crate::limits::Budget;
 
 pub(super) struct Call {
@@ -88,7 +88,7 @@ impl<'a> References<'a> {
         };
         self.pending
             .extend(module.body(function).flat_map(|id| module.operands(id)).filter(leads_on));
-        let (mut seen, mut symbols) = (HashSet::new(), Vec::new());
+        let (mut seen, mut symbols) = (FastSet::default(), Vec::new());
         while let Some(value) = self.pending.pop() {
             if !seen.insert(value) {
                 continue;

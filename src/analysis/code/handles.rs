@@ -1,14 +1,12 @@
 //! Follows a handle back to its resource, as far as DXC's validator does and no further: the
 //! flags that it computes must come out the same.
 
-use std::collections::HashMap;
-
 use super::uavs;
 use crate::analysis::Analysis;
 use crate::code::Coded;
 use crate::dxop::{DxOp, Operand};
 use crate::info::{Resource, ResourceClass, ResourceKind};
-use crate::ir::{CastOp, Module, Op, Value};
+use crate::ir::{CastOp, FastMap, Module, Op, Value};
 use crate::wire::index;
 
 /// What a handle is known to view.
@@ -37,12 +35,12 @@ pub(super) struct Handles<'m> {
     views: Vec<View>,
     /// The resources of each range ID, for SRVs and for UAVs.
     ranges: [Vec<usize>; 2],
-    by_symbol: HashMap<Value, Vec<usize>>,
-    uav_by_symbol: HashMap<Value, usize>,
+    by_symbol: FastMap<Value, Vec<usize>>,
+    uav_by_symbol: FastMap<Value, usize>,
     /// By first register, last register and space.
-    uav_by_binding: HashMap<[u64; 3], usize>,
+    uav_by_binding: FastMap<[u64; 3], usize>,
     /// Where chains of phis and selects end, so that each is walked once.
-    sources: HashMap<Value, Value>,
+    sources: FastMap<Value, Value>,
     pub(super) has_multisampled_uav: bool,
     /// The resources that 64-bit atomics were seen on.
     pub(super) with_atomic64: Vec<usize>,
@@ -59,7 +57,7 @@ impl<'m> Handles<'m> {
                 _ => Some(symbol),
             }
         };
-        let mut by_symbol: HashMap<_, Vec<_>> = HashMap::new();
+        let mut by_symbol: FastMap<_, Vec<_>> = FastMap::default();
         for index in 0..info.resources.len() {
             variable(index)
                 .into_iter()
@@ -78,7 +76,7 @@ impl<'m> Handles<'m> {
                 .filter_map(|(index, _)| Some((variable(index)?, index)))
                 .collect(),
             uav_by_binding: uavs(info).map(|(index, uav)| (registers(uav), index)).collect(),
-            sources: HashMap::new(),
+            sources: FastMap::default(),
             has_multisampled_uav: uavs(info).any(|(_, uav)| uav.kind.is_multisampled()),
             with_atomic64: Vec::new(),
         }

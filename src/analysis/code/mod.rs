@@ -12,14 +12,12 @@ mod library;
 mod operations;
 mod usage;
 
-use std::collections::HashMap;
-
 use super::Analysis;
 use crate::info::{
     Entry, ResourceClass, ResourceFlags, Rule, ShaderFlags, ShaderModel, ShaderStage, StageMask,
     stages,
 };
-use crate::ir::{FunctionId, Module};
+use crate::ir::{FastMap, FunctionId, Module};
 use crate::{ModuleInfo, Result};
 pub(crate) use barrier::Barrier;
 use flags::Scan;
@@ -64,13 +62,14 @@ impl<'m> CodeFacts<'m> {
     pub(crate) fn gather(module: &'m Module, analysis: &Analysis) -> Result<Self> {
         let info = &analysis.info;
         let entries = analysis.entry_functions.iter().zip(&info.entries);
-        let entries: HashMap<_, _> =
+        let entries: FastMap<_, _> =
             entries.filter_map(|(id, entry)| Some(((*id)?, entry))).collect();
         let mut handles = Handles::new(module, analysis);
         let mut calls = Vec::new();
+        let of_types = flags::of_types(module);
         let own_needs = module.functions.ids().map(|function| {
-            let entry = entries.get(&function).copied();
-            own_needs(module, function, entry, info, &mut handles, &mut calls)
+            let scan = Scan::new(module, info, &mut handles, &of_types);
+            own_needs(module, function, entries.get(&function).copied(), info, scan, &mut calls)
         });
         let mut needs: Vec<_> = own_needs.collect();
 
@@ -119,14 +118,13 @@ fn own_needs(
     function: FunctionId,
     entry: Option<&Entry>,
     info: &ModuleInfo,
-    handles: &mut Handles<'_>,
+    mut scan: Scan<'_, '_>,
     calls: &mut Vec<Call>,
 ) -> Needs {
     if !module[function].is_definition {
         return Needs::NOTHING;
     }
     let mut needs = Needs::NOTHING;
-    let mut scan = Scan::new(module, info, handles);
     for id in module.body(function) {
         let call = module.dx_call(id);
         scan.instruction(id, call);

@@ -54,7 +54,10 @@ pub(crate) fn fill_usage(module: &Module, analysis: &mut Analysis) {
             let name = hull.patch_constant_function.as_bytes();
             module.functions.ids().find(|&id| module.function_name(id) == name)
         });
-        function.into_iter().chain(patch_constants).for_each(|it| mark(module, it, entry));
+        function
+            .into_iter()
+            .chain(patch_constants)
+            .for_each(|function| mark(module, function, entry));
     }
 }
 
@@ -87,7 +90,9 @@ mod tests {
         let mut compared = 0;
         for path in std::fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path()) {
             let bytes = std::fs::read(&path).unwrap();
-            let Ok(Some(program)) = Container::parse(&bytes).and_then(|it| it.program()) else {
+            let Ok(Some(program)) =
+                Container::parse(&bytes).and_then(|container| container.program())
+            else {
                 continue;
             };
             let Ok(module) = Module::parse(&program.bitcode) else {

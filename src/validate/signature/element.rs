@@ -71,8 +71,12 @@ impl<'a> Element<'a> {
     }
 
     /// A system value goes by its standard name, whatever it is declared as.
-    pub(super) fn name(&self) -> &str {
-        if self.role.is_some() { self.stored_name(self.point) } else { &self.semantic }
+    pub(super) fn name(&self) -> &'a str {
+        if self.role.is_some() {
+            self.declared.stored_name(self.point)
+        } else {
+            &self.declared.semantic
+        }
     }
 
     pub(super) fn check(&self) {

@@ -6,6 +6,8 @@
 mod element;
 mod registers;
 
+use std::hash::{Hash, Hasher};
+
 use element::Element;
 use registers::Registers;
 
@@ -45,7 +47,7 @@ pub(super) fn check(cx: &Context<'_>) {
 
 fn check_signature(cx: &Context<'_>, entry: usize, kind: SignatureKind) {
     let has_streams = cx.info.profile == ShaderStage::Geometry && kind == SignatureKind::Output;
-    let mut streams: Vec<Stream> = Vec::new();
+    let mut streams: Vec<Stream<'_>> = Vec::new();
     for element in Element::all(cx, entry, kind) {
         element.check();
         let stream = Some(index(element.stream)).filter(|&stream| has_streams && stream < 4);
@@ -64,12 +66,31 @@ fn check_signature(cx: &Context<'_>, entry: usize, kind: SignatureKind) {
     }
 }
 
+/// The semantic of one row. Letter case does not tell names apart.
+#[derive(Eq)]
+struct Semantic<'a> {
+    name: &'a str,
+    index: u32,
+}
+
+impl PartialEq for Semantic<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index && self.name.eq_ignore_ascii_case(other.name)
+    }
+}
+
+impl Hash for Semantic<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.index);
+        self.name.bytes().for_each(|byte| state.write_u8(byte.to_ascii_uppercase()));
+    }
+}
+
 /// What the elements so far have taken, in one stream of one signature.
 #[derive(Default)]
-struct Stream {
+struct Stream<'a> {
     registers: Registers,
-    /// In capitals, each with an index.
-    semantics: FastSet<(Box<str>, u32)>,
+    semantics: FastSet<Semantic<'a>>,
     system_values: Vec<SemanticKind>,
     distance_registers: Vec<u32>,
     distances: u32,
@@ -77,12 +98,14 @@ struct Stream {
     barycentrics: Vec<bool>,
 }
 
-impl Stream {
-    fn add(&mut self, element: &Element<'_>) {
+impl<'a> Stream<'a> {
+    fn add(&mut self, element: &Element<'a>) {
         use SemanticKind as Kind;
-        let name: Box<str> = element.name().to_ascii_uppercase().into();
+        let name = element.name();
         let mut indices = element.indices.iter();
-        if let Some(index) = indices.find(|&&index| !self.semantics.insert((name.clone(), index))) {
+        if let Some(index) =
+            indices.find(|&&index| !self.semantics.insert(Semantic { name, index }))
+        {
             let message = format_args!("an earlier element has the semantic {name}{index} too");
             return element.fault(Rule::MetaNoSemanticOverlap, message);
         }
