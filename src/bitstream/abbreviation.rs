@@ -1,8 +1,8 @@
 //! The fields that an abbreviation is made of.
 
-use super::Bits;
+use super::bits::{Bits, PEEKED};
 use crate::limits::ABBREVIATION_FIELDS;
-use crate::wire::index;
+use crate::wire::{index, narrow};
 use crate::{Error, Result};
 
 /// How one operand of a record is stored. An abbreviation's first field is the record's code.
@@ -29,9 +29,29 @@ pub(super) const ARRAY: u64 = 3;
 pub(super) const CHARACTER: u64 = 4;
 pub(super) const BLOB: u64 = 5;
 
+/// The most bits that the definition of a field takes if its number is small.
+const SHORT_FIELD: usize = 9;
+
 impl Field {
+    /// The field that `ahead` starts with and the bits that it takes, unless it is long or wrong.
     #[inline(always)]
-    pub(super) fn read(bits: &mut Bits<'_>) -> Result<Self> {
+    fn short(ahead: u64) -> Option<(Self, usize)> {
+        // Whether it holds a literal or a width, the ninth bit says that the number goes on.
+        let (low, is_long) = (ahead.to_le_bytes()[0], ahead & 0x100 != 0);
+        match (ahead & 1 == 1, ahead >> 1 & 7, low >> 4) {
+            (true, ..) if !is_long => Some((Self::Literal((low >> 1).into()), SHORT_FIELD)),
+            (false, FIXED, width @ 1..) if !is_long => Some((Self::Fixed(width), SHORT_FIELD)),
+            (false, VARIABLE, width @ 2..) if !is_long => {
+                Some((Self::Variable(width), SHORT_FIELD))
+            }
+            (false, ARRAY, _) => Some((Self::Array, 4)),
+            (false, CHARACTER, _) => Some((Self::Char6, 4)),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn read(bits: &mut Bits<'_>) -> Result<Self> {
         let ahead = bits.peek();
         if ahead & 1 == 1 {
             bits.position += 1;
@@ -61,6 +81,16 @@ impl Field {
             Self::Char6 => CHAR6[index(bits.fixed(6))].into(),
             Self::Array | Self::Blob => return Err(misplaced()),
         })
+    }
+
+    #[inline(always)]
+    pub(super) fn skip_scalar(self, bits: &mut Bits<'_>) -> Result<()> {
+        match self {
+            Self::Literal(_) => {}
+            Self::Fixed(width) => bits.position += usize::from(width),
+            _ => _ = self.read_scalar(bits)?,
+        }
+        Ok(())
     }
 
     /// Reads the elements of an array. The usual widths get loops of their own.
@@ -95,8 +125,8 @@ pub(super) fn misplaced() -> Error {
 /// Its fields are a range of a list that all abbreviations share.
 #[derive(Clone, Copy)]
 pub(super) struct Abbreviation {
-    pub(super) start: usize,
-    pub(super) end: usize,
+    start: u32,
+    end: u32,
 }
 
 impl Abbreviation {
@@ -104,27 +134,41 @@ impl Abbreviation {
     #[inline(always)]
     pub(super) fn read(bits: &mut Bits<'_>, all: &mut Vec<Field>) -> Result<Self> {
         let start = all.len();
-        for _ in 0..ABBREVIATION_FIELDS.check(bits.variable(5))? {
-            all.push(Field::read(bits)?);
-        }
-        Ok(Self { start, end: all.len() })
+        read_definition(bits, |field| all.push(field))?;
+        Ok(Self { start: narrow(start, "a field")?, end: narrow(all.len(), "a field")? })
+    }
+
+    #[inline(always)]
+    pub(super) fn fields(self, all: &[Field]) -> &[Field] {
+        &all[index(self.start)..index(self.end)]
     }
 
     /// Passes over a definition.
     #[inline(always)]
     pub(super) fn skip(bits: &mut Bits<'_>) -> Result<()> {
-        for _ in 0..ABBREVIATION_FIELDS.check(bits.variable(5))? {
-            let ahead = bits.peek();
-            if ahead & 1 == 1 {
-                bits.position += 1;
-                bits.variable_in(ahead >> 1, 8);
-                continue;
-            }
-            bits.position += 4;
-            if let FIXED | VARIABLE = ahead >> 1 & 7 {
-                bits.variable_in(ahead >> 4, 5);
-            }
-        }
-        Ok(())
+        read_definition(bits, drop)
     }
+}
+
+/// A small module defines a hundred fields, so several are taken from each look ahead.
+#[inline(always)]
+fn read_definition(bits: &mut Bits<'_>, mut visit: impl FnMut(Field)) -> Result<()> {
+    let count = ABBREVIATION_FIELDS.check(bits.variable(5))?;
+    let (mut ahead, mut peeked_end) = (0, 0);
+    for _ in 0..count {
+        if bits.position + SHORT_FIELD > peeked_end {
+            (ahead, peeked_end) = (bits.peek(), bits.position + PEEKED);
+        }
+        visit(match Field::short(ahead) {
+            Some((field, length)) => {
+                (ahead, bits.position) = (ahead >> length, bits.position + length);
+                field
+            }
+            None => {
+                peeked_end = 0;
+                Field::read(bits)?
+            }
+        });
+    }
+    Ok(())
 }

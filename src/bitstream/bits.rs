@@ -11,7 +11,7 @@ pub(crate) struct Bits<'a> {
 }
 
 /// How many bits one look ahead gives at least.
-const PEEKED: usize = 57;
+pub(super) const PEEKED: usize = 57;
 
 /// Where a number of more than 64 bits sends the position, so that the same comparison finds it.
 const OVERLONG: usize = usize::MAX / 2;
@@ -119,8 +119,7 @@ impl<'a> Sixes<'a> {
     #[inline(always)]
     pub(super) fn number(&mut self) -> u64 {
         if self.held < 12 {
-            self.bits.position = self.position();
-            *self = Self::new(self.bits, self.bits.peek(), 0);
+            self.refill();
         }
         let ahead = self.ahead;
         if ahead & 0x20 == 0 {
@@ -135,6 +134,44 @@ impl<'a> Sixes<'a> {
         (number, self.bits.position) = long_variable(self.bits.bytes, self.position(), 6);
         self.held = 0;
         number
+    }
+
+    /// The next four numbers if each is a character of two chunks, as all that print are.
+    #[inline(always)]
+    pub(super) fn four_characters(&mut self) -> Option<[u8; 4]> {
+        // One bit in each of four lanes of 12 bits.
+        const LANES: u64 = 0x001_001_001_001;
+        self.refill();
+        if self.ahead & (0x820 * LANES) != 0x020 * LANES {
+            return None;
+        }
+        let lanes = self.ahead & (0x1F * LANES) | self.ahead >> 1 & (0xE0 * LANES);
+        (self.ahead, self.held) = (self.ahead >> 48, self.held - 48);
+        Some([0, 12, 24, 36].map(|shift| (lanes >> shift).to_le_bytes()[0]))
+    }
+
+    /// Passes over numbers. Small ones, such as a record's unused fields, go six at a time.
+    #[inline(always)]
+    pub(super) fn skip(&mut self, mut count: usize) {
+        // The top bits of six chunks.
+        const CONTINUATIONS: u64 = 0o40_40_40_40_40_40;
+        while count > 0 {
+            if count >= 6 && self.held < 36 {
+                self.refill();
+            }
+            if count >= 6 && self.ahead & CONTINUATIONS == 0 {
+                (self.ahead, self.held, count) = (self.ahead >> 36, self.held - 36, count - 6);
+            } else {
+                self.number();
+                count -= 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn refill(&mut self) {
+        self.bits.position = self.position();
+        *self = Self::new(self.bits, self.bits.peek(), 0);
     }
 }
 

@@ -1,16 +1,20 @@
 //! LLVM's bit-level container: nested blocks of records, packed by abbreviations.
 //!
-//! It knows nothing of what the records mean.
+//! It knows nothing of what the records mean. A [`Cursor`] walks the blocks, and has three ways
+//! with a record: to read it into a [`Record`], to let the caller take a common one [`in_place`],
+//! or to pass over it and leave a [`Mark`] at which it can be read later. A [`Stream`] writes.
 
 mod abbreviation;
 mod bits;
+mod in_place;
 mod read;
 mod record;
 mod write;
 
 pub(crate) use abbreviation::Field;
 pub(crate) use bits::Bits;
-pub(crate) use read::{Block, Cursor, Entry};
+pub(crate) use in_place::{Numbers, Opened, RecordEnd};
+pub(crate) use read::{Block, Cursor, Entry, Mark};
 pub(crate) use record::Record;
 pub(crate) use write::{Abbreviations, Stream};
 

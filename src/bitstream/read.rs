@@ -2,13 +2,14 @@
 
 use super::abbreviation::{Abbreviation, Field};
 use super::bits::Sixes;
+use super::in_place::{Opened, RecordEnd};
 use super::record::{self, Record};
 use super::{
     BLOCK_INFO, Bits, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, MAGIC,
     SET_BLOCK_ID, TOP_LEVEL_WIDTH, UNABBREVIATED,
 };
 use crate::limits::{ABBREVIATION_FIELDS, ABBREVIATIONS};
-use crate::wire::index;
+use crate::wire::{index, narrow};
 use crate::{Error, Result};
 
 /// A block whose header has been read. It must be read to its end or given to [`Cursor::leave`].
@@ -29,11 +30,21 @@ pub(crate) enum Entry {
     End,
 }
 
+/// A record that was passed over, and can still be read after its block has ended.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    /// After its abbreviation id.
+    position: u32,
+    abbreviation: Option<Abbreviation>,
+}
+
 pub(crate) struct Cursor<'a> {
     bits: Bits<'a>,
     entry_start: usize,
     /// The fields of all abbreviations.
     fields: Vec<Field>,
+    /// How many of them outlive their block, for shared abbreviations or for marks.
+    kept_fields: usize,
     /// The abbreviations of the open blocks, the innermost block's last.
     abbreviations: Vec<Abbreviation>,
     /// The abbreviations that every block of some id starts with.
@@ -53,9 +64,10 @@ impl<'a> Cursor<'a> {
         Self {
             bits,
             entry_start: bits.position,
-            fields: Vec::with_capacity(64),
-            abbreviations: Vec::with_capacity(16),
-            shared: Vec::with_capacity(18),
+            fields: Vec::new(),
+            kept_fields: 0,
+            abbreviations: Vec::new(),
+            shared: Vec::new(),
             unread_blocks,
             fields_read: 0,
         }
@@ -105,21 +117,105 @@ impl<'a> Cursor<'a> {
                 return self.advance_to(end, block).map(|()| Entry::Record);
             }
             self.bits.position += usize::from(block.width);
-            match id {
-                FIRST_ABBREVIATION.. => {
-                    return self.read_abbreviated(id, block, record).map(|()| Entry::Record);
-                }
-                END_BLOCK => return self.end(block).map(|()| Entry::End),
-                ENTER_BLOCK => {
-                    let inner = self.enter_within(block)?;
-                    if inner.id != BLOCK_INFO {
-                        return Ok(Entry::Block(inner));
-                    }
-                    self.read_block_info(&inner, record)?;
-                }
-                _ => self.define_own_abbreviation(block)?,
+            if id >= FIRST_ABBREVIATION {
+                return self.read_abbreviated(id, block, record).map(|()| Entry::Record);
+            }
+            if let Some(entry) = self.read_structure(id, block, record)? {
+                return Ok(entry);
             }
         }
+    }
+
+    /// Reads what follows an id that starts no record. Gives nothing if it defines abbreviations.
+    #[inline(never)]
+    fn read_structure(
+        &mut self,
+        id: u64,
+        block: &Block,
+        record: &mut Record<'a>,
+    ) -> Result<Option<Entry>> {
+        match id {
+            END_BLOCK => self.end(block).map(|()| Some(Entry::End)),
+            ENTER_BLOCK => match self.enter_within(block)? {
+                inner if inner.id == BLOCK_INFO => {
+                    self.read_block_info(&inner, record).map(|()| None)
+                }
+                inner => Ok(Some(Entry::Block(inner))),
+            },
+            _ => self.define_own_abbreviations(block).map(|()| None),
+        }
+    }
+
+    /// Shows the next record without moving on. To move on, [`close`](Self::close) it.
+    #[inline(always)]
+    pub(crate) fn open(&self, block: &Block) -> Opened<'a> {
+        let (mut bits, ahead) = (self.bits, self.bits.peek());
+        match ahead & block.id_mask {
+            UNABBREVIATED => Opened::plain(Sixes::new(bits, ahead, block.width), block.end),
+            id @ FIRST_ABBREVIATION.. => {
+                bits.position += usize::from(block.width);
+                match self.abbreviation(id, block) {
+                    Some(abbreviation) => {
+                        Opened::abbreviated(bits, abbreviation.fields(&self.fields), block.end)
+                    }
+                    None => Opened::Other,
+                }
+            }
+            _ => Opened::Other,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn close(&mut self, RecordEnd(end): RecordEnd, block: &Block) -> Result<()> {
+        self.entry_start = self.bits.position;
+        self.advance_to(end, block)
+    }
+
+    /// Passes over the next record, and any inner blocks. Gives its code, or nothing at the end of
+    /// the block. The block's abbreviations are kept for good, so few blocks should be marked.
+    #[inline(always)]
+    pub(crate) fn skip_record(
+        &mut self,
+        block: &Block,
+        scratch: &mut Record<'a>,
+    ) -> Result<Option<(u64, Mark)>> {
+        loop {
+            self.entry_start = self.bits.position;
+            let id = self.bits.fixed(block.width);
+            if id < UNABBREVIATED {
+                match self.read_structure(id, block, scratch)? {
+                    Some(Entry::End) => return Ok(None),
+                    Some(Entry::Block(inner)) => self.leave(&inner),
+                    _ => self.kept_fields = self.fields.len(),
+                }
+                continue;
+            }
+            let mut bits = self.bits;
+            let mut mark =
+                Mark { position: narrow(bits.position, "a position")?, abbreviation: None };
+            let code = if id == UNABBREVIATED {
+                record::skip_plain(&mut bits, block.end)?
+            } else {
+                let abbreviation = self.abbreviation(id, block).ok_or_else(undefined)?;
+                self.count_fields(abbreviation)?;
+                mark.abbreviation = Some(abbreviation);
+                record::skip_abbreviated(&mut bits, abbreviation.fields(&self.fields), block.end)?
+            };
+            return self.advance_to(bits.position, block).map(|()| Some((code, mark)));
+        }
+    }
+
+    /// Reads a record that was passed over. The cursor stays where it is.
+    pub(crate) fn read_marked(&self, mark: Mark, record: &mut Record<'a>) -> Result<()> {
+        let (mut bits, end) = (self.bits, self.bits.bytes().len() * 8);
+        bits.position = index(mark.position);
+        match mark.abbreviation {
+            Some(abbreviation) => {
+                record.read_abbreviated(bits, abbreviation.fields(&self.fields), end)
+            }
+            None => record.read_plain(Sixes::new(bits, bits.peek(), 0), end),
+        }
+        .map(drop)
     }
 
     /// Reads the next record, jumping over inner blocks. Gives `false` at the end of the block.
@@ -138,8 +234,7 @@ impl<'a> Cursor<'a> {
     pub(crate) fn leave(&mut self, block: &Block) {
         self.bits.position = block.end;
         self.abbreviations.truncate(block.first_abbreviation);
-        let shared_fields = self.shared.last().map_or(0, |(_, last)| last.end);
-        self.fields.truncate(block.first_field.max(shared_fields));
+        self.fields.truncate(block.first_field.max(self.kept_fields));
     }
 
     fn enter(&mut self) -> Result<Block> {
@@ -184,6 +279,10 @@ impl<'a> Cursor<'a> {
 
     #[inline(never)]
     fn read_block_info(&mut self, block: &Block, record: &mut Record<'a>) -> Result<()> {
+        // Room for what LLVM defines, here and in the blocks that follow.
+        self.fields.reserve(60);
+        self.abbreviations.reserve(16);
+        self.shared.reserve(18);
         let mut bits = self.bits;
         let (mut target, mut is_unread) = (None, false);
         loop {
@@ -200,6 +299,7 @@ impl<'a> Cursor<'a> {
                 (DEFINE_ABBREVIATION, Some(target)) => {
                     ABBREVIATIONS.check(self.shared.len() + 1)?;
                     self.shared.push((target, Abbreviation::read(&mut bits, &mut self.fields)?));
+                    self.kept_fields = self.fields.len();
                 }
                 (UNABBREVIATED, _) => {
                     bits.position =
@@ -215,33 +315,42 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline(never)]
-    fn define_own_abbreviation(&mut self, block: &Block) -> Result<()> {
+    /// Reads a definition, and those that directly follow it.
+    fn define_own_abbreviations(&mut self, block: &Block) -> Result<()> {
         let mut bits = self.bits;
-        ABBREVIATIONS.check(self.abbreviations.len() + 1)?;
-        self.abbreviations.push(Abbreviation::read(&mut bits, &mut self.fields)?);
-        self.advance_to(bits.position, block)
+        loop {
+            ABBREVIATIONS.check(self.abbreviations.len() + 1)?;
+            self.abbreviations.push(Abbreviation::read(&mut bits, &mut self.fields)?);
+            self.advance_to(bits.position, block)?;
+            if bits.fixed(block.width) != DEFINE_ABBREVIATION {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn abbreviation(&self, id: u64, block: &Block) -> Option<Abbreviation> {
+        let at = block.first_abbreviation.saturating_add(index(id - FIRST_ABBREVIATION));
+        self.abbreviations.get(at).copied()
     }
 
     #[inline(always)]
     fn read_abbreviated(&mut self, id: u64, block: &Block, record: &mut Record<'a>) -> Result<()> {
-        let mut bits = self.bits;
-        let at = block.first_abbreviation.saturating_add(index(id - FIRST_ABBREVIATION));
-        let Some(&Abbreviation { start, end }) = self.abbreviations.get(at) else {
-            return Err(Error::malformed("a record uses an abbreviation that is not defined"));
-        };
-        let fields = &self.fields[start..end];
-        if !record.read_common(&mut bits, fields, block.end)? {
-            // Literals take no bits, so a small file could otherwise ask for any amount of work.
-            self.fields_read += fields.len();
-            if self.fields_read > bits.position + ABBREVIATION_FIELDS.max {
-                return Err(Error::malformed(
-                    "the records have more operands than the file has bits",
-                ));
-            }
-            bits.position = record.read_abbreviated(bits, fields, block.end)?;
+        let abbreviation = self.abbreviation(id, block).ok_or_else(undefined)?;
+        self.count_fields(abbreviation)?;
+        let end =
+            record.read_abbreviated(self.bits, abbreviation.fields(&self.fields), block.end)?;
+        self.advance_to(end, block)
+    }
+
+    /// Literals take no bits, so a small file could otherwise ask for any amount of work.
+    #[inline(always)]
+    fn count_fields(&mut self, abbreviation: Abbreviation) -> Result<()> {
+        self.fields_read += abbreviation.fields(&self.fields).len();
+        match self.fields_read <= self.bits.position + ABBREVIATION_FIELDS.max {
+            true => Ok(()),
+            false => Err(Error::malformed("the records have more operands than the file has bits")),
         }
-        self.advance_to(bits.position, block)
     }
 
     #[inline(always)]
@@ -260,4 +369,9 @@ impl<'a> Cursor<'a> {
             false => record::overrun(),
         }
     }
+}
+
+#[cold]
+fn undefined() -> Error {
+    Error::malformed("a record uses an abbreviation that is not defined")
 }

@@ -7,6 +7,7 @@ use crate::wire::index;
 use crate::{Error, Result};
 
 /// The latest record. One is reused for a whole stream, so that reading does not allocate.
+#[derive(Default)]
 pub(crate) struct Record<'a> {
     pub(crate) code: u64,
     /// It never shrinks; the first `length` are the operands.
@@ -16,14 +17,14 @@ pub(crate) struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub(crate) fn new() -> Self {
-        // Zeroed memory comes from a slower path of the allocator.
-        Self { code: 0, buffer: [u64::MAX; 112].to_vec(), length: 0, blob: &[] }
-    }
-
     #[inline(always)]
     pub(crate) fn operands(&self) -> &[u64] {
         &self.buffer[..self.length]
+    }
+
+    #[inline(always)]
+    pub(crate) fn operand_count(&self) -> usize {
+        self.length
     }
 
     /// Reads a record that has no abbreviation. Gives the position after it.
@@ -38,31 +39,6 @@ impl<'a> Record<'a> {
         Ok(numbers.position())
     }
 
-    /// Reads the abbreviations that most records have, if `fields` is one of them.
-    #[inline(always)]
-    pub(super) fn read_common(
-        &mut self,
-        bits: &mut Bits<'a>,
-        fields: &[Field],
-        block_end: usize,
-    ) -> Result<bool> {
-        self.blob = &[];
-        match *fields {
-            [Field::Literal(code), Field::Array, Field::Fixed(8)] => {
-                self.code = code;
-                let count = index(bits.variable(6));
-                let slots = self.slots(0, count, || block_end.saturating_sub(bits.position))?;
-                bits.fill_fixed(8, slots);
-            }
-            [Field::Literal(code), Field::Variable(8)] => {
-                self.code = code;
-                self.slots(0, 1, || 1)?.fill(bits.variable(8));
-            }
-            _ => return Ok(false),
-        }
-        Ok(true)
-    }
-
     /// Reads a record of any abbreviation. Gives the position after it.
     #[inline(never)]
     pub(super) fn read_abbreviated(
@@ -71,16 +47,13 @@ impl<'a> Record<'a> {
         fields: &[Field],
         block_end: usize,
     ) -> Result<usize> {
-        let (code, scalars, tail) = match fields {
-            [code, scalars @ .., Field::Array, element] => (code, scalars, Some(*element)),
-            [code, scalars @ .., Field::Blob] | [code, scalars @ ..] => (code, scalars, None),
-            [] => return Err(misplaced()),
-        };
+        let Shape { code, scalars, element } = Shape::of(fields)?;
         self.code = code.read_scalar(&mut bits)?;
+        self.blob = &[];
         for (slot, field) in self.slots(0, scalars.len(), || usize::MAX)?.iter_mut().zip(scalars) {
             *slot = field.read_scalar(&mut bits)?;
         }
-        if let Some(element) = tail {
+        if let Some(element) = element {
             let count = index(bits.variable(6));
             let slots =
                 self.slots(scalars.len(), count, || block_end.saturating_sub(bits.position))?;
@@ -112,9 +85,77 @@ impl<'a> Record<'a> {
 
     #[cold]
     fn grow(&mut self, length: usize) -> Result<()> {
-        self.buffer.resize(RECORD_OPERANDS.check(length)?, 0);
+        // Enough for most records, so that a small module allocates once.
+        const AT_LEAST: usize = 48;
+        self.buffer.resize(RECORD_OPERANDS.check(length)?.max(AT_LEAST), 0);
         Ok(())
     }
+}
+
+/// The parts of an abbreviation. A blob at its end is in none of them.
+struct Shape<'f> {
+    code: Field,
+    scalars: &'f [Field],
+    /// Of the array at its end.
+    element: Option<Field>,
+}
+
+impl<'f> Shape<'f> {
+    #[inline(always)]
+    fn of(fields: &'f [Field]) -> Result<Self> {
+        match *fields {
+            [code, ref scalars @ .., Field::Array, element] => {
+                Ok(Self { code, scalars, element: Some(element) })
+            }
+            [code, ref scalars @ .., Field::Blob] | [code, ref scalars @ ..] => {
+                Ok(Self { code, scalars, element: None })
+            }
+            [] => Err(misplaced()),
+        }
+    }
+}
+
+/// Passes over a record that has no abbreviation. Gives its code.
+#[inline(always)]
+pub(super) fn skip_plain(bits: &mut Bits<'_>, block_end: usize) -> Result<u64> {
+    let mut numbers = Sixes::new(*bits, bits.peek(), 0);
+    let (code, count) = (numbers.number(), index(numbers.number()));
+    if count > block_end.saturating_sub(numbers.position()) {
+        return Err(overrun());
+    }
+    numbers.skip(count);
+    bits.position = numbers.position();
+    Ok(code)
+}
+
+/// Passes over an abbreviated record. Gives its code.
+#[inline(always)]
+pub(super) fn skip_abbreviated(
+    bits: &mut Bits<'_>,
+    fields: &[Field],
+    block_end: usize,
+) -> Result<u64> {
+    let Shape { code, scalars, element } = Shape::of(fields)?;
+    let code = code.read_scalar(bits)?;
+    for field in scalars {
+        field.skip_scalar(bits)?;
+    }
+    if let Some(element) = element {
+        let count = index(bits.variable(6));
+        match element {
+            _ if count > block_end.saturating_sub(bits.position) => return Err(overrun()),
+            Field::Fixed(width) => {
+                bits.position = bits.position.saturating_add(count.saturating_mul(width.into()))
+            }
+            Field::Char6 => bits.position = bits.position.saturating_add(count.saturating_mul(6)),
+            Field::Variable(width) => (0..count).for_each(|_| _ = bits.variable(width)),
+            // This gives the error.
+            _ => element.read_elements(bits, &mut [])?,
+        }
+    } else if let [.., Field::Blob] = fields {
+        read_blob(bits)?;
+    }
+    Ok(code)
 }
 
 #[cold]

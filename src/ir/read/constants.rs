@@ -2,7 +2,7 @@
 
 use super::fields::Fields;
 use super::{Reader, not_in_dxil};
-use crate::bitstream::{Block, Record, unfold_sign};
+use crate::bitstream::{Block, Opened, Record, unfold_sign};
 use crate::ir::codes::constant as code;
 use crate::ir::{Constant, ConstantId, ConstantKind, MathFlags, Op, Type, TypeId, Value};
 use crate::{Error, Result};
@@ -12,7 +12,11 @@ impl<'a> Reader<'a> {
         let (first, first_forward) = (self.module.constants.len(), self.forward.len());
         let first_operand = self.module.operands.len();
         let mut current_type = None;
-        while self.next_record(block, record)? {
+        loop {
+            self.read_integers_in_place(block, &mut current_type)?;
+            if !self.next_record(block, record)? {
+                break;
+            }
             let mut fields = Fields::of(record);
             if record.code == code::SET_TYPE {
                 current_type = Some(self.take_type(&mut fields)?);
@@ -20,18 +24,49 @@ impl<'a> Reader<'a> {
             }
             let ty = *current_type.get_or_insert_with(|| self.implied_type(Type::Integer(32)));
             let kind = self.read_constant(record.code, ty, fields)?;
-            let id = self.module.add(Constant::new(self.module[ty], ty, kind));
-            self.values.push(Value::Constant(id));
+            self.add_constant(ty, kind);
         }
         if self.forward.len() > first_forward {
             self.resolve_forward_values_from(first_forward)?;
             self.refuse_cycles(first)?;
         }
         let operands = &self.module[self.module.operands.since(first_operand)];
-        match operands.iter().any(|it| matches!(it, Value::Argument(_) | Value::Instruction(_))) {
+        match operands
+            .iter()
+            .any(|operand| matches!(operand, Value::Argument(_) | Value::Instruction(_)))
+        {
             true => Err(Error::malformed("a constant has an operand that is not constant")),
             false => Ok(()),
         }
+    }
+
+    /// Reads as many of the next records as are short integers, or say which type follows.
+    #[inline(always)]
+    fn read_integers_in_place(
+        &mut self,
+        block: &Block,
+        current_type: &mut Option<TypeId>,
+    ) -> Result<()> {
+        while let Opened::Scalar { code, operand, end } = self.cursor.open(block) {
+            match (code, *current_type) {
+                (code::SET_TYPE, _) => {
+                    self.close(end, block)?;
+                    *current_type = Some(self.type_numbered(operand)?);
+                }
+                (code::INTEGER, Some(ty)) if matches!(self.module[ty], Type::Integer(_)) => {
+                    self.add_constant(ty, ConstantKind::Integer(unfold_sign(operand)));
+                    self.close(end, block)?;
+                }
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add_constant(&mut self, ty: TypeId, kind: ConstantKind) {
+        let id = self.module.add(Constant::new(self.module[ty], ty, kind));
+        self.values.push(Value::Constant(id));
     }
 
     #[inline]

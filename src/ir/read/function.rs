@@ -104,7 +104,10 @@ impl<'a> Reader<'a> {
     }
 
     fn start_body(&mut self, function: FunctionId) -> Result<Body> {
-        let parameters = self.module.signature(self.module[function].ty).map_or(0, |it| it.1.len());
+        let parameters = self
+            .module
+            .signature(self.module[function].ty)
+            .map_or(0, |(_, parameters)| parameters.len());
         // An argument is in three tables.
         self.measure_memory(3 * parameters)?;
         self.module.start_body(function);

@@ -165,7 +165,7 @@ impl Reader<'_> {
 
     /// The number and type of an operand that is followed by its type if it is defined later.
     #[inline]
-    fn skip_typed_operand(&self, fields: &mut Fields<'_>) -> Result<(u64, TypeId)> {
+    fn skip_typed_operand(&mut self, fields: &mut Fields<'_>) -> Result<(u64, TypeId)> {
         let number = self.absolute(fields.number()?);
         match self.values.get(index(number)).and_then(|&value| self.module.type_of(value)) {
             Some(ty) => Ok((number, ty)),

@@ -1,9 +1,11 @@
 //! Blocks of metadata, of the module or of a function.
 
+use std::iter::repeat_n;
+
 use super::fields::{Fields, in_range};
 use super::values::Place;
 use super::{Reader, dangling, not_in_dxil};
-use crate::bitstream::{Bits, Block, Record};
+use crate::bitstream::{Bits, Block, Opened, Record};
 use crate::ir::codes::{DebugShape, metadata as code};
 use crate::ir::{Attachment, List, Metadata, MetadataId, MetadataKind, NamedMetadata, Text};
 use crate::limits::METADATA_NAMES;
@@ -39,6 +41,14 @@ impl<'a> Reader<'a> {
             return Err(not_in_dxil("the module's metadata after that of a function"));
         }
         self.local_metadata = self.module_metadata;
+        // LLVM gives the kinds a block of their own, and only bodies use them.
+        let is_kinds = matches!(self.cursor.open(block), Opened::Numbers { code: code::KIND, .. });
+        if is_kinds && self.module.is_outline && self.module_metadata > 0 {
+            self.cursor.leave(block);
+            return Ok(());
+        }
+        // A shader's nodes take about 70 bits each.
+        self.module.metadata.reserve((self.cursor.bits_left_in(block) / 56).min(1024));
         self.read_metadata(block, record)?;
         self.module_metadata = self.module.metadata.len();
         Ok(())
@@ -47,22 +57,23 @@ impl<'a> Reader<'a> {
     pub(super) fn read_metadata(&mut self, block: &Block, record: &mut Record<'a>) -> Result<()> {
         let first_operand = self.module.metadata_operands.len();
         let mut name = None;
-        let mut is_first = true;
-        while self.next_record(block, record)? {
+        loop {
+            while self.read_metadata_in_place(block, &mut name)? {}
+            if !self.next_record(block, record)? {
+                break;
+            }
             let mut fields = Fields::of(record);
             match record.code {
-                // LLVM gives the kinds a block of their own, after that of the nodes.
-                code::KIND if is_first && self.module.is_outline && self.module_metadata > 0 => {
-                    self.cursor.leave(block);
-                    break;
-                }
                 code::KIND => {
                     let (number, name) = (fields.number()?, self.add_text(fields.0));
                     METADATA_NAMES.check(self.module.metadata_kinds.len() + 1)?;
                     self.metadata_kinds.insert(number, self.module.add(MetadataKind { name }));
                 }
                 code::NAME => name = Some(self.add_text(fields.0)),
-                code::NAMED_NODES => self.read_named_nodes(name.take(), fields)?,
+                code::NAMED_NODES => {
+                    let nodes = self.module.add_list(fields.0.iter().copied().map(named_node));
+                    self.add_named_metadata(name.take(), nodes)?;
+                }
                 code::STRINGS if self.module.is_modern => self.read_strings(fields, record.blob)?,
                 code::GLOBAL_ATTACHMENT | code::INDEX_OFFSET | code::INDEX
                     if self.module.is_modern => {}
@@ -71,9 +82,52 @@ impl<'a> Reader<'a> {
                     self.module.add(node);
                 }
             }
-            is_first = false;
         }
         self.link_operands(self.module.metadata_operands.since(first_operand))
+    }
+
+    /// Reads the next record if it is of a kind and form that makes this quicker.
+    #[inline(always)]
+    fn read_metadata_in_place(&mut self, block: &Block, name: &mut Option<Text>) -> Result<bool> {
+        let node = match self.cursor.open(block) {
+            Opened::Numbers { code: code::VALUE, operands } => {
+                let Some(([ty, value], end)) = operands.first() else { return Ok(false) };
+                self.close(end, block)?;
+                self.value_node(ty, value)?
+            }
+            Opened::Numbers { code: code::TUPLE, operands: numbers } => {
+                let operands = self.module.add_list(repeat_n(None, numbers.left()));
+                let end = numbers.fill(&mut self.module[operands], MetadataId::counted_from_one);
+                self.close(end, block)?;
+                Metadata::Tuple { distinct: false, operands }
+            }
+            Opened::Numbers { code: code::NAMED_NODES, operands: numbers } => {
+                let nodes = self.module.add_list(repeat_n(None, numbers.left()));
+                let end = numbers.fill(&mut self.module[nodes], named_node);
+                self.close(end, block)?;
+                return self.add_named_metadata(name.take(), nodes).map(|()| true);
+            }
+            Opened::Bytes { code: code @ (code::STRING | code::NAME), operands } => {
+                let text = self.module.bytes.extend(repeat_n(0, operands.len()));
+                let end = operands.fill(&mut self.module[text]);
+                self.close(end, block)?;
+                if code == code::NAME {
+                    *name = Some(text);
+                    return Ok(true);
+                }
+                Metadata::String(text)
+            }
+            _ => return Ok(false),
+        };
+        self.module.add(node);
+        Ok(true)
+    }
+
+    #[inline(always)]
+    fn value_node(&mut self, ty: u64, value: u64) -> Result<Metadata> {
+        let (place, ty) =
+            (Place::Metadata(self.module.metadata.next_id()), self.type_numbered(ty)?);
+        self.value_for(place, value, Some(ty)).map(Metadata::Value)
     }
 
     /// Checks operands that hold the file's numbers, and turns them into handles.
@@ -85,21 +139,16 @@ impl<'a> Reader<'a> {
             for at in 0..operands.len() {
                 let number = self.module[operands][at];
                 self.module[operands][at] =
-                    number.map(|it| self.metadata_handle(it.index() as u64));
+                    number.map(|number| self.metadata_handle(number.index() as u64));
             }
         }
         Ok(())
     }
 
-    #[inline]
     fn read_node(&mut self, code: u64, mut fields: Fields<'_>) -> Result<Metadata> {
         Ok(match code {
             code::STRING => Metadata::String(self.add_text(fields.0)),
-            code::VALUE => {
-                let ty = self.take_type(&mut fields)?;
-                let place = Place::Metadata(self.module.metadata.next_id());
-                Metadata::Value(self.value_for(place, fields.number()?, Some(ty))?)
-            }
+            code::VALUE => self.value_node(fields.number()?, fields.number()?)?,
             code::TUPLE | code::DISTINCT_TUPLE => {
                 let operands = self
                     .module
@@ -134,12 +183,16 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn read_named_nodes(&mut self, name: Option<Text>, fields: Fields<'_>) -> Result<()> {
+    fn add_named_metadata(
+        &mut self,
+        name: Option<Text>,
+        nodes: List<Option<MetadataId>>,
+    ) -> Result<()> {
         let name = name.ok_or_else(|| Error::malformed("named metadata has no name"))?;
-        let nodes = fields.0.iter().map(|&number| Some(MetadataId::new(index(number))));
-        let nodes = self.module.add_list(nodes);
         METADATA_NAMES.check(self.module.named_metadata.len() + 1)?;
-        self.module.named_metadata.reserve(8);
+        if self.module.named_metadata.is_empty() {
+            self.module.named_metadata.reserve(12);
+        }
         self.module.named_metadata.push(NamedMetadata { name, nodes });
         Ok(())
     }
@@ -173,4 +226,10 @@ impl<'a> Reader<'a> {
         }
         Ok(self.module.attachments.since(start))
     }
+}
+
+/// Named metadata has no null, so its numbers are not stored plus one.
+#[inline(always)]
+fn named_node(number: u64) -> Option<MetadataId> {
+    Some(MetadataId::new(index(number)))
 }

@@ -1,4 +1,9 @@
 //! Reads bitcode into a module, checking every reference.
+//!
+//! A [`Reader`] walks the file once. Records refer to each other by number, and its tables turn
+//! those numbers into handles; a use that comes before its definition is patched later
+//! ([`values`]). Each kind of block has its file. Packing a shader needs only what it declares,
+//! and reads an [`outline`]: bodies are jumped over, and types are decoded only where reached.
 
 mod attributes;
 mod constants;
@@ -7,6 +12,7 @@ mod function;
 mod instruction;
 mod memory;
 mod metadata;
+mod outline;
 mod symbols;
 mod types;
 mod values;
@@ -14,10 +20,11 @@ mod values;
 use std::collections::{HashMap, VecDeque};
 
 use self::fields::Fields;
+use self::outline::TypeIndex;
 use self::values::Forward;
 use super::codes::block;
 use super::{Attribute, FunctionId, Id, List, MetadataKind, Module, Text, TypeId, Value};
-use crate::bitstream::{Block, Cursor, Entry, MAGIC, Record};
+use crate::bitstream::{Block, Cursor, Entry, MAGIC, Numbers, Record, RecordEnd};
 use crate::file_kind::FileKind;
 use crate::limits::{BITCODE_BYTES, MODULE_MEMORY};
 use crate::wire::{self, index};
@@ -32,8 +39,9 @@ const BITS_BETWEEN_MEASURES: usize = 1 << 16;
 /// How much of a module to decode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Depth {
-    /// The triple, data layout, types, globals, functions, module-level constants and metadata.
-    /// There are no names of symbols, attributes or bodies, and equal types may differ in handle.
+    /// The triple, data layout, globals, module-level constants and metadata, and the types that
+    /// these reach. Of a function there is only its type, if it is reached, and whether it is
+    /// defined. There are no names of symbols, and equal types may differ in handle.
     /// Bitcode of today's LLVM gives the same at both depths.
     Outline,
     Full,
@@ -67,7 +75,7 @@ impl Module {
         }
         BITCODE_BYTES.check(bitcode.len())?;
         let mut reader = Reader::new(bitcode, depth);
-        match reader.read_file(&mut Record::new()) {
+        match reader.read_file(&mut Record::default()) {
             Ok(()) => Ok(reader.module),
             Err(error) => Err(error.at_offset(reader.cursor.offset())),
         }
@@ -85,7 +93,11 @@ struct Reader<'a> {
     module: Module,
     /// The version of the module's encoding: 1 has relative operands, 2 also a string table.
     version: u64,
+    /// Empty in an outline, which has the index instead.
     types: Vec<TypeId>,
+    type_index: TypeIndex<'a>,
+    /// The types that others are made of, and that were not in `types` at the time.
+    unchecked_members: Vec<TypeId>,
     /// The module's values, then those of the function being read.
     values: Vec<Value>,
     forward: Vec<Forward>,
@@ -114,7 +126,9 @@ impl<'a> Reader<'a> {
             cursor: Cursor::new(bitcode, unread_blocks),
             module: Module { is_outline: depth == Depth::Outline, ..Module::empty() },
             version: 0,
-            types: Vec::with_capacity(96),
+            types: Vec::new(),
+            type_index: TypeIndex::default(),
+            unchecked_members: Vec::new(),
             values: Vec::with_capacity(104),
             forward: Vec::new(),
             attribute_groups: HashMap::new(),
@@ -162,6 +176,7 @@ impl<'a> Reader<'a> {
 
     fn read_module(&mut self, module: &Block, record: &mut Record<'a>) -> Result<()> {
         loop {
+            while self.read_module_record_in_place(module)? {}
             match self.next(module, record)? {
                 Entry::Record => self.read_module_record(record.code, Fields::of(record))?,
                 Entry::Block(block) => self.read_module_block(&block, record)?,
@@ -202,22 +217,29 @@ impl<'a> Reader<'a> {
     #[inline(always)]
     fn next(&mut self, block: &Block, record: &mut Record<'a>) -> Result<Entry> {
         let entry = self.cursor.next(block, record)?;
-        self.watch_memory(record)?;
+        self.watch_memory(record.operand_count())?;
         Ok(entry)
     }
 
     #[inline(always)]
     fn next_record(&mut self, block: &Block, record: &mut Record<'a>) -> Result<bool> {
         let found = self.cursor.next_record(block, record)?;
-        self.watch_memory(record)?;
+        self.watch_memory(record.operand_count())?;
         Ok(found)
     }
 
+    /// Moves past a record that was read in place.
     #[inline(always)]
-    fn watch_memory(&mut self, record: &Record<'a>) -> Result<()> {
+    fn close(&mut self, end: RecordEnd, block: &Block) -> Result<()> {
+        self.cursor.close(end, block)?;
+        self.watch_memory(0)
+    }
+
+    #[inline(always)]
+    fn watch_memory(&mut self, upcoming: usize) -> Result<()> {
         match self.cursor.position() < self.next_measure {
             true => Ok(()),
-            false => self.measure_memory(record.operands().len()),
+            false => self.measure_memory(upcoming),
         }
     }
 
@@ -234,6 +256,7 @@ impl<'a> Reader<'a> {
             + doubled(&self.forward)
             + doubled(&self.sections)
             + doubled(&self.table_names)
+            + self.type_index.memory()
             + self.module.types.len() * INTERNED_TYPE;
         self.next_measure = self.cursor.position() + BITS_BETWEEN_MEASURES;
         MODULE_MEMORY.check(self.module.memory() + tables + upcoming * size_of::<Value>()).map(drop)
@@ -243,6 +266,13 @@ impl<'a> Reader<'a> {
     fn add_text(&mut self, characters: &[u64]) -> Text {
         // LLVM also keeps only the low byte.
         self.module.bytes.extend(characters.iter().map(|character| character.to_le_bytes()[0]))
+    }
+
+    #[inline(always)]
+    fn add_text_in_place(&mut self, characters: Numbers<'a>, block: &Block) -> Result<Text> {
+        let text = self.module.bytes.extend(std::iter::repeat_n(0, characters.left()));
+        let end = characters.fill_text(&mut self.module[text]);
+        self.close(end, block).map(|()| text)
     }
 }
 

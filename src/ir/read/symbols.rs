@@ -3,17 +3,35 @@
 use super::fields::{Fields, impossible, in_range};
 use super::values::Place;
 use super::{Reader, dangling, not_in_dxil};
-use crate::bitstream::{Block, Record};
+use crate::bitstream::{Block, Opened, Record};
 use crate::code::Coded;
 use crate::ir::codes::{explicit_type, module as code, symbol};
 use crate::ir::{
     BlockId, Comdat, Constant, ConstantKind, Function, Global, Id, Linkage, Symbol, Text, Type,
-    Value,
+    TypeId, Value,
 };
 use crate::wire::index;
 use crate::{Error, Result};
 
 impl<'a> Reader<'a> {
+    /// Reads the next record if it is of a kind and form that makes this quicker.
+    pub(super) fn read_module_record_in_place(&mut self, block: &Block) -> Result<bool> {
+        let Opened::Numbers { code, operands } = self.cursor.open(block) else { return Ok(false) };
+        match code {
+            code::TRIPLE => self.module.triple = self.add_text_in_place(operands, block)?,
+            code::DATA_LAYOUT => {
+                self.module.data_layout = self.add_text_in_place(operands, block)?
+            }
+            code::FUNCTION if self.module.is_outline => {
+                let Some((fields, end)) = operands.first() else { return Ok(false) };
+                self.close(end, block)?;
+                self.index_function(fields)?;
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
     pub(super) fn read_module_record(&mut self, code: u64, mut fields: Fields<'_>) -> Result<()> {
         let is_modern = self.module.is_modern;
         match code {
@@ -91,11 +109,7 @@ impl<'a> Reader<'a> {
 
     fn read_function(&mut self, mut fields: Fields<'_>) -> Result<Value> {
         let named_type = self.take_type(&mut fields)?;
-        let ty = self.module.pointee(named_type).unwrap_or(named_type);
-        if self.module.signature(ty).is_none() {
-            return Err(Error::malformed("a function's type is not a function type"));
-        }
-        let pointer_type = self.implied_type(Type::Pointer { pointee: ty, address_space: 0 });
+        let (ty, pointer_type) = self.function_types(named_type)?;
         let mut function = Function::new(Symbol::default(), ty, pointer_type);
         function.calling_convention = fields.narrow("calling convention")?;
         function.is_definition = !fields.flag()?;
@@ -110,11 +124,25 @@ impl<'a> Reader<'a> {
         if collector | prologue | prefix | personality != 0 && !self.module.is_modern {
             return Err(not_in_dxil("a garbage collector, prologue, prefix or personality"));
         }
+        Ok(self.add_function(function))
+    }
+
+    /// A function's type and the pointer to it, given that its record may name either.
+    pub(super) fn function_types(&mut self, named_type: TypeId) -> Result<(TypeId, TypeId)> {
+        let ty = self.module.pointee(named_type).unwrap_or(named_type);
+        if self.module.signature(ty).is_none() {
+            return Err(Error::malformed("a function's type is not a function type"));
+        }
+        Ok((ty, self.implied_type(Type::Pointer { pointee: ty, address_space: 0 })))
+    }
+
+    #[inline]
+    pub(super) fn add_function(&mut self, function: Function) -> Value {
         let id = self.module.add(function);
         if function.is_definition {
             self.bodiless.push_back(id);
         }
-        Ok(Value::Function(id))
+        Value::Function(id)
     }
 
     #[inline]

@@ -11,12 +11,15 @@ use crate::{Error, Result};
 
 impl<'a> Reader<'a> {
     #[inline]
-    pub(super) fn type_numbered(&self, number: u64) -> Result<TypeId> {
-        self.types.get(index(number)).copied().ok_or_else(|| dangling("type", number))
+    pub(super) fn type_numbered(&mut self, number: u64) -> Result<TypeId> {
+        match self.types.get(index(number)) {
+            Some(&ty) => Ok(ty),
+            None => self.reach_type(number),
+        }
     }
 
     #[inline]
-    pub(super) fn take_type(&self, fields: &mut Fields<'_>) -> Result<TypeId> {
+    pub(super) fn take_type(&mut self, fields: &mut Fields<'_>) -> Result<TypeId> {
         self.type_numbered(fields.number()?)
     }
 
@@ -34,18 +37,22 @@ impl<'a> Reader<'a> {
         if self.module.types.len() != 0 {
             return Err(Error::malformed("the module has a second table of types"));
         }
+        if self.module.is_outline {
+            return self.index_types(block, record);
+        }
+        self.types.reserve(96);
         let mut name = Text::EMPTY;
-        let mut forward = Vec::new();
         while self.next_record(block, record)? {
             match record.code {
                 code::COUNT => {}
                 code::STRUCT_NAME => name = self.add_text(record.operands()),
                 code => {
-                    let ty = self.read_type(code, Fields::of(record), &mut name, &mut forward)?;
+                    let ty = self.read_type(code, Fields::of(record), &mut name)?;
                     self.define_type(ty)?;
                 }
             }
         }
+        let forward = std::mem::take(&mut self.unchecked_members);
         let is_named = |id: TypeId| id.index() < self.types.len() && self.module[id].is_named();
         match forward.into_iter().find(|&id| !is_named(id)) {
             Some(id) => Err(dangling("named struct", id.index())),
@@ -55,22 +62,17 @@ impl<'a> Reader<'a> {
 
     fn define_type(&mut self, ty: Type) -> Result<()> {
         TYPES.check(self.types.len() + 1)?;
-        let mut id = self.module.add(ty);
-        if !self.module.is_outline {
-            let first = self.module.first_equal_type(ty, id);
-            id = if ty.is_named() { id } else { first };
-        }
-        self.types.push(id);
+        let id = self.module.add(ty);
+        let first = self.module.first_equal_type(ty, id);
+        self.types.push(if ty.is_named() { id } else { first });
         Ok(())
     }
 
-    #[inline]
-    fn read_type(
+    pub(super) fn read_type(
         &mut self,
         code: u64,
         mut fields: Fields<'_>,
         name: &mut Text,
-        forward: &mut Vec<TypeId>,
     ) -> Result<Type> {
         Ok(match code {
             code::VOID => Type::Void,
@@ -84,26 +86,26 @@ impl<'a> Reader<'a> {
                 bits => return Err(impossible("integer width", bits.into())),
             },
             code::POINTER => Type::Pointer {
-                pointee: self.member(fields.number()?, forward),
+                pointee: self.member(fields.number()?),
                 address_space: in_range(fields.or_zero(), "address space")?,
             },
             code::ARRAY => {
                 let length = fields.number()?;
-                Type::Array { length, element: self.member(fields.number()?, forward) }
+                Type::Array { length, element: self.member(fields.number()?) }
             }
             code::VECTOR => {
                 let length = fields.narrow("vector length")?;
-                Type::Vector { length, element: self.member(fields.number()?, forward) }
+                Type::Vector { length, element: self.member(fields.number()?) }
             }
             code::LITERAL_STRUCT | code::NAMED_STRUCT => Type::Struct {
                 name: (code == code::NAMED_STRUCT).then(|| std::mem::take(name)),
                 packed: fields.flag()?,
-                fields: self.members(fields, forward)?,
+                fields: self.members(fields)?,
             },
             code::FUNCTION => Type::Function {
                 variadic: fields.flag()?,
-                result: self.member(fields.number()?, forward),
-                parameters: self.members(fields, forward)?,
+                result: self.member(fields.number()?),
+                parameters: self.members(fields)?,
             },
             _ if code == code::OPAQUE || self.module.is_modern => {
                 Type::Opaque { name: std::mem::take(name) }
@@ -113,19 +115,19 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn member(&self, number: u64, forward: &mut Vec<TypeId>) -> TypeId {
+    fn member(&mut self, number: u64) -> TypeId {
         self.types.get(index(number)).copied().unwrap_or_else(|| {
             let id = TypeId::new(index(number));
-            forward.push(id);
+            self.unchecked_members.push(id);
             id
         })
     }
 
-    fn members(&mut self, fields: Fields<'_>, forward: &mut Vec<TypeId>) -> Result<List<TypeId>> {
+    fn members(&mut self, fields: Fields<'_>) -> Result<List<TypeId>> {
         let start = self.module.type_ids.len();
         TYPE_MEMBERS.check(start + fields.0.len())?;
         for &number in fields.0 {
-            let member = self.member(number, forward);
+            let member = self.member(number);
             self.module.type_ids.push(member);
         }
         Ok(self.module.type_ids.since(start))

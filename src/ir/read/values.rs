@@ -31,7 +31,7 @@ impl Reader<'_> {
         ty: Option<TypeId>,
     ) -> Result<Value> {
         match self.values.get(index(number)) {
-            Some(&value) => self.check_type(value, ty).map(|()| value),
+            Some(&value) => self.check_use(value, ty).map(|()| value),
             None => {
                 let number = u32::try_from(number).map_err(|_| dangling("value", number))?;
                 self.forward.push(Forward { place, number, ty });
@@ -49,12 +49,11 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn check_type(&self, value: Value, ty: Option<TypeId>) -> Result<()> {
-        match self.module.is_outline
-            || self.module.is_modern
-            || ty.is_none()
-            || self.module.type_of(value) == ty
-        {
+    fn check_use(&mut self, value: Value, ty: Option<TypeId>) -> Result<()> {
+        if self.module.is_outline {
+            return self.reach_value(value);
+        }
+        match self.module.is_modern || ty.is_none() || self.module.type_of(value) == ty {
             true => Ok(()),
             false => Err(Error::malformed("an operand does not have the type that its use needs")),
         }
@@ -69,7 +68,7 @@ impl Reader<'_> {
         for at in first..self.forward.len() {
             let Forward { place, number, ty } = self.forward[at];
             let value = *self.values.get(index(number)).ok_or_else(|| dangling("value", number))?;
-            self.check_type(value, ty)?;
+            self.check_use(value, ty)?;
             match place {
                 Place::Operand(id) => self.module[id] = value,
                 Place::Metadata(id) => self.module[id] = Metadata::Value(value),

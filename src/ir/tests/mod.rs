@@ -2,6 +2,7 @@
 
 mod describe;
 mod generate;
+mod outline;
 mod text;
 
 use std::fs;
@@ -63,19 +64,6 @@ fn writing_keeps_all_of_a_module_of_dxc() {
     for (path, bitcode) in dxc_modules() {
         let module = Module::parse(&bitcode).unwrap();
         assert!(describe(&rewritten(&module)) == describe(&module), "{path:?}");
-    }
-}
-
-#[test]
-fn an_outline_has_the_metadata_of_the_whole_module() {
-    for (path, bitcode) in dxc_modules() {
-        let [outline, full] = [Depth::Outline, Depth::Full].map(|depth| {
-            let module = Module::read(&bitcode, depth).unwrap();
-            let is_read = module.instructions.len() > 0 || module.attribute_lists.len() > 0;
-            assert!(depth == Depth::Full || !is_read);
-            describe(&Module { globals: <_>::default(), functions: <_>::default(), ..module })
-        });
-        assert!(outline == full, "{path:?}");
     }
 }
 

@@ -87,9 +87,9 @@ impl Parser<'_> {
         // Here `align` is not an attribute, but the function's own alignment.
         while self.word() != "align" {
             if self.token.kind == Kind::Group {
-                let token = self.advance();
-                let group = self.groups.get(&token.name(self.text)).copied();
-                groups.push(group.ok_or_else(|| self.undefined("the attribute group", token))?);
+                // As in DXC, a group that is never defined is empty.
+                let name = self.advance().name(self.text);
+                groups.extend(self.groups.get(&name).copied());
             } else if let Some(attribute) = self.attribute()? {
                 own.push(attribute);
             } else {

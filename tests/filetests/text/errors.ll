@@ -96,8 +96,6 @@ define void @f({ i32 } %s) {
 ; ---
 @a = external global %T ; error: the type `%T` is not defined
 ; ---
-declare void @f() #0 ; error: the attribute group `#0` is not defined
-; ---
 !a = !{!0} ; error: the node `!0` is not defined
 ; ---
 !0 = !DIFile(name: "a") ; error: a field of `!DIFile` (filename, directory)

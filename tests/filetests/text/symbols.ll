@@ -25,3 +25,6 @@ attributes #7 = { readnone nounwind } ; next: attributes #1 = { noinline "z" }
 %inner = type { float }               ; check: %outer = type
 %outer = type { %inner }              ; next: %inner = type
 @a = external global %outer           ; next: @a
+; --- A group that is never defined is empty.
+declare void @a() #1 ; check: declare void @a()
+; not: attributes
