@@ -100,12 +100,7 @@ impl Field {
             Self::Fixed(8) => bits.fill_fixed(8, slots),
             Self::Fixed(width) => bits.fill_fixed(width, slots),
             Self::Variable(width) => slots.fill_with(|| bits.variable(width)),
-            Self::Literal(_) => {
-                return Err(Error::malformed(
-                    "an abbreviation has an array of zero-width elements",
-                ));
-            }
-            Self::Array | Self::Blob => return Err(misplaced()),
+            Self::Literal(_) | Self::Array | Self::Blob => return Err(misplaced()),
             Self::Char6 => {
                 bits.fill_fixed(6, slots);
                 slots.iter_mut().for_each(|slot| *slot = CHAR6[index(*slot & 63)].into());

@@ -104,6 +104,9 @@ impl<'f> Shape<'f> {
     #[inline(always)]
     fn of(fields: &'f [Field]) -> Result<Self> {
         match *fields {
+            [.., Field::Array, Field::Literal(_)] => {
+                Err(Error::malformed("an abbreviation has an array of zero-width elements"))
+            }
             [code, ref scalars @ .., Field::Array, element] => {
                 Ok(Self { code, scalars, element: Some(element) })
             }
@@ -149,8 +152,7 @@ pub(super) fn skip_abbreviated(
             }
             Field::Char6 => bits.position = bits.position.saturating_add(count.saturating_mul(6)),
             Field::Variable(width) => (0..count).for_each(|_| _ = bits.variable(width)),
-            // This gives the error.
-            _ => element.read_elements(bits, &mut [])?,
+            Field::Literal(_) | Field::Array | Field::Blob => return Err(misplaced()),
         }
     } else if let [.., Field::Blob] = fields {
         read_blob(bits)?;
