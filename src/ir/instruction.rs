@@ -272,6 +272,7 @@ impl Instruction {
 }
 
 impl Module {
+    #[inline]
     pub(crate) fn operands(&self, instruction: InstructionId) -> &[Value] {
         &self[self[instruction].operands]
     }
@@ -284,6 +285,12 @@ impl Module {
             }
             _ => None,
         }
+    }
+
+    /// Most instructions have no name, location or attachment.
+    #[inline]
+    pub(crate) fn has_notes(&self, instruction: InstructionId) -> bool {
+        self[instruction].notes.is_some()
     }
 
     pub(crate) fn notes(&self, instruction: InstructionId) -> Notes {

@@ -98,13 +98,21 @@ impl Module {
     /// `None` for metadata, which is not a value of any type in the module.
     #[inline]
     pub(crate) fn type_of(&self, value: Value) -> Option<TypeId> {
+        // Nearly every operand is one of these two, and testing for them is quicker than a jump.
+        match value {
+            Value::Instruction(id) => Some(self[id].ty),
+            Value::Constant(id) => Some(self[id].ty),
+            _ => self.type_of_rarer(value),
+        }
+    }
+
+    #[inline(never)]
+    fn type_of_rarer(&self, value: Value) -> Option<TypeId> {
         match value {
             Value::Global(id) => Some(self[id].pointer_type),
             Value::Function(id) => Some(self[id].pointer_type),
-            Value::Constant(id) => Some(self[id].ty),
             Value::Argument(id) => Some(self[id].ty),
-            Value::Instruction(id) => Some(self[id].ty),
-            Value::Metadata(_) => None,
+            _ => None,
         }
     }
 
