@@ -34,6 +34,7 @@ macro_rules! operations {
                 }
             }
 
+            #[inline]
             pub(crate) fn definition(self) -> &'static Definition {
                 match self {
                     $($(Self::$op)|+ => {

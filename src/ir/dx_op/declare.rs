@@ -99,7 +99,9 @@ impl Module {
             Type::Vector { length, .. } => Some(length),
             _ => None,
         };
-        if let Some(name) = self.overloaded_struct_name(slot, overload, flags) {
+        if let Some(name) =
+            self.overloaded_struct_name(slot, overload, flags).map(|name| name.joined())
+        {
             let count = match slot {
                 Slot::CBufRet => self.constant_row_length(overload, flags),
                 _ if vector_length.is_some() => 1,

@@ -1,5 +1,7 @@
 //! Overloads, their names, and whether a module's types are those of the table.
 
+use std::borrow::Cow;
+
 use crate::dxop::{DxOp, FUNCTION_PREFIX, Overloads, Slot};
 use crate::info::ShaderFlags;
 use crate::ir::{FunctionId, Module, Type, TypeId};
@@ -21,6 +23,28 @@ impl Slot {
     pub(crate) fn scalar_type(self) -> Option<Type> {
         let scalar = SCALARS.iter().find(|(slot, ..)| *slot == self).map(|&(_, ty, _)| ty);
         scalar.or((self == Self::Void).then_some(Type::Void))
+    }
+}
+
+/// A name in pieces, since most are only compared.
+pub(super) struct Spelling<'m> {
+    before: [&'static str; 3],
+    overload: Cow<'m, str>,
+    after: &'static str,
+}
+
+impl Spelling<'_> {
+    fn pieces(&self) -> impl Iterator<Item = &str> {
+        self.before.into_iter().chain([&*self.overload, self.after])
+    }
+
+    fn is(&self, name: &[u8]) -> bool {
+        let rest = self.pieces().try_fold(name, |rest, piece| rest.strip_prefix(piece.as_bytes()));
+        rest.is_some_and(<[u8]>::is_empty)
+    }
+
+    pub(super) fn joined(&self) -> String {
+        self.pieces().collect()
     }
 }
 
@@ -60,16 +84,17 @@ impl Module {
     }
 
     /// How the names of functions and structs spell an overload: `f32`, `v8i16`, `struct.Ray`.
-    fn overload_name(&self, ty: TypeId) -> String {
+    fn overload_name(&self, ty: TypeId) -> Cow<'_, str> {
         let scalar = |ty: TypeId| match self[ty] {
             Type::Half => "f16".into(),
             Type::Float => "f32".into(),
             Type::Double => "f64".into(),
-            Type::Integer(bits) => format!("i{bits}"),
-            _ => String::from_utf8_lossy(self.struct_name(ty).unwrap_or_default()).into_owned(),
+            Type::Integer(32) => "i32".into(),
+            Type::Integer(bits) => format!("i{bits}").into(),
+            _ => String::from_utf8_lossy(self.struct_name(ty).unwrap_or_default()),
         };
         match self[ty] {
-            Type::Vector { element, length } => format!("v{length}{}", scalar(element)),
+            Type::Vector { element, length } => format!("v{length}{}", scalar(element)).into(),
             Type::Pointer { pointee, .. } => scalar(pointee),
             _ => scalar(ty),
         }
@@ -77,10 +102,25 @@ impl Module {
 
     /// Such as `dx.op.unary.f32`.
     pub(crate) fn dx_op_name(&self, op: DxOp, overload: Option<TypeId>) -> String {
-        let class = op.definition().class;
-        match overload {
-            Some(ty) => [FUNCTION_PREFIX, class, ".", &self.overload_name(ty)].concat(),
-            None => [FUNCTION_PREFIX, class].concat(),
+        self.function_spelling(op, overload).joined()
+    }
+
+    pub(crate) fn has_dx_op_name(
+        &self,
+        function: FunctionId,
+        op: DxOp,
+        overload: Option<TypeId>,
+    ) -> bool {
+        self.function_spelling(op, overload).is(self.function_name(function))
+    }
+
+    fn function_spelling(&self, op: DxOp, overload: Option<TypeId>) -> Spelling<'_> {
+        let separator = if overload.is_some() { "." } else { "" };
+        let overload = overload.map(|ty| self.overload_name(ty)).unwrap_or_default();
+        Spelling {
+            before: [FUNCTION_PREFIX, op.definition().class, separator],
+            overload,
+            after: "",
         }
     }
 
@@ -140,7 +180,8 @@ impl Module {
             (Slot::ElementOfT, Some(overload)) => ty == self.scalar_type(overload),
             (_, Some(overload)) => self
                 .overloaded_struct_name(slot, overload, flags)
-                .is_some_and(|name| self.struct_name(ty) == Some(name.as_bytes())),
+                .zip(self.struct_name(ty))
+                .is_some_and(|(spelling, name)| spelling.is(name)),
         }
     }
 
@@ -180,12 +221,12 @@ impl Module {
     }
 
     /// The name of a struct that depends on the overload.
-    pub(crate) fn overloaded_struct_name(
+    pub(super) fn overloaded_struct_name(
         &self,
         slot: Slot,
         overload: TypeId,
         flags: ShaderFlags,
-    ) -> Option<String> {
+    ) -> Option<Spelling<'_>> {
         let (prefix, suffix) = match slot {
             Slot::ResRet => ("dx.types.ResRet.", ""),
             Slot::CBufRet if self.constant_row_length(overload, flags) == 8 => {
@@ -195,6 +236,10 @@ impl Module {
             Slot::FourT => ("dx.types.four", ""),
             _ => return None,
         };
-        Some([prefix, &self.overload_name(overload), suffix].concat())
+        Some(Spelling {
+            before: [prefix, "", ""],
+            overload: self.overload_name(overload),
+            after: suffix,
+        })
     }
 }

@@ -33,8 +33,10 @@ impl<'a> Attachments<'a> {
     #[inline]
     pub(super) fn check(&mut self, id: InstructionId) {
         let module = self.scope.module;
-        for &attachment in &module[module.notes(id).attachments] {
-            self.check_attachment(id, attachment);
+        if module.has_notes(id) {
+            for &attachment in &module[module.notes(id).attachments] {
+                self.check_attachment(id, attachment);
+            }
         }
     }
 

@@ -39,13 +39,15 @@ impl<'a> Symbols<'a> {
     pub(super) fn note_uses(&mut self, user: InstructionId) {
         let module = self.scope.module;
         for &operand in module.operands(user) {
-            self.note_use(operand, Some(module[user].op));
+            if matches!(operand, Value::Global(_) | Value::Function(_)) {
+                self.note_use(operand, Some(&module[user].op));
+            }
         }
     }
 
     /// `user` is `None` for a constant.
     #[inline]
-    fn note_use(&mut self, value: Value, user: Option<Op>) {
+    fn note_use(&mut self, value: Value, user: Option<&Op>) {
         let usage = match value {
             Value::Global(global) => &mut self.globals[global],
             Value::Function(function) => &mut self.functions[function],

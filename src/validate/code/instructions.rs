@@ -121,7 +121,7 @@ impl<'a> Instructions<'a> {
                     format_args!("operand {position} is undef"),
                 );
             }
-            match module.type_of(operand) {
+            match module.type_of(operand).filter(|&ty| !self.types.is_ordinary(ty)) {
                 Some(ty) if module[ty] == BYTE => {
                     scope.fault(Rule::TypesI8, id, format_args!("operand {position} is an i8"));
                 }
@@ -147,6 +147,9 @@ impl<'a> Instructions<'a> {
     fn check_result(&self, id: InstructionId) {
         let (scope, module) = (self.scope, self.scope.module);
         let ty = module[id].ty;
+        if self.types.is_ordinary(ty) {
+            return;
+        }
         let leaf = self.types.leaf(module.pointee(ty).unwrap_or(ty));
         if module[leaf] != BYTE {
             return self.types.check_width(leaf, id.into());

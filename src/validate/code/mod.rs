@@ -20,6 +20,7 @@ mod barriers;
 mod buffers;
 mod call;
 mod declarations;
+mod dimensions;
 mod flow;
 mod handles;
 mod instructions;

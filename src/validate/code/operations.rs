@@ -2,6 +2,7 @@
 //! table, and which family of rules has more to say.
 
 use super::call::Call;
+use super::dimensions::Dimensions;
 use super::handles::Handles;
 use super::matrices::Matrices;
 use super::scope::{Caller, Scope};
@@ -22,6 +23,7 @@ pub(super) struct Operations<'a> {
     fits: FastMap<(FunctionId, DxOp), Fit>,
     handles: Handles<'a>,
     counters: buffers::Counters,
+    dimensions: Dimensions,
     matrices: Matrices,
     pub(super) signatures: Signatures<'a>,
 }
@@ -43,6 +45,7 @@ impl<'a> Operations<'a> {
             fits: FastMap::with_capacity_and_hasher(2 * module.functions.len(), Default::default()),
             handles: Handles::new(scope),
             counters: buffers::Counters::default(),
+            dimensions: Dimensions::default(),
             matrices: Matrices::new(module),
             signatures: Signatures::new(scope),
         }
@@ -118,7 +121,7 @@ impl<'a> Operations<'a> {
             O::CalculateLOD => textures::level_of_detail(call, handles),
             O::TextureLoad => textures::load(call, handles),
             O::TextureStore => textures::store(call, handles),
-            O::GetDimensions => textures::dimensions(call, handles),
+            O::GetDimensions => self.dimensions.check(call, handles),
 
             O::BufferLoad | O::RawBufferLoad | O::RawBufferVectorLoad => {
                 buffers::load(call, handles)
@@ -156,7 +159,7 @@ impl Fit {
         let is_renamed =
             has_overload && overloads.intersects(Overloads::STRUCT_POINTER | Overloads::OBJECT);
         Self {
-            has_name: is_renamed || name == module.dx_op_name(call.op, overload).as_bytes(),
+            has_name: is_renamed || module.has_dx_op_name(call.callee, call.op, overload),
             has_type: module.has_dx_op_type(call.callee, call.op, overload, scope.info.flags),
             has_overload,
         }

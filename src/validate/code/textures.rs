@@ -6,7 +6,7 @@ use super::call::Call;
 use super::handles::{Handles, View};
 use crate::dxop::Operand;
 use crate::info::{ComponentType, ResourceClass, ResourceKind};
-use crate::ir::{ConstantKind, FastSet, Op, Value};
+use crate::ir::ConstantKind;
 use crate::validate::Rule;
 
 /// How a kind of texture is addressed.
@@ -170,60 +170,10 @@ pub(super) fn store(call: &Call<'_>, handles: &Handles<'_>) {
     }
 }
 
-/// The result holds the sizes, then the length of an array, and last the levels or the samples.
-pub(super) fn dimensions(call: &Call<'_>, handles: &Handles<'_>) {
-    use ResourceKind::{RawBuffer, StructuredBuffer, TextureBuffer, TypedBuffer};
-    const LEVELS: u64 = 3;
-    let view = handles.view(call, Operand::Handle);
-    let is_buffer =
-        matches!(view.kind, Some(RawBuffer | StructuredBuffer | TextureBuffer | TypedBuffer));
-    let sizes = match is_buffer {
-        true => Some(1),
-        false => shape_for(call, view, Rule::InstrResourceKindForGetDim, |_| true)
-            .map(|shape| shape.coordinates() - usize::from(shape.is_cube)),
-    };
-    let message = "a buffer has no mip levels";
-    call.fault_if(
-        is_buffer && call.gives(Operand::MipLevel),
-        Rule::InstrMipLevelForGetDimension,
-        message,
-    );
-
-    let (scope, module) = (call.scope, call.scope.module);
-    let (mut pending, mut phis) = (vec![call.dx.id], FastSet::default());
-    while let Some(result) = pending.pop() {
-        for user in scope.users().instructions(Value::Instruction(result)) {
-            match module[user].op {
-                Op::Phi { .. } => pending.extend(phis.insert(user).then_some(user)),
-                Op::ExtractValue { indices } => {
-                    for &field in &module[indices] {
-                        let is_defined = sizes.is_none_or(|sizes| field < sizes as u64)
-                            || (field == LEVELS && !is_buffer);
-                        if field > LEVELS + 1 {
-                            scope.fault(
-                                Rule::InstrDxilStructUserOutOfBound,
-                                user,
-                                format_args!("dimensions have no field {field}"),
-                            );
-                        } else if !is_defined {
-                            scope.fault(
-                                Rule::InstrUndefResultForGetDimension,
-                                user,
-                                format_args!(
-                                    "field {field} of the dimensions of {view} is undefined"
-                                ),
-                            );
-                        }
-                    }
-                }
-                _ => scope.fault(
-                    Rule::InstrDxilStructUser,
-                    user,
-                    "the result of GetDimensions is used as a whole",
-                ),
-            }
-        }
-    }
+/// How many sizes `getDimensions` gives for a texture, counting the length of an array.
+pub(super) fn size_count(call: &Call<'_>, view: View) -> Option<usize> {
+    let shape = shape_for(call, view, Rule::InstrResourceKindForGetDim, |_| true)?;
+    Some(shape.coordinates() - usize::from(shape.is_cube))
 }
 
 fn check_is_srv(call: &Call<'_>, view: View) -> bool {

@@ -9,6 +9,7 @@ pub(super) struct Types<'a> {
     scope: &'a Scope<'a>,
     /// For each type, what is left of it without the arrays around it.
     leaves: Vec<TypeId>,
+    is_ordinary: Vec<bool>,
     /// A struct's fields are checked where it first appears, and not again.
     is_opened: SideTable<Type, bool>,
 }
@@ -25,12 +26,25 @@ impl<'a> Types<'a> {
                 _ => id,
             });
         }
-        Self { scope, leaves, is_opened: SideTable::default() }
+        let module = scope.module;
+        let is_ordinary =
+            |ty: TypeId| match module[leaves[module.pointee(ty).unwrap_or(ty).index()]] {
+                Type::Integer(bits) => matches!(bits, 1 | 16 | 32 | 64),
+                _ => true,
+            };
+        let is_ordinary = module.types.ids().map(is_ordinary).collect();
+        Self { scope, leaves, is_ordinary, is_opened: SideTable::default() }
     }
 
     #[inline]
     pub(super) fn leaf(&self, ty: TypeId) -> TypeId {
         self.leaves[ty.index()]
+    }
+
+    /// Whether it has nothing to do with an `i8`, or with an integer of an odd width.
+    #[inline]
+    pub(super) fn is_ordinary(&self, ty: TypeId) -> bool {
+        self.is_ordinary[ty.index()]
     }
 
     /// A variable, or what is loaded or stored, can be a pointer to an array of one dimension.

@@ -7,8 +7,8 @@ use super::metadata;
 use super::typing;
 use super::verifier::{Verdict, Verifier, require};
 use crate::ir::{
-    Argument, Block, BlockId, Cfg, Dominators, FunctionId, Instruction, InstructionId, Module, Op,
-    SideTable, Type, Value,
+    Argument, Block, BlockId, Cfg, Dominators, FunctionId, InstructionId, Module, Op, SideTable,
+    Type, Value,
 };
 
 pub(super) fn check<'a>(verifier: &'a Verifier<'a>) {
@@ -16,7 +16,7 @@ pub(super) fn check<'a>(verifier: &'a Verifier<'a>) {
     let mut walk = Walk {
         verifier,
         module,
-        is_visited: SideTable::default(),
+        is_visited: vec![false; module.instructions.len()],
         spans: SideTable::default(),
         owners: SideTable::default(),
         predecessors: Vec::new(),
@@ -30,7 +30,8 @@ pub(super) fn check<'a>(verifier: &'a Verifier<'a>) {
 struct Walk<'a> {
     verifier: &'a Verifier<'a>,
     module: &'a Module,
-    is_visited: SideTable<Instruction, bool>,
+    /// For each instruction of the module.
+    is_visited: Vec<bool>,
     /// See [`Dominators::span`]. It is empty for a block that control cannot reach.
     spans: SideTable<Block, Range<usize>>,
     owners: SideTable<Argument, Option<FunctionId>>,
@@ -89,13 +90,20 @@ impl Walk<'_> {
             if let Op::Call { attributes: Some(list), .. } = op {
                 verifier.report(id, attributes::check_call(verifier, id, list));
             }
-            let notes = module.notes(id);
-            let names_nothing = !notes.name.is_empty() && module[module[id].ty] == Type::Void;
-            verifier.report(id, require(!names_nothing, "it has a name, and gives no value"));
-            for attachment in &module[notes.attachments] {
-                verifier.report(id, metadata::check_attachment(module, id, attachment));
+            if module.has_notes(id) {
+                self.notes(id);
             }
-            self.is_visited[id] = true;
+            self.is_visited[id.index()] = true;
+        }
+    }
+
+    fn notes(&self, id: InstructionId) {
+        let (module, verifier) = (self.module, self.verifier);
+        let notes = module.notes(id);
+        let names_nothing = !notes.name.is_empty() && module[module[id].ty] == Type::Void;
+        verifier.report(id, require(!names_nothing, "it has a name, and gives no value"));
+        for attachment in &module[notes.attachments] {
+            verifier.report(id, metadata::check_attachment(verifier, id, attachment));
         }
     }
 
@@ -143,7 +151,7 @@ impl Walk<'_> {
             match operand {
                 Value::Instruction(definition) => {
                     let home = module.parent_block(definition);
-                    if home != Some(block) || !self.is_visited[definition] {
+                    if home != Some(block) || !self.is_visited[definition.index()] {
                         // A phi uses its value at the end of the block that it comes from.
                         let source = module[op.incoming_blocks()].get(position).copied();
                         self.distant_use(function, home, block, source)?;

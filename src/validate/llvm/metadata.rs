@@ -1,6 +1,6 @@
 //! The metadata to which LLVM itself gives a meaning, as far as DXIL allows it.
 
-use super::verifier::{Verdict, Verifier, require};
+use super::verifier::{Shared, Verdict, Verifier, require};
 use crate::ir::{Attachment, FastMap, InstructionId, Metadata, MetadataId, Module, Op, Type};
 
 // How the linker merges a module flag. The others, from 1 to 6, take any value.
@@ -67,22 +67,26 @@ fn is_same(module: &Module, left: Option<MetadataId>, right: Option<MetadataId>)
 }
 
 pub(super) fn check_attachment(
-    module: &Module,
+    verifier: &Verifier<'_>,
     id: InstructionId,
     attachment: &Attachment,
 ) -> Verdict {
+    let module = verifier.module;
     let node = module[attachment.node];
     require(!matches!(node, Metadata::String(_) | Metadata::Value(_)), "an attachment is no node")?;
-    match &module[module[attachment.kind].name] {
-        b"range" => check_range(module, id, &module[node.operands()]),
-        _ => Ok(()),
+    if &module[module[attachment.kind].name] != b"range" {
+        return Ok(());
+    }
+    let takes_range = matches!(module[id].op, Op::Load(_) | Op::Call { .. });
+    require(takes_range, "only a load or a call can have a range")?;
+    match verifier.is_first_use(Shared::Range(attachment.node, module[id].ty)) {
+        true => check_range(module, id, &module[node.operands()]),
+        false => Ok(()),
     }
 }
 
 /// `!range` lists half-open intervals, which may wrap around, in signed order and apart.
 fn check_range(module: &Module, id: InstructionId, bounds: &[Option<MetadataId>]) -> Verdict {
-    let takes_range = matches!(module[id].op, Op::Load(_) | Op::Call { .. });
-    require(takes_range, "only a load or a call can have a range")?;
     require(
         !bounds.is_empty() && bounds.len().is_multiple_of(2),
         "a range does not have pairs of bounds",

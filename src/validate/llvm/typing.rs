@@ -1,7 +1,7 @@
 //! The types that each instruction's operands and result must have.
 
 use super::shape::{Shape, is_integer, is_valid_cast};
-use super::verifier::{Verdict, Verifier, require};
+use super::verifier::{Shared, Verdict, Verifier, require};
 use crate::ir::{
     Access, Atomicity, BinaryOp, ConstantKind, FunctionId, InstructionId, Module, Op, Ordering,
     Predicate, Type, TypeId, Value,
@@ -67,7 +67,7 @@ pub(super) fn check_instruction(
         }
         (Op::ShuffleVector, &[first, second, mask]) => {
             require(has_type(second, type_of(first)?), "the vectors are of different types")?;
-            shuffle(module, type_of(first)?, mask, result)
+            shuffle(verifier, type_of(first)?, mask, result)
         }
         (Op::ExtractValue { indices }, &[aggregate]) => {
             member(module, type_of(aggregate)?, &module[indices], result)
@@ -182,8 +182,9 @@ fn element(module: &Module, vector: TypeId, value: TypeId, index: TypeId) -> Ver
     require(is_integer(module[index]), "the index is not an integer")
 }
 
-fn shuffle(module: &Module, source: TypeId, mask: Value, result: TypeId) -> Verdict {
-    let source = Shape::of(module, source);
+fn shuffle(verifier: &Verifier<'_>, vector: TypeId, mask: Value, result: TypeId) -> Verdict {
+    let module = verifier.module;
+    let source = Shape::of(module, vector);
     let choices = 2 * u64::from(source.lanes.ok_or("the operands are not vectors")?);
     let mask_shape = Shape::of(module, module.type_of(mask).ok_or(WRONG_OPERANDS)?);
     let is_vector = mask_shape.lanes.is_some() && mask_shape.scalar == Type::Integer(32);
@@ -196,6 +197,7 @@ fn shuffle(module: &Module, source: TypeId, mask: Value, result: TypeId) -> Verd
         other => other == Some(ConstantKind::Undef),
     };
     let is_in_range = match module.constant(mask) {
+        _ if !verifier.is_first_use(Shared::Mask(mask, vector)) => true,
         Some(ConstantKind::Undef | ConstantKind::Null) => true,
         Some(ConstantKind::Data(indices)) => module[indices].iter().all(|&index| index < choices),
         Some(ConstantKind::Aggregate(indices)) => module[indices].iter().all(selects),

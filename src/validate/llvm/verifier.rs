@@ -2,7 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use crate::ir::{Layout, Module, Type, TypeId};
+use crate::ir::{FastSet, Layout, MetadataId, Module, Type, TypeId, Value};
 use crate::validate::{Findings, Place, Rule};
 
 /// The outcome of a check that stops at its first fault, which the error describes.
@@ -13,16 +13,24 @@ pub(super) fn require(condition: bool, otherwise: &'static str) -> Verdict {
     if condition { Ok(()) } else { Err(otherwise) }
 }
 
+/// A list of any length that many instructions can share, with the type that it must suit.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Shared {
+    Mask(Value, TypeId),
+    Range(MetadataId, TypeId),
+}
+
 pub(super) struct Verifier<'a> {
     pub(super) module: &'a Module,
     pub(super) findings: &'a Findings,
+    shared: RefCell<FastSet<Shared>>,
     /// Most shaders never need it.
     layout: OnceCell<RefCell<Layout<'a>>>,
 }
 
 impl<'a> Verifier<'a> {
     pub(super) fn new(module: &'a Module, findings: &'a Findings) -> Self {
-        Self { module, findings, layout: OnceCell::new() }
+        Self { module, findings, shared: RefCell::default(), layout: OnceCell::new() }
     }
 
     #[inline]
@@ -30,6 +38,11 @@ impl<'a> Verifier<'a> {
         if let Err(message) = verdict {
             self.findings.fault(Rule::BitcodeValid, place, message);
         }
+    }
+
+    /// Checking a list only for the first instruction that has it keeps the time linear.
+    pub(super) fn is_first_use(&self, list: Shared) -> bool {
+        self.shared.borrow_mut().insert(list)
     }
 
     /// Whether memory can hold a value of the type.
