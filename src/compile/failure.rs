@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use naga::Span;
 
+use crate::validate::Rule;
 use crate::{Error, ErrorKind};
 
 pub(super) type Result<T> = std::result::Result<T, Failure>;
@@ -26,6 +27,11 @@ impl Failure {
 
     pub(super) fn with_help(self, help: impl Into<String>) -> Self {
         Self { error: self.error.with_help(help), ..self }
+    }
+
+    /// Whether the validator refused the compiled code for this rule.
+    pub(super) fn breaks(&self, rule: Rule) -> bool {
+        self.error.message().contains(&rule.to_string())
     }
 
     /// The first place that is given is the most exact, so it stays.

@@ -14,7 +14,8 @@
 //!
 //! `docs/compile.md` gives the mapping to Direct3D 12.
 //!
-//! Inside, `source` has naga parse and validate the input. `options` or `naga_31` describes the
+//! Inside, `source` has naga parse and validate the input, within `nesting`'s guard.
+//! `options` or `naga_31` describes the
 //! `target`: where resources are bound, and which checks to add. For one entry, `survey` finds the
 //! shader model and the inlined size, `signature` lists the inputs and outputs, and `translate`
 //! writes the code through [`builder::high`](crate::builder::high). `shader` runs those steps.
@@ -23,6 +24,7 @@
 mod failure;
 #[cfg(feature = "naga-31")]
 pub mod naga_31;
+mod nesting;
 mod options;
 mod program;
 mod shader;

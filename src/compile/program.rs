@@ -7,6 +7,7 @@ use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::{Module, valid};
 
 use super::failure::{Failure, Result};
+use super::nesting::Depth;
 use super::options::Options;
 use super::shader;
 use super::source::{self, Source};
@@ -15,6 +16,7 @@ use super::source::{self, Source};
 #[derive(Debug)]
 pub struct Program<'a> {
     text: Option<&'a str>,
+    depth: Depth,
     module: Module,
     info: valid::ModuleInfo,
 }
@@ -27,10 +29,12 @@ impl<'a> Program<'a> {
     /// The first mistake in the source, with its place.
     pub fn parse(source: Source<'a>) -> crate::Result<Self> {
         let text = source.text();
-        let program = source::guarded(|| {
-            let module = source.parse()?;
-            let info = source::validate(&module)?;
-            Ok(Self { text, module, info })
+        let program = source.measure().and_then(|depth| {
+            depth.run_naga(&|| {
+                let module = source.parse()?;
+                let info = source::validate(&module)?;
+                Ok(Self { text, depth, module, info })
+            })
         });
         program.map_err(|failure| failure.into_error(text))
     }
@@ -55,7 +59,7 @@ impl<'a> Program<'a> {
             return shader::compile(&self.module, &self.info, index, &options.target());
         }
         // What is left of the module has this entry alone.
-        let (module, info) = source::guarded(|| self.with_overrides_set(index, options))?;
+        let (module, info) = self.depth.run_naga(&|| self.with_overrides_set(index, options))?;
         shader::compile(&module, &info, 0, &options.target())
     }
 

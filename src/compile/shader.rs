@@ -5,12 +5,13 @@ use naga::{EarlyDepthTest, EntryPoint, MeshOutputTopology, Module, ShaderStage, 
 use super::failure::{Failure, Result};
 use super::signature::Signatures;
 use super::survey::Survey;
-use super::target::Target;
+use super::target::{Checks, Target};
 use super::translate::{self, Context};
 use super::types::Types;
 use crate::ModuleInfo;
 use crate::builder::ModuleBuilder;
 use crate::info::{Entry, Mesh, MeshTopology, ShaderFlags};
+use crate::validate::Rule;
 
 /// The index of the one entry that has this stage and this name, where they are given.
 pub(super) fn find_entry(
@@ -41,6 +42,23 @@ pub(super) fn choices<'a>(names: impl Iterator<Item = &'a str>) -> String {
 }
 
 pub(super) fn compile(
+    module: &Module,
+    info: &valid::ModuleInfo,
+    index: usize,
+    target: &Target<'_>,
+) -> Result<Vec<u8>> {
+    match compile_as_given(module, info, index, target) {
+        // DXIL forbids a loop with no way out, and only the optimised code shows whether there is
+        // one. A bound on the turns gives it one.
+        Err(failure) if !target.checks.bounds_loops && failure.breaks(Rule::FlowDeadLoop) => {
+            let checks = Checks { bounds_loops: true, ..target.checks };
+            compile_as_given(module, info, index, &Target { checks, ..target.clone() })
+        }
+        outcome => outcome,
+    }
+}
+
+fn compile_as_given(
     module: &Module,
     info: &valid::ModuleInfo,
     index: usize,

@@ -2,13 +2,13 @@
 
 use std::error::Error as _;
 use std::fmt::Write as _;
-use std::panic::AssertUnwindSafe;
 
 use naga::front::{glsl, spv, wgsl};
 use naga::valid::{self, Capabilities, ValidationError, ValidationFlags, Validator};
 use naga::{Module, WithSpan};
 
 use super::failure::{Failure, Result};
+use super::nesting::Depth;
 use crate::info::ShaderStage;
 use crate::{Error, ErrorKind, MAX_TEXT_BYTES};
 
@@ -37,7 +37,8 @@ impl<'a> Source<'a> {
         }
     }
 
-    pub(super) fn parse(self) -> Result<Module> {
+    /// Checks the limits, and tells how much stack naga needs.
+    pub(super) fn measure(self) -> Result<Depth> {
         let text = self.text().unwrap_or_default();
         let size = if let Self::SpirV(bytes) = self { bytes.len() } else { text.len() };
         if size > MAX_TEXT_BYTES {
@@ -47,6 +48,15 @@ impl<'a> Source<'a> {
         if size == 0 {
             return Err(Error::new(ErrorKind::WrongFormat, "the source is empty").into());
         }
+        if let Self::SpirV(bytes) = self {
+            Ok(Depth::of_spirv(bytes))
+        } else {
+            Depth::of_text(text)
+        }
+    }
+
+    pub(super) fn parse(self) -> Result<Module> {
+        let text = self.text().unwrap_or_default();
         match self {
             Self::Wgsl(_) => wgsl::parse_str(text).map_err(|error| wgsl_failure(&error)),
             Self::Glsl(_, stage) => parse_glsl(text, stage),
@@ -90,16 +100,6 @@ fn parse_spirv(bytes: &[u8]) -> Result<Module> {
     let options = spv::Options { adjust_coordinate_space: false, ..spv::Options::default() };
     spv::parse_u8_slice(bytes, &options).map_err(|error| {
         Error::new(ErrorKind::Malformed, format!("the SPIR-V cannot be read: {error}")).into()
-    })
-}
-
-/// naga indexes by numbers from its input, and panics on some damaged sources.
-pub(super) fn guarded<T>(run_naga: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(AssertUnwindSafe(run_naga)).unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str);
-        let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no cause given");
-        let message = format!("naga failed on this source, which may be damaged: {cause}");
-        Err(Error::new(ErrorKind::Malformed, message).into())
     })
 }
 

@@ -16,6 +16,9 @@ use crate::{Error, ErrorKind};
 /// The most expressions and statements that an entry may have with every call inlined.
 const MAX_INLINED_SIZE: u64 = 1 << 21;
 
+/// A larger value counts as several expressions.
+const SCALARS_IN_AN_EXPRESSION: u32 = 4;
+
 pub(super) struct Survey {
     pub(super) has_16_bit_types: bool,
     need: Need,
@@ -74,10 +77,11 @@ impl Survey {
                 copies[callee.index()] = copies[callee.index()].saturating_add(times);
             }
         };
-        inline(survey.function(module, &entry.function, entry_info, count), 1, &mut copies);
+        inline(survey.function(module, types, &entry.function, entry_info, count), 1, &mut copies);
         for (handle, function) in module.functions.iter().rev() {
             if let times @ 1.. = copies[handle.index()] {
-                let outline = survey.function(module, function, &info[handle], handle.index());
+                let outline =
+                    survey.function(module, types, function, &info[handle], handle.index());
                 inline(outline, times, &mut copies);
             }
         }
@@ -174,6 +178,7 @@ impl Survey {
     fn function(
         &mut self,
         module: &Module,
+        types: &Types,
         function: &Function,
         info: &FunctionInfo,
         slot: usize,
@@ -193,6 +198,16 @@ impl Survey {
         self.functions[slot].written_locals = vec![false; function.local_variables.len()];
         let size = function.expressions.len() + function.local_variables.len() + 1;
         let mut outline = Outline { size: size as u64, callees: Vec::new() };
+        for (handle, expression) in function.expressions.iter() {
+            // These are written scalar by scalar.
+            if let Expression::Load { .. }
+            | Expression::Compose { .. }
+            | Expression::CallResult(_) = expression
+            {
+                let scalars = info[handle].ty.handle().map_or(0, |ty| types.scalar_count(ty));
+                outline.size += u64::from(scalars / SCALARS_IN_AN_EXPRESSION);
+            }
+        }
         // Each block, with whether it is inside a loop or a switch.
         let mut blocks = vec![(&function.body, false)];
         while let Some((block, is_nested)) = blocks.pop() {

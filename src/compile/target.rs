@@ -7,6 +7,7 @@ use super::failure::Result;
 use crate::info::{Binding, ShaderModel, ValidatorVersion};
 use crate::root_signature::RootSignature;
 
+#[derive(Clone)]
 pub(super) struct Target<'a> {
     /// `None` for the lowest that the shader needs.
     pub(super) shader_model: Option<ShaderModel>,

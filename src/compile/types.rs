@@ -44,6 +44,14 @@ impl Types {
         }
     }
 
+    /// 0 for what is no data.
+    pub(super) fn scalar_count(&self, ty: Handle<Type>) -> u32 {
+        match &self.0[ty.index()] {
+            Some(Ok(translated)) => translated.ty.scalar_count(),
+            _ => 0,
+        }
+    }
+
     pub(super) fn has_16_bit_scalars(&self, ty: Handle<Type>) -> bool {
         matches!(self.0[ty.index()], Some(Ok(Translated { has_16_bit_scalars: true, .. })))
     }

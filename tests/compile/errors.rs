@@ -118,3 +118,59 @@ fn a_program_that_inlining_would_blow_up_is_refused() {
 fn calls_may_nest_deeply() {
     assert!(dxpack::verify(&wgsl(&call_chain(1000, 1))).passed());
 }
+
+#[test]
+fn long_chains_compile_or_are_refused_and_never_exhaust_the_stack() {
+    let program = |body: String| {
+        format!(
+            "@group(0) @binding(0) var<storage, read_write> out: u32;
+             @compute @workgroup_size(1) fn main() {{ let a = out; {body} }}"
+        )
+    };
+    let sum = |terms| program(format!("out = a{};", " + a".repeat(terms)));
+    let chain =
+        |arms| program(format!("if a == 0 {{}}{}", " else if a == 1 { out = 2; }".repeat(arms)));
+    for (compiled, refused) in [(sum(2000), sum(3000)), (chain(600), chain(3000))] {
+        wgsl(&compiled);
+        assert_eq!(refusal(Source::Wgsl(&refused)).kind(), ErrorKind::LimitExceeded);
+    }
+    wgsl(&program(
+        "/* ((( */ if a > 1 { out = (a + 1) * 2; } // ---\n"
+            .repeat(1100)
+            .replace("out = (a + 1) * 2;", ""),
+    ));
+    let brackets = format!(
+        "#version 450\nvoid main() {{ int a = {}1{}; }}",
+        "(".repeat(5000),
+        ")".repeat(5000)
+    );
+    assert_says(refusal(Source::Glsl(&brackets, ShaderStage::Compute)), "levels of brackets");
+}
+
+#[test]
+fn a_huge_array_can_be_copied_but_is_no_value() {
+    let program = |statement| {
+        format!(
+            "@group(0) @binding(0) var<storage, read_write> lists: array<array<vec4f, 20000>, 2>;
+             @compute @workgroup_size(1) fn main() {{
+                 {statement}
+             }}"
+        )
+    };
+    assert!(wgsl(&program("lists[0] = lists[1];")).len() < 4000);
+    let error =
+        refusal(Source::Wgsl(&program("let list = lists[1]; lists[0][0] = list[u32(list[1].x)];")));
+    assert_eq!(
+        (error.kind(), error.span().map(|span| span.line)),
+        (ErrorKind::LimitExceeded, Some(3))
+    );
+}
+
+#[test]
+fn a_loop_with_no_way_out_is_valid_dxil() {
+    let container = wgsl(
+        "@group(0) @binding(0) var<storage, read_write> count: atomic<u32>;
+         @compute @workgroup_size(1) fn main() { while true { atomicAdd(&count, 1u); } }",
+    );
+    assert!(dxpack::verify(&container).passed());
+}

@@ -1,6 +1,8 @@
 //! Evaluates one expression, whose operands have been evaluated.
 
-use naga::{DerivativeAxis, DerivativeControl, Expression, RelationalFunction, UnaryOperator};
+use naga::{
+    DerivativeAxis, DerivativeControl, Expression, RelationalFunction, Statement, UnaryOperator,
+};
 
 use super::{Node, Operand, Translator, misplaced, uint};
 use crate::builder::high::{Expr, Intrinsic};
@@ -8,7 +10,8 @@ use crate::compile::failure::{Failure, Result};
 use crate::compile::types;
 
 impl Translator<'_> {
-    pub(super) fn emit(&self, node: Node) -> Result<()> {
+    /// `next` is the statement after the one that emits it.
+    pub(super) fn emit(&self, node: Node, next: Option<&Statement>) -> Result<()> {
         let expressions = &self.frame.function.expressions;
         let operand = match expressions[node] {
             Expression::Access { base, index } => self.access(base, index),
@@ -18,6 +21,9 @@ impl Translator<'_> {
             Expression::FunctionArgument(_)
             | Expression::GlobalVariable(_)
             | Expression::LocalVariable(_) => self.operand(node),
+            Expression::Load { pointer } if self.is_copied_by(node, next) => {
+                self.place(pointer).map(|place| Operand::Value(place.into()))
+            }
             _ => self.evaluate(node).map(Operand::Value),
         };
         self.define(node, operand.map_err(|failure| failure.at(expressions.get_span(node)))?);

@@ -15,6 +15,8 @@ use crate::info::{
     ScalarType,
 };
 
+const MAX_VARIABLE_SCALARS: u32 = 1 << 20;
+
 impl Translator<'_> {
     /// Binds those that the entry uses, in the order of the source.
     pub(super) fn declare_globals(&mut self) -> Result<()> {
@@ -38,6 +40,7 @@ impl Translator<'_> {
         initial: Option<Expr>,
         is_written: bool,
     ) -> Result<Operand> {
+        self.check_scalars(ty, MAX_VARIABLE_SCALARS, "one variable")?;
         let initial = match initial {
             Some(initial) => initial,
             None => self.f.zero(&self.cx.types.data(ty)?),

@@ -1,6 +1,9 @@
 //! Indexing, loads, stores, atomics and barriers.
 
-use naga::{AddressSpace, ArraySize, AtomicFunction, Expression, StorageAccess, TypeInner};
+use naga::{
+    AddressSpace, ArraySize, AtomicFunction, Expression, Handle, Statement, StorageAccess, Type,
+    TypeInner,
+};
 
 use super::{BindingArray, Clamp, Element, Node, Operand, Translator, misplaced, uint};
 use crate::builder::high::{Expr, Intrinsic, Place};
@@ -8,6 +11,10 @@ use crate::builder::{Atomic, Barrier, Compare};
 use crate::compile::failure::{Failure, Result};
 use crate::compile::types;
 use crate::info::ScalarType;
+use crate::{Error, ErrorKind};
+
+const MAX_LOADED_SCALARS: u32 = 1 << 16;
+const MOST_UNROLLED_SCALARS: u32 = 64;
 
 impl Translator<'_> {
     /// `base[index]`, for an index that may be out of bounds. A negative one is clamped to the end.
@@ -126,6 +133,12 @@ impl Translator<'_> {
 
     /// DXIL has no atomic load or store, and a plain one may be cached or moved out of a loop.
     pub(super) fn load(&self, pointer: Node) -> Result<Expr> {
+        if let TypeInner::Pointer { base, .. } = *self.type_of(pointer)
+            && matches!(self.operand(pointer)?, Operand::Pointer(..))
+        {
+            self.check_scalars(base, MAX_LOADED_SCALARS, "one value")?;
+        }
+
         Ok(match (self.operand(pointer)?, self.atomic_type(pointer)) {
             (Operand::Value(value), _) => value,
             (Operand::Pointer(place, _), Some(scalar)) if !scalar.is_float() => {
@@ -134,6 +147,32 @@ impl Translator<'_> {
             (Operand::Pointer(place, _), _) => self.f.load(place),
             _ => return Err(misplaced("a pointer")),
         })
+    }
+
+    /// The builder has these limits too, but cannot tell the place in the source.
+    pub(super) fn check_scalars(&self, ty: Handle<Type>, most: u32, what: &str) -> Result<()> {
+        if self.cx.types.scalar_count(ty) <= most {
+            return Ok(());
+        }
+        Err(Error::new(ErrorKind::LimitExceeded, format!("more than {most} scalars in {what}"))
+            .into())
+    }
+
+    /// Whether `load` is a large load that only `next` uses, to copy it between two variables. Then
+    /// it can stay in memory, and the builder writes the copy as a loop.
+    pub(super) fn is_copied_by(&self, load: Node, next: Option<&Statement>) -> bool {
+        let (function, info) = (self.frame.function, &self.frame.info[load]);
+        let (Some(&Statement::Store { value, .. }), &Expression::Load { pointer: from }) =
+            (next, &function.expressions[load])
+        else {
+            return false;
+        };
+        let is_large = info
+            .ty
+            .handle()
+            .is_some_and(|ty| self.cx.types.scalar_count(ty) > MOST_UNROLLED_SCALARS);
+        // Two places of one type are the same or apart, so the order of the parts does not matter.
+        value == load && is_large && info.ref_count == 1 && self.place(from).is_ok()
     }
 
     pub(super) fn store(&self, pointer: Node, value: Node) -> Result<()> {

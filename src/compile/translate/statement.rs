@@ -49,10 +49,12 @@ impl<'a> Translator<'a> {
                 Step::Statements { block, next } => {
                     let Some(statement) = block.get(next) else { continue };
                     steps.push(Step::Statements { block, next: next + 1 });
-                    self.statement(statement, &mut steps).map_err(|failure| {
-                        let span = block.span_iter().nth(next).map(|(_, span)| *span);
-                        failure.at(span.unwrap_or_default())
-                    })?;
+                    self.statement(statement, block.get(next + 1), &mut steps).map_err(
+                        |failure| {
+                            let span = block.span_iter().nth(next).map(|(_, span)| *span);
+                            failure.at(span.unwrap_or_default())
+                        },
+                    )?;
                 }
                 Step::Else => self.f.begin_else(),
                 Step::EndIf => self.f.end_if(),
@@ -104,8 +106,16 @@ impl<'a> Translator<'a> {
     }
 
     /// Writes a simple statement, or opens a compound one and leaves its parts on the stack.
-    fn statement(&mut self, statement: &'a Statement, steps: &mut Vec<Step<'a>>) -> Result<()> {
+    fn statement(
+        &mut self,
+        statement: &'a Statement,
+        next: Option<&Statement>,
+        steps: &mut Vec<Step<'a>>,
+    ) -> Result<()> {
         match *statement {
+            Statement::Emit(ref nodes) => {
+                nodes.clone().try_for_each(|node| self.emit(node, next))?
+            }
             Statement::Block(ref block) => steps.push(Step::block(block)),
             Statement::If { condition, ref accept, ref reject } => {
                 self.f.begin_if(self.value(condition)?);
@@ -148,7 +158,6 @@ impl<'a> Translator<'a> {
     fn simple_statement(&self, statement: &Statement) -> Result<()> {
         let f = &self.f;
         match *statement {
-            Statement::Emit(ref nodes) => nodes.clone().try_for_each(|node| self.emit(node))?,
             Statement::Break => f.break_(),
 
             Statement::Kill => f.discard(),
