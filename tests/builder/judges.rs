@@ -1,13 +1,20 @@
 //! Microsoft's Windows validator judges the containers, and a software driver runs some.
 
+use dxpack::info::ShaderFlags;
+
 use crate::high::memory::{CASES, UNTOUCHED, one_thread};
 use crate::judge::{Run, assert_valid};
-use crate::{everything, high};
+use crate::{Built, everything, high};
 
 #[test]
 #[ignore = "needs dxv-wine"]
-fn the_windows_validator_accepts_every_shader() {
-    assert_valid(everything());
+fn the_windows_validator_accepts_the_shaders() {
+    // It refuses DXC 1.9's own libraries and sampler feedback too. The tests in `dxc` cover those.
+    let is_judged = |(_, container): &&Built| {
+        let info = dxpack::analyze(container).unwrap();
+        !info.is_library() && !info.flags.contains(ShaderFlags::SAMPLER_FEEDBACK)
+    };
+    assert_valid(&Vec::from_iter(everything().iter().filter(is_judged).cloned()));
 }
 
 #[test]
