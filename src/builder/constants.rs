@@ -42,8 +42,7 @@ impl ModuleBuilder {
                     (None, None, Literal::Float(_)) => self.ty(Type::F32)?,
                     (None, None, _) => self.ty(Type::I32)?,
                 };
-                let kind = self.literal(literal, ty)?;
-                Operand { value: self.ir.intern_constant(ty, kind), ty }
+                Operand { value: self.interned_literal(literal, ty)?, ty }
             }
             Form::OfModule(owner, constant @ Operand { value: ir::Value::Constant(_), .. }) => {
                 ensure(owner == self.owner, || "the constant belongs to another module".into())?;
@@ -57,6 +56,15 @@ impl ModuleBuilder {
     pub(super) fn expect_type(&self, ty: TypeId, wanted: Option<TypeId>) -> Result<()> {
         let wanted = wanted.unwrap_or(ty);
         ensure(ty == wanted, || format!("expected {}, found {}", self.name(wanted), self.name(ty)))
+    }
+
+    fn interned_literal(&mut self, literal: Literal, ty: TypeId) -> Result<ir::Value> {
+        if let Some(&known) = self.literals.get(&(ty, literal)) {
+            return Ok(known);
+        }
+        let value = self.ir.intern_constant(ty, self.literal(literal, ty)?);
+        self.literals.insert((ty, literal), value);
+        Ok(value)
     }
 
     fn literal(&self, literal: Literal, ty: TypeId) -> Result<ConstantKind> {

@@ -264,6 +264,10 @@ impl<'m> FunctionBuilder<'m> {
 
     /// Two operands of one type, which a literal takes from the other.
     pub(super) fn pair(&mut self, left: Value, right: Value) -> Result<[Operand; 2]> {
+        if left.has_own_type() {
+            let left = self.operand(left, None)?;
+            return Ok([left, self.operand(right, Some(left.ty))?]);
+        }
         let ty = self.common_type([left, right])?;
         Ok([self.operand(left, ty)?, self.operand(right, ty)?])
     }

@@ -6,6 +6,7 @@ use std::panic::Location;
 
 use super::owner::Owner;
 use super::tables::{Declaration, Extent, NamedStruct, Resources, Symbols};
+use super::value::{Literal, Primitive};
 use crate::dxop::DxOp;
 use crate::info::{ComponentType, Entry, SemanticKind};
 use crate::ir::{self, FastMap, TypeId};
@@ -22,6 +23,10 @@ pub struct ModuleBuilder {
     pub(super) structs: HashMap<String, NamedStruct>,
     pub(super) extents: FastMap<TypeId, Extent>,
     pub(super) declarations: FastMap<(DxOp, Option<TypeId>), Declaration>,
+    // Nearly every call needs some of these, and the IR's own tables are slower to search.
+    pub(super) scalar_types: [Option<TypeId>; Primitive::ALL.len()],
+    pub(super) pointer_types: FastMap<(TypeId, u32), TypeId>,
+    pub(super) literals: FastMap<(TypeId, Literal), ir::Value>,
     pub(super) symbols: Symbols,
     pub(super) resources: Resources,
     /// The entry that each entry function and patch-constant function belongs to.
@@ -87,6 +92,9 @@ impl ModuleBuilder {
                 reflect: None,
             },
             outer_call: None,
+            scalar_types: [None; Primitive::ALL.len()],
+            pointer_types: FastMap::default(),
+            literals: FastMap::default(),
             symbols: Symbols::default(),
             entries,
             error,

@@ -3,7 +3,7 @@
 use super::module::ModuleBuilder;
 use super::owner::ensure;
 use super::tables::{Extent, NamedStruct};
-use super::value::{AddressSpace, Type, TypeForm};
+use super::value::{AddressSpace, Primitive, Type, TypeForm};
 use crate::code::Coded;
 use crate::dxop::Slot;
 use crate::ir::{self, TypeId};
@@ -109,7 +109,8 @@ impl ModuleBuilder {
     }
 
     pub(super) fn pointer(&mut self, pointee: TypeId, address_space: u32) -> TypeId {
-        self.ir.intern_type(ir::Type::Pointer { pointee, address_space })
+        let intern = || self.ir.intern_type(ir::Type::Pointer { pointee, address_space });
+        *self.pointer_types.entry((pointee, address_space)).or_insert_with(intern)
     }
 
     /// `scalar`, or a vector of it if `model` is a vector.
@@ -124,7 +125,10 @@ impl ModuleBuilder {
 
     pub(super) fn ty(&mut self, ty: Type) -> Result<TypeId> {
         match ty.0 {
-            TypeForm::Scalar(shape) => Ok(self.ir.intern_type(shape)),
+            TypeForm::Scalar(primitive) => {
+                let known = &mut self.scalar_types[primitive as usize];
+                Ok(*known.get_or_insert_with(|| self.ir.intern_type(primitive.shape())))
+            }
             TypeForm::Made(owner, id) if owner == self.owner => Ok(id),
             TypeForm::Made(..) => Err(Error::invalid("the type belongs to another module")),
         }
@@ -141,12 +145,9 @@ impl ModuleBuilder {
     }
 
     pub(super) fn public_type(&self, id: TypeId) -> Type {
-        match self.ir[id] {
-            shape if shape == ir::Type::Void || self.bits(id).is_some() => {
-                Type(TypeForm::Scalar(shape))
-            }
-            _ => Type(TypeForm::Made(self.owner, id)),
-        }
+        let primitive =
+            Primitive::ALL.into_iter().find(|primitive| primitive.shape() == self.ir[id]);
+        Type(primitive.map_or(TypeForm::Made(self.owner, id), TypeForm::Scalar))
     }
 
     /// The width of a scalar.

@@ -14,29 +14,71 @@ pub struct Type(pub(super) TypeForm);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum TypeForm {
-    Scalar(ir::Type),
+    Scalar(Primitive),
     Made(Owner, TypeId),
+}
+
+/// The types that need no module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Primitive {
+    Void,
+    Bool,
+    I8,
+    I16,
+    I32,
+    I64,
+    F16,
+    F32,
+    F64,
+}
+
+impl Primitive {
+    pub(super) const ALL: [Self; 9] = [
+        Self::Void,
+        Self::Bool,
+        Self::I8,
+        Self::I16,
+        Self::I32,
+        Self::I64,
+        Self::F16,
+        Self::F32,
+        Self::F64,
+    ];
+
+    pub(super) fn shape(self) -> ir::Type {
+        match self {
+            Self::Void => ir::Type::Void,
+            Self::Bool => ir::Type::Integer(1),
+            Self::I8 => ir::Type::Integer(8),
+            Self::I16 => ir::Type::Integer(16),
+            Self::I32 => ir::Type::Integer(32),
+            Self::I64 => ir::Type::Integer(64),
+            Self::F16 => ir::Type::Half,
+            Self::F32 => ir::Type::Float,
+            Self::F64 => ir::Type::Double,
+        }
+    }
 }
 
 impl Type {
     /// The result of a function that gives nothing.
-    pub const VOID: Self = Self(TypeForm::Scalar(ir::Type::Void));
+    pub const VOID: Self = Self(TypeForm::Scalar(Primitive::Void));
     /// `i1`
-    pub const BOOL: Self = Self(TypeForm::Scalar(ir::Type::Integer(1)));
+    pub const BOOL: Self = Self(TypeForm::Scalar(Primitive::Bool));
     /// `i8`, which DXIL has only as a constant operand of an operation.
-    pub const I8: Self = Self(TypeForm::Scalar(ir::Type::Integer(8)));
+    pub const I8: Self = Self(TypeForm::Scalar(Primitive::I8));
     /// `i16`
-    pub const I16: Self = Self(TypeForm::Scalar(ir::Type::Integer(16)));
+    pub const I16: Self = Self(TypeForm::Scalar(Primitive::I16));
     /// `i32`
-    pub const I32: Self = Self(TypeForm::Scalar(ir::Type::Integer(32)));
+    pub const I32: Self = Self(TypeForm::Scalar(Primitive::I32));
     /// `i64`
-    pub const I64: Self = Self(TypeForm::Scalar(ir::Type::Integer(64)));
+    pub const I64: Self = Self(TypeForm::Scalar(Primitive::I64));
     /// `half`
-    pub const F16: Self = Self(TypeForm::Scalar(ir::Type::Half));
+    pub const F16: Self = Self(TypeForm::Scalar(Primitive::F16));
     /// `float`
-    pub const F32: Self = Self(TypeForm::Scalar(ir::Type::Float));
+    pub const F32: Self = Self(TypeForm::Scalar(Primitive::F32));
     /// `double`
-    pub const F64: Self = Self(TypeForm::Scalar(ir::Type::Double));
+    pub const F64: Self = Self(TypeForm::Scalar(Primitive::F64));
 
     /// What code holds a component of a signature element or of a texel in.
     pub(super) fn of_component(component: ComponentType) -> Self {

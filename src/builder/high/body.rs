@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::expr::{Expr, Form, Place};
 use super::location::{Leaf, Location};
+use super::scalars::Scalars;
 use super::shape::{self};
 use crate::builder::module::CallSite;
 use crate::builder::owner::{Id, Owner};
@@ -49,7 +50,7 @@ pub(super) struct Stored {
 
 #[derive(Clone)]
 pub(super) enum Parts {
-    Scalars(Arc<[Value]>),
+    Scalars(Scalars),
     /// One of LLVM's vectors, from shader model 6.9.
     Native(Value),
     /// Zeros, which a large array is filled with in a loop.
@@ -60,7 +61,7 @@ pub(super) enum Parts {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Data {
     pub(super) ty: DataType,
-    pub(super) scalars: Arc<[Value]>,
+    pub(super) scalars: Scalars,
 }
 
 #[derive(Clone, Copy)]
@@ -230,12 +231,12 @@ impl<'m> Body<'m> {
         self.attempt(method, run).map_or(Place(Id::NONE), |location| self.place(location))
     }
 
-    pub(super) fn define(&self, ty: DataType, scalars: Arc<[Value]>) -> Expr {
+    pub(super) fn define(&self, ty: DataType, scalars: Scalars) -> Expr {
         self.keep(Stored { ty, parts: Parts::Scalars(scalars) })
     }
 
     pub(super) fn define_scalar(&self, ty: ScalarType, scalar: Value) -> Expr {
-        self.define(ty.into(), [scalar].into())
+        self.define(ty.into(), Scalars::One(scalar))
     }
 
     pub(super) fn define_vector(&self, ty: ScalarType, scalars: &[Value]) -> Expr {
@@ -256,6 +257,11 @@ impl<'m> Body<'m> {
 
     pub(super) fn computed(&self, id: Id) -> Result<Stored> {
         Ok(self.tables.borrow().values[self.owner.index_of(id, "value", "function")?].clone())
+    }
+
+    pub(super) fn place_type(&self, place: Place) -> Result<DataType> {
+        let index = self.owner.index_of(place.0, "place", "function")?;
+        Ok(self.tables.borrow().places[index].ty.clone())
     }
 
     pub(super) fn location(&self, place: Place) -> Result<Location> {

@@ -3,9 +3,13 @@
 use super::body::{Body, Parts, Stored};
 use super::expr::{Expr, Form, Number};
 use super::shape::{self, expected};
+use crate::builder::owner::ensure;
 use crate::builder::{FunctionBuilder, Type, Value};
 use crate::info::{DataType, ScalarType};
 use crate::{Error, Result};
+
+/// As many as `Dot4` has.
+const MAX_OPERANDS: usize = 8;
 
 /// Writes an operation on one scalar of each operand, or on whole vectors, given its result's type.
 pub(super) type Lane<'a> = &'a dyn Fn(&mut FunctionBuilder<'_>, &[Value], Type) -> Value;
@@ -27,10 +31,12 @@ impl Body<'_> {
         shape::scalar_of(&self.ty(*model.ok_or_else(|| Error::invalid("it needs a value"))?)?)
     }
 
-    pub(super) fn operands(&self, values: &[Expr]) -> Result<Operands> {
-        let scalar = self.common_scalar(values)?;
-        let values = values.iter().map(|&value| self.stored(value, Some(scalar)));
-        let values = values.collect::<Result<Vec<_>>>()?;
+    pub(super) fn operands(&self, given: &[Expr]) -> Result<Operands> {
+        let scalar = self.common_scalar(given)?;
+        let mut values = Vec::with_capacity(given.len());
+        for &value in given {
+            values.push(self.stored(value, Some(scalar))?);
+        }
         let compound = values.iter().find(|value| !matches!(value.ty, DataType::Scalar(_)));
         let shape = compound.map_or(scalar.into(), |value| shape::with_scalar(&value.ty, scalar));
         for Stored { ty, .. } in &values {
@@ -66,17 +72,28 @@ impl Body<'_> {
     pub(super) fn scalarwise(
         &self,
         ty: DataType,
-        operands: Vec<Stored>,
+        mut operands: Vec<Stored>,
         write: Lane<'_>,
     ) -> Result<Expr> {
-        let operands = operands.into_iter().map(|operand| Ok(self.split(operand)?.scalars));
-        let operands = operands.collect::<Result<Vec<_>>>()?;
-        let (scalar, mut lane) = (self.code_type(shape::scalar_of(&ty)?)?, Vec::new());
+        ensure(operands.len() <= MAX_OPERANDS, || {
+            format!("it takes at most {MAX_OPERANDS} values")
+        })?;
+        for operand in &mut operands {
+            if !matches!(operand.parts, Parts::Scalars(_)) {
+                operand.parts = Parts::Scalars(self.split(operand.clone())?.scalars);
+            }
+        }
+        let scalar = self.code_type(shape::scalar_of(&ty)?)?;
+        let mut lane = [Value::UNDEFINED; MAX_OPERANDS];
         let scalars = self.emit(|f| {
             let results = (0..shape::count(&ty)).map(|position| {
-                lane.clear();
-                lane.extend(operands.iter().map(|scalars| scalars[position % scalars.len()]));
-                write(f, &lane, scalar)
+                for (slot, operand) in lane.iter_mut().zip(&operands) {
+                    if let Parts::Scalars(scalars) = &operand.parts {
+                        // A scalar stands for each component.
+                        *slot = scalars[position.min(scalars.len() - 1)];
+                    }
+                }
+                write(f, &lane[..operands.len()], scalar)
             });
             results.collect()
         });

@@ -190,6 +190,16 @@ impl Location {
             .flat_map(move |row| (0..columns).map(move |column| row * row_step + column * step))
     }
 
+    /// The variable that it is, if it is a scalar that needs no memory and no index.
+    pub(super) fn variable(&self) -> Option<Variable> {
+        let (DataType::Scalar(_), Root::Storage { leaves, leaf, .. }) = (&self.ty, &self.root)
+        else {
+            return None;
+        };
+        let Cells::Variables(variables) = &leaves.get(*leaf)?.cells else { return None };
+        variables.get(index(self.offset.constant)).copied().filter(|_| self.offset.terms.is_empty())
+    }
+
     /// Whether it is a vector or a matrix, or part of one.
     pub(super) fn is_in_vector(&self) -> bool {
         self.is_component || matches!(self.ty, DataType::Vector(..) | DataType::Matrix(_))

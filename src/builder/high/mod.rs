@@ -16,6 +16,7 @@ mod constants;
 mod expr;
 mod intrinsic;
 mod location;
+mod scalars;
 mod shape;
 
 mod body;

@@ -3,12 +3,12 @@
 use super::body::{Body, Data, Parts, Stored};
 use super::expr::{Expr, Form, Number};
 use super::location::Index;
+use super::scalars::Scalars;
 use super::shape::{self, code_type, expected};
 use crate::builder::owner::ensure;
 use crate::builder::{Type, Value};
 use crate::info::{DataType, ScalarType};
 use crate::{Error, Result};
-use std::sync::Arc;
 
 /// Looking at values.
 impl Body<'_> {
@@ -55,7 +55,8 @@ impl Body<'_> {
     /// It reads no place.
     pub(super) fn ty(&self, value: Expr) -> Result<DataType> {
         match value.0 {
-            Form::Place(place) => Ok(self.location(place)?.ty),
+            Form::Place(place) => self.place_type(place),
+            Form::Literal { ty, .. } => Ok(ty.into()),
             _ => Ok(self.stored(value, None)?.ty),
         }
     }
@@ -72,7 +73,7 @@ impl Body<'_> {
                 let ty = wanted.filter(|ty| !is_typed && fits(ty)).unwrap_or(ty);
                 Ok(Stored {
                     ty: ty.into(),
-                    parts: Parts::Scalars([self.literal(number, ty)?].into()),
+                    parts: Parts::Scalars(Scalars::One(self.literal(number, ty)?)),
                 })
             }
             Form::Place(place) => self.read(&self.location(place)?),
@@ -112,7 +113,7 @@ impl Body<'_> {
 
     /// The scalars of a value that is given to a place of type `ty`. One scalar fills a vector or
     /// a matrix.
-    pub(super) fn assigned(&self, value: Expr, ty: &DataType) -> Result<Arc<[Value]>> {
+    pub(super) fn assigned(&self, value: Expr, ty: &DataType) -> Result<Scalars> {
         let data = self.data(value, ty.scalar())?;
         match (&data.ty, ty.scalar(), &*data.scalars) {
             _ if shape::is_assignable(&data.ty, ty) => Ok(data.scalars),
@@ -124,12 +125,7 @@ impl Body<'_> {
     }
 
     /// The components of a vector of this length and type, whatever its sign.
-    pub(super) fn components(
-        &self,
-        value: Expr,
-        ty: ScalarType,
-        length: usize,
-    ) -> Result<Arc<[Value]>> {
+    pub(super) fn components(&self, value: Expr, ty: ScalarType, length: usize) -> Result<Scalars> {
         let (data, wanted) = (self.data(value, Some(ty))?, shape::vector(ty, length));
         if shape::is_assignable(&data.ty, &wanted) {
             Ok(data.scalars)

@@ -3,6 +3,7 @@
 use super::body::{Body, Parts, Stored};
 use super::expr::{Expr, Form, Place};
 use super::location::{Index, Location, Root, Term};
+use super::scalars::Scalars;
 use super::shape::{self, expected};
 use crate::Result;
 use crate::builder::{Binary, Compare, Value};
@@ -45,6 +46,10 @@ impl Body<'_> {
     }
 
     pub(super) fn read(&self, location: &Location) -> Result<Stored> {
+        if let Some(variable) = location.variable() {
+            let parts = Parts::Scalars(Scalars::One(self.emit(|f| f.get(variable))));
+            return Ok(Stored { ty: location.ty.clone(), parts });
+        }
         let mut scalars = Vec::with_capacity(shape::value_size(&location.ty)?);
         match &location.root {
             Root::Buffer { handle, element } => {
@@ -85,6 +90,10 @@ impl Body<'_> {
 
     /// Writes a variable, a global or an object.
     pub(super) fn write(&self, location: &Location, mut scalars: &[Value]) -> Result<()> {
+        if let (Some(variable), &[scalar]) = (location.variable(), scalars) {
+            self.emit(|f| f.set(variable, scalar));
+            return Ok(());
+        }
         each_leaf(location, &mut |leaf| {
             let own = scalars.split_off(..shape::count(&leaf.ty)).unwrap_or_default();
             match &leaf.root {

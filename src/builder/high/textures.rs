@@ -5,7 +5,7 @@ use super::expr::{Expr, Form, Number};
 use super::texels::{Lookup, TexelType, has_levels};
 use crate::Result;
 use crate::builder::owner::ensure;
-use crate::builder::{Handle, Op, Value};
+use crate::builder::{Binary, Handle, Op, Value};
 use crate::info::{ResourceClass, ResourceKind, ScalarType};
 
 /// Sampling. The coordinates are one vector of `float`s, which ends with the array slice.
@@ -55,7 +55,34 @@ impl Body<'_> {
         })
     }
 
-    /// The bits of those four texels, of a texture of one unsigned component, from shader model 6.7.
+    /// Like [`gather`](Self::gather), with an `int2` offset of its own for each of the four texels.
+    #[track_caller]
+    pub fn gather_at_offsets(
+        &self,
+        texture: Handle,
+        sampler: Handle,
+        coordinates: impl Into<Expr>,
+        channel: u32,
+        offsets: [Expr; 4],
+        options: Lookup,
+    ) -> Expr {
+        self.compute("gather_at_offsets", || {
+            ensure(options.offset.is_none(), || "`offset` does not go with four offsets".into())?;
+            let (coordinates, mut all_mapped) = (coordinates.into(), Expr::from(true));
+            let texels = (0..).zip(offsets).map(|(position, offset): (u32, _)| {
+                let gathered =
+                    self.gather(texture, sampler, coordinates, channel, options.offset(offset));
+                if let Some(is_mapped) = options.status {
+                    all_mapped = self.binary(Binary::And, all_mapped, is_mapped);
+                    self.store(is_mapped, all_mapped);
+                }
+                self.index(gathered, position)
+            });
+            Ok(self.vector(texels.collect::<Vec<_>>()))
+        })
+    }
+
+    /// The bits of a gather's four texels, of a texture of one unsigned component, from shader model 6.7.
     #[track_caller]
     pub fn gather_raw(
         &self,

@@ -1,10 +1,9 @@
 //! Puts values together, and takes them apart.
 
-use std::sync::Arc;
-
 use super::body::{Body, Data, Parts, Stored};
 use super::expr::{Expr, Exprs, Form};
 use super::location::Index;
+use super::scalars::Scalars;
 use super::shape::{self, code_type, expected};
 use crate::builder::owner::ensure;
 use crate::builder::{Compare, Value};
@@ -133,10 +132,10 @@ impl Body<'_> {
         };
         let ty = shape::part(&stored.ty, position)?;
         let width = shape::count(&ty);
-        let scalars: Arc<[Value]> = match (at, &stored.parts) {
+        let scalars: Scalars = match (at, &stored.parts) {
             (_, Parts::Zero) => return Ok(self.keep(Stored { ty, parts: Parts::Zero })),
             (Index::Constant(lane), &Parts::Native(vector)) => {
-                [self.emit(|f| f.extract(vector, lane))].into()
+                Scalars::One(self.emit(|f| f.extract(vector, lane)))
             }
             (Index::Constant(_), Parts::Scalars(scalars)) => {
                 let start = match &stored.ty {

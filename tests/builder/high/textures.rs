@@ -69,6 +69,20 @@ fn samples(f: &Body, minor: u32) {
             keep(f, f.gather(texture, plain, at, 2, start));
             keep(f, f.gather(texture, comparing, at, 0, start.compare(0.5)));
         }
+        if axes == 2 {
+            let offsets = [0, 1, 2, 3].map(|x| f.vector((x, unknown(f, I32, 1))));
+            keep(
+                f,
+                f.gather_at_offsets(
+                    texture,
+                    plain,
+                    at,
+                    1,
+                    offsets,
+                    Lookup::new().status(is_mapped),
+                ),
+            );
+        }
         if axes > 0 {
             keep(f, f.load_texel(texture, unknown(f, I32, coordinates), start.level(1)));
         }

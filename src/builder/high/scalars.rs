@@ -1,0 +1,53 @@
+//! The scalars of a value. Most values have one, which takes no allocation.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::builder::Value;
+
+/// It is cheap to clone.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Scalars {
+    One(Value),
+    /// Never exactly one.
+    Many(Arc<[Value]>),
+}
+
+impl Deref for Scalars {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        match self {
+            Self::One(scalar) => std::slice::from_ref(scalar),
+            Self::Many(scalars) => scalars,
+        }
+    }
+}
+
+impl From<&[Value]> for Scalars {
+    fn from(scalars: &[Value]) -> Self {
+        match *scalars {
+            [scalar] => Self::One(scalar),
+            _ => Self::Many(scalars.into()),
+        }
+    }
+}
+
+impl From<Vec<Value>> for Scalars {
+    fn from(scalars: Vec<Value>) -> Self {
+        scalars.as_slice().into()
+    }
+}
+
+impl FromIterator<Value> for Scalars {
+    fn from_iter<I: IntoIterator<Item = Value>>(scalars: I) -> Self {
+        let mut scalars = scalars.into_iter().fuse();
+        match (scalars.next(), scalars.next()) {
+            (Some(first), Some(second)) => {
+                Self::Many([first, second].into_iter().chain(scalars).collect())
+            }
+            (Some(only), None) => Self::One(only),
+            (None, _) => Self::Many(Arc::default()),
+        }
+    }
+}
