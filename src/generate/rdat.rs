@@ -145,13 +145,14 @@ fn node(node: &Node, entry: &Entry, function: &LibraryFunction) -> RdatNode {
 fn node_io(io: &NodeIo) -> RdatNodeIo {
     let most = (io.max_records != 0).then_some(IoAttribute::MaxRecords(io.max_records));
     let mut attributes = Vec::new();
-    if io.flags.contains(NodeIoFlags::OUTPUT) {
+    let is_record = io.flags.intersects(NodeIoFlags::THREAD | NodeIoFlags::GROUP);
+    if io.flags.contains(NodeIoFlags::OUTPUT) && !is_record {
         attributes.push(IoAttribute::Target(io.target.clone().unwrap_or(NodeId::new("", 0))));
         attributes.push(IoAttribute::ArraySize(io.array_size));
         attributes
             .extend(most.or(io.max_records_shared_with.map(IoAttribute::MaxRecordsSharedWith)));
         attributes.extend(io.allow_sparse_nodes.then_some(IoAttribute::AllowSparseNodes));
-    } else {
+    } else if io.flags.contains(NodeIoFlags::INPUT) {
         attributes.extend(most);
     }
     if io.record_bytes != 0 {

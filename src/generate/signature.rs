@@ -69,7 +69,7 @@ fn read_write_mask(
 pub(super) fn register_type(component: ComponentType, validator: ValidatorVersion) -> RegisterType {
     match component {
         ComponentType::Bool if validator.has(Rule::TypedBooleans) => RegisterType::U32,
-        ComponentType::U32 => RegisterType::U32,
+        ComponentType::U32 | ComponentType::PackedI8 | ComponentType::PackedU8 => RegisterType::U32,
         ComponentType::I32 => RegisterType::I32,
         ComponentType::F32 => RegisterType::F32,
         ComponentType::U16 => RegisterType::U16,

@@ -123,6 +123,10 @@ impl Comparison<'_> {
                 Fidelity::ExceptDependencies => !is_dependency,
                 Fidelity::Approximate => false,
             };
+            // Bytes past PSV0's last table are no field that could match.
+            let is_tail =
+                rule == Rule::ContainerContentMatches && fault.field.as_deref() == Some("tail");
+            let rule = if is_tail { Rule::ContainerContentInvalid } else { rule };
             match is_certain {
                 true => self.report.fail([fault.with_rule(rule)]),
                 false => self.report.warn([fault.with_rule(rule)]),
@@ -144,9 +148,16 @@ impl Comparison<'_> {
                 let sizes = [psv.record_size, stored.record_size];
                 let arranged = psv.to_bytes();
                 self.psv_faults(sizes, faults(arranged.as_deref().unwrap_or(expected)));
-                if let Some(message) = stored.table_fault() {
-                    let fault = Fault::new(FaultKind::DamagedPart, message, REBUILD).in_part(name);
-                    self.report.fail([fault.with_rule(Rule::ContainerUnusedItemInTable)]);
+                let fault = |message: &str, rule| {
+                    Fault::new(FaultKind::DamagedPart, message, REBUILD)
+                        .in_part(name)
+                        .with_rule(rule)
+                };
+                if stored.has_unpadded_strings() {
+                    let message = "the string table is not padded with zeros to whole words";
+                    self.report.fail([fault(message, Rule::ContainerContentInvalid)]);
+                } else if let Some(message) = stored.unused_table_item() {
+                    self.report.fail([fault(&message, Rule::ContainerUnusedItemInTable)]);
                 }
             }
             _ => self.differ(Rule::ContainerPartMatches, faults(expected)),

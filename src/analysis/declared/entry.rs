@@ -18,6 +18,9 @@ pub(super) fn add(analysis: &mut Analysis, node: Operand<'_>, is_first: bool) ->
     if node.is_validating() {
         name.bytes("an entry's name")?;
     }
+    if function.function().is_none() && !function.is_null() {
+        node.malformed("an entry's function is not a function");
+    }
     let name = match function.function() {
         Some(_) if info.is_library() => function.function_name("an entry's function")?,
         None if info.is_library() && !is_header => {
@@ -25,15 +28,15 @@ pub(super) fn add(analysis: &mut Analysis, node: Operand<'_>, is_first: bool) ->
         }
         _ => name.name("an entry's name")?,
     };
-    if function.function().is_none() && !function.is_null() {
-        node.malformed("an entry's function is not a function");
-    } else if function.is_null() && !is_header {
+    if function.is_null() && !is_header {
         node.fault(Rule::MetaNoEntryPropsForEntry, "the entry names no function");
+    } else if info.is_library() && !is_header && properties.is_null() {
+        node.fault(Rule::SmIncompatibleStage, format_args!("entry {name:?} has no stage"));
     }
 
     let mut entry = Entry::new(name, info.profile);
     let mut auto_binding_space = None;
-    let mut has_wave_size = false;
+    let (mut has_wave_size, mut has_launch) = (false, false);
     let read = properties.tagged("an entry's properties", |tag, value| {
         if value.is_null() {
             value.malformed(format_args!("the property {tag} is null"));
@@ -47,6 +50,8 @@ pub(super) fn add(analysis: &mut Analysis, node: Operand<'_>, is_first: bool) ->
                 check_wave_tag(info, tag, value, has_wave_size)?;
                 has_wave_size = true;
             }
+            EntryTag::NodeLaunch => has_launch = true,
+            EntryTag::Stage if is_header => return Ok(()),
             EntryTag::GroupSharedLimit if !info.shader_model.is_preview() => {
                 value.malformed("a group-shared limit needs shader model 6.10");
             }
@@ -56,6 +61,9 @@ pub(super) fn add(analysis: &mut Analysis, node: Operand<'_>, is_first: bool) ->
     });
     read.and_then(|()| signature::read_all(&mut entry, signatures, info))
         .map_err(|error| error.within(format!("entry {:?}", entry.name)))?;
+    if node.is_validating() && entry.node.is_some() && !has_launch {
+        node.refuse(None, Error::invalid(format!("node {:?} has no launch type", entry.name)))?;
+    }
 
     if is_first {
         info.flags = std::mem::take(&mut entry.flags);

@@ -54,8 +54,9 @@ fn resource(class: ResourceClass, node: Operand<'_>) -> Result<(u32, Resource, O
     if matches!(class, ResourceClass::Sampler | ResourceClass::ConstantBuffer) {
         node.expect_length("the resource", 8);
     }
-    if symbol.value().is_none() {
-        node.malformed("the resource has no symbol");
+    let module = node.module;
+    if symbol.value().and_then(|symbol| module.pointee(module.type_of(symbol)?)).is_none() {
+        node.malformed("the resource's symbol is not a pointer");
     }
     resource.name = name.name("the name")?;
     resource.binding = Binding::array(
@@ -65,7 +66,7 @@ fn resource(class: ResourceClass, node: Operand<'_>) -> Result<(u32, Resource, O
     );
     if resource.kind.is_typed() {
         resource.components =
-            symbol.value().and_then(|symbol| components(node.module, symbol)).unwrap_or(0);
+            symbol.value().and_then(|symbol| components(module, symbol)).unwrap_or(0);
     }
     Ok((id.number("the ID")?, resource, symbol.value()))
 }

@@ -27,7 +27,7 @@ pub(super) fn read_all(
 ) -> Result<()> {
     // Only the comparison with PSV0 tells the validator that an element's rows lack indices.
     let is_in_psv = !info.is_library() && info.validator().has(info::Rule::PsvSignatures);
-    let rule_for_indices = is_in_psv.then_some(Rule::ContainerContentMatches);
+    let rule_for_indices = is_in_psv.then_some(Rule::ContainerPartMatches);
     signatures.expect_length("the list of signatures", SignatureKind::ALL.len());
     for (kind, signature) in SignatureKind::ALL.into_iter().zip(signatures.items("the signatures")?)
     {
@@ -56,7 +56,11 @@ fn element(node: Operand<'_>, rule_for_indices: Option<Rule>) -> Result<Signatur
         semantic: name.name("a semantic")?,
         indices: indices.each("the semantic indices", |index| index.number("a semantic index"))?,
         kind: kind.code_or("the system value", Some(Rule::SmSemantic), SemanticKind::Arbitrary)?,
-        component_type: component_type(ty)?,
+        component_type: ty.code_or(
+            "the component type",
+            Some(Rule::MetaSignatureCompType),
+            ComponentType::F32,
+        )?,
         columns: columns.byte("the column count")?,
         interpolation: interpolation.code_or(
             "the interpolation mode",
@@ -94,14 +98,6 @@ fn invent_indices(element: &mut SignatureElement, rows: u32) {
     let first = element.indices.first().map_or(0, |first| first.wrapping_mul(TOO_MANY_ROWS));
     element.indices.truncate(index(rows));
     element.indices.extend((element.rows()..rows).map(|row| !first.wrapping_add(row)));
-}
-
-fn component_type(operand: Operand<'_>) -> Result<ComponentType> {
-    let rule = Some(Rule::MetaSignatureCompType);
-    Ok(match operand.code_or("the component type", rule, ComponentType::F32)? {
-        ComponentType::PackedI8 | ComponentType::PackedU8 => ComponentType::U32,
-        other => other,
-    })
 }
 
 fn set_property(element: &mut SignatureElement, tag: u32, value: Operand<'_>) -> Result<()> {

@@ -40,13 +40,18 @@ impl<'a> Psv<'a> {
         }
     }
 
-    /// What the validator refuses in the string and index tables, whatever the shader.
-    pub(crate) fn table_fault(&self) -> Option<String> {
+    /// The validator demands that the string table ends in zeros, at a whole word.
+    pub(crate) fn has_unpadded_strings(&self) -> bool {
+        self.kept.tables.as_ref().is_some_and(|[strings, _]| {
+            !strings.table.len().is_multiple_of(4)
+                || strings.table.last().is_some_and(|&byte| byte != 0)
+        })
+    }
+
+    /// Names a string or a semantic index that nothing refers to, which the validator refuses.
+    pub(crate) fn unused_table_item(&self) -> Option<String> {
         let [strings, indices] = self.kept.tables.as_ref()?;
         let size = strings.table.len();
-        if !size.is_multiple_of(4) || strings.table.last().is_some_and(|&byte| byte != 0) {
-            return Some("the string table is not padded with zeros to whole words".into());
-        }
         let used: HashSet<_> = strings.offsets.iter().map(|&offset| index(offset)).collect();
         let mut offset = 0;
         for name in strings.table.split_inclusive(|&byte| byte == 0) {

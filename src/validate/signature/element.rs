@@ -154,9 +154,14 @@ impl<'a> Element<'a> {
     }
 
     fn check_type(&self, kind: SemanticKind) {
-        use ComponentType::{Bool, I32, U16, U32};
+        use ComponentType::{Bool, I32, PackedI8, PackedU8, U16, U32};
         use SemanticKind as Kind;
-        let (ty, columns) = (self.component_type, self.columns);
+        let columns = self.columns;
+        let ty = if matches!(self.component_type, PackedI8 | PackedU8) {
+            U32
+        } else {
+            self.component_type
+        };
         let is_float = ty.is_float() && ty.width() <= 32;
         let (fits, expected) = match kind {
             Kind::Position => (is_float && columns == 4, "four floats"),
