@@ -105,8 +105,13 @@ impl RootSignature {
                 .with_help("a library names its root signatures in subobjects"));
         }
         self.check()?;
-        let bindings = shader.resources.iter().map(ShaderBinding::from);
-        self.binding_faults(shader.profile, bindings).next().map_or(Ok(()), Err)
+        self.resource_faults(shader).next().map_or(Ok(()), Err)
+    }
+
+    /// Like [`binding_faults`](Self::binding_faults), with the resources' names where they have any.
+    pub(crate) fn resource_faults(&self, shader: &ModuleInfo) -> impl Iterator<Item = Error> {
+        let named = shader.resources.iter().map(|resource| (resource.into(), &*resource.name));
+        self.named_faults(shader.profile, named)
     }
 
     /// What DXC accepts with this shader and Direct3D does not: indexing a descriptor heap without
@@ -136,8 +141,16 @@ impl RootSignature {
         stage: ShaderStage,
         bindings: impl IntoIterator<Item = ShaderBinding>,
     ) -> impl Iterator<Item = Error> {
+        self.named_faults(stage, bindings.into_iter().map(|binding| (binding, "")))
+    }
+
+    fn named_faults<'a>(
+        &self,
+        stage: ShaderStage,
+        bindings: impl Iterator<Item = (ShaderBinding, &'a str)>,
+    ) -> impl Iterator<Item = Error> {
         let map = RegisterMap::new(&self.entries());
-        let mut bindings = bindings.into_iter().peekable();
+        let mut bindings = bindings.peekable();
         let denial = self.flags & StageControls::of(stage).denial;
         let denied = (!denial.is_empty() && bindings.peek().is_some()).then(|| {
             Error::invalid(format!(
@@ -145,17 +158,22 @@ impl RootSignature {
             ))
             .with_help("remove the flag")
         });
-        bindings.filter_map(move |binding| binding.check(&map, stage).err()).chain(denied)
+        bindings
+            .filter_map(move |(binding, name)| binding.check(name, &map, stage).err())
+            .chain(denied)
     }
 }
 
 impl ShaderBinding {
-    fn check(self, map: &RegisterMap, stage: ShaderStage) -> Result<()> {
+    fn check(self, name: &str, map: &RegisterMap, stage: ShaderStage) -> Result<()> {
         let Self { class, access, space, first, last } = self;
         let registers = Registers { class, space, first, last };
         let fault = |problem: &str, help: String| {
-            Err(Error::invalid(format!("the {stage} shader's {class} at {registers} {problem}"))
-                .with_help(help))
+            let name = if name.is_empty() { String::new() } else { format!(" {name:?}") };
+            Err(Error::invalid(format!(
+                "the {stage} shader's {class}{name} at {registers} {problem}"
+            ))
+            .with_help(help))
         };
         let own = StageControls::of(stage).visibility;
         let is_visible = |claim: &Claim| [Visibility::All, own].contains(&claim.visibility);

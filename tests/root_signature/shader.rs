@@ -23,6 +23,7 @@ fn an_uncovered_binding_names_its_class_register_space_and_stage() {
          add it, for example as DescriptorTable(UAV(u0, space=1))"
     );
     assert_eq!(in_compute("DescriptorTable(UAV(u0, space=1))", &buffer), Ok(()));
+    assert_refused(in_compute("", &buffer.named("particles")), "UAV \"particles\" at u0");
 }
 
 #[test]

@@ -39,11 +39,11 @@ pub(super) fn first_tuple(text: &str, name: &str) -> Result<Option<Vec<Operand>>
         return Ok(None);
     }
     let node = list.next().unwrap_or_default();
-    let mut tuple = Tokens::of_tuple(text, node)
+    let tuple = Tokens::of_tuple(text, node)
         .ok_or_else(|| list.blame(format!("!{node} is not defined as a tuple")))?;
     let start = tuple.clone();
     let (mut operands, mut tokens, mut depth) = (Vec::new(), Vec::new(), 0_usize);
-    while let Some(token) = tuple.next() {
+    for token in tuple {
         match token {
             "," | "}" if depth == 0 => {
                 operands.extend((!tokens.is_empty()).then(|| Operand::parse(&tokens)));

@@ -47,6 +47,30 @@ fn compute_sums_each_group() {
     }
 }
 
+/// `samples/blur.bc` is DXC's code for shader model 6.6 alone.
+#[test]
+#[ignore = "needs tests/judges"]
+fn blur_is_packed_into_a_shader_that_blurs() {
+    const WEIGHTS: [f32; 5] = [0.0625, 0.25, 0.375, 0.25, 0.0625];
+    let shader = dxpack::build(include_bytes!("../../../samples/blur.bc")).unwrap();
+    let channels = numbers(4 * 70);
+    let row = channels.as_chunks::<4>().0;
+    let half_blurred = |index: usize| {
+        let (x, channel) = (index / 4, index % 4);
+        let taps = (x..)
+            .zip(WEIGHTS)
+            .map(|(tap, weight)| row[tap.saturating_sub(2).min(69)][channel] * weight);
+        (channels[index] + taps.sum::<f32>()) / 2.0
+    };
+    let run = Run::new()
+        .words("b0", &[70, 1, 0.5_f32.to_bits(), 0])
+        .texture("t0", 70, row)
+        .texture("u0", 70, &[[0.0; 4]; 70]);
+    let written = run.dispatch(&shader, [2, 1, 1]).unwrap();
+    assert_eq!(written.floats("u0"), Vec::from_iter((0..channels.len()).map(half_blurred)));
+    judge::assert_valid(&[("blur".into(), shader)]);
+}
+
 #[test]
 #[ignore = "needs tests/judges"]
 fn expression_computes_exactly_what_it_is_given() {

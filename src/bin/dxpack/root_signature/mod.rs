@@ -2,7 +2,6 @@
 
 mod source;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use dxpack::ModuleInfo;
@@ -112,21 +111,7 @@ fn generate(
 
 fn describe(path: &Path) -> Outcome<ModuleInfo> {
     let bytes = files::read_shader(path)?;
-    let mut shader = dxpack::analyze(&bytes).about(path)?;
-    // Names tell whether two stages mean one resource by a register. Without them its type decides.
-    if let Ok(reflection) = dxpack::reflect::reflect(&bytes) {
-        let named = reflection.shaders.iter().flat_map(|reflected| &reflected.resources);
-        let names: HashMap<_, _> = named
-            .map(|bound| ((bound.input_type.class(), bound.space, bound.register), &bound.name))
-            .collect();
-        for resource in &mut shader.resources {
-            if let Some(name) =
-                names.get(&(resource.class, resource.binding.space, resource.binding.register))
-            {
-                resource.name.clone_from(name);
-            }
-        }
-    }
+    let shader = dxpack::analyze(&bytes).about(path)?;
     // What is wrong with one shader alone is reported under its own name.
     RootSignature::for_shaders([&shader]).about(path)?;
     Ok(shader)
