@@ -147,3 +147,16 @@ fn sources_follow_no_link() {
     folder.says("extract a.dxil --sources out", 1, "symbolic link");
     assert_eq!(folder.list("far"), ["x"]);
 }
+
+#[test]
+fn reflection_gives_dump_and_messages_the_names_of_resources() {
+    let folder = folder();
+    folder.write("rs.txt", "RootFlags(0)");
+    folder.output("build a.bc --reflection --pdb a.pdb");
+    let reflection = dxpack::reflect(&folder.read("a.dxil")).unwrap();
+    let name = &reflection.shaders[0].resources[0].name;
+    assert!(!name.is_empty());
+    assert_eq!(dxpack::analyze(&bitcode(&folder.read("a.dxil"))).unwrap().resources[0].name, "");
+    assert_says(String::from_utf8(folder.output("dump a.dxil")).unwrap(), &format!("  {name}\n"));
+    folder.says("add a.dxil --root-signature rs.txt", 1, name);
+}
