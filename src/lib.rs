@@ -1,4 +1,5 @@
-//! Packs DXIL into signed Direct3D 12 shader containers, byte-identical to DXC's.
+//! Compiles, validates, inspects and signs Direct3D 12 shaders, with containers that are
+//! byte-identical to DXC's.
 //!
 //! ```
 //! # let bitcode = include_bytes!("../samples/blur.bc").to_vec();
@@ -12,11 +13,17 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Pack bitcode | [`build`], or [`ContainerBuilder`] for more choices |
+//! | Compile WGSL, GLSL or SPIR-V | `compile`, with the default feature of that name |
+//! | Pack bitcode or `.ll` text | [`build`], or [`ContainerBuilder`] for more choices |
+//! | Validate code | [`validate()`] |
+//! | Print or parse code | [`disassemble`], and [`ir::Module`] |
+//! | Get names and buffer layouts | [`reflect()`] |
 //! | Describe a shader | [`analyze`], or make a [`ModuleInfo`] from the types in [`info`] |
 //! | Write a shader with no LLVM | [`builder`] |
-//! | Give your own module its `dx.*` metadata | [`lower`], or [`ModuleInfo::to_metadata`] |
+//! | Give your own module its `dx.*` metadata | [`lower`] or [`optimize`], or [`ModuleInfo::to_metadata`] |
 //! | Read a container | [`Container`], whose methods decode its [`parts`] |
+//! | Take one out of a PDB or a C header | [`unwrap_container`] |
+//! | Save its debug information, or get its sources | [`debug`] |
 //! | Find its faults | [`verify`], [`verify_pipeline`], [`diff`] |
 //! | Change it | [`Container::edit`], or [`Container::to_json`] and [`assemble`] |
 //! | Compile or check a root signature | [`root_signature`] |
@@ -84,6 +91,7 @@ use file_kind::FileKind;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/compiler-guide.md")]
+#[doc = include_str!("../docs/reflection.md")]
 #[doc = include_str!("../docs/root-signatures.md")]
 struct Manual;
 
@@ -96,7 +104,7 @@ pub fn build(bitcode: &[u8]) -> Result<Vec<u8>> {
     ContainerBuilder::from_bitcode(bitcode)?.finish()
 }
 
-/// Describes the shader in a container, in `.ll` text, or in bitcode of LLVM 3.7 or of today's LLVM.
+/// Describes the shader in a container, in `.ll` text, or in bitcode of LLVM 3.7 or today's LLVM.
 ///
 /// A container's root signature and subobjects, and the names in its reflection, are part of the
 /// description. Nothing is checked beyond what reading takes: see [`ModuleInfo::check`].
