@@ -39,12 +39,7 @@ pub enum TextSyntax {
 /// ```
 pub fn decode_text(bytes: &[u8], syntax: TextSyntax) -> Result<Cow<'_, str>> {
     TEXT_BYTES.check(bytes.len())?;
-    if let kind @ (FileKind::Container
-    | FileKind::Bitcode
-    | FileKind::Elf
-    | FileKind::SpirV
-    | FileKind::Pdb) = FileKind::of(bytes)
-    {
+    if let Some(kind) = FileKind::by_magic(bytes) {
         return Err(kind.instead_of(syntax.noun()));
     }
     let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);

@@ -39,15 +39,23 @@ pub enum FileKind {
 impl FileKind {
     /// Looks at the magic number, or at the words in the first 64 KiB of a text.
     pub fn of(bytes: &[u8]) -> Self {
-        match bytes {
-            [] => Self::Empty,
+        match Self::by_magic(bytes) {
+            Some(kind) => kind,
+            None if bytes.is_empty() => Self::Empty,
+            None => Self::of_text(bytes),
+        }
+    }
+
+    /// The kind of a binary file, at no cost for a text.
+    pub(crate) fn by_magic(bytes: &[u8]) -> Option<Self> {
+        Some(match bytes {
             [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => Self::Bitcode,
             [b'D', b'X', b'B', b'C', ..] => Self::Container,
             [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] => Self::SpirV,
             [0x7F, b'E', b'L', b'F', ..] => Self::Elf,
             _ if bytes.starts_with(b"Microsoft C/C++ MSF") => Self::Pdb,
-            _ => Self::of_text(bytes),
-        }
+            _ => return None,
+        })
     }
 
     /// Looks only at ASCII, so that any encoding of a source file is named alike.

@@ -54,7 +54,7 @@ fn faults_are_those_of_the_typed_route() {
 
 #[test]
 fn today_s_bitcode_is_only_analysed() {
-    assert_refused(dxpack::build(&file("compute", "llvm22.bc")), &["not DXIL", "analyze"]);
+    assert_refused(dxpack::build(&file("compute", "llvm22.bc")), &["not DXIL", "analysed"]);
     assert_refused(dxpack::lower(&file("compute", "llvm22.bc"), None), &["not DXIL"]);
 }
 

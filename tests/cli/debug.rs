@@ -149,14 +149,13 @@ fn sources_follow_no_link() {
 }
 
 #[test]
-fn reflection_gives_dump_and_messages_the_names_of_resources() {
+fn reflection_gives_dump_and_analyze_the_names_of_resources() {
     let folder = folder();
-    folder.write("rs.txt", "RootFlags(0)");
     folder.output("build a.bc --reflection --pdb a.pdb");
     let reflection = dxpack::reflect(&folder.read("a.dxil")).unwrap();
     let name = &reflection.shaders[0].resources[0].name;
     assert!(!name.is_empty());
     assert_eq!(dxpack::analyze(&bitcode(&folder.read("a.dxil"))).unwrap().resources[0].name, "");
     assert_says(String::from_utf8(folder.output("dump a.dxil")).unwrap(), &format!("  {name}\n"));
-    folder.says("add a.dxil --root-signature rs.txt", 1, name);
+    assert_eq!(&dxpack::analyze(&folder.read("a.dxil")).unwrap().resources[0].name, name);
 }

@@ -85,7 +85,10 @@ impl Conversion<'_> {
             && (path == job.input
                 || self.outputs.may_name_input(self.kind)
                     && overwrite::is_same_file(&path, &job.input));
-        let input = dxpack::unwrap_container(&file).about_input(&job.input, &file)?;
+        let input = match self.kind {
+            Kind::Source => file.as_slice().into(),
+            _ => dxpack::unwrap_container(&file).about_input(&job.input, &file)?,
+        };
         if replaces_input && *input != *file {
             // Before any work, since that may write other files.
             Format::Other.admit(&path, &[])?;
