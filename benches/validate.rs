@@ -97,8 +97,11 @@ fn straight_line(length: usize) -> String {
     format!("define float @line(float %v0) {{\n{steps}ret float %v{length}\n}}")
 }
 
+/// Writes code of a given size.
+type Writer = fn(usize) -> String;
+
 fn growth(criterion: &mut Criterion) {
-    let shapes: [(&str, fn(usize) -> String); 3] =
+    let shapes: [(&str, Writer); 3] =
         [("loops", nested_loops), ("calls", nested_calls), ("line", straight_line)];
     for (name, write) in shapes {
         let mut group = criterion.benchmark_group(name);

@@ -7,5 +7,4 @@ mod call;
 mod declare;
 mod types;
 
-pub(crate) use crate::dxop::DxOp;
 pub(crate) use call::DxCall;
