@@ -26,7 +26,12 @@ impl ScalarSet {
 
     /// The scalars in rising order.
     pub fn iter(self) -> impl Iterator<Item = u32> {
-        (0..Self::CAPACITY).filter(move |scalar| self.0 >> scalar & 1 == 1)
+        let mut rest = self.0;
+        std::iter::from_fn(move || {
+            let lowest = (rest != 0).then(|| rest.trailing_zeros())?;
+            rest &= rest - 1;
+            Some(lowest)
+        })
     }
 
     pub(crate) fn from_words(words: &[u32]) -> Self {

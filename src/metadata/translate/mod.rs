@@ -1,4 +1,7 @@
 //! Translates a checked [`ModuleInfo`] into metadata: the inverse of its analysis.
+//!
+//! `resources`, `signature` and `entry` each make the tree of one kind of record, and this file puts
+//! those under their `dx.*` names. A global or a function is only a [`Symbol`] until it is emitted.
 
 mod entry;
 mod resources;
