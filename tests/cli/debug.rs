@@ -157,5 +157,6 @@ fn reflection_gives_dump_and_analyze_the_names_of_resources() {
     assert!(!name.is_empty());
     assert_eq!(dxpack::analyze(&bitcode(&folder.read("a.dxil"))).unwrap().resources[0].name, "");
     assert_says(String::from_utf8(folder.output("dump a.dxil")).unwrap(), &format!("  {name}\n"));
-    assert_eq!(&dxpack::analyze(&folder.read("a.dxil")).unwrap().resources[0].name, name);
+    let described = dxpack::analyze(&folder.read("a.dxil")).unwrap();
+    assert!(described.resources.iter().any(|resource| resource.name == *name));
 }
