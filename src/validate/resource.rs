@@ -81,11 +81,11 @@ impl View<'_> {
     }
 
     fn check_component_type(&self) {
-        use ComponentType::{Bool, SNormF16, SNormF64, UNormF16, UNormF64};
+        use ComponentType::{Bool, PackedI8, PackedU8, SNormF16, SNormF64, UNormF16, UNormF64};
         let rule = Rule::SmInvalidResourceCompType;
         match self.resource.component_type {
             None => self.fault(rule, "it declares no component type"),
-            Some(ty @ (Bool | SNormF16 | UNormF16 | SNormF64 | UNormF64)) => {
+            Some(ty @ (Bool | PackedI8 | PackedU8 | SNormF16 | UNormF16 | SNormF64 | UNormF64)) => {
                 self.fault(rule, format_args!("its components are of type {ty}"));
             }
             Some(_) => {}

@@ -59,8 +59,10 @@ pub(super) fn add(analysis: &mut Analysis, node: Operand<'_>, is_first: bool) ->
         }
         set_property(&mut entry, tag, value)
     });
-    read.and_then(|()| signature::read_all(&mut entry, signatures, info))
-        .map_err(|error| error.within(format!("entry {:?}", entry.name)))?;
+    read.and_then(|()| {
+        if is_header { Ok(()) } else { signature::read_all(&mut entry, signatures, info) }
+    })
+    .map_err(|error| error.within(format!("entry {:?}", entry.name)))?;
     if node.is_validating() && entry.node.is_some() && !has_launch {
         node.refuse(None, Error::invalid(format!("node {:?} has no launch type", entry.name)))?;
     }

@@ -90,7 +90,8 @@ fn check_presence(entry: &Entry, audit: &mut Audit) {
             "a wave size",
             entry.wave_size.is_some(),
             stages![COMPUTE NODE],
-            Some(Rule::SmWaveSizeOnComputeOrNode),
+            // To the validator, whatever has a launch type is a node.
+            entry.node.is_none().then_some(Rule::SmWaveSizeOnComputeOrNode),
         ),
         ("a payload", entry.payload_bytes != 0, PAYLOAD, None),
         ("hit attributes", entry.attribute_bytes != 0, stages![ANY_HIT CLOSEST_HIT], None),

@@ -49,6 +49,13 @@ define void @main() {
 !3 = !{void ()* @main, !"main", null, !{!{!10}, null, null, null}, !{i32 4, !{i32 1, i32 1, i32 1}}}
 !10 = !{i32 0, %Texture* undef, !"", i32 0, i32 0, i32 1, i32 2, i32 0, !{i32 0, i32 1}} ; error: Sm.InvalidResourceCompType
 
+; --- Sm.InvalidResourceCompType, packed bytes
+!0 = !{i32 1, i32 0}
+!1 = !{i32 1, i32 9}
+!2 = !{!"cs", i32 6, i32 0}
+!3 = !{void ()* @main, !"main", null, !{!{!10}, null, null, null}, !{i32 4, !{i32 1, i32 1, i32 1}}}
+!10 = !{i32 0, %Texture* undef, !"", i32 0, i32 0, i32 1, i32 2, i32 0, !{i32 0, i32 17}} ; error: Sm.InvalidResourceCompType
+
 ; --- Sm.SampleCountOnlyOn2DMS
 !0 = !{i32 1, i32 0}
 !1 = !{i32 1, i32 9}
