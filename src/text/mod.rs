@@ -43,7 +43,7 @@ impl Module {
     ///
     /// At the first mistake, which the error's [`span`](crate::Error::span) locates.
     pub fn from_text(text: &str) -> Result<Self> {
-        parse(text).map(|parsed| parsed.module)
+        parse::parse_module(text)
     }
 
     /// Writes LLVM 3.7 assembly, with the statements, numbering and spellings of DXC's listing.

@@ -26,7 +26,7 @@ impl Parser<'_> {
     pub(super) fn constant(&mut self, ty: TypeId) -> Result<Value> {
         let (token, shape) = (self.token, self.module[ty]);
         let kind = match (token.kind, self.word(), shape) {
-            (Kind::Integer | Kind::Float, _, _) => self.scalar(ty)?,
+            (Kind::Integer | Kind::Float, _, _) => return self.literal(ty),
             (Kind::Global, _, _) => {
                 self.advance();
                 let symbol = self.symbol(token)?;
@@ -58,6 +58,18 @@ impl Parser<'_> {
             _ => return Err(self.expected_value(ty)),
         };
         Ok(self.module.intern_constant(ty, kind))
+    }
+
+    fn literal(&mut self, ty: TypeId) -> Result<Value> {
+        let key = (ty, self.spelling());
+        if let Some(&known) = self.literals.get(&key) {
+            self.advance();
+            return Ok(known);
+        }
+        let kind = self.scalar(ty)?;
+        let value = self.module.intern_constant(ty, kind);
+        self.literals.insert(key, value);
+        Ok(value)
     }
 
     fn after_word(&mut self, kind: ConstantKind) -> ConstantKind {

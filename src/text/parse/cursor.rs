@@ -162,7 +162,10 @@ impl<'t> Parser<'t> {
         }
         self.measured_at = self.token.start;
         let module = &self.module;
-        let interned = module.types.len() + module.constants.len() + module.metadata.len();
+        let interned = module.types.len()
+            + module.constants.len()
+            + module.metadata.len()
+            + self.literals.len();
         self.check(MODULE_MEMORY, module.memory() + interned * INTERNED)
     }
 

@@ -92,7 +92,9 @@ impl Parser<'_> {
         let (op, ty) = match self.word() {
             "call" | "tail" | "musttail" => self.call(operands)?,
             "phi" => self.phi(operands)?,
-            "ret" | "br" | "switch" | "unreachable" => (self.terminator(operands)?, self.void()),
+            "ret" | "br" | "switch" | "unreachable" => {
+                (self.terminator(operands)?, self.intern_type(Type::Void)?)
+            }
             "alloca" | "load" | "store" | "cmpxchg" | "atomicrmw" | "fence" => {
                 self.memory_operation(operands)?
             }
@@ -115,10 +117,6 @@ impl Parser<'_> {
             self.instruction_metadata(id)?;
         }
         Ok(id)
-    }
-
-    pub(super) fn void(&mut self) -> TypeId {
-        *self.word_types.entry("void").or_insert_with(|| self.module.intern_type(Type::Void))
     }
 
     fn call(&mut self, operands: &mut Vec<Value>) -> Result<(Op, TypeId)> {

@@ -62,14 +62,20 @@ impl Token {
     }
 
     /// For a label, or a token with a sigil.
+    #[inline]
     pub(super) fn name(self, text: &str) -> Name<'_> {
         let spelling = match self.kind {
-            Kind::Label => &text[self.start..self.end - 1],
-            _ => &text[self.start + 1..self.end],
+            Kind::Label => &text.as_bytes()[self.start..self.end - 1],
+            _ => &text.as_bytes()[self.start + 1..self.end],
         };
-        match spelling.as_bytes() {
-            [b'"', quoted @ .., b'"'] => Name::Text(unescape(quoted)),
-            bare => spelling.parse().map_or_else(|_| Name::Text(unescape(bare)), Name::Number),
+        let append = |number: u32, &digit: &u8| {
+            number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?)
+        };
+        match (spelling.iter().try_fold(0, append), spelling) {
+            (Some(number), _) => Name::Number(number),
+            (_, [b'"', quoted @ .., b'"']) => Name::Text(unescape(quoted)),
+            _ if self.kind == Kind::MetadataName => Name::Text(unescape(spelling)),
+            _ => Name::Text(Cow::Borrowed(spelling)),
         }
     }
 }
@@ -101,21 +107,71 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
 
 #[inline]
 fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b'$')
+    static TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b'$');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
+/// Where the first of the `wanted` bytes is from `start` on, or else the end. Comments and skipped
+/// bodies are most of a listing, so this looks at eight bytes at a time.
+#[inline]
+pub(super) fn find_any<const N: usize>(bytes: &[u8], start: usize, wanted: [u8; N]) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let mut at = start;
+    while let Some(&word) = bytes[at..].first_chunk() {
+        // Subtracting one borrows from the top bit of a byte that is zero, and of no earlier one.
+        let zeros = |word: u64| word.wrapping_sub(ONES) & !word & ONES << 7;
+        let matches = wanted.map(|byte| zeros(u64::from_le_bytes(word) ^ (ONES * u64::from(byte))));
+        match matches.into_iter().fold(0, |all, found| all | found) {
+            0 => at += 8,
+            found => return at + found.trailing_zeros() as usize / 8,
+        }
+    }
+    run_end(bytes, at, |byte| !wanted.contains(&byte))
 }
 
 /// Where the bytes from `start` on stop being `wanted`.
 #[inline]
 fn run_end(bytes: &[u8], start: usize, wanted: impl Fn(u8) -> bool) -> usize {
-    start + bytes[start..].iter().take_while(|&&byte| wanted(byte)).count()
+    let mut end = start;
+    while bytes.get(end).is_some_and(|&byte| wanted(byte)) {
+        end += 1;
+    }
+    end
 }
 
 pub(super) fn line_end(bytes: &[u8], start: usize) -> usize {
-    run_end(bytes, start, |byte| byte != b'\n' && byte != b'\r')
+    find_any(bytes, start, *b"\n\r")
 }
 
 /// The first token at or after `offset`, which is between tokens.
+#[inline]
 pub(super) fn token_at(text: &str, offset: usize) -> Token {
+    // The tokens that an instruction is made of, after at most one space.
+    let bytes = text.as_bytes();
+    let start = offset + usize::from(bytes.get(offset) == Some(&b' '));
+    let (kind, end) = match bytes.get(start) {
+        Some(&mark @ (b',' | b'=' | b'(' | b')' | b'*')) => {
+            return Token { kind: Kind::Mark(mark.into()), start, end: start + 1 };
+        }
+        Some(b'%') => (Kind::Local, run_end(bytes, start + 1, is_name_byte)),
+        Some(b'a'..=b'z') => (Kind::Word, run_end(bytes, start + 1, is_name_byte)),
+        _ => return any_token_at(text, start),
+    };
+    match end > start + 1 && bytes.get(end) != Some(&b':') {
+        true => Token { kind, start, end },
+        false => any_token_at(text, start),
+    }
+}
+
+fn any_token_at(text: &str, offset: usize) -> Token {
     let (bytes, mut start) = (text.as_bytes(), offset);
     loop {
         start = match bytes[start..] {
@@ -128,7 +184,7 @@ pub(super) fn token_at(text: &str, offset: usize) -> Token {
     }
     let name_end = |from| run_end(bytes, from, is_name_byte);
     let quoted = |kind, quote: usize| {
-        let end = run_end(bytes, quote + 1, |byte| !matches!(byte, b'"' | b'\n' | b'\r'));
+        let end = find_any(bytes, quote + 1, *b"\"\n\r");
         if bytes.get(end) == Some(&b'"') { (kind, end + 1) } else { (Kind::OpenString, end) }
     };
     let sigil = |sigil| match sigil {

@@ -3,12 +3,11 @@
 //! Every use states its type, so a use before the definition can make the instruction or the
 //! block at once, unplaced. The definition fills it in, and no operand needs patching.
 
-use std::collections::hash_map::Entry;
-
 use super::Parser;
 use super::lexer::{Kind, Name, Token};
 use crate::Result;
 use crate::ir::{BlockId, FastMap, InstructionId, Op, Text, TypeId, Value};
+use crate::wire::index;
 
 #[derive(Clone, Copy)]
 pub(super) enum Local {
@@ -18,11 +17,37 @@ pub(super) enum Local {
 
 #[derive(Default)]
 pub(super) struct Locals<'t> {
-    known: FastMap<Name<'t>, Local>,
+    /// By their numbers, as far as those have few gaps.
+    numbered: Vec<Option<Local>>,
+    others: FastMap<Name<'t>, Local>,
+    count: usize,
     /// The first use of each that is still to be defined.
     undefined: FastMap<Name<'t>, Token>,
     /// The number of the next value or block that the text gives none.
     next_number: u32,
+}
+
+impl<'t> Locals<'t> {
+    #[inline]
+    fn get(&self, name: &Name<'t>) -> Option<Local> {
+        match *name {
+            Name::Number(number) if matches!(self.numbered.get(index(number)), Some(Some(_))) => {
+                self.numbered[index(number)]
+            }
+            _ => self.others.get(name).copied(),
+        }
+    }
+
+    fn insert(&mut self, name: Name<'t>, local: Local) {
+        self.count += 1;
+        match name {
+            Name::Number(number) if index(number) <= 2 * self.count => {
+                self.numbered.resize(self.numbered.len().max(index(number) + 1), None);
+                self.numbered[index(number)] = Some(local);
+            }
+            _ => _ = self.others.insert(name, local),
+        }
+    }
 }
 
 /// A name that is being defined.
@@ -69,12 +94,12 @@ impl<'t> Parser<'t> {
     #[inline]
     fn local(&mut self, token: Token, make: impl FnOnce(&mut Self) -> Local) -> Local {
         let name = token.name(self.text);
-        if let Some(&known) = self.locals.known.get(&name) {
+        if let Some(known) = self.locals.get(&name) {
             return known;
         }
         let local = make(self);
         self.locals.undefined.insert(name.clone(), token);
-        self.locals.known.insert(name, local);
+        self.locals.insert(name, local);
         local
     }
 
@@ -92,9 +117,10 @@ impl<'t> Parser<'t> {
         if let Name::Number(number) = name {
             self.locals.next_number = number.wrapping_add(1);
         }
-        let first_use = self.locals.undefined.remove(&name);
-        let earlier =
-            first_use.and_then(|first_use| Some((*self.locals.known.get(&name)?, first_use)));
+        let first_use = (!self.locals.undefined.is_empty())
+            .then(|| self.locals.undefined.remove(&name))
+            .flatten();
+        let earlier = first_use.and_then(|first_use| Some((self.locals.get(&name)?, first_use)));
         Definition { name, token, earlier }
     }
 
@@ -104,21 +130,19 @@ impl<'t> Parser<'t> {
         definition: Definition<'t>,
         local: Local,
     ) -> Result<Text> {
-        let stored = self.module.add_text(definition.name.stored());
-        match self.locals.known.entry(definition.name) {
-            Entry::Vacant(entry) => _ = entry.insert(local),
-            Entry::Occupied(_) if definition.earlier.is_some() => {}
-            Entry::Occupied(_)
-                if matches!(definition.token.kind, Kind::Local | Kind::Label)
-                    && stored.is_empty() =>
-            {
-                return Err(self.redefined(definition.token).with_help(NUMBERING));
+        let Definition { name, token, earlier } = definition;
+        let stored = match &name {
+            Name::Number(_) => Text::EMPTY,
+            Name::Text(text) => self.module.add_text(text),
+        };
+        match (earlier, self.locals.get(&name), &name) {
+            (Some(_), ..) => {}
+            (None, None, _) => self.locals.insert(name, local),
+            (None, Some(_), Name::Text(_)) => return Err(self.redefined(token)),
+            (None, Some(_), Name::Number(number)) => {
+                let message = format_args!("`%{number}` is defined twice");
+                return Err(self.error(token.range(), message).with_help(NUMBERING));
             }
-            Entry::Occupied(_) if stored.is_empty() => {
-                let message = "the number that this would take is in use";
-                return Err(self.error(definition.token.range(), message).with_help(NUMBERING));
-            }
-            Entry::Occupied(_) => return Err(self.redefined(definition.token)),
         }
         Ok(stored)
     }
@@ -168,7 +192,7 @@ impl<'t> Parser<'t> {
         else {
             return Ok(());
         };
-        Err(match (locals.known.get(name), name) {
+        Err(match (locals.get(name), name) {
             (Some(Local::Block(_)), Name::Number(_)) => {
                 self.undefined("the block", token).with_help(NUMBERING)
             }

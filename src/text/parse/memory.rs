@@ -24,7 +24,7 @@ impl Parser<'_> {
                 self.expect(',')?;
                 self.pointer_operand(operands)?;
                 operands.reverse();
-                Ok((Op::Store(self.access(is_atomic, volatile)?), self.void()))
+                Ok((Op::Store(self.access(is_atomic, volatile)?), self.intern_type(Type::Void)?))
             }
             "cmpxchg" => self.compare_exchange(operands),
             "atomicrmw" => {
@@ -34,7 +34,7 @@ impl Parser<'_> {
                 self.next_operand_of_type(Instruction, ty, operands)?;
                 Ok((Op::AtomicRmw { op, atomicity: self.atomicity()?, volatile }, ty))
             }
-            _ => Ok((Op::Fence(self.atomicity()?), self.void())),
+            _ => Ok((Op::Fence(self.atomicity()?), self.intern_type(Type::Void)?)),
         }
     }
 

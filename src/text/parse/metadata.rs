@@ -137,7 +137,9 @@ impl<'t> Parser<'t> {
     pub(super) fn instruction_metadata(&mut self, instruction: InstructionId) -> Result<()> {
         let mut attachments = Vec::new();
         while self.eat(',') {
-            if self.spelling() != "!dbg" {
+            if self.token.kind != Kind::MetadataName
+                || self.token.name(self.text).stored() != b"dbg"
+            {
                 self.attachment(&mut attachments)?;
                 continue;
             }

@@ -45,6 +45,16 @@ pub(crate) struct Parsed {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Parsed> {
+    let mut parsed = parse_without_lines(text)?;
+    parsed.source_map.find_lines(text);
+    Ok(parsed)
+}
+
+pub(super) fn parse_module(text: &str) -> Result<Module> {
+    parse_without_lines(text).map(|parsed| parsed.module)
+}
+
+fn parse_without_lines(text: &str) -> Result<Parsed> {
     SOURCE_BYTES.check(text.len())?;
     let mut parser = Parser::new(text);
     match parser.module() {
@@ -93,8 +103,10 @@ struct Parser<'t> {
     measured_at: usize,
     module: Module,
     source_map: SourceMap,
-    /// The types that are one word, such as `i32`, as far as they have been seen.
-    word_types: FastMap<&'t str, TypeId>,
+    /// Each of [`types::COMMON`], once it has been seen.
+    common_types: [Option<TypeId>; types::COMMON.len()],
+    /// The numbers that have been seen, by their type and spelling.
+    literals: FastMap<(TypeId, &'t str), Value>,
     structs: FastMap<Name<'t>, TypeId>,
     symbols: FastMap<Name<'t>, Value>,
     comdats: FastMap<Name<'t>, Id<Comdat>>,
@@ -113,8 +125,9 @@ impl<'t> Parser<'t> {
             depth: 0,
             measured_at: 0,
             module: Module::empty(),
-            source_map: SourceMap::new(text),
-            word_types: FastMap::default(),
+            source_map: SourceMap::default(),
+            common_types: Default::default(),
+            literals: FastMap::default(),
             structs: FastMap::default(),
             symbols: FastMap::default(),
             comdats: FastMap::default(),

@@ -28,9 +28,8 @@ impl Offset {
 }
 
 impl SourceMap {
-    pub(super) fn new(text: &str) -> Self {
-        let line_breaks = text.match_indices('\n').map(|(at, _)| Offset::new(at)).collect();
-        Self { line_breaks, ..Self::default() }
+    pub(super) fn find_lines(&mut self, text: &str) {
+        self.line_breaks = text.match_indices('\n').map(|(at, _)| Offset::new(at)).collect();
     }
 
     fn line(&self, offset: Option<Offset>) -> Option<usize> {

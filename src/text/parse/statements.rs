@@ -71,9 +71,12 @@ impl Parser<'_> {
     fn skip_to_closing_brace(&mut self) -> Result<()> {
         let (bytes, opening) = (self.text.as_bytes(), self.token);
         let (mut at, mut depth) = (opening.end, 1_usize);
-        let matters = |byte: &u8| matches!(byte, b'{' | b'}' | b'"' | b';');
-        while let Some(skipped) = bytes[at..].iter().position(matters) {
-            at += skipped;
+        loop {
+            at = lexer::find_any(bytes, at, *b"{}\";");
+            if at == bytes.len() {
+                let message = "expected a `}` to close this `{`, but the text ends";
+                return Err(self.error(opening.range(), message));
+            }
             if bytes[at] == b';' {
                 at = lexer::line_end(bytes, at);
                 continue;
@@ -88,6 +91,5 @@ impl Parser<'_> {
                 _ => {}
             }
         }
-        Err(self.error(opening.range(), "expected a `}` to close this `{`, but the text ends"))
     }
 }

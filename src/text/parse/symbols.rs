@@ -35,6 +35,9 @@ impl Parser<'_> {
 
     pub(super) fn define_comdat(&mut self) -> Result<()> {
         let (name, token) = self.defined_name()?;
+        if name.stored().is_empty() {
+            return Err(self.error(token.range(), "a comdat needs a name"));
+        }
         self.expect_word("comdat")?;
         let selection = self.expect_keyword(&keywords::COMDAT_SELECTIONS)?;
         let comdat = Comdat { name: self.module.add_text(name.stored()), selection };
@@ -152,7 +155,9 @@ impl Parser<'_> {
                 self.expect(')')?;
             }
             let comdat = self.comdats.get(&name).copied();
-            symbol.comdat = Some(comdat.ok_or_else(|| self.undefined("the group", token))?);
+            symbol.comdat = Some(
+                comdat.ok_or_else(|| self.error(token.range(), "this comdat is not defined"))?,
+            );
         } else {
             return Ok(false);
         }

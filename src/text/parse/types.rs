@@ -7,6 +7,10 @@ use crate::ir::{List, Text, Type, TypeId};
 use crate::limits::{TYPE_MEMBERS, TYPES};
 use crate::text::limits::NESTING;
 
+/// Nearly every type that is written is one of these, so their handles are kept at hand.
+pub(super) const COMMON: [Type; 6] =
+    [Type::Integer(32), Type::Float, Type::Void, Type::Integer(8), Type::Integer(1), Type::Half];
+
 const WIDEST_INTEGER: u32 = (1 << 23) - 1;
 const LAST_ADDRESS_SPACE: u32 = (1 << 24) - 1;
 
@@ -80,32 +84,36 @@ impl Parser<'_> {
         if self.word() == "metadata" { self.word_type() } else { self.value_type() }
     }
 
+    #[inline]
     pub(super) fn intern_type(&mut self, ty: Type) -> Result<TypeId> {
-        self.check(TYPES, self.module.types.len())?;
-        Ok(self.module.intern_type(ty))
+        match COMMON.iter().position(|&common| common == ty) {
+            Some(at) => {
+                Ok(*self.common_types[at].get_or_insert_with(|| self.module.intern_type(ty)))
+            }
+            None => {
+                self.check(TYPES, self.module.types.len()).map(|()| self.module.intern_type(ty))
+            }
+        }
     }
 
+    #[inline]
     fn word_type(&mut self) -> Result<TypeId> {
-        let word = self.spelling();
-        if let Some(&known) = self.word_types.get(word) {
-            self.advance();
-            return Ok(known);
-        }
-        let ty = match (word, word.strip_prefix('i').and_then(|width| width.parse().ok())) {
-            (_, Some(width @ 1..=WIDEST_INTEGER)) => Type::Integer(width),
-            ("void", _) => Type::Void,
-            ("half", _) => Type::Half,
-            ("float", _) => Type::Float,
-            ("double", _) => Type::Double,
-            ("label", _) => Type::Label,
-            ("metadata", _) => Type::Metadata,
-            ("fp128" | "x86_fp80" | "ppc_fp128" | "x86_mmx", _) => return Err(self.not_in_dxil()),
-            _ => return Err(self.expected("a type")),
+        let ty = match self.spelling() {
+            "i32" => Type::Integer(32),
+            "float" => Type::Float,
+            "void" => Type::Void,
+            "half" => Type::Half,
+            "double" => Type::Double,
+            "label" => Type::Label,
+            "metadata" => Type::Metadata,
+            "fp128" | "x86_fp80" | "ppc_fp128" | "x86_mmx" => return Err(self.not_in_dxil()),
+            word => match word.strip_prefix('i').map(str::parse) {
+                Some(Ok(width @ 1..=WIDEST_INTEGER)) => Type::Integer(width),
+                _ => return Err(self.expected("a type")),
+            },
         };
-        let id = self.intern_type(ty)?;
-        self.word_types.insert(word, id);
         self.advance();
-        Ok(id)
+        self.intern_type(ty)
     }
 
     fn aggregate_type(&mut self) -> Result<TypeId> {
