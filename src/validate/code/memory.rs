@@ -9,10 +9,17 @@ use crate::validate::Rule;
 const GENERIC: u32 = 4;
 const NODE_RECORD: u32 = 6;
 
+/// The pointer that another is made from by indexing and casting.
+#[derive(Clone, Copy)]
+struct Base {
+    pointer: Value,
+    is_behind_constant_cast: bool,
+}
+
 pub(super) struct Memory<'a> {
     scope: &'a Scope<'a>,
     /// Where long chains of indexing and casts start, so that each is walked once.
-    bases: FastMap<Value, Value>,
+    bases: FastMap<Value, Base>,
     field_offsets: FastMap<TypeId, Vec<u64>>,
 }
 
@@ -29,35 +36,40 @@ impl<'a> Memory<'a> {
         }
     }
 
-    /// The pointer that this one is made from by indexing and casting.
-    fn base(&mut self, pointer: Value) -> Value {
+    fn base(&mut self, pointer: Value) -> Base {
         let module = self.scope.module;
-        let (mut value, mut chain) = (pointer, Vec::new());
-        while let Some((Op::GetElementPtr { .. } | Op::Cast(CastOp::Bitcast), &[inner, ..])) =
-            module.operation(value)
+        let (mut base, mut chain) = (Base { pointer, is_behind_constant_cast: false }, Vec::new());
+        while let Some((
+            op @ (Op::GetElementPtr { .. } | Op::Cast(CastOp::Bitcast)),
+            &[inner, ..],
+        )) = module.operation(base.pointer)
         {
-            if matches!(inner, Value::Global(_)) {
-                value = inner;
+            // The usual chain has one link, and is not worth remembering.
+            if matches!((op, inner), (Op::GetElementPtr { .. }, Value::Global(_))) {
+                base.pointer = inner;
+                break;
+            }
+            if let Some(&known) = self.bases.get(&base.pointer) {
+                base = known;
                 break;
             }
             // A value stands for itself while it is being walked, which ends a cycle.
-            if let Some(&known) = self.bases.get(&value) {
-                value = known;
-                break;
-            }
-            self.bases.insert(value, value);
-            chain.push(value);
-            value = inner;
+            self.bases.insert(base.pointer, base);
+            chain.push((base.pointer, op));
+            base.pointer = inner;
         }
-        self.bases.extend(chain.into_iter().map(|link| (link, value)));
-        value
+        for (link, op) in chain.into_iter().rev() {
+            base.is_behind_constant_cast |= matches!((link, op), (Value::Constant(_), Op::Cast(_)));
+            self.bases.insert(link, base);
+        }
+        base
     }
 
     /// A driver must be able to tell which group-shared variable each pointer is in.
     #[inline]
     pub(super) fn check_group_shared_pointer(&mut self, id: InstructionId) {
         if self.address_space(self.scope.module[id].ty) == Some(GROUP_SHARED)
-            && !matches!(self.base(Value::Instruction(id)), Value::Global(_))
+            && !matches!(self.base(Value::Instruction(id)).pointer, Value::Global(_))
         {
             let message =
                 "this pointer is not made from one group-shared variable by indexing and casting";
@@ -92,7 +104,11 @@ impl<'a> Memory<'a> {
             let message = "the memory is neither group-shared nor a node's record";
             scope.fault(Rule::InstrAtomicOpNonGroupsharedOrRecord, id, message);
         }
-        if matches!(self.base(pointer), Value::Global(global) if module[global].is_constant) {
+        // Here DXC does not look through the cast of a constant.
+        if let Base { pointer: Value::Global(global), is_behind_constant_cast: false } =
+            self.base(pointer)
+            && module[global].is_constant
+        {
             scope.fault(Rule::InstrAtomicConst, id, "the variable is constant");
         }
     }

@@ -23,7 +23,10 @@ pub(super) fn check(verifier: &Verifier<'_>) {
         if is_short || checked.insert((function.ty, function.attributes, is_intrinsic)) {
             let takes_metadata = !is_intrinsic && takes_metadata(module, function.ty);
             verifier.report(id, require(!takes_metadata, "only an intrinsic can take metadata"));
-            verifier.report(id, attributes::check_function(verifier, function));
+            // LLVM's reader gives an intrinsic its proper attributes, whatever the file says.
+            if !is_intrinsic {
+                verifier.report(id, attributes::check_function(verifier, function));
+            }
         }
     }
 }

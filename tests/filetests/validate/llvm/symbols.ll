@@ -7,9 +7,9 @@ target triple = "dxil-ms-dx"
 !dx.version = !{!0}
 !dx.valver = !{!1}
 !dx.shaderModel = !{!2}
-!0 = !{i32 1, i32 3}
+!0 = !{i32 1, i32 6}
 !1 = !{i32 1, i32 9}
-!2 = !{!"lib", i32 6, i32 3}
+!2 = !{!"lib", i32 6, i32 6}
 !dx.entryPoints = !{!3}
 !3 = !{null, !"", null, null, null}
 
@@ -61,6 +61,12 @@ define void @main() {
 define void @function(float zeroext) { ; error: Bitcode.Valid
   ret void
 }
+define void @main() {
+  ret void
+}
+
+; --- an intrinsic's attributes are ignored
+declare void @llvm.lifetime.end(i64, i8*) readnone readonly
 define void @main() {
   ret void
 }
