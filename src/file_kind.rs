@@ -42,6 +42,8 @@ impl FileKind {
         match Self::by_magic(bytes) {
             Some(kind) => kind,
             None if bytes.is_empty() => Self::Empty,
+            // A listing tells what it is at once, which spares `build` the search.
+            None if bytes.starts_with(b";") || bytes.starts_with(b"target ") => Self::TextualIr,
             None => Self::of_text(bytes),
         }
     }
