@@ -9,6 +9,9 @@ use crate::Result;
 use crate::limits::{BITCODE_BYTES, RECORD_OPERANDS};
 use crate::wire::narrow;
 
+/// Enough for a small shader.
+const TYPICAL_BYTES: usize = 4096;
+
 /// The abbreviations of a block, in the order of their ids. None may have a blob.
 pub(crate) type Abbreviations = Vec<Vec<Field>>;
 
@@ -16,6 +19,8 @@ struct OpenBlock {
     /// The bits in an abbreviation id.
     width: u8,
     abbreviations: Abbreviations,
+    /// A bit for each record code that one of them may hold. Calls and most metadata have none.
+    codes: u64,
     /// Where its contents start, just after the word for their size.
     start: usize,
 }
@@ -30,7 +35,9 @@ pub(crate) struct Stream {
 
 impl Stream {
     pub(crate) fn new(width_of: fn(u64) -> u8) -> Self {
-        let bits = BitWriter { bytes: MAGIC.to_vec(), pending: 0, pending_bits: 0 };
+        let mut bytes = Vec::with_capacity(TYPICAL_BYTES);
+        bytes.extend_from_slice(&MAGIC);
+        let bits = BitWriter { bytes, pending: 0, pending_bits: 0 };
         Self { bits, open: Vec::new(), width_of, shared: Vec::new() }
     }
 
@@ -48,7 +55,8 @@ impl Stream {
         self.bits.variable(width.into(), 4);
         self.bits.align_to_word();
         self.bits.fixed(0, 32);
-        self.open.push(OpenBlock { width, abbreviations, start: self.bits.bytes.len() });
+        let codes = codes_of(&abbreviations);
+        self.open.push(OpenBlock { width, abbreviations, codes, start: self.bits.bytes.len() });
     }
 
     pub(crate) fn leave(&mut self) -> Result<()> {
@@ -77,6 +85,7 @@ impl Stream {
     pub(crate) fn define(&mut self, abbreviations: Abbreviations) {
         abbreviations.iter().for_each(|fields| self.write_definition(fields));
         if let Some(block) = self.open.last_mut() {
+            block.codes |= codes_of(&abbreviations);
             block.abbreviations.extend(abbreviations);
         }
     }
@@ -89,7 +98,10 @@ impl Stream {
                 .split_first()
                 .is_some_and(|(&first, rest)| fits(first, code) && holds(rest, operands))
         };
-        let Some(chosen) = block.abbreviations.iter().rposition(can_hold) else {
+        let may_have_one = code >= u64::BITS.into() || block.codes >> code & 1 == 1;
+        let Some(chosen) =
+            may_have_one.then(|| block.abbreviations.iter().rposition(can_hold)).flatten()
+        else {
             return self.unabbreviated(code, operands);
         };
         self.check_limits(operands)?;
@@ -154,7 +166,12 @@ impl BitWriter {
 
     fn array(&mut self, element: Field, numbers: &[u64]) {
         self.variable(numbers.len() as u64, 6);
-        numbers.iter().for_each(|&number| self.scalar(element, number));
+        // Most of a module's bits are written here, so each common field has a loop of its own.
+        match element {
+            Field::Variable(6) => numbers.iter().for_each(|&number| self.variable(number, 6)),
+            Field::Fixed(width) => numbers.iter().for_each(|&number| self.fixed(number, width)),
+            _ => numbers.iter().for_each(|&number| self.scalar(element, number)),
+        }
     }
 
     #[inline]
@@ -192,6 +209,13 @@ impl BitWriter {
     fn align_to_word(&mut self) {
         self.fixed(0, (32 - self.pending_bits) % 32);
     }
+}
+
+fn codes_of(abbreviations: &Abbreviations) -> u64 {
+    abbreviations.iter().fold(0, |codes, fields| match fields.first() {
+        Some(&Field::Literal(code @ ..64)) => codes | 1 << code,
+        _ => u64::MAX,
+    })
 }
 
 /// The leading fields, and the element of the array that follows them if there is one.

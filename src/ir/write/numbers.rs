@@ -1,13 +1,15 @@
 //! What the writer numbers things with.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::BuildHasher;
 use std::marker::PhantomData;
 
 use super::Fields;
 use crate::Result;
-use crate::ir::Id;
 use crate::ir::arena::Arena;
+use crate::ir::{FastMap, Id};
+
+/// About as many constants, or metadata nodes, as a small shader has.
+const TYPICAL_ITEMS: usize = 64;
 
 /// The number in the file of each `T` that has one.
 pub(super) struct Numbers<T>(Vec<Option<Id<()>>>, PhantomData<T>);
@@ -36,7 +38,7 @@ impl<T> Numbers<T> {
 
 /// Finds the items that would be written as the same record. It keeps hashes, not records.
 pub(super) struct Twins<T> {
-    first_by_hash: HashMap<u64, T>,
+    first_by_hash: FastMap<u64, T>,
     /// The keys, in the order of their insertion.
     hashes: Vec<u64>,
     fields: [Fields; 2],
@@ -44,7 +46,12 @@ pub(super) struct Twins<T> {
 
 impl<T: Copy + Eq> Twins<T> {
     pub(super) fn new() -> Self {
-        Self { first_by_hash: HashMap::new(), hashes: Vec::new(), fields: Default::default() }
+        let first_by_hash = FastMap::with_capacity_and_hasher(TYPICAL_ITEMS, Default::default());
+        Self {
+            first_by_hash,
+            hashes: Vec::with_capacity(TYPICAL_ITEMS),
+            fields: Default::default(),
+        }
     }
 
     /// An earlier item for which `gather` gave the same code and operands.
@@ -56,7 +63,7 @@ impl<T: Copy + Eq> Twins<T> {
         self.fields.iter_mut().for_each(Fields::clear);
         let [own, other] = &mut self.fields;
         let code = gather(item, own)?;
-        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one((code, &own));
+        let hash = foldhash::quality::FixedState::default().hash_one((code, &own));
         let first = *self.first_by_hash.entry(hash).or_insert_with(|| {
             self.hashes.push(hash);
             item
