@@ -32,9 +32,9 @@ impl Shader {
 }
 
 fn decode_every_part(container: &[u8]) -> dxpack::Result<impl Sized> {
-    let it = Container::parse(container)?;
-    let signatures = (it.input_signature()?, it.output_signature()?);
-    Ok((it.features()?, signatures, it.psv()?, it.shader_hash()?, it.program()?))
+    let parsed = Container::parse(container)?;
+    let signatures = (parsed.input_signature()?, parsed.output_signature()?);
+    Ok((parsed.features()?, signatures, parsed.psv()?, parsed.shader_hash()?, parsed.program()?))
 }
 
 fn one_shader(criterion: &mut Criterion) {
@@ -77,7 +77,7 @@ fn one_shader(criterion: &mut Criterion) {
 fn many_shaders(criterion: &mut Criterion) {
     let paths = fs::read_dir("tests/data/dxc").unwrap().map(|entry| entry.unwrap().path());
     let mut shaders: Vec<_> = paths.map(|path| Shader::read(&path)).collect();
-    shaders.retain(|it| it.container.len() < 20_000 && it.build() == it.container);
+    shaders.retain(|shader| shader.container.len() < 20_000 && shader.build() == shader.container);
     let mut group = criterion.benchmark_group("mixed");
     let mut in_turn = shaders.iter().cycle();
     group.bench_function("floor", |bencher| bencher.iter(|| in_turn.next().map(Shader::floor)));

@@ -1,6 +1,6 @@
 //! The fields that an abbreviation is made of.
 
-use super::bits::{Bits, PEEKED};
+use super::bits::Bits;
 use crate::limits::ABBREVIATION_FIELDS;
 use crate::wire::{index, narrow};
 use crate::{Error, Result};
@@ -29,27 +29,7 @@ pub(super) const ARRAY: u64 = 3;
 pub(super) const CHARACTER: u64 = 4;
 pub(super) const BLOB: u64 = 5;
 
-/// The most bits that the definition of a field takes if its number is small.
-const SHORT_FIELD: usize = 9;
-
 impl Field {
-    /// The field that `ahead` starts with and the bits that it takes, unless it is long or wrong.
-    #[inline(always)]
-    fn short(ahead: u64) -> Option<(Self, usize)> {
-        // Whether it holds a literal or a width, the ninth bit says that the number goes on.
-        let (low, is_long) = (ahead.to_le_bytes()[0], ahead & 0x100 != 0);
-        match (ahead & 1 == 1, ahead >> 1 & 7, low >> 4) {
-            (true, ..) if !is_long => Some((Self::Literal((low >> 1).into()), SHORT_FIELD)),
-            (false, FIXED, width @ 1..) if !is_long => Some((Self::Fixed(width), SHORT_FIELD)),
-            (false, VARIABLE, width @ 2..) if !is_long => {
-                Some((Self::Variable(width), SHORT_FIELD))
-            }
-            (false, ARRAY, _) => Some((Self::Array, 4)),
-            (false, CHARACTER, _) => Some((Self::Char6, 4)),
-            _ => None,
-        }
-    }
-
     #[inline(always)]
     fn read(bits: &mut Bits<'_>) -> Result<Self> {
         let ahead = bits.peek();
@@ -129,7 +109,9 @@ impl Abbreviation {
     #[inline(always)]
     pub(super) fn read(bits: &mut Bits<'_>, all: &mut Vec<Field>) -> Result<Self> {
         let start = all.len();
-        read_definition(bits, |field| all.push(field))?;
+        for _ in 0..ABBREVIATION_FIELDS.check(bits.variable(5))? {
+            all.push(Field::read(bits)?);
+        }
         Ok(Self { start: narrow(start, "a field")?, end: narrow(all.len(), "a field")? })
     }
 
@@ -141,29 +123,17 @@ impl Abbreviation {
     /// Passes over a definition.
     #[inline(always)]
     pub(super) fn skip(bits: &mut Bits<'_>) -> Result<()> {
-        read_definition(bits, drop)
-    }
-}
-
-/// A small module defines a hundred fields, so several are taken from each look ahead.
-#[inline(always)]
-fn read_definition(bits: &mut Bits<'_>, mut visit: impl FnMut(Field)) -> Result<()> {
-    let count = ABBREVIATION_FIELDS.check(bits.variable(5))?;
-    let (mut ahead, mut peeked_end) = (0, 0);
-    for _ in 0..count {
-        if bits.position + SHORT_FIELD > peeked_end {
-            (ahead, peeked_end) = (bits.peek(), bits.position + PEEKED);
+        // Indexed by a field's first four bits: whether it is a literal or has a width. Either
+        // way it then takes nine bits, unless the ninth says that its number goes on.
+        const HAS_NUMBER: u16 = 0xAAAA | 1 << (FIXED << 1) | 1 << (VARIABLE << 1);
+        for _ in 0..ABBREVIATION_FIELDS.check(bits.variable(5))? {
+            let ahead = bits.peek();
+            let has_number = HAS_NUMBER >> (ahead & 0xF) & 1 == 1;
+            bits.position += if has_number { 9 } else { 4 };
+            if has_number && ahead & 0x100 != 0 {
+                bits.variable(if ahead & 1 == 1 { 8 } else { 5 });
+            }
         }
-        visit(match Field::short(ahead) {
-            Some((field, length)) => {
-                (ahead, bits.position) = (ahead >> length, bits.position + length);
-                field
-            }
-            None => {
-                peeked_end = 0;
-                Field::read(bits)?
-            }
-        });
+        Ok(())
     }
-    Ok(())
 }

@@ -11,7 +11,7 @@ pub(crate) struct Bits<'a> {
 }
 
 /// How many bits one look ahead gives at least.
-pub(super) const PEEKED: usize = 57;
+const PEEKED: usize = 57;
 
 /// Where a number of more than 64 bits sends the position, so that the same comparison finds it.
 const OVERLONG: usize = usize::MAX / 2;

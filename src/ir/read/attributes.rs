@@ -13,6 +13,13 @@ use crate::{Error, Result};
 const TYPE_FLAG: u64 = 5;
 const TYPE: u64 = 6;
 
+/// The attributes of a function, of its result or of one parameter.
+#[derive(Clone, Copy)]
+pub(super) struct Group {
+    slot: u64,
+    attributes: List<Attribute>,
+}
+
 impl<'a> Reader<'a> {
     /// Lists are numbered from 1.
     #[inline]
@@ -41,7 +48,7 @@ impl<'a> Reader<'a> {
                 true => List::EMPTY,
                 false => self.read_attributes(fields)?,
             };
-            self.attribute_groups.insert(number, (slot, attributes));
+            self.attribute_groups.insert(number, Group { slot, attributes });
             ATTRIBUTE_GROUPS.check(self.attribute_groups.len())?;
         }
         Ok(())
@@ -87,7 +94,7 @@ impl<'a> Reader<'a> {
             let mut function = None;
             for number in record.operands() {
                 let group = self.attribute_groups.get(number).copied();
-                let (slot, attributes) =
+                let Group { slot, attributes } =
                     group.ok_or_else(|| dangling("attribute group", number))?;
                 if slot != code::FUNCTION_SLOT {
                     self.module

@@ -24,7 +24,8 @@ pub(super) struct Body {
     location: Option<Location>,
     /// Where the operands of the instruction being read start.
     first_operand: usize,
-    /// For each instruction that has no record, how many that have one come before it.
+    /// One old record may stand for two instructions, and attachments count records. So this has,
+    /// for each extra instruction, the number of records before it.
     inserted: Vec<usize>,
 }
 

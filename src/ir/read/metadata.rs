@@ -166,7 +166,8 @@ impl<'a> Reader<'a> {
     fn read_debug_node(&mut self, code: u64, fields: Fields<'_>) -> Result<Metadata> {
         let shape = DebugShape::of(code);
         let shape = shape.ok_or_else(|| not_in_dxil(format_args!("metadata of kind {code}")))?;
-        let starts = (self.module.metadata_operands.len(), self.module.numbers.len());
+        let (first_operand, first_number) =
+            (self.module.metadata_operands.len(), self.module.numbers.len());
         for (field, &number) in fields.0.iter().enumerate() {
             if !shape.is_reference(field) {
                 self.module.add(number);
@@ -178,8 +179,8 @@ impl<'a> Reader<'a> {
         }
         Ok(Metadata::Debug {
             code: in_range(code, "kind of metadata")?,
-            operands: self.module.metadata_operands.since(starts.0),
-            numbers: self.module.numbers.since(starts.1),
+            operands: self.module.metadata_operands.since(first_operand),
+            numbers: self.module.numbers.since(first_number),
         })
     }
 

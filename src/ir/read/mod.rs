@@ -19,11 +19,13 @@ mod values;
 
 use std::collections::{HashMap, VecDeque};
 
+use self::attributes::Group;
 use self::fields::Fields;
 use self::outline::TypeIndex;
+use self::symbols::TableName;
 use self::values::Forward;
 use super::codes::block;
-use super::{Attribute, FunctionId, Id, List, MetadataKind, Module, Text, TypeId, Value};
+use super::{FunctionId, Id, MetadataKind, Module, Text, TypeId, Value};
 use crate::bitstream::{Block, Cursor, Entry, MAGIC, Numbers, Record, RecordEnd};
 use crate::file_kind::FileKind;
 use crate::limits::{BITCODE_BYTES, MODULE_MEMORY};
@@ -101,7 +103,7 @@ struct Reader<'a> {
     /// The module's values, then those of the function being read.
     values: Vec<Value>,
     forward: Vec<Forward>,
-    attribute_groups: HashMap<u64, (u64, List<Attribute>)>,
+    attribute_groups: HashMap<u64, Group>,
     metadata_kinds: HashMap<u64, Id<MetadataKind>>,
     /// How many metadata nodes belong to no function.
     module_metadata: usize,
@@ -110,8 +112,7 @@ struct Reader<'a> {
     sections: Vec<Text>,
     /// The definitions whose bodies are still to come, in order.
     bodiless: VecDeque<FunctionId>,
-    /// For today's LLVM: each symbol, and the offset and size of its name in the string table.
-    table_names: Vec<(Value, u64, u64)>,
+    table_names: Vec<TableName>,
     /// The position in the file at which memory is measured next.
     next_measure: usize,
 }
@@ -168,7 +169,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// There is no hurry with such a module, since it cannot be built.
+    /// Such a module cannot be built, so it is read in one way, whatever depth was asked for.
     fn note_modern(&mut self) {
         self.module.is_modern = true;
         self.module.is_outline = false;

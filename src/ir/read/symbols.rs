@@ -13,6 +13,13 @@ use crate::ir::{
 use crate::wire::index;
 use crate::{Error, Result};
 
+/// Where today's LLVM keeps a symbol's name, in the string table that follows the module.
+pub(super) struct TableName {
+    value: Value,
+    offset: u64,
+    size: u64,
+}
+
 impl<'a> Reader<'a> {
     /// Reads the next record if it is of a kind and form that makes this quicker.
     pub(super) fn read_module_record_in_place(&mut self, block: &Block) -> Result<bool> {
@@ -76,7 +83,7 @@ impl<'a> Reader<'a> {
             code::GLOBAL => self.read_global(fields)?,
             _ => self.read_function(fields)?,
         };
-        self.table_names.extend(name.map(|(offset, size)| (value, offset, size)));
+        self.table_names.extend(name.map(|(offset, size)| TableName { value, offset, size }));
         self.values.push(value);
         Ok(())
     }
@@ -204,7 +211,7 @@ impl<'a> Reader<'a> {
         let table = self.module.add_text(record.blob);
         // Names may overlap, so that a small table would stand for any amount of text.
         let mut unclaimed = table.len().saturating_mul(2);
-        for (value, offset, size) in std::mem::take(&mut self.table_names) {
+        for TableName { value, offset, size } in std::mem::take(&mut self.table_names) {
             let name =
                 table.part(index(offset), index(size)).filter(|name| name.len() <= unclaimed);
             let name =

@@ -19,7 +19,7 @@ struct Describer<'m> {
 }
 
 pub(super) fn describe(module: &Module) -> Vec<String> {
-    let mut it = Describer {
+    let mut describer = Describer {
         module,
         locals: HashMap::new(),
         blocks: HashMap::new(),
@@ -29,31 +29,35 @@ pub(super) fn describe(module: &Module) -> Vec<String> {
     };
     let mut lines = vec![format!("{} {}", module.triple(), module.data_layout())];
     for (_, global) in module.globals.iter() {
-        let (symbol, ty) = (it.symbol(&global.symbol), it.ty(global.pointer_type));
-        let initializer = global.initializer.map(|value| it.value(value));
+        let (symbol, ty) = (describer.symbol(&global.symbol), describer.ty(global.pointer_type));
+        let initializer = global.initializer.map(|value| describer.value(value));
         let rest = (global.is_constant, global.thread_local_mode, global.externally_initialized);
         lines.push(format!("{symbol} {ty} {initializer:?} {rest:?}"));
     }
     for function in module.functions.ids() {
-        it.function(function, &mut lines);
+        describer.function(function, &mut lines);
     }
     for named in &module.named_metadata {
-        lines.push(format!("{} {:?}", it.text(named.name), it.node_list(named.nodes)));
+        lines.push(format!(
+            "{} {:?}",
+            describer.text(named.name),
+            describer.node_list(named.nodes)
+        ));
     }
     let mut described = 0;
-    while let Some(&node) = it.nodes.get(described) {
+    while let Some(&node) = describer.nodes.get(described) {
         described += 1;
         lines.push(match module[node] {
             Metadata::Tuple { distinct, operands } => {
-                format!("{distinct} {:?}", it.node_list(operands))
+                format!("{distinct} {:?}", describer.node_list(operands))
             }
             Metadata::Debug { code, operands, numbers } => {
-                format!("{code} {:?} {:?}", it.node_list(operands), &module[numbers])
+                format!("{code} {:?} {:?}", describer.node_list(operands), &module[numbers])
             }
             Metadata::String(_) | Metadata::Value(_) => unreachable!("these are spelled in place"),
         });
     }
-    lines.extend(it.structs.iter().map(|(name, body)| format!("{name} = {body}")));
+    lines.extend(describer.structs.iter().map(|(name, body)| format!("{name} = {body}")));
     lines
 }
 
@@ -156,16 +160,20 @@ impl Describer<'_> {
 
     fn attachments(&mut self, attachments: List<Attachment>) -> String {
         let module = self.module;
-        let spell = |it: &Attachment| self.text(module[it.kind].name) + &self.node(it.node);
+        let spell = |attachment: &Attachment| {
+            self.text(module[attachment.kind].name) + &self.node(attachment.node)
+        };
         module[attachments].iter().map(spell).collect()
     }
 
     fn attributes(&self, list: Option<AttributesId>) -> String {
         let list = list.map(|list| self.module[list]).unwrap_or_default();
-        let slots = self.module[list.slots].iter().map(|it| (Some(it.slot), it.attributes));
+        let slots =
+            self.module[list.slots].iter().map(|group| (Some(group.slot), group.attributes));
         let groups = slots.chain([(None, list.function)]);
-        let all =
-            groups.flat_map(|(slot, group)| self.module[group].iter().map(move |it| (slot, *it)));
+        let all = groups.flat_map(|(slot, group)| {
+            self.module[group].iter().map(move |attribute| (slot, *attribute))
+        });
         let spell = |(slot, attribute)| match attribute {
             Attribute::String { key, value } => {
                 format!("{slot:?}{}={}", self.text(key), self.text(value))
@@ -195,7 +203,7 @@ impl Describer<'_> {
     fn instruction(&mut self, id: InstructionId) -> String {
         let (module, instruction, notes) = (self.module, self.module[id], self.module.notes(id));
         let places = |blocks: List<BlockId>| {
-            module[blocks].iter().map(|it| self.blocks[it]).collect::<Vec<_>>()
+            module[blocks].iter().map(|block| self.blocks[block]).collect::<Vec<_>>()
         };
         let op = match instruction.op {
             Op::ExtractValue { indices } => format!("extract {:?}", &module[indices]),
@@ -208,8 +216,13 @@ impl Describer<'_> {
             Op::Switch { targets } => format!("switch {:?}", places(targets)),
             op => format!("{op:?}"),
         };
-        let location = notes.location.map(|it| {
-            (it.line, it.column, self.node(it.scope), it.inlined_at.map(|node| self.node(node)))
+        let location = notes.location.map(|place| {
+            (
+                place.line,
+                place.column,
+                self.node(place.scope),
+                place.inlined_at.map(|node| self.node(node)),
+            )
         });
         let (ty, operands) = (self.ty(instruction.ty), self.values(instruction.operands));
         let attachments = self.attachments(notes.attachments);

@@ -14,22 +14,22 @@ struct Generator<'c> {
 
 pub(super) fn generate(choices: &[u64]) -> Module {
     let (module, choices) = (Module::empty(), choices.iter());
-    let mut it = Generator { module, choices, types: vec![], values: vec![], nodes: vec![] };
-    it.module.set_triple("dxil-ms-dx");
+    let mut generator = Generator { module, choices, types: vec![], values: vec![], nodes: vec![] };
+    generator.module.set_triple("dxil-ms-dx");
     let integers = [1, 8, 16, 32, 64].map(Type::Integer);
     for ty in [Type::Half, Type::Float, Type::Double].into_iter().chain(integers) {
-        it.types.push(it.module.intern_type(ty));
+        generator.types.push(generator.module.intern_type(ty));
     }
-    (0..6).for_each(|number| it.add_type(number));
-    let functions: Vec<_> = (0..3).map(|_| it.add_function()).collect();
-    (0..it.below(4)).for_each(|_| it.add_global());
-    (0..8).for_each(|_| it.add_node());
-    let named = it.nodes.split_off(it.nodes.len() - 2);
-    it.module.set_named_metadata("named", &named);
+    (0..6).for_each(|number| generator.add_type(number));
+    let functions: Vec<_> = (0..3).map(|_| generator.add_function()).collect();
+    (0..generator.below(4)).for_each(|_| generator.add_global());
+    (0..8).for_each(|_| generator.add_node());
+    let named = generator.nodes.split_off(generator.nodes.len() - 2);
+    generator.module.set_named_metadata("named", &named);
     for &function in functions[1..].iter().rev() {
-        it.add_body(function, &functions);
+        generator.add_body(function, &functions);
     }
-    it.module
+    generator.module
 }
 
 impl Generator<'_> {
@@ -39,7 +39,7 @@ impl Generator<'_> {
     }
 
     fn below(&mut self, limit: usize) -> usize {
-        usize::try_from(self.choices.next().map_or(0, |it| it % limit as u64)).unwrap()
+        usize::try_from(self.choices.next().map_or(0, |choice| choice % limit as u64)).unwrap()
     }
 
     fn flag(&mut self) -> bool {
@@ -84,7 +84,7 @@ impl Generator<'_> {
     }
 
     fn constant(&mut self, ty: TypeId) -> Value {
-        let member = |it: &Self, at| it.module.member_type(ty, at).unwrap();
+        let member = |generator: &Self, at| generator.module.member_type(ty, at).unwrap();
         let kind = match (self.below(8), self.module[ty]) {
             (0, _) => ConstantKind::Undef,
             (1, _) => ConstantKind::Null,
@@ -233,7 +233,7 @@ impl Generator<'_> {
         callees: &[FunctionId],
     ) -> (Op, TypeId, Vec<Value>) {
         let (ty, other) = (self.ty(), self.ty());
-        let [void, boolean] = [Type::Void, Type::Integer(1)].map(|it| self.module.intern_type(it));
+        let [void, boolean] = [Type::Void, Type::Integer(1)].map(|ty| self.module.intern_type(ty));
         let (pointer, flags) =
             (self.pointer_to(ty), self.pick(&[MathFlags::NONE, MathFlags::FAST]));
         let (alignment, volatile) = (self.alignment(), self.flag());

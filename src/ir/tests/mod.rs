@@ -78,7 +78,9 @@ fn the_bitcode_of_llvm_22_gives_the_facts_of_its_3_7_twin() {
         });
         let version = module.named_metadata("dx.valver").map(|nodes| {
             let numbers = module.metadata_tuple(nodes[0].unwrap()).unwrap().iter();
-            numbers.map(|it| module.metadata_integer(it.unwrap()).unwrap()).collect::<Vec<_>>()
+            numbers
+                .map(|number| module.metadata_integer(number.unwrap()).unwrap())
+                .collect::<Vec<_>>()
         });
         (module.is_modern(), (module.triple().into_owned(), functions.collect::<Vec<_>>(), version))
     };
@@ -145,7 +147,7 @@ fn a_broken_body_is_refused_by_the_name_of_its_function() {
 fn sizes_follow_the_data_layout() {
     let mut module = Module::empty();
     let [half, double, boolean] =
-        [Type::Half, Type::Double, Type::Integer(1)].map(|it| module.intern_type(it));
+        [Type::Half, Type::Double, Type::Integer(1)].map(|ty| module.intern_type(ty));
     let vector = module.intern_type(Type::Vector { element: half, length: 4 });
     let fields = module.add_list([boolean, double, half]);
     let record = module.intern_type(Type::Struct { name: None, packed: false, fields });

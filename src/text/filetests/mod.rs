@@ -91,3 +91,18 @@ fn parse_error(case: &Case) -> Outcome {
         false => Err(format!("expected {:?}, got {}", expected.text, case.describe(&error))),
     }
 }
+
+#[test]
+fn a_wrong_expectation_fails() {
+    let passes = |file: &str| Case::all_in(file).iter().all(|case| run(case).is_ok());
+    let printed = "; test: print\n@a = global i8 255\n@b = global i8 0\n@c = global i8 0\n";
+    assert!(passes(&format!("{printed}; check: @a ... -1\n; not: @a\n; check: @c")));
+    for checks in
+        ["", "; check: @d", "; check: @b\n; check: @a", "; next: @b", "; not: @b\n; check: @c"]
+    {
+        assert!(!passes(&format!("{printed}{checks}")), "{checks}");
+    }
+    assert!(passes("; test: parse-error\n@a = global i8 ? ; error: found `?`"));
+    assert!(!passes("; test: parse-error\n@a = global i8 ; error: found `?`\n?"));
+    assert!(!passes("; test: parse-error\n@a = global i8 0 ; error: found"));
+}

@@ -12,7 +12,7 @@ enum Sorted {
     String { key: Vec<u8>, value: Vec<u8> },
 }
 
-fn sorted(module: &Module, attributes: List<Attribute>) -> Vec<Sorted> {
+fn sorted(module: &Module, attributes: &[Attribute]) -> Vec<Sorted> {
     let content = |attribute: &Attribute| match *attribute {
         Attribute::Flag(kind) => {
             let rank = FLAG_ATTRIBUTES.0.iter().position(|&(known, _)| known == kind);
@@ -23,7 +23,7 @@ fn sorted(module: &Module, attributes: List<Attribute>) -> Vec<Sorted> {
             Sorted::String { key: module[key].to_vec(), value: module[value].to_vec() }
         }
     };
-    let mut attributes: Vec<_> = module[attributes].iter().map(content).collect();
+    let mut attributes: Vec<_> = attributes.iter().map(content).collect();
     attributes.sort_unstable();
     attributes.dedup();
     attributes
@@ -44,7 +44,8 @@ impl AttributeGroups {
         if list.is_empty() || self.by_list.contains_key(&list) {
             return;
         }
-        let number = *self.by_content.entry(sorted(module, list)).or_insert(self.groups.len());
+        let number =
+            *self.by_content.entry(sorted(module, &module[list])).or_insert(self.groups.len());
         if number == self.groups.len() {
             self.groups.push(list);
         }
@@ -65,7 +66,8 @@ impl Printer<'_> {
             self.write(if number == 0 { "\nattributes #" } else { "attributes #" });
             self.write_number(number as u64);
             self.write(" = {");
-            for attribute in sorted(self.module, self.numbering.groups.groups[number]) {
+            for attribute in sorted(self.module, &self.module[self.numbering.groups.groups[number]])
+            {
                 self.write_attribute(&attribute, Place::Group);
             }
             self.write(" }\n");
@@ -84,16 +86,12 @@ impl Printer<'_> {
     /// The comment above a function, which spares the reader a look at its group.
     pub(super) fn write_attributes_comment(&mut self, attributes: Option<AttributesId>) {
         let Some(attributes) = attributes else { return };
-        let built_in = self.module[self.module[attributes].function].iter();
-        let built_in = built_in.filter(|attribute| !matches!(attribute, Attribute::String { .. }));
-        let count = built_in.count();
-        if count > 0 && self.has_room() {
+        let mut built_in = self.module[self.module[attributes].function].to_vec();
+        built_in.retain(|attribute| !matches!(attribute, Attribute::String { .. }));
+        if !built_in.is_empty() && self.has_room() {
             self.write("; Function Attrs:");
-            let all = sorted(self.module, self.module[attributes].function);
-            for attribute in
-                all.iter().take_while(|sorted| !matches!(sorted, Sorted::String { .. }))
-            {
-                self.write_attribute(attribute, Place::Inline);
+            for attribute in sorted(self.module, &built_in) {
+                self.write_attribute(&attribute, Place::Inline);
             }
             self.write("\n");
         }
@@ -107,7 +105,7 @@ impl Printer<'_> {
         if let Ok(found) = slots.binary_search_by_key(&slot, |group| group.slot as usize)
             && self.has_room()
         {
-            for attribute in sorted(module, slots[found].attributes) {
+            for attribute in sorted(module, &module[slots[found].attributes]) {
                 self.write_attribute(&attribute, Place::Inline);
             }
         }

@@ -3,7 +3,7 @@
 use super::Printer;
 use crate::Error;
 use crate::bitstream::unfold_sign;
-use crate::ir::{Constant, ConstantKind, Module, Op, Type, TypeId, Value};
+use crate::ir::{ConstantId, ConstantKind, Module, Op, Type, TypeId, Value};
 use crate::text::float;
 
 impl Printer<'_> {
@@ -28,13 +28,20 @@ impl Printer<'_> {
             Value::Argument(id) => self.write_label('%', self.numbering.arguments[id]),
             Value::Instruction(id) => self.write_label('%', self.numbering.instructions[id]),
             Value::Metadata(id) => self.nested(|printer| printer.write_metadata_operand(Some(id))),
-            Value::Constant(id) => self.write_constant(self.module[id]),
+            Value::Constant(id) => self.write_constant(id),
         }
     }
 
-    fn write_constant(&mut self, Constant { ty, kind }: Constant) {
-        let module = self.module;
-        match simplest_form(module, kind) {
+    fn write_constant(&mut self, id: ConstantId) {
+        let (module, ty) = (self.module, self.module[id].ty);
+        let kind = match module[id].kind {
+            _ if !self.has_room() => return,
+            kind @ (ConstantKind::Data(_) | ConstantKind::Aggregate(_)) => {
+                *self.simplest_forms.entry(id).or_insert_with(|| simplest_form(module, kind))
+            }
+            kind => kind,
+        };
+        match kind {
             ConstantKind::Undef => self.write("undef"),
             ConstantKind::Null if module.pointee(ty).is_some() => self.write("null"),
             ConstantKind::Null => self.write("zeroinitializer"),

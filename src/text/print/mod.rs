@@ -12,11 +12,16 @@ mod numbering;
 mod remarks;
 mod structs;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use self::numbering::{Label, Numbering};
 use super::limits::{EXCERPT_BYTES, LISTING_BYTES, NESTING};
-use crate::ir::{BlockId, InstructionId, MetadataId, Module, Text, TypeId, Value};
+use crate::ir::{
+    BlockId, ConstantId, ConstantKind, FastMap, InstructionId, MetadataId, Module, Text, TypeId,
+    Value,
+};
 use crate::limits::Limit;
 use crate::{Error, Result};
 
@@ -24,6 +29,8 @@ use crate::{Error, Result};
 pub(crate) struct Printer<'m> {
     module: &'m Module,
     numbering: Numbering,
+    /// Of aggregates. Finding one takes a look at each member, which is too much for every use.
+    simplest_forms: FastMap<ConstantId, ConstantKind>,
     out: String,
     /// How long `out` may become.
     room: Limit,
@@ -48,6 +55,7 @@ impl<'m> Printer<'m> {
         Self {
             module,
             numbering,
+            simplest_forms: FastMap::default(),
             out: String::new(),
             room: LISTING_BYTES,
             depth: 0,

@@ -1,5 +1,9 @@
 //! Walks the blocks and records of a bitstream.
 
+mod marks;
+
+pub(crate) use marks::Mark;
+
 use super::abbreviation::{Abbreviation, Field};
 use super::bits::Sixes;
 use super::in_place::{Opened, RecordEnd};
@@ -9,7 +13,7 @@ use super::{
     SET_BLOCK_ID, TOP_LEVEL_WIDTH, UNABBREVIATED,
 };
 use crate::limits::{ABBREVIATION_FIELDS, ABBREVIATIONS};
-use crate::wire::{index, narrow};
+use crate::wire::index;
 use crate::{Error, Result};
 
 /// A block whose header has been read. It must be read to its end or given to [`Cursor::leave`].
@@ -28,14 +32,6 @@ pub(crate) enum Entry {
     Record,
     Block(Block),
     End,
-}
-
-/// A record that was passed over, and can still be read after its block has ended.
-#[derive(Clone, Copy)]
-pub(crate) struct Mark {
-    /// After its abbreviation id.
-    position: u32,
-    abbreviation: Option<Abbreviation>,
 }
 
 pub(crate) struct Cursor<'a> {
@@ -169,53 +165,6 @@ impl<'a> Cursor<'a> {
     pub(crate) fn close(&mut self, RecordEnd(end): RecordEnd, block: &Block) -> Result<()> {
         self.entry_start = self.bits.position;
         self.advance_to(end, block)
-    }
-
-    /// Passes over the next record, and any inner blocks. Gives its code, or nothing at the end of
-    /// the block. The block's abbreviations are kept for good, so few blocks should be marked.
-    #[inline(always)]
-    pub(crate) fn skip_record(
-        &mut self,
-        block: &Block,
-        scratch: &mut Record<'a>,
-    ) -> Result<Option<(u64, Mark)>> {
-        loop {
-            self.entry_start = self.bits.position;
-            let id = self.bits.fixed(block.width);
-            if id < UNABBREVIATED {
-                match self.read_structure(id, block, scratch)? {
-                    Some(Entry::End) => return Ok(None),
-                    Some(Entry::Block(inner)) => self.leave(&inner),
-                    _ => self.kept_fields = self.fields.len(),
-                }
-                continue;
-            }
-            let mut bits = self.bits;
-            let mut mark =
-                Mark { position: narrow(bits.position, "a position")?, abbreviation: None };
-            let code = if id == UNABBREVIATED {
-                record::skip_plain(&mut bits, block.end)?
-            } else {
-                let abbreviation = self.abbreviation(id, block).ok_or_else(undefined)?;
-                self.count_fields(abbreviation)?;
-                mark.abbreviation = Some(abbreviation);
-                record::skip_abbreviated(&mut bits, abbreviation.fields(&self.fields), block.end)?
-            };
-            return self.advance_to(bits.position, block).map(|()| Some((code, mark)));
-        }
-    }
-
-    /// Reads a record that was passed over. The cursor stays where it is.
-    pub(crate) fn read_marked(&self, mark: Mark, record: &mut Record<'a>) -> Result<()> {
-        let (mut bits, end) = (self.bits, self.bits.bytes().len() * 8);
-        bits.position = index(mark.position);
-        match mark.abbreviation {
-            Some(abbreviation) => {
-                record.read_abbreviated(bits, abbreviation.fields(&self.fields), end)
-            }
-            None => record.read_plain(Sixes::new(bits, bits.peek(), 0), end),
-        }
-        .map(drop)
     }
 
     /// Reads the next record, jumping over inner blocks. Gives `false` at the end of the block.
