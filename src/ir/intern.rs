@@ -18,7 +18,10 @@ enum MetadataKey {
 /// Every type is here. Constants and metadata that were read are not: the writer merges those.
 #[derive(Clone, Default)]
 pub(crate) struct Interned {
+    /// Those with no name and no list of members, which are quicker to compare.
+    simple_types: FastMap<Type, TypeId>,
     types: FastMap<TypeKey, TypeId>,
+    scalars: FastMap<Constant, ConstantId>,
     constants: FastMap<(Constant, Vec<u64>, Vec<Value>), ConstantId>,
     metadata: FastMap<MetadataKey, MetadataId>,
 }
@@ -43,7 +46,7 @@ impl Module {
             }
             Type::Opaque { name } => (Some(std::mem::take(name)), List::EMPTY),
             Type::Function { parameters, .. } => (None, std::mem::take(parameters)),
-            _ => (None, List::EMPTY),
+            _ => return *self.interned().simple_types.entry(ty).or_insert(id),
         };
         let key = (ty, self[name.unwrap_or(Text::EMPTY)].to_vec(), self[members].to_vec());
         *self.interned().types.entry(key).or_insert(id)
@@ -61,6 +64,11 @@ impl Module {
     pub(crate) fn intern_constant(&mut self, ty: TypeId, kind: ConstantKind) -> Value {
         let kind = self.in_encodable_form(ty, kind);
         let constant = Constant::new(self[ty], ty, kind);
+        let next = self.constants.next_id();
+        if constant.is_scalar() {
+            let id = *self.interned().scalars.entry(constant).or_insert(next);
+            return Value::Constant(if id == next { self.add(constant) } else { id });
+        }
         let mut blank = constant;
         let (numbers, operands) = match &mut blank.kind {
             ConstantKind::Data(numbers) | ConstantKind::WideInteger(numbers) => {
@@ -72,7 +80,6 @@ impl Module {
             _ => (List::EMPTY, List::EMPTY),
         };
         let key = (blank, self[numbers].to_vec(), self[operands].to_vec());
-        let next = self.constants.next_id();
         let id = *self.interned().constants.entry(key).or_insert(next);
         Value::Constant(if id == next { self.add(constant) } else { id })
     }
