@@ -40,7 +40,7 @@ impl ModuleBuilder {
         let choices = metadata::Choices { may_alias, passes };
         metadata::lower_with(&mut self.ir, &mut self.info, &symbols, choices)?;
         if self.settings.validate {
-            self.validate()?;
+            validate::module(&self.ir)?.into_result()?;
         }
         // Only messages need the names of blocks.
         for block in self.ir.blocks.ids() {
@@ -56,18 +56,6 @@ impl ModuleBuilder {
         drop(self.ir);
         check_readable(&bitcode, is_large)?;
         Ok(Shader { bitcode, reflection, info: self.info })
-    }
-
-    fn validate(&self) -> Result<()> {
-        let validation = validate::module(&self.ir)?;
-        let breaks_flags = validation.faults.iter().any(|fault| fault.rule == Rule::MetaFlagsUsage);
-        validation.into_result().map_err(|error| {
-            // Microsoft's validator takes a module without any flag to have made the promise.
-            match breaks_flags && self.settings.may_alias && self.info.flags.is_empty() {
-                true => error.with_help("resources may alias only in a shader that has some other flag, such as one with a raw buffer"),
-                false => error,
-            }
-        })
     }
 
     /// Says of each result that it is an output, and of each parameter that it is an input. DXC
