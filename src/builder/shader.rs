@@ -4,7 +4,6 @@ use super::module::{ModuleBuilder, Settings, functions_of};
 use super::owner::ensure;
 use crate::ir;
 use crate::passes::Passes;
-use crate::validate::Rule;
 use crate::{ContainerBuilder, ModuleInfo, Result, analysis, metadata, validate};
 
 /// The function bodies of a smaller module cannot reach any limit of the reader.
