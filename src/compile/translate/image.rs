@@ -3,7 +3,7 @@
 use naga::{Expression, ImageClass, ImageDimension, ImageQuery, SampleLevel, TypeInner};
 
 use super::bits::float;
-use super::globals::has_one_channel;
+use super::texture_types::has_one_channel;
 use super::{Node, Operand, Translator, misplaced, uint};
 use crate::builder::Handle;
 use crate::builder::high::{Expr, Intrinsic, Lookup};

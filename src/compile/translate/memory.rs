@@ -234,7 +234,9 @@ impl Translator<'_> {
         barrier.set(Barrier::GROUP_SHARED, is_shared && has_group);
         if is_control && has_group && memory != Memory::SUB_GROUP {
             // A barrier must order some memory.
-            barrier |= if barrier.is_empty() { Barrier::GROUP_SHARED } else { barrier };
+            if barrier.is_empty() {
+                barrier = Barrier::GROUP_SHARED;
+            }
             barrier |= Barrier::SYNC_GROUP;
         }
         if !barrier.is_empty() {

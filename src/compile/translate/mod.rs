@@ -21,6 +21,7 @@ mod operators;
 mod ray_query;
 mod statement;
 mod subgroup;
+mod texture_types;
 mod workgroup;
 
 use std::cell::Cell;
