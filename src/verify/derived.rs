@@ -124,8 +124,8 @@ impl Comparison<'_> {
                 Fidelity::Approximate => false,
             };
             // Bytes past PSV0's last table are no field that could match.
-            let is_tail =
-                rule == Rule::ContainerContentMatches && fault.field.as_deref() == Some("tail");
+            let is_tail = rule == Rule::ContainerContentMatches
+                && fault.field.as_deref() == Some("kept.part_tail");
             let rule = if is_tail { Rule::ContainerContentInvalid } else { rule };
             match is_certain {
                 true => self.report.fail([fault.with_rule(rule)]),

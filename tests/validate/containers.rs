@@ -41,6 +41,7 @@ fn with_bad_parts() -> Vec<(Rule, Vec<u8>)> {
         ),
         (Rule::ContainerContentMatches, edited(&shader, PartName::PSV0, &|psv| psv[20] ^= 1)),
         (Rule::ContainerContentInvalid, edited(&shader, PartName::PSV0, &|psv| psv.truncate(60))),
+        (Rule::ContainerContentInvalid, edited(&shader, PartName::PSV0, &|psv| psv.extend([0; 4]))),
         (Rule::ContainerUnusedItemInTable, edited(&shader, PartName::PSV0, &forget_name)),
         (Rule::SmProgramVersion, edited(&shader, PartName::DXIL, &|program| program[0] += 1)),
     ]

@@ -54,7 +54,8 @@ impl Mutator<'_> {
             Type::Half | Type::Double => ConstantKind::Float(0),
             Type::Struct { fields, .. } => {
                 let mut members = Vec::new();
-                for (position, field) in self.module[fields].to_vec().into_iter().enumerate() {
+                for position in 0..fields.len() {
+                    let field = self.module[fields][position];
                     let number = self.module.integer_member(old, position)?;
                     members.push(self.module.intern_constant(field, ConstantKind::Integer(number)));
                 }
