@@ -151,6 +151,9 @@ pub(crate) fn judge(module: &Module, origin: Origin<'_>) -> Result<Judgement> {
     code::check(&cx)?;
     let facts = CodeFacts::gather(module, &analysis)?;
     needs::check(&cx, &facts)?;
+    if !origin.is_packed {
+        needs::check_atomic_marks(&cx, &facts);
+    }
 
     let locator = Locator::new(module, origin, Some((&analysis, &notes)));
     judgement.validation.faults = locator.locate(findings);

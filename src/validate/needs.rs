@@ -5,7 +5,9 @@ use super::{Context, Place, Rule};
 use crate::Result;
 use crate::analysis::{CodeFacts, Needs};
 use crate::info::check::Subject;
-use crate::info::{self, Entry, NodeLaunch, ShaderFlags, ShaderStage, StageMask, stages};
+use crate::info::{
+    self, Entry, NodeLaunch, ResourceFlags, ShaderFlags, ShaderStage, StageMask, stages,
+};
 use crate::ir::{FastMap, FastSet, FunctionId};
 
 const MAX_GROUP_SHARED_BYTES: u32 = 32 * 1024;
@@ -19,6 +21,21 @@ pub(super) fn check(cx: &Context<'_>, facts: &CodeFacts<'_>) -> Result<()> {
         }
     }
     check_group_shared(cx, facts)
+}
+
+/// The validator finds these UAVs in the code, and demands their mark in PSV0. Packing takes the
+/// mark from the metadata, so that must have it.
+pub(super) fn check_atomic_marks(cx: &Context<'_>, facts: &CodeFacts<'_>) {
+    if cx.info.is_library() || !cx.info.validator().has(info::Rule::PsvThreads) {
+        return;
+    }
+    let mut reported = FastSet::default();
+    for &uav in facts.with_atomic64() {
+        if !cx.info.resources[uav].flags.contains(ResourceFlags::ATOMIC64) && reported.insert(uav) {
+            let message = "it takes 64-bit atomics, but its metadata lacks that property (tag 3)";
+            cx.fault(Rule::ContainerContentMatches, Subject::Resource(uav), message);
+        }
+    }
 }
 
 fn check_flags(cx: &Context<'_>, facts: &CodeFacts<'_>) {

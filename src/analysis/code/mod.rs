@@ -104,6 +104,11 @@ impl<'m> CodeFacts<'m> {
         info.flags.is_empty() && flags::has_alias_flag(info) && self.needs.iter().any(uses_uav)
     }
 
+    /// The UAVs that 64-bit atomics are used on, as places among the resources. They may repeat.
+    pub(crate) fn with_atomic64(&self) -> &[usize] {
+        &self.handles.with_atomic64
+    }
+
     /// Marks the UAVs that 64-bit atomics are used on.
     pub(crate) fn mark_atomics(&self, info: &mut ModuleInfo) {
         for &index in &self.handles.with_atomic64 {
