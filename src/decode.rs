@@ -4,10 +4,8 @@ use std::borrow::Cow;
 use std::char::REPLACEMENT_CHARACTER;
 
 use crate::file_kind::FileKind;
-use crate::limits::Limit;
-use crate::{Error, MAX_TEXT_BYTES, Result};
-
-const TEXT_BYTES: Limit = Limit::new("bytes of text", MAX_TEXT_BYTES);
+use crate::limits::TEXT_BYTES;
+use crate::{Error, Result};
 
 /// The language of a text, which tells [`decode_text`] where its comments are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

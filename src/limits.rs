@@ -44,6 +44,7 @@ pub const MAX_INPUT_BYTES: usize = 128 * MIB;
 pub const MAX_TEXT_BYTES: usize = 64 * MIB;
 
 pub(crate) const CONTAINER_BYTES: Limit = Limit::new("bytes in a container", MAX_INPUT_BYTES);
+pub(crate) const TEXT_BYTES: Limit = Limit::new("bytes of text", MAX_TEXT_BYTES);
 pub(crate) const PARTS: Limit = Limit::new("parts in a container", 1024);
 pub(crate) const NESTING: Limit = Limit::new("levels of nesting", 64);
 pub(crate) const JSON_BYTES: Limit = Limit::new("bytes of JSON", MAX_TEXT_BYTES);
@@ -135,8 +136,94 @@ pub(crate) mod amdgpu {
     pub(crate) const METADATA_MEMORY: Limit =
         Limit::new("bytes of memory for decoded AMDGPU metadata", 96 * MIB);
     pub(crate) const PAL_WORDS: Limit = Limit::new("numbers of legacy PAL metadata", 1 << 18);
+    /// Symbols that an assembly file assigns a value to.
+    pub(crate) const SYMBOLS: Limit = Limit::new("assigned symbols in assembly", 1 << 20);
     pub(crate) const MERGED_NOTES: Limit = Limit::new("PAL notes to merge", 64);
     pub(crate) const YAML_KEY_CHARACTERS: usize = 1 << 16;
     /// Past this nothing is refused: further warnings are left out.
     pub(crate) const WARNINGS: usize = 16;
+}
+
+/// The text of a module.
+pub(crate) mod text {
+    use super::{Limit, MAX_TEXT_BYTES};
+
+    /// The size of a `.ll` file.
+    pub(crate) const SOURCE_BYTES: Limit = Limit::new("bytes of LLVM assembly", MAX_TEXT_BYTES);
+    /// The size of a listing. Shared constants and long names can make it far larger than its bitcode.
+    pub(crate) const LISTING_BYTES: Limit = Limit::new("bytes in a listing", 128 << 20);
+    /// How deep types, constants and unnumbered metadata nodes may lie within each other, in text.
+    pub(crate) const NESTING: Limit =
+        Limit::new("levels of nested types, constants or metadata", 256);
+    /// The definitions and declarations in a `.ll` file, numbered metadata nodes included.
+    pub(crate) const STATEMENTS: Limit = Limit::new("definitions in LLVM assembly", 1 << 20);
+    /// One instruction or node that a message quotes is cut to about this many bytes.
+    pub(crate) const EXCERPT_BYTES: usize = 1000;
+    /// The comment on a variable names its function only if that is within this many scopes.
+    pub(crate) const SCOPES_SEARCHED: usize = 64;
+}
+
+/// The C preprocessor.
+pub(crate) mod preprocessor {
+    use super::Limit;
+
+    /// Files open at once, as in DXC. An include cycle ends here.
+    pub(crate) const INCLUDE_DEPTH: Limit = Limit::new("levels of includes", 200);
+    /// Paths that are tried for all includes together.
+    pub(crate) const INCLUDE_LOOKUPS: Limit = Limit::new("paths to try for includes", 1 << 16);
+    /// The length of the name in one `#include`.
+    pub(crate) const INCLUDE_NAME_BYTES: Limit =
+        Limit::new("bytes in the name of an include", 4096);
+    /// Directives and runs of code, counting a file each time that it is included.
+    pub(crate) const LINES: Limit = Limit::new("directives to pass over", 1 << 23);
+    /// Directives and runs of code in the distinct files.
+    pub(crate) const STORED_LINES: Limit = Limit::new("directives in the source files", 1 << 20);
+    /// Tokens that are read from directives or made by expanding macros.
+    pub(crate) const TOKENS: Limit =
+        Limit::new("tokens of directives and macro expansions", 1 << 21);
+    /// The text of those tokens, and of the directives that hold them.
+    pub(crate) const TOKEN_BYTES: Limit =
+        Limit::new("bytes of directives and macro expansions", 1 << 25);
+    /// Macro calls within arguments, and parentheses or operators within an `#if`.
+    pub(crate) const NESTING: Limit =
+        Limit::new("levels of nesting in a macro call or an #if", 128);
+    /// The parameters of one macro.
+    pub(crate) const PARAMETERS: Limit = Limit::new("parameters of a macro", 256);
+}
+
+/// Reflection, read and written.
+pub(crate) mod reflection {
+    use super::Limit;
+
+    /// Structs within structs, and the dimensions of one array.
+    pub(crate) const TYPE_DEPTH: Limit = Limit::new("levels of types within a buffer's type", 64);
+    /// A library's JSON repeats a buffer for each function that uses it.
+    pub(crate) const JSON_BYTES: Limit =
+        Limit::new("bytes of buffers in the JSON of a reflection", 256 << 20);
+    /// An array whose stride HLSL cannot say has one for each element.
+    pub(crate) const FIELDS: Limit =
+        Limit::new("fields in the reflection that is written", 1 << 17);
+}
+
+/// Debug information.
+pub(crate) mod debug {
+    use super::{Limit, MAX_TEXT_BYTES};
+
+    /// The source files that debug information embeds.
+    pub(crate) const SOURCE_FILES: Limit = Limit::new("embedded source files", 1 << 16);
+    /// Their size in a SRCI part, once it is decompressed.
+    pub(crate) const SOURCE_BYTES: Limit = Limit::new("bytes of embedded source", MAX_TEXT_BYTES);
+}
+
+/// Data types, and the values and variables of the builder.
+pub(crate) mod data {
+    use super::Limit;
+
+    pub(crate) const DEPTH: Limit =
+        Limit::new("levels of arrays and structs within a data type", 32);
+    pub(crate) const MEMBERS: Limit =
+        Limit::new("members in a data type, with those of its members", 1 << 16);
+    /// A value is kept as its scalars. Larger data can be in places, and be copied between them.
+    pub(crate) const VALUE_SCALARS: Limit = Limit::new("scalars in one value", 1 << 16);
+    pub(crate) const VARIABLE_SCALARS: Limit = Limit::new("scalars in one variable", 1 << 20);
 }

@@ -7,14 +7,10 @@ use binrw::binread;
 use crate::container::pdb;
 use crate::file_kind::FileKind;
 use crate::ir::{Depth, MetadataId, Module};
-use crate::limits::{Budget, Limit};
+use crate::limits::Budget;
+use crate::limits::debug::{SOURCE_BYTES, SOURCE_FILES};
 use crate::wire::{Reader, index};
-use crate::{Container, Error, MAX_TEXT_BYTES, PartName, Result};
-
-/// The source files that debug information embeds.
-const SOURCE_FILES: Limit = Limit::new("embedded source files", 1 << 16);
-/// Their size in a SRCI part, once it is decompressed.
-const SOURCE_BYTES: Limit = Limit::new("bytes of embedded source", MAX_TEXT_BYTES);
+use crate::{Container, Error, PartName, Result};
 
 /// Lists a name and a text for each file. The second name is that of DXC's first releases.
 const CONTENTS_METADATA: [&str; 2] = ["dx.source.contents", "llvm.dbg.contents"];

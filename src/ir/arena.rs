@@ -27,7 +27,8 @@ impl<T> Id<T> {
     /// 0 is none. It saturates like [`new`](Self::new).
     #[inline]
     pub(crate) fn counted_from_one(number: u64) -> Option<Self> {
-        NonZeroU32::new(u32::try_from(number).unwrap_or(u32::MAX)).map(|number| Self(number, PhantomData))
+        NonZeroU32::new(u32::try_from(number).unwrap_or(u32::MAX))
+            .map(|number| Self(number, PhantomData))
     }
 
     #[inline]

@@ -2,8 +2,8 @@
 
 use super::body::{Chain, Links};
 use super::{
-    AttributesId, Function, FunctionId, Id, List, MetadataId, MetadataKind, Module, Text,
-    TypeId, Value,
+    AttributesId, Function, FunctionId, Id, List, MetadataId, MetadataKind, Module, Text, TypeId,
+    Value,
 };
 
 pub(crate) type BlockId = Id<Block>;

@@ -38,6 +38,24 @@ pub(crate) struct NamedMetadata {
     pub(crate) nodes: List<Option<MetadataId>>,
 }
 
+/// The kinds of metadata that LLVM 3.7 gives fixed numbers, and so lists and prints first.
+pub(crate) const BUILT_IN_METADATA_KINDS: [&str; 14] = [
+    "dbg",
+    "tbaa",
+    "prof",
+    "fpmath",
+    "range",
+    "tbaa.struct",
+    "invariant.load",
+    "alias.scope",
+    "noalias",
+    "nontemporal",
+    "llvm.mem.parallel_loop_access",
+    "nonnull",
+    "dereferenceable",
+    "dereferenceable_or_null",
+];
+
 /// What metadata is attached to an instruction as.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct MetadataKind {

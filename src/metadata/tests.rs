@@ -23,7 +23,7 @@ proptest! {
     fn translation_is_the_inverse_of_the_analysis(info in module_info()) {
         let mut module = Module::empty();
         declare(&mut module, "patch");
-        let entry_functions = info.entries.iter().map(|it| Some(declare(&mut module, &it.name))).collect();
+        let entry_functions = info.entries.iter().map(|entry| Some(declare(&mut module, &entry.name))).collect();
         let analysis = Analysis { info, entry_functions, symbols: Vec::new() };
         emit::emit(&mut module, &translate::translate(&analysis.info), &analysis)?;
 

@@ -1,10 +1,8 @@
 //! The caps on reflection.
 
-use crate::limits::{Budget, Limit};
+use crate::limits::Budget;
+pub(super) use crate::limits::reflection::{JSON_BYTES, TYPE_DEPTH};
 use crate::{Error, ErrorKind, Result};
-
-/// Structs within structs, and the dimensions of one array.
-pub(super) const TYPE_DEPTH: Limit = Limit::new("levels of types within a buffer's type", 64);
 
 /// Checks the depth of a member, which is how a type that holds itself is found.
 pub(super) fn check_nesting(member: &str, depth: usize) -> Result<()> {
@@ -16,10 +14,6 @@ pub(super) fn check_nesting(member: &str, depth: usize) -> Result<()> {
     Err(Error::new(ErrorKind::LimitExceeded, message)
         .with_help("no struct can hold itself, so the input is probably damaged"))
 }
-
-/// A library's JSON repeats a buffer for each function that uses it.
-pub(super) const JSON_BYTES: Limit =
-    Limit::new("bytes of buffers in the JSON of a reflection", 256 << 20);
 
 /// A struct is stored once and reported at each use, so reflection gets more room than other
 /// readers: from 68 MiB for a small input to 128 MiB.

@@ -234,21 +234,3 @@ pub(super) const FLAG_ATTRIBUTES: Keywords<AttributeKind> = Keywords(&[
     (AttributeKind(33), "uwtable"),
     (AttributeKind(34), "zeroext"),
 ]);
-
-/// The kinds of metadata that LLVM numbers first, and so prints first on an instruction.
-pub(super) const BUILT_IN_METADATA_KINDS: [&str; 14] = [
-    "dbg",
-    "tbaa",
-    "prof",
-    "fpmath",
-    "range",
-    "tbaa.struct",
-    "invariant.load",
-    "alias.scope",
-    "noalias",
-    "nontemporal",
-    "llvm.mem.parallel_loop_access",
-    "nonnull",
-    "dereferenceable",
-    "dereferenceable_or_null",
-];

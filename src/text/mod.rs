@@ -14,7 +14,6 @@ mod dwarf;
 mod filetests;
 mod float;
 mod keywords;
-mod limits;
 mod listing;
 mod parse;
 mod print;

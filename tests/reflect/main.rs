@@ -42,7 +42,8 @@ fn only_shader(file: &[u8]) -> Shader {
 }
 
 fn files_in(folder: &Path) -> Vec<(String, Vec<u8>)> {
-    let mut paths = Vec::from_iter(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
+    let mut paths =
+        Vec::from_iter(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
     paths.sort();
     let files = paths.iter().map(|path| (path.display().to_string(), fs::read(path).unwrap()));
     files.filter(|(_, bytes)| bytes.starts_with(b"DXBC")).collect()

@@ -5,11 +5,9 @@ use std::collections::HashMap;
 use super::lex::{Lexer, Token, is_symbol};
 use crate::amdgpu::value::Quoted;
 use crate::amdgpu::yaml;
-use crate::limits::{Limit, NESTING};
+use crate::limits::NESTING;
+use crate::limits::amdgpu::SYMBOLS;
 use crate::{Error, Result};
-
-/// Symbols that an assembly file assigns a value to.
-const SYMBOLS: Limit = Limit::new("assigned symbols in assembly", 1 << 20);
 
 /// The binary operators, from the loosest to the tightest. This is not C's order.
 const PRECEDENCE: [&[&str]; 6] = [

@@ -3,12 +3,9 @@
 use crate::builder::Type;
 use crate::builder::owner::ensure;
 use crate::info::{ComponentType, DataType, MatrixOrder, ScalarType};
-use crate::limits::Limit;
+pub(super) use crate::limits::data::VALUE_SCALARS;
 use crate::wire::index;
 use crate::{Error, Result};
-
-/// A value is kept as its scalars. Larger data can be in places, and be copied between them.
-pub(super) const VALUE_SCALARS: Limit = Limit::new("scalars in one value", 1 << 16);
 
 /// What code holds a scalar in.
 pub(super) fn code_type(scalar: ScalarType) -> Type {

@@ -12,11 +12,9 @@ use super::places::each_leaf;
 use super::shape::{self, code_type};
 use crate::builder::{Binary, Compare, ModuleBuilder, Type, Value, Variable};
 use crate::info::{DataType, ScalarType};
-use crate::limits::Limit;
+use crate::limits::data::VARIABLE_SCALARS;
 use crate::wire::index;
 use crate::{Error, Result};
-
-const VARIABLE_SCALARS: Limit = Limit::new("scalars in one variable", 1 << 20);
 
 /// A variable that all the functions of a module can reach, through [`Body::global`].
 #[derive(Clone, Debug)]

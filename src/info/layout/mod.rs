@@ -18,11 +18,9 @@ use serde::{Deserialize, Serialize};
 pub use rules::Packing;
 pub use scalar::{MatrixOrder, MatrixType, ScalarType};
 
-use crate::limits::Limit;
+use crate::limits::data::{DEPTH, MEMBERS};
 use crate::{Error, Result};
 
-const DEPTH: Limit = Limit::new("levels of arrays and structs within a data type", 32);
-const MEMBERS: Limit = Limit::new("members in a data type, with those of its members", 1 << 16);
 const MAX_VECTOR_LENGTH: u32 = 1024;
 
 /// A scalar, vector, matrix, array or struct, with its offsets and strides. It is cheap to clone.

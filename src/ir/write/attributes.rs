@@ -69,7 +69,8 @@ impl Writer<'_> {
 }
 
 fn groups_of(module: &Module, list: AttributesId) -> impl Iterator<Item = Group> {
-    let slots = module[module[list].slots].iter().map(|it| (it.slot.into(), it.attributes));
+    let slots =
+        module[module[list].slots].iter().map(|group| (group.slot.into(), group.attributes));
     let groups = slots.chain([(code::FUNCTION_SLOT, module[list].function)]);
     groups.filter(|(_, attributes)| !attributes.is_empty())
 }

@@ -62,7 +62,11 @@ impl Writer<'_> {
     /// Gives the number that follows theirs.
     fn number_arguments(&mut self, function: &Function) -> Result<usize> {
         let arguments = &self.module[function.arguments];
-        if self.module.signature(function.ty).is_none_or(|it| it.1.len() != arguments.len()) {
+        if self
+            .module
+            .signature(function.ty)
+            .is_none_or(|(_, parameters)| parameters.len() != arguments.len())
+        {
             return Err(Error::invalid("its arguments do not match its type"));
         }
         let numbered = (self.module_values..).zip(arguments);

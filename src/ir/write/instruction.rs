@@ -160,7 +160,7 @@ impl Record<'_> {
         };
         let split = arguments.split_at_checked(parameters.len());
         let (fixed, extra) =
-            split.filter(|it| variadic || it.1.is_empty()).ok_or_else(wrong_operands)?;
+            split.filter(|(_, extra)| variadic || extra.is_empty()).ok_or_else(wrong_operands)?;
         self.ty(ty)?.typed(callee)?;
         fixed.iter().try_for_each(|&argument| self.operand(argument).map(drop))?;
         self.all_typed(extra)

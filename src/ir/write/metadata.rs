@@ -3,27 +3,9 @@
 use super::numbers::Twins;
 use super::{Fields, Writer, abbreviations, characters};
 use crate::ir::codes::{DebugShape, block, metadata as code};
-use crate::ir::{Attachment, Metadata, MetadataId, Value};
+use crate::ir::{Attachment, BUILT_IN_METADATA_KINDS, Metadata, MetadataId, Value};
 use crate::limits::METADATA_NAMES;
 use crate::{Error, Result};
-
-/// The kinds of attachment that LLVM 3.7 gives fixed numbers, and DXC always lists first.
-const FIXED_KINDS: [&str; 14] = [
-    "dbg",
-    "tbaa",
-    "prof",
-    "fpmath",
-    "range",
-    "tbaa.struct",
-    "invariant.load",
-    "alias.scope",
-    "noalias",
-    "nontemporal",
-    "llvm.mem.parallel_loop_access",
-    "nonnull",
-    "dereferenceable",
-    "dereferenceable_or_null",
-];
 
 impl Writer<'_> {
     pub(super) fn write_module_metadata(&mut self, nodes: &[MetadataId]) -> Result<()> {
@@ -68,10 +50,10 @@ impl Writer<'_> {
 
     pub(super) fn write_metadata_kinds(&mut self) -> Result<()> {
         let module = self.module;
-        let mut names = FIXED_KINDS.map(str::as_bytes).to_vec();
+        let mut names = BUILT_IN_METADATA_KINDS.map(str::as_bytes).to_vec();
         for (id, kind) in module.metadata_kinds.iter() {
             let name = &module[kind.name];
-            let fixed = FIXED_KINDS.iter().position(|fixed| fixed.as_bytes() == name);
+            let fixed = BUILT_IN_METADATA_KINDS.iter().position(|fixed| fixed.as_bytes() == name);
             self.metadata_kinds.set(id, fixed.unwrap_or(names.len()));
             names.extend(fixed.is_none().then_some(name));
         }

@@ -8,10 +8,10 @@ use std::str::FromStr;
 use super::Parser;
 use super::lexer::{self, Kind, Name, Token};
 use crate::ir::TypeId;
+use crate::limits::text::NESTING;
 use crate::limits::{Limit, MODULE_MEMORY};
 use crate::terminal::Escaped;
 use crate::text::keywords::Keywords;
-use crate::text::limits::NESTING;
 use crate::text::print::type_name;
 use crate::{Error, Result};
 

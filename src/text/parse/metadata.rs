@@ -5,11 +5,11 @@ use super::lexer::{Kind, Name};
 use super::source_map::Offset;
 use crate::Result;
 use crate::ir::{
-    Attachment, Id, InstructionId, List, Metadata, MetadataId, MetadataKind, NamedMetadata,
+    Attachment, BUILT_IN_METADATA_KINDS, Id, InstructionId, List, Metadata, MetadataId,
+    MetadataKind, NamedMetadata,
 };
 use crate::limits::METADATA_NAMES;
 use crate::text::debug_nodes::DebugRecord;
-use crate::text::keywords::BUILT_IN_METADATA_KINDS;
 
 impl<'t> Parser<'t> {
     /// Bitcode from LLVM always has these, with these numbers.

@@ -32,10 +32,10 @@ pub(crate) use source_map::SourceMap;
 use self::lexer::{Kind, Name, Token};
 use self::locals::Locals;
 use self::statements::{Statement, Subject};
-use super::limits::SOURCE_BYTES;
 use crate::ir::{
     AttributesId, Comdat, FastMap, Id, MetadataId, MetadataKind, Module, TypeId, Value,
 };
+use crate::limits::text::SOURCE_BYTES;
 use crate::{Error, Result};
 
 /// A module, and where its items stand in the text.

@@ -5,7 +5,7 @@
 use super::Parser;
 use super::lexer::{self, Kind};
 use crate::Result;
-use crate::text::limits::STATEMENTS;
+use crate::limits::text::STATEMENTS;
 
 pub(super) const ANY_STATEMENT: &str =
     "a statement such as `define`, `declare`, `target`, `@name =`, `%name =` or `!0 =`";

@@ -4,8 +4,8 @@ use super::Parser;
 use super::lexer::Kind;
 use crate::Result;
 use crate::ir::{List, Text, Type, TypeId};
+use crate::limits::text::NESTING;
 use crate::limits::{TYPE_MEMBERS, TYPES};
-use crate::text::limits::NESTING;
 
 /// Nearly every type that is written is one of these, so their handles are kept at hand.
 pub(super) const COMMON: [Type; 6] =

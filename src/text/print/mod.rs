@@ -17,12 +17,12 @@ mod tests;
 mod types;
 
 use self::numbering::{Label, Numbering};
-use super::limits::{EXCERPT_BYTES, LISTING_BYTES, NESTING};
 use crate::ir::{
     BlockId, ConstantId, ConstantKind, FastMap, InstructionId, MetadataId, Module, Text, TypeId,
     Value,
 };
 use crate::limits::Limit;
+use crate::limits::text::{EXCERPT_BYTES, LISTING_BYTES, NESTING};
 use crate::{Error, Result};
 
 /// Prints a module, or single items of it for messages.

@@ -3,11 +3,11 @@
 use super::attributes::AttributeGroups;
 use super::structs::{named_structs, push_operands_last_first};
 use crate::ir::{
-    Argument, Attachment, Block, FastMap, FastSet, Function, FunctionId, Global, Instruction, List,
-    Location, Metadata, MetadataId, MetadataKind, Module, Op, SideTable, Text, Type, TypeId, Value,
+    Argument, Attachment, BUILT_IN_METADATA_KINDS, Block, FastMap, FastSet, Function, FunctionId,
+    Global, Instruction, List, Location, Metadata, MetadataId, MetadataKind, Module, Op, SideTable,
+    Text, Type, TypeId, Value,
 };
 use crate::text::debug_nodes::{DebugRecord, LOCATION_CODE};
-use crate::text::keywords::BUILT_IN_METADATA_KINDS;
 
 /// What follows the `%` or `@` of a value, a block or a type.
 #[derive(Clone, Copy, Default)]
@@ -76,8 +76,8 @@ impl Numbering {
     pub(super) fn of(module: &Module) -> Self {
         let mut numbering = Self::default();
         for (id, kind) in module.metadata_kinds.iter() {
-            let is_it = |name: &&str| name.as_bytes() == &module[kind.name];
-            let rank = BUILT_IN_METADATA_KINDS.iter().position(is_it);
+            let is_named = |name: &&str| name.as_bytes() == &module[kind.name];
+            let rank = BUILT_IN_METADATA_KINDS.iter().position(is_named);
             numbering.kind_ranks[id] = rank.unwrap_or(BUILT_IN_METADATA_KINDS.len() + id.index());
         }
         let mut symbols = Scope::new(module);

@@ -7,8 +7,8 @@ use crate::code::Coded;
 use crate::dxop::DxOp;
 use crate::info::{ComponentType, FeedbackKind, ResourceKind};
 use crate::ir::{InstructionId, MetadataId, Module, Value};
+use crate::limits::text::SCOPES_SEARCHED;
 use crate::text::debug_nodes::DebugRecord;
-use crate::text::limits::SCOPES_SEARCHED;
 
 impl Printer<'_> {
     pub(super) fn write_remarks(&mut self, id: InstructionId) {

@@ -12,12 +12,9 @@ use std::sync::Arc;
 use crate::code::Coded;
 use crate::info::{ComponentType, DataType, Member, Packing, ScalarType, StructType};
 use crate::ir::{FastMap, MetadataId, Module, Type, TypeId};
-use crate::limits::Limit;
+use crate::limits::reflection::FIELDS;
 use crate::reflect::{FieldTag, STRUCT_ANNOTATIONS, metadata_names, spelling};
 use crate::{Error, Result};
-
-/// An array whose stride HLSL cannot say has one for each element.
-const FIELDS: Limit = Limit::new("fields in the reflection that is written", 1 << 17);
 
 const ROW_BYTES: u32 = 16;
 
