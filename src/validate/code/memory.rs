@@ -55,14 +55,27 @@ impl<'a> Memory<'a> {
             }
             // A value stands for itself while it is being walked, which ends a cycle.
             self.bases.insert(base.pointer, base);
-            chain.push((base.pointer, op));
+            chain.push(base.pointer);
             base.pointer = inner;
         }
-        for (link, op) in chain.into_iter().rev() {
-            base.is_behind_constant_cast |= matches!((link, op), (Value::Constant(_), Op::Cast(_)));
+        for link in chain.into_iter().rev() {
+            base.is_behind_constant_cast |= self.is_constant_cast(link);
             self.bases.insert(link, base);
         }
         base
+    }
+
+    /// LLVM's reader folds a cast to the first member, however deep, into a `getelementptr`.
+    fn is_constant_cast(&self, pointer: Value) -> bool {
+        let module = self.scope.module;
+        let (Value::Constant(_), Some((Op::Cast(_), &[source]))) =
+            (pointer, module.operation(pointer))
+        else {
+            return false;
+        };
+        let pointee = |value| module.pointee(module.type_of(value)?);
+        let first_members = std::iter::successors(pointee(source), |&ty| module.member_type(ty, 0));
+        !first_members.take(crate::limits::TYPE_NESTING.max).any(|ty| Some(ty) == pointee(pointer))
     }
 
     /// A driver must be able to tell which group-shared variable each pointer is in.

@@ -45,6 +45,7 @@ declare i32 @dx.op.threadId.i32(i32, i32)
 ; --- atomics
 @fixed = addrspace(3) constant i32 0
 @real = addrspace(3) constant float 0.0
+@list = addrspace(3) constant [1 x i32] zeroinitializer
 @wide = addrspace(3) global i64 undef
 ; error: Sm.IncompatibleOperation Sm.IncompatibleShaderModel
 define void @main() {
@@ -52,6 +53,7 @@ define void @main() {
   atomicrmw add i32* %cell, i32 1 seq_cst ; error: Instr.AtomicOpNonGroupsharedOrRecord
   atomicrmw add i32 addrspace(3)* @fixed, i32 1 seq_cst ; error: Instr.AtomicConst
   atomicrmw add i32 addrspace(3)* bitcast (float addrspace(3)* @real to i32 addrspace(3)*), i32 1 seq_cst
+  atomicrmw add i32 addrspace(3)* bitcast ([1 x i32] addrspace(3)* @list to i32 addrspace(3)*), i32 1 seq_cst ; error: Instr.AtomicConst
   atomicrmw add i64 addrspace(3)* @wide, i64 1 seq_cst ; error: Sm.OpcodeInInvalidFunction
   ret void
 }
