@@ -1,4 +1,4 @@
-//! Reflection of one shader, beside DXC's if `DXCOMPILER` names its library.
+//! Reflection of one shader, beside DXC's if `DXPACK_DXCOMPILER` names its library.
 
 use std::hint::black_box;
 use std::path::Path;
@@ -36,7 +36,7 @@ fn reflect(criterion: &mut Criterion) {
         group.bench_function("dxpack", |bencher| {
             bencher.iter(|| dxpack::reflect(black_box(&container)).unwrap());
         });
-        if let Ok(library) = env::var("DXCOMPILER") {
+        if let Ok(library) = env::var("DXPACK_DXCOMPILER") {
             group.bench_function("dxc", |bencher| {
                 bencher.iter_custom(|calls| time_dxc(root, &library, &path, calls));
             });

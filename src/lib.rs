@@ -93,6 +93,7 @@ use file_kind::FileKind;
 #[doc = include_str!("../docs/compiler-guide.md")]
 #[doc = include_str!("../docs/reflection.md")]
 #[doc = include_str!("../docs/root-signatures.md")]
+#[doc = include_str!("../docs/validation.md")]
 struct Manual;
 
 /// Packs code that is known to be valid: it signs the instructions **without validating them**.
