@@ -48,7 +48,8 @@ impl<'t> Parser<'t> {
 
     pub(super) fn define_named_metadata(&mut self) -> Result<()> {
         let (name, token) = self.defined_name()?;
-        if self.source_map.named_metadata.iter().any(|(known, _)| known == name.stored()) {
+        if self.module.named_metadata.iter().any(|known| &self.module[known.name] == name.stored())
+        {
             return Err(self.redefined(token));
         }
         self.check(METADATA_NAMES, self.module.named_metadata.len() + 1)?;
@@ -56,7 +57,6 @@ impl<'t> Parser<'t> {
         self.expect('{')?;
         let nodes = self.list('}', Self::node)?;
         let nodes = self.module.add_list(nodes.into_iter().map(Some));
-        self.source_map.named_metadata.push((name.stored().to_vec(), Offset::new(token.start)));
         let name = self.module.add_text(name.stored());
         self.module.named_metadata.push(NamedMetadata { name, nodes });
         Ok(())

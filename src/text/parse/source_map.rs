@@ -14,7 +14,6 @@ pub(crate) struct SourceMap {
     pub(super) globals: SideTable<Global, Option<Offset>>,
     pub(super) functions: SideTable<Function, Option<Offset>>,
     pub(super) nodes: SideTable<Metadata, Option<Offset>>,
-    pub(super) named_metadata: Vec<(Vec<u8>, Offset)>,
 }
 
 /// A byte of the text, whose limit keeps this within 32 bits.
@@ -55,10 +54,5 @@ impl SourceMap {
     /// Only nodes have a line: strings and values are shared by all their uses.
     pub(crate) fn metadata(&self, id: MetadataId) -> Option<usize> {
         self.line(self.nodes[id])
-    }
-
-    pub(crate) fn named_metadata(&self, name: &str) -> Option<usize> {
-        let found = self.named_metadata.iter().find(|(known, _)| known == name.as_bytes());
-        self.line(found.map(|&(_, offset)| offset))
     }
 }

@@ -86,11 +86,6 @@ impl<'m> Printer<'m> {
         self.excerpt(|printer| printer.write_block_name(block))
     }
 
-    /// Such as `i32 %3`.
-    pub(crate) fn value(&mut self, value: Value) -> String {
-        self.excerpt(|printer| printer.write_typed_value(value))
-    }
-
     /// Such as `!5 = !{i32 1, !6}`, or `!"text"` for what is not a node.
     pub(crate) fn metadata(&mut self, metadata: MetadataId) -> String {
         self.excerpt(|printer| printer.write_metadata_definition(metadata))
