@@ -19,7 +19,6 @@ mod types;
 use self::numbering::{Label, Numbering};
 use crate::ir::{
     BlockId, ConstantId, ConstantKind, FastMap, InstructionId, MetadataId, Module, Text, TypeId,
-    Value,
 };
 use crate::limits::Limit;
 use crate::limits::text::{EXCERPT_BYTES, LISTING_BYTES, NESTING};
