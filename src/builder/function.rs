@@ -46,6 +46,8 @@ pub struct FunctionBuilder<'m> {
     /// What a variable was last set to or read as, and in which block.
     pub(super) latest: Vec<(usize, Operand)>,
     pub(super) is_precise: bool,
+    /// How many wave and quad operations it has so far.
+    pub(super) wave_operations: usize,
     /// The higher layer computes every component of a value, and leaves those that go unused to this.
     pub(super) removes_dead_code: bool,
     pub(super) attributes: Vec<(&'static str, &'static str)>,
@@ -113,6 +115,7 @@ impl<'m> FunctionBuilder<'m> {
             variables: Vec::new(),
             latest: Vec::new(),
             is_precise: false,
+            wave_operations: 0,
             removes_dead_code: false,
             attributes: Vec::new(),
         };

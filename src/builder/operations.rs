@@ -77,6 +77,7 @@ impl FunctionBuilder<'_> {
         };
         let declaration = self.declaration(op, overload)?;
         self.check_available(op, overload)?;
+        self.wave_operations += usize::from(op.is(crate::dxop::Traits::WAVE));
         let mut operands = Vec::with_capacity(2 + arguments.len());
         operands.extend([self.callee(declaration.callee), declaration.opcode]);
         for (position, (parameter, &argument)) in parameters.iter().zip(arguments).enumerate() {

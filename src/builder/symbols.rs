@@ -5,6 +5,7 @@ use super::owner::{Id, ensure};
 use super::tables::{Kind, Linkage, Symbol, Symbols};
 use super::value::{Form, Operand, Type, Value};
 use crate::Result;
+use crate::info::names::BREAK_MARKER;
 use crate::ir::{self, TypeId};
 
 /// A declared function, to [`define`](ModuleBuilder::define) or to [`call`](super::FunctionBuilder::call).
@@ -53,6 +54,20 @@ impl ModuleBuilder {
     #[track_caller]
     pub fn constant_global(&mut self, name: &str, value: impl Into<Value>) -> Value {
         self.variable("constant_global", name, |module| module.private(value.into(), true))
+    }
+
+    /// DXC's array of one zero, which no optimiser may fold.
+    pub(super) fn break_marker(&mut self) -> Value {
+        let known = self.symbols.by_name.get(BREAK_MARKER).copied();
+        let index = known.or_else(|| {
+            let ty = self.array_type(Type::I32, 1);
+            let zeros = self.aggregate(ty, [0]);
+            self.attempt("break_", |module| {
+                let (ty, kind) = module.private(zeros, true)?;
+                module.symbol(BREAK_MARKER, ty, kind)
+            })
+        });
+        index.map_or(Value::NONE, |index| Value(Form::Symbol(self.owner.id(index))))
     }
 
     fn private(&mut self, initial: Value, is_constant: bool) -> Result<(TypeId, Kind)> {

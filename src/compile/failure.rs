@@ -41,11 +41,21 @@ impl Failure {
 
     /// `text` is the source, where there is one.
     pub(super) fn into_error(self, text: Option<&str>) -> Error {
+        let error = on_one_line(self.error);
         match text.zip(self.span.to_range()) {
-            Some((text, bytes)) => self.error.at_text(text, bytes),
-            None => self.error,
+            Some((text, bytes)) => error.at_text(text, bytes),
+            None => error,
         }
     }
+}
+
+/// The validator gives a line to each place in the generated code, and a message has only one.
+fn on_one_line(error: Error) -> Error {
+    if error.span().is_some() || !error.message().contains('\n') {
+        return error;
+    }
+    let lines = Vec::from_iter(error.message().lines().map(str::trim));
+    error.help().into_iter().fold(Error::new(error.kind(), lines.join(" ")), Error::with_help)
 }
 
 impl From<Error> for Failure {

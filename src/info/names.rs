@@ -8,6 +8,8 @@ pub(crate) const VIEW_ID_STATE: &str = "dx.viewIdState";
 pub(crate) const ENTRY_POINTS: &str = "dx.entryPoints";
 pub(crate) const ROOT_SIGNATURE: &str = "dx.rootSignature";
 pub(crate) const SUBOBJECTS: &str = "dx.subobjects";
+/// The constant global that a `break` branches on, to keep wave operations inside their loop.
+pub(crate) const BREAK_MARKER: &str = "dx.break.cond";
 
 coded_enum! {
     /// A property of an entry.

@@ -6,13 +6,11 @@
 use super::edit::{all_ones, sign_extended};
 use super::fold_operations::fold_operation;
 use crate::code::Coded;
+use crate::info::names::BREAK_MARKER;
 use crate::ir::{
     BinaryOp, CastOp, ConstantKind, FloatFormat, InstructionId, Module, Op, Predicate, Type,
     TypeId, Value,
 };
-
-/// DXC branches on this constant to keep wave operations inside the loop that they break out of.
-const OPAQUE_CONSTANT: &[u8] = b"dx.break.cond";
 
 /// The constant that an instruction gives, if its operands are constants.
 pub(super) fn fold(module: &mut Module, instruction: InstructionId) -> Option<Value> {
@@ -229,7 +227,7 @@ fn load(module: &mut Module, pointer: Value) -> Option<Value> {
     };
     let Value::Global(global) = base else { return None };
     let global = module[global];
-    let is_known = global.is_constant && &module[global.symbol.name] != OPAQUE_CONSTANT;
+    let is_known = global.is_constant && &module[global.symbol.name] != BREAK_MARKER.as_bytes();
     let mut value = global.initializer.filter(|_| is_known)?;
     for index in indices {
         value = constant_member(module, value, module.integer(index)?)?;

@@ -291,3 +291,45 @@ fn the_samples_count_and_draw() {
         Vec::from_iter(magnified)
     );
 }
+
+/// What the first four words of `dst` hold after four threads run these statements.
+fn first_words(statements: &str) -> Vec<u32> {
+    let entry = "@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) lane: u32)";
+    let text = format!("{BUFFERS} {entry} {{ {statements} }}");
+    computed(&compile(Source::Wgsl(&text), &Options::new()).unwrap()).unwrap()[..4].to_vec()
+}
+
+#[test]
+#[ignore = "needs the judges"]
+fn a_subgroup_operation_stays_in_the_turn_that_leaves_its_loop() {
+    for leave in ["break", "return"] {
+        let statements = format!(
+            "loop {{ if subgroupBroadcastFirst(lane) == lane {{
+                dst[lane] = subgroupAdd(1u); {leave}; }} }}"
+        );
+        assert_eq!(first_words(&statements), [1; 4], "{leave}");
+    }
+}
+
+#[test]
+#[ignore = "needs the judges"]
+fn functions_hold_at_the_ends_of_their_range() {
+    let words = first_words(
+        "let zero = i32(lane / 4u);
+        dst[0] = bitcast<u32>(ldexp(0.25, 128 + zero));
+        dst[1] = bitcast<u32>(asinh(f32(zero) - 1e4));",
+    );
+    assert_eq!(f32::from_bits(words[0]), 2f32.powi(126));
+    assert!((f32::from_bits(words[1]) - (-1e4f32).asinh()).abs() < 1e-4, "{words:x?}");
+}
+
+#[test]
+#[ignore = "needs the judges"]
+fn a_bias_out_of_range_is_clamped() {
+    let text = "@group(0) @binding(0) var image: texture_2d<f32>;
+        @group(0) @binding(1) var nearest: sampler;
+        @fragment fn main(@location(0) at: vec2f) -> @location(0) vec4f {
+            return textureSampleBias(image, nearest, at, 16.0);
+        }";
+    judge::assert_valid(&[("bias".into(), compile(Source::Wgsl(text), &Options::new()).unwrap())]);
+}

@@ -82,6 +82,8 @@ pub(super) enum Scope {
         continuing: Block,
         exit: Block,
         is_continuing: bool,
+        /// How many wave operations the function had before the loop.
+        earlier_waves: usize,
     },
     /// The `head` gets its terminator once the cases are known.
     Switch {

@@ -48,7 +48,10 @@ impl Body<'_> {
                 call(I::Log, self.add(x, call(I::Sqrt, self.sub(self.mul(x, x), 1.0))))
             }
             (I::Asinh, &[x]) => {
-                call(I::Log, self.add(x, call(I::Sqrt, self.add(self.mul(x, x), 1.0))))
+                // For a negative number the two terms would cancel.
+                let root = call(I::Sqrt, self.add(self.mul(x, x), 1.0));
+                let magnitude = call(I::Log, self.add(call(I::Abs, x), root));
+                self.select(self.compare(Compare::Lt, x, 0.0), self.neg(magnitude), magnitude)
             }
             (I::Atanh, &[x]) => {
                 self.mul(call(I::Log, self.div(self.add(1.0, x), self.sub(1.0, x))), 0.5)

@@ -6,7 +6,7 @@
 use super::body::{Body, Scope};
 use super::expr::Expr;
 use super::shape::{self, expected};
-use crate::builder::Block;
+use crate::builder::{Block, Compare};
 use crate::info::ScalarType;
 use crate::{Error, Result};
 
@@ -70,7 +70,8 @@ impl Body<'_> {
         self.attempt("begin_loop", || {
             let [header, continuing, exit] = self.blocks(["loop", "continuing", "end loop"]);
             self.jump_and_go_on(header, header);
-            self.open(Scope::Loop { header, continuing, exit, is_continuing: false })
+            let earlier_waves = self.emit(|f| f.wave_operations);
+            self.open(Scope::Loop { header, continuing, exit, is_continuing: false, earlier_waves })
         });
     }
 
@@ -79,9 +80,15 @@ impl Body<'_> {
     #[track_caller]
     pub fn begin_continuing(&self) {
         self.attempt("begin_continuing", || match self.close() {
-            Some(Scope::Loop { header, continuing, exit, is_continuing: false }) => {
+            Some(Scope::Loop { header, continuing, exit, is_continuing: false, earlier_waves }) => {
                 self.jump_and_go_on(continuing, continuing);
-                self.open(Scope::Loop { header, continuing, exit, is_continuing: true })
+                self.open(Scope::Loop {
+                    header,
+                    continuing,
+                    exit,
+                    is_continuing: true,
+                    earlier_waves,
+                })
             }
             other => Err(misplaced(other, "the first part of a loop")),
         });
@@ -91,7 +98,7 @@ impl Body<'_> {
     #[track_caller]
     pub fn end_loop(&self) {
         self.attempt("end_loop", || match self.close() {
-            Some(Scope::Loop { header, continuing, exit, is_continuing }) => {
+            Some(Scope::Loop { header, continuing, exit, is_continuing, .. }) => {
                 if !is_continuing {
                     self.jump_and_go_on(continuing, continuing);
                 }
@@ -166,9 +173,19 @@ impl Body<'_> {
     }
 
     /// Leaves the innermost loop or `switch`.
+    ///
+    /// In a loop that has had a wave operation, the code after it still counts as a path, though
+    /// it never runs. That keeps the operation among the lanes of its own turn.
     #[track_caller]
     pub fn break_(&self) {
-        self.attempt("break_", || self.break_target().map(|exit| self.jump_away(exit)));
+        self.attempt("break_", || {
+            let exit = self.break_target()?;
+            match self.is_loop_with_waves() {
+                true => self.break_within_loop(exit),
+                false => self.jump_away(exit),
+            }
+            Ok(())
+        });
     }
 
     /// Leaves the innermost loop or `switch` if a `bool` is true.
@@ -214,6 +231,27 @@ impl Body<'_> {
         cases.extend(values.iter().map(|&value| (value, block)));
         self.jump_and_go_on(if std::mem::take(falls_through) { block } else { *exit }, block);
         Ok(())
+    }
+
+    fn is_loop_with_waves(&self) -> bool {
+        let waves = self.emit(|f| f.wave_operations);
+        let scopes = self.scopes.borrow();
+        let innermost = scopes.iter().rfind(|scope| !matches!(scope, Scope::If { .. }));
+        matches!(innermost, Some(&Scope::Loop { earlier_waves, .. }) if earlier_waves < waves)
+    }
+
+    /// A block that only leads out of a loop is no part of it, so a driver would run it once, for
+    /// the lanes of all turns together. As DXC does, this branches on a constant that is not folded.
+    fn break_within_loop(&self, exit: Block) {
+        let [rest] = self.blocks(["no break"]);
+        self.emit(|f| {
+            let marker = f.module.break_marker();
+            let element = f.element_pointer(marker, [0]);
+            let zero = f.load(element);
+            let always = f.compare(Compare::Eq, zero, 0);
+            f.branch(always, exit, rest);
+            f.switch_to(rest);
+        });
     }
 
     fn break_target(&self) -> Result<Block> {

@@ -50,7 +50,11 @@ impl Translator<'_> {
             SampleLevel::Auto => lookup,
             SampleLevel::Zero => lookup.level(float(0.0)),
             SampleLevel::Exact(level) => lookup.level(self.converted(level, F32)?),
-            SampleLevel::Bias(bias) => lookup.bias(self.value(bias)?),
+            SampleLevel::Bias(bias) => {
+                // WGSL clamps it, and DXIL refuses a constant outside this range.
+                let arguments = [self.value(bias)?, float(-16.0), float(15.99)];
+                lookup.bias(f.intrinsic(Intrinsic::Clamp, arguments))
+            }
             SampleLevel::Gradient { x, y } => lookup.gradients(self.value(x)?, self.value(y)?),
         };
         Ok(f.sample(texture, sampler, coordinates, lookup))

@@ -3,6 +3,7 @@
 use naga::MathFunction;
 
 use super::{Translator, uint};
+use crate::builder::Binary;
 use crate::builder::high::{Expr, Intrinsic};
 use crate::compile::failure::Result;
 use crate::info::{DataType, MatrixOrder, ScalarType};
@@ -57,8 +58,13 @@ impl Translator<'_> {
     fn ldexp(&self, value: Expr, exponent: Expr, scalar: ScalarType) -> Expr {
         let f = &self.f;
         let wide = if scalar == ScalarType::F16 { ScalarType::F32 } else { scalar };
-        let arguments = [value, exponent].map(|argument| f.convert(argument, wide));
-        f.convert(f.intrinsic(Intrinsic::Ldexp, arguments), scalar)
+        // In two steps, since the power alone may be out of range where the result is not.
+        let half = f.binary(Binary::Shr, exponent, 1);
+        let scaled = |value, step| f.intrinsic(Intrinsic::Ldexp, [value, f.convert(step, wide)]);
+        f.convert(
+            [half, f.sub(exponent, half)].into_iter().fold(f.convert(value, wide), scaled),
+            scalar,
+        )
     }
 
     /// In WGSL the fraction has the value's sign, and the exponent is an integer.
