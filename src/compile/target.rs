@@ -28,7 +28,6 @@ pub(super) enum Convention {
     /// storage textures are SRVs, and indices into buffers and binding arrays are clamped too.
     Standalone,
     /// That of naga's HLSL through DXC.
-    #[cfg_attr(not(feature = "naga-31"), expect(dead_code, reason = "only `naga_31` asks for it"))]
     NagaHlsl,
 }
 

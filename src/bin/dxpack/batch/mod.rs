@@ -10,6 +10,7 @@ mod kind;
 mod outputs;
 mod run;
 
+#[cfg(feature = "compile")]
 pub use convert::Made;
 pub use inputs::Inputs;
 pub use kind::Kind;
