@@ -1,6 +1,6 @@
 //! Validation beside the hash floor and DXC's validator, and how its time and memory grow.
 //!
-//! For the `dxc` rows, `DXC_LIBRARY` names DXC's `dxcompiler` library, which runs in this process.
+//! For the `dxc` rows, `DXPACK_DXCOMPILER` names DXC's library, which runs in this process.
 
 use std::fmt::Write;
 use std::fs;
@@ -18,7 +18,7 @@ use peak_alloc::PeakAlloc;
 static HEAP: PeakAlloc = PeakAlloc;
 
 fn beside_dxc(criterion: &mut Criterion) {
-    let path = std::env::var_os("DXC_LIBRARY").map(PathBuf::from);
+    let path = std::env::var_os("DXPACK_DXCOMPILER").map(PathBuf::from);
     let libraries =
         path.map(|path| (Dxc::new(Some(path.clone())).unwrap(), Dxil::new(Some(path)).unwrap()));
     for name in ["median", "large_50k", "large_200k", "large_600k"] {
