@@ -26,6 +26,7 @@ impl FunctionBuilder<'_> {
         let symbol = &mut self.module.symbols.all[self.symbol];
         ensure(symbol.needs_body(), || "it has a body already".into())?;
         symbol.is_defined = true;
+        symbol.may_use_waves = self.wave_operations > 0;
         self.set_attributes(function);
 
         self.blocks.iter().for_each(|&block| self.module.ir.append_block(function, block));

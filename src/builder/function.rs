@@ -46,7 +46,7 @@ pub struct FunctionBuilder<'m> {
     /// What a variable was last set to or read as, and in which block.
     pub(super) latest: Vec<(usize, Operand)>,
     pub(super) is_precise: bool,
-    /// How many wave and quad operations it has so far.
+    /// How many wave and quad operations it has so far, and calls that may hold one.
     pub(super) wave_operations: usize,
     /// The higher layer computes every component of a value, and leaves those that go unused to this.
     pub(super) removes_dead_code: bool,
@@ -154,6 +154,7 @@ impl<'m> FunctionBuilder<'m> {
             let arguments = f.operands(&arguments.into_values(), &parameters);
             let mut operands = arguments.map_err(|error| error.within(format!("{name:?}")))?;
             operands.insert(0, f.module.address(callee));
+            f.wave_operations += usize::from(f.module.symbols.all[callee].may_use_waves);
             f.push_call(result, &operands)
         })
     }

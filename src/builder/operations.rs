@@ -6,7 +6,7 @@ use super::owner::{ensure, expect_count};
 use super::tables::Declaration;
 use super::value::{Operand, Type, Value, Values};
 use crate::code::Coded;
-use crate::dxop::{Definition, DxOp, Effects, Overloads, Slot};
+use crate::dxop::{Definition, DxOp, Effects, Overloads, Slot, Traits};
 use crate::info::ShaderModel;
 use crate::ir::{self, Attribute, FunctionId, TypeId};
 use crate::{Error, Result};
@@ -77,7 +77,7 @@ impl FunctionBuilder<'_> {
         };
         let declaration = self.declaration(op, overload)?;
         self.check_available(op, overload)?;
-        self.wave_operations += usize::from(op.is(crate::dxop::Traits::WAVE));
+        self.wave_operations += usize::from(op.is(Traits::WAVE));
         let mut operands = Vec::with_capacity(2 + arguments.len());
         operands.extend([self.callee(declaration.callee), declaration.opcode]);
         for (position, (parameter, &argument)) in parameters.iter().zip(arguments).enumerate() {

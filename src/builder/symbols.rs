@@ -113,7 +113,8 @@ impl ModuleBuilder {
         }
         ensure(!name.is_empty() && !name.contains('\0'), || format!("{name:?} is not a name"))?;
         by_name.insert(name.to_owned(), all.len());
-        all.push(Symbol { name: name.to_owned(), ty, kind, placed: None, is_defined: false });
+        let name = name.to_owned();
+        all.push(Symbol { name, ty, kind, placed: None, is_defined: false, may_use_waves: true });
         Ok(all.len() - 1)
     }
 

@@ -1,7 +1,5 @@
 //! What a module under construction keeps beside its IR.
 
-use std::collections::HashMap;
-
 use super::value::{AddressSpace, Operand};
 use crate::code::Coded;
 use crate::info::{Resource, ResourceClass};
@@ -27,6 +25,8 @@ pub(super) struct Symbol {
     pub(super) kind: Kind,
     pub(super) placed: Option<ir::Value>,
     pub(super) is_defined: bool,
+    /// It has a wave or quad operation, or has no body yet to show that it does not.
+    pub(super) may_use_waves: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +44,7 @@ pub(super) enum Kind {
 #[derive(Default)]
 pub(super) struct Symbols {
     pub(super) all: Vec<Symbol>,
-    pub(super) by_name: HashMap<String, usize>,
+    pub(super) by_name: FastMap<String, usize>,
 }
 
 impl Symbols {

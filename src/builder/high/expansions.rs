@@ -56,11 +56,16 @@ impl Body<'_> {
             (I::Atanh, &[x]) => {
                 self.mul(call(I::Log, self.div(self.add(1.0, x), self.sub(1.0, x))), 0.5)
             }
+            (I::AddUint64, &[a, b]) => self.add_word_pairs(a, b)?,
             (I::All, &[x]) => self.fold_truths(Binary::And, x)?,
             (I::Any, &[x]) => self.fold_truths(Binary::Or, x)?,
             (I::Atan2, &[y, x]) => self.atan2(y, x),
             (I::Clamp, &[x, low, high]) => {
                 self.intrinsic(I::Min, [self.intrinsic(I::Max, [x, low]), high])
+            }
+            (I::D3dColorToUByte4, &[color]) => {
+                // A little over 255, so that truncation gives a byte back its own value.
+                self.convert(self.mul(self.swizzle(color, "zyxw"), 255.001953), ScalarType::I32)
             }
             (I::Degrees, &[x]) => self.mul(x, 180.0 / PI),
             (I::Radians, &[x]) => self.mul(x, PI / 180.0),
@@ -114,6 +119,9 @@ impl Body<'_> {
                 let is = |op| self.convert(self.compare(op, x, 0), ScalarType::I32);
                 self.sub(is(Compare::Gt), is(Compare::Lt))
             }
+            (I::SinCos, &[x]) => {
+                self.pair("SinCos", [("sine", call(I::Sin, x)), ("cosine", call(I::Cos, x))])?
+            }
             (I::SmoothStep, &[low, high, x]) => {
                 let t = call(I::Saturate, self.div(self.sub(x, low), self.sub(high, low)));
                 self.mul(t, self.mul(t, self.sub(3.0, self.mul(t, 2.0))))
@@ -159,6 +167,22 @@ impl Body<'_> {
         let folded = self
             .emit(|f| truths.iter().copied().reduce(|so_far, truth| f.binary(op, so_far, truth)));
         Ok(folded.map_or(Expr::NONE, |truth| self.define_scalar(ScalarType::Bool, truth)))
+    }
+
+    fn add_word_pairs(&self, a: Expr, b: Expr) -> Result<Expr> {
+        let pairs = match self.ty(a)? {
+            DataType::Vector(ScalarType::U32, 2) => &["xy"][..],
+            DataType::Vector(ScalarType::U32, 4) => &["xy", "zw"],
+            other => return Err(expected("a `uint2` or a `uint4`", &other)),
+        };
+        let sums = self.add(a, b);
+        let with_carry = |pair: &&str| {
+            let sum = self.swizzle(sums, pair);
+            let [low_sum, low_a] = [sum, self.swizzle(a, pair)].map(|words| self.index(words, 0));
+            let carry = self.convert(self.compare(Compare::Lt, low_sum, low_a), ScalarType::U32);
+            self.vector((low_sum, self.add(self.index(sum, 1), carry)))
+        };
+        Ok(self.vector(Vec::from_iter(pairs.iter().map(with_carry))))
     }
 
     fn atan2(&self, y: Expr, x: Expr) -> Expr {

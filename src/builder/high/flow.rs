@@ -175,7 +175,8 @@ impl Body<'_> {
     /// Leaves the innermost loop or `switch`.
     ///
     /// In a loop that has had a wave operation, the code after it still counts as a path, though
-    /// it never runs. That keeps the operation among the lanes of its own turn.
+    /// it never runs. That keeps the operation among the lanes of its own turn. A call counts as
+    /// one too, unless the callee has been defined without any.
     #[track_caller]
     pub fn break_(&self) {
         self.attempt("break_", || {

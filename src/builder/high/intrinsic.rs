@@ -15,6 +15,8 @@ pub enum Intrinsic {
     Acos,
     /// `log(x + sqrt(x * x - 1))`
     Acosh,
+    /// `AddUint64(a, b)` of `uint2`s or `uint4`s, in which each pair is a low and a high word.
+    AddUint64,
     /// `all(x)`, of any type.
     All,
     /// `any(x)`, of any type.
@@ -41,6 +43,8 @@ pub enum Intrinsic {
     CountBits,
     /// `cross(a, b)`
     Cross,
+    /// `D3DCOLORtoUBYTE4(color)`
+    D3dColorToUByte4,
     /// `ddx(x)`, which is coarse.
     Ddx,
     /// `ddx_coarse(x)`
@@ -156,6 +160,8 @@ pub enum Intrinsic {
     Sign,
     /// `sin(x)`
     Sin,
+    /// `sincos(x)`: a struct of `sine` and `cosine`.
+    SinCos,
     /// `sinh(x)`
     Sinh,
     /// `smoothstep(low, high, x)`

@@ -2,8 +2,9 @@
 
 use super::body::Body;
 use super::expr::Expr;
+use super::intrinsic::Intrinsic;
 use super::shape::{self, code_type, expected};
-use crate::builder::{Op, Value};
+use crate::builder::{Compare, Op, Value};
 use crate::info::{
     ComponentType, DataType, ScalarType, SemanticKind, ShaderStage, SignatureElement,
     SignatureKind, TessellatorDomain,
@@ -120,6 +121,15 @@ impl Body<'_> {
     #[track_caller]
     pub fn discard(&self) {
         self.attempt("discard", || Ok(self.op(Op::Discard, [true])));
+    }
+
+    /// Discards the pixel if any component is negative, like HLSL's `clip`.
+    #[track_caller]
+    pub fn clip(&self, value: impl Into<Expr>) {
+        self.attempt("clip", || {
+            let is_negative = self.compare(Compare::Lt, value, 0);
+            Ok(self.op(Op::Discard, [self.intrinsic(Intrinsic::Any, [is_negative])]))
+        });
     }
 
     /// Adds a vertex with the outputs as they are to a geometry shader's stream.

@@ -202,6 +202,27 @@ fn subroutines_are_inlined_and_their_results_fold() {
 }
 
 #[test]
+fn a_call_with_a_wave_operation_stays_inside_the_loop_that_it_leaves() {
+    for uses_waves in [false, true] {
+        let mut module = ModuleBuilder::new(compute(0));
+        let step = Subroutine::declare(&mut module, "step", &[], None);
+        let f = Body::subroutine(&mut module, &step);
+        keep(&f, if uses_waves { f.op(Op::WaveIsFirstLane, ()) } else { unknown(&f, U32, 1) });
+        f.finish().unwrap();
+
+        let f = Body::entry(&mut module, "main");
+        f.begin_loop();
+        f.begin_if(unknown(&f, Bool, 1));
+        f.call(&step, ());
+        f.break_();
+        f.end_if();
+        f.end_loop();
+        f.finish().unwrap();
+        assert_eq!(text(module.finish()).contains("@dx.break.cond"), uses_waves);
+    }
+}
+
+#[test]
 fn vectors_are_scalars_only_before_shader_model_6_9() {
     let doubled =
         |minor| text(shader(compute(minor), false, |f| keep(f, f.mul(unknown(f, F32, 3), 2))));

@@ -109,6 +109,8 @@ fn of_one_float() -> Vec<Case> {
             [floats(&[0.0, 1.0, 0.3125, 40.0])],
             [0.0, 0.5, 0.625, 0.625, 0.0, 1.0, -1.0, 6.0],
         ),
+        case(SinCos, [floats(&MIXED)], [MIXED.map(f64::sin), MIXED.map(f64::cos)].concat()),
+        case(D3dColorToUByte4, [floats(&[0.0, 1.0, 0.2, 0.5])], [51, 255, 0, 127]),
         case(F32ToF16, [floats(&[0.0, 1.0, -2.5, 65504.0])], [0, 0x3C00, 0xC100, 0x7BFF]),
         case(F16ToF32, [vector(U32, &[0, 0x3C00, 0xC100, 0x1_7BFF])], [0.0, 1.0, -2.5, 65504.0]),
     ];
@@ -169,6 +171,11 @@ fn of_integers() -> Vec<Case> {
     let source_words: Vec<_> =
         source.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
     let mut cases = vec![
+        case(
+            AddUint64,
+            [vector(U32, &[u32::MAX, 1, 5, 6]), vector(U32, &[2, 10, 20, 30])],
+            [1, 12, 25, 36],
+        ),
         case(CountBits, [words()], WORDS.map(u32::count_ones)),
         case(FirstBitHigh, [words()], WORDS.map(highest)),
         case(

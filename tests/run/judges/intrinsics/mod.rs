@@ -44,7 +44,7 @@ fn write_case(
         f.construct(ty, scalars.collect::<Vec<_>>())
     });
     let result = f.intrinsic(case.function, arguments.collect::<Vec<_>>());
-    // The structs of `frexp` and `modf` hold only floats.
+    // The structs of `frexp`, `modf` and `sincos` hold only floats.
     let scalar = f.type_of(result).scalar().unwrap_or(ScalarType::F32);
     let scalars = f.scalars(result);
     assert!(scalars.is_empty() || scalars.len() == case.expected.len(), "{:?}", case.function);
@@ -121,11 +121,8 @@ fn each_intrinsic_computes_what_rust_does() {
     judge::assert_valid(&shaders);
 }
 
-/// Over a 2 by 2 target, the pixel shader differentiates `3x - 5y` and `xy`.
-#[test]
-#[ignore = "needs tests/judges"]
-fn derivatives_are_differences_between_pixels() {
-    use Intrinsic::{Ddx, DdxCoarse, DdxFine, Ddy, DdyCoarse, DdyFine, Fwidth};
+/// The 2 by 2 target after a triangle is drawn over it. `shade` gets each pixel's x and y.
+fn drawn(shade: impl Fn(&Body<'_>, [Expr; 2]) -> Expr) -> Vec<f32> {
     let position = || SignatureElement::new("SV_Position", ComponentType::F32, 4);
     let build = |entry: Entry, write: &dyn Fn(&Body<'_>)| {
         let mut module = ModuleBuilder::new(ModuleInfo::new(MODEL, entry));
@@ -138,27 +135,41 @@ fn derivatives_are_differences_between_pixels() {
     let vertex = build(Entry::vertex("main").with_input(corner).with_output(position()), &|f| {
         f.set_output("SV_Position", f.vector((f.input("POSITION"), 1.0)));
     });
+    let target = SignatureElement::new("SV_Target", ComponentType::F32, 4);
+    let pixel = build(Entry::pixel("main").with_input(position()).with_output(target), &|f| {
+        let place = [0, 1].map(|axis| f.index(f.input("SV_Position"), axis));
+        f.set_output("SV_Target", shade(f, place));
+    });
     let triangle =
         [[-1.0, -1.0, 0.5, 0.0, 0.0], [3.0, -1.0, 0.5, 0.0, 0.0], [-1.0, 3.0, 0.5, 0.0, 0.0]];
+    let run = Run::new().texture("o0", 2, &[[0.0; 4]; 4]).floats("u0", &[0.0]);
+    run.draw(&vertex, &pixel, &triangle).unwrap().floats("o0")
+}
+
+#[test]
+#[ignore = "needs tests/judges"]
+fn derivatives_are_differences_between_pixels() {
+    use Intrinsic::{Ddx, DdxCoarse, DdxFine, Ddy, DdyCoarse, DdyFine, Fwidth};
     // Each row: the functions of `3x - 5y` and of `xy`, and the results at each pixel in turn.
     for ([first, second, third], fine, expected) in [
         ([Ddx, DdxCoarse, Fwidth], DdxFine, [0.5, 0.5, 1.5, 1.5].map(|y| [3.0, 3.0, 8.0, y])),
         ([Ddy, DdyCoarse, DdyFine], DdyFine, [0.5, 1.5, 0.5, 1.5].map(|x| [-5.0, -5.0, -5.0, x])),
     ] {
-        let target = SignatureElement::new("SV_Target", ComponentType::F32, 4);
-        let pixel = build(Entry::pixel("main").with_input(position()).with_output(target), &|f| {
-            let [x, y] = [0, 1].map(|axis| f.index(f.input("SV_Position"), axis));
+        let found = drawn(|f, [x, y]| {
             let (plane, saddle) = (f.sub(f.mul(x, 3.0), f.mul(y, 5.0)), f.mul(x, y));
             let calls = [(first, plane), (second, plane), (third, plane), (fine, saddle)];
-            f.set_output(
-                "SV_Target",
-                f.vector(calls.map(|(function, value)| f.intrinsic(function, [value]))),
-            );
+            f.vector(calls.map(|(function, value)| f.intrinsic(function, [value])))
         });
-        let run = Run::new().texture("o0", 2, &[[0.0; 4]; 4]).floats("u0", &[0.0]);
-        assert_eq!(
-            run.draw(&vertex, &pixel, &triangle).unwrap().floats("o0"),
-            expected.as_flattened()
-        );
+        assert_eq!(found, expected.as_flattened());
     }
+}
+
+#[test]
+#[ignore = "needs tests/judges"]
+fn clip_discards_where_any_component_is_negative() {
+    let found = drawn(|f, place| {
+        f.clip(f.sub(f.vector(place), 1.5));
+        f.vector((7.0, 7.0, 7.0, 7.0))
+    });
+    assert_eq!(found, [[0.0; 4], [0.0; 4], [0.0; 4], [7.0; 4]].as_flattened());
 }
