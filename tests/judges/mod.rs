@@ -48,8 +48,8 @@ pub fn assert_valid(containers: &[(String, Vec<u8>)]) {
     assert!(refusals.is_empty(), "{}", refusals.join("\n"));
 }
 
-/// The resources of one run of `dxrun`. A register is written like `t0`, `u0`, `b0` or `s0`; `h3` is
-/// a buffer in the descriptor heap, and `o0` the render target.
+/// The resources of one run of `dxrun`. A register is written like `t0`, `u0`, `b0` or `s0`; `t0.2`
+/// is an element of an array, `h3` a buffer in the descriptor heap, and `o0` the render target.
 #[derive(Clone, Default)]
 pub struct Run {
     contents: BTreeMap<String, Vec<u8>>,
@@ -80,6 +80,11 @@ impl Run {
         self.bind(register, &float_bytes(texels.as_flattened()), &size)
     }
 
+    /// Binds an acceleration structure with these triangles: see `dxrun/src/scene.rs`.
+    pub fn scene(self, register: &str, corners: &[[f32; 3]]) -> Self {
+        self.bind(register, &float_bytes(corners.as_flattened()), ":scene")
+    }
+
     /// Binds a sampler that takes the nearest texel and clamps.
     pub fn sampler(mut self, register: &str) -> Self {
         self.bindings.push(register.into());
@@ -100,6 +105,20 @@ impl Run {
         let vertices = float_bytes(vertices.as_flattened());
         let files = [("vs", vertex_shader), ("ps", pixel_shader), ("vertices", &vertices)];
         self.run(&["draw", "vs", "ps", "vertices"], &files)
+    }
+
+    /// Draws into `o0` with one group of the amplification shader, or else of the mesh shader.
+    pub fn draw_mesh(
+        &self,
+        amplification_shader: Option<&[u8]>,
+        mesh_shader: &[u8],
+        pixel_shader: &[u8],
+    ) -> Result<Written, String> {
+        let first = amplification_shader.map_or(("-", &[][..]), |shader| ("as", shader));
+        self.run(
+            &["mesh", first.0, "ms", "ps"],
+            &[first, ("ms", mesh_shader), ("ps", pixel_shader)],
+        )
     }
 
     fn bind(mut self, register: &str, bytes: &[u8], size: &str) -> Self {

@@ -4,6 +4,7 @@
 //! dxrun spirv   IN.dxil OUT.spv
 //! dxrun compute IN.dxil X,Y,Z RESOURCE...
 //! dxrun draw    VS.dxil PS.dxil VERTICES RESOURCE...     (a vertex is float3, float2)
+//! dxrun mesh    AS.dxil MS.dxil PS.dxil RESOURCE...      (one group; `-` for no AS.dxil)
 //! ```
 //!
 //! | RESOURCE | Binds, in space 0 |
@@ -12,6 +13,8 @@
 //! | `h3=FILE` | A buffer in the descriptor heap |
 //! | `t0=FILE:WxH`, `u0=FILE:WxH`, `o0=FILE:WxH` | An RGBA32F texture, UAV or render target |
 //! | `s0` | A sampler that takes the nearest texel and clamps |
+//! | `t0=FILE:scene` | An acceleration structure with these triangles: see `scene.rs` |
+//! | `t0.2=…`, and so on | Element 2 of the array that starts at that register |
 //!
 //! What `u`, `h` and `o` hold afterwards goes to `FILE.out`.
 
@@ -20,6 +23,7 @@
 mod gpu;
 mod pipeline;
 mod resource;
+mod scene;
 mod translate;
 
 use std::fs;
@@ -32,7 +36,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "usage: dxrun spirv IN.dxil OUT.spv
        dxrun compute IN.dxil X,Y,Z RESOURCE...
-       dxrun draw VS.dxil PS.dxil VERTICES RESOURCE...";
+       dxrun draw VS.dxil PS.dxil VERTICES RESOURCE...
+       dxrun mesh AS.dxil MS.dxil PS.dxil RESOURCE...";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -49,7 +54,7 @@ fn main() -> ExitCode {
 unsafe fn run(arguments: &[&str]) -> Result<()> {
     match arguments {
         ["spirv", shader, output] => {
-            let words = translate::to_spirv(shader)?;
+            let words = translate::to_spirv(shader, None)?;
             Ok(fs::write(output, Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes)))?)
         }
         ["compute", shader, groups, resources @ ..] => {
@@ -62,6 +67,14 @@ unsafe fn run(arguments: &[&str]) -> Result<()> {
             let vertices = fs::read(vertices)?;
             submit(resources, |gpu, resources| {
                 pipeline::draw(gpu, resources, vertex_shader, pixel_shader, &vertices)
+            })
+        }
+        ["mesh", task_shader, mesh_shader, pixel_shader, resources @ ..] => {
+            // With wider vectors, lavapipe's LLVM aborts on a shader that culls primitives.
+            std::env::set_var("LP_NATIVE_VECTOR_WIDTH", "128");
+            let task_shader = Some(*task_shader).filter(|&path| path != "-");
+            submit(resources, |gpu, resources| {
+                pipeline::draw_mesh(gpu, resources, task_shader, mesh_shader, pixel_shader)
             })
         }
         _ => Err(USAGE.into()),

@@ -1,11 +1,11 @@
-//! Buffers, textures and samplers, made from the command line's arguments.
+//! Buffers, textures, samplers and scenes, made from the command line's arguments.
 
 use std::{fs, ptr};
 
 use ash::vk;
 
-use crate::Result;
 use crate::gpu::Gpu;
+use crate::{Result, scene};
 
 pub const TEXEL_FORMAT: vk::Format = vk::Format::R32G32B32A32_SFLOAT;
 const TEXEL_BYTES: usize = 16;
@@ -15,9 +15,12 @@ pub struct Resource {
     /// The register's letter.
     pub class: char,
     pub register: u32,
+    /// Its place in an array.
+    pub element: u32,
     pub descriptor_type: vk::DescriptorType,
     pub buffer: vk::DescriptorBufferInfo,
     pub image: vk::DescriptorImageInfo,
+    pub scene: vk::AccelerationStructureKHR,
     pub extent: vk::Extent2D,
     path: String,
     /// The mapped contents: a texture's rows, or a whole buffer.
@@ -30,10 +33,14 @@ impl Resource {
         let (path, size) = source.split_once(':').unwrap_or((source, ""));
         let mut name = name.chars();
         let class = name.next().ok_or("a resource needs a register")?;
-        let register = name.as_str().parse()?;
-        let mut resource = Self { class, register, path: path.into(), ..Self::default() };
+        let (register, element) = name.as_str().split_once('.').unwrap_or((name.as_str(), "0"));
+        let (register, element) = (register.parse()?, element.parse()?);
+        let mut resource = Self { class, register, element, path: path.into(), ..Self::default() };
         if class == 's' {
             resource.create_sampler(gpu)?;
+        } else if size == "scene" {
+            resource.scene = scene::build(gpu, &fs::read(path)?)?;
+            resource.descriptor_type = vk::DescriptorType::ACCELERATION_STRUCTURE_KHR;
         } else if let Some((width, height)) = size.split_once('x') {
             resource.extent = vk::Extent2D { width: width.parse()?, height: height.parse()? };
             resource.create_texture(gpu, &fs::read(path)?)?;

@@ -1,6 +1,7 @@
 //! DXIL to SPIR-V, and the Vulkan binding that each Direct3D register gets.
 
-use std::ffi::c_void;
+use std::collections::HashMap;
+use std::ffi::{CStr, CString, c_void};
 use std::ptr::null_mut;
 use std::{fs, mem, slice};
 
@@ -72,7 +73,22 @@ unsafe extern "C" fn remap_sampler(
     remap('s', &*from, &mut *to)
 }
 
-pub unsafe fn to_spirv(path: &str) -> Result<Vec<u32>> {
+/// Where each output of a mesh shader went, by its semantic. Direct3D links that stage to the pixel
+/// shader by semantics, and the others by registers.
+pub type Links = HashMap<(CString, u32), dxil_spv_vulkan_shader_stage_io>;
+
+/// Notes the place of an output, and gives that place to the input of the same semantic.
+unsafe extern "C" fn link(
+    links: *mut c_void,
+    from: *const dxil_spv_d3d_shader_stage_io,
+    to: *mut dxil_spv_vulkan_shader_stage_io,
+) -> u8 {
+    let semantic = (CStr::from_ptr((*from).semantic).to_owned(), (*from).semantic_index);
+    *to = *(*links.cast::<Links>()).entry(semantic).or_insert(*to);
+    1
+}
+
+pub unsafe fn to_spirv(path: &str, links: Option<&mut Links>) -> Result<Vec<u32>> {
     let check = |step: &str, code: i32| match code {
         0 => Ok(()),
         _ => Err(format!("{path}: {step} failed: {code}")),
@@ -85,6 +101,10 @@ pub unsafe fn to_spirv(path: &str) -> Result<Vec<u32>> {
     dxil_spv_converter_set_uav_remapper(converter, Some(remap_uav), null_mut());
     dxil_spv_converter_set_cbv_remapper(converter, Some(remap_cbv), null_mut());
     dxil_spv_converter_set_sampler_remapper(converter, Some(remap_sampler), null_mut());
+    if let Some(links) = links.map(|links| std::ptr::from_mut(links).cast()) {
+        dxil_spv_converter_set_stage_input_remapper(converter, Some(link), links);
+        dxil_spv_converter_set_stage_output_remapper(converter, Some(link), links);
+    }
 
     macro_rules! option {
         ($record:ident, $id:ident, $($field:ident = $value:expr),*) => {{
