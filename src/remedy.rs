@@ -33,6 +33,8 @@ pub enum Remedy {
     StripDebugInfo,
     /// Store another root signature.
     ReplaceRootSignature,
+    /// Give a resource other registers.
+    MoveBinding,
     /// Read the notes of an AMDGPU object.
     ReadNotes,
     /// Turn AMDGPU directives into notes.

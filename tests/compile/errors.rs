@@ -84,6 +84,7 @@ fn overlapping_bindings_are_both_named() {
          }",
     ));
     ["\"many\"", "\"one\""].iter().for_each(|name| assert_says(&error, name));
+    assert_eq!(error.remedy(), Some(dxpack::Remedy::MoveBinding));
 }
 
 #[test]

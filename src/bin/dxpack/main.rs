@@ -39,7 +39,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-/// Packs DXIL into signed Direct3D 12 shader containers, and inspects, verifies and edits them.
+/// Compiles, validates, reflects, signs and edits Direct3D 12 shaders, without DXC.
 #[derive(Parser)]
 #[command(name = "dxpack", version)]
 enum Command {
@@ -74,7 +74,7 @@ enum Command {
     Extract(extract::Command),
     /// Add or replace parts of a container
     Add(add::Command),
-    /// Compile and decompile root signatures
+    /// Compile, decompile and generate root signatures
     #[command(subcommand)]
     RootSignature(root_signature::Command),
     /// Read and write AMDGPU PAL and HSA metadata notes

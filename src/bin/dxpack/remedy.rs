@@ -29,6 +29,9 @@ fn command(remedy: Remedy, part: Option<PartName>) -> Option<String> {
         Remedy::RemovePart => return Some(format!("`dxpack strip FILE --part {}`", part?)),
         Remedy::StripDebugInfo => "`dxpack strip FILE --debug`",
         Remedy::ReplaceRootSignature => "`dxpack add FILE --root-signature TEXT`",
+        Remedy::MoveBinding if cfg!(feature = "compile") => {
+            "for a source, `dxpack compile --bind GROUP:BINDING=SPACE:REGISTER`"
+        }
         Remedy::ReadNotes if cfg!(feature = "amdgpu") => "`dxpack amdgpu dump FILE`",
         Remedy::AssembleNotes => "`dxpack amdgpu assemble FILE -o OUT`",
         _ => return None,

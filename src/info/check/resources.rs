@@ -1,8 +1,8 @@
 //! The rules for resources and their bindings.
 
 use super::{Audit, Rule, Subject};
-use crate::Error;
 use crate::info::{Binding, ModuleInfo, Resource, ResourceClass, ResourceKind};
+use crate::{Error, Remedy};
 
 pub(super) fn check(info: &ModuleInfo, audit: &mut Audit) {
     for (index, resource) in info.resources.iter().enumerate() {
@@ -31,7 +31,8 @@ fn check_overlaps(info: &ModuleInfo, audit: &mut Audit) {
         {
             audit.subject = Subject::Resource(index);
             let error = Error::invalid(format!("it overlaps {earlier}"))
-                .with_help("move one of them to other registers or another space");
+                .with_help("move one of them to other registers or another space")
+                .with_remedy(Remedy::MoveBinding);
             audit.report(Rule::SmResourceRangeOverlap, error);
         }
         if earlier.is_none_or(|earlier| last_claimed(earlier.binding) < last) {
