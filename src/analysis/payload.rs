@@ -9,9 +9,10 @@ use crate::wire::narrow;
 
 /// Fills in the sizes that an entry does not declare.
 pub(crate) fn fill_payload_sizes(module: &Module, analysis: &mut Analysis) -> Result<()> {
-    let mut layout = module.layout();
+    let mut layout = None;
     let mut fill = |size: &mut u32, pointer: Option<TypeId>| -> Result<()> {
         if let (0, Some(ty)) = (*size, pointer.and_then(|pointer| module.pointee(pointer))) {
+            let layout = layout.get_or_insert_with(|| module.layout());
             *size = narrow(layout.alloc_size(ty)?, "the size of a payload")?;
         }
         Ok(())

@@ -92,38 +92,37 @@ impl Stream {
 
     /// Uses the last abbreviation of the block that can hold the record, if any can.
     pub(crate) fn record(&mut self, code: u64, operands: &[u64]) -> Result<()> {
-        let Some(block) = self.open.last() else { return self.unabbreviated(code, operands) };
-        let can_hold = |fields: &Vec<Field>| {
-            fields
-                .split_first()
-                .is_some_and(|(&first, rest)| fits(first, code) && holds(rest, operands))
-        };
-        let may_have_one = code >= u64::BITS.into() || block.codes >> code & 1 == 1;
-        let Some(chosen) =
-            may_have_one.then(|| block.abbreviations.iter().rposition(can_hold)).flatten()
-        else {
-            return self.unabbreviated(code, operands);
-        };
         self.check_limits(operands)?;
-        let (fields, bits) = (&block.abbreviations[chosen], &mut self.bits);
-        bits.fixed(FIRST_ABBREVIATION + chosen as u64, block.width);
-        bits.scalar(fields[0], code);
-        let (scalars, element) = split_array(&fields[1..]);
-        scalars.iter().zip(operands).for_each(|(&field, &number)| bits.scalar(field, number));
-        if let Some(element) = element {
-            bits.array(element, &operands[scalars.len()..]);
+        let may_have_one =
+            |block: &&OpenBlock| code >= u64::BITS.into() || block.codes >> code & 1 == 1;
+        if let Some(block) = self.open.last().filter(may_have_one) {
+            for (at, fields) in block.abbreviations.iter().enumerate().rev() {
+                if !fields.first().is_some_and(|&first| fits(first, code)) {
+                    continue;
+                }
+                // Nearly always it fits, so it is checked as it is written.
+                let before = self.bits.mark();
+                self.bits.fixed(FIRST_ABBREVIATION + at as u64, block.width);
+                self.bits.scalar(fields[0], code);
+                if self.bits.abbreviated(&fields[1..], operands) {
+                    return Ok(());
+                }
+                self.bits.rewind(before);
+            }
         }
-        Ok(())
+        self.unabbreviated(code, operands)
     }
 
     pub(crate) fn unabbreviated(&mut self, code: u64, operands: &[u64]) -> Result<()> {
         self.check_limits(operands)?;
         self.abbreviation_id(UNABBREVIATED);
         self.bits.variable(code, 6);
-        self.bits.array(Field::Variable(6), operands);
+        self.bits.variable(operands.len() as u64, 6);
+        operands.iter().for_each(|&number| self.bits.variable(number, 6));
         Ok(())
     }
 
+    #[inline]
     fn check_limits(&self, operands: &[u64]) -> Result<()> {
         RECORD_OPERANDS.check(operands.len())?;
         BITCODE_BYTES.check(self.bits.bytes.len()).map(drop)
@@ -147,6 +146,13 @@ struct BitWriter {
     pending_bits: u8,
 }
 
+/// A place that a [`BitWriter`] can go back to.
+struct Mark {
+    bytes: usize,
+    pending: u64,
+    pending_bits: u8,
+}
+
 impl BitWriter {
     fn define(&mut self, field: Field) {
         self.fixed(matches!(field, Field::Literal(_)).into(), 1);
@@ -164,24 +170,41 @@ impl BitWriter {
         }
     }
 
-    fn array(&mut self, element: Field, numbers: &[u64]) {
-        self.variable(numbers.len() as u64, 6);
-        // Most of a module's bits are written here, so each common field has a loop of its own.
+    /// Stops at the first operand that its field cannot hold, and tells whether there was none.
+    fn abbreviated(&mut self, fields: &[Field], operands: &[u64]) -> bool {
+        let (scalars, element) = split_array(fields);
+        let Some((leading, rest)) = operands.split_at_checked(scalars.len()) else { return false };
+        if !scalars.iter().zip(leading).all(|(&field, &number)| self.scalar(field, number)) {
+            return false;
+        }
+        let Some(element) = element else { return rest.is_empty() };
+        self.variable(rest.len() as u64, 6);
         match element {
-            Field::Variable(6) => numbers.iter().for_each(|&number| self.variable(number, 6)),
-            Field::Fixed(width) => numbers.iter().for_each(|&number| self.fixed(number, width)),
-            _ => numbers.iter().for_each(|&number| self.scalar(element, number)),
+            // Strings are long, so their loop does not ask for the kind of field.
+            Field::Fixed(width) => rest.iter().all(|&byte| self.scalar(Field::Fixed(width), byte)),
+            _ => rest.iter().all(|&number| self.scalar(element, number)),
         }
     }
 
-    #[inline]
-    fn scalar(&mut self, field: Field, number: u64) {
+    fn mark(&self) -> Mark {
+        Mark { bytes: self.bytes.len(), pending: self.pending, pending_bits: self.pending_bits }
+    }
+
+    fn rewind(&mut self, mark: Mark) {
+        self.bytes.truncate(mark.bytes);
+        (self.pending, self.pending_bits) = (mark.pending, mark.pending_bits);
+    }
+
+    /// Writes nothing, and says so, if the field cannot hold the number.
+    #[inline(always)]
+    fn scalar(&mut self, field: Field, number: u64) -> bool {
         match field {
-            Field::Fixed(width) => self.fixed(number, width),
+            Field::Fixed(width) if fits(field, number) => self.fixed(number, width),
             Field::Variable(width) => self.variable(number, width),
-            Field::Char6 => self.fixed(char6(number).unwrap_or(0), 6),
-            Field::Literal(_) | Field::Array | Field::Blob => {}
+            Field::Char6 => return char6(number).map(|place| self.fixed(place, 6)).is_some(),
+            _ => return fits(field, number),
         }
+        true
     }
 
     /// The number must fit the width, which is at most 32.
@@ -196,7 +219,7 @@ impl BitWriter {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn variable(&mut self, mut number: u64, width: u8) {
         let more = 1 << (width - 1);
         while number >= more {
@@ -235,14 +258,6 @@ fn fits(field: Field, number: u64) -> bool {
         Field::Char6 => char6(number).is_some(),
         Field::Array | Field::Blob => false,
     }
-}
-
-fn holds(fields: &[Field], operands: &[u64]) -> bool {
-    let (scalars, element) = split_array(fields);
-    operands.split_at_checked(scalars.len()).is_some_and(|(leading, rest)| {
-        scalars.iter().zip(leading).all(|(&field, &number)| fits(field, number))
-            && rest.iter().all(|&number| element.is_some_and(|element| fits(element, number)))
-    })
 }
 
 /// The character's place in [`abbreviation::CHAR6`].

@@ -1,6 +1,5 @@
 //! The module under construction, and how it keeps the first mistake.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::panic::Location;
 
@@ -20,7 +19,7 @@ pub struct ModuleBuilder {
     pub(super) owner: Owner,
     pub(super) info: ModuleInfo,
     pub(super) ir: ir::Module,
-    pub(super) structs: HashMap<String, NamedStruct>,
+    pub(super) structs: FastMap<String, NamedStruct>,
     pub(super) extents: FastMap<TypeId, Extent>,
     pub(super) declarations: FastMap<(DxOp, Option<TypeId>), Declaration>,
     // Nearly every call needs some of these, and the IR's own tables are slower to search.
@@ -30,7 +29,7 @@ pub struct ModuleBuilder {
     pub(super) symbols: Symbols,
     pub(super) resources: Resources,
     /// The entry that each entry function and patch-constant function belongs to.
-    pub(super) entries: HashMap<String, usize>,
+    pub(super) entries: FastMap<String, usize>,
     pub(super) settings: Settings,
     /// The call of the higher layer that is running, which a mistake below it is blamed on.
     pub(super) outer_call: Option<CallSite>,
@@ -70,7 +69,7 @@ impl ModuleBuilder {
             element.component_type = ComponentType::U32;
         }
         let error = info.pack_signatures().err();
-        let mut entries = HashMap::new();
+        let mut entries = FastMap::default();
         for (index, entry) in info.entries.iter().enumerate() {
             entries.extend(functions_of(entry).map(|name| (name.clone(), index)));
         }
@@ -81,7 +80,7 @@ impl ModuleBuilder {
             resources,
             info,
             ir: ir::Module::empty(),
-            structs: HashMap::new(),
+            structs: FastMap::default(),
             extents: FastMap::default(),
             declarations: FastMap::default(),
             settings: Settings {

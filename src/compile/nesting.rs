@@ -39,6 +39,10 @@ impl Depth {
         let (mut depth, mut deepest, mut at) = (0, 0, 0);
         let mut follows_block = false;
         while let Some(&byte) = bytes.get(at) {
+            if byte.is_ascii_whitespace() || (byte.is_ascii_alphanumeric() && !follows_block) {
+                at += 1;
+                continue;
+            }
             let rest = &text[at..];
             let start = starts.last().copied().unwrap_or(0);
             let mut length = 1;
@@ -51,7 +55,7 @@ impl Depth {
                 continue;
             }
             // A statement ends with its block, unless `else` goes on with it.
-            if !byte.is_ascii_whitespace() && std::mem::take(&mut follows_block) {
+            if std::mem::take(&mut follows_block) {
                 depth = if rest.starts_with("else") { depth + 1 } else { start };
             }
             match byte {

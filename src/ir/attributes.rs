@@ -1,6 +1,6 @@
 //! Attributes of functions, calls and their parameters.
 
-use super::{FunctionId, Id, List, Module, Text};
+use super::{FastMap, FunctionId, Id, List, Module, Text};
 
 pub(crate) type AttributesId = Id<Attributes>;
 
@@ -74,7 +74,7 @@ impl Module {
     /// Removes attributes from every function, call, result and parameter.
     pub(crate) fn retain_attributes(&mut self, keep: impl Fn(&Self, Attribute) -> bool) {
         // Lists share their groups, so each group is filtered once.
-        let mut filtered = std::collections::HashMap::new();
+        let mut filtered = FastMap::default();
         let mut filter = |module: &mut Self, group: List<Attribute>| {
             *filtered.entry(group).or_insert_with(|| {
                 let mut kept = module[group].to_vec();

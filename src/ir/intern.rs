@@ -1,5 +1,7 @@
 //! Adds types, constants and metadata so that equal ones share a handle.
 
+use std::hash::Hash;
+
 use super::{
     Constant, ConstantId, ConstantKind, FastMap, List, Metadata, MetadataId, Module, Text, Type,
     TypeId, Value,
@@ -8,25 +10,32 @@ use super::{
 /// A type with its lists taken out of the module and blanked, so that it compares by content.
 type TypeKey = (Type, Vec<u8>, Vec<TypeId>);
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum MetadataKey {
-    String(Vec<u8>),
-    Value(Value),
-    Tuple(Vec<Option<MetadataId>>),
-}
-
 /// Every type is here. Constants and metadata that were read are not: the writer merges those.
 #[derive(Clone, Default)]
 pub(crate) struct Interned {
     /// Those with no name and no list of members, which are quicker to compare.
     simple_types: FastMap<Type, TypeId>,
+    /// `i32`, which most constants have.
+    word_type: Option<TypeId>,
     types: FastMap<TypeKey, TypeId>,
     scalars: FastMap<Constant, ConstantId>,
     constants: FastMap<(Constant, Vec<u64>, Vec<Value>), ConstantId>,
-    metadata: FastMap<MetadataKey, MetadataId>,
+    strings: FastMap<Box<[u8]>, MetadataId>,
+    wrapped_values: FastMap<Value, MetadataId>,
+    tuples: FastMap<Box<[Option<MetadataId>]>, MetadataId>,
+}
+
+/// Gives a table room for a small shader at its first use, so that it need not grow step by step.
+fn roomy<K: Eq + Hash, V>(table: &mut FastMap<K, V>) -> &mut FastMap<K, V> {
+    const TYPICAL_ENTRIES: usize = 28;
+    if table.capacity() == 0 {
+        table.reserve(TYPICAL_ENTRIES);
+    }
+    table
 }
 
 impl Module {
+    #[inline]
     fn interned(&mut self) -> &mut Interned {
         self.interned.get_or_insert_default()
     }
@@ -35,7 +44,8 @@ impl Module {
     pub(super) fn forget_interned_symbols(&mut self) {
         let interned = self.interned();
         interned.constants.retain(|(_, _, operands), _| operands.is_empty());
-        interned.metadata.retain(|key, _| matches!(key, MetadataKey::String(_)));
+        interned.wrapped_values.clear();
+        interned.tuples.clear();
     }
 
     /// The handle of the first type that is equal to `ty`, which is `id` if there is none yet.
@@ -46,10 +56,10 @@ impl Module {
             }
             Type::Opaque { name } => (Some(std::mem::take(name)), List::EMPTY),
             Type::Function { parameters, .. } => (None, std::mem::take(parameters)),
-            _ => return *self.interned().simple_types.entry(ty).or_insert(id),
+            _ => return *roomy(&mut self.interned().simple_types).entry(ty).or_insert(id),
         };
         let key = (ty, self[name.unwrap_or(Text::EMPTY)].to_vec(), self[members].to_vec());
-        *self.interned().types.entry(key).or_insert(id)
+        *roomy(&mut self.interned().types).entry(key).or_insert(id)
     }
 
     /// Types are equal exactly if their handles are, except in an outline.
@@ -66,7 +76,7 @@ impl Module {
         let constant = Constant::new(self[ty], ty, kind);
         let next = self.constants.next_id();
         if constant.is_scalar() {
-            let id = *self.interned().scalars.entry(constant).or_insert(next);
+            let id = *roomy(&mut self.interned().scalars).entry(constant).or_insert(next);
             return Value::Constant(if id == next { self.add(constant) } else { id });
         }
         let mut blank = constant;
@@ -102,7 +112,13 @@ impl Module {
 
     /// The constant of type `iN`. Bits of `value` above the width are dropped.
     pub(crate) fn intern_integer(&mut self, bits: u32, value: u64) -> Value {
-        let ty = self.intern_type(Type::Integer(bits));
+        let ty = match self.interned().word_type {
+            Some(known) if bits == 32 => known,
+            _ => self.intern_type(Type::Integer(bits)),
+        };
+        if bits == 32 {
+            self.interned().word_type = Some(ty);
+        }
         self.intern_constant(ty, ConstantKind::Integer(value))
     }
 
@@ -111,31 +127,27 @@ impl Module {
     }
 
     pub(crate) fn intern_metadata_string(&mut self, text: impl AsRef<[u8]>) -> MetadataId {
-        let key = MetadataKey::String(text.as_ref().to_vec());
-        self.intern_metadata(key, |module| Metadata::String(module.add_text(text)))
+        let (text, next) = (text.as_ref(), self.metadata.next_id());
+        let id = *roomy(&mut self.interned().strings).entry(text.into()).or_insert(next);
+        if id == next {
+            let text = self.add_text(text);
+            self.add(Metadata::String(text));
+        }
+        id
     }
 
     pub(crate) fn intern_metadata_value(&mut self, value: Value) -> MetadataId {
-        self.intern_metadata(MetadataKey::Value(value), |_| Metadata::Value(value))
+        let next = self.metadata.next_id();
+        let id = *roomy(&mut self.interned().wrapped_values).entry(value).or_insert(next);
+        if id == next { self.add(Metadata::Value(value)) } else { id }
     }
 
     pub(crate) fn intern_metadata_tuple(&mut self, operands: &[Option<MetadataId>]) -> MetadataId {
-        self.intern_metadata(MetadataKey::Tuple(operands.to_vec()), |module| Metadata::Tuple {
-            distinct: false,
-            operands: module.add_list(operands.iter().copied()),
-        })
-    }
-
-    fn intern_metadata(
-        &mut self,
-        key: MetadataKey,
-        make: impl FnOnce(&mut Self) -> Metadata,
-    ) -> MetadataId {
         let next = self.metadata.next_id();
-        let id = *self.interned().metadata.entry(key).or_insert(next);
+        let id = *roomy(&mut self.interned().tuples).entry(operands.into()).or_insert(next);
         if id == next {
-            let metadata = make(self);
-            self.add(metadata);
+            let operands = self.add_list(operands.iter().copied());
+            self.add(Metadata::Tuple { distinct: false, operands });
         }
         id
     }

@@ -1,15 +1,13 @@
 //! Puts a metadata tree into an IR module.
 
-use std::collections::HashMap;
-
 use super::tree::Placeholder;
 use super::{Metadata, Node, Symbol};
 use crate::analysis::Analysis;
 use crate::info::names;
-use crate::ir::{ConstantKind, FunctionId, MetadataId, Module, Type, Value};
+use crate::ir::{ConstantKind, FastMap, FunctionId, MetadataId, Module, Type, Value};
 use crate::{Error, Result};
 
-pub(super) fn functions_by_name(module: &Module) -> HashMap<Vec<u8>, FunctionId> {
+pub(super) fn functions_by_name(module: &Module) -> FastMap<Vec<u8>, FunctionId> {
     module.functions.ids().map(|id| (module.function_name(id).to_vec(), id)).collect()
 }
 
@@ -36,7 +34,7 @@ pub(super) fn emit(module: &mut Module, metadata: &Metadata, analysis: &Analysis
 struct Emitter<'a> {
     module: &'a mut Module,
     metadata: &'a Metadata,
-    functions: HashMap<Vec<u8>, FunctionId>,
+    functions: FastMap<Vec<u8>, FunctionId>,
     symbols: &'a [Option<Value>],
 }
 

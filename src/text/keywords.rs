@@ -12,11 +12,10 @@ impl<T: Copy + PartialEq> Keywords<T> {
         self.0.iter().find(|(known, _)| *known == value).map(|&(_, word)| word)
     }
 
-    #[inline]
+    /// Inlined, the search becomes a few comparisons with constants.
+    #[inline(always)]
     pub(super) fn value(&self, word: &str) -> Option<T> {
-        // The first letter rules out most, without a call to compare them.
-        let is_it = |known: &str| known.bytes().next() == word.bytes().next() && known == word;
-        self.0.iter().find(|(_, known)| is_it(known)).map(|&(value, _)| value)
+        self.0.iter().find(|(_, known)| *known == word).map(|&(value, _)| value)
     }
 
     /// For messages.

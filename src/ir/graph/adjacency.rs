@@ -47,7 +47,8 @@ impl DepthFirst {
     pub(super) fn walk(successors: &Adjacency<usize>, root: usize) -> Self {
         let mut parents = vec![None; successors.node_count()];
         parents[root] = Some(root);
-        let (mut preorder, mut postorder) = (vec![root], Vec::new());
+        let [mut preorder, mut postorder] = [(); 2].map(|()| Vec::with_capacity(parents.len()));
+        preorder.push(root);
         let mut path = vec![(root, successors.of(root).iter())];
         while let Some((node, rest)) = path.last_mut() {
             match rest.rfind(|&&target| parents[target].is_none()) {

@@ -19,13 +19,13 @@ impl Cfg {
     pub(crate) fn new(module: &Module, function: FunctionId) -> Self {
         let placed: Vec<_> = module.blocks_of(function).collect();
         let mut ranks: FastMap<_, _> = placed.iter().copied().zip(0..).collect();
-        let mut edges = Vec::new();
+        let mut edges = Vec::with_capacity(2 * placed.len().saturating_sub(1));
         for (source, &block) in placed.iter().enumerate() {
             let targets = module.successors(block).iter().filter_map(|target| ranks.get(target));
             edges.extend(targets.map(|&target| (source, target)));
         }
 
-        let (mut order, mut reachable) = (Vec::new(), 0);
+        let (mut order, mut reachable) = (Vec::with_capacity(placed.len()), 0);
         if !placed.is_empty() {
             let walk = DepthFirst::walk(&Adjacency::new(placed.len(), edges.iter().copied()), 0);
             reachable = walk.postorder.len();

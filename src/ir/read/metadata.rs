@@ -7,7 +7,10 @@ use super::values::Place;
 use super::{Reader, dangling, not_in_dxil};
 use crate::bitstream::{Bits, Block, Opened, Record};
 use crate::ir::codes::{DebugShape, metadata as code};
-use crate::ir::{Attachment, List, Metadata, MetadataId, MetadataKind, NamedMetadata, Text};
+use crate::ir::{
+    Attachment, BUILT_IN_METADATA_KINDS, List, Metadata, MetadataId, MetadataKind, NamedMetadata,
+    Text,
+};
 use crate::limits::METADATA_NAMES;
 use crate::wire::index;
 use crate::{Error, Result};
@@ -67,6 +70,9 @@ impl<'a> Reader<'a> {
                 code::KIND => {
                     let (number, name) = (fields.number()?, self.add_text(fields.0));
                     METADATA_NAMES.check(self.module.metadata_kinds.len() + 1)?;
+                    if self.metadata_kinds.is_empty() {
+                        self.metadata_kinds.reserve(BUILT_IN_METADATA_KINDS.len());
+                    }
                     self.metadata_kinds.insert(number, self.module.add(MetadataKind { name }));
                 }
                 code::NAME => name = Some(self.add_text(fields.0)),

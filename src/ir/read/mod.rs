@@ -17,7 +17,7 @@ mod symbols;
 mod types;
 mod values;
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
 use self::attributes::Group;
 use self::fields::Fields;
@@ -25,7 +25,7 @@ use self::outline::TypeIndex;
 use self::symbols::TableName;
 use self::values::Forward;
 use super::codes::block;
-use super::{FunctionId, Id, MetadataKind, Module, Text, TypeId, Value};
+use super::{FastMap, FunctionId, Id, MetadataKind, Module, Text, TypeId, Value};
 use crate::bitstream::{Block, Cursor, Entry, MAGIC, Numbers, Record, RecordEnd};
 use crate::file_kind::FileKind;
 use crate::limits::{BITCODE_BYTES, MODULE_MEMORY};
@@ -103,8 +103,8 @@ struct Reader<'a> {
     /// The module's values, then those of the function being read.
     values: Vec<Value>,
     forward: Vec<Forward>,
-    attribute_groups: HashMap<u64, Group>,
-    metadata_kinds: HashMap<u64, Id<MetadataKind>>,
+    attribute_groups: FastMap<u64, Group>,
+    metadata_kinds: FastMap<u64, Id<MetadataKind>>,
     /// How many metadata nodes belong to no function.
     module_metadata: usize,
     /// Where the nodes of the function being read start in the module's arena.
@@ -132,8 +132,8 @@ impl<'a> Reader<'a> {
             unchecked_members: Vec::new(),
             values: Vec::with_capacity(104),
             forward: Vec::new(),
-            attribute_groups: HashMap::new(),
-            metadata_kinds: HashMap::new(),
+            attribute_groups: FastMap::default(),
+            metadata_kinds: FastMap::default(),
             module_metadata: 0,
             local_metadata: 0,
             sections: Vec::new(),

@@ -1,11 +1,9 @@
 //! Attribute groups, and the lists that are made of them.
 
-use std::collections::HashMap;
-
 use super::numbers::Twins;
 use super::{Fields, Writer, characters};
 use crate::ir::codes::{attribute as code, block};
-use crate::ir::{Attribute, AttributesId, List, Module, Text};
+use crate::ir::{Attribute, AttributesId, FastMap, List, Module, Text};
 use crate::{Error, Result};
 
 /// A slot and its attributes.
@@ -43,9 +41,9 @@ impl Writer<'_> {
         list.and_then(|list| self.attribute_lists.get(list)).unwrap_or(0)
     }
 
-    fn write_groups(&mut self, groups: impl Iterator<Item = Group>) -> Result<HashMap<Group, u64>> {
+    fn write_groups(&mut self, groups: impl Iterator<Item = Group>) -> Result<FastMap<Group, u64>> {
         let module = self.module;
-        let (mut numbers, mut twins, mut written) = (HashMap::new(), Twins::new(), 0);
+        let (mut numbers, mut twins, mut written) = (FastMap::default(), Twins::new(), 0);
         self.stream.enter(block::ATTRIBUTE_GROUPS);
         for group in groups {
             if numbers.contains_key(&group) {

@@ -2,39 +2,63 @@
 
 use super::Writer;
 use crate::ir::codes::{block, function as code, symbol};
-use crate::ir::{Function, FunctionId, InstructionId, Location, Type, Value};
+use crate::ir::{
+    ConstantId, Function, FunctionId, InstructionId, Location, MetadataId, Module, Type, Value,
+};
 use crate::{Error, Result};
+
+/// What a body holds and uses, in order.
+#[derive(Default)]
+struct Contents {
+    instructions: Vec<InstructionId>,
+    /// Once for each use.
+    constants: Vec<ConstantId>,
+    local_nodes: Vec<MetadataId>,
+}
+
+impl Contents {
+    fn of(module: &Module, function: FunctionId) -> Self {
+        let mut contents = Self::default();
+        module.body(function).for_each(|instruction| {
+            contents.instructions.push(instruction);
+            for &operand in module.operands(instruction) {
+                match operand {
+                    Value::Constant(constant) => contents.constants.push(constant),
+                    Value::Metadata(node) if module.is_local_metadata(node) => {
+                        contents.local_nodes.push(node);
+                    }
+                    _ => {}
+                }
+            }
+        });
+        contents
+    }
+}
 
 impl Writer<'_> {
     pub(super) fn write_body(&mut self, id: FunctionId) -> Result<()> {
         let (module, function) = (self.module, &self.module[id]);
-        let operands = || module.body(id).flat_map(|instruction| module.operands(instruction));
-        let constants = operands().filter_map(|operand| operand.as_constant());
-        let local_nodes = operands().filter_map(|&operand| match operand {
-            Value::Metadata(node) if module.is_local_metadata(node) => Some(node),
-            _ => None,
-        });
-        let local_nodes: Vec<_> = local_nodes.collect();
-
         let block_count = self.number_blocks(id)?;
+        let Contents { instructions, constants, local_nodes } = Contents::of(module, id);
         let first_constant = self.number_arguments(function)?;
-        let constants = self.number_local_constants(constants, first_constant)?;
+        let constants = self.number_local_constants(constants.into_iter(), first_constant)?;
         let first_result = first_constant + constants.len();
-        let results = module.body(id).filter(|&id| module[module[id].ty] != Type::Void);
-        (first_result..).zip(results).for_each(|(number, id)| self.instructions.set(id, number));
+        let results =
+            instructions.iter().filter(|&&id| !matches!(module[module[id].ty], Type::Void));
+        (first_result..).zip(results).for_each(|(number, &id)| self.instructions.set(id, number));
 
         self.stream.enter(block::FUNCTION);
         self.stream.record(code::BLOCK_COUNT, &[block_count as u64])?;
         self.write_constants(&constants)?;
         self.write_local_metadata(&local_nodes)?;
-        self.write_instructions(module.body(id), first_result as u64)?;
-        self.write_local_names(id)?;
-        self.write_body_attachments(id)?;
+        self.write_instructions(&instructions, first_result as u64)?;
+        self.write_local_names(id, &instructions)?;
+        self.write_body_attachments(id, &instructions)?;
 
         // So that a use in another function is found out.
         module.blocks_of(id).for_each(|id| self.blocks.clear(id));
         module[function.arguments].iter().for_each(|&id| self.arguments.clear(id));
-        module.body(id).for_each(|id| self.instructions.clear(id));
+        instructions.into_iter().for_each(|id| self.instructions.clear(id));
         local_nodes.into_iter().for_each(|id| self.metadata.clear(id));
         self.stream.leave()
     }
@@ -74,13 +98,9 @@ impl Writer<'_> {
         Ok(self.module_values + arguments.len())
     }
 
-    fn write_instructions(
-        &mut self,
-        body: impl Iterator<Item = InstructionId>,
-        mut next_value: u64,
-    ) -> Result<()> {
+    fn write_instructions(&mut self, body: &[InstructionId], mut next_value: u64) -> Result<()> {
         let mut previous = None;
-        for id in body {
+        for &id in body {
             self.write(|writer, fields| writer.instruction_record(id, next_value, fields))?;
             match self.instructions.get(id) {
                 Some(number) if number != next_value => {
@@ -103,11 +123,12 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn write_local_names(&mut self, id: FunctionId) -> Result<()> {
+    fn write_local_names(&mut self, id: FunctionId, body: &[InstructionId]) -> Result<()> {
         let (module, function) = (self.module, &self.module[id]);
         let arguments =
             module[function.arguments].iter().map(|&id| (self.arguments.get(id), module[id].name));
-        let results = module.body(id).map(|id| (self.instructions.get(id), module.notes(id).name));
+        let named = body.iter().filter(|&&id| !module.notes(id).name.is_empty());
+        let results = named.map(|&id| (self.instructions.get(id), module.notes(id).name));
         let values = arguments.chain(results).filter(|(_, name)| !name.is_empty());
         let values = values.filter_map(|(number, name)| Some((symbol::VALUE, number?, name)));
         let values: Vec<_> = values.collect();
@@ -116,10 +137,10 @@ impl Writer<'_> {
         self.write_names(values.into_iter().chain(blocks))
     }
 
-    fn write_body_attachments(&mut self, id: FunctionId) -> Result<()> {
+    fn write_body_attachments(&mut self, id: FunctionId, body: &[InstructionId]) -> Result<()> {
         let module = self.module;
         let of_instructions =
-            (0..).zip(module.body(id)).map(|(at, id)| (Some(at), module.notes(id).attachments));
+            (0..).zip(body).map(|(at, &id)| (Some(at), module.notes(id).attachments));
         let all = [(None, module[id].attachments)].into_iter().chain(of_instructions);
         let mut all = all.filter(|(_, attachments)| !attachments.is_empty()).peekable();
         if all.peek().is_none() {

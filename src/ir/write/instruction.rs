@@ -184,19 +184,22 @@ impl Record<'_> {
         Ok(self.number(number.ok_or_else(|| Error::invalid("it refers to a block that it lacks"))?))
     }
 
-    /// Operands count back from the next value, and wrap at 32 bits to count forward.
+    #[inline]
     fn operand(&mut self, value: Value) -> Result<&mut Self> {
-        let distance = self.next_value.wrapping_sub(self.writer.value_number(value)?);
-        Ok(self.number(distance & u64::from(u32::MAX)))
+        Ok(self.distance_to(self.writer.value_number(value)?))
+    }
+
+    /// Operands count back from the next value, and wrap at 32 bits to count forward.
+    #[inline]
+    fn distance_to(&mut self, number: u64) -> &mut Self {
+        self.number(self.next_value.wrapping_sub(number) & u64::from(u32::MAX))
     }
 
     /// An operand, and then its type if it is defined later.
     fn typed(&mut self, value: Value) -> Result<&mut Self> {
-        let ty = self.writer.type_of(value)?;
-        match self.writer.value_number(value)? < self.next_value {
-            true => self.operand(value),
-            false => self.operand(value)?.ty(ty),
-        }
+        let (ty, number) = (self.writer.type_of(value)?, self.writer.value_number(value)?);
+        self.distance_to(number);
+        if number < self.next_value { Ok(self) } else { self.ty(ty) }
     }
 
     fn all_typed(&mut self, values: &[Value]) -> Result<()> {

@@ -151,6 +151,7 @@ impl<'m> Writer<'m> {
         pointee.ok_or_else(|| Error::invalid("an operand that must be a pointer is not one"))
     }
 
+    #[inline]
     fn value_number(&self, value: Value) -> Result<u64> {
         let number = match value {
             Value::Global(id) => Some(id.index() as u64),

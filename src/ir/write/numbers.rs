@@ -94,19 +94,30 @@ pub(super) struct PostOrder<T> {
 
 impl<T> PostOrder<T> {
     pub(super) fn new(arena: &Arena<T>) -> Self {
-        Self { seen: vec![false; arena.len()], path: Vec::new(), order: Vec::new() }
+        let order = Vec::with_capacity(arena.len().min(4 * TYPICAL_ITEMS));
+        Self { seen: vec![false; arena.len()], path: Vec::new(), order }
     }
 
     /// `reference` gives an item's reference at some position: `Some(None)` for one that is not
     /// to be followed, and `None` past the last.
+    #[inline]
     pub(super) fn visit(
         &mut self,
         root: Id<T>,
         reference: impl Fn(Id<T>, usize) -> Option<Option<Id<T>>>,
     ) {
-        if self.seen[root.index()] {
-            return;
+        if !self.has_seen(root) {
+            self.walk(root, reference);
         }
+    }
+
+    #[inline]
+    pub(super) fn has_seen(&self, item: Id<T>) -> bool {
+        self.seen[item.index()]
+    }
+
+    #[inline(never)]
+    fn walk(&mut self, root: Id<T>, reference: impl Fn(Id<T>, usize) -> Option<Option<Id<T>>>) {
         self.open(root);
         while let Some((item, followed)) = self.path.last_mut() {
             let (item, position) = (*item, *followed);

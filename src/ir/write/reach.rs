@@ -124,6 +124,7 @@ impl Search<'_> {
         let module = self.module;
         for operand in llvm_operands(module, id) {
             match operand {
+                Value::Constant(constant) if self.is_known_to_be_local(constant) => {}
                 Value::Constant(constant) => self.local_constant(constant),
                 Value::Metadata(node) if module.is_local_metadata(node) => {}
                 Value::Metadata(node) => self.node(node),
@@ -138,13 +139,16 @@ impl Search<'_> {
         }
         self.ty(module[id].ty);
         let notes = module.notes(id);
-        self.attachments(notes.attachments);
+        if !notes.attachments.is_empty() {
+            self.attachments(notes.attachments);
+        }
         if let Some(location) = notes.location {
             self.node(location.scope);
             location.inlined_at.into_iter().for_each(|node| self.node(node));
         }
     }
 
+    #[inline]
     fn ty(&mut self, ty: TypeId) {
         self.types.visit(ty, |ty, at| part_of(self.module, ty, at).map(Some));
     }
@@ -173,11 +177,16 @@ impl Search<'_> {
         }
     }
 
+    fn is_known_to_be_local(&self, id: ConstantId) -> bool {
+        self.local_constants.has_seen(id) && self.sizes[id.index()] <= LOCAL_CONSTANT_SIZE
+    }
+
     fn local_constant(&mut self, root: ConstantId) {
         let module = self.module;
         self.ty(module[root].ty);
         self.local_constants.visit(root, |id, at| constant_part(module, id, at));
-        for id in std::mem::take(&mut self.local_constants.order) {
+        for at in 0..self.local_constants.order.len() {
+            let id = self.local_constants.order[at];
             self.ty(module[id].ty);
             let parts = module[module[id].operands()].iter().filter_map(|part| part.as_constant());
             let own_size = match module[id].kind {
@@ -187,6 +196,7 @@ impl Search<'_> {
             self.sizes[id.index()] =
                 parts.fold(own_size, |size, part| size.saturating_add(self.sizes[part.index()]));
         }
+        self.local_constants.order.clear();
         if self.sizes[root.index()] > LOCAL_CONSTANT_SIZE {
             self.shared_value(Value::Constant(root));
         }

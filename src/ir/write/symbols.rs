@@ -1,16 +1,14 @@
 //! The records that declare globals and functions, and the tables of names.
 
-use std::collections::HashMap;
-
 use super::abbreviations::{self, GlobalFields};
 use super::{Fields, Writer};
 use crate::Result;
 use crate::code::Coded;
 use crate::ir::codes::{block, explicit_type, module as code, symbol};
-use crate::ir::{Function, Global, Symbol, Text};
+use crate::ir::{FastMap, Function, Global, Symbol, Text};
 
 /// The numbers of the sections, from 1.
-type Sections = HashMap<Text, u64>;
+type Sections = FastMap<Text, u64>;
 
 /// A global's record ends after this many fields if the others are all zero.
 const PLAIN_GLOBAL_FIELDS: usize = 6;
@@ -37,7 +35,7 @@ impl<'m> Writer<'m> {
                 self.write_text(code, &[], &module[text])?;
             }
         }
-        let mut sections = Sections::new();
+        let mut sections = Sections::default();
         for section in self.symbols().map(|symbol| symbol.section) {
             if !section.is_empty() && !sections.contains_key(&section) {
                 sections.insert(section, sections.len() as u64 + 1);

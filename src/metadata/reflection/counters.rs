@@ -49,10 +49,11 @@ impl Counts {
     pub(super) fn of(module: &Module) -> Result<Self> {
         let mut counts = Self([0; Counter::TABLE.len()]);
         let instructions = || module.functions.ids().flat_map(|function| module.body(function));
-        let mut layout = module.layout();
+        let mut layout = None;
         let values = module.globals.ids().map(Value::Global);
         for variable in values.chain(instructions().map(Value::Instruction)) {
             if let Some((memory, ty)) = array(module, variable) {
+                let layout = layout.get_or_insert_with(|| module.layout());
                 counts.add(memory.bytes, layout.alloc_size(ty)?);
             }
         }

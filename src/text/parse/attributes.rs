@@ -71,7 +71,8 @@ impl Parser<'_> {
     /// Those of the result, which is slot 0, or of a parameter.
     #[inline]
     pub(super) fn slot_attributes(&mut self, gathered: &mut Gathered, slot: u32) -> Result<()> {
-        if matches!(self.token.kind, Kind::Word | Kind::String) {
+        // Calls pass `undef` so often that it is not looked up among the attributes.
+        if matches!(self.token.kind, Kind::Word | Kind::String) && self.spelling() != "undef" {
             let attributes = self.attributes()?;
             if !attributes.is_empty() {
                 let attributes = self.module.add_list(attributes);

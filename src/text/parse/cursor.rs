@@ -24,7 +24,7 @@ impl<'t> Parser<'t> {
         self.watch_memory()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self) -> Token {
         self.taken_end = self.token.end;
         let next = self.second();
@@ -71,11 +71,11 @@ impl<'t> Parser<'t> {
         self.advance_if(self.word() == word)
     }
 
+    #[inline(always)]
     pub(super) fn eat_keyword<T: Copy + PartialEq>(&mut self, known: &Keywords<T>) -> Option<T> {
-        let value =
-            Some(self.word()).filter(|word| !word.is_empty()).and_then(|word| known.value(word));
-        self.advance_if(value.is_some());
-        value
+        let value = (self.token.kind == Kind::Word).then(|| known.value(self.spelling()))??;
+        self.advance();
+        Some(value)
     }
 
     /// Takes a comma that an operand follows, but not one before an alignment or metadata.

@@ -89,8 +89,13 @@ impl Parser<'_> {
         Ok(ty)
     }
 
+    #[inline(always)]
     fn flags(&mut self, known: &Keywords<u8>) -> MathFlags {
-        MathFlags(std::iter::from_fn(|| self.eat_keyword(known)).fold(0, |all, bits| all | bits))
+        let mut all = 0;
+        while let Some(bits) = self.eat_keyword(known) {
+            all |= bits;
+        }
+        MathFlags(all)
     }
 
     /// A binary operation or a cast.

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use memchr::{memchr2, memchr3};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     /// A keyword or a type such as `i32`.
@@ -64,20 +66,38 @@ impl Token {
     /// For a label, or a token with a sigil.
     #[inline]
     pub(super) fn name(self, text: &str) -> Name<'_> {
-        let spelling = match self.kind {
-            Kind::Label => &text.as_bytes()[self.start..self.end - 1],
-            _ => &text.as_bytes()[self.start + 1..self.end],
-        };
-        let append = |number: u32, &digit: &u8| {
-            number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?)
-        };
-        match (spelling.iter().try_fold(0, append), spelling) {
+        let spelling = self.without_sigil(text);
+        match (decimal(spelling), spelling) {
             (Some(number), _) => Name::Number(number),
             (_, [b'"', quoted @ .., b'"']) => Name::Text(unescape(quoted)),
             _ if self.kind == Kind::MetadataName => Name::Text(unescape(spelling)),
             _ => Name::Text(Cow::Borrowed(spelling)),
         }
     }
+
+    /// Its [`name`](Self::name), if that is a number.
+    #[inline]
+    pub(super) fn number(self, text: &str) -> Option<u32> {
+        decimal(self.without_sigil(text))
+    }
+
+    #[inline]
+    fn without_sigil(self, text: &str) -> &[u8] {
+        match self.kind {
+            Kind::Label => &text.as_bytes()[self.start..self.end - 1],
+            _ => &text.as_bytes()[self.start + 1..self.end],
+        }
+    }
+}
+
+#[inline]
+fn decimal(digits: &[u8]) -> Option<u32> {
+    /// So few cannot overflow 64 bits.
+    const MOST_DIGITS: usize = 19;
+    let append = |number: u64, digit: &u8| {
+        digit.is_ascii_digit().then(|| number * 10 + u64::from(digit - b'0'))
+    };
+    (digits.len() <= MOST_DIGITS).then(|| digits.iter().try_fold(0, append)?.try_into().ok())?
 }
 
 /// Replaces `\\`, and `\` with two hexadecimal digits. Any other backslash stands for itself.
@@ -119,24 +139,6 @@ fn is_name_byte(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
-/// Where the first of the `wanted` bytes is from `start` on, or else the end. Comments and skipped
-/// bodies are most of a listing, so this looks at eight bytes at a time.
-#[inline]
-pub(super) fn find_any<const N: usize>(bytes: &[u8], start: usize, wanted: [u8; N]) -> usize {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let mut at = start;
-    while let Some(&word) = bytes[at..].first_chunk() {
-        // Subtracting one borrows from the top bit of a byte that is zero, and of no earlier one.
-        let zeros = |word: u64| word.wrapping_sub(ONES) & !word & ONES << 7;
-        let matches = wanted.map(|byte| zeros(u64::from_le_bytes(word) ^ (ONES * u64::from(byte))));
-        match matches.into_iter().fold(0, |all, found| all | found) {
-            0 => at += 8,
-            found => return at + found.trailing_zeros() as usize / 8,
-        }
-    }
-    run_end(bytes, at, |byte| !wanted.contains(&byte))
-}
-
 /// Where the bytes from `start` on stop being `wanted`.
 #[inline]
 fn run_end(bytes: &[u8], start: usize, wanted: impl Fn(u8) -> bool) -> usize {
@@ -148,43 +150,46 @@ fn run_end(bytes: &[u8], start: usize, wanted: impl Fn(u8) -> bool) -> usize {
 }
 
 pub(super) fn line_end(bytes: &[u8], start: usize) -> usize {
-    find_any(bytes, start, *b"\n\r")
+    memchr2(b'\n', b'\r', &bytes[start..]).map_or(bytes.len(), |length| start + length)
 }
 
 /// The first token at or after `offset`, which is between tokens.
-#[inline]
 pub(super) fn token_at(text: &str, offset: usize) -> Token {
-    // The tokens that an instruction is made of, after at most one space.
     let bytes = text.as_bytes();
-    let start = offset + usize::from(bytes.get(offset) == Some(&b' '));
-    let (kind, end) = match bytes.get(start) {
-        Some(&mark @ (b',' | b'=' | b'(' | b')' | b'*')) => {
-            return Token { kind: Kind::Mark(mark.into()), start, end: start + 1 };
+    let mut start = offset + usize::from(bytes.get(offset) == Some(&b' '));
+    let name_end = |from| run_end(bytes, from, is_name_byte);
+    let (kind, end) = loop {
+        start = match bytes.get(start) {
+            None => return Token { kind: Kind::End, start, end: start },
+            Some(&mark @ (b',' | b'=' | b'(' | b')' | b'*')) => {
+                return Token { kind: Kind::Mark(mark.into()), start, end: start + 1 };
+            }
+            Some(b'%') if bytes.get(start + 1).copied().is_some_and(is_name_byte) => {
+                return Token { kind: Kind::Local, start, end: name_end(start + 2) };
+            }
+            Some(b'a'..=b'z') => break (Kind::Word, name_end(start + 1)),
+            Some(b'0'..=b'9') => break number(bytes, start),
+            Some(b' ' | b'\t'..=b'\r') => run_end(bytes, start + 1, |byte| byte == b' '),
+            Some(b';') => line_end(bytes, start),
+            Some(0xEF) if start == 0 && text.starts_with('\u{FEFF}') => '\u{FEFF}'.len_utf8(),
+            Some(_) => break rarer_token(text, start),
         }
-        Some(b'%') => (Kind::Local, run_end(bytes, start + 1, is_name_byte)),
-        Some(b'a'..=b'z') => (Kind::Word, run_end(bytes, start + 1, is_name_byte)),
-        _ => return any_token_at(text, start),
     };
-    match end > start + 1 && bytes.get(end) != Some(&b':') {
-        true => Token { kind, start, end },
-        false => any_token_at(text, start),
+    let can_be_label = matches!(kind, Kind::Word | Kind::String | Kind::Integer | Kind::Float);
+    match bytes.get(end) == Some(&b':') && can_be_label {
+        true => Token { kind: Kind::Label, start, end: end + 1 },
+        false => Token { kind, start, end },
     }
 }
 
-fn any_token_at(text: &str, offset: usize) -> Token {
-    let (bytes, mut start) = (text.as_bytes(), offset);
-    loop {
-        start = match bytes[start..] {
-            [] => return Token { kind: Kind::End, start, end: start },
-            [b' ' | b'\t'..=b'\r', ..] => start + 1,
-            [b';', ..] => line_end(bytes, start),
-            [0xEF, 0xBB, 0xBF, ..] if start == 0 => '\u{FEFF}'.len_utf8(),
-            _ => break,
-        }
-    }
+/// The kind and the end of a token that most instructions lack.
+#[inline(never)]
+fn rarer_token(text: &str, start: usize) -> (Kind, usize) {
+    let bytes = text.as_bytes();
     let name_end = |from| run_end(bytes, from, is_name_byte);
     let quoted = |kind, quote: usize| {
-        let end = find_any(bytes, quote + 1, *b"\"\n\r");
+        let length = memchr3(b'"', b'\n', b'\r', &bytes[quote + 1..]);
+        let end = length.map_or(bytes.len(), |length| quote + 1 + length);
         if bytes.get(end) == Some(&b'"') { (kind, end + 1) } else { (Kind::OpenString, end) }
     };
     let sigil = |sigil| match sigil {
@@ -192,9 +197,9 @@ fn any_token_at(text: &str, offset: usize) -> Token {
         b'@' => Kind::Global,
         _ => Kind::Comdat,
     };
-    let (kind, end) = match bytes[start..] {
+    match bytes[start..] {
         [first @ (b'%' | b'@' | b'$'), b'"', ..] => quoted(sigil(first), start + 1),
-        [first @ (b'%' | b'@' | b'$'), next, ..] if is_name_byte(next) => {
+        [first @ (b'@' | b'$'), next, ..] if is_name_byte(next) => {
             (sigil(first), name_end(start + 1))
         }
         [b'#', b'0'..=b'9', ..] => (Kind::Group, name_end(start + 1)),
@@ -204,20 +209,16 @@ fn any_token_at(text: &str, offset: usize) -> Token {
             (Kind::MetadataName, end)
         }
         [b'"', ..] => quoted(Kind::String, start),
-        [b'0'..=b'9', ..] | [b'-' | b'+', b'0'..=b'9', ..] => number(bytes, start),
+        [b'-' | b'+', b'0'..=b'9', ..] => number(bytes, start),
         [first, ..] if is_name_byte(first) => (Kind::Word, name_end(start)),
         _ => {
             let mark = text[start..].chars().next().unwrap_or_default();
             (Kind::Mark(mark), start + mark.len_utf8())
         }
-    };
-    let can_be_label = matches!(kind, Kind::Word | Kind::String | Kind::Integer | Kind::Float);
-    match can_be_label && bytes.get(end) == Some(&b':') {
-        true => Token { kind: Kind::Label, start, end: end + 1 },
-        false => Token { kind, start, end },
     }
 }
 
+#[inline]
 fn number(bytes: &[u8], start: usize) -> (Kind, usize) {
     let digits_end = run_end(bytes, start + 1, |byte| byte.is_ascii_digit());
     let end = run_end(bytes, digits_end, is_name_byte);

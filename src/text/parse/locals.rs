@@ -30,12 +30,16 @@ pub(super) struct Locals<'t> {
 impl<'t> Locals<'t> {
     #[inline]
     fn get(&self, name: &Name<'t>) -> Option<Local> {
-        match *name {
-            Name::Number(number) if matches!(self.numbered.get(index(number)), Some(Some(_))) => {
-                self.numbered[index(number)]
-            }
-            _ => self.others.get(name).copied(),
-        }
+        let numbered = match *name {
+            Name::Number(number) => self.numbered(number),
+            Name::Text(_) => None,
+        };
+        numbered.or_else(|| self.others.get(name).copied())
+    }
+
+    #[inline]
+    fn numbered(&self, number: u32) -> Option<Local> {
+        *self.numbered.get(index(number))?
     }
 
     fn insert(&mut self, name: Name<'t>, local: Local) {
@@ -93,6 +97,9 @@ impl<'t> Parser<'t> {
 
     #[inline]
     fn local(&mut self, token: Token, make: impl FnOnce(&mut Self) -> Local) -> Local {
+        if let Some(known) = token.number(self.text).and_then(|at| self.locals.numbered(at)) {
+            return known;
+        }
         let name = token.name(self.text);
         if let Some(known) = self.locals.get(&name) {
             return known;

@@ -2,6 +2,8 @@
 //!
 //! Outside braces, a statement starts at one of a few keywords, or at a name that `=` follows.
 
+use memchr::{memchr3, memrchr3};
+
 use super::Parser;
 use super::lexer::{self, Kind};
 use crate::Result;
@@ -72,12 +74,14 @@ impl Parser<'_> {
         let (bytes, opening) = (self.text.as_bytes(), self.token);
         let (mut at, mut depth) = (opening.end, 1_usize);
         loop {
-            at = lexer::find_any(bytes, at, *b"{}\";");
-            if at == bytes.len() {
+            let Some(length) = memchr3(b'{', b'}', b'"', &bytes[at..]) else {
                 let message = "expected a `}` to close this `{`, but the text ends";
                 return Err(self.error(opening.range(), message));
-            }
-            if bytes[at] == b';' {
+            };
+            let passed = &bytes[at..at + length];
+            at += length;
+            if memrchr3(b';', b'\n', b'\r', passed).is_some_and(|last| passed[last] == b';') {
+                // It is within a comment.
                 at = lexer::line_end(bytes, at);
                 continue;
             }

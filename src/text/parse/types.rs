@@ -8,8 +8,14 @@ use crate::limits::text::NESTING;
 use crate::limits::{TYPE_MEMBERS, TYPES};
 
 /// Nearly every type that is written is one of these, so their handles are kept at hand.
-pub(super) const COMMON: [Type; 6] =
-    [Type::Integer(32), Type::Float, Type::Void, Type::Integer(8), Type::Integer(1), Type::Half];
+pub(super) const COMMON: [(&str, Type); 6] = [
+    ("i32", Type::Integer(32)),
+    ("float", Type::Float),
+    ("void", Type::Void),
+    ("i8", Type::Integer(8)),
+    ("i1", Type::Integer(1)),
+    ("half", Type::Half),
+];
 
 const WIDEST_INTEGER: u32 = (1 << 23) - 1;
 const LAST_ADDRESS_SPACE: u32 = (1 << 24) - 1;
@@ -86,10 +92,8 @@ impl Parser<'_> {
 
     #[inline]
     pub(super) fn intern_type(&mut self, ty: Type) -> Result<TypeId> {
-        match COMMON.iter().position(|&common| common == ty) {
-            Some(at) => {
-                Ok(*self.common_types[at].get_or_insert_with(|| self.module.intern_type(ty)))
-            }
+        match COMMON.iter().position(|&(_, common)| common == ty) {
+            Some(at) => Ok(self.common_type(at)),
             None => {
                 self.check(TYPES, self.module.types.len()).map(|()| self.module.intern_type(ty))
             }
@@ -97,12 +101,22 @@ impl Parser<'_> {
     }
 
     #[inline]
+    fn common_type(&mut self, at: usize) -> TypeId {
+        *self.common_types[at].get_or_insert_with(|| self.module.intern_type(COMMON[at].1))
+    }
+
+    #[inline(always)]
     fn word_type(&mut self) -> Result<TypeId> {
+        let word = self.spelling();
+        let Some(at) = COMMON.iter().position(|&(common, _)| common == word) else {
+            return self.rarer_word_type();
+        };
+        self.advance();
+        Ok(self.common_type(at))
+    }
+
+    fn rarer_word_type(&mut self) -> Result<TypeId> {
         let ty = match self.spelling() {
-            "i32" => Type::Integer(32),
-            "float" => Type::Float,
-            "void" => Type::Void,
-            "half" => Type::Half,
             "double" => Type::Double,
             "label" => Type::Label,
             "metadata" => Type::Metadata,
