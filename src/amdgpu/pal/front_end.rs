@@ -22,11 +22,14 @@ pub(in crate::amdgpu) struct FrontEnd {
 
 pub(in crate::amdgpu) fn is_module(file: &[u8]) -> bool {
     const STATEMENTS: [&str; 4] = ["target triple", "target datalayout", "define ", "!amdgpu.pal."];
-    let is_statement =
-        |line: &str| STATEMENTS.iter().any(|start| line.trim_start().starts_with(start));
-    FileKind::of(file) == FileKind::Bitcode
-        || decode_text(file, TextSyntax::Preprocessed)
-            .is_ok_and(|text| text.lines().any(is_statement))
+    let kind = FileKind::of(file);
+    let is_module_text = |text: &str| {
+        let has_line = |start: &str| text.lines().any(|line| line.trim_start().starts_with(start));
+        // Assembly has the same comments, and a module may have nothing else.
+        STATEMENTS.into_iter().any(has_line) || (kind == FileKind::TextualIr && !has_line("."))
+    };
+    kind == FileKind::Bitcode
+        || decode_text(file, TextSyntax::Preprocessed).is_ok_and(|text| is_module_text(&text))
 }
 
 impl FrontEnd {
