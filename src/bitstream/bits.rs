@@ -182,13 +182,17 @@ fn long_variable(bytes: &[u8], position: usize, width: u8) -> (u64, usize) {
     let mut bits = Bits { bytes, position };
     let more = 1 << (width - 1);
     let (mut number, mut shift) = (0, 0);
+    let (mut ahead, mut held) = (0, 0);
     while shift < 64 {
-        let chunk = bits.fixed(width);
-        number |= (chunk & (more - 1)) << shift;
-        if chunk & more == 0 {
+        if held < usize::from(width) {
+            (ahead, held) = (bits.peek(), PEEKED);
+        }
+        number |= (ahead & (more - 1)) << shift;
+        bits.position += usize::from(width);
+        if ahead & more == 0 {
             return (number, bits.position);
         }
-        shift += width - 1;
+        (ahead, held, shift) = (ahead >> width, held - usize::from(width), shift + width - 1);
     }
     (number, OVERLONG)
 }

@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use crate::ir::{FloatFormat, Type};
 
+const DIGITS: usize = 7;
 const QUIET_FLOAT: u64 = 1 << 22;
 
 pub(super) fn print(out: &mut String, ty: Type, bits: u64) {
@@ -16,19 +17,28 @@ pub(super) fn print(out: &mut String, ty: Type, bits: u64) {
         _ => bits,
     };
     let (value, start) = (f64::from_bits(double), out.len());
-    _ = write!(out, "{value:.6e}");
-    let exponent = out[start..].split_once('e').and_then(|(_, digits)| digits.parse::<i32>().ok());
-    match exponent.filter(|_| out[start..].parse() == Ok(value)) {
-        Some(exponent) => {
-            // C's form, with a sign and at least two digits.
-            out.truncate(out.rfind('e').unwrap_or(start));
-            _ = write!(out, "e{exponent:+03}");
-        }
-        None => {
-            out.truncate(start);
-            _ = write!(out, "0x{double:X}");
-        }
+    // The shortest digits that give the value are its seven, less any zeros at their end.
+    _ = write!(out, "{value:e}");
+    let mantissa = out[start..].split('e').next().unwrap_or_default();
+    let digits = mantissa.bytes().filter(u8::is_ascii_digit).count();
+    if !value.is_finite() || digits > DIGITS {
+        out.truncate(start);
+        _ = write!(out, "0x{double:X}");
+        return;
     }
+    if value.is_subnormal() {
+        // It has so little precision that other digits give it too.
+        out.truncate(start);
+        _ = write!(out, "{value:.0$e}", DIGITS - 1);
+        return;
+    }
+    // C's form, whose exponent has a sign and at least two digits.
+    let mantissa_end = start + mantissa.len();
+    let exponent: i32 = out[mantissa_end + 1..].parse().unwrap_or_default();
+    out.truncate(mantissa_end);
+    out.extend((digits == 1).then_some('.'));
+    out.extend(std::iter::repeat_n('0', DIGITS - digits));
+    _ = write!(out, "e{exponent:+03}");
 }
 
 /// Why a literal is not a value of its type.

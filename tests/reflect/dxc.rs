@@ -1,6 +1,6 @@
 //! Agreement with DXC's reflection, read and written.
 //!
-//! `DXPACK_SHADERS` may name more folders of containers, such as DXC's own test shaders.
+//! `DXPACK_CONTAINERS` may name more folders of containers, such as DXC's own test shaders.
 
 use dxpack::info::ValidatorVersion;
 use dxpack::reflect::Source;
@@ -16,7 +16,7 @@ pub fn dxa(container: &[u8]) -> Result<String, String> {
 }
 
 fn containers() -> Vec<(String, Vec<u8>)> {
-    let more = std::env::var_os("DXPACK_SHADERS");
+    let more = std::env::var_os("DXPACK_CONTAINERS");
     let all = match &more {
         Some(folders) => std::env::split_paths(folders).flat_map(|path| files_in(&path)).collect(),
         None => [files_in(&data("dxc")), files_in(&sample_path("")), shipped()].concat(),

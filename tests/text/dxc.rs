@@ -2,11 +2,11 @@
 
 use crate::*;
 
-/// `DXIL_FOLDER` names more containers, such as DXC's test shaders.
+/// `DXPACK_CONTAINERS` names more containers, such as DXC's test shaders.
 #[test]
 #[ignore = "needs dxc"]
 fn statements_equal_those_of_dumpbin() {
-    let folder = std::env::var_os("DXIL_FOLDER").map_or_else(|| data("dxc"), PathBuf::from);
+    let folder = std::env::var_os("DXPACK_CONTAINERS").map_or_else(|| data("dxc"), PathBuf::from);
     for path in files_in(folder, "dxil") {
         let container = fs::read(&path).unwrap();
         let theirs = tool::run("dxc -dumpbin in", &[("in", &container)]);

@@ -64,6 +64,9 @@ impl<'m> Printer<'m> {
     }
 
     pub(super) fn module(mut self) -> Result<String> {
+        /// Few lines are shorter.
+        const LINE_BYTES: usize = 40;
+        self.out.reserve(self.module.instructions.len() * LINE_BYTES);
         self.write_module();
         self.has_room();
         self.failure.map_or(Ok(self.out), Err)
@@ -158,19 +161,11 @@ impl<'m> Printer<'m> {
 
     /// Numbers are most of a listing, and `fmt` takes several times as long.
     fn write_number(&mut self, number: impl Into<u64>) {
-        let (mut rest, mut digits, mut count) = (number.into(), [0; 20], 0);
-        while rest != 0 || count == 0 {
-            digits[count] = b"0123456789"[(rest % 10) as usize];
-            (rest, count) = (rest / 10, count + 1);
-        }
-        self.out.extend(digits[..count].iter().rev().map(|&digit| char::from(digit & 0x7F)));
+        self.out.push_str(itoa::Buffer::new().format(number.into()));
     }
 
     fn write_signed(&mut self, number: i64) {
-        if number < 0 {
-            self.out.push('-');
-        }
-        self.write_number(number.unsigned_abs());
+        self.out.push_str(itoa::Buffer::new().format(number));
     }
 
     /// Each byte as it is if `is_plain`, which only ASCII may be, and else as `\` and two digits.

@@ -48,8 +48,9 @@ pub(super) fn named_structs(
         for instruction in module.body(id) {
             search.visit_instruction(instruction);
             let notes = module.notes(instruction);
-            for attachment in in_order(notes.attachments) {
-                search.visit_metadata(attachment.node);
+            if !notes.attachments.is_empty() {
+                let attachments = in_order(notes.attachments).into_iter();
+                attachments.for_each(|attachment| search.visit_metadata(attachment.node));
             }
             if let Some(location) = notes.location {
                 overlooked.extend([location.scope].into_iter().chain(location.inlined_at));
