@@ -95,7 +95,7 @@ impl<'a> Rules<'a> {
                 .map_or(0, |rest| rest.saturating_mul(stride).saturating_add(element_size));
             let start = start + offset;
             if offset.saturating_add(size) > layout.size.into() {
-                let message = format_args!(
+                let message = format!(
                     "the field at byte {start} ends past its struct's {} bytes",
                     layout.size
                 );
@@ -133,7 +133,7 @@ impl<'a> Rules<'a> {
     fn take(&mut self, start: u64, end: u64) {
         match self.taken.range(..end).next_back() {
             Some((&other, &other_end)) if other_end > start => {
-                let message = format_args!("the fields at bytes {other} and {start} overlap");
+                let message = format!("the fields at bytes {other} and {start} overlap");
                 self.fault(Rule::SmCBufferOffsetOverlap, message);
             }
             _ => _ = self.taken.insert(start, end),

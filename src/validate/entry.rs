@@ -60,14 +60,13 @@ impl EntryRules<'_> {
         let topology = geometry.topology;
         if !matches!(topology, Topology::PointList | Topology::LineStrip | Topology::TriangleStrip)
         {
-            let message = format_args!("its output topology is {topology}");
+            let message = format!("its output topology is {topology}");
             self.fault(Rule::SmGSValidOutputPrimitiveTopology, message);
         }
         let (vertices, each) = (geometry.max_vertices, scalars(&self.entry.outputs));
         let total = each.saturating_mul(vertices.into());
         if total > MAX_GEOMETRY_SCALARS {
-            let message =
-                format_args!("it emits {vertices} vertices of {each} scalars, {total} in all");
+            let message = format!("it emits {vertices} vertices of {each} scalars, {total} in all");
             self.fault(Rule::SmGSTotalOutputVertexDataRange, message);
         }
     }
@@ -124,7 +123,7 @@ impl EntryRules<'_> {
             if rows != expected || columns > 1 {
                 let signature = SignatureKind::PatchConstant;
                 let subject = Subject::Element { entry: self.index, signature, element: position };
-                let message = format_args!(
+                let message = format!(
                     "it is {rows} by {columns}, but the domain {domain} has {expected} by 1"
                 );
                 self.cx.fault(rule, subject, message);
@@ -170,7 +169,7 @@ impl EntryRules<'_> {
         }
         if output.saturating_add((*payload_bytes).into()) > MAX_MESH_TOTAL_BYTES {
             let message =
-                format_args!("its outputs have {output} bytes, and its payload {payload_bytes}");
+                format!("its outputs have {output} bytes, and its payload {payload_bytes}");
             self.fault(Rule::SmMeshShaderInOutSize, message);
         }
     }
@@ -183,13 +182,12 @@ impl EntryRules<'_> {
         let Some(hull) = &self.entry.hull else { return };
         let (inputs, outputs) = (hull.input_control_points, hull.output_control_points);
         if inputs < outputs {
-            let message =
-                format_args!("it passes {inputs} control points through, but gives {outputs}");
+            let message = format!("it passes {inputs} control points through, but gives {outputs}");
             self.fault(Rule::SmHullPassThruControlPointCountMatch, message);
         }
         let total = scalars(&self.entry.outputs).saturating_mul(outputs.into());
         if total > MAX_PASS_THROUGH_SCALARS {
-            let message = format_args!("its control points have {total} scalars");
+            let message = format!("its control points have {total} scalars");
             self.fault(Rule::SmOutputControlPointsTotalScalars, message);
         }
     }
@@ -207,9 +205,8 @@ impl EntryRules<'_> {
                 && let Ok(size) = layout.alloc_size(ty)
                 && size > declared.into()
             {
-                let message = format_args!(
-                    "it declares {declared} bytes of {what}, but their type has {size}"
-                );
+                let message =
+                    format!("it declares {declared} bytes of {what}, but their type has {size}");
                 self.fault(Rule::SmRayShaderPayloadSize, message);
             }
         }

@@ -28,16 +28,18 @@ const MOVED_NAMES: [&str; 2] = [names::ROOT_SIGNATURE, names::SUBOBJECTS];
 pub(super) fn check(cx: &Context<'_>, is_packed: bool) {
     let module = cx.module;
     if module.triple() != TRIPLE {
-        let message = format_args!("the target triple is {:?}", module.triple());
+        let message = format!("the target triple is {:?}", module.triple());
         cx.fault(Rule::MetaTarget, Place::Module, message);
     }
     let moved = if is_packed { &[][..] } else { &MOVED_NAMES };
     for named in &module.named_metadata {
         if !KNOWN_NAMES.iter().chain(moved).any(|known| known.as_bytes() == &module[named.name]) {
             let first_node = module[named.nodes].first().copied().flatten();
-            let message =
-                format_args!("the named metadata {:?} is unknown", module.text(named.name));
-            cx.fault(Rule::MetaKnown, first_node, message);
+            cx.fault(
+                Rule::MetaKnown,
+                first_node,
+                format_args!("the named metadata {:?} is unknown", module.text(named.name)),
+            );
         }
     }
     check_shader_model(cx);
@@ -71,7 +73,7 @@ fn check_shader_model(cx: &Context<'_>) {
     };
     let is_offline = model == ShaderModel::OFFLINE && cx.info.is_library();
     if !(oldest..=ShaderModel::NEWEST).contains(&model) && !is_offline {
-        let message = format_args!("there is no {profile} profile in shader model {model}");
+        let message = format!("there is no {profile} profile in shader model {model}");
         cx.fault(Rule::SmName, node_of(cx.module, names::SHADER_MODEL), message);
     }
 }
@@ -85,18 +87,18 @@ fn check_versions(cx: &Context<'_>) {
     let validator = cx.info.validator();
     if !(ValidatorVersion::new(1, 0)..=newest_validator).contains(&validator) {
         let message =
-            format_args!("validator version {validator} is not from 1.0 to {newest_validator}");
+            format!("validator version {validator} is not from 1.0 to {newest_validator}");
         cx.fault(Rule::MetaVersionSupported, node_of(cx.module, names::VALIDATOR_VERSION), message);
     }
 
     let (place, newest_dxil) = (|| node_of(cx.module, names::DXIL_VERSION), newest.dxil_version());
     if !(DxilVersion::new(1, 0)..=newest_dxil).contains(&dxil) {
-        let message = format_args!("DXIL version {dxil} is not from 1.0 to {newest_dxil}");
+        let message = format!("DXIL version {dxil} is not from 1.0 to {newest_dxil}");
         cx.fault(Rule::MetaVersionSupported, place(), message);
     }
     let expected = model.dxil_version();
     if dxil != expected {
-        let message = format_args!("shader model {model} has DXIL version {expected}, not {dxil}");
+        let message = format!("shader model {model} has DXIL version {expected}, not {dxil}");
         cx.fault(Rule::SmDxilVersion, place(), message);
     }
 }

@@ -55,7 +55,7 @@ fn check_flags(cx: &Context<'_>, facts: &CodeFacts<'_>) {
     for (problem, flags) in differences.into_iter().filter(|(_, flags)| !flags.is_empty()) {
         let entries = cx.module.named_metadata(info::names::ENTRY_POINTS).unwrap_or_default();
         let expected = ((needed - unchecked) | (declared & unchecked)).bits();
-        let message = format_args!("{problem}: {flags} (the value should be {expected})");
+        let message = format!("{problem}: {flags} (the value should be {expected})");
         cx.fault(Rule::MetaFlagsUsage, entries.first().copied().flatten(), message);
     }
 }
@@ -144,12 +144,18 @@ fn check_compatibility(
     }
     let name = &entry.name;
     if is_in_entry {
-        let message = format_args!("entry {name:?} does what its stage or properties do not allow");
-        cx.fault(Rule::SmIncompatibleOperation, function, message);
+        cx.fault(
+            Rule::SmIncompatibleOperation,
+            function,
+            format_args!("entry {name:?} does what its stage or properties do not allow"),
+        );
     }
     if is_in_callee {
-        let message = format_args!("entry {name:?} calls a function that does not suit it");
-        cx.fault(Rule::SmIncompatibleCallInEntry, function, message);
+        cx.fault(
+            Rule::SmIncompatibleCallInEntry,
+            function,
+            format_args!("entry {name:?} calls a function that does not suit it"),
+        );
     }
 }
 
@@ -190,7 +196,7 @@ fn check_group_shared(cx: &Context<'_>, facts: &CodeFacts<'_>) -> Result<()> {
             Some(_) => Rule::SmExplicitTGSMSizeOnEntry,
             None => Rule::SmMaxTGSMSizeOnEntry,
         };
-        let message = format_args!(
+        let message = format!(
             "it uses {used} bytes of group-shared memory, but this {stage} shader has {limit}"
         );
         cx.fault(rule, Subject::Entry(index), message);

@@ -55,7 +55,7 @@ impl View<'_> {
             || kind.is_raw_or_structured()
             || kind == ResourceKind::TextureBuffer;
         if has_no_samples && sample_count > 0 {
-            let message = format_args!("it is a {kind}, but has {sample_count} samples");
+            let message = format!("it is a {kind}, but has {sample_count} samples");
             self.fault(Rule::SmSampleCountOnlyOn2DMS, message);
         }
         if kind.needs_component_type() {
@@ -137,7 +137,7 @@ impl View<'_> {
             }
         }
         if flags.contains(ResourceFlags::REORDER_COHERENT) && !self.cx.has_model(9) {
-            let message = format_args!("it is reorder coherent in shader model {model}");
+            let message = format!("it is reorder coherent in shader model {model}");
             self.fault(Rule::InstrReorderCoherentRequiresSM69, message);
         }
     }

@@ -93,7 +93,7 @@ fn check_wave_tag(
     let model = info.shader_model;
     let (is_range, has_ranges) = (tag == EntryTag::WaveSizeRange, model >= ShaderModel::new(6, 8));
     if is_range && !has_ranges {
-        let message = format_args!("shader model {model} has no ranges of wave sizes");
+        let message = format!("shader model {model} has no ranges of wave sizes");
         sizes.fault(Rule::SmWaveSizeRangeNeedsSM68Plus, message);
     }
     if !matches!(info.profile, ShaderStage::Compute | ShaderStage::Library) {
@@ -116,7 +116,7 @@ fn check_wave_tag(
     } else if numbers.any(|number| number.value().is_none()) {
         sizes.fault(Rule::SmWaveSizeNeedsConstantOperands, "a wave size is not a constant");
     } else if !is_range && (has_ranges || model < ShaderModel::new(6, 6)) {
-        let message = format_args!("shader model {model} lacks the property for one wave size");
+        let message = format!("shader model {model} lacks the property for one wave size");
         sizes.fault(Rule::SmWaveSizeNeedsSM66or67, message);
     }
     Ok(())

@@ -86,7 +86,7 @@ impl Parser<'_> {
     fn scalar(&mut self, ty: TypeId) -> Result<ConstantKind> {
         let (literal, shape) = (self.spelling(), self.module[ty]);
         let misfit = |parser: &Self, how: &str| {
-            let message = format_args!("{literal} {how} {}", parser.quoted_type(ty));
+            let message = format!("{literal} {how} {}", parser.quoted_type(ty));
             parser.error(parser.token.range(), message)
         };
         let kind = match (self.token.kind, shape) {
@@ -177,7 +177,7 @@ impl Parser<'_> {
         let (count, needed) = (members.len() as u64, module.member_count(ty).unwrap_or(0));
         if count != needed {
             let ty = self.quoted_type(ty);
-            let message = format_args!("expected {needed} members for {ty}, found {count}");
+            let message = format!("expected {needed} members for {ty}, found {count}");
             return Err(self.error(self.since(start), message));
         }
         let kind_of = |member: &Member| match *member {

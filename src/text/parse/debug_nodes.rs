@@ -38,7 +38,7 @@ impl Parser<'_> {
                 Presence::Unless(default) | Presence::Printed(default) => default,
                 Presence::OnParameters => 0,
                 Presence::Required => {
-                    let message = format_args!("`!{}` needs the field `{}`", kind.name, field.name);
+                    let message = format!("`!{}` needs the field `{}`", kind.name, field.name);
                     return Err(self.error(name.range(), message));
                 }
             };

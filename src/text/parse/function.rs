@@ -174,7 +174,7 @@ impl Parser<'_> {
         }
         let (count, needed) = (arguments.len(), parameters.len());
         if count < needed || (count > needed && !variadic) {
-            let message = format_args!("`{name}` takes {needed} arguments, but is given {count}");
+            let message = format!("`{name}` takes {needed} arguments, but is given {count}");
             return Err(self.error(callee_place, message));
         }
         for (argument, &needed) in arguments.iter().zip(&self.module[parameters]) {

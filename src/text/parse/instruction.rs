@@ -246,8 +246,7 @@ impl Parser<'_> {
 
     #[cold]
     fn no_such_member(&self, start: usize, aggregate: TypeId) -> crate::Error {
-        let message =
-            format_args!("this index selects no member of {}", self.quoted_type(aggregate));
+        let message = format!("this index selects no member of {}", self.quoted_type(aggregate));
         self.error(self.since(start), message)
     }
 }

@@ -147,7 +147,7 @@ impl<'t> Parser<'t> {
             (None, None, _) => self.locals.insert(name, local),
             (None, Some(_), Name::Text(_)) => return Err(self.redefined(token)),
             (None, Some(_), Name::Number(number)) => {
-                let message = format_args!("`%{number}` is defined twice");
+                let message = format!("`%{number}` is defined twice");
                 return Err(self.error(token.range(), message).with_help(NUMBERING));
             }
         }

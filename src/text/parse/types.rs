@@ -173,7 +173,7 @@ impl Parser<'_> {
         let address_space = self.address_space()?;
         self.expect('*')?;
         if let Type::Void | Type::Label | Type::Metadata = self.module[pointee] {
-            let message = format_args!("nothing can point to {}", self.quoted_type(pointee));
+            let message = format!("nothing can point to {}", self.quoted_type(pointee));
             return Err(self.error(self.since(start), message).with_help("use `i8*`"));
         }
         Ok(Type::Pointer { pointee, address_space })

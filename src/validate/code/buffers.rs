@@ -54,20 +54,21 @@ fn check_address(call: &Call<'_>, view: View, has_offset: bool) {
             Rule::InstrConstAlignForRawBuf,
             message,
         );
-        let message = format_args!("{op} of 64-bit values needs shader model 6.3");
         call.fault_if(
             !call.scope.has_model(3) && is_64_bits_wide(call),
             Rule::Sm64bitRawBufferLoadStore,
-            message,
+            format_args!("{op} of 64-bit values needs shader model 6.3"),
         );
     }
     if view.kind == Some(ResourceKind::StructuredBuffer) {
         let message = "the offset into the structured buffer's element is undef";
         call.fault_if(!has_offset, Rule::InstrCoordinateCountForStructBuf, message);
     } else if view.kind == Some(ResourceKind::RawBuffer) || (is_typed(view) && !is_raw(call)) {
-        let message =
-            format_args!("an offset into an element is given, and {view} takes only an index");
-        call.fault_if(has_offset, Rule::InstrCoordinateCountForRawTypedBuf, message);
+        call.fault_if(
+            has_offset,
+            Rule::InstrCoordinateCountForRawTypedBuf,
+            format_args!("an offset into an element is given, and {view} takes only an index"),
+        );
     } else {
         call.fault(
             Rule::InstrResourceKindForBufferLoadStore,
@@ -78,13 +79,19 @@ fn check_address(call: &Call<'_>, view: View, has_offset: bool) {
 
 pub(super) fn check_is_readable(call: &Call<'_>, view: View) {
     let is_readable = view.is(ResourceClass::Srv) || view.is(ResourceClass::Uav);
-    let message = format_args!("{} needs an SRV or a UAV, not {view}", call.dx.op);
-    call.fault_if(!is_readable, Rule::InstrResourceClassForLoad, message);
+    call.fault_if(
+        !is_readable,
+        Rule::InstrResourceClassForLoad,
+        format_args!("{} needs an SRV or a UAV, not {view}", call.dx.op),
+    );
 }
 
 pub(super) fn check_is_writable(call: &Call<'_>, view: View) {
-    let message = format_args!("{} needs a UAV, not {view}", call.dx.op);
-    call.fault_if(!view.is(ResourceClass::Uav), Rule::InstrResourceClassForUAVStore, message);
+    call.fault_if(
+        !view.is(ResourceClass::Uav),
+        Rule::InstrResourceClassForUAVStore,
+        format_args!("{} needs a UAV, not {view}", call.dx.op),
+    );
 }
 
 /// A store's mask must select exactly the values that it gives. False if it is not a constant.
@@ -92,13 +99,15 @@ pub(super) fn check_mask(call: &Call<'_>, is_typed: bool) -> bool {
     let Some(mask) = call.constant(Operand::Mask) else { return false };
     let given: u64 =
         call.given(Operand::Value).zip(0..).map(|(is_given, bit)| u64::from(is_given) << bit).sum();
-    let message = format_args!("the mask is {mask}, and a typed store writes all four components");
-    call.fault_if(is_typed && mask != 0b1111, Rule::InstrWriteMaskForTypedUAVStore, message);
-    let message = format_args!("the mask is {mask}, not 1, 3, 7 or 15");
+    call.fault_if(
+        is_typed && mask != 0b1111,
+        Rule::InstrWriteMaskForTypedUAVStore,
+        format_args!("the mask is {mask}, and a typed store writes all four components"),
+    );
     call.fault_if(
         !matches!(mask, 0b1 | 0b11 | 0b111 | 0b1111),
         Rule::InstrWriteMaskGapForUAV,
-        message,
+        format_args!("the mask is {mask}, not 1, 3, 7 or 15"),
     );
     if mask & !given != 0 {
         call.fault(
@@ -106,8 +115,7 @@ pub(super) fn check_mask(call: &Call<'_>, is_typed: bool) -> bool {
             format_args!("the mask {mask} selects a value that is undef"),
         );
     } else if mask != given {
-        let message =
-            format_args!("the mask is {mask}, and the values that are given make {given}");
+        let message = format!("the mask is {mask}, and the values that are given make {given}");
         call.fault(Rule::InstrWriteMaskMatchValueForUAVStore, message);
     }
     true
@@ -122,11 +130,10 @@ pub(super) fn load_constants(call: &Call<'_>, handles: &Handles<'_>) {
     let view = handles.view(call, Operand::Handle);
     let size = view.size_bytes.cast_signed();
     if !view.is(ResourceClass::ConstantBuffer) {
-        let message = format_args!("{} needs a constant buffer, not {view}", call.dx.op);
+        let message = format!("{} needs a constant buffer, not {view}", call.dx.op);
         call.fault(Rule::InstrCBufferClassForCBufferHandle, message);
     } else if size > 0 && offset.cast_signed() >= size {
-        let message =
-            format_args!("it reads at byte {offset} of a constant buffer of {size} bytes");
+        let message = format!("it reads at byte {offset} of a constant buffer of {size} bytes");
         call.fault(Rule::InstrCBufferOutOfBound, message);
     }
 }
@@ -139,8 +146,11 @@ pub(super) fn atomic(call: &Call<'_>, handles: &Handles<'_>) {
         message,
     );
     let view = handles.view(call, Operand::Handle);
-    let message = format_args!("{} needs a UAV, not {view}", call.dx.op);
-    call.fault_if(!view.is(ResourceClass::Uav), Rule::InstrAtomicIntrinNonUAV, message);
+    call.fault_if(
+        !view.is(ResourceClass::Uav),
+        Rule::InstrAtomicIntrinNonUAV,
+        format_args!("{} needs a UAV, not {view}", call.dx.op),
+    );
 }
 
 /// `checkAccessFullyMapped` takes the last field of what a load or a sample gave.

@@ -68,10 +68,10 @@ impl Defined {
     fn check_field(self, call: &Call<'_>, view: View, user: InstructionId, field: u64) {
         // DXC takes the field after the last for a status, as a load's result has.
         if field > LEVELS + 1 {
-            let message = format_args!("dimensions have no field {field}");
+            let message = format!("dimensions have no field {field}");
             call.scope.fault(Rule::InstrDxilStructUserOutOfBound, user, message);
         } else if field >= self.sizes && !(field == LEVELS && self.has_levels) {
-            let message = format_args!("field {field} of the dimensions of {view} is undefined");
+            let message = format!("field {field} of the dimensions of {view} is undefined");
             call.scope.fault(Rule::InstrUndefResultForGetDimension, user, message);
         }
     }

@@ -125,9 +125,11 @@ impl<'a> Handles<'a> {
             if let Some(&other) = self.derived.get(&value) {
                 if View::of_resource(&scope.info.resources[other]) != View::of_resource(resource) {
                     let (first, second) = (&scope.info.resources[other].name, &resource.name);
-                    let message =
-                        format_args!("the resources {first:?} and {second:?} share one variable");
-                    scope.fault(Rule::InstrResourceMapToSingleEntry, place_of(value), message);
+                    scope.fault(
+                        Rule::InstrResourceMapToSingleEntry,
+                        place_of(value),
+                        format_args!("the resources {first:?} and {second:?} share one variable"),
+                    );
                 }
                 continue;
             }
@@ -142,9 +144,11 @@ impl<'a> Handles<'a> {
                     }
                     _ => {
                         let name = &resource.name;
-                        let message =
-                            format_args!("the resource {name:?} is used as if it were data");
-                        scope.fault(Rule::InstrResourceUser, place_of(user), message);
+                        scope.fault(
+                            Rule::InstrResourceUser,
+                            place_of(user),
+                            format_args!("the resource {name:?} is used as if it were data"),
+                        );
                     }
                 }
             }

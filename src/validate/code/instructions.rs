@@ -189,7 +189,7 @@ impl<'a> Instructions<'a> {
             if let (Some(from), Some(to)) = (scope.size_of(from, id), scope.size_of(to, id))
                 && from != to
             {
-                let message = format_args!("a pointer to {from} bytes becomes one to {to}");
+                let message = format!("a pointer to {from} bytes becomes one to {to}");
                 return scope.fault(Rule::InstrPtrBitCast, id, message);
             }
             sides = [from, to].map(|pointee| self.types.leaf(pointee));

@@ -145,9 +145,8 @@ impl<'a> Memory<'a> {
             // DXC reckons in 32 bits, so the element just before the start passes.
             && end & u64::from(u32::MAX) > size
         {
-            let message = format_args!(
-                "the indices lead outside of the {size} bytes that the base points to"
-            );
+            let message =
+                format!("the indices lead outside of the {size} bytes that the base points to");
             scope.fault(Rule::InstrInBoundsAccess, id, message);
         }
     }

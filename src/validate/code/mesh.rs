@@ -87,8 +87,7 @@ fn payload_bytes(scope: &Scope<'_>, call: DxCall<'_>) -> Option<u64> {
 fn check_mesh_payload(scope: &Scope<'_>, entry: &Entry, call: DxCall<'_>) {
     let declared = u64::from(entry.payload_bytes);
     if let Some(size) = payload_bytes(scope, call).filter(|&size| size > declared) {
-        let message =
-            format_args!("the payload has {size} bytes, and the entry declares {declared}");
+        let message = format!("the payload has {size} bytes, and the entry declares {declared}");
         scope.fault(Rule::SmMeshShaderPayloadSizeDeclared, call.id, message);
     }
     check_payload_limit(scope, Rule::SmMeshShaderPayloadSize, call, declared);
@@ -112,7 +111,7 @@ fn check_dispatch(scope: &Scope<'_>, function: FunctionId, entry: &Entry, call: 
     // DXC compares the declared size with that of the pointer, not of what it points to.
     if call.overload().and_then(|pointer| scope.size_of(pointer, call.id)) > Some(declared) {
         let message =
-            format_args!("the entry declares a payload of {declared} bytes, and it has {size}");
+            format!("the entry declares a payload of {declared} bytes, and it has {size}");
         scope.fault(Rule::SmAmplificationShaderPayloadSizeDeclared, call.id, message);
     }
     check_payload_limit(scope, Rule::SmAmplificationShaderPayloadSize, call, size.max(declared));

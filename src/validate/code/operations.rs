@@ -68,7 +68,7 @@ impl<'a> Operations<'a> {
         };
         let call = Call { scope, caller, dx };
         if dx.op.is_experimental() && !scope.info.shader_model.is_preview() {
-            let message = format_args!("{} belongs to a preview of a shader model", dx.op);
+            let message = format!("{} belongs to a preview of a shader model", dx.op);
             call.fault(Rule::InstrExpDXILOpCodeRequiresExpSM, message);
             return Ok(None);
         }
@@ -181,8 +181,10 @@ impl Fit {
         let name = Escaped(&name);
         if !(self.has_name && self.has_type) {
             let class = module.dx_op_name(op, None);
-            let message = format_args!("@{name} is not declared as {class}, the function of {op}");
-            call.fault(Rule::InstrIllegalDXILOpFunction, message);
+            call.fault(
+                Rule::InstrIllegalDXILOpFunction,
+                format_args!("@{name} is not declared as {class}, the function of {op}"),
+            );
         }
         if !self.has_overload {
             let overloads = op.definition().overloads;
@@ -241,7 +243,7 @@ fn is_available(call: &Call<'_>) -> bool {
 fn check_derivative(call: &Call<'_>) {
     let profile = call.scope.info.profile;
     if profile.is_in(stages![COMPUTE MESH AMPLIFICATION]) && !call.scope.has_model(6) {
-        let message = format_args!("derivatives in a {profile} shader need shader model 6.6");
+        let message = format!("derivatives in a {profile} shader need shader model 6.6");
         call.fault(Rule::SmOpcodeInInvalidFunction, message);
     }
 }
@@ -296,6 +298,9 @@ fn check_launch(call: &Call<'_>) {
         DxOp::ThreadId | DxOp::GroupId => launch == NodeLaunch::Broadcasting,
         _ => launch != NodeLaunch::Thread,
     };
-    let message = format_args!("a node of launch type {launch} has no {op}");
-    call.fault_if(!is_defined, Rule::InstrSVConflictingLaunchMode, message);
+    call.fault_if(
+        !is_defined,
+        Rule::InstrSVConflictingLaunchMode,
+        format_args!("a node of launch type {launch} has no {op}"),
+    );
 }

@@ -91,7 +91,7 @@ fn check_node(scope: &Scope<'_>, function: FunctionId, entry: &Entry) {
         .filter(|input| !input.flags.contains(NodeIoFlags::INPUT | NodeIoFlags::EMPTY));
     for _ in records.filter(|input| input.flags & dispatch != granularity) {
         let message =
-            format_args!("the input of a node of launch type {} must be {record}", node.launch);
+            format!("the input of a node of launch type {} must be {record}", node.launch);
         scope.fault(Rule::DeclNodeLaunchInputType, function, message);
     }
 }

@@ -31,9 +31,12 @@ pub(super) fn check(call: &Call<'_>, handles: &Handles<'_>) {
         O::MaybeReorderThread => check_coherence_hint(call),
         O::HitObject_TraceRay => {
             let view = handles.view(call, Operand::Handle);
-            let message = format_args!("it traces a ray through {view}");
             let is_scene = view.kind == Some(ResourceKind::AccelerationStructure);
-            call.fault_if(!is_scene, Rule::InstrResourceKindForTraceRay, message);
+            call.fault_if(
+                !is_scene,
+                Rule::InstrResourceKindForTraceRay,
+                format_args!("it traces a ray through {view}"),
+            );
             call.require_defined_from(1);
         }
         O::HitObject_MakeMiss => call.fault_if(

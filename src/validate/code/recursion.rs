@@ -53,8 +53,11 @@ impl Search<'_> {
             match remaining.next() {
                 Some((call, callee)) if self.is_running[callee] => {
                     let name = module.text(module[callee].symbol.name);
-                    let message = format_args!("this call leads back to @{}", Escaped(&name));
-                    self.scope.fault(Rule::FlowNoRecursion, call, message);
+                    self.scope.fault(
+                        Rule::FlowNoRecursion,
+                        call,
+                        format_args!("this call leads back to @{}", Escaped(&name)),
+                    );
                 }
                 Some((_, callee)) => next = Some(callee),
                 None => {

@@ -72,7 +72,7 @@ impl<'a> Signatures<'a> {
         let own_place = scope.entry_place(function);
         let Some(place) = own_place.or_else(|| scope.hulls_of(function).first().copied()) else {
             let message =
-                format_args!("{op} is in a function that is no entry, and so has no signature");
+                format!("{op} is in a function that is no entry, and so has no signature");
             call.fault(Rule::InstrSignatureOperationNotInEntry, message);
             return Ok(());
         };
@@ -178,8 +178,11 @@ fn check_written(scope: &Scope<'_>, entry: &Entry, function: Option<FunctionId>,
             matches!(interpretation, Some(Interpretation::Arbitrary | Interpretation::Target));
         if !is_optional && u64::from(columns) + 1 != 1 << element.columns.min(32) {
             let name = Escaped(&element.semantic);
-            let message = format_args!("the code does not write exactly the components of {name}");
-            scope.fault(Rule::SmUndefinedOutput, function, message);
+            scope.fault(
+                Rule::SmUndefinedOutput,
+                function,
+                format_args!("the code does not write exactly the components of {name}"),
+            );
         }
         if let (SemanticKind::Position, Some(position)) =
             (semantic, positions.get_mut(index(element.stream)))
@@ -205,11 +208,14 @@ fn check_written(scope: &Scope<'_>, entry: &Entry, function: Option<FunctionId>,
 
 fn check_vertex(call: &Call<'_>, entry: &Entry) {
     if entry.stage.is_in(stages![VERTEX PIXEL]) {
-        let message = format_args!(
-            "a vertex is given, and a {} shader's inputs are not per vertex",
-            entry.stage
+        return call.fault_if(
+            call.gives(Operand::Vertex),
+            Rule::SmOperand,
+            format_args!(
+                "a vertex is given, and a {} shader's inputs are not per vertex",
+                entry.stage
+            ),
         );
-        return call.fault_if(call.gives(Operand::Vertex), Rule::SmOperand, message);
     }
     let vertices = match entry.stage {
         ShaderStage::Geometry => entry.geometry.map(|geometry| vertex_count(geometry.input)),
@@ -249,8 +255,11 @@ fn check_domain_location(call: &Call<'_>, entry: &Entry) {
 fn check_stream(call: &Call<'_>, entry: &Entry) {
     let streams = entry.geometry.map_or([false; 4], |geometry| geometry.streams);
     if let Some(stream) = call.constant(Operand::Stream) {
-        let message = format_args!("the shader does not declare stream {stream}");
-        call.fault_if(streams.get(index(stream)) != Some(&true), Rule::InstrOperandRange, message);
+        call.fault_if(
+            streams.get(index(stream)) != Some(&true),
+            Rule::InstrOperandRange,
+            format_args!("the shader does not declare stream {stream}"),
+        );
     }
 }
 

@@ -178,8 +178,11 @@ pub(super) fn size_count(call: &Call<'_>, view: View) -> Option<usize> {
 
 fn check_is_srv(call: &Call<'_>, view: View) -> bool {
     let is_srv = view.is(ResourceClass::Srv);
-    let message = format_args!("{} needs an SRV, not {view}", call.dx.op);
-    call.fault_if(!is_srv, Rule::InstrResourceClassForSamplerGather, message);
+    call.fault_if(
+        !is_srv,
+        Rule::InstrResourceClassForSamplerGather,
+        format_args!("{} needs an SRV, not {view}", call.dx.op),
+    );
     is_srv
 }
 
@@ -197,18 +200,21 @@ fn check_bias(call: &Call<'_>) {
     if let Some(ConstantKind::Float(bits)) = bias {
         let bias = f32::from_bits(bits.try_into().unwrap_or(0));
         let is_outside = !bias.is_nan() && !(-16.0..=15.99).contains(&bias);
-        let message = format_args!("the bias is {bias}, which is not from -16 to 15.99");
-        call.fault_if(is_outside, Rule::InstrImmBiasForSampleB, message);
+        call.fault_if(
+            is_outside,
+            Rule::InstrImmBiasForSampleB,
+            format_args!("the bias is {bias}, which is not from -16 to 15.99"),
+        );
     }
 }
 
 fn check_coordinates(call: &Call<'_>, view: View, count: usize) {
     for (axis, is_given) in call.given(Operand::Coordinate).enumerate() {
         if axis < count && !is_given {
-            let message = format_args!("coordinate {axis} is undef, and {view} needs {count}");
+            let message = format!("coordinate {axis} is undef, and {view} needs {count}");
             call.fault(Rule::InstrResourceCoordinateMiss, message);
         } else if axis >= count && is_given {
-            let message = format_args!("coordinate {axis} is given, and {view} takes {count}");
+            let message = format!("coordinate {axis} is given, and {view} takes {count}");
             call.fault(Rule::InstrResourceCoordinateTooMany, message);
         }
     }
@@ -219,10 +225,10 @@ fn check_offset_count(call: &Call<'_>, view: View, shape: Shape) {
     let (count, has_offsets) = (shape.offsets(), call.gives(Operand::Offset));
     for (axis, is_given) in call.given(Operand::Offset).enumerate().skip(1) {
         if axis < count && has_offsets && !is_given {
-            let message = format_args!("offset {axis} is undef, and {view} needs {count} or none");
+            let message = format!("offset {axis} is undef, and {view} needs {count} or none");
             call.fault(Rule::InstrResourceOffsetMiss, message);
         } else if axis >= count && is_given {
-            let message = format_args!("offset {axis} is given, and {view} takes {count}");
+            let message = format!("offset {axis} is given, and {view} takes {count}");
             call.fault(Rule::InstrResourceOffsetTooMany, message);
         }
     }

@@ -130,8 +130,7 @@ impl<'a> Element<'a> {
         match (self.role, self.location) {
             (None | Some(Interpretation::NotInSignature), _) => {}
             (Some(Interpretation::NotPacked), Some(Location { register, .. })) => {
-                let message =
-                    format_args!("it takes no register, but is given register {register}");
+                let message = format!("it takes no register, but is given register {register}");
                 self.fault(Rule::MetaSemanticShouldNotBeAllocated, message);
             }
             (Some(role), None) if role.takes_register() => {
@@ -148,7 +147,7 @@ impl<'a> Element<'a> {
             && geometry.topology != Topology::PointList
         {
             let (stream, topology) = (self.stream, geometry.topology);
-            let message = format_args!("it is in stream {stream}, but the topology is {topology}");
+            let message = format!("it is in stream {stream}, but the topology is {topology}");
             self.fault(Rule::SmMultiStreamMustBePoint, message);
         }
     }
@@ -192,12 +191,12 @@ impl<'a> Element<'a> {
             }
         };
         if !fits {
-            let message = format_args!("it is {columns} of {ty}, but {kind} is {expected}");
+            let message = format!("it is {columns} of {ty}, but {kind} is {expected}");
             self.fault(Rule::MetaSemanticCompType, message);
         }
         if kind == Kind::Barycentrics {
             if !self.is_interpolated() {
-                let message = format_args!("its interpolation is {}", self.interpolation);
+                let message = format!("its interpolation is {}", self.interpolation);
                 self.fault(Rule::MetaBarycentricsInterpolation, message);
             }
             if columns != 3 {
@@ -235,7 +234,7 @@ impl<'a> Element<'a> {
         }
         let highest = u32::from(kind == SemanticKind::Barycentrics);
         if let Some(index) = self.indices.first().filter(|&&index| index > highest) {
-            let message = format_args!("its index is {index}, but {kind} goes up to {highest}");
+            let message = format!("its index is {index}, but {kind} goes up to {highest}");
             self.fault(Rule::MetaSemanticIndexMax, message);
         }
         if self.rows() > 1 && self.role != Some(Interpretation::TessFactor) {

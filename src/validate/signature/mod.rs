@@ -28,13 +28,13 @@ pub(super) fn check(cx: &Context<'_>) {
         if !has_elements {
             continue;
         }
-        let message = format_args!("a {} shader has a signature", entry.stage);
+        let message = || format!("a {} shader has a signature", entry.stage);
         if entry.stage.is_in(StageMask::RAY) {
-            cx.fault(Rule::SmRayShaderSignatures, Subject::Entry(index), message);
+            cx.fault(Rule::SmRayShaderSignatures, Subject::Entry(index), message());
             continue;
         }
         if entry.stage == ShaderStage::Compute {
-            cx.fault(Rule::SmCSNoSignatures, Subject::Entry(index), message);
+            cx.fault(Rule::SmCSNoSignatures, Subject::Entry(index), message());
         }
         for kind in SignatureKind::ALL {
             check_signature(cx, index, kind);
@@ -106,8 +106,10 @@ impl<'a> Stream<'a> {
         if let Some(index) =
             indices.find(|&&index| !self.semantics.insert(Semantic { name, index }))
         {
-            let message = format_args!("an earlier element has the semantic {name}{index} too");
-            return element.fault(Rule::MetaNoSemanticOverlap, message);
+            return element.fault(
+                Rule::MetaNoSemanticOverlap,
+                format_args!("an earlier element has the semantic {name}{index} too"),
+            );
         }
         match element.meaning() {
             // A target's register is its index, so targets cannot share one.
@@ -147,7 +149,7 @@ impl<'a> Stream<'a> {
         }
         self.distances = self.distances.saturating_add(element.columns);
         if self.distances > MAX_DISTANCES {
-            let message = format_args!("with it there are {} distances", self.distances);
+            let message = format!("with it there are {} distances", self.distances);
             element.fault(Rule::MetaClipCullMaxComponents, message);
         }
     }
@@ -160,7 +162,7 @@ impl<'a> Stream<'a> {
         );
         if self.barycentrics.contains(&has_perspective) {
             let how = if has_perspective { "with" } else { "without" };
-            let message = format_args!("an earlier element has barycentrics {how} perspective too");
+            let message = format!("an earlier element has barycentrics {how} perspective too");
             element.fault(Rule::MetaBarycentricsTwoPerspectives, message);
         } else {
             self.barycentrics.push(has_perspective);
@@ -183,7 +185,7 @@ fn check_conservative_depth(cx: &Context<'_>, index: usize, entry: &Entry) {
         )
     {
         let mode = position.interpolation;
-        let message = format_args!("its interpolation is {mode}, but the shader writes {depth}");
+        let message = format!("its interpolation is {mode}, but the shader writes {depth}");
         position.fault(Rule::SmPSConsistentInterp, message);
     }
 }
