@@ -38,55 +38,45 @@
 #![cfg_attr(test, allow(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
 #[macro_use]
-mod code;
-mod decode;
-mod error;
-mod file_kind;
-mod json;
-mod limits;
-mod remedy;
-mod terminal;
-mod wire;
+mod support;
 
 #[cfg(feature = "amdgpu")]
 pub mod amdgpu;
-mod analysis;
-mod bitstream;
+pub mod builder;
 mod container;
-mod describe;
-mod dxop;
-mod generate;
+mod dxil;
+#[cfg(test)]
+mod filetests;
+#[cfg(feature = "compile")]
+#[doc(hidden)]
+pub mod frontend;
+pub mod info;
+mod inspect;
+pub mod ir;
 mod package;
 mod passes;
-mod text;
-mod verify;
-
-pub mod builder;
-#[cfg(feature = "compile")]
-pub mod compile;
-pub mod debug;
-pub mod info;
-pub mod ir;
-pub mod metadata;
-pub mod parts;
-pub mod reflect;
-pub mod root_signature;
 pub mod validate;
 
-pub use code::Code;
 pub use container::{Container, DigestKind, Editor, Part, PartName, unwrap_container};
-pub use decode::{TextSyntax, decode_text};
-pub use describe::{Difference, assemble, diff};
-pub use error::{Error, ErrorKind, Result, TextSpan};
+pub use container::{parts, root_signature};
+pub use dxil::reflect::reflect;
+pub use dxil::{debug, metadata, reflect};
+#[cfg(feature = "compile")]
+#[doc(inline)]
+pub use frontend as compile;
 pub use info::ModuleInfo;
-pub use limits::{MAX_INPUT_BYTES, MAX_TEXT_BYTES};
+pub use inspect::describe::{Difference, assemble, diff};
+pub use inspect::listing::disassemble;
+pub use inspect::verify::{Fault, FaultKind, Report, validate, verify, verify_pipeline};
 pub use package::ContainerBuilder;
-pub use reflect::reflect;
-pub use remedy::Remedy;
-pub use text::disassemble;
-pub use verify::{Fault, FaultKind, Report, validate, verify, verify_pipeline};
+pub use support::code::Code;
+pub use support::decode::{TextSyntax, decode_text};
+pub use support::error::{Error, ErrorKind, Result, TextSpan};
+pub use support::limits::{MAX_INPUT_BYTES, MAX_TEXT_BYTES};
+pub use support::remedy::Remedy;
 
-use file_kind::FileKind;
+use dxil::analysis;
+use support::file_kind::FileKind;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

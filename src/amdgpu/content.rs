@@ -4,8 +4,9 @@ use std::ffi::{CStr, CString};
 
 use super::value::Meter;
 use super::{Map, Note, msgpack};
-use crate::wire::{self, Reader};
-use crate::{Error, Result, limits};
+use crate::support::limits;
+use crate::support::wire::{self, Reader};
+use crate::{Error, Result};
 
 pub(super) const AMD: &str = "AMD";
 const AMDGPU: &str = "AMDGPU";

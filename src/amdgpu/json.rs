@@ -29,7 +29,7 @@ pub(super) fn write(notes: &Notes) -> Result<String> {
         code_object_version: notes.code_object_version,
         notes: described.collect::<Result<_>>()?,
     };
-    crate::json::write("amdgpu", &document)
+    crate::support::json::write("amdgpu", &document)
 }
 
 impl Described<'_> {

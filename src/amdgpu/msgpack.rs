@@ -5,8 +5,9 @@ use rmp::encode::{self, ByteBuf};
 
 use super::value::{Meter, Quoted};
 use super::{Key, Map, Value};
-use crate::wire::{self, Reader};
-use crate::{Error, Result, limits};
+use crate::support::limits;
+use crate::support::wire::{self, Reader};
+use crate::{Error, Result};
 
 impl Map {
     /// Reads MsgPack whose root is a map. Any order of keys and width of numbers is taken.

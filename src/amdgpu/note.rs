@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::limits::amdgpu::{NOTE_BYTES, NOTES};
-use crate::wire::{self, Reader};
+use crate::support::limits::amdgpu::{NOTE_BYTES, NOTES};
+use crate::support::wire::{self, Reader};
 use crate::{Error, Result};
 
 /// One ELF note, exactly as it is stored. [`decode`](Self::decode) tells what it says.

@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use super::Map;
-use crate::terminal::Escaped;
-use crate::{Error, Result, limits};
+use crate::support::limits;
+use crate::support::terminal::Escaped;
+use crate::{Error, Result};
 
 /// A value in MsgPack metadata.
 #[derive(Clone, Debug, PartialEq)]

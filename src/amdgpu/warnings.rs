@@ -3,7 +3,7 @@
 use super::value::Meter;
 use super::{Content, Map, Note, content, pal};
 use crate::Error;
-use crate::limits::amdgpu::WARNINGS;
+use crate::support::limits::amdgpu::WARNINGS;
 
 /// ROCm's loader merges the HSA notes of a linked object, and fails if one of these differs.
 const UNMERGED_KEYS: [&str; 2] = ["amdhsa.printf", "amdhsa.version"];

@@ -4,10 +4,10 @@ use super::function::FunctionBuilder;
 use super::op::Op;
 use super::owner::ensure;
 use super::value::{Type, Value};
-use crate::analysis::signature_of;
-use crate::dxop::DxOp;
+use crate::dxil::analysis::signature_of;
 use crate::ir::TypeId;
-use crate::wire::index;
+use crate::ir::ops::DxOp;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// Inputs and outputs. An element is named by its place in its signature, counted from 0, and a

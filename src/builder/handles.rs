@@ -7,11 +7,11 @@ use super::resources::{ResourceId, component};
 use super::tables::Kind;
 use super::value::{Operand, Type, Value};
 use crate::Result;
-use crate::code::Coded;
-use crate::dxop::{DxOp, Slot};
 use crate::info::{Resource, ResourceClass, ResourceFlags, ResourceKind, SamplerKind, ShaderModel};
 use crate::ir;
-use crate::wire::narrow;
+use crate::ir::ops::{DxOp, Slot};
+use crate::support::code::Coded;
+use crate::support::wire::narrow;
 
 const ANNOTATED_HANDLES: ShaderModel = ShaderModel::new(6, 6);
 

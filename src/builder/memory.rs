@@ -3,9 +3,9 @@
 use super::function::FunctionBuilder;
 use super::owner::ensure;
 use super::value::{AddressSpace, Operand, Type, Value, Values};
-use crate::code::Coded;
-use crate::dxop::DxOp;
+use crate::ir::ops::DxOp;
 use crate::ir::{self, Access, AtomicOp, Atomicity, Ordering, TypeId};
+use crate::support::code::Coded;
 use crate::{Error, Result};
 
 coded_enum! {

@@ -57,4 +57,4 @@ pub use symbols::Function;
 pub use tables::Linkage;
 pub use value::{AddressSpace, Type, Value, Values};
 
-pub use crate::dxop::Effects;
+pub use crate::ir::ops::Effects;

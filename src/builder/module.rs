@@ -6,8 +6,8 @@ use std::panic::Location;
 use super::owner::Owner;
 use super::tables::{Declaration, Extent, NamedStruct, Resources, Symbols};
 use super::value::{Literal, Primitive};
-use crate::dxop::DxOp;
 use crate::info::{ComponentType, Entry, SemanticKind};
+use crate::ir::ops::DxOp;
 use crate::ir::{self, FastMap, TypeId};
 use crate::{Error, ModuleInfo, Result};
 

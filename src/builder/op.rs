@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use crate::code::Coded;
-use crate::dxop::DxOp;
+use crate::ir::ops::DxOp;
+use crate::support::code::Coded;
 
 macro_rules! public_operations {
     ($($op:ident = $discriminant:literal,)+) => {

@@ -5,10 +5,10 @@ use super::op::Op;
 use super::owner::{ensure, expect_count};
 use super::tables::Declaration;
 use super::value::{Operand, Type, Value, Values};
-use crate::code::Coded;
-use crate::dxop::{Definition, DxOp, Effects, Overloads, Slot, Traits};
 use crate::info::ShaderModel;
+use crate::ir::ops::{Definition, DxOp, Effects, Overloads, Slot, Traits};
 use crate::ir::{self, Attribute, FunctionId, TypeId};
+use crate::support::code::Coded;
 use crate::{Error, Result};
 
 /// DXIL's operations.

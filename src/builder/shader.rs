@@ -2,9 +2,10 @@
 
 use super::module::{ModuleBuilder, Settings, functions_of};
 use super::owner::ensure;
+use crate::dxil::{analysis, metadata};
 use crate::ir;
 use crate::passes::Passes;
-use crate::{ContainerBuilder, ModuleInfo, Result, analysis, metadata, validate};
+use crate::{ContainerBuilder, ModuleInfo, Result, validate};
 
 /// The function bodies of a smaller module cannot reach any limit of the reader.
 const LARGE_MODULE_BYTES: usize = 2 << 20;

@@ -1,9 +1,9 @@
 //! What a module under construction keeps beside its IR.
 
 use super::value::{AddressSpace, Operand};
-use crate::code::Coded;
 use crate::info::{Resource, ResourceClass};
 use crate::ir::{self, FastMap, TypeId};
+use crate::support::code::Coded;
 use crate::{Error, Result};
 
 /// Who defines a function, and who may call it.

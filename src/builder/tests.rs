@@ -1,11 +1,11 @@
 //! Every operation of the table, through the builder and before the validators.
 
 use super::{AddressSpace, FunctionBuilder, Linkage, ModuleBuilder, Op, Shader, Type, Value};
-use crate::code::Coded;
-use crate::dxop::{DxOp, Operand, Overloads, Parameter, Slot};
 use crate::info::ComponentType as C;
 use crate::info::ResourceKind::*;
 use crate::info::*;
+use crate::ir::ops::{DxOp, Operand, Overloads, Parameter, Slot};
+use crate::support::code::Coded;
 
 const SCALARS: [(Overloads, Type); 7] = [
     (Overloads::F16, Type::F16),

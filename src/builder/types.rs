@@ -4,10 +4,10 @@ use super::module::ModuleBuilder;
 use super::owner::ensure;
 use super::tables::{Extent, NamedStruct};
 use super::value::{AddressSpace, Primitive, Type, TypeForm};
-use crate::code::Coded;
-use crate::dxop::Slot;
+use crate::ir::ops::Slot;
 use crate::ir::{self, TypeId};
-use crate::limits::TYPE_NESTING;
+use crate::support::code::Coded;
+use crate::support::limits::TYPE_NESTING;
 use crate::{Error, Result};
 
 impl ModuleBuilder {

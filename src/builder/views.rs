@@ -5,10 +5,10 @@ use super::handles::Handle;
 use super::memory::Atomic;
 use super::owner::{ensure, expect_count};
 use super::value::{Operand, Type, Value, Values};
-use crate::code::Coded;
-use crate::dxop::DxOp as Op;
 use crate::info::{ResourceClass, ResourceKind as Kind, ShaderFlags, ShaderModel};
 use crate::ir::TypeId;
+use crate::ir::ops::DxOp as Op;
+use crate::support::code::Coded;
 use crate::{Error, Result};
 
 const UNDEFINED: Value = Value::UNDEFINED;

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::{Container, DigestKind, Layout, PartName};
-use crate::{Error, ErrorKind, Remedy, Result, limits};
+use crate::support::limits;
+use crate::{Error, ErrorKind, Remedy, Result};
 
 /// The order in which DXC writes parts, up to the program.
 const DXC_ORDER: [PartName; 13] = {

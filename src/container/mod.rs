@@ -7,9 +7,12 @@
 mod c_header;
 mod digest;
 mod edit;
+pub(crate) mod generate;
 mod layout;
 mod name;
+pub mod parts;
 pub(crate) mod pdb;
+pub mod root_signature;
 mod wrapped;
 mod write;
 
@@ -24,9 +27,10 @@ pub(crate) use digest::store_digest;
 pub(crate) use layout::{Layout, Placed, Slot, VERSION};
 pub(crate) use write::{Pieces, pack};
 
-use crate::file_kind::FileKind;
-use crate::wire::{Reader, index};
-use crate::{Error, Result, limits};
+use crate::support::file_kind::FileKind;
+use crate::support::limits;
+use crate::support::wire::{Reader, index};
+use crate::{Error, Result};
 
 #[binrw]
 #[brw(magic = b"DXBC")]

@@ -6,8 +6,8 @@
 
 use binrw::binrw;
 
-use crate::limits::CONTAINER_BYTES;
-use crate::wire::{Reader, index, narrow, put, put_size, put_words};
+use crate::support::limits::CONTAINER_BYTES;
+use crate::support::wire::{Reader, index, narrow, put, put_size, put_words};
 use crate::{Error, Result};
 
 const CONTAINER_STREAM: usize = 5;

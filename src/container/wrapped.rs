@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{c_header, pdb};
 use crate::Result;
-use crate::file_kind::FileKind;
+use crate::support::file_kind::FileKind;
 
 /// Gives the container in a PDB of DXC's, or in a C header such as `dxc -Fh` writes. Any other
 /// input comes back as it is, so this can go before whatever reads a shader.

@@ -1,8 +1,9 @@
 //! Lays parts out behind a header and a directory.
 
 use super::{DigestKind, Header, Layout, PartHeader, PartName, Slot};
-use crate::wire::{narrow, put, put_size};
-use crate::{Error, Result, limits};
+use crate::support::limits;
+use crate::support::wire::{narrow, put, put_size};
+use crate::{Error, Result};
 
 /// The contents of a part, as pieces that are joined only in the container.
 pub(crate) trait Pieces {

@@ -7,7 +7,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::code::Coded;
+use crate::support::code::Coded;
 
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(0x5053_5630);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Entry, ShaderStage, SignatureElement, SignatureKind, scalar_count};
-use crate::json::is_default;
+use crate::support::json::is_default;
 use crate::{Error, Result};
 
 /// A set of a signature's 128 scalars. Component `c` of register `r` is scalar `4 * r + c`.
@@ -42,7 +42,7 @@ impl ScalarSet {
     pub(crate) fn words(self, scalars: u32) -> impl Iterator<Item = u32> {
         let bytes = self.0.to_le_bytes();
         let words: [u32; 4] = std::array::from_fn(|i| u32::from_le_bytes(bytes.as_chunks().0[i]));
-        words.into_iter().take(crate::wire::index(scalars.div_ceil(32)))
+        words.into_iter().take(crate::support::wire::index(scalars.div_ceil(32)))
     }
 
     pub(crate) fn reach(self) -> u32 {
@@ -94,7 +94,7 @@ impl DependencyTable {
     /// The rows for `count` input scalars.
     pub(crate) fn rows(&self, count: u32) -> impl Iterator<Item = ScalarSet> {
         let rows = self.inputs.iter().copied().chain(std::iter::repeat(ScalarSet::default()));
-        rows.take(crate::wire::index(count))
+        rows.take(crate::support::wire::index(count))
     }
 
     /// Drops empty rows from the end, so that equal tables compare equal.
@@ -181,7 +181,7 @@ impl Dependencies {
         const EMPTY: &DependencyTable =
             &DependencyTable { view_id: ScalarSet(0), inputs: Vec::new() };
         match shape.is_stream() {
-            true => self.streams.get(crate::wire::index(shape.stream)).unwrap_or(EMPTY),
+            true => self.streams.get(crate::support::wire::index(shape.stream)).unwrap_or(EMPTY),
             false => &self.patch_constants,
         }
     }

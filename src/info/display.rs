@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use super::{
     Entry, ModuleInfo, Node, NodeIo, Resource, ResourceClass, SignatureKind, TableShape, unmangled,
 };
-use crate::terminal::{Escaped, joined, table};
+use crate::support::terminal::{Escaped, joined, table};
 
 impl Display for ModuleInfo {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -6,7 +6,7 @@ use super::{
     Dependencies, Domain, Geometry, Hull, Mesh, Node, SemanticKind, ShaderFlags, ShaderModel,
     ShaderStage, SignatureElement, SignatureKind, SignaturePoint, TessellatorDomain,
 };
-use crate::json::is_default;
+use crate::support::json::is_default;
 
 /// The wave sizes that a compute or node shader accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

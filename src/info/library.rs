@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entry, Features, ShaderModel, ShaderStage, StageMask};
 use crate::Code;
-use crate::json::is_default;
-use crate::terminal::{Escaped, joined};
+use crate::support::json::is_default;
+use crate::support::terminal::{Escaped, joined};
 
 /// A function that a library defines, and what its code needs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

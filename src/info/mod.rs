@@ -53,7 +53,7 @@ pub(crate) use signature::{register_count, scalar_count};
 pub(crate) use stage::stages;
 pub(crate) use validator::Rule;
 
-use crate::json::is_default;
+use crate::support::json::is_default;
 
 /// Everything about a module that its container depends on.
 ///
@@ -185,12 +185,12 @@ impl ModuleInfo {
 
     /// The JSON form that `dxpack analyze --json` prints.
     pub fn to_json(&self) -> crate::Result<String> {
-        crate::json::write("module", self)
+        crate::support::json::write("module", self)
     }
 
     /// Reads the form that [`to_json`](Self::to_json) writes. A mistake names its JSON path.
     pub fn from_json(text: &str) -> crate::Result<Self> {
-        crate::json::read("module", text)
+        crate::support::json::read("module", text)
     }
 
     /// The resources of one class in range-ID order, each with its index in `resources`.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::ComponentType;
-use crate::json::is_default;
+use crate::support::json::is_default;
 
 coded_enum! {
     /// How a node's threads are launched for its records.
@@ -50,7 +50,7 @@ impl NodeId {
 
 impl fmt::Display for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[{}]", crate::terminal::Escaped(&self.name), self.index)
+        write!(f, "{}[{}]", crate::support::terminal::Escaped(&self.name), self.index)
     }
 }
 

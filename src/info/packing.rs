@@ -4,7 +4,7 @@ use super::{
     ComponentType, Interpolation, Interpretation, Location, ModuleInfo, SemanticKind, ShaderFlags,
     ShaderStage, SignatureElement, SignatureKind, SignaturePoint,
 };
-use crate::wire::index;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 const REGISTERS: u32 = 32;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{ComponentType, DataType, Packing};
 use crate::Result;
-use crate::json::is_default;
+use crate::support::json::is_default;
 
 coded_enum! {
     /// The kind of register that a resource binds to.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::ShaderStage;
-use crate::code;
+use crate::support::code;
 
 coded_enum! {
     /// The system value that a semantic names, if any.

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{SemanticKind, SignaturePoint};
-use crate::code;
-use crate::json::is_default;
+use crate::support::code;
+use crate::support::json::is_default;
 
 coded_enum! {
     /// The type of one component of a signature element or a typed resource.
@@ -205,7 +205,7 @@ impl fmt::Display for SignatureElement {
         write!(
             f,
             "{}{}",
-            crate::terminal::Escaped(&self.semantic),
+            crate::support::terminal::Escaped(&self.semantic),
             self.indices.first().unwrap_or(&0)
         )
     }

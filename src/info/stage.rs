@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Rule, ShaderModel, ValidatorVersion};
-use crate::code::Coded;
+use crate::support::code::Coded;
 
 coded_enum! {
     /// A shader stage, or the library profile. Files store its offset from `Pixel`.

@@ -1,7 +1,7 @@
 //! The sizes of types in memory, as DXC computes them.
 
 use super::{FastMap, Module, Type, TypeId};
-use crate::limits::TYPE_NESTING;
+use crate::support::limits::TYPE_NESTING;
 use crate::{Error, Result};
 
 /// Both in bytes. The size is a multiple of the alignment.

@@ -7,6 +7,7 @@
 mod alias;
 mod arena;
 mod attributes;
+pub(crate) mod bitcode;
 mod body;
 pub(crate) mod codes;
 mod dx_op;
@@ -17,20 +18,21 @@ mod intern;
 mod layout;
 mod metadata;
 mod module;
-mod read;
+pub(crate) mod ops;
 mod remove;
 mod side_table;
 mod symbol;
 #[cfg(test)]
 mod tests;
+pub(crate) mod text;
 mod types;
 mod value;
-mod write;
 
 pub use module::Module;
 
 pub(crate) use arena::{Arena, Id, List};
 pub(crate) use attributes::*;
+pub(crate) use bitcode::read::Depth;
 pub(crate) use body::Position;
 pub(crate) use dx_op::*;
 pub(crate) use float::FloatFormat;
@@ -39,7 +41,6 @@ pub(crate) use instruction::*;
 pub(crate) use layout::Layout;
 pub(crate) use metadata::*;
 pub(crate) use module::Text;
-pub(crate) use read::Depth;
 pub(crate) use side_table::{FastMap, FastSet, SideTable};
 pub(crate) use symbol::*;
 pub(crate) use types::*;

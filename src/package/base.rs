@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::container::parts::{HashFlags, RuntimeData, ShaderHash};
 use crate::info::Subobject;
-use crate::parts::{HashFlags, RuntimeData, ShaderHash};
 use crate::{Container, ModuleInfo, Part, PartName, Result};
 
 #[derive(Default)]

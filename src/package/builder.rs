@@ -4,11 +4,13 @@ use std::borrow::Cow;
 
 use super::base::Carried;
 use super::code::{ReflectionPart, Shader, as_bitcode};
+use crate::container::generate;
+use crate::container::parts::{CompilerVersion, DebugName, ShaderHash};
+use crate::container::root_signature::{RootSignature, Scope};
+use crate::dxil::debug;
 use crate::info::{Rule, Subobject, ValidatorVersion};
-use crate::parts::{CompilerVersion, DebugName, ShaderHash};
-use crate::root_signature::{RootSignature, Scope};
 use crate::{Container, DigestKind, Error, ModuleInfo, Part, PartName, Result};
-use crate::{container, debug, generate, validate};
+use crate::{container, validate};
 
 /// Builds a container, with the choices that [`build`](crate::build) leaves at their defaults.
 ///

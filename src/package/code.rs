@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use crate::analysis::{self, Analysis};
-use crate::bitstream::Cursor;
-use crate::file_kind::FileKind;
+use crate::dxil::analysis::{self, Analysis};
+use crate::dxil::metadata;
 use crate::info::names;
+use crate::ir::bitcode::stream::Cursor;
 use crate::ir::{Depth, Module};
-use crate::{Error, ModuleInfo, Result, TextSyntax, decode_text, metadata};
+use crate::support::file_kind::FileKind;
+use crate::{Error, ModuleInfo, Result, TextSyntax, decode_text};
 
 /// Metadata that a container holds in parts of its own, and that the validator refuses in code.
 const CONTAINER_DATA: [&str; 2] = [names::ROOT_SIGNATURE, names::SUBOBJECTS];

@@ -2,9 +2,9 @@
 //! such as those that keep an index inside its array, where they cannot matter.
 
 use super::edit::all_ones;
-use crate::dxop::DxOp;
+use crate::ir::ops::DxOp;
 use crate::ir::{BinaryOp, CastOp, Module, Op, Value};
-use crate::wire::index;
+use crate::support::wire::index;
 
 /// How many instructions back to look.
 const DEPTH: u32 = 4;

@@ -7,10 +7,10 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use super::dead_code::has_side_effects;
-use crate::code::Coded;
-use crate::dxop::{DxOp, Effects, Operand};
 use crate::info::ResourceClass;
+use crate::ir::ops::{DxOp, Effects, Operand};
 use crate::ir::{BlockId, Dominators, DxCall, FastMap, InstructionId, Module, Op, Position, Value};
+use crate::support::code::Coded;
 
 /// How far an instruction's result can be used again.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,12 +5,12 @@
 
 use super::edit::{all_ones, sign_extended};
 use super::fold_operations::fold_operation;
-use crate::code::Coded;
 use crate::info::names::BREAK_MARKER;
 use crate::ir::{
     BinaryOp, CastOp, ConstantKind, FloatFormat, InstructionId, Module, Op, Predicate, Type,
     TypeId, Value,
 };
+use crate::support::code::Coded;
 
 /// The constant that an instruction gives, if its operands are constants.
 pub(super) fn fold(module: &mut Module, instruction: InstructionId) -> Option<Value> {

@@ -2,7 +2,7 @@
 
 use super::edit::{all_ones, sign_extended};
 use super::fold::{float_result, normal_float};
-use crate::dxop::DxOp;
+use crate::ir::ops::DxOp;
 use crate::ir::{ConstantKind, FloatFormat, InstructionId, Module};
 
 /// The call's arguments are constants.

@@ -99,7 +99,7 @@ impl<'a> StoreForwarding<'a> {
                             self.globals_lost = self.now;
                         }
                         // What follows an operation that ends the shader never overwrites anything.
-                        if call.op.definition().effects == crate::dxop::Effects::Exits {
+                        if call.op.definition().effects == crate::ir::ops::Effects::Exits {
                             self.forget_all();
                         }
                     }

@@ -4,8 +4,8 @@
 //! one range of registers, or to the heap, the web chooses among their indices instead, and the
 //! handle is made after each choice. Anything else is an error, as is a handle left in memory.
 
-use crate::dxop::{DxOp, Operand};
 use crate::info::ShaderModel;
+use crate::ir::ops::{DxOp, Operand};
 use crate::ir::{
     Attachment, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Position, TypeId, Value,
 };
@@ -65,7 +65,7 @@ fn is_handle(module: &Module, ty: TypeId) -> bool {
 fn located(module: &Module, instruction: InstructionId, message: &str) -> Error {
     let mut error = Error::invalid(message);
     if let Some(block) = module.parent_block(instruction) {
-        let mut printer = crate::text::Printer::new(module);
+        let mut printer = crate::ir::text::Printer::new(module);
         error = error.within(format!("`{}`", printer.instruction(instruction).trim()));
         if let Some(location) = module.notes(instruction).location {
             error = error.within(format!("source line {}", location.line));

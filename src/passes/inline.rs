@@ -9,7 +9,7 @@ use crate::ir::{
     AttributeKind, BlockId, FastMap, FastSet, FunctionId, InstructionId, Linkage, List, Module,
     Notes, Op, Position, Type, Value,
 };
-use crate::limits::INLINED_INSTRUCTIONS;
+use crate::support::limits::INLINED_INSTRUCTIONS;
 use crate::{Error, Result};
 
 pub(super) struct Inliner {

@@ -42,7 +42,7 @@ pub(crate) use named::run_named;
 pub(crate) use promote::promote_variables;
 
 use crate::Result;
-use crate::analysis::Analysis;
+use crate::dxil::analysis::Analysis;
 use crate::ir::{FunctionId, Module};
 use bounds::GroupSize;
 use rewrite::Rewrites;

@@ -3,7 +3,7 @@
 use super::rewrite::{Rewrites, rewrite};
 use super::{Passes, control_flow, dead_code, globals, inline, normalize, split, symbols};
 use crate::Result;
-use crate::analysis::Analysis;
+use crate::dxil::analysis::Analysis;
 use crate::ir::{Linkage, Module};
 
 /// Only `optimize` needs DXIL's metadata. For the others, every external function is an entry.

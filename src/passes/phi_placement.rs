@@ -6,7 +6,7 @@
 
 use crate::Result;
 use crate::ir::{BlockId, Cfg, Dominators, FastMap, FastSet, Loops};
-use crate::limits::Limit;
+use crate::support::limits::Limit;
 
 pub(super) struct PhiPlacer<'a> {
     cfg: &'a Cfg,
@@ -20,7 +20,7 @@ pub(super) struct PhiPlacer<'a> {
 impl<'a> PhiPlacer<'a> {
     /// `size` is the function's number of instructions.
     pub(super) fn new(cfg: &'a Cfg, dominators: &'a Dominators<'a>, size: usize) -> Result<Self> {
-        let limit = crate::limits::phi_operands(size);
+        let limit = crate::support::limits::phi_operands(size);
         let mut placer = Self { cfg, dominators, frontiers: FastMap::default(), steps: 0, limit };
         let loops = Loops::new(cfg, dominators);
         for &join in cfg.reverse_postorder().iter().filter(|&&at| cfg.predecessors(at).len() > 1) {

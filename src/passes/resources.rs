@@ -1,9 +1,9 @@
 //! Removes the resources that no code makes a handle to, and renumbers the ranges of the rest.
 
-use crate::analysis::Analysis;
-use crate::code::Coded;
-use crate::dxop::{DxOp, Operand};
+use crate::dxil::analysis::Analysis;
+use crate::ir::ops::{DxOp, Operand};
 use crate::ir::{FastMap, FastSet, FunctionId, Module, Op, Value};
+use crate::support::code::Coded;
 
 /// How code names a resource outside libraries. A class is its code.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@
 //! join: %r = phi %a, %x
 //! ```
 
-use crate::dxop::DxOp;
+use crate::ir::ops::DxOp;
 use crate::ir::{BinaryOp, BlockId, Cfg, FunctionId, InstructionId, Module, Op, Position, Type};
 
 /// Every lane now runs both arms, so each must be short.

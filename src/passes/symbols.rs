@@ -2,7 +2,7 @@
 
 use super::Passes;
 use super::resources::remove_unused_resources;
-use crate::analysis::Analysis;
+use crate::dxil::analysis::Analysis;
 use crate::ir::{FastSet, FunctionId, Linkage, Module, Value};
 
 const TYPE_ANNOTATIONS: &str = "dx.typeAnnotations";

@@ -5,11 +5,11 @@ use std::fmt::Display;
 
 use super::{Context, Rule};
 use crate::Result;
-use crate::analysis::{Annotations, FieldLayout, StructLayout};
+use crate::dxil::analysis::{Annotations, FieldLayout, StructLayout};
 use crate::info::ShaderFlags;
 use crate::info::check::Subject;
 use crate::ir::{Type, TypeId, Value};
-use crate::limits::{self, Budget};
+use crate::support::limits::{self, Budget};
 
 const REGISTER_BYTES: u64 = 16;
 const MAX_BYTES: u32 = 4096 * 16;

@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::fmt::Display;
 
 use super::Rule;
-use crate::analysis::Analysis;
+use crate::ModuleInfo;
+use crate::dxil::analysis::Analysis;
 use crate::info::check::Subject;
 use crate::info::{Entry, ShaderModel};
 use crate::ir::{BlockId, FunctionId, GlobalId, InstructionId, MetadataId, Module};
-use crate::{ModuleInfo, limits};
+use crate::support::limits;
 
 /// The part of a module that holds a fault. Every handle converts into one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

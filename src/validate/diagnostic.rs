@@ -5,8 +5,9 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::Rule;
-use crate::terminal::Escaped;
-use crate::{Error, Result, limits};
+use crate::support::limits;
+use crate::support::terminal::Escaped;
+use crate::{Error, Result};
 
 /// Where a fault is in a shader's code. What does not apply, or is not known, is `None`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -58,7 +59,11 @@ impl Display for Location {
             self.source.as_ref().map(|source| format!("from {source}")),
         ];
         if parts.iter().any(Option::is_some) {
-            write!(f, "\n    at {}", crate::terminal::joined(parts.iter().flatten(), ", "))?;
+            write!(
+                f,
+                "\n    at {}",
+                crate::support::terminal::joined(parts.iter().flatten(), ", ")
+            )?;
         }
         self.instruction.iter().try_for_each(|text| write!(f, "\n      {}", Escaped(text)))
     }

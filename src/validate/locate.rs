@@ -3,10 +3,10 @@
 use super::context::{Finding, Findings, Place};
 use super::{Diagnostic, Location, Origin, SourceLine};
 use crate::Error;
-use crate::analysis::{Analysis, Notes};
+use crate::dxil::analysis::{Analysis, Notes};
 use crate::info::check::Subject;
+use crate::ir::text::Printer;
 use crate::ir::{BlockId, FunctionId, InstructionId, Metadata, MetadataId, Module};
-use crate::text::Printer;
 
 pub(super) struct Locator<'a> {
     module: &'a Module,

@@ -1,9 +1,9 @@
 //! The rules for what a module says of itself: its target, its versions and its named metadata.
 
 use super::{Context, Place, Rule};
+use crate::container::root_signature::RootSignature;
 use crate::info::{DxilVersion, ShaderModel, ShaderStage, ValidatorVersion, names};
 use crate::ir::Module;
-use crate::root_signature::RootSignature;
 
 const TRIPLE: &str = "dxil-ms-dx";
 

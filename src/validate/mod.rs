@@ -37,11 +37,11 @@ pub use diagnostic::{Diagnostic, Location, SourceLine, Validation};
 
 pub(crate) use context::{Context, Findings, Place};
 
-use crate::analysis::{self, Analysis, Annotations, CodeFacts, Notes};
+use crate::dxil::analysis::{self, Analysis, Annotations, CodeFacts, Notes};
 use crate::info::ShaderModel;
 use crate::info::check::{Breach, Purpose, Subject};
 use crate::ir::Module;
-use crate::text::{Parsed, SourceMap};
+use crate::ir::text::{Parsed, SourceMap};
 use crate::{Error, ErrorKind, ModuleInfo, Result};
 use locate::Locator;
 
@@ -92,7 +92,7 @@ pub(crate) fn bitcode(bitcode: &[u8]) -> Result<Validation> {
 
 /// Validates a module in LLVM's assembly language. An error means that it cannot be parsed.
 pub(crate) fn text(text: &str) -> Result<Validation> {
-    let Parsed { module, source_map } = crate::text::parse(text)?;
+    let Parsed { module, source_map } = crate::ir::text::parse(text)?;
     Ok(judge(&module, Origin { lines: Some(&source_map), ..Origin::default() })?.validation)
 }
 

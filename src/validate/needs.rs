@@ -3,7 +3,7 @@
 
 use super::{Context, Place, Rule};
 use crate::Result;
-use crate::analysis::{CodeFacts, Needs};
+use crate::dxil::analysis::{CodeFacts, Needs};
 use crate::info::check::Subject;
 use crate::info::{
     self, Entry, NodeLaunch, ResourceFlags, ShaderFlags, ShaderStage, StageMask, stages,

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::{Context, Rule, constant_buffer};
 use crate::Result;
-use crate::analysis::{Annotations, element_type};
+use crate::dxil::analysis::{Annotations, element_type};
 use crate::info::check::Subject;
 use crate::info::{
     ComponentType, Resource, ResourceClass, ResourceFlags, ResourceKind, ShaderFlags, stages,

@@ -3,7 +3,8 @@
 
 use super::expression::Symbols;
 use super::lex::{Lexer, Token};
-use crate::{Error, Result, limits};
+use crate::support::limits;
+use crate::{Error, Result};
 
 /// Whether an assembler would assemble a line once.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

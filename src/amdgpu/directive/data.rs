@@ -4,7 +4,8 @@ use super::expression::Symbols;
 use super::lex::{Lexer, Token};
 use crate::amdgpu::Note;
 use crate::amdgpu::note::NoteList;
-use crate::{Error, Result, limits, wire};
+use crate::support::{limits, wire};
+use crate::{Error, Result};
 
 /// Knows whether `.note` is the current section.
 #[derive(Default)]

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::lex::{Lexer, Token, is_symbol};
 use crate::amdgpu::value::Quoted;
 use crate::amdgpu::yaml;
-use crate::limits::NESTING;
-use crate::limits::amdgpu::SYMBOLS;
+use crate::support::limits::NESTING;
+use crate::support::limits::amdgpu::SYMBOLS;
 use crate::{Error, Result};
 
 /// The binary operators, from the loosest to the tightest. This is not C's order.

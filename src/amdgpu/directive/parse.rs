@@ -13,7 +13,7 @@ use crate::amdgpu::target::{Os, Target};
 use crate::amdgpu::value::Quoted;
 use crate::amdgpu::yaml::Block;
 use crate::amdgpu::{Content, Dialect, Note, Notes, hsa, pal};
-use crate::limits::amdgpu::{PAL_WORDS, TEXT_BYTES, WARNINGS};
+use crate::support::limits::amdgpu::{PAL_WORDS, TEXT_BYTES, WARNINGS};
 use crate::{Error, Remedy, Result};
 
 type Handler<'a> = fn(&mut Parser<'a>, Token<'a>) -> Result<()>;

@@ -7,8 +7,8 @@ use crate::amdgpu::content::AMD;
 use crate::amdgpu::target::Identity;
 use crate::amdgpu::yaml::{self, Radix};
 use crate::amdgpu::{Content, Dialect, Note, Notes, elf, pal};
-use crate::limits::amdgpu::TEXT_BYTES;
-use crate::terminal::{Escaped, joined};
+use crate::support::limits::amdgpu::TEXT_BYTES;
+use crate::support::terminal::{Escaped, joined};
 use crate::{Error, ErrorKind, Result};
 
 pub(in crate::amdgpu) fn print(notes: &Notes, syntax: Syntax) -> Result<String> {

@@ -11,7 +11,8 @@ use super::read::record_alignment;
 use super::write::{Object, Section};
 use crate::amdgpu::note::{NoteList, write_section};
 use crate::amdgpu::{Content, Dialect, Note, pal};
-use crate::{Error, Result, wire};
+use crate::support::wire;
+use crate::{Error, Result};
 
 /// What happens to an object's PAL metadata when more is added to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

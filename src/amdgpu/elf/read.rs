@@ -7,8 +7,8 @@ use super::{FileHeader, LE, SectionHeader};
 use crate::amdgpu::Note;
 use crate::amdgpu::note::NoteList;
 use crate::amdgpu::target::Identity;
-use crate::file_kind::FileKind;
-use crate::limits::amdgpu::{ELF_BYTES, SECTIONS};
+use crate::support::file_kind::FileKind;
+use crate::support::limits::amdgpu::{ELF_BYTES, SECTIONS};
 use crate::{Error, Remedy, Result};
 
 pub(super) fn damaged(error: object::Error) -> Error {

@@ -9,8 +9,9 @@ use object::read::elf::{FileHeader as _, SectionHeader as _};
 use super::read::{damaged, headers, identity};
 use super::{FileHeader, LE, SectionHeader};
 use crate::amdgpu::target::Identity;
-use crate::limits::amdgpu::ELF_BYTES;
-use crate::{Error, Result, wire};
+use crate::support::limits::amdgpu::ELF_BYTES;
+use crate::support::wire;
+use crate::{Error, Result};
 
 pub(super) struct Section<'a> {
     pub(super) header: SectionHeader,

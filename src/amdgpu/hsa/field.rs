@@ -3,8 +3,8 @@
 use crate::Error;
 use crate::amdgpu::value::Fault;
 use crate::amdgpu::{Map, Value, yaml};
-use crate::code::{Coded, name_of};
-use crate::terminal::joined;
+use crate::support::code::{Coded, name_of};
+use crate::support::terminal::joined;
 
 pub(super) trait Field: Sized {
     fn read(value: Value) -> Result<Self, Fault>;

@@ -6,7 +6,8 @@ use super::document::{self, HARDWARE_STAGES, LDS_SIZE, PIPELINES, REGISTERS};
 use super::stage::{FIRST_PSEUDO_KEY, overwrites};
 use crate::amdgpu::value::Meter;
 use crate::amdgpu::{Content, Dialect, Key, Map, Note, Value};
-use crate::{Error, Result, limits};
+use crate::support::limits;
+use crate::{Error, Result};
 
 /// PAL metadata in the making.
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 //! The crate's parser takes only LLVM 3.7's syntax, and AMDGPU modules are newer. The syntax of a
 //! tuple of integers and strings has not changed, so this reads those lines and no others.
 
-use crate::limits::amdgpu::PAL_WORDS;
+use crate::support::limits::amdgpu::PAL_WORDS;
 use crate::{Error, Result};
 
 /// An operand of a metadata tuple.

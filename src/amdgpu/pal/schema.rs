@@ -2,7 +2,7 @@
 
 use crate::amdgpu::value::Fault;
 use crate::amdgpu::{Key, Map, Value};
-use crate::limits::amdgpu::WARNINGS;
+use crate::support::limits::amdgpu::WARNINGS;
 
 #[derive(Clone, Copy)]
 enum Type {

@@ -7,7 +7,8 @@ use granit_parser::{Event, Parser, ScalarStyle, StrInput};
 use super::{comments, scalar};
 use crate::amdgpu::value::{Fault, Meter};
 use crate::amdgpu::{Key, Map, Value, msgpack};
-use crate::{Error, Result, limits};
+use crate::support::limits;
+use crate::{Error, Result};
 
 /// The YAML between two directives. Its errors point into the whole source.
 pub(in crate::amdgpu) struct Block<'a> {

@@ -3,7 +3,7 @@
 use super::scalar;
 use crate::Result;
 use crate::amdgpu::{Map, Value, msgpack};
-use crate::limits::amdgpu::TEXT_BYTES;
+use crate::support::limits::amdgpu::TEXT_BYTES;
 
 /// How integers from zero up are printed.
 #[derive(Clone, Copy, PartialEq, Eq)]

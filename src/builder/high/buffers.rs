@@ -12,7 +12,7 @@ use crate::builder::owner::ensure;
 use crate::builder::{Binary, Handle, Op, Value};
 use crate::info::{DataType, ResourceClass, ResourceKind, ScalarType};
 use crate::ir::FastMap;
-use crate::wire::index;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// The bytes in a row of a constant buffer.

@@ -5,7 +5,7 @@ use super::expr::Expr;
 use super::shape::{self, expected};
 use crate::builder::{Compare, FunctionBuilder, Op, Value};
 use crate::info::{DataType, ScalarType};
-use crate::wire::index;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// The components of a matrix, row by row.

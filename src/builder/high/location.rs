@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::shape;
 use crate::builder::{Handle, Value, Variable};
 use crate::info::{DataType, ResourceKind};
-use crate::wire::index;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 #[derive(Clone)]

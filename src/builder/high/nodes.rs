@@ -4,9 +4,9 @@ use super::body::Body;
 use super::expr::{Expr, Form, Place};
 use crate::builder::owner::ensure;
 use crate::builder::{AddressSpace, Op, Value};
-use crate::dxop::Slot;
 use crate::info::{DataType, Node, NodeIo, NodeIoFlags};
-use crate::wire::index;
+use crate::ir::ops::Slot;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// One node that records go to. It is the first argument of [`Op::NodeOutputIsValid`].

@@ -4,8 +4,8 @@ use super::body::Body;
 use super::expr::{Expr, Exprs, Form, Number};
 use super::shape::{self, code_type};
 use crate::builder::{FunctionBuilder, Op, Type, Value};
-use crate::dxop::{Effects, Operand, Overloads, Parameter, Slot};
 use crate::info::{DataType, ScalarType};
+use crate::ir::ops::{Effects, Operand, Overloads, Parameter, Slot};
 use crate::{Error, Result};
 
 /// The arguments of an operation as scalars.

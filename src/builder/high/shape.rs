@@ -3,8 +3,8 @@
 use crate::builder::Type;
 use crate::builder::owner::ensure;
 use crate::info::{ComponentType, DataType, MatrixOrder, ScalarType};
-pub(super) use crate::limits::data::VALUE_SCALARS;
-use crate::wire::index;
+pub(super) use crate::support::limits::data::VALUE_SCALARS;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// What code holds a scalar in.

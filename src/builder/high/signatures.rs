@@ -9,7 +9,7 @@ use crate::info::{
     ComponentType, DataType, ScalarType, SemanticKind, ShaderStage, SignatureElement,
     SignatureKind, TessellatorDomain,
 };
-use crate::wire::index;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// The rows of one element that a semantic names.

@@ -12,8 +12,8 @@ use super::places::each_leaf;
 use super::shape::{self, code_type};
 use crate::builder::{Binary, Compare, ModuleBuilder, Type, Value, Variable};
 use crate::info::{DataType, ScalarType};
-use crate::limits::data::VARIABLE_SCALARS;
-use crate::wire::index;
+use crate::support::limits::data::VARIABLE_SCALARS;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// A variable that all the functions of a module can reach, through [`Body::global`].

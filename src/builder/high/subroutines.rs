@@ -10,8 +10,8 @@ use super::shape::{self, code_type};
 use super::storage::LeafType;
 use crate::builder::owner::{Id, expect_count};
 use crate::builder::{AddressSpace, Function, Handle, Linkage, ModuleBuilder, Type, Value};
-use crate::dxop::Slot;
 use crate::info::{DataType, Resource};
+use crate::ir::ops::Slot;
 use crate::{Error, Result};
 
 /// What a [`Subroutine`] takes.

@@ -7,7 +7,7 @@ use super::shape::{self, code_type};
 use crate::builder::owner::ensure;
 use crate::builder::{Handle, Op, Value};
 use crate::info::{ComponentType, ResourceClass, ResourceKind, ScalarType};
-use crate::wire::index;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// The options of a load, a sample or a gather. One that the call does not have is a mistake.

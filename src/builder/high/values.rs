@@ -8,7 +8,7 @@ use super::shape::{self, code_type, expected};
 use crate::builder::owner::ensure;
 use crate::builder::{Compare, Value};
 use crate::info::DataType;
-use crate::wire::index;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// With more parts than this, an index that is not constant goes through memory.

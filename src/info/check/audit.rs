@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::Rule;
+use crate::Error;
 use crate::info::{ModuleInfo, SignatureKind};
-use crate::{Error, limits};
+use crate::support::limits;
 
 /// The piece of a description that a fault is in. The numbers are places in its lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use crate::info::{
     ComponentMask, Entry, Interpretation, Location, ModuleInfo, ShaderFlags, ShaderStage,
     SignatureElement, SignatureKind, SignaturePoint, StageMask, TableShape,
 };
-use crate::wire::{index, narrow};
+use crate::support::wire::{index, narrow};
 
 const REGISTERS: u32 = 32;
 

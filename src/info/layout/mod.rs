@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use rules::Packing;
 pub use scalar::{MatrixOrder, MatrixType, ScalarType};
 
-use crate::limits::data::{DEPTH, MEMBERS};
+use crate::support::limits::data::{DEPTH, MEMBERS};
 use crate::{Error, Result};
 
 const MAX_VECTOR_LENGTH: u32 = 1024;
@@ -360,7 +360,9 @@ impl fmt::Display for DataType {
             Self::Matrix(matrix) => {
                 write!(f, "{}{}x{}", matrix.scalar, matrix.rows, matrix.columns)?
             }
-            Self::Struct(structure) => write!(f, "{}", crate::terminal::Escaped(&structure.name))?,
+            Self::Struct(structure) => {
+                write!(f, "{}", crate::support::terminal::Escaped(&structure.name))?
+            }
             Self::Scalar(scalar) => write!(f, "{scalar}")?,
             Self::Array(_) => {}
         }

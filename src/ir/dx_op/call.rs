@@ -1,8 +1,8 @@
 //! Calls of operations, and of the intrinsics that DXIL keeps.
 
-use crate::code::Coded;
-use crate::dxop::{DxOp, FUNCTION_PREFIX, Operand};
+use crate::ir::ops::{DxOp, FUNCTION_PREFIX, Operand};
 use crate::ir::{FunctionId, InstructionId, Module, Type, TypeId, Value};
+use crate::support::code::Coded;
 
 /// A call of an operation that the table knows. Its arguments may be too few or of wrong types.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! Adds the function of an operation, and its types, to a module.
 
-use crate::dxop::{DxOp, Effects, Slot};
 use crate::info::ShaderFlags;
+use crate::ir::ops::{DxOp, Effects, Slot};
 use crate::ir::{Attribute, AttributeKind, FunctionId, Module, Type, TypeId};
 use crate::{Error, Result};
 

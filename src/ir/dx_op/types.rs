@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::dxop::{DxOp, FUNCTION_PREFIX, Overloads, Slot};
 use crate::info::ShaderFlags;
+use crate::ir::ops::{DxOp, FUNCTION_PREFIX, Overloads, Slot};
 use crate::ir::{FunctionId, Module, Type, TypeId};
 
 /// The scalars of the table, each with its type and its overload.

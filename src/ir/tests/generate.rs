@@ -1,7 +1,7 @@
 //! Turns random numbers into a module whose types agree, made in another order than it is written.
 
-use crate::code::Coded;
 use crate::ir::*;
+use crate::support::code::Coded;
 
 struct Generator<'c> {
     module: Module,

@@ -37,7 +37,7 @@ fn only_the_types_that_are_reached_are_decoded() {
     let has = |wanted| outline.types.iter().any(|(_, &ty)| ty == wanted);
     assert!(has(Type::Half) && !has(Type::Double));
     let listed = outline.functions[FunctionId::new(0)];
-    assert_eq!(crate::text::type_name(&outline, listed.pointer_type), "void (%listed*)*");
+    assert_eq!(crate::ir::text::type_name(&outline, listed.pointer_type), "void (%listed*)*");
 }
 
 proptest! {

@@ -1,11 +1,11 @@
 //! Identities of comparisons, selects and branches.
 
 use super::{Outcome, Rules, integer_op};
-use crate::code::Coded;
 use crate::ir::{BinaryOp, CastOp, ConstantKind, MathFlags, Op, Position, Predicate, Value};
 use crate::passes::bounds::Bounds;
 use crate::passes::edit::all_ones;
 use crate::passes::fold::compare_integers;
+use crate::support::code::Coded;
 
 impl Rules<'_> {
     pub(super) fn compare(

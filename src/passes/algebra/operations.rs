@@ -1,7 +1,7 @@
 //! Identities of `dx.op` operations.
 
 use super::{Outcome, Rules, integer_op};
-use crate::dxop::DxOp;
+use crate::ir::ops::DxOp;
 use crate::ir::{BinaryOp, MathFlags, Op};
 use crate::passes::fold_operations::is_precise;
 

@@ -3,7 +3,7 @@
 use super::scope::Scope;
 use crate::info::ShaderFlags;
 use crate::ir::{Attachment, FastSet, InstructionId, Metadata, MetadataId, Module, Op, Type};
-use crate::terminal::Escaped;
+use crate::support::terminal::Escaped;
 use crate::validate::Rule;
 
 // The hints that a branch can have.

@@ -1,9 +1,9 @@
 //! Barriers: their flags, and the stages that have what they wait for.
 
 use super::call::Call;
-use crate::analysis::Barrier;
-use crate::dxop::{DxOp, Operand};
+use crate::dxil::analysis::Barrier;
 use crate::info::{StageMask, stages};
+use crate::ir::ops::{DxOp, Operand};
 use crate::validate::Rule;
 
 // The fences of the classic barrier's mode.

@@ -2,8 +2,8 @@
 
 use super::call::Call;
 use super::handles::{Handles, View};
-use crate::dxop::{DxOp, Operand};
 use crate::info::{ResourceClass, ResourceFlags, ResourceKind};
+use crate::ir::ops::{DxOp, Operand};
 use crate::ir::{FastMap, Op, Type};
 use crate::validate::Rule;
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use super::scope::{Caller, Scope};
-use crate::dxop::Operand;
+use crate::ir::ops::Operand;
 use crate::ir::{ConstantKind, DxCall, Module, Value};
 use crate::validate::Rule;
 

@@ -4,13 +4,13 @@
 use super::parameters;
 use super::scope::Scope;
 use super::types::{Types, is_object_name};
-use crate::analysis::GROUP_SHARED;
+use crate::dxil::analysis::GROUP_SHARED;
 use crate::info::DxilVersion;
 use crate::ir::{
     Attribute, FastSet, Function, FunctionId, Global, GlobalId, InstructionId, Linkage, Op,
     SideTable, Type, TypeId, Value,
 };
-use crate::terminal::Escaped;
+use crate::support::terminal::Escaped;
 use crate::validate::Rule;
 
 pub(super) struct Symbols<'a> {

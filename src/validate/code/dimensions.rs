@@ -3,8 +3,8 @@
 use super::call::Call;
 use super::handles::{Handles, View};
 use super::textures;
-use crate::dxop::Operand;
 use crate::info::ResourceKind;
+use crate::ir::ops::Operand;
 use crate::ir::{FastSet, InstructionId, Op, Value};
 use crate::validate::Rule;
 

@@ -2,7 +2,7 @@
 //! not used once it is complete.
 
 use super::scope::Scope;
-use crate::dxop::DxOp;
+use crate::ir::ops::DxOp;
 use crate::ir::{
     BlockId, Cfg, Dominators, DxCall, FastMap, FunctionId, InstructionId, Loops, Module, Value,
 };

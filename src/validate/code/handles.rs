@@ -7,14 +7,14 @@ use std::fmt;
 
 use super::call::{Call, is_undef};
 use super::scope::Scope;
-use crate::code::Coded;
-use crate::dxop::{DxOp, Operand, Slot};
 use crate::info::{
     ComponentType, Resource, ResourceClass, ResourceFlags, ResourceKind, SamplerKind,
 };
+use crate::ir::ops::{DxOp, Operand, Slot};
 use crate::ir::{CastOp, ConstantKind, DxCall, FastMap, Op, Type, Value};
+use crate::support::code::Coded;
+use crate::support::wire::index;
 use crate::validate::{Place, Rule};
-use crate::wire::index;
 
 /// The properties of a resource, as `annotateHandle` gives them. The default is no resource.
 #[derive(Clone, Copy, Default, PartialEq)]

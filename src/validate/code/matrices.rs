@@ -3,7 +3,7 @@
 //! A matrix is an opaque struct. A node of `dx.targetTypes` says what each such type holds.
 
 use super::call::Call;
-use crate::dxop::{DxOp, Operand};
+use crate::ir::ops::{DxOp, Operand};
 use crate::ir::{FastMap, MetadataId, Module, TypeId};
 use crate::validate::Rule;
 

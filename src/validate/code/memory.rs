@@ -1,7 +1,7 @@
 //! Pointers: where they point, and which memory they can be used on.
 
 use super::scope::Scope;
-use crate::analysis::GROUP_SHARED;
+use crate::dxil::analysis::GROUP_SHARED;
 use crate::ir::{CastOp, FastMap, InstructionId, Op, Type, TypeId, Value};
 use crate::validate::Rule;
 
@@ -75,7 +75,9 @@ impl<'a> Memory<'a> {
         };
         let pointee = |value| module.pointee(module.type_of(value)?);
         let first_members = std::iter::successors(pointee(source), |&ty| module.member_type(ty, 0));
-        !first_members.take(crate::limits::TYPE_NESTING.max).any(|ty| Some(ty) == pointee(pointer))
+        !first_members
+            .take(crate::support::limits::TYPE_NESTING.max)
+            .any(|ty| Some(ty) == pointee(pointer))
     }
 
     /// A driver must be able to tell which group-shared variable each pointer is in.
@@ -183,7 +185,7 @@ impl<'a> Memory<'a> {
                         .field_offsets
                         .entry(outer)
                         .or_insert_with(compute)
-                        .get(crate::wire::index(index))?
+                        .get(crate::support::wire::index(index))?
                 }
                 _ => index.wrapping_mul(scope.size_of(ty, id)?),
             });

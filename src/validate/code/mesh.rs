@@ -2,8 +2,8 @@
 
 use super::call::Call;
 use super::scope::{Caller, Scope};
-use crate::dxop::DxOp;
 use crate::info::{Entry, ShaderStage};
+use crate::ir::ops::DxOp;
 use crate::ir::{BlockId, Cfg, Dominators, DxCall, FunctionId, InstructionId, Module};
 use crate::validate::Rule;
 

@@ -9,11 +9,11 @@ use super::scope::{Caller, Scope};
 use super::signatures::Signatures;
 use super::{barriers, buffers, rays, textures};
 use crate::Result;
-use crate::code::Coded;
-use crate::dxop::{DxOp, Operand, Overloads, Traits};
 use crate::info::{DxilVersion, NodeLaunch, ShaderFlags, ShaderStage, stages};
+use crate::ir::ops::{DxOp, Operand, Overloads, Traits};
 use crate::ir::{ConstantKind, DxCall, FastMap, FunctionId, InstructionId, Type};
-use crate::terminal::Escaped;
+use crate::support::code::Coded;
+use crate::support::terminal::Escaped;
 use crate::validate::Rule;
 
 pub(super) struct Operations<'a> {

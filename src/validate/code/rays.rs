@@ -2,9 +2,9 @@
 
 use super::call::Call;
 use super::handles::Handles;
-use crate::dxop::{DxOp, Operand};
 use crate::info::ResourceKind;
 use crate::ir::Value;
+use crate::ir::ops::{DxOp, Operand};
 use crate::validate::Rule;
 
 /// Passes over any other operation.

@@ -2,7 +2,7 @@
 
 use super::scope::Scope;
 use crate::ir::{Function, FunctionId, InstructionId, Linkage, Module, SideTable};
-use crate::terminal::Escaped;
+use crate::support::terminal::Escaped;
 use crate::validate::Rule;
 
 /// Gives the functions that an entry reaches. In a library, all that it exports count as entries.

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use super::users::Users;
 use crate::ModuleInfo;
-use crate::analysis::Analysis;
+use crate::dxil::analysis::Analysis;
 use crate::info::{Entry, ShaderModel, ShaderStage};
 use crate::ir::{CastOp, FastMap, FunctionId, Layout, Module, Op, TypeId, Value};
 use crate::validate::{Findings, Place, Rule};
@@ -100,7 +100,7 @@ impl<'a> Scope<'a> {
 
     /// As a listing shows it.
     pub(super) fn type_name(&self, ty: TypeId) -> String {
-        crate::text::type_name(self.module, ty)
+        crate::ir::text::type_name(self.module, ty)
     }
 }
 

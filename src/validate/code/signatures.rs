@@ -4,18 +4,18 @@
 use super::call::Call;
 use super::scope::Scope;
 use crate::Result;
-use crate::analysis::signature_of;
-use crate::code::Coded;
-use crate::dxop::{DxOp, Operand};
+use crate::dxil::analysis::signature_of;
 use crate::info::{
     Entry, InputPrimitive, Interpolation, Interpretation, SemanticKind, ShaderStage,
     SignatureElement, SignatureKind, TessellatorDomain, stages,
 };
+use crate::ir::ops::{DxOp, Operand};
 use crate::ir::{Function, FunctionId, InstructionId, SideTable};
-use crate::limits::Budget;
-use crate::terminal::Escaped;
+use crate::support::code::Coded;
+use crate::support::limits::Budget;
+use crate::support::terminal::Escaped;
+use crate::support::wire::index;
 use crate::validate::Rule;
-use crate::wire::index;
 
 pub(super) struct Signatures<'a> {
     scope: &'a Scope<'a>,

@@ -4,9 +4,9 @@
 use super::buffers;
 use super::call::Call;
 use super::handles::{Handles, View};
-use crate::dxop::Operand;
 use crate::info::{ComponentType, ResourceClass, ResourceKind};
 use crate::ir::ConstantKind;
+use crate::ir::ops::Operand;
 use crate::validate::Rule;
 
 /// How a kind of texture is addressed.

@@ -123,7 +123,7 @@ fn check_list(
     let mut seen = Kinds::empty();
     for slot in &module[module[list].slots] {
         let kinds = Kinds::of(&module[slot.attributes]);
-        let Some(position) = crate::wire::index(slot.slot).checked_sub(1) else {
+        let Some(position) = crate::support::wire::index(slot.slot).checked_sub(1) else {
             require(
                 !kinds.intersects(NOT_FOR_RESULTS),
                 "a parameter's attribute is on the result",

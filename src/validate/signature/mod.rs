@@ -17,7 +17,7 @@ use crate::info::{
     Entry, Interpolation, SemanticKind, ShaderFlags, ShaderStage, SignatureKind, StageMask,
 };
 use crate::ir::FastSet;
-use crate::wire::index;
+use crate::support::wire::index;
 
 const MAX_DISTANCES: u32 = 8;
 const MAX_DISTANCE_REGISTERS: usize = 2;

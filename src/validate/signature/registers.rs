@@ -5,8 +5,8 @@
 
 use super::element::Element;
 use crate::info::{ComponentMask, Interpolation, Interpretation, Location, ShaderFlags};
+use crate::support::wire::index;
 use crate::validate::Rule;
-use crate::wire::index;
 
 bitflags::bitflags! {
     /// The directions in which an array goes on from a register.

@@ -109,7 +109,7 @@ impl FromStr for Rule {
             let similar =
                 rules().filter(|rule| rule.identifier().to_ascii_lowercase().contains(&part));
             let error = Error::invalid(format!("no validation rule is named {name:?}"));
-            match crate::terminal::joined(similar.take(8), ", ") {
+            match crate::support::terminal::joined(similar.take(8), ", ") {
                 similar if similar.is_empty() => error,
                 similar => error.with_help(format!("similar names: {similar}")),
             }

@@ -1,13 +1,13 @@
 //! Changes to function bodies and symbols.
 
 use super::Mutator;
-use crate::code::Coded;
-use crate::dxop::DxOp;
 use crate::info::ShaderFlags;
+use crate::ir::ops::DxOp;
 use crate::ir::{
     Alignment, Attachment, Attribute, AttributeKind, BinaryOp, CastOp, ConstantKind, FunctionId,
     InstructionId, Linkage, List, MathFlags, Op, Position, Predicate, Type, TypeId, Value,
 };
+use crate::support::code::Coded;
 
 impl Mutator<'_> {
     fn instructions(&self) -> Vec<InstructionId> {

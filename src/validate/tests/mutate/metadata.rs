@@ -1,9 +1,9 @@
 //! Changes to what a module declares.
 
 use super::Mutator;
-use crate::code::{Coded, name_of};
 use crate::info::{SemanticKind, names};
 use crate::ir::{ConstantKind, FastSet, Metadata, MetadataId, Type};
+use crate::support::code::{Coded, name_of};
 
 const ENTRY_PROPERTIES: usize = 4;
 const ELEMENT_FIELDS: usize = 11;

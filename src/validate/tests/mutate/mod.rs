@@ -8,7 +8,7 @@ mod metadata;
 
 use std::cell::RefCell;
 
-use crate::analysis::{Analysis, CodeFacts};
+use crate::dxil::analysis::{Analysis, CodeFacts};
 use crate::ir::Module;
 
 /// SplitMix64, so that a seed gives the same mutant on every system.

@@ -1,0 +1,101 @@
+//! Puts a metadata tree into an IR module.
+
+use super::tree::Placeholder;
+use super::{Metadata, Node, Symbol};
+use crate::dxil::analysis::Analysis;
+use crate::info::names;
+use crate::ir::{ConstantKind, FastMap, FunctionId, MetadataId, Module, Type, Value};
+use crate::{Error, Result};
+
+pub(super) fn functions_by_name(module: &Module) -> FastMap<Vec<u8>, FunctionId> {
+    module.functions.ids().map(|id| (module.function_name(id).to_vec(), id)).collect()
+}
+
+pub(super) fn emit(module: &mut Module, metadata: &Metadata, analysis: &Analysis) -> Result<()> {
+    let mut functions = functions_by_name(module);
+    // Outside libraries an entry's name need not be its function's.
+    let entries = analysis.info.entries.iter().zip(&analysis.entry_functions);
+    functions
+        .extend(entries.filter_map(|(entry, id)| Some((entry.name.clone().into_bytes(), (*id)?))));
+
+    for optional in [names::VALIDATOR_VERSION, names::RESOURCES, names::VIEW_ID_STATE] {
+        if metadata.named().all(|(name, _)| name != optional) {
+            module.remove_named_metadata(optional);
+        }
+    }
+    let mut emitter = Emitter { module, metadata, functions, symbols: &analysis.symbols };
+    for (name, nodes) in metadata.named() {
+        let nodes: Vec<_> = emitter.list(nodes)?.into_iter().flatten().collect();
+        emitter.module.set_named_metadata(name, &nodes);
+    }
+    Ok(())
+}
+
+struct Emitter<'a> {
+    module: &'a mut Module,
+    metadata: &'a Metadata,
+    functions: FastMap<Vec<u8>, FunctionId>,
+    symbols: &'a [Option<Value>],
+}
+
+impl Emitter<'_> {
+    fn list(&mut self, nodes: &[Node]) -> Result<Vec<Option<MetadataId>>> {
+        nodes.iter().map(|node| self.node(node)).collect()
+    }
+
+    fn node(&mut self, node: &Node) -> Result<Option<MetadataId>> {
+        let value = match node {
+            Node::Null => return Ok(None),
+            Node::String(text) => return Ok(Some(self.module.intern_metadata_string(text))),
+            Node::Tuple(operands) => {
+                let operands = self.list(operands)?;
+                return Ok(Some(self.module.intern_metadata_tuple(&operands)));
+            }
+            Node::Bool(value) => self.module.intern_integer(1, (*value).into()),
+            Node::I8(value) => self.module.intern_integer(8, (*value).into()),
+            Node::I32(value) => self.module.intern_integer(32, (*value).into()),
+            Node::I64(value) => self.module.intern_integer(64, *value),
+            Node::F32(value) => {
+                let ty = self.module.intern_type(Type::Float);
+                self.module.intern_constant(ty, ConstantKind::Float(value.to_bits().into()))
+            }
+            Node::Bytes(bytes) => self.array(8, bytes),
+            Node::Words(words) => self.array(32, words),
+            Node::Symbol(Symbol::Function(name)) => match self.functions.get(name.as_bytes()) {
+                Some(&function) => Value::Function(function),
+                None => return Err(Error::invalid(format!("the module has no function {name:?}"))),
+            },
+            Node::Symbol(Symbol::Resource(index)) => match self.symbols.get(*index) {
+                Some(&Some(symbol)) => symbol,
+                _ => self.placeholder(self.metadata.placeholders[*index]),
+            },
+        };
+        Ok(Some(self.module.intern_metadata_value(value)))
+    }
+
+    fn array(&mut self, bits: u32, numbers: &[impl Copy + Into<u64>]) -> Value {
+        let element = self.module.intern_type(Type::Integer(bits));
+        let ty = self.module.intern_type(Type::Array { element, length: numbers.len() as u64 });
+        let data = self.module.add_list(numbers.iter().map(|&number| number.into()));
+        self.module.intern_constant(ty, ConstantKind::Data(data))
+    }
+
+    fn placeholder(&mut self, placeholder: Placeholder) -> Value {
+        let module = &mut *self.module;
+        let scalar = module.intern_type(match (placeholder.is_float, placeholder.bits) {
+            (true, 16) => Type::Half,
+            (true, 32) => Type::Float,
+            (true, _) => Type::Double,
+            (false, bits) => Type::Integer(bits),
+        });
+        let element = match placeholder.components {
+            1 => scalar,
+            length => module.intern_type(Type::Vector { element: scalar, length }),
+        };
+        let (name, fields) =
+            (module.add_text(placeholder.struct_name()), module.add_list([element]));
+        let pointee = module.intern_type(Type::Struct { name: Some(name), packed: false, fields });
+        let pointer = module.intern_type(Type::Pointer { pointee, address_space: 0 });
+        module.intern_constant(pointer, ConstantKind::Undef)
+    }
+}

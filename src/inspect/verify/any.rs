@@ -1,0 +1,54 @@
+//! Validation of any form of a shader: a container, bitcode or text.
+
+use super::{Fault, FaultKind, Report};
+use crate::validate::{self, Diagnostic, Rule, Validation};
+use crate::{Container, FileKind, Result, TextSyntax, decode_text, unwrap_container};
+
+/// Judges a container, bitcode or `.ll` text as Microsoft's validator does.
+///
+/// Like that validator it ignores a container's digest, which [`verify`](crate::verify) checks too.
+/// Bitcode and text are judged as [`build`](crate::build) would pack them, so they may still hold
+/// a root signature, subobjects or debug information.
+///
+/// ```
+/// let validation = dxpack::validate(include_bytes!("../../../samples/blur.bc"))?;
+/// assert!(validation.passed(), "{validation}");
+/// # Ok::<(), dxpack::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the input is another kind of file, is text that cannot be parsed, or is past a limit. An
+/// invalid shader is no error.
+pub fn validate(input: &[u8]) -> Result<Validation> {
+    let input = unwrap_container(input)?;
+    match FileKind::of(&input) {
+        FileKind::Container => container(&Container::parse(&input)?),
+        FileKind::TextualIr => validate::text(&decode_text(&input, TextSyntax::LlvmIr)?),
+        _ => validate::bitcode(&input),
+    }
+}
+
+fn container(container: &Container<'_>) -> Result<Validation> {
+    let mut report = Report::default();
+    super::check_contents(container, &mut report)?;
+    if !report.checked_against_bitcode && report.passed() && container.program()?.is_none() {
+        return Err(crate::Error::wrong_format("the container has no DXIL part"));
+    }
+    // Of the warnings, those with a rule say what could not be checked.
+    let warnings = report.warnings.into_iter().filter(|warning| warning.rule.is_some());
+    Ok(Validation {
+        faults: report.faults.into_iter().map(diagnostic).collect(),
+        warnings: warnings.map(diagnostic).collect(),
+    })
+}
+
+fn diagnostic(fault: Fault) -> Diagnostic {
+    let rule = fault.rule.unwrap_or(Rule::ContainerPartInvalid);
+    let message = match (fault.kind, fault.part, fault.field) {
+        (FaultKind::Bitcode, ..) | (_, None, _) => fault.message,
+        (_, Some(part), None) => format!("{part}: {}", fault.message),
+        (_, Some(part), Some(field)) => format!("{part} {field}: {}", fault.message),
+    };
+    Diagnostic { location: fault.location, help: fault.help, ..Diagnostic::new(rule, message) }
+}
