@@ -71,12 +71,16 @@ pub use inspect::verify::{Fault, FaultKind, Report, validate, verify, verify_pip
 pub use package::ContainerBuilder;
 pub use support::code::Code;
 pub use support::decode::{TextSyntax, decode_text};
+pub use support::diagnostic::{Diagnostic, Label, Severity};
 pub use support::error::{Error, ErrorKind, Result, TextSpan};
 pub use support::limits::{MAX_INPUT_BYTES, MAX_TEXT_BYTES};
 pub use support::remedy::Remedy;
+pub use support::source_map::{SourceMap, SourcePosition};
+pub use support::span::Span;
 
 use dxil::analysis;
 use support::file_kind::FileKind;
+use support::symbol::{Interner, Symbol};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::Remedy;
-use crate::support::limits::MESSAGE_CHARACTERS;
+use crate::support::diagnostic::shortened;
+use crate::support::terminal::joined;
+use crate::{Diagnostic, Remedy, SourceMap, Span};
 
 /// A result whose error is [`Error`] unless said otherwise.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -25,6 +27,20 @@ pub enum ErrorKind {
     Unsupported,
     /// The input is past one of the documented limits.
     LimitExceeded,
+}
+
+impl ErrorKind {
+    /// The code of a [`Diagnostic`] that has no more exact one.
+    pub(crate) fn code(self) -> &'static str {
+        match self {
+            Self::WrongFormat => "wrong-format",
+            Self::Malformed => "malformed",
+            Self::Invalid => "invalid",
+            Self::ValidatorVersion => "validator-version",
+            Self::Unsupported => "unsupported",
+            Self::LimitExceeded => "limit-exceeded",
+        }
+    }
 }
 
 /// A place in a text input.
@@ -55,14 +71,19 @@ impl TextSpan {
 }
 
 /// Why an operation failed. Its `Display` form holds the place, the cause and the fix.
+///
+/// It holds one or more [`Diagnostic`]s. Methods that speak of one mean the first error.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
 #[derive(Clone, PartialEq, Eq)]
 struct Details {
     kind: ErrorKind,
-    message: String,
-    help: Option<String>,
+    /// Never empty.
+    diagnostics: Vec<Diagnostic>,
+    /// The index of the first error among them.
+    first: usize,
+    sources: Option<Arc<SourceMap>>,
     remedy: Option<Remedy>,
     offset: Option<usize>,
     span: Option<TextSpan>,
@@ -76,12 +97,12 @@ impl Error {
 
     /// What is wrong, led by the part, function or field that it is wrong in.
     pub fn message(&self) -> &str {
-        &self.0.message
+        &self.diagnostic().message
     }
 
     /// How to fix it, where there is a known way.
     pub fn help(&self) -> Option<&str> {
-        self.0.help.as_deref()
+        self.diagnostic().help.as_deref()
     }
 
     /// The operation that [`help`](Self::help) recommends, where it recommends one.
@@ -94,17 +115,78 @@ impl Error {
         self.0.offset
     }
 
-    /// The place at fault in a text input.
+    /// The place at fault in the text that the caller gave, or the `#include` there that leads to it.
     pub fn span(&self) -> Option<&TextSpan> {
         self.0.span.as_ref()
+    }
+
+    /// The first error.
+    pub fn diagnostic(&self) -> &Diagnostic {
+        &self.0.diagnostics[self.0.first]
+    }
+
+    fn diagnostic_mut(&mut self) -> &mut Diagnostic {
+        &mut self.0.diagnostics[self.0.first]
+    }
+
+    /// Every error and warning of the run, in the order in which they were found.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0.diagnostics
+    }
+
+    /// The same, for a compiler that goes on after this error.
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.0.diagnostics
+    }
+
+    /// The texts that the spans of [`diagnostics`](Self::diagnostics) refer to.
+    pub fn sources(&self) -> Option<&SourceMap> {
+        self.0.sources.as_deref()
     }
 
     /// An error of a tool that is built on this library, such as a compiler.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = shortened(message.into());
-        let (help, remedy, offset, span) = (None, None, None, None);
-        Self(Box::new(Details { kind, message, help, remedy, offset, span }))
+        Self::listing(kind, vec![Diagnostic::error(kind.code(), message)])
+    }
+
+    /// The result of a run that reported these errors and warnings.
+    #[cold]
+    pub fn from_diagnostics(
+        kind: ErrorKind,
+        diagnostics: Vec<Diagnostic>,
+        sources: impl Into<Arc<SourceMap>>,
+    ) -> Self {
+        Self::listing(kind, diagnostics).with_sources(sources)
+    }
+
+    pub(crate) fn listing(kind: ErrorKind, mut diagnostics: Vec<Diagnostic>) -> Self {
+        if diagnostics.is_empty() {
+            diagnostics.push(Diagnostic::error(kind.code(), "the operation failed"));
+        }
+        let first = diagnostics.iter().position(Diagnostic::is_error).unwrap_or(0);
+        let (sources, remedy, offset, span) = (None, None, None, None);
+        Self(Box::new(Details { kind, diagnostics, first, sources, remedy, offset, span }))
+    }
+
+    /// Gives a place to each of its diagnostics that has none.
+    #[must_use]
+    pub fn at(mut self, span: Span) -> Self {
+        for diagnostic in &mut self.0.diagnostics {
+            diagnostic.span = diagnostic.span.or(span);
+        }
+        self
+    }
+
+    /// Attaches the texts that its spans refer to, so that it prints with files and lines.
+    #[must_use]
+    pub fn with_sources(mut self, sources: impl Into<Arc<SourceMap>>) -> Self {
+        let sources = sources.into();
+        if let Some((text, bytes)) = sources.in_main_file(self.diagnostic().span) {
+            self = self.at_text(text, bytes);
+        }
+        self.0.sources = Some(sources);
+        self
     }
 
     pub(crate) fn wrong_format(message: impl Into<String>) -> Self {
@@ -126,7 +208,7 @@ impl Error {
     /// Says how to fix it.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.0.help = Some(help.into());
+        self.diagnostic_mut().help = Some(help.into());
         self
     }
 
@@ -150,24 +232,25 @@ impl Error {
 
     /// Leads the message with the thing that holds the fault.
     pub(crate) fn within(mut self, place: impl fmt::Display) -> Self {
-        self.0.message = shortened(format!("{place}: {}", self.0.message));
+        self.diagnostic_mut().message = shortened(format!("{place}: {}", self.message()));
         self
     }
 }
 
-/// A message may quote a value of any length. The place is before it, and the cause often after.
-fn shortened(message: String) -> String {
-    let kept = MESSAGE_CHARACTERS / 2;
-    match (message.char_indices().nth(kept), message.char_indices().nth_back(kept - 1)) {
-        (Some((head, _)), Some((tail, _))) if head < tail => {
-            format!("{}…{}", &message[..head], &message[tail..])
-        }
-        _ => message,
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::listing(ErrorKind::Invalid, vec![diagnostic])
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.sources().is_some() || self.diagnostics().len() > 1 {
+            let no_sources = SourceMap::new();
+            let sources = self.sources().unwrap_or(&no_sources);
+            let printed = self.diagnostics().iter().map(|diagnostic| diagnostic.display(sources));
+            return f.write_str(&joined(printed, "\n"));
+        }
         if let Some(span) = self.span() {
             write!(f, "line {}, column {}: ", span.line, span.column)?;
         }

@@ -45,6 +45,8 @@ pub const MAX_TEXT_BYTES: usize = 64 * MIB;
 
 pub(crate) const CONTAINER_BYTES: Limit = Limit::new("bytes in a container", MAX_INPUT_BYTES);
 pub(crate) const TEXT_BYTES: Limit = Limit::new("bytes of text", MAX_TEXT_BYTES);
+pub(crate) const SOURCE_OFFSETS: Limit =
+    Limit::new("bytes of source, counting each include and macro call", 1 << 31);
 pub(crate) const PARTS: Limit = Limit::new("parts in a container", 1024);
 pub(crate) const NESTING: Limit = Limit::new("levels of nesting", 64);
 pub(crate) const JSON_BYTES: Limit = Limit::new("bytes of JSON", MAX_TEXT_BYTES);
@@ -57,6 +59,10 @@ pub(crate) const FIELD_TEXT_BYTES: usize = 8 * MIB;
 pub(crate) const DIFFERENCES: usize = 1000;
 pub(crate) const FAULTS: usize = 200;
 pub(crate) const MESSAGE_CHARACTERS: usize = 4096;
+/// How much of a source line is quoted before, within and after the span of a diagnostic.
+pub(crate) const QUOTED_CHARACTERS: usize = 200;
+/// How many includes, and how many macros, a diagnostic names.
+pub(crate) const TRAIL_STEPS: usize = 12;
 
 // Bitcode.
 pub(crate) const RECORD_OPERANDS: Limit = Limit::new("operands in a bitcode record", 1 << 22);
