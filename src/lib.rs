@@ -47,7 +47,7 @@ mod container;
 mod dxil;
 #[cfg(test)]
 mod filetests;
-#[cfg(feature = "compile")]
+#[cfg(any(feature = "hlsl", feature = "compile"))]
 #[doc(hidden)]
 pub mod frontend;
 pub mod info;
@@ -61,7 +61,7 @@ pub use container::{Container, DigestKind, Editor, Part, PartName, unwrap_contai
 pub use container::{parts, root_signature};
 pub use dxil::reflect::reflect;
 pub use dxil::{debug, metadata, reflect};
-#[cfg(feature = "compile")]
+#[cfg(any(feature = "hlsl", feature = "compile"))]
 #[doc(inline)]
 pub use frontend as compile;
 pub use info::ModuleInfo;

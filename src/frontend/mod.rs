@@ -14,30 +14,21 @@
 //!
 //! `docs/compile.md` gives the mapping to Direct3D 12.
 //!
-//! Inside, `source` has naga parse and validate the input, within `nesting`'s guard.
-//! `options` or `naga_31` describes the
-//! `target`: where resources are bound, and which checks to add. For one entry, `survey` finds the
-//! shader model and the inlined size, `signature` lists the inputs and outputs, and `translate`
-//! writes the code through [`builder::high`](crate::builder::high). `shader` runs those steps.
-//! All of it uses dxpack's public API alone.
+//! Inside, each language has a folder and a Cargo feature of its own. `program` hands a
+//! [`Source`] to one of them, and each writes its code through
+//! [`builder::high`](crate::builder::high).
 
-mod failure;
-#[cfg(feature = "naga-31")]
-pub mod naga_31;
-mod nesting;
 mod options;
 mod program;
-mod shader;
-mod signature;
 mod source;
-mod survey;
-mod target;
-mod translate;
-mod types;
+#[cfg(feature = "compile")]
+mod wgsl;
 
 pub use options::Options;
 pub use program::Program;
 pub use source::Source;
+#[cfg(feature = "naga-31")]
+pub use wgsl::naga_31;
 
 /// Compiles one entry to an optimised, validated and signed container, with reflection.
 ///

@@ -1,122 +1,49 @@
-//! naga's front ends and validator, with their errors turned into ours.
+//! A shader's source, and its language.
 
-use std::error::Error as _;
-use std::fmt::Write as _;
-
-use naga::front::{glsl, spv, wgsl};
-use naga::valid::{self, Capabilities, ValidationError, ValidationFlags, Validator};
-use naga::{Module, WithSpan};
-
-use super::failure::{Failure, Result};
-use super::nesting::Depth;
+#[cfg(feature = "compile")]
 use crate::info::ShaderStage;
-use crate::{Error, ErrorKind, MAX_TEXT_BYTES};
+use crate::{Error, ErrorKind, MAX_TEXT_BYTES, Result};
 
-const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
-
-/// A shader's source, in one of the languages that naga reads.
+/// A shader's source.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Source<'a> {
     /// WGSL.
+    #[cfg(feature = "compile")]
     Wgsl(&'a str),
     /// Vulkan's GLSL 440 to 460, for the vertex, pixel or compute stage.
+    #[cfg(feature = "compile")]
     Glsl(&'a str, ShaderStage),
     /// A SPIR-V module.
+    #[cfg(feature = "compile")]
     SpirV(&'a [u8]),
 }
 
 impl<'a> Source<'a> {
-    /// The text that naga's spans count bytes of.
+    /// The text, without a byte-order mark. SPIR-V has none.
     pub(super) fn text(self) -> Option<&'a str> {
-        match self {
-            Self::Wgsl(text) | Self::Glsl(text, _) => {
-                Some(text.strip_prefix('\u{FEFF}').unwrap_or(text))
-            }
-            Self::SpirV(_) => None,
-        }
+        let text = match self {
+            #[cfg(feature = "compile")]
+            Self::Wgsl(text) | Self::Glsl(text, _) => text,
+            #[cfg(feature = "compile")]
+            Self::SpirV(_) => return None,
+        };
+        Some(text.strip_prefix('\u{FEFF}').unwrap_or(text))
     }
 
-    /// Checks the limits, and tells how much stack naga needs.
-    pub(super) fn measure(self) -> Result<Depth> {
-        let text = self.text().unwrap_or_default();
-        let size = if let Self::SpirV(bytes) = self { bytes.len() } else { text.len() };
+    pub(super) fn check_size(self) -> Result<()> {
+        let size = match self {
+            #[cfg(feature = "compile")]
+            Self::SpirV(bytes) => bytes.len(),
+            _ => self.text().map_or(0, str::len),
+        };
         if size > MAX_TEXT_BYTES {
             let message = format!("more than {MAX_TEXT_BYTES} bytes of source");
-            return Err(Error::new(ErrorKind::LimitExceeded, message).into());
+            return Err(Error::new(ErrorKind::LimitExceeded, message));
         }
         if size == 0 {
-            return Err(Error::new(ErrorKind::WrongFormat, "the source is empty").into());
+            return Err(Error::new(ErrorKind::WrongFormat, "the source is empty"));
         }
-        if let Self::SpirV(bytes) = self {
-            Ok(Depth::of_spirv(bytes))
-        } else {
-            Depth::of_text(text)
-        }
+        Ok(())
     }
-
-    pub(super) fn parse(self) -> Result<Module> {
-        let text = self.text().unwrap_or_default();
-        match self {
-            Self::Wgsl(_) => wgsl::parse_str(text).map_err(|error| wgsl_failure(&error)),
-            Self::Glsl(_, stage) => parse_glsl(text, stage),
-            Self::SpirV(bytes) => parse_spirv(bytes),
-        }
-    }
-}
-
-fn wgsl_failure(error: &wgsl::ParseError) -> Failure {
-    let mut message = error.message().to_owned();
-    for (_, label) in error.labels().filter(|(_, label)| !label.is_empty()) {
-        if !message.contains(label) {
-            let _ = write!(message, "; {label}");
-        }
-    }
-    let span = error.labels().next().map(|(span, _)| span).unwrap_or_default();
-    let failure = Failure::invalid(message).at(span);
-    let notes = Vec::from_iter(error.notes()).join("; ");
-    if notes.is_empty() { failure } else { failure.with_help(notes) }
-}
-
-fn parse_glsl(text: &str, stage: ShaderStage) -> Result<Module> {
-    let stage = match stage {
-        ShaderStage::Vertex => naga::ShaderStage::Vertex,
-        ShaderStage::Pixel => naga::ShaderStage::Fragment,
-        ShaderStage::Compute => naga::ShaderStage::Compute,
-        _ => return Err(Failure::unsupported(format_args!("GLSL for the {stage} stage"))),
-    };
-    glsl::Frontend::default().parse(&stage.into(), text).map_err(|all| match all.errors.first() {
-        Some(first) => Failure::invalid(first.kind.to_string()).at(first.meta),
-        None => Failure::invalid("the GLSL is not valid"),
-    })
-}
-
-fn parse_spirv(bytes: &[u8]) -> Result<Module> {
-    if !bytes.starts_with(&SPIRV_MAGIC) {
-        let message = "this is not a binary SPIR-V module: it lacks the magic number";
-        return Err(Error::new(ErrorKind::WrongFormat, message).into());
-    }
-    // As in wgpu, positions are taken as they are: clip space has Y up, in every language.
-    let options = spv::Options { adjust_coordinate_space: false, ..spv::Options::default() };
-    spv::parse_u8_slice(bytes, &options).map_err(|error| {
-        Error::new(ErrorKind::Malformed, format!("the SPIR-V cannot be read: {error}")).into()
-    })
-}
-
-/// Allows every capability, so that the translator can name what DXIL lacks.
-pub(super) fn validate(module: &Module) -> Result<valid::ModuleInfo> {
-    Validator::new(ValidationFlags::all(), Capabilities::all())
-        .subgroup_stages(valid::ShaderStages::all())
-        .subgroup_operations(valid::SubgroupOperationSet::all())
-        .validate(module)
-        .map_err(|error| validation_failure(&error))
-}
-
-/// naga lists causes and places from the outermost, a function, to the innermost.
-pub(super) fn validation_failure(error: &WithSpan<ValidationError>) -> Failure {
-    let mut message = error.as_inner().to_string();
-    for cause in std::iter::successors(error.as_inner().source(), |&cause| cause.source()) {
-        let _ = write!(message, ": {cause}");
-    }
-    Failure::invalid(message).at(error.spans().last().map(|(span, _)| *span).unwrap_or_default())
 }

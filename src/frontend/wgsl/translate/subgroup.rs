@@ -5,7 +5,7 @@ use naga::{BallotFindBitOrder, CollectiveOperation, Direction, GatherMode, Subgr
 use super::{Translator, uint};
 use crate::builder::high::{Expr, Intrinsic, QuadDirection, WaveOp};
 use crate::builder::{Binary, Compare};
-use crate::frontend::failure::{Failure, Result};
+use crate::frontend::wgsl::failure::{Failure, Result};
 use crate::info::ScalarType::U32;
 
 impl Translator<'_> {

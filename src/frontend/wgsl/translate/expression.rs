@@ -6,8 +6,8 @@ use naga::{
 
 use super::{Node, Operand, Translator, misplaced, uint};
 use crate::builder::high::{Expr, Intrinsic};
-use crate::frontend::failure::{Failure, Result};
-use crate::frontend::types;
+use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::frontend::wgsl::types;
 
 impl Translator<'_> {
     /// `next` is the statement after the one that emits it.

@@ -4,7 +4,7 @@ use naga::{Arena, Expression, Literal};
 
 use super::{Node, Operand, Translator, misplaced};
 use crate::builder::high::Expr;
-use crate::frontend::failure::{Failure, Result};
+use crate::frontend::wgsl::failure::{Failure, Result};
 use crate::info::ScalarType;
 
 /// A constant expression, in the function's arena or in the module's.

@@ -8,8 +8,8 @@ use naga::{
 use super::{BindingArray, Clamp, Element, Node, Operand, Translator, misplaced, uint};
 use crate::builder::high::{Expr, Intrinsic, Place};
 use crate::builder::{Atomic, Barrier, Compare};
-use crate::frontend::failure::{Failure, Result};
-use crate::frontend::types;
+use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::frontend::wgsl::types;
 use crate::info::ScalarType;
 use crate::{Error, ErrorKind};
 

@@ -5,7 +5,7 @@ use naga::MathFunction;
 use super::{Translator, uint};
 use crate::builder::Binary;
 use crate::builder::high::{Expr, Intrinsic};
-use crate::frontend::failure::Result;
+use crate::frontend::wgsl::failure::Result;
 use crate::info::{DataType, MatrixOrder, ScalarType};
 
 impl Translator<'_> {

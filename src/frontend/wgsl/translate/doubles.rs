@@ -8,7 +8,7 @@ use naga::MathFunction;
 use super::Translator;
 use crate::builder::high::{Expr, Intrinsic};
 use crate::builder::{Binary, Compare};
-use crate::frontend::failure::Result;
+use crate::frontend::wgsl::failure::Result;
 use crate::info::ScalarType::{F32, F64, I64};
 
 const FRACTION_BITS: i64 = 52;

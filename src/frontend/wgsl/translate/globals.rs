@@ -8,9 +8,9 @@ use naga::{
 use super::texture_types::{texture, texture_kind};
 use super::{BindingArray, Clamp, Element, ExternalTexture, Operand, Translator, misplaced, uint};
 use crate::builder::high::{Expr, Place};
-use crate::frontend::failure::{Failure, Result};
-use crate::frontend::target::{Convention, DynamicOffset, SamplerHeap, Slot};
-use crate::frontend::types;
+use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::frontend::wgsl::target::{Convention, DynamicOffset, SamplerHeap, Slot};
+use crate::frontend::wgsl::types;
 use crate::info::{
     Binding, DataType, Resource, ResourceFlags, ResourceKind, SamplerKind, ScalarType,
 };

@@ -9,8 +9,8 @@ use naga::{Barrier, BuiltIn, GlobalVariable, MeshStageInfo, Type};
 use super::{Operand, Translator, misplaced, uint};
 use crate::builder::high::{Expr, Intrinsic, Place};
 use crate::builder::{Binary, Compare};
-use crate::frontend::failure::Result;
-use crate::frontend::signature;
+use crate::frontend::wgsl::failure::Result;
+use crate::frontend::wgsl::signature;
 
 impl Translator<'_> {
     pub(super) fn dispatch_mesh(&self, mut groups: Expr) -> Result<()> {

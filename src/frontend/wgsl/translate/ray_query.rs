@@ -9,7 +9,7 @@ use super::bits::float;
 use super::{Node, Operand, TrackedQuery, Translator, misplaced, uint};
 use crate::builder::high::{Expr, Intrinsic, Place, Ray, RayFlags};
 use crate::builder::{Binary, Compare, Op};
-use crate::frontend::failure::Result;
+use crate::frontend::wgsl::failure::Result;
 
 /// DXIL's `CandidateType` of a triangle. The other candidates are boxes.
 const CANDIDATE_TRIANGLE: u32 = 0;

@@ -2,8 +2,8 @@
 
 use naga::{ImageClass, ImageDimension, ScalarKind, StorageAccess, StorageFormat};
 
-use crate::frontend::failure::{Failure, Result};
-use crate::frontend::target::Convention;
+use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::frontend::wgsl::target::Convention;
 use crate::info::{ComponentType, Resource, ResourceKind};
 
 pub(super) fn texture_kind(

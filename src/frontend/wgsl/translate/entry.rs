@@ -5,9 +5,9 @@ use naga::{Binding, BuiltIn, Interpolation, ShaderStage};
 use super::bits::float;
 use super::{Operand, Translator, uint};
 use crate::builder::high::Expr;
-use crate::frontend::failure::{Failure, Result};
-use crate::frontend::signature::{self, Output, Varying};
-use crate::frontend::target::Convention;
+use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::frontend::wgsl::signature::{self, Output, Varying};
+use crate::frontend::wgsl::target::Convention;
 use crate::info::{DataType, ScalarType};
 
 impl Translator<'_> {

@@ -7,8 +7,8 @@ use super::texture_types::has_one_channel;
 use super::{Node, Operand, Translator, misplaced, uint};
 use crate::builder::Handle;
 use crate::builder::high::{Expr, Intrinsic, Lookup};
-use crate::frontend::failure::Result;
-use crate::frontend::types;
+use crate::frontend::wgsl::failure::Result;
+use crate::frontend::wgsl::types;
 use crate::info::ScalarType::{self, F32, I32};
 
 impl Translator<'_> {

@@ -5,7 +5,7 @@ use naga::{BinaryOperator, TypeInner};
 use super::{Node, Translator};
 use crate::builder::high::{Expr, Intrinsic};
 use crate::builder::{Binary, Compare};
-use crate::frontend::failure::Result;
+use crate::frontend::wgsl::failure::Result;
 use crate::info::ScalarType;
 
 const LARGEST_F16: f64 = 65504.0;

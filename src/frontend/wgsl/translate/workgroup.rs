@@ -7,7 +7,7 @@ use naga::{AddressSpace, Barrier, ShaderStage};
 use super::{Operand, Translator, uint};
 use crate::builder::high::{Expr, Place};
 use crate::builder::{Binary, Compare};
-use crate::frontend::failure::Result;
+use crate::frontend::wgsl::failure::Result;
 use crate::info::DataType;
 
 /// A step from a variable towards one of its parts.

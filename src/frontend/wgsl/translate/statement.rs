@@ -8,7 +8,7 @@ use naga::{Barrier, Block, Function, Statement, SwitchCase, SwitchValue, TypeInn
 use super::{Frame, Node, Operand, Translator, uint};
 use crate::builder::high::Expr;
 use crate::builder::{Binary, Compare};
-use crate::frontend::failure::{Failure, Result};
+use crate::frontend::wgsl::failure::{Failure, Result};
 use crate::info::ScalarType;
 
 enum Step<'a> {

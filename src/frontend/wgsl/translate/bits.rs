@@ -6,7 +6,7 @@ use super::operators::bits;
 use super::{Translator, uint};
 use crate::builder::high::{Expr, Intrinsic};
 use crate::builder::{Binary, Compare, Op};
-use crate::frontend::failure::{Failure, Result};
+use crate::frontend::wgsl::failure::{Failure, Result};
 use crate::info::ScalarType::{self, F32, I32, U32};
 use crate::info::ShaderModel;
 
