@@ -6,7 +6,7 @@ use dxpack::amdgpu::{Note, Notes};
 use serde_json::json;
 use snapbox::cmd::{Command, OutputAssert, cargo_bin};
 
-use crate::*;
+use crate::amdgpu::*;
 
 /// Runs in the data folder. `OUT` stands for `out`.
 fn amdgpu(arguments: &str, out: &Path, input: impl AsRef<[u8]>) -> OutputAssert {

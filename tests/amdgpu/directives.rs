@@ -2,7 +2,7 @@
 
 use dxpack::amdgpu::{Content, Dialect, Note, Notes, Syntax, Value};
 
-use crate::*;
+use crate::amdgpu::*;
 
 fn list(words: &[u32]) -> Content {
     Content::PalLegacy(words.into())

@@ -2,7 +2,7 @@
 
 use dxpack::amdgpu::{Content, Dialect, Note, Notes, PalUpdate};
 
-use crate::*;
+use crate::amdgpu::*;
 
 const MERGE: PalUpdate = PalUpdate::Merge(Dialect::Today);
 

@@ -3,8 +3,8 @@
 use dxpack::amdgpu::pal::{Builder, ProgramInfo, Stage};
 use dxpack::amdgpu::{Content, Dialect, Map, Note, Notes, Syntax};
 
+use crate::amdgpu::{assemble, assert_refused, bytes, cases, contents, dump, note_bytes, text};
 use crate::common::{assert_says, tool};
-use crate::{assemble, assert_refused, bytes, cases, contents, dump, note_bytes, text};
 
 const PAIRS: [u32; 4] = [0x2c0a, 0x42, 0xa1b3, 2];
 
@@ -164,7 +164,7 @@ fn known_pal_keys_with_wrong_types_get_warnings() {
 #[test]
 fn what_llc_writes_gets_no_warning() {
     for name in cases(".ll") {
-        assert_eq!(warnings(&crate::golden(&name)), [""; 0], "{name}");
+        assert_eq!(warnings(&crate::amdgpu::golden(&name)), [""; 0], "{name}");
     }
 }
 
@@ -184,7 +184,7 @@ fn different_printf_lists_get_a_warning() {
 fn the_command_line_reads_modules_and_names_lost_characters() {
     let run = |arguments: &str, status| {
         let command = snapbox::cmd::Command::new(snapbox::cmd::cargo_bin!("dxpack"));
-        let command = command.current_dir(crate::data("faults")).arg("amdgpu");
+        let command = command.current_dir(crate::amdgpu::data("faults")).arg("amdgpu");
         let outcome = command.args(arguments.split(' ')).assert().code(status);
         let output = outcome.get_output();
         String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned()

@@ -2,7 +2,7 @@
 
 use dxpack::amdgpu::{Content, Map, Notes};
 
-use crate::*;
+use crate::amdgpu::*;
 
 /// LLVM's text for these does not give its object's bytes: it gains `.registers`, or loses a type.
 fn text_differs(name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use dxpack::amdgpu::{Map, Note, Notes, PalUpdate, Value};
 
-use crate::*;
+use crate::amdgpu::*;
 
 #[test]
 fn deep_nesting_is_refused() {

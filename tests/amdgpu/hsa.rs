@@ -3,7 +3,7 @@
 use dxpack::amdgpu::hsa::{AddressSpace, Argument, Kernel, Language, Metadata, ValueKind};
 use dxpack::amdgpu::{Content, Notes, Value};
 
-use crate::*;
+use crate::amdgpu::*;
 
 #[test]
 fn typed_metadata_keeps_every_byte_of_llvms() {

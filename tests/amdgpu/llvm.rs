@@ -5,9 +5,9 @@ use std::process::Command;
 use dxpack::amdgpu::{Dialect, Note, Notes, PalUpdate};
 use proptest::prelude::*;
 
+use crate::amdgpu::generate::{hsa_note, pal_note};
+use crate::amdgpu::*;
 use crate::common::tool::{filter, filter_to_text};
-use crate::generate::{hsa_note, pal_note};
-use crate::*;
 
 const PAL_ASSEMBLER: &str = "llvm-mc-22 -triple=amdgcn-amd-amdpal -mcpu=gfx900 -filetype=obj";
 const HSA_ASSEMBLER: &str = "llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu=gfx900 -filetype=obj";

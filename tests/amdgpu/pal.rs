@@ -3,7 +3,7 @@
 use dxpack::amdgpu::pal::{Builder, ProgramInfo, Stage};
 use dxpack::amdgpu::{Content, Dialect, Map, Syntax};
 
-use crate::*;
+use crate::amdgpu::*;
 
 fn builder(dialect: Dialect) -> Builder {
     Builder::new("gfx803", dialect).unwrap()

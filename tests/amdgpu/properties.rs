@@ -4,8 +4,8 @@ use dxpack::amdgpu::{Dialect, Notes, PalUpdate, Syntax};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::generate::{hsa_note, notes, pal_note, text as tricky_text};
-use crate::*;
+use crate::amdgpu::generate::{hsa_note, notes, pal_note, text as tricky_text};
+use crate::amdgpu::*;
 
 proptest! {
     #![proptest_config(seeded(300))]

@@ -3,8 +3,8 @@
 use dxpack::ir::Module;
 use dxpack::{ContainerBuilder, PartName};
 
+use crate::build::golden::Golden;
 use crate::common::{assert_refused, bitcode, parse, read};
-use crate::golden::Golden;
 
 fn debug_goldens() -> impl Iterator<Item = (Golden, Vec<u8>)> {
     Golden::starting_with("").into_iter().filter_map(|golden| {

@@ -1,9 +1,9 @@
 //! Microsoft's validator as the judge of bitcode that dxpack wrote.
 
+use crate::build::golden::Golden;
+use crate::build::{embedded, front_end};
 use crate::common::tool::{dxv, filter_to_text};
 use crate::common::{assert_says, parse, read};
-use crate::golden::Golden;
-use crate::{embedded, front_end};
 
 #[test]
 #[ignore = "needs DXC's dxv"]

@@ -2,8 +2,8 @@
 
 use dxpack::{Container, PartName};
 
+use crate::build::golden::Golden;
 use crate::common::{data, read};
-use crate::golden::Golden;
 
 /// Builds `NAME.bc`, expects the parts that DXC's assembler made of it, and gives the container.
 pub fn built(name: &str) -> Vec<u8> {

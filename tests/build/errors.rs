@@ -3,8 +3,8 @@
 use dxpack::info::*;
 use dxpack::{ContainerBuilder, ErrorKind};
 
-use crate::assert_refused;
-use crate::golden::Golden;
+use crate::build::assert_refused;
+use crate::build::golden::Golden;
 
 fn compute() -> ModuleInfo {
     ModuleInfo::new(ShaderModel::new(6, 6), Entry::compute("main", [8, 8, 1]))

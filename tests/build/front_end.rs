@@ -6,9 +6,9 @@ use dxpack::info::{Binding, Entry, Resource, ResourceKind, ShaderModel, Validato
 use dxpack::metadata::{Node, Symbol};
 use dxpack::{Container, DigestKind, ModuleInfo};
 
-use crate::assert_refused;
+use crate::build::assert_refused;
+use crate::build::golden::Golden;
 use crate::common::data;
-use crate::golden::Golden;
 
 const BUILT_BY_DXC: [&str; 4] = ["compute", "compute_validator_1_6", "library", "pixel"];
 const FAULTY: [(&str, &str); 3] = [

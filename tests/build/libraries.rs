@@ -4,9 +4,9 @@ use dxpack::info::*;
 use dxpack::root_signature::RootSignature;
 use dxpack::{Container, ContainerBuilder, PartName};
 
-use crate::assert_refused;
-use crate::golden::Golden;
-use crate::typed::assert_describes;
+use crate::build::assert_refused;
+use crate::build::golden::Golden;
+use crate::build::typed::assert_describes;
 
 #[test]
 fn every_table_is_derived_as_dxc_does() {

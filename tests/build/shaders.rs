@@ -3,7 +3,7 @@
 use dxpack::info::ValidatorVersion;
 use dxpack::{Container, ContainerBuilder, DigestKind, ModuleInfo};
 
-use crate::golden::Golden;
+use crate::build::golden::Golden;
 
 /// Builds from the bitcode, and from its description as a user would store it.
 fn assert_both_routes_agree(prefix: &str) {

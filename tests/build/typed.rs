@@ -4,7 +4,7 @@ use dxpack::info::ComponentType::{Bool, F16, F32, I16, I32, U16, U32};
 use dxpack::info::*;
 use dxpack::{Container, ContainerBuilder, DigestKind, PartName};
 
-use crate::golden::Golden;
+use crate::build::golden::Golden;
 
 /// Checks the description against the shader `name` at every validator version that it has.
 #[track_caller]

@@ -6,7 +6,7 @@ use dxpack::builder::{
 };
 use dxpack::info::{Resource, ResourceKind, ShaderFlags};
 
-use crate::{Built, built, compute, shader};
+use crate::builder::{Built, built, compute, shader};
 
 const INTEGERS: [Type; 3] = [Type::I16, Type::I32, Type::I64];
 const FLOATS: [Type; 3] = [Type::F16, Type::F32, Type::F64];

@@ -7,7 +7,7 @@ use std::path::Path;
 fn the_registers_are_those_of_dxc() {
     let directory = std::env::var_os("DXPACK_CONTAINERS").unwrap_or("../shared/corpus/dxc".into());
     let compared =
-        crate::signatures::repack(&Path::new(env!("CARGO_MANIFEST_DIR")).join(directory));
+        crate::builder::signatures::repack(&Path::new(env!("CARGO_MANIFEST_DIR")).join(directory));
     println!("{compared} modules");
     assert!(compared > 0);
 }

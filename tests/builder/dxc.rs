@@ -5,8 +5,8 @@ use proptest::sample::select;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
+use crate::builder::{built, everything, libraries};
 use crate::common::tool::{dxv, run};
-use crate::{built, everything, libraries};
 
 #[test]
 #[ignore = "needs dxv"]

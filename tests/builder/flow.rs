@@ -8,7 +8,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use crate::{Built, built, compute, model, shader};
+use crate::builder::{Built, built, compute, model, shader};
 
 const VARIABLES: usize = 4;
 

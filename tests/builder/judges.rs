@@ -2,9 +2,9 @@
 
 use dxpack::info::ShaderFlags;
 
-use crate::high::memory::{CASES, UNTOUCHED, one_thread};
+use crate::builder::high::memory::{CASES, UNTOUCHED, one_thread};
+use crate::builder::{Built, everything, high};
 use crate::judge::{Run, assert_valid};
-use crate::{Built, everything, high};
 
 #[test]
 #[ignore = "needs dxv-wine"]

@@ -7,7 +7,7 @@ use dxpack::info::{
     ResourceKind, ShaderStage, ValidatorVersion,
 };
 
-use crate::{Built, built, model};
+use crate::builder::{Built, built, model};
 
 pub fn all() -> Vec<Built> {
     let mut all = vec![built("nodes", nodes())];
@@ -121,7 +121,7 @@ fn nodes() -> dxpack::Result<Shader> {
     node.outputs.push(NodeIo::new(output, 4, 4));
     (node.outputs[0].target, node.outputs[0].max_records) = (Some(NodeId::new("next", 0)), 1);
     let info = ModuleInfo::library(model(8)).with_entry(Entry::node("main", [1, 1, 1], node));
-    crate::shader(info, |f| {
+    crate::builder::shader(info, |f| {
         let module = f.module();
         let record = module.struct_type("Record", &[Type::I32]);
         let pointer = module.pointer_type(record, AddressSpace::NodeRecord);

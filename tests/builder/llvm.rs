@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
+use crate::builder::{bitcode, everything, flow};
 use crate::common::tool::filter_to_text as filter;
-use crate::{bitcode, everything, flow};
 
 /// It runs the verifier too. Today's LLVM refuses DXIL's data layout.
 const DISASSEMBLE: &str = "opt-22 -S -data-layout=e -mtriple=x86_64";

@@ -9,7 +9,7 @@ use dxpack::info::{
     Binding, ComponentType, Entry, Resource, ResourceKind, ShaderStage, SignatureElement,
 };
 
-use crate::{compute, model, shader};
+use crate::builder::{compute, model, shader};
 
 type Mistake<'a> = (&'a str, &'a dyn Fn(&mut FunctionBuilder));
 

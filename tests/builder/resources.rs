@@ -3,7 +3,7 @@
 use dxpack::builder::{FunctionBuilder, ModuleBuilder, Type};
 use dxpack::info::{Binding, Resource, ResourceKind, SamplerKind, ShaderFlags};
 
-use crate::{Built, built, compute, shader};
+use crate::builder::{Built, built, compute, shader};
 
 /// Every kind of resource with its defaults, in each class that has it.
 pub fn all() -> Vec<Built> {

@@ -2,17 +2,8 @@
 
 use dxpack::Container;
 
-use crate::{Built, model};
-
-#[allow(dead_code, reason = "its `main` is not run")]
-#[path = "../../samples/compute.rs"]
-mod compute;
-#[allow(dead_code, reason = "its `main` is not run")]
-#[path = "../../samples/expression.rs"]
-mod expression;
-#[allow(dead_code, reason = "its `main` is not run")]
-#[path = "../../samples/textured.rs"]
-mod textured;
+use crate::builder::{Built, model};
+use crate::common::samples::{compute, expression, textured};
 
 pub fn all() -> Vec<Built> {
     let at_model = |minor| {

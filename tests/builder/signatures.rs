@@ -6,7 +6,7 @@ use std::path::Path;
 use dxpack::ModuleInfo;
 use dxpack::info::{ComponentType, Entry, Location, SignatureElement, ValidatorVersion};
 
-use crate::{bitcode, data, model};
+use crate::builder::{bitcode, data, model};
 
 fn elements(info: &mut ModuleInfo) -> impl Iterator<Item = &mut SignatureElement> {
     let lists = info

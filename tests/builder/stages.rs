@@ -10,7 +10,7 @@ use dxpack::info::{
     SignatureElement, TessellatorDomain, TessellatorOutput, Topology, ValidatorVersion,
 };
 
-use crate::{Built, built, model, shader};
+use crate::builder::{Built, built, model, shader};
 
 pub fn all() -> Vec<Built> {
     let mut all = Vec::new();

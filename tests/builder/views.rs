@@ -8,7 +8,7 @@ use dxpack::info::{
     SignatureElement,
 };
 
-use crate::{Built, built, compute, model, shader};
+use crate::builder::{Built, built, compute, model, shader};
 
 /// With the coordinates that each takes.
 const TYPED: [(ResourceKind, usize); 10] = [

@@ -1,6 +1,6 @@
 //! `build`, `verify`, `sign` and `strip` over many files.
 
-use crate::*;
+use crate::cli::*;
 
 const SHADERS: [(&str, &str); 3] =
     [("a", "vs_empty"), ("deep/b", "ps_empty"), ("deep/er/c", "hs_isoline")];

@@ -1,6 +1,6 @@
 //! `build`, `analyze` and `lower`.
 
-use crate::*;
+use crate::cli::*;
 
 #[test]
 fn bitcode_becomes_dxcs_file_wherever_it_goes() {

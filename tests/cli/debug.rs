@@ -1,6 +1,6 @@
 //! Debug information: ILDB and ILDN, PDBs, and the sources in them.
 
-use crate::*;
+use crate::cli::*;
 
 fn folder() -> Folder {
     let (module, pdb) = (read("faults/with_debug_info.bc"), read("faults/tint.pdb"));

@@ -1,6 +1,6 @@
 //! `dump`, `assemble` and `diff`.
 
-use crate::*;
+use crate::cli::*;
 
 #[test]
 fn dump_shows_tables() {

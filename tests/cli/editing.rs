@@ -1,6 +1,6 @@
 //! `sign`, `strip`, `extract` and `add`.
 
-use crate::*;
+use crate::cli::*;
 
 fn names(bytes: &[u8]) -> String {
     let names: Vec<_> = parse(bytes).parts().iter().map(|part| part.name().to_string()).collect();

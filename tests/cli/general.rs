@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use dxpack::parts::DebugName;
 
-use crate::*;
+use crate::cli::*;
 
 const READERS: [&str; 11] = [
     "build FILE -o out",

@@ -1,6 +1,6 @@
 //! Files as compilers, editors and disks leave them.
 
-use crate::*;
+use crate::cli::*;
 
 fn faults(names: &[&str]) -> Folder {
     let folder = Folder::with(&[]);

@@ -1,6 +1,6 @@
 //! An output costs nothing that the user did not ask to replace.
 
-use crate::*;
+use crate::cli::*;
 
 #[test]
 fn a_source_is_not_replaced_by_another_kind_of_file() {
@@ -81,7 +81,7 @@ mod unix {
     use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
     use std::os::unix::process::CommandExt;
 
-    use crate::*;
+    use crate::cli::*;
 
     #[test]
     fn a_dangling_link_leads_to_an_ordinary_new_file() {

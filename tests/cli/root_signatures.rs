@@ -1,6 +1,6 @@
 //! Root signatures in the commands that handle containers.
 
-use crate::*;
+use crate::cli::*;
 
 fn folder(names: &[&str]) -> Folder {
     let folder = Folder::with(&[]);

@@ -2,7 +2,7 @@
 
 use dxpack::ir::Module;
 
-use crate::*;
+use crate::cli::*;
 
 fn text_of(name: &str) -> String {
     Module::parse(&bitcode(&golden(name))).unwrap().to_text().unwrap()

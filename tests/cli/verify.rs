@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::*;
+use crate::cli::*;
 
 fn folder() -> Folder {
     let good = golden("vs_clip_cull");

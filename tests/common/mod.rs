@@ -1,7 +1,6 @@
-//! What the test programs share.
+//! What the tests share.
 
-#![allow(dead_code, reason = "each program uses its own part of this")]
-
+pub mod samples;
 pub mod tool;
 
 use std::fs;

@@ -8,7 +8,7 @@ use snapbox::cmd::{Command, OutputAssert, cargo_bin};
 use tempfile::TempDir;
 
 use crate::common::{assert_says, parse};
-use crate::{File, shader};
+use crate::compile::{File, shader};
 
 fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();

@@ -6,10 +6,10 @@ use dxpack::info::{Features, ShaderModel};
 use naga::back::hlsl;
 
 use crate::common::tool;
-use crate::interface::wgpu_options;
-use crate::judges::{computed, drawn};
-use crate::peer::{self, Hlsl, Outcome, Parsed};
-use crate::{File, all_entries, all_files, random, wgsl};
+use crate::compile::interface::wgpu_options;
+use crate::compile::judges::{computed, drawn};
+use crate::compile::peer::{self, Hlsl, Outcome, Parsed};
+use crate::compile::{File, all_entries, all_files, random, wgsl};
 
 fn dxc(hlsl: &Hlsl) -> Outcome<Vec<u8>> {
     let Hlsl { text, entry, profile, arguments } = hlsl;
@@ -136,7 +136,7 @@ fn without_sampler_heap(mut hlsl: Hlsl) -> Hlsl {
 #[test]
 #[ignore = "needs dxc and dxrun"]
 fn both_paths_draw_the_same_pixels() {
-    for file in [File::read("samples/wgsl/textured.wgsl"), crate::shader("drawing.wgsl")] {
+    for file in [File::read("samples/wgsl/textured.wgsl"), crate::compile::shader("drawing.wgsl")] {
         let parsed = Parsed::of(file.source()).unwrap();
         let options = hlsl::Options { special_constants_binding: None, ..peer::options(0) };
         for name in parsed.module.entry_points[1..].iter().map(|entry| &entry.name) {

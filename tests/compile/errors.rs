@@ -7,7 +7,7 @@ use dxpack::info::ShaderStage;
 use dxpack::{Error, ErrorKind};
 
 use crate::common::assert_says;
-use crate::{shader, wgsl};
+use crate::compile::{shader, wgsl};
 
 #[track_caller]
 fn refusal(source: Source<'_>) -> Error {

@@ -8,8 +8,8 @@ use dxpack::{PartName, analyze, verify_pipeline};
 use naga::back::hlsl;
 
 use crate::common::{assert_refused, assert_says, parse};
-use crate::peer::{self, Parsed};
-use crate::{File, shader, wgsl};
+use crate::compile::peer::{self, Parsed};
+use crate::compile::{File, shader, wgsl};
 
 /// Options with everything that wgpu sets: each binding in space 0, one after another.
 pub fn wgpu_options(module: &naga::Module) -> hlsl::Options {

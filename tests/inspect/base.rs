@@ -2,7 +2,7 @@
 
 use dxpack::{ContainerBuilder, PartName as Name, verify};
 
-use crate::*;
+use crate::inspect::*;
 
 fn rebuilt(bitcode: &[u8], base: &[u8]) -> dxpack::Result<(Vec<u8>, Vec<Name>)> {
     let base = parse(base);

@@ -1,6 +1,6 @@
 //! Containers that others ship, from `../shared/corpus/wild`.
 
-use crate::*;
+use crate::inspect::*;
 
 pub fn wild() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/corpus/wild")

@@ -2,7 +2,7 @@
 
 use dxpack::{Editor, PartName as Name};
 
-use crate::*;
+use crate::inspect::*;
 
 fn differences(left: &[u8], right: &[u8]) -> Vec<String> {
     dxpack::diff(&parse(left), &parse(right)).iter().map(ToString::to_string).collect()

@@ -3,8 +3,8 @@
 use dxpack::parts::DebugName;
 use dxpack::{ContainerBuilder, PartName as Name, verify};
 
-use crate::corpus::wild;
-use crate::*;
+use crate::inspect::corpus::wild;
+use crate::inspect::*;
 
 fn is_valid(bytes: &[u8]) -> bool {
     tool::dxv(bytes).is_ok()

@@ -2,7 +2,7 @@
 
 use dxpack::PartName as Name;
 
-use crate::*;
+use crate::inspect::*;
 
 #[test]
 fn signing_restores_a_zeroed_digest() {

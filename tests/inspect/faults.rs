@@ -6,7 +6,7 @@ use dxpack::validate::Rule;
 use dxpack::{DigestKind, Editor, Fault, FaultKind as Kind, PartName as Name, Remedy, verify};
 use serde_json::{Value, json};
 
-use crate::*;
+use crate::inspect::*;
 
 /// Each fault's kind and part.
 fn found(bytes: &[u8]) -> Vec<(Kind, Option<Name>)> {

@@ -3,7 +3,7 @@
 use dxpack::{ErrorKind, ModuleInfo, PartName as Name, assemble};
 use serde_json::json;
 
-use crate::*;
+use crate::inspect::*;
 
 #[test]
 fn every_golden_comes_back_from_named_fields() {

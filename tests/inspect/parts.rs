@@ -5,7 +5,7 @@ use dxpack::parts::{CompilerVersion, DebugName, Program, Psv, RuntimeData, Shade
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::*;
+use crate::inspect::*;
 
 const FUNCTIONS: u32 = 4;
 /// The strings, the index arrays and the raw bytes.

@@ -8,7 +8,7 @@ use dxpack::info::{
 use dxpack::root_signature::RootSignature;
 use dxpack::{ContainerBuilder, ModuleInfo, Report, verify_pipeline};
 
-use crate::*;
+use crate::inspect::*;
 
 type Row<'a> = (&'a str, ComponentType, u32);
 

@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::*;
+use crate::inspect::*;
 
 static SMALL_GOLDENS: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
     goldens().into_iter().map(|(_, bytes)| bytes).filter(|bytes| bytes.len() < 5000).collect()

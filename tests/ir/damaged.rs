@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::TestRunner;
 
-use crate::craft::{ATTACHMENTS, Craft, METADATA};
-use crate::modules;
+use crate::ir::craft::{ATTACHMENTS, Craft, METADATA};
+use crate::ir::modules;
 
 fn runner(cases: u32) -> TestRunner {
     TestRunner::new(crate::common::seeded(cases))

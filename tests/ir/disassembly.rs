@@ -4,7 +4,7 @@ use crate::common::tool::filter_to_text;
 
 /// Checks that a disassembler sees no change when a module is read and written.
 pub fn assert_same_disassembly(disassembler: &str, name: &str, bitcode: &[u8]) {
-    let [before, after] = [bitcode, &crate::modules::rewritten(bitcode)].map(|bitcode| {
+    let [before, after] = [bitcode, &crate::ir::modules::rewritten(bitcode)].map(|bitcode| {
         let text = filter_to_text(disassembler, bitcode);
         // This comment follows the order of use lists, which is not kept.
         text.lines()

@@ -1,8 +1,8 @@
 //! DXC's own LLVM 3.7 as the reader and writer to agree with.
 
 use crate::common::{read, tool::filter};
-use crate::disassembly::assert_same_disassembly;
-use crate::modules;
+use crate::ir::disassembly::assert_same_disassembly;
+use crate::ir::modules;
 
 #[test]
 #[ignore = "needs DXC's llvm-dis"]

@@ -6,9 +6,9 @@ use dxpack::ModuleInfo;
 use dxpack::builder::{Binary, Compare, ModuleBuilder, Op, Type, Value};
 use dxpack::info::{Entry as EntryPoint, Resource, ResourceKind, ShaderModel};
 
-use crate::craft::{CONSTANTS, FUNCTION, METADATA};
-use crate::modules::{self, rewritten};
-use crate::stream::{Entry, Field, Item, entries};
+use crate::ir::craft::{CONSTANTS, FUNCTION, METADATA};
+use crate::ir::modules::{self, rewritten};
+use crate::ir::stream::{Entry, Field, Item, entries};
 
 const USE_LISTS: u64 = 18;
 const TYPES: u64 = 17;

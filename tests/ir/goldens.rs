@@ -1,7 +1,7 @@
 //! Modules as compilers write them.
 
-use crate::craft::{ATTACHMENTS, Craft, FUNCTION, METADATA};
-use crate::modules::{self, rewritten};
+use crate::ir::craft::{ATTACHMENTS, Craft, FUNCTION, METADATA};
+use crate::ir::modules::{self, rewritten};
 
 #[test]
 fn what_is_written_is_read_and_written_again_unchanged() {

@@ -1,7 +1,7 @@
 //! Small inputs that would cost a careless reader or writer much time, memory or stack.
 
-use crate::craft::{CONSTANTS, Craft, FUNCTION, ID_BITS, METADATA};
-use crate::modules::rewritten;
+use crate::ir::craft::{CONSTANTS, Craft, FUNCTION, ID_BITS, METADATA};
+use crate::ir::modules::rewritten;
 
 /// Deeper than any stack that a test thread has.
 const DEEP: u64 = 50_000;

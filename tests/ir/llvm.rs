@@ -3,8 +3,8 @@
 use dxpack::ir::Module;
 
 use crate::common::tool::{filter, filter_to_text};
-use crate::disassembly::assert_same_disassembly;
-use crate::modules;
+use crate::ir::disassembly::assert_same_disassembly;
+use crate::ir::modules;
 
 #[test]
 #[ignore = "needs llvm-bcanalyzer-22"]

@@ -1,8 +1,6 @@
 //! Calls the programs that `install` sets up. Tests that use this are `#[ignore]`d, in a module
 //! named `judges`.
 
-#![allow(dead_code, reason = "each test program uses its own part of this")]
-
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;

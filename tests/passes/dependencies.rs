@@ -31,7 +31,7 @@ fn compare(containers: Vec<(String, Vec<u8>)>) -> (usize, Vec<String>) {
 
 #[test]
 fn they_are_those_of_dxc() {
-    let (compared, different) = compare(crate::containers(data("dxc")));
+    let (compared, different) = compare(crate::passes::containers(data("dxc")));
     assert!(compared > 30, "{compared}");
     assert_eq!(different, [""; 0]);
 }
@@ -40,7 +40,7 @@ mod dxc {
     #[test]
     #[ignore = "needs a folder of DXC's containers in DXPACK_CONTAINERS"]
     fn they_are_those_of_dxc() {
-        let (compared, different) = super::compare(crate::chosen_containers());
+        let (compared, different) = super::compare(crate::passes::chosen_containers());
         assert!(different.is_empty(), "{different:#?}\n{} of {compared} differ", different.len());
         println!("{compared} shaders");
     }

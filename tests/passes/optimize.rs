@@ -36,7 +36,7 @@ fn check(containers: Vec<(String, Vec<u8>)>, judge: fn(&[u8]) -> Result<(), Stri
 
 #[test]
 fn the_goldens_stay_valid() {
-    let mut newest = crate::containers(data("dxc"));
+    let mut newest = crate::passes::containers(data("dxc"));
     newest.retain(|(name, _)| name.contains("v1_9"));
     check(newest, |container| {
         let validation = dxpack::validate(container).and_then(|result| result.into_result());
@@ -65,6 +65,6 @@ mod dxc {
     #[test]
     #[ignore = "needs dxv, and a folder of DXC's containers in DXPACK_CONTAINERS"]
     fn shaders_stay_valid() {
-        super::check(crate::chosen_containers(), crate::common::tool::dxv);
+        super::check(crate::passes::chosen_containers(), crate::common::tool::dxv);
     }
 }

@@ -2,7 +2,7 @@
 
 use snapbox::cmd::{Command, OutputAssert, cargo_bin};
 
-use crate::*;
+use crate::reflect::*;
 
 fn run(arguments: &str) -> OutputAssert {
     let command = Command::new(cargo_bin!("dxpack")).current_dir(sample_path(""));

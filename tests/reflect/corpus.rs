@@ -12,7 +12,7 @@ use dxpack::PartName;
 use dxpack::parts::SignatureRow;
 use dxpack::reflect::{BoundResource, InputType, Type};
 
-use crate::*;
+use crate::reflect::*;
 
 /// Counts the fields that it finds equal.
 struct Comparison<'a> {

@@ -3,7 +3,7 @@
 use dxpack::ir::Module;
 use dxpack::{ErrorKind, PartName};
 
-use crate::*;
+use crate::reflect::*;
 
 fn show_all(file: &[u8]) -> bool {
     let Ok(reflection) = dxpack::reflect(file) else { return false };

@@ -8,7 +8,7 @@ use dxpack::{ContainerBuilder, ModuleInfo, PartName};
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
-use crate::*;
+use crate::reflect::*;
 
 pub fn dxa(container: &[u8]) -> Result<String, String> {
     let dump = tool::run("dxa -dumpreflection in", &[("in", container)])?;

@@ -4,7 +4,7 @@ use dxpack::info::ShaderStage;
 use dxpack::reflect::{BaseType, Dimension, InputType, ReturnType, Source};
 use dxpack::{Editor, PartName};
 
-use crate::*;
+use crate::reflect::*;
 
 /// Byte offsets in [`rdef`].
 pub const BUFFER_COUNT: usize = 0;

@@ -4,7 +4,7 @@ use dxpack::PartName;
 use dxpack::info::{DataType, Features, ShaderStage};
 use dxpack::reflect::{BoundResource, Source};
 
-use crate::*;
+use crate::reflect::*;
 
 #[test]
 fn every_field_is_what_direct3d_reports() {

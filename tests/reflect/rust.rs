@@ -5,7 +5,7 @@ use std::process::Command;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
-use crate::*;
+use crate::reflect::*;
 
 /// Compiles each source as a module of a program with this `main`, and runs it.
 pub fn compile_and_run(modules: &[(String, String)], main: &str) {

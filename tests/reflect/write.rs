@@ -8,7 +8,7 @@ use dxpack::reflect::Source;
 use dxpack::{ContainerBuilder, ModuleInfo, PartName};
 use proptest::prelude::*;
 
-use crate::*;
+use crate::reflect::*;
 
 /// The code does not matter to layouts, so any will do.
 pub fn described(info: &ModuleInfo) -> dxpack::Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use std::fs;
 
 use snapbox::cmd::{Command, OutputAssert, cargo_bin};
 
-use crate::{data, golden, rts0};
+use crate::root_signature::{data, golden, rts0};
 
 /// Runs in a folder whose file `in` holds `input`. Also gives the file `out`, if it is made.
 fn run(arguments: &str, input: impl AsRef<[u8]>) -> (OutputAssert, Option<Vec<u8>>) {

@@ -2,8 +2,8 @@
 
 use dxpack::root_signature::{RootSignature, Version};
 
-use crate::goldens::two_samplers_1_2;
-use crate::{assert_refused, compiled, golden};
+use crate::root_signature::goldens::two_samplers_1_2;
+use crate::root_signature::{assert_refused, compiled, golden};
 
 #[test]
 fn two_samplers_go_from_1_2_to_llvms_1_0() {

@@ -8,15 +8,15 @@ use dxpack::root_signature::{RootSignature, Version};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::generate::signature;
-use crate::includes::SEARCHES;
-use crate::macros::{SAME_SIGNATURE, TRUE_CONDITIONS, under_condition};
-use crate::{compiled, seeded};
+use crate::root_signature::generate::signature;
+use crate::root_signature::includes::SEARCHES;
+use crate::root_signature::macros::{SAME_SIGNATURE, TRUE_CONDITIONS, under_condition};
+use crate::root_signature::{compiled, seeded};
 
 /// The container that DXC makes, if it accepts the source.
 fn dxc(source: &str, profile: &str, entry: &str) -> Option<Vec<u8>> {
     let command = format!("dxc -T {profile} -E {entry} in -Fo out");
-    crate::tool::run(&command, &[("in", source.as_bytes())]).ok()
+    crate::root_signature::tool::run(&command, &[("in", source.as_bytes())]).ok()
 }
 
 #[track_caller]

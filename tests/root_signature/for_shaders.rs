@@ -7,7 +7,8 @@ use dxpack::root_signature::{RootSignature, Version};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::{assert_refused, common, compiled, seeded};
+use crate::common;
+use crate::root_signature::{assert_refused, compiled, seeded};
 
 fn shader(stage: ShaderStage, resources: impl IntoIterator<Item = Resource>) -> ModuleInfo {
     let empty = ModuleInfo::new(ShaderModel::new(6, 6), Entry::new("main", stage));

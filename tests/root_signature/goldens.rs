@@ -5,7 +5,7 @@ use std::fs;
 use dxpack::root_signature::*;
 use dxpack::{Container, ErrorKind};
 
-use crate::{assert_refused, compiled, files_ending_in, golden};
+use crate::root_signature::{assert_refused, compiled, files_ending_in, golden};
 
 #[test]
 fn macros_compile_to_dxcs_signed_containers() {
@@ -20,7 +20,7 @@ fn macros_compile_to_dxcs_signed_containers() {
 #[test]
 fn every_golden_decompiles_to_text_for_the_same_bytes() {
     for path in files_ending_in("dxil") {
-        let bytes = crate::rts0(&fs::read(&path).unwrap());
+        let bytes = crate::root_signature::rts0(&fs::read(&path).unwrap());
         let signature = RootSignature::parse(&bytes).unwrap();
         let again = RootSignature::from_text(&signature.to_text().unwrap(), signature.version);
         assert_eq!(again.unwrap().to_bytes().unwrap(), bytes, "{path:?}");
@@ -93,7 +93,7 @@ fn version_1_2_is_written_and_read_as_llvm_does() {
 #[test]
 fn a_shaders_container_gives_its_root_signature() {
     let read = |name| {
-        let bytes = fs::read(crate::data("../dxc").join(name)).unwrap();
+        let bytes = fs::read(crate::root_signature::data("../dxc").join(name)).unwrap();
         Container::parse(&bytes).unwrap().root_signature().unwrap()
     };
     let expected = compiled(

@@ -2,7 +2,7 @@
 
 use dxpack::root_signature::*;
 
-use crate::{assert_all_refused, assert_refused, compiled};
+use crate::root_signature::{assert_all_refused, assert_refused, compiled};
 
 #[test]
 fn keywords_take_any_letter_case_and_registers_do_not() {

@@ -5,9 +5,9 @@ use std::fs;
 use dxpack::root_signature::{ComparisonFunc, Version};
 use proptest::prelude::*;
 
-use crate::generate::signature;
-use crate::tool::{filter, filter_to_text};
-use crate::{files_ending_in, rts0, seeded};
+use crate::root_signature::generate::signature;
+use crate::root_signature::tool::{filter, filter_to_text};
+use crate::root_signature::{files_ending_in, rts0, seeded};
 
 #[test]
 #[ignore = "needs yaml2obj-22"]

@@ -3,7 +3,7 @@
 use dxpack::ErrorKind;
 use dxpack::root_signature::{RootSignature, Version};
 
-use crate::{assert_refused, compiled};
+use crate::root_signature::{assert_refused, compiled};
 
 fn from_macro(source: &str) -> dxpack::Result<RootSignature> {
     RootSignature::from_hlsl(source, "RS", Version::V1_1)

@@ -4,8 +4,8 @@ use dxpack::root_signature::{RootSignature, StaticSampler, Version};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::generate::signature;
-use crate::seeded;
+use crate::root_signature::generate::signature;
+use crate::root_signature::seeded;
 
 const VERSIONS: &[Version] = &[Version::V1_0, Version::V1_1, Version::V1_2];
 

@@ -2,7 +2,7 @@
 
 use dxpack::root_signature::*;
 
-use crate::{assert_all_refused, assert_refused, compiled};
+use crate::root_signature::{assert_all_refused, assert_refused, compiled};
 
 #[test]
 fn registers_may_not_overlap_for_one_stage() {

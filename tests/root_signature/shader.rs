@@ -2,7 +2,7 @@
 
 use dxpack::info::*;
 
-use crate::{assert_refused, compiled};
+use crate::root_signature::{assert_refused, compiled};
 
 fn check(text: &str, stage: ShaderStage, resource: &Resource) -> dxpack::Result<()> {
     let shader = ModuleInfo::new(ShaderModel::new(6, 6), Entry::new("main", stage));

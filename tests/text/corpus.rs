@@ -1,6 +1,6 @@
 //! All of DXC's listings in `../shared`.
 
-use crate::*;
+use crate::text::*;
 
 #[test]
 #[ignore = "needs ../shared"]

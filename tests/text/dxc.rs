@@ -1,6 +1,6 @@
 //! Comparisons with DXC's own disassembler and assembler.
 
-use crate::*;
+use crate::text::*;
 
 /// `DXPACK_CONTAINERS` names more containers, such as DXC's test shaders.
 #[test]

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use dxpack::ErrorKind;
 use proptest::prelude::*;
 
-use crate::*;
+use crate::text::*;
 
 #[test]
 fn deep_nesting_is_refused() {

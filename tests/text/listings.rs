@@ -3,7 +3,7 @@
 use dxpack::PartName;
 use dxpack::parts::DebugName;
 
-use crate::*;
+use crate::text::*;
 
 #[test]
 fn a_listing_equals_that_of_dxc_and_is_read_back() {

@@ -13,7 +13,7 @@ const INTRODUCTION: &str = "\
 These are the rules that DXC 1.9.2607 lists, under Microsoft's names. `dxpack explain RULE` prints
 one, and [validation.md](validation.md) says where they are checked.
 
-The page is made from `src/info/check/rule/table.rs`: run `UPDATE=1 cargo test --test validate`.
+The page is made from `src/info/check/rule/table.rs`: run `UPDATE=1 cargo test --test all validate::`.
 ";
 
 fn page() -> String {

@@ -10,7 +10,7 @@ use dxpack::info::{
 };
 
 use super::{both, input, keep, output, shader};
-use crate::{Built, model};
+use crate::builder::{Built, model};
 
 /// A shader of one thread. In `t0`, `t1` and `b0` each word holds its own index.
 pub struct Case {

@@ -6,7 +6,7 @@ use dxpack::info::ScalarType::{F16, F32, F64, U32};
 use dxpack::info::{DataType, MatrixOrder, Resource, ResourceKind, SamplerKind};
 
 use super::{input, output, shader};
-use crate::compute;
+use crate::builder::compute;
 
 type Mistake<'a> = (&'a str, &'a dyn Fn(&Body));
 
@@ -132,7 +132,7 @@ fn a_broken_rule_names_its_block_unless_validation_is_off() {
 fn an_exported_function_must_return_on_every_path() {
     use dxpack::builder::{Linkage, Type};
     let exported = |returns_otherwise| {
-        let mut module = ModuleBuilder::new(dxpack::ModuleInfo::library(crate::model(6)));
+        let mut module = ModuleBuilder::new(dxpack::ModuleInfo::library(crate::builder::model(6)));
         let function = module.declare("pick", Linkage::Export, Type::F32, &[]);
         let f = Body::from(module.define(function));
         f.begin_if(f.wave_is_first_lane());

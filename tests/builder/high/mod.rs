@@ -12,7 +12,7 @@ use dxpack::builder::high::{Body, Expr};
 use dxpack::builder::{Handle, ModuleBuilder, Shader};
 use dxpack::info::{Binding, Resource, ResourceKind, ScalarType};
 
-use crate::{Built, built};
+use crate::builder::{Built, built};
 
 pub fn all() -> Vec<Built> {
     [memory::all, stages::all, textures::all, values::all]

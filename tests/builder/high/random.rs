@@ -10,7 +10,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{TestRng, TestRunner};
 
 use super::{input, keep, output, shader};
-use crate::compute;
+use crate::builder::compute;
 
 const SCALARS: [ScalarType; 9] = [F32, F32, U32, U32, I32, Bool, F16, F64, U64];
 

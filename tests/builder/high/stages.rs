@@ -9,7 +9,7 @@ use dxpack::info::ScalarType::{F32, U32};
 use dxpack::info::*;
 
 use super::{both, keep, shader};
-use crate::{Built, built, compute, model};
+use crate::builder::{Built, built, compute, model};
 
 pub fn all() -> Vec<Built> {
     let mut all = Vec::new();

@@ -8,7 +8,7 @@ use dxpack::info::ScalarType::{self, Bool, F32, I32, U32};
 use dxpack::info::{Binding, ComponentType, DataType, Entry, Resource, SamplerKind};
 
 use super::{both, input, keep};
-use crate::{Built, model};
+use crate::builder::{Built, model};
 
 /// Each shape that can be sampled, with its coordinates, directions and axes of offsets.
 const SAMPLED: [(ResourceKind, u32, u32, u32); 7] = [

@@ -9,7 +9,7 @@ use dxpack::info::ScalarType::{self, Bool, F16, F32, F64, I16, I32, I64, MinF16,
 use dxpack::info::{DataType, MatrixOrder, Resource, ResourceKind, ShaderFlags};
 
 use super::{both, input, keep, output, shader};
-use crate::{Built, built, compute};
+use crate::builder::{Built, built, compute};
 
 pub fn all() -> Vec<Built> {
     let mut all = Vec::new();

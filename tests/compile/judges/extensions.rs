@@ -5,9 +5,9 @@ use dxpack::compile::naga_31::{Compiler, naga};
 use dxpack::compile::{Options, Source, compile};
 use naga::back::hlsl;
 
+use crate::compile::peer::{self, Parsed};
+use crate::compile::wgsl;
 use crate::judge::Run;
-use crate::peer::{self, Parsed};
-use crate::wgsl;
 
 #[track_caller]
 fn assert_close(found: &[f32], expected: &[f32]) {

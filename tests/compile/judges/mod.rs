@@ -7,9 +7,9 @@ use dxpack::compile::{Options, Source, compile};
 use dxpack::info::ShaderModel;
 use naga::back::hlsl;
 
+use crate::compile::peer::{self, Parsed};
+use crate::compile::{File, all_entries, shader, wgsl};
 use crate::judge::{self, Run};
-use crate::peer::{self, Parsed};
-use crate::{File, all_entries, shader, wgsl};
 
 const BUFFERS: &str = "
     @group(0) @binding(0) var<storage, read> src: array<u32>;

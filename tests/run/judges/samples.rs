@@ -1,17 +1,8 @@
 //! The programs in `samples/`.
 
 use super::MODELS;
+use crate::common::samples::{compute, expression, textured};
 use crate::judge::{self, Run};
-
-#[allow(dead_code, reason = "its `main` is not run")]
-#[path = "../../../samples/compute.rs"]
-mod compute;
-#[allow(dead_code, reason = "its `main` is not run")]
-#[path = "../../../samples/expression.rs"]
-mod expression;
-#[allow(dead_code, reason = "its `main` is not run")]
-#[path = "../../../samples/textured.rs"]
-mod textured;
 
 const SCALE_AND_SHIFT: &str = "out[i] = a[i] * 0.375 - 1234.5";
 

@@ -1,9 +1,6 @@
 //! `optimize` and the computed dependencies on whole shaders. Single passes are tested as `.ll`
 //! files in `tests/filetests/passes`.
 
-#[path = "../common/mod.rs"]
-mod common;
-
 mod dependencies;
 mod optimize;
 

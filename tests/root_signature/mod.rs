@@ -2,8 +2,6 @@
 
 #[cfg(feature = "cli")]
 mod cli;
-#[path = "../common/mod.rs"]
-mod common;
 mod convert;
 mod dxc;
 #[cfg(feature = "cli")]
@@ -12,8 +10,6 @@ mod for_shaders;
 mod generate;
 mod goldens;
 mod includes;
-#[path = "../judges/mod.rs"]
-mod judge;
 mod language;
 mod llvm;
 mod macros;
@@ -24,12 +20,12 @@ mod shader;
 use std::fs;
 use std::path::PathBuf;
 
-use common::{assert_refused, seeded, tool};
+use crate::common::{assert_refused, seeded, tool};
 use dxpack::root_signature::{RootSignature, Version};
 use dxpack::{Container, PartName};
 
 fn data(name: &str) -> PathBuf {
-    common::data("root_signature").join(name)
+    crate::common::data("root_signature").join(name)
 }
 
 fn files_ending_in(extension: &str) -> Vec<PathBuf> {

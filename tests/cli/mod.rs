@@ -1,11 +1,7 @@
 //! The command line: each subcommand's output, errors and exit status.
 
-#![cfg(feature = "cli")]
-
 mod batches;
 mod build;
-#[path = "../common/mod.rs"]
-mod common;
 mod debug;
 mod describe;
 mod editing;
@@ -19,7 +15,7 @@ mod verify;
 use std::fs;
 use std::path::PathBuf;
 
-use common::*;
+use crate::common::*;
 use dxpack::{DigestKind, PartName};
 use snapbox::cmd::{Command, OutputAssert, cargo_bin};
 

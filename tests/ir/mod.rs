@@ -1,7 +1,5 @@
 //! Reading and writing LLVM bitcode.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod craft;
 mod damaged;
 mod disassembly;

@@ -3,17 +3,11 @@
 //! `shaders/` uses every feature. `results/` holds compute shaders, each with the buffer that
 //! wgpu 31 computed from `input.bin`.
 
-#![cfg(feature = "naga-31")]
-
 #[cfg(feature = "cli")]
 mod cli;
-#[path = "../common/mod.rs"]
-mod common;
 mod dxc;
 mod errors;
 mod interface;
-#[path = "../judges/mod.rs"]
-mod judge;
 mod judges;
 mod peer;
 mod random;

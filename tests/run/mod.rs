@@ -2,6 +2,4 @@
 //!
 //! Every test needs the programs in `tests/judges`, and so is ignored by a plain `cargo test`.
 
-#[path = "../judges/mod.rs"]
-mod judge;
 mod judges;

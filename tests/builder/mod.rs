@@ -1,14 +1,10 @@
 //! Building shaders without LLVM.
 
 mod code;
-#[path = "../common/mod.rs"]
-mod common;
 mod corpus;
 mod dxc;
 mod flow;
 mod high;
-#[path = "../judges/mod.rs"]
-mod judge;
 mod judges;
 mod libraries;
 mod llvm;
@@ -21,7 +17,7 @@ mod views;
 
 use std::sync::LazyLock;
 
-use common::{bitcode, data};
+use crate::common::{bitcode, data};
 use dxpack::ModuleInfo;
 use dxpack::builder::{FunctionBuilder, ModuleBuilder, Shader};
 use dxpack::info::{Entry, ShaderModel};

@@ -2,8 +2,6 @@
 
 #[cfg(feature = "cli")]
 mod cli;
-#[path = "../common/mod.rs"]
-mod common;
 mod corpus;
 mod damaged;
 mod dump;
@@ -17,7 +15,7 @@ mod write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::*;
+use crate::common::*;
 use dxpack::reflect::{Reflection, Shader};
 
 /// Shaders that DXC compiled with their reflection. `NAME.txt` is `dxa -dumpreflection`'s output.

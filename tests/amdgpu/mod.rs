@@ -1,12 +1,8 @@
 //! AMDGPU notes. In `tests/data/amdgpu`, LLVM made `NAME.o` and `NAME.out.s` from `NAME.ll` or
 //! `NAME.s`, with the commands on that file's first line.
 
-#![cfg(feature = "amdgpu")]
-
 #[cfg(feature = "cli")]
 mod cli;
-#[path = "../common/mod.rs"]
-mod common;
 mod directives;
 mod edit;
 mod faults;
@@ -22,11 +18,11 @@ mod properties;
 use std::fs;
 use std::path::PathBuf;
 
-use common::{assert_refused, seeded};
+use crate::common::{assert_refused, seeded};
 use dxpack::amdgpu::{Content, Map, Notes, Syntax};
 
 fn data(name: &str) -> PathBuf {
-    common::data("amdgpu").join(name)
+    crate::common::data("amdgpu").join(name)
 }
 
 fn bytes(name: &str) -> Vec<u8> {

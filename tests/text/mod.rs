@@ -1,7 +1,5 @@
 //! Printing and parsing LLVM assembly. The language's details are in `tests/filetests/text`.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod corpus;
 mod dxc;
 mod hostile;
@@ -10,7 +8,7 @@ mod listings;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::*;
+use crate::common::*;
 use dxpack::ir::Module;
 
 fn in_package(path: &str) -> PathBuf {

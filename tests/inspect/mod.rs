@@ -1,8 +1,6 @@
 //! Reading, describing, verifying and editing containers through the library.
 
 mod base;
-#[path = "../common/mod.rs"]
-mod common;
 mod corpus;
 mod describe;
 mod dxc;
@@ -16,7 +14,7 @@ mod properties;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use common::*;
+use crate::common::*;
 use dxpack::{DigestKind, PartName};
 use serde_json::Value;
 
