@@ -123,7 +123,7 @@ pub fn analyze(input: &[u8]) -> Result<ModuleInfo> {
 pub fn lower(bitcode: &[u8], validator: Option<info::ValidatorVersion>) -> Result<Vec<u8>> {
     let bitcode = package::as_bitcode(bitcode)?;
     let mut module = ir::Module::parse(&bitcode)?;
-    metadata::lower(&mut module, bitcode.len(), validator)?;
+    package::lower(&mut module, bitcode.len(), validator)?;
     module.to_bitcode()
 }
 
@@ -133,6 +133,6 @@ pub fn optimize(bitcode: &[u8], validator: Option<info::ValidatorVersion>) -> Re
     let bitcode = package::as_bitcode(bitcode)?;
     let mut module = ir::Module::parse(&bitcode)?;
     validate::require_well_formed(&module)?;
-    metadata::optimize(&mut module, bitcode.len(), validator)?;
+    package::optimize(&mut module, bitcode.len(), validator)?;
     module.to_bitcode()
 }

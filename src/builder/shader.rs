@@ -5,7 +5,7 @@ use super::owner::ensure;
 use crate::dxil::{analysis, metadata};
 use crate::ir;
 use crate::passes::Passes;
-use crate::{ContainerBuilder, ModuleInfo, Result, validate};
+use crate::{ContainerBuilder, ModuleInfo, Result, package, validate};
 
 /// The function bodies of a smaller module cannot reach any limit of the reader.
 const LARGE_MODULE_BYTES: usize = 2 << 20;
@@ -37,8 +37,8 @@ impl ModuleBuilder {
             (_, true) => Passes::Legalize,
             _ => Passes::Tidy,
         };
-        let choices = metadata::Choices { may_alias, passes };
-        metadata::lower_with(&mut self.ir, &mut self.info, &symbols, choices)?;
+        let choices = package::Choices { may_alias, passes };
+        package::lower_with(&mut self.ir, &mut self.info, &symbols, choices)?;
         if self.settings.validate {
             validate::module(&self.ir)?.into_result()?;
         }

@@ -58,7 +58,7 @@ impl<'a> Shader<'a> {
 
         let mut module = Module::parse(&bitcode)?;
         let info = match is_front_end {
-            true => metadata::lower(&mut module, size, None)?,
+            true => super::lower(&mut module, size, None)?,
             false => Analysis::complete(&module, size)?.info,
         };
         if needs_rewriting {

@@ -7,7 +7,9 @@
 mod base;
 mod builder;
 mod code;
+mod lower;
 
 pub use builder::ContainerBuilder;
 
 pub(crate) use code::as_bitcode;
+pub(crate) use lower::{Choices, lower, lower_with, optimize};

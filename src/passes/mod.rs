@@ -10,42 +10,25 @@
 //! the flow stays reducible, and the same lanes meet at each barrier, derivative and wave
 //! operation. Floating-point code that lacks the `fast` flag keeps its exact results.
 
-mod algebra;
-mod bounds;
-mod common;
-mod control_flow;
-mod dead_code;
 mod edit;
-mod endless_loops;
-mod fold;
-mod fold_operations;
-mod forward;
-mod globals;
-mod handles;
-mod inline;
+mod legalize;
 #[cfg(test)]
 mod named;
-mod normalize;
-mod phi_placement;
+mod optimize;
 mod pointers;
-mod promote;
-mod resources;
-mod rewrite;
-mod selects;
-mod split;
-mod symbols;
-mod tables;
 
-pub(crate) use dead_code::remove_dead_code;
+pub(crate) use legalize::mem2reg::promote_variables;
 #[cfg(test)]
 pub(crate) use named::run_named;
-pub(crate) use promote::promote_variables;
+pub(crate) use optimize::dce::remove_dead_code;
 
 use crate::Result;
 use crate::dxil::analysis::Analysis;
 use crate::ir::{FunctionId, Module};
-use bounds::GroupSize;
-use rewrite::Rewrites;
+use legalize::{endless_loops, global_dce, handles, inline, normalize, sroa};
+use optimize::rewrite::{self, Rewrites};
+use optimize::value_range::GroupSize;
+use optimize::{constant_tables, global_opt, simplify_cfg};
 
 /// How much is done to a module's code. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,13 +41,13 @@ pub(crate) enum Passes {
     Optimize,
 }
 
-/// What one round exposes, the next takes. Later rounds than these find next to nothing.
+/// Each round can expose more to simplify. More than eight rarely help.
 const ROUNDS: usize = 8;
 
 /// `analysis` loses the resources that are removed, and follows the renumbering of symbols.
 pub(crate) fn run(module: &mut Module, analysis: &mut Analysis, passes: Passes) -> Result<()> {
     if passes >= Passes::Legalize {
-        let entries = symbols::entry_functions(module, analysis);
+        let entries = global_dce::entry_functions(module, analysis);
         let group_size = analysis.info.entry().and_then(|entry| entry.num_threads);
         normalize::normalize(module);
         let calls = inline::Inliner::new(module, &entries, analysis.info.is_library())?;
@@ -76,7 +59,7 @@ pub(crate) fn run(module: &mut Module, analysis: &mut Analysis, passes: Passes) 
         }
         let functions = calls.inline_all(module)?;
         if passes == Passes::Optimize {
-            globals::simplify_globals(module, &functions, &entries);
+            global_opt::simplify_globals(module, &functions, &entries);
         }
         for function in functions {
             let had_exits = endless_loops::endless_loops(module, function).is_empty();
@@ -87,10 +70,10 @@ pub(crate) fn run(module: &mut Module, analysis: &mut Analysis, passes: Passes) 
             if had_exits {
                 endless_loops::open_endless_loops(module, function);
             }
-            control_flow::lay_out_blocks(module, function);
+            simplify_cfg::lay_out_blocks(module, function);
         }
     }
-    symbols::remove_unused(module, analysis, passes);
+    global_dce::remove_unused(module, analysis, passes);
     Ok(())
 }
 
@@ -102,15 +85,15 @@ fn simplify(
 ) -> Result<()> {
     let mut size = usize::MAX;
     for _ in 0..ROUNDS {
-        split::split_and_promote(module, function)?;
+        sroa::split_and_promote(module, function)?;
         if passes < Passes::Optimize {
-            control_flow::merge_blocks(module, function);
+            simplify_cfg::merge_blocks(module, function);
             break;
         }
         rewrite::rewrite(module, function, Rewrites::all(), group_size);
-        tables::form_tables(module, function);
+        constant_tables::form_tables(module, function);
         remove_dead_code(module, function);
-        let is_flow_simpler = control_flow::simplify_control_flow(module, function);
+        let is_flow_simpler = simplify_cfg::simplify_control_flow(module, function);
         let before = std::mem::replace(&mut size, module.body(function).count());
         let has_variables = || pointers::allocas(module, function).next().is_some();
         let is_worth_a_round = before.saturating_sub(size) > size / 64;

@@ -65,7 +65,7 @@ bitflags::bitflags! {
 }
 
 /// The usage of each variable that a function names.
-pub(super) fn survey(module: &Module, function: FunctionId) -> FastMap<Value, Usage> {
+pub(super) fn scan_usage(module: &Module, function: FunctionId) -> FastMap<Value, Usage> {
     let is_pointer =
         |value| module.type_of(value).is_some_and(|ty| matches!(module[ty], Type::Pointer { .. }));
     let mut usages = FastMap::<Value, Usage>::default();

@@ -7,7 +7,7 @@ use crate::info::names;
 use crate::ir::{ConstantKind, FastMap, FunctionId, MetadataId, Module, Type, Value};
 use crate::{Error, Result};
 
-pub(super) fn functions_by_name(module: &Module) -> FastMap<Vec<u8>, FunctionId> {
+pub(crate) fn functions_by_name(module: &Module) -> FastMap<Vec<u8>, FunctionId> {
     module.functions.ids().map(|id| (module.function_name(id).to_vec(), id)).collect()
 }
 

@@ -11,7 +11,7 @@ const LAYOUT: &str =
 const NATIVE_16_BIT_LAYOUT: &str =
     "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
 
-pub(super) fn prepare(module: &mut Module, info: &ModuleInfo) {
+pub(crate) fn prepare(module: &mut Module, info: &ModuleInfo) {
     let allows_experiments = info.validator() == ValidatorVersion::UNVALIDATED;
     module.retain_attributes(|module, attribute| match attribute {
         Attribute::Flag(kind) | Attribute::Number(kind, _) => kind <= AttributeKind::LAST,

@@ -51,10 +51,7 @@ fn preparation_leaves_only_what_dxil_allows() {
         let attributes = [&strings[..], &[Attribute::Flag(AttributeKind::NO_UNWIND)]].concat();
         module[function].attributes = Some(module.add_function_attributes(&attributes));
 
-        prepare::prepare(
-            &mut module,
-            &ModuleInfo::library(ShaderModel::OLDEST).with_validator(validator),
-        );
+        prepare(&mut module, &ModuleInfo::library(ShaderModel::OLDEST).with_validator(validator));
         assert_eq!(module.triple(), "dxil-ms-dx");
         assert!(module.data_layout().starts_with("e-m:e-p:32:32"));
         let kept: Vec<_> = keys

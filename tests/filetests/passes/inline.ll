@@ -1,4 +1,4 @@
-; test: pass inline control-flow
+; test: pass inline simplify-cfg
 ; --- arguments and results pass through nested calls
 ; check: define i32 @main
 ; next: add i32 %x, 1

@@ -1,0 +1,250 @@
+//! Takes handles out of phis and selects, where DXIL forbids them.
+//!
+//! Phis and selects that feed each other form a web. If all the handles that enter a web are to
+//! one range of registers, or to the heap, the web chooses among their indices instead, and the
+//! handle is made after each choice. Anything else is an error, as is a handle left in memory.
+
+use crate::info::ShaderModel;
+use crate::ir::ops::{DxOp, Operand};
+use crate::ir::{
+    Attachment, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Position, TypeId, Value,
+};
+use crate::{Error, ModuleInfo, Result};
+
+/// One of the instructions that make a handle.
+#[derive(Clone, Copy)]
+struct Step {
+    instruction: InstructionId,
+    /// The operand that is the next step's result, or in the last step the index.
+    link: usize,
+    /// The operand that says whether lanes may differ in the index.
+    non_uniform: Option<usize>,
+}
+
+/// How a handle is made, from its last instruction back to its index.
+struct Recipe {
+    steps: Vec<Step>,
+    /// For a library's resource that is no array, this is its global.
+    index: Value,
+}
+
+/// Tells whether anything changed.
+pub(crate) fn legalize_handles(
+    module: &mut Module,
+    function: FunctionId,
+    info: &ModuleInfo,
+) -> Result<bool> {
+    let mut choices = Vec::new();
+    for id in module.body(function) {
+        match module[id].op {
+            Op::Phi { .. } | Op::Select if is_handle(module, module[id].ty) => choices.push(id),
+            // A library passes resources to other functions through memory.
+            Op::Load(_) if is_handle(module, module[id].ty) && !info.is_library() => {
+                return Err(located(module, id, "a handle is kept in memory").with_help(
+                    "keep the resource's index in the array, and make the handle where it is used",
+                ));
+            }
+            _ => {}
+        }
+    }
+    // The linker does this for a library that is only meant for linking.
+    if choices.is_empty() || info.shader_model == ShaderModel::OFFLINE {
+        return Ok(false);
+    }
+    for web in webs(module, &choices) {
+        choose_indices(module, &web)?;
+    }
+    module.resolve_aliases(function);
+    Ok(true)
+}
+
+fn is_handle(module: &Module, ty: TypeId) -> bool {
+    module.struct_name(ty) == Some(b"dx.types.Handle")
+}
+
+fn located(module: &Module, instruction: InstructionId, message: &str) -> Error {
+    let mut error = Error::invalid(message);
+    if let Some(block) = module.parent_block(instruction) {
+        let mut printer = crate::ir::text::Printer::new(module);
+        error = error.within(format!("`{}`", printer.instruction(instruction).trim()));
+        if let Some(location) = module.notes(instruction).location {
+            error = error.within(format!("source line {}", location.line));
+        }
+        error = error.within(format!("block {}", printer.block(block)));
+        if let Some(function) = module.parent_function(block) {
+            error =
+                error.within(format!("function {:?}", module.text(module[function].symbol.name)));
+        }
+    }
+    error
+}
+
+/// The operands that a phi or a select chooses among.
+fn options(module: &Module, choice: InstructionId) -> &[Value] {
+    &module.operands(choice)[usize::from(module[choice].op == Op::Select)..]
+}
+
+fn webs(module: &Module, choices: &[InstructionId]) -> Vec<Vec<InstructionId>> {
+    let mut unvisited = FastSet::from_iter(choices.iter().copied());
+    let mut neighbours = FastMap::<InstructionId, Vec<InstructionId>>::default();
+    for &choice in choices {
+        let options = options(module, choice).iter().filter_map(|option| option.as_instruction());
+        for option in options.filter(|option| unvisited.contains(option)) {
+            neighbours.entry(choice).or_default().push(option);
+            neighbours.entry(option).or_default().push(choice);
+        }
+    }
+    let mut webs = Vec::new();
+    for &first in choices {
+        let (mut web, mut pending) = (Vec::new(), vec![first]);
+        while let Some(choice) = pending.pop() {
+            if unvisited.remove(&choice) {
+                web.push(choice);
+                pending.extend(neighbours.remove(&choice).unwrap_or_default());
+            }
+        }
+        webs.extend((!web.is_empty()).then_some(web));
+    }
+    webs
+}
+
+impl Recipe {
+    fn of(module: &Module, handle: Value) -> Option<Self> {
+        // At most an annotation, a creation, a load and an address.
+        const MOST_STEPS: usize = 4;
+        // A call's operands start with its callee and its opcode.
+        let position = |op: DxOp, operand| Some(2 + op.definition().position(operand)?);
+        let (mut steps, mut value) = (Vec::new(), handle);
+        while steps.len() < MOST_STEPS {
+            let instruction = value.as_instruction()?;
+            let op = module.dx_call(instruction).map(|call| call.op);
+            let (link, is_last) = match (op, module[instruction].op, module.operands(instruction)) {
+                (Some(op @ DxOp::AnnotateHandle), ..) => (position(op, Operand::Handle)?, false),
+                (Some(op @ DxOp::CreateHandleForLib), ..) => {
+                    (position(op, Operand::Resource)?, false)
+                }
+                (
+                    Some(
+                        op @ (DxOp::CreateHandle
+                        | DxOp::CreateHandleFromBinding
+                        | DxOp::CreateHandleFromHeap),
+                    ),
+                    ..,
+                ) => (position(op, Operand::Index)?, true),
+                (_, Op::Load(_), [pointer]) => (0, pointer.as_instruction().is_none()),
+                (_, Op::GetElementPtr { .. }, [Value::Global(_), _, _]) => (2, true),
+                _ => return None,
+            };
+            let non_uniform = op.and_then(|op| position(op, Operand::IsNonUniform));
+            steps.push(Step { instruction, link, non_uniform });
+            value = *module.operands(instruction).get(link)?;
+            if is_last {
+                return Some(Self { steps, index: value });
+            }
+        }
+        None
+    }
+
+    /// Whether the two differ at most in their index.
+    fn is_like(&self, module: &Module, other: &Self) -> bool {
+        let is_same_step = |(one, other): (&Step, &Step)| {
+            let (first, second) =
+                (module.operands(one.instruction), module.operands(other.instruction));
+            let is_free = |at| at == one.link || Some(at) == one.non_uniform;
+            first.len() == second.len()
+                && (0..first.len()).all(|at| is_free(at) || first[at] == second[at])
+        };
+        let is_number =
+            |index| module.type_of(index).and_then(|ty| module.integer_width(ty)).is_some();
+        self.steps.len() == other.steps.len()
+            && self.steps.iter().zip(&other.steps).all(is_same_step)
+            && module.type_of(self.index) == module.type_of(other.index)
+            && (self.index == other.index || is_number(self.index))
+    }
+
+    fn make(
+        &self,
+        module: &mut Module,
+        before: InstructionId,
+        index: Value,
+        varies: bool,
+    ) -> Value {
+        self.steps.iter().rev().fold(index, |linked, step| {
+            let mut operands = module.operands(step.instruction).to_vec();
+            operands[step.link] = linked;
+            if let Some(flag) =
+                step.non_uniform.and_then(|at| operands.get_mut(at)).filter(|_| varies)
+            {
+                *flag = module.intern_integer(1, 1);
+            }
+            let (op, ty) = (module[step.instruction].op, module[step.instruction].ty);
+            let copy = module.emit(Position::Before(before), op, ty, operands);
+            module.notes_mut(copy).attachments = match op {
+                Op::GetElementPtr { .. } if varies => {
+                    let one = module.intern_integer(32, 1);
+                    let one = module.intern_metadata_value(one);
+                    let node = module.intern_metadata_tuple(&[Some(one)]);
+                    let kind = module.intern_metadata_kind("dx.nonuniform");
+                    module.add_list([Attachment { kind, node }])
+                }
+                _ => module.notes(step.instruction).attachments,
+            };
+            Value::Instruction(copy)
+        })
+    }
+}
+
+fn choose_indices(module: &mut Module, web: &[InstructionId]) -> Result<()> {
+    let members = FastSet::from_iter(web.iter().copied().map(Value::Instruction));
+    let mut indices = FastMap::default();
+    let mut model: Option<Recipe> = None;
+    for &choice in web {
+        let enters = |option: &&Value| !members.contains(option) && !module.is_undef(**option);
+        for &handle in options(module, choice).iter().filter(enters) {
+            let recipe = Recipe::of(module, handle)
+                .filter(|recipe| model.as_ref().is_none_or(|model| model.is_like(module, recipe)))
+                .ok_or_else(|| {
+                    located(module, choice, "the code chooses between different resources")
+                        .with_help("put them in one array and choose the index, or use each in its own branch")
+                })?;
+            indices.insert(handle, recipe.index);
+            model.get_or_insert(recipe);
+        }
+    }
+    let Some((model, index_type)) =
+        model.and_then(|model| module.type_of(model.index).map(|ty| (model, ty)))
+    else {
+        web.iter().for_each(|&choice| module.replace(choice, Value::Instruction(choice)));
+        return Ok(());
+    };
+    // Lanes may choose differently, so an index that varies is not uniform.
+    let varies = indices.values().any(|&index| index != model.index);
+    let is_fixed = !varies && model.index.as_instruction().is_none();
+    let mut chosen = Vec::new();
+    for &choice in web.iter().filter(|_| !is_fixed) {
+        let index = module.emit(Position::Before(choice), module[choice].op, index_type, []);
+        indices.insert(Value::Instruction(choice), Value::Instruction(index));
+        chosen.push((choice, index));
+    }
+    for (choice, index) in chosen {
+        let unset = module.intern_constant(index_type, crate::ir::ConstantKind::Null);
+        let mut operands = module.operands(choice).to_vec();
+        for option in &mut operands[usize::from(module[choice].op == Op::Select)..] {
+            *option = indices.get(option).copied().unwrap_or(unset);
+        }
+        module[index].operands = module.add_list(operands);
+    }
+    for &choice in web {
+        let block = module.parent_block(choice).into_iter();
+        let mut code = block.flat_map(|block| module.instructions_of(block));
+        let before = match module[choice].op {
+            Op::Select => Some(choice),
+            _ => code.find(|&id| !matches!(module[id].op, Op::Phi { .. })),
+        };
+        drop(code);
+        let index = indices.get(&Value::Instruction(choice)).copied().unwrap_or(model.index);
+        let handle = model.make(module, before.unwrap_or(choice), index, varies);
+        module.replace(choice, handle);
+    }
+    Ok(())
+}

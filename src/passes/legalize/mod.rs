@@ -1,0 +1,11 @@
+//! The passes without which code is not valid DXIL. They run even when nothing is optimised.
+
+pub(super) mod endless_loops;
+pub(super) mod global_dce;
+pub(super) mod handles;
+pub(super) mod inline;
+pub(super) mod mem2reg;
+pub(super) mod normalize;
+mod phi_placement;
+mod resources;
+pub(super) mod sroa;

@@ -1,0 +1,64 @@
+//! Puts bodies into the form that the other passes rely on.
+//!
+//! Equal constants get one handle, so that values compare by handle. Blocks that control cannot
+//! reach go, and every `alloca` moves to the entry block. Calls that only say where a source
+//! variable lives go too, as they would soon be wrong; source lines stay.
+
+use super::global_dce::definitions;
+use crate::ir::{Constant, ConstantKind, InstructionId, Module, SideTable, Value};
+use crate::passes::pointers::gather_allocas;
+
+/// Longer constants are initializers, which code does not compare.
+const MOST_MEMBERS: usize = 8;
+
+pub(crate) fn normalize(module: &mut Module) {
+    let mut interned = SideTable::default();
+    for function in Vec::from_iter(definitions(module)) {
+        module.remove_unreachable_blocks(function);
+        gather_allocas(module, function);
+        for instruction in Vec::from_iter(module.body(function)) {
+            if is_marker(module, instruction) {
+                module.remove(instruction);
+                continue;
+            }
+            for index in 0..module[instruction].operands.len() {
+                let operand = module.operands(instruction)[index];
+                module.operands_mut(instruction)[index] = intern(module, operand, &mut interned);
+            }
+        }
+    }
+}
+
+fn is_marker(module: &Module, instruction: InstructionId) -> bool {
+    module.call(instruction).is_some_and(|(callee, _)| {
+        let name = module.function_name(callee);
+        name.starts_with(b"llvm.dbg.") || name.starts_with(b"llvm.lifetime.")
+    })
+}
+
+fn intern(
+    module: &mut Module,
+    value: Value,
+    interned: &mut SideTable<Constant, Option<Value>>,
+) -> Value {
+    let Some(id) = value.as_constant() else { return value };
+    if let Some(known) = interned[id] {
+        return known;
+    }
+    let mut constant = module[id];
+    if let ConstantKind::Aggregate(members) | ConstantKind::Expression { operands: members, .. } =
+        &mut constant.kind
+        && members.len() <= MOST_MEMBERS
+    {
+        let mut values = module[*members].to_vec();
+        for member in &mut values {
+            if let Some(scalar) =
+                member.as_constant().map(|id| module[id]).filter(Constant::is_scalar)
+            {
+                *member = module.intern_constant(scalar.ty, scalar.kind);
+            }
+        }
+        *members = module.add_list(values);
+    }
+    *interned[id].insert(module.intern_constant(constant.ty, constant.kind))
+}

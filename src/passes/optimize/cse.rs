@@ -1,0 +1,172 @@
+//! Common subexpression elimination.
+//!
+//! An instruction is replaced by an equal one that dominates it. One that reads memory must also
+//! have no write between the two. The walk is in reverse postorder, so it has seen everything on
+//! the paths between them, loops aside.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use super::dce::has_side_effects;
+use crate::info::ResourceClass;
+use crate::ir::ops::{DxOp, Effects, Operand};
+use crate::ir::{BlockId, Dominators, DxCall, FastMap, InstructionId, Module, Op, Position, Value};
+use crate::support::code::Coded;
+
+/// How far an instruction's result can be used again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    /// Wherever it dominates.
+    Dominated,
+    UntilWrite,
+    /// In its block and until a write, since it depends on the lanes that run it.
+    Block,
+}
+
+struct Available {
+    instruction: InstructionId,
+    block: BlockId,
+    writes_before: usize,
+}
+
+pub(crate) struct CommonExpressions<'a> {
+    dominators: &'a Dominators<'a>,
+    entry: BlockId,
+    /// The latest instruction with each hash.
+    available: FastMap<u64, Available>,
+    writes: usize,
+}
+
+impl<'a> CommonExpressions<'a> {
+    pub(crate) fn new(dominators: &'a Dominators<'a>, entry: BlockId) -> Self {
+        Self { dominators, entry, available: FastMap::default(), writes: 0 }
+    }
+
+    pub(crate) fn forget_reads(&mut self) {
+        self.writes += 1;
+    }
+
+    /// The earlier instruction that gives the same result, if there is one.
+    pub(crate) fn visit(
+        &mut self,
+        module: &mut Module,
+        instruction: InstructionId,
+        mut block: BlockId,
+    ) -> Option<Value> {
+        let Some(reach) = reach(module, instruction) else {
+            // No operation of the table reads what a store writes.
+            let is_store = matches!(module[instruction].op, Op::Store(_));
+            self.writes += usize::from(!is_store && has_side_effects(module, instruction));
+            return None;
+        };
+        let hash = self.hash(module, instruction);
+        if let Some(earlier) = self.available.get(&hash) {
+            let is_unwritten = earlier.writes_before == self.writes;
+            let reaches = match reach {
+                Reach::Dominated => self.dominators.dominates(earlier.block, block),
+                Reach::UntilWrite => {
+                    is_unwritten && self.dominators.dominates(earlier.block, block)
+                }
+                Reach::Block => is_unwritten && earlier.block == block,
+            };
+            if reaches && are_equal(module, earlier.instruction, instruction) {
+                return Some(Value::Instruction(earlier.instruction));
+            }
+        }
+        // In the entry block one handle serves every branch.
+        if block != self.entry
+            && is_fixed_handle(module, Value::Instruction(instruction), self.entry)
+            && let Some(end) = module.terminator(self.entry)
+        {
+            module.insert(Position::Before(end), instruction);
+            block = self.entry;
+        }
+        self.available.insert(hash, Available { instruction, block, writes_before: self.writes });
+        None
+    }
+
+    fn hash(&self, module: &Module, instruction: InstructionId) -> u64 {
+        let mut hasher = self.available.hasher().build_hasher();
+        match module[instruction].op {
+            Op::ExtractValue { indices } | Op::InsertValue { indices } => {
+                module[indices].hash(&mut hasher);
+            }
+            Op::Call { .. } | Op::Phi { .. } => {}
+            op => op.hash(&mut hasher),
+        }
+        (module[instruction].ty, module.operands(instruction)).hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+/// Attachments count, as `dx.precise` and `dx.nonuniform` change what an instruction means.
+fn are_equal(module: &Module, first: InstructionId, second: InstructionId) -> bool {
+    let is_same_op = match (module[first].op, module[second].op) {
+        (Op::ExtractValue { indices: one }, Op::ExtractValue { indices: other })
+        | (Op::InsertValue { indices: one }, Op::InsertValue { indices: other }) => {
+            module[one] == module[other]
+        }
+        (Op::Phi { blocks: one }, Op::Phi { blocks: other }) => module[one] == module[other],
+        (Op::Call { .. }, Op::Call { .. }) => true,
+        (one, other) => one == other,
+    };
+    is_same_op
+        && module[first].ty == module[second].ty
+        && module.operands(first) == module.operands(second)
+        && module[module.notes(first).attachments] == module[module.notes(second).attachments]
+}
+
+fn reach(module: &Module, instruction: InstructionId) -> Option<Reach> {
+    match module[instruction].op {
+        Op::Phi { .. } => Some(Reach::Block),
+        Op::Alloca { .. } | Op::Load(_) => None,
+        Op::Call { .. } => {
+            let call = module.dx_call(instruction)?;
+            match call.op.definition().effects {
+                _ if call.op.has_side_effects() => None,
+                _ if call.op.is_convergent() => Some(Reach::Block),
+                Effects::Reads if !reads_constant_memory(module, &call) => Some(Reach::UntilWrite),
+                _ => Some(Reach::Dominated),
+            }
+        }
+        _ => (!has_side_effects(module, instruction)).then_some(Reach::Dominated),
+    }
+}
+
+fn reads_constant_memory(module: &Module, call: &DxCall<'_>) -> bool {
+    match call.op {
+        DxOp::CreateHandle | DxOp::CreateHandleForLib | DxOp::GetDimensions => true,
+        DxOp::CBufferLoad | DxOp::CBufferLoadLegacy => true,
+        _ => call.operand(Operand::Handle).and_then(|handle| is_uav(module, handle)) == Some(false),
+    }
+}
+
+fn is_uav(module: &Module, handle: Value) -> Option<bool> {
+    const IS_UAV_PROPERTY: u64 = 1 << 12;
+    let creation = module.dx_call_of(handle)?;
+    match creation.op {
+        DxOp::CreateHandle => Some(
+            creation.integer(Operand::ResourceClass)? == u64::from(ResourceClass::Uav.to_code()),
+        ),
+        DxOp::AnnotateHandle => {
+            let properties = module.integer_member(creation.operand(Operand::Properties)?, 0)?;
+            Some(properties & IS_UAV_PROPERTY != 0)
+        }
+        _ => None,
+    }
+}
+
+/// Whether the value is the handle of a bound resource at a constant register.
+fn is_fixed_handle(module: &Module, value: Value, entry: BlockId) -> bool {
+    let is_creation = |call: &DxCall<'_>| {
+        matches!(call.op, DxOp::CreateHandle | DxOp::CreateHandleFromBinding)
+            && call.arguments.iter().all(|argument| argument.as_constant().is_some())
+    };
+    module.dx_call_of(value).is_some_and(|call| match (call.op, call.arguments) {
+        (DxOp::AnnotateHandle, &[handle, Value::Constant(_)]) => {
+            module.dx_call_of(handle).is_some_and(|inner| {
+                is_creation(&inner) && module.parent_block(inner.id) == Some(entry)
+            })
+        }
+        _ => is_creation(&call),
+    })
+}

@@ -1,0 +1,49 @@
+//! Dead code elimination.
+//!
+//! Instructions with side effects are live, and so is whatever a live instruction uses. The rest
+//! goes, cycles of phis included. A store to a variable that nothing reads has no effect.
+
+use crate::ir::{AttributeKind, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Value};
+use crate::passes::pointers::{Usage, allocas, scan_usage, variable_of};
+
+pub(crate) fn remove_dead_code(module: &mut Module, function: FunctionId) {
+    let usages = match allocas(module, function).next() {
+        Some(_) => scan_usage(module, function),
+        None => FastMap::default(),
+    };
+    let is_never_read = |pointer| match variable_of(module, pointer) {
+        Some(variable @ Value::Instruction(_)) => usages
+            .get(&variable)
+            .is_some_and(|usage| !usage.intersects(Usage::READ | Usage::ESCAPES)),
+        _ => false,
+    };
+    let (mut pending, removable): (Vec<_>, Vec<_>) =
+        module.body(function).partition(|&id| match (module[id].op, module.operands(id)) {
+            (Op::Store(_), &[pointer, _]) => !is_never_read(pointer),
+            _ => has_side_effects(module, id),
+        });
+    let mut live = FastSet::with_capacity_and_hasher(removable.len(), Default::default());
+    while let Some(user) = pending.pop() {
+        let used = module.operands(user).iter().filter_map(|operand| operand.as_instruction());
+        pending.extend(used.filter(|&instruction| live.insert(instruction)));
+    }
+    for instruction in removable.into_iter().filter(|instruction| !live.contains(instruction)) {
+        module.remove(instruction);
+    }
+}
+
+/// Whether the instruction must stay even if nothing uses its result.
+pub(crate) fn has_side_effects(module: &Module, instruction: InstructionId) -> bool {
+    match module[instruction].op {
+        Op::Load(access) => !access.is_plain(),
+        Op::Store(_) | Op::CompareExchange { .. } | Op::AtomicRmw { .. } | Op::Fence(_) => true,
+        Op::Call { .. } => match (module.dx_call(instruction), module.call(instruction)) {
+            (Some(call), _) => call.op.has_side_effects(),
+            (_, Some((callee, _))) if !module.function_name(callee).starts_with(b"llvm.dbg.") => {
+                !module.has_function_flag(callee, AttributeKind::READ_NONE)
+            }
+            _ => true,
+        },
+        op => op.is_terminator(),
+    }
+}

@@ -1,0 +1,136 @@
+//! Identities of comparisons, selects and branches.
+
+use super::{Outcome, Rules, integer_op};
+use crate::ir::{BinaryOp, CastOp, ConstantKind, MathFlags, Op, Position, Predicate, Value};
+use crate::passes::edit::all_ones;
+use crate::passes::optimize::constant_fold::compare_integers;
+use crate::passes::optimize::value_range::Bounds;
+use crate::support::code::Coded;
+
+impl Rules<'_> {
+    pub(super) fn compare(
+        &mut self,
+        predicate: Predicate,
+        left: Value,
+        right: Value,
+    ) -> Option<Outcome> {
+        use Predicate::{Eq, Ne, Uge, Ugt, Ule, Ult};
+        let operand_type = self.module.type_of(left)?;
+        let width = self.module.integer_width(operand_type)?;
+        let compare = |predicate| Op::Compare { predicate, flags: MathFlags::NONE };
+        if left == right {
+            return self.gives(compare_integers(predicate, 0, 0, width)?.into());
+        }
+        if Self::is_out_of_order(left, right) {
+            return self.becomes(compare(mirrored(predicate)), &[right, left]);
+        }
+        let constant = self.module.integer(right)?;
+        let holds = |value| compare_integers(predicate, value, constant, width);
+
+        let Bounds { maximum, bits } = self.bounds(left, width);
+        let is_ordered_as_unsigned =
+            matches!(predicate, Ult | Ule | Ugt | Uge) || maximum <= all_ones(width) >> 1;
+        let is_decided = match predicate {
+            Eq | Ne => constant > maximum || constant & !bits != 0,
+            _ => is_ordered_as_unsigned && holds(0) == holds(maximum),
+        };
+        if is_decided {
+            return self.gives(holds(0)?.into());
+        }
+
+        // A value that a condition picks from two constants stands for that condition.
+        let (condition, if_true, if_false) = match self.module.operation(left) {
+            _ if width == 1 => (left, 1, 0),
+            Some((Op::Cast(CastOp::ZExt), &[bit])) if self.module.type_of(bit) == Some(self.ty) => {
+                (bit, 1, 0)
+            }
+            Some((Op::Select, &[condition, first, second])) => {
+                (condition, self.module.integer(first)?, self.module.integer(second)?)
+            }
+            _ => {
+                let inner = self.with_constant(left).filter(|_| matches!(predicate, Eq | Ne))?;
+                let undone = match inner.op {
+                    BinaryOp::Add => constant.wrapping_sub(inner.constant),
+                    BinaryOp::Xor => constant ^ inner.constant,
+                    _ => return None,
+                };
+                let undone =
+                    self.module.intern_constant(operand_type, ConstantKind::Integer(undone));
+                return self.becomes(compare(predicate), &[inner.value, undone]);
+            }
+        };
+        match (holds(if_true)?, holds(if_false)?) {
+            (true, false) => Some(Outcome::Replaced(condition)),
+            (false, true) => self.becomes_binary(BinaryOp::Xor, condition, 1),
+            (either, _) => self.gives(either.into()),
+        }
+    }
+
+    pub(super) fn select(
+        &mut self,
+        condition: Value,
+        if_true: Value,
+        if_false: Value,
+    ) -> Option<Outcome> {
+        if if_true == if_false || self.module.is_undef(if_false) {
+            return Some(Outcome::Replaced(if_true));
+        }
+        if self.module.is_undef(if_true) {
+            return Some(Outcome::Replaced(if_false));
+        }
+        if let Some(opposite) = self.negated(condition) {
+            return self.becomes(Op::Select, &[opposite, if_false, if_true]);
+        }
+        let is_boolean = self.module.integer_width(self.ty)? == 1;
+        let is_comparison =
+            matches!(self.module.operation(condition), Some((Op::Compare { .. }, _)));
+        match (self.module.integer(if_true), self.module.integer(if_false)) {
+            (Some(0), Some(1)) if is_boolean => self.becomes_binary(BinaryOp::Xor, condition, 1),
+            (Some(1), _) if is_boolean => {
+                self.becomes(integer_op(BinaryOp::Or), &[condition, if_false])
+            }
+            (_, Some(0)) if is_boolean => {
+                self.becomes(integer_op(BinaryOp::And), &[condition, if_true])
+            }
+            // The opposite of a comparison is another, so this adds no instruction.
+            (_, Some(1)) | (Some(0), _) if is_boolean && is_comparison => {
+                let operands = [condition, self.integer(1)];
+                let not = integer_op(BinaryOp::Xor);
+                let opposite = self.module.emit(Position::Before(self.id), not, self.ty, operands);
+                let (op, other) = match self.module.integer(if_false) {
+                    Some(1) => (BinaryOp::Or, if_true),
+                    _ => (BinaryOp::And, if_false),
+                };
+                self.becomes(integer_op(op), &[Value::Instruction(opposite), other]);
+                Some(Outcome::Expanded)
+            }
+            (Some(1), Some(0)) => self.becomes(Op::Cast(CastOp::ZExt), &[condition]),
+            _ => None,
+        }
+    }
+
+    pub(super) fn branch(&mut self, condition: Value) -> Option<Outcome> {
+        self.module.operands_mut(self.id)[0] = self.negated(condition)?;
+        let targets = self.module[self.id].op.successors();
+        self.module[targets].reverse();
+        Some(Outcome::Changed)
+    }
+}
+
+/// The predicate that holds exactly when this one does not, NaN included.
+pub(super) fn opposite(predicate: Predicate) -> Option<Predicate> {
+    use Predicate::{Eq, FTrue, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+    const PAIRS: [[Predicate; 2]; 5] = [[Eq, Ne], [Ugt, Ule], [Uge, Ult], [Sgt, Sle], [Sge, Slt]];
+    partner(&PAIRS, predicate).or(Predicate::with_code(predicate.to_code() ^ FTrue.to_code()))
+}
+
+/// The integer predicate for swapped operands.
+fn mirrored(predicate: Predicate) -> Predicate {
+    use Predicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
+    partner(&[[Ugt, Ult], [Uge, Ule], [Sgt, Slt], [Sge, Sle]], predicate).unwrap_or(predicate)
+}
+
+fn partner(pairs: &[[Predicate; 2]], predicate: Predicate) -> Option<Predicate> {
+    let pair = pairs.iter().find(|pair| pair.contains(&predicate))?;
+    pair.iter().copied().find(|&other| other != predicate)
+}

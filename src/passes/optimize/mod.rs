@@ -1,0 +1,14 @@
+//! The passes that make code smaller and faster.
+
+pub(super) mod constant_fold;
+mod constant_fold_calls;
+pub(super) mod constant_tables;
+mod cse;
+pub(super) mod dce;
+pub(super) mod global_opt;
+mod if_conversion;
+mod instcombine;
+pub(super) mod rewrite;
+pub(super) mod simplify_cfg;
+mod store_forwarding;
+pub(super) mod value_range;

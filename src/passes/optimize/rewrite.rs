@@ -1,0 +1,198 @@
+//! The one walk that folds, simplifies and merges instructions.
+//!
+//! In reverse postorder an instruction's operands are final when the walk comes to it, except
+//! for what a loop's phi gets from its latch. So each rule feeds the others at once, and a branch
+//! that folds takes its dead edges out of the phis that follow.
+
+use super::constant_fold::fold;
+use super::cse::CommonExpressions;
+use super::instcombine::{Outcome, simplify};
+use super::store_forwarding::StoreForwarding;
+use super::value_range::GroupSize;
+use crate::ir::{
+    BlockId, Cfg, Dominators, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Value,
+};
+use crate::passes::legalize::mem2reg::only_value;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy)]
+    pub(crate) struct Rewrites: u8 {
+        const FOLD = 1 << 0;
+        const ALGEBRA = 1 << 1;
+        const COMMON = 1 << 2;
+        const FORWARD = 1 << 3;
+    }
+}
+
+/// A rule may make an instruction fit another, but only so often.
+const MOST_STEPS: usize = 8;
+
+struct Walk<'a> {
+    module: &'a mut Module,
+    rewrites: Rewrites,
+    group_size: GroupSize,
+    cfg: &'a Cfg,
+    dominators: &'a Dominators<'a>,
+    common: CommonExpressions<'a>,
+    forwarding: StoreForwarding<'a>,
+    /// The one target that is left of each branch that folded.
+    taken: FastMap<BlockId, BlockId>,
+    dead_blocks: FastSet<BlockId>,
+    /// The latest block that is entered only if a condition has a value.
+    guarded: FastMap<(Value, bool), BlockId>,
+}
+
+pub(crate) fn rewrite(
+    module: &mut Module,
+    function: FunctionId,
+    rewrites: Rewrites,
+    group_size: GroupSize,
+) {
+    let cfg = Cfg::new(module, function);
+    let dominators = Dominators::new(&cfg);
+    let Some(entry) = module.entry_block(function) else { return };
+    let mut walk = Walk {
+        module,
+        rewrites,
+        group_size,
+        cfg: &cfg,
+        dominators: &dominators,
+        common: CommonExpressions::new(&dominators, entry),
+        forwarding: StoreForwarding::new(&dominators),
+        taken: FastMap::default(),
+        dead_blocks: FastSet::default(),
+        guarded: FastMap::default(),
+    };
+    cfg.reverse_postorder().iter().for_each(|&block| walk.block(block));
+    let has_lost_edges = !walk.taken.is_empty();
+    if has_lost_edges {
+        module.remove_unreachable_blocks(function);
+    }
+    for &block in cfg.reverse_postorder() {
+        Vec::from_iter(module.phis(block)).into_iter().for_each(|phi| module.resolve_operands(phi));
+    }
+}
+
+impl Walk<'_> {
+    fn is_live(&self, source: BlockId, target: BlockId) -> bool {
+        self.taken.is_empty()
+            || (!self.dead_blocks.contains(&source)
+                && self.taken.get(&source).is_none_or(|&taken| taken == target))
+    }
+
+    fn block(&mut self, block: BlockId) {
+        let sources = self.cfg.predecessors(block);
+        let lets_in = |&source: &BlockId| {
+            self.is_live(source, block) && !self.dominators.dominates(block, source)
+        };
+        if !sources.is_empty() && !sources.iter().any(lets_in) {
+            self.dead_blocks.insert(block);
+            return;
+        }
+        let rank = self.cfg.rank(block);
+        if sources.iter().any(|&source| self.cfg.rank(source) >= rank) {
+            // The walk has not seen what the rest of the loop writes.
+            self.common.forget_reads();
+            self.forwarding.forget_all();
+        }
+        self.forwarding.start_block();
+        let mut next = self.module.first_instruction(block);
+        while let Some(instruction) = next {
+            next = self.module.next_instruction(instruction);
+            let first_new = self.module.instructions.next_id();
+            self.instruction(instruction, block);
+            // A rule that needs a second instruction puts it just before. Both get another visit.
+            if let Some(new) = self.module.previous_instruction(instruction)
+                && new >= first_new
+            {
+                next = Some(new);
+            }
+        }
+    }
+
+    fn instruction(&mut self, instruction: InstructionId, block: BlockId) {
+        self.module.resolve_operands(instruction);
+        for _ in 0..MOST_STEPS {
+            let folded =
+                self.rewrites.contains(Rewrites::FOLD).then(|| self.fold(instruction, block));
+            let outcome = match folded.flatten() {
+                Some(value) => Outcome::Replaced(value),
+                None if self.rewrites.contains(Rewrites::ALGEBRA) => {
+                    simplify(self.module, instruction, self.group_size)
+                }
+                None => Outcome::Unchanged,
+            };
+            match outcome {
+                Outcome::Replaced(value) => return self.module.replace(instruction, value),
+                Outcome::Expanded => return,
+                Outcome::Changed => {}
+                Outcome::Unchanged => break,
+            }
+        }
+        if self.module[instruction].op.is_terminator() {
+            return self.terminator(instruction, block);
+        }
+        let mut known = None;
+        if self.rewrites.contains(Rewrites::FORWARD) {
+            known = self.forwarding.visit(self.module, instruction, block);
+        }
+        if self.rewrites.contains(Rewrites::COMMON) && known.is_none() {
+            known = self.common.visit(self.module, instruction, block);
+        }
+        if let Some(value) = known {
+            self.module.replace(instruction, value);
+        }
+    }
+
+    fn fold(&mut self, instruction: InstructionId, block: BlockId) -> Option<Value> {
+        match (self.module[instruction].op, self.module.operands(instruction)) {
+            (Op::Phi { .. }, _) => {
+                let live =
+                    self.module.incoming(instruction).filter(|&(at, _)| self.is_live(at, block));
+                only_value(instruction, live.map(|(_, value)| value))
+            }
+            (Op::Select, &[condition, if_true, if_false]) => {
+                Some(if self.condition(condition, block)? { if_true } else { if_false })
+            }
+            _ => fold(self.module, instruction),
+        }
+    }
+
+    /// A condition that is constant, or that a dominating branch has decided.
+    fn condition(&self, condition: Value, block: BlockId) -> Option<bool> {
+        let holds = |&value: &bool| {
+            let guarded = self.guarded.get(&(condition, value));
+            guarded.is_some_and(|&top| self.dominators.dominates(top, block))
+        };
+        let constant = self.module.integer(condition).map(|bit| bit != 0);
+        constant.or_else(|| [true, false].into_iter().find(holds))
+    }
+
+    fn terminator(&mut self, terminator: InstructionId, block: BlockId) {
+        let module = &*self.module;
+        let targets = module.successors(block);
+        let taken = match (module[terminator].op, module.operands(terminator), targets) {
+            _ if !self.rewrites.contains(Rewrites::FOLD) => None,
+            (Op::Branch { .. }, &[condition], &[if_true, if_false]) => {
+                let decided = self.condition(condition, block);
+                for (value, target) in [(true, if_true), (false, if_false)] {
+                    if decided.is_none() && self.cfg.predecessors(target).len() == 1 {
+                        self.guarded.insert((condition, value), target);
+                    }
+                }
+                decided.map(|value| if value { if_true } else { if_false })
+            }
+            (Op::Switch { .. }, [selector, cases @ ..], [default, targets @ ..])
+                if module.integer(*selector).is_some() || cases.is_empty() =>
+            {
+                let case = cases.iter().zip(targets).find(|(case, _)| *case == selector);
+                Some(*case.map_or(default, |(_, target)| target))
+            }
+            _ => None,
+        };
+        if let Some(target) = taken {
+            self.module.make_jump(terminator, target);
+            self.taken.insert(block, target);
+        }
+    }
+}

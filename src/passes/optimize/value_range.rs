@@ -1,0 +1,113 @@
+//! What is known of an integer from the few instructions before it. It removes masks and clamps,
+//! such as those that keep an index inside its array, where they cannot matter.
+
+use crate::ir::ops::DxOp;
+use crate::ir::{BinaryOp, CastOp, Module, Op, Value};
+use crate::passes::edit::all_ones;
+use crate::support::wire::index;
+
+/// How many instructions back to look.
+const DEPTH: u32 = 4;
+
+/// Of the value as an unsigned number.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds {
+    pub(crate) maximum: u64,
+    /// The bits that may be set.
+    pub(crate) bits: u64,
+}
+
+impl Bounds {
+    fn up_to(maximum: u64) -> Self {
+        Self { maximum, bits: u64::MAX.checked_shr(maximum.leading_zeros()).unwrap_or(0) }
+    }
+
+    fn within(bits: u64) -> Self {
+        Self { maximum: bits, bits }
+    }
+}
+
+/// The number of threads along each axis, where all the code runs in groups of one size.
+pub(crate) type GroupSize = Option<[u32; 3]>;
+
+pub(crate) struct Estimator<'m> {
+    pub(crate) module: &'m Module,
+    pub(crate) group_size: GroupSize,
+}
+
+impl Estimator<'_> {
+    /// `width` is that of the value's type.
+    pub(crate) fn bounds(&self, value: Value, width: u32) -> Bounds {
+        self.looking_back(value, width, DEPTH)
+    }
+
+    fn looking_back(&self, value: Value, width: u32, depth: u32) -> Bounds {
+        if let Some(constant) = self.module.integer(value) {
+            return Bounds::within(constant);
+        }
+        let known = depth.checked_sub(1).and_then(|depth| self.derived(value, width, depth));
+        let fits = |bounds: &Bounds| bounds.maximum <= all_ones(width);
+        known.filter(fits).unwrap_or(Bounds::within(all_ones(width)))
+    }
+
+    /// It may exceed the width, in which case the value may have wrapped.
+    fn derived(&self, value: Value, width: u32, depth: u32) -> Option<Bounds> {
+        let module = self.module;
+        let of = |operand| self.looking_back(operand, width, depth);
+        Some(match module.operation(value)? {
+            (Op::Binary { op, .. }, &[left, right]) => {
+                let constant = module.integer(right);
+                let count = constant.filter(|&count| count < width.into());
+                match op {
+                    BinaryOp::And => {
+                        let (left, right) = (of(left), of(right));
+                        let bits = left.bits & right.bits;
+                        Bounds { maximum: left.maximum.min(right.maximum).min(bits), bits }
+                    }
+                    BinaryOp::Or | BinaryOp::Xor => Bounds::within(of(left).bits | of(right).bits),
+                    BinaryOp::Add => {
+                        Bounds::up_to(of(left).maximum.checked_add(of(right).maximum)?)
+                    }
+                    BinaryOp::Mul => {
+                        Bounds::up_to(of(left).maximum.checked_mul(of(right).maximum)?)
+                    }
+                    BinaryOp::UDiv => Bounds::up_to(of(left).maximum.checked_div(constant?)?),
+                    BinaryOp::URem => Bounds::up_to(constant?.checked_sub(1)?),
+                    BinaryOp::Shl => Bounds::within(of(left).bits << count? & all_ones(width)),
+                    BinaryOp::LShr => {
+                        let (count, left) = (count?, of(left));
+                        Bounds { maximum: left.maximum >> count, bits: left.bits >> count }
+                    }
+                    _ => return None,
+                }
+            }
+            (Op::Cast(CastOp::ZExt), &[narrow]) => {
+                let width = module.integer_width(module.type_of(narrow)?)?;
+                self.looking_back(narrow, width, depth)
+            }
+            (Op::Select, &[_, first, second]) => {
+                let (first, second) = (of(first), of(second));
+                Bounds {
+                    maximum: first.maximum.max(second.maximum),
+                    bits: first.bits | second.bits,
+                }
+            }
+            _ => match module.dx_call_of(value).map(|call| (call.op, call.arguments))? {
+                (DxOp::UMin, &[left, right]) => {
+                    Bounds::up_to(of(left).maximum.min(of(right).maximum))
+                }
+                (DxOp::ThreadIdInGroup, &[axis]) => {
+                    let threads = *self.group_size?.get(index(module.integer(axis)?))?;
+                    Bounds::up_to(u64::from(threads).checked_sub(1)?)
+                }
+                (DxOp::FlattenedThreadIdInGroup, _) => {
+                    let threads = self.group_size?.into_iter().try_fold(1, u32::checked_mul)?;
+                    Bounds::up_to(u64::from(threads).checked_sub(1)?)
+                }
+                (DxOp::Countbits, _) => Bounds::up_to(64),
+                (DxOp::LegacyF32ToF16, _) => Bounds::within(0xFFFF),
+                _ => return None,
+            },
+        })
+    }
+}
