@@ -19,6 +19,7 @@ impl FunctionBuilder<'_> {
         if let Some(function) = self.function.filter(|_| self.can_run()) {
             self.complete(function).unwrap_or_else(|error| self.fail(error));
         }
+        self.module.ir.current_source = None;
         self.module.status()
     }
 

@@ -46,11 +46,15 @@ pub struct FunctionBuilder<'m> {
     /// What a variable was last set to or read as, and in which block.
     pub(super) latest: Vec<(usize, Operand)>,
     pub(super) is_precise: bool,
+    pub(super) precise_variables: ir::FastSet<super::Variable>,
     /// How many wave and quad operations it has so far, and calls that may hold one.
     pub(super) wave_operations: usize,
     /// The higher layer computes every component of a value, and leaves those that go unused to this.
     pub(super) removes_dead_code: bool,
     pub(super) attributes: Vec<(&'static str, &'static str)>,
+    /// The source function that is being written, and those that it is inlined into.
+    pub(super) frame: ir::FrameId,
+    pub(super) outer_frames: Vec<ir::FrameId>,
 }
 
 /// The start of the first block: allocas, and then what every later instruction can use.
@@ -99,7 +103,10 @@ impl<'m> FunctionBuilder<'m> {
             _ => None,
         });
         function.into_iter().for_each(|function| module.ir.start_body(function));
+        module.ir.current_source = None;
         let mut builder = Self {
+            frame: module.ir.add(ir::Frame::default()),
+            outer_frames: Vec::new(),
             module_owner: module.owner,
             owner: Owner::unique(),
             symbol: symbol.unwrap_or(0),
@@ -115,6 +122,7 @@ impl<'m> FunctionBuilder<'m> {
             variables: Vec::new(),
             latest: Vec::new(),
             is_precise: false,
+            precise_variables: ir::FastSet::default(),
             wave_operations: 0,
             removes_dead_code: false,
             attributes: Vec::new(),
@@ -211,7 +219,11 @@ impl<'m> FunctionBuilder<'m> {
         call: &dyn fmt::Display,
         caller: &Location<'_>,
     ) {
-        if self.can_run() {
+        let ir = &self.module.ir;
+        if !ir.span_at(ir.current_source).is_none() {
+            // The source's own place says more than the front end's line and a block's number.
+            self.module.fail(ir.locate(error, ir.current_source));
+        } else if self.can_run() {
             let error = self.module.in_call(error, call, caller);
             self.fail(error.within(self.label(self.blocks[self.current])));
         }

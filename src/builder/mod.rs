@@ -36,6 +36,7 @@ mod finish;
 mod flow;
 mod function;
 mod handles;
+mod locations;
 mod memory;
 mod operations;
 mod views;

@@ -17,6 +17,7 @@ impl Module {
             new if new == Value::Instruction(old) => self.undef(self[old].ty),
             new => new,
         };
+        self.copy_precise_mark(Value::Instruction(old), new);
         self.remove(old);
         self[old].op = ALIAS;
         self[old].operands = self.add_list([new]);

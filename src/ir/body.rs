@@ -190,7 +190,9 @@ impl Module {
         operands: impl IntoIterator<Item = Value>,
     ) -> InstructionId {
         let operands = self.add_list(operands);
-        self.add(Instruction::new(op, ty, operands))
+        let mut instruction = Instruction::new(op, ty, operands);
+        instruction.source = self.current_source;
+        self.add(instruction)
     }
 
     #[inline]

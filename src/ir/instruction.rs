@@ -2,8 +2,8 @@
 
 use super::body::{Chain, Links};
 use super::{
-    AttributesId, Function, FunctionId, Id, List, MetadataId, MetadataKind, Module, Text, TypeId,
-    Value,
+    AttributesId, Function, FunctionId, Id, List, MetadataId, MetadataKind, Module, SourceLocId,
+    Text, TypeId, Unrolling, Value,
 };
 
 pub(crate) type BlockId = Id<Block>;
@@ -12,6 +12,9 @@ pub(crate) type InstructionId = Id<Instruction>;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Block {
     pub(crate) name: Text,
+    /// For the header of a loop: what the source asks, and where the loop is.
+    pub(crate) unrolling: Unrolling,
+    pub(crate) source: Option<SourceLocId>,
     /// The last one, and no other, is a terminator.
     pub(super) instructions: Chain<Instruction>,
     pub(super) links: Links<Self, Function>,
@@ -23,6 +26,7 @@ pub(crate) struct Instruction {
     /// The type of its result, which may be void.
     pub(crate) ty: TypeId,
     pub(crate) operands: List<Value>,
+    pub(crate) source: Option<SourceLocId>,
     /// Kept apart because most instructions have none.
     notes: Option<Id<Notes>>,
     pub(super) links: Links<Self, Block>,
@@ -36,7 +40,7 @@ pub(crate) struct Notes {
     pub(crate) attachments: List<Attachment>,
 }
 
-/// A place in the source.
+/// A place in the source as debug information has it: LLVM's `!dbg`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Location {
     pub(crate) line: u32,
@@ -267,7 +271,7 @@ coded_enum! {
 
 impl Instruction {
     pub(crate) fn new(op: Op, ty: TypeId, operands: List<Value>) -> Self {
-        Self { op, ty, operands, notes: None, links: Links::default() }
+        Self { op, ty, operands, source: None, notes: None, links: Links::default() }
     }
 }
 

@@ -8,8 +8,8 @@ use super::arena::Arena;
 use super::intern::Interned;
 use super::{
     Argument, ArgumentId, Attachment, Attribute, Attributes, Block, BlockId, Comdat, Constant,
-    Function, Global, Id, Instruction, List, Metadata, MetadataId, MetadataKind, NamedMetadata,
-    Notes, SlotAttributes, Type, TypeId, Value,
+    FastSet, Frame, Function, Global, Id, Instruction, List, Metadata, MetadataId, MetadataKind,
+    NamedMetadata, Notes, SlotAttributes, SourceLoc, SourceLocId, Type, TypeId, Value,
 };
 
 /// A name or a string: `module[text]` is its bytes, which need not be UTF-8.
@@ -34,6 +34,10 @@ macro_rules! module_with_arenas {
             pub(crate) data_layout: Text,
             pub(crate) named_metadata: Vec<NamedMetadata>,
             pub(crate) interned: Option<Box<Interned>>,
+            /// The location that new instructions get.
+            pub(crate) current_source: Option<SourceLocId>,
+            /// See [`Module::mark_precise`].
+            pub(crate) precise_marks: FastSet<Value>,
             $($(#[$meta])* $vis $field: Arena<$item>,)+
         }
 
@@ -46,6 +50,8 @@ macro_rules! module_with_arenas {
                     data_layout: Text::EMPTY,
                     named_metadata: Vec::new(),
                     interned: None,
+                    current_source: None,
+                    precise_marks: FastSet::default(),
                     $($field: Arena::default(),)+
                 }
             }
@@ -85,6 +91,8 @@ module_with_arenas! {
     pub(crate) metadata_kinds: MetadataKind,
     pub(crate) comdats: Comdat,
     pub(crate) notes: Notes,
+    pub(crate) source_locations: SourceLoc,
+    pub(crate) frames: Frame,
     // What lists are runs of.
     pub(crate) bytes: u8,
     pub(crate) numbers: u64,

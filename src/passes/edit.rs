@@ -16,12 +16,17 @@ impl Module {
     ) -> InstructionId {
         let instruction = self.add_instruction(op, ty, operands);
         self.insert(position, instruction);
-        if let Position::Before(beside) | Position::After(beside) = position
-            && let Some(location) = self.notes(beside).location
-        {
-            self.notes_mut(instruction).location = Some(location);
+        if let Position::Before(beside) | Position::After(beside) = position {
+            self.copy_location(beside, instruction);
         }
         instruction
+    }
+
+    pub(super) fn copy_location(&mut self, from: InstructionId, to: InstructionId) {
+        self[to].source = self[from].source;
+        if let Some(location) = self.notes(from).location {
+            self.notes_mut(to).location = Some(location);
+        }
     }
 
     pub(super) fn emit_alloca(&mut self, position: Position, pointee: TypeId) -> InstructionId {

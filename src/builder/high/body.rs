@@ -77,14 +77,7 @@ pub(super) enum Scope {
         next: Block,
         has_else: bool,
     },
-    Loop {
-        header: Block,
-        continuing: Block,
-        exit: Block,
-        is_continuing: bool,
-        /// How many wave operations the function had before the loop.
-        earlier_waves: usize,
-    },
+    Loop(super::flow::Loop),
     /// The `head` gets its terminator once the cases are known.
     Switch {
         head: Block,
@@ -93,6 +86,8 @@ pub(super) enum Scope {
         default: Option<Block>,
         exit: Block,
         falls_through: bool,
+        hint: super::BranchHint,
+        source: Option<crate::ir::SourceLocId>,
     },
     Inline(Inline),
 }

@@ -5,16 +5,28 @@
 
 use super::body::{Body, Scope};
 use super::expr::Expr;
+use super::hints::{BranchHint, IterationLimit, LoopHint};
 use super::shape::{self, expected};
-use crate::builder::{Block, Compare};
+use crate::builder::{Block, Compare, Value};
 use crate::info::ScalarType;
 use crate::{Error, Result};
+
+#[derive(Clone, Copy)]
+pub(super) struct Loop {
+    header: Block,
+    continuing: Block,
+    exit: Block,
+    pub(super) is_continuing: bool,
+    /// How many wave operations the function had before the loop.
+    earlier_waves: usize,
+    pub(super) limit: Option<IterationLimit>,
+}
 
 impl Scope {
     pub(super) fn ending(&self) -> &'static str {
         match self {
             Self::If { .. } => "end_if",
-            Self::Loop { .. } => "end_loop",
+            Self::Loop(_) => "end_loop",
             Self::Switch { .. } => "end_switch",
             Self::Inline(_) => "end_inline",
         }
@@ -28,15 +40,24 @@ impl Body<'_> {
     /// Starts code that runs only if a `bool` is true.
     #[track_caller]
     pub fn begin_if(&self, condition: impl Into<Expr>) {
-        self.attempt("begin_if", || {
-            let condition = self.scalar(condition.into(), ScalarType::Bool)?;
-            let [then, next] = self.blocks(["then", "else"]);
-            self.emit(|f| {
-                f.branch(condition, then, next);
-                f.switch_to(then);
-            });
-            self.open(Scope::If { next, has_else: false })
+        self.attempt("begin_if", || self.open_if(condition.into(), BranchHint::None));
+    }
+
+    /// Like [`begin_if`](Self::begin_if), with a hint for the optimiser and the driver.
+    #[track_caller]
+    pub fn begin_if_with(&self, condition: impl Into<Expr>, hint: BranchHint) {
+        self.attempt("begin_if_with", || self.open_if(condition.into(), hint));
+    }
+
+    fn open_if(&self, condition: Expr, hint: BranchHint) -> Result<()> {
+        let condition = self.scalar(condition, ScalarType::Bool)?;
+        let [then, next] = self.blocks(["then", "else"]);
+        self.emit(|f| {
+            f.branch(condition, then, next);
+            f.describe_branch(hint);
+            f.switch_to(then);
         });
+        self.open(Scope::If { next, has_else: false })
     }
 
     /// Starts the code that runs otherwise.
@@ -45,7 +66,7 @@ impl Body<'_> {
         self.attempt("begin_else", || match self.close() {
             Some(Scope::If { next, has_else: false }) => {
                 let [end] = self.blocks(["end if"]);
-                self.jump_and_go_on(end, next);
+                self.jump_then_switch_to(end, next);
                 self.open(Scope::If { next: end, has_else: true })
             }
             other => Err(misplaced(other, "an `if` without an `else`")),
@@ -57,7 +78,7 @@ impl Body<'_> {
     pub fn end_if(&self) {
         self.attempt("end_if", || match self.close() {
             Some(Scope::If { next, .. }) => {
-                self.jump_and_go_on(next, next);
+                self.jump_then_switch_to(next, next);
                 Ok(())
             }
             other => Err(misplaced(other, "an `if`")),
@@ -67,12 +88,30 @@ impl Body<'_> {
     /// Starts code that repeats until it breaks.
     #[track_caller]
     pub fn begin_loop(&self) {
-        self.attempt("begin_loop", || {
-            let [header, continuing, exit] = self.blocks(["loop", "continuing", "end loop"]);
-            self.jump_and_go_on(header, header);
-            let earlier_waves = self.emit(|f| f.wave_operations);
-            self.open(Scope::Loop { header, continuing, exit, is_continuing: false, earlier_waves })
-        });
+        self.attempt("begin_loop", || self.open_loop(LoopHint::None));
+    }
+
+    /// Like [`begin_loop`](Self::begin_loop), and says whether to unroll the loop.
+    #[track_caller]
+    pub fn begin_loop_with(&self, hint: LoopHint) {
+        self.attempt("begin_loop_with", || self.open_loop(hint));
+    }
+
+    fn open_loop(&self, hint: LoopHint) -> Result<()> {
+        let limit = self.start_counting(hint)?;
+        let [header, continuing, exit] = self.blocks(["loop", "continuing", "end loop"]);
+        self.jump_then_switch_to(header, header);
+        self.emit(|f| f.describe_loop(hint));
+        let earlier_waves = self.emit(|f| f.wave_operations);
+        let is_continuing = false;
+        self.open(Scope::Loop(Loop {
+            header,
+            continuing,
+            exit,
+            is_continuing,
+            earlier_waves,
+            limit,
+        }))
     }
 
     /// Starts the last part of a loop, which [`continue_`](Self::continue_) goes to, like the step
@@ -80,15 +119,9 @@ impl Body<'_> {
     #[track_caller]
     pub fn begin_continuing(&self) {
         self.attempt("begin_continuing", || match self.close() {
-            Some(Scope::Loop { header, continuing, exit, is_continuing: false, earlier_waves }) => {
-                self.jump_and_go_on(continuing, continuing);
-                self.open(Scope::Loop {
-                    header,
-                    continuing,
-                    exit,
-                    is_continuing: true,
-                    earlier_waves,
-                })
+            Some(Scope::Loop(open @ Loop { is_continuing: false, .. })) => {
+                self.jump_then_switch_to(open.continuing, open.continuing);
+                self.open(Scope::Loop(Loop { is_continuing: true, ..open }))
             }
             other => Err(misplaced(other, "the first part of a loop")),
         });
@@ -98,11 +131,14 @@ impl Body<'_> {
     #[track_caller]
     pub fn end_loop(&self) {
         self.attempt("end_loop", || match self.close() {
-            Some(Scope::Loop { header, continuing, exit, is_continuing, .. }) => {
+            Some(Scope::Loop(Loop { header, continuing, exit, is_continuing, limit, .. })) => {
                 if !is_continuing {
-                    self.jump_and_go_on(continuing, continuing);
+                    self.jump_then_switch_to(continuing, continuing);
                 }
-                self.jump_and_go_on(header, exit);
+                if let Some(limit) = limit {
+                    self.count_iteration(limit, exit);
+                }
+                self.jump_then_switch_to(header, exit);
                 Ok(())
             }
             other => Err(misplaced(other, "a loop")),
@@ -112,24 +148,34 @@ impl Body<'_> {
     /// Starts a choice by an integer's value.
     #[track_caller]
     pub fn begin_switch(&self, selector: impl Into<Expr>) {
-        self.attempt("begin_switch", || {
-            let selector = self.data(selector.into(), None)?;
-            let (Some(true), &[value]) =
-                (selector.ty.scalar().map(shape::is_integer), &*selector.scalars)
-            else {
-                return Err(expected("an integer", &selector.ty));
-            };
-            let [before_cases, exit] = self.blocks(["unreachable", "end switch"]);
-            let head = self.leave_open(before_cases);
-            self.open(Scope::Switch {
-                head,
-                selector: value,
-                cases: Vec::new(),
-                default: None,
-                exit,
-                falls_through: false,
-            })
-        });
+        self.attempt("begin_switch", || self.open_switch(selector.into(), BranchHint::None));
+    }
+
+    /// Like [`begin_switch`](Self::begin_switch), with a hint for the optimiser and the driver.
+    #[track_caller]
+    pub fn begin_switch_with(&self, selector: impl Into<Expr>, hint: BranchHint) {
+        self.attempt("begin_switch_with", || self.open_switch(selector.into(), hint));
+    }
+
+    fn open_switch(&self, selector: Expr, hint: BranchHint) -> Result<()> {
+        let selector = self.data(selector, None)?;
+        let (Some(true), &[value]) =
+            (selector.ty.scalar().map(shape::is_integer), &*selector.scalars)
+        else {
+            return Err(expected("an integer", &selector.ty));
+        };
+        let [before_cases, exit] = self.blocks(["unreachable", "end switch"]);
+        let head = self.leave_open(before_cases);
+        self.open(Scope::Switch {
+            head,
+            selector: value,
+            cases: Vec::new(),
+            default: None,
+            exit,
+            falls_through: false,
+            hint,
+            source: self.emit(|f| f.module.ir.current_source),
+        })
     }
 
     /// Starts the code for these values. The case before it ends with a break.
@@ -160,10 +206,13 @@ impl Body<'_> {
     #[track_caller]
     pub fn end_switch(&self) {
         self.attempt("end_switch", || match self.close() {
-            Some(Scope::Switch { head, selector, cases, default, exit, .. }) => {
-                self.jump_and_go_on(exit, head);
+            Some(Scope::Switch { head, selector, cases, default, exit, hint, source, .. }) => {
+                self.jump_then_switch_to(exit, head);
                 self.emit(|f| {
+                    let end = std::mem::replace(&mut f.module.ir.current_source, source);
                     f.switch(selector, &cases, default.unwrap_or(exit));
+                    f.describe_branch(hint);
+                    f.module.ir.current_source = end;
                     f.switch_to(exit);
                 });
                 Ok(())
@@ -175,7 +224,7 @@ impl Body<'_> {
     /// Leaves the innermost loop or `switch`.
     ///
     /// In a loop that has had a wave operation, the code after it still counts as a path, though
-    /// it never runs. That keeps the operation among the lanes of its own turn. A call counts as
+    /// it never runs. That keeps the operation among the lanes of its own iteration. A call counts as
     /// one too, unless the callee has been defined without any.
     #[track_caller]
     pub fn break_(&self) {
@@ -194,23 +243,26 @@ impl Body<'_> {
     pub fn break_if(&self, condition: impl Into<Expr>) {
         self.attempt("break_if", || {
             let condition = self.scalar(condition.into(), ScalarType::Bool)?;
-            let (exit, [rest]) = (self.break_target()?, self.blocks(["no break"]));
-            self.emit(|f| {
-                f.branch(condition, exit, rest);
-                f.switch_to(rest);
-            });
+            self.leave_if(self.or_at_limit(condition), self.break_target()?);
             Ok(())
         });
     }
 
-    /// Goes on to the innermost loop's continuing part, and then its next round.
+    pub(super) fn leave_if(&self, condition: Value, exit: Block) {
+        let [rest] = self.blocks(["no break"]);
+        self.emit(|f| {
+            f.branch(condition, exit, rest);
+            f.switch_to(rest);
+        });
+    }
+
+    /// Goes on to the innermost loop's continuing part, and then its next iteration.
     #[track_caller]
     pub fn continue_(&self) {
         self.attempt("continue_", || {
-            let is_barrier =
-                |scope: &&Scope| matches!(scope, Scope::Loop { .. } | Scope::Inline(_));
+            let is_barrier = |scope: &&Scope| matches!(scope, Scope::Loop(_) | Scope::Inline(_));
             match self.scopes.borrow().iter().rfind(is_barrier) {
-                Some(&Scope::Loop { continuing, is_continuing: false, .. }) => {
+                Some(&Scope::Loop(Loop { continuing, is_continuing: false, .. })) => {
                     self.jump_away(continuing);
                     Ok(())
                 }
@@ -230,7 +282,7 @@ impl Body<'_> {
             return Err(Error::invalid("the `switch` has a default already"));
         }
         cases.extend(values.iter().map(|&value| (value, block)));
-        self.jump_and_go_on(if std::mem::take(falls_through) { block } else { *exit }, block);
+        self.jump_then_switch_to(if std::mem::take(falls_through) { block } else { *exit }, block);
         Ok(())
     }
 
@@ -238,11 +290,11 @@ impl Body<'_> {
         let waves = self.emit(|f| f.wave_operations);
         let scopes = self.scopes.borrow();
         let innermost = scopes.iter().rfind(|scope| !matches!(scope, Scope::If { .. }));
-        matches!(innermost, Some(&Scope::Loop { earlier_waves, .. }) if earlier_waves < waves)
+        matches!(innermost, Some(&Scope::Loop(Loop { earlier_waves, .. })) if earlier_waves < waves)
     }
 
     /// A block that only leads out of a loop is no part of it, so a driver would run it once, for
-    /// the lanes of all turns together. As DXC does, this branches on a constant that is not folded.
+    /// the lanes of all iterations together. As DXC does, this branches on a constant that is not folded.
     fn break_within_loop(&self, exit: Block) {
         let [rest] = self.blocks(["no break"]);
         self.emit(|f| {
@@ -257,7 +309,7 @@ impl Body<'_> {
 
     fn break_target(&self) -> Result<Block> {
         match self.scopes.borrow().iter().rfind(|scope| !matches!(scope, Scope::If { .. })) {
-            Some(Scope::Loop { exit, .. } | Scope::Switch { exit, .. }) => Ok(*exit),
+            Some(Scope::Loop(Loop { exit, .. }) | Scope::Switch { exit, .. }) => Ok(*exit),
             _ => Err(Error::invalid("it must be within a loop or a `switch`")),
         }
     }
@@ -275,7 +327,7 @@ impl Body<'_> {
         self.emit(|f| names.map(|name| f.block(name)))
     }
 
-    pub(super) fn jump_and_go_on(&self, target: Block, next: Block) {
+    pub(super) fn jump_then_switch_to(&self, target: Block, next: Block) {
         self.emit(|f| {
             f.jump(target);
             f.switch_to(next);

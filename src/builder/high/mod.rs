@@ -41,6 +41,7 @@ mod storage;
 
 // The rest of a shader.
 mod flow;
+mod hints;
 mod nodes;
 mod rays;
 mod returns;
@@ -55,6 +56,7 @@ pub use constants::{
     RayQueryFlags, UnpackMode, WaveOp,
 };
 pub use expr::{Expr, Exprs, Place};
+pub use hints::{BranchHint, LoopHint};
 pub use intrinsic::Intrinsic;
 pub use nodes::{NodeOutput, RecordScope, Records};
 pub use rays::{Ray, RayQuery, ShaderIndices};

@@ -15,6 +15,7 @@ impl Body<'_> {
     #[track_caller]
     pub fn begin_inline(&self, result: Option<DataType>) {
         self.attempt("begin_inline", || {
+            self.emit(|f| f.enter_frame());
             self.open(Scope::Inline(Inline { result_type: result, exit: None, only_return: None }))
         });
     }
@@ -22,7 +23,7 @@ impl Body<'_> {
     /// Ends such a body, and gives what it returned.
     #[track_caller]
     pub fn end_inline(&self) -> Expr {
-        self.compute("end_inline", || match self.close() {
+        let result = self.compute("end_inline", || match self.close() {
             Some(Scope::Inline(Inline { only_return: Some((block, value)), .. })) => {
                 self.emit(|f| {
                     f.unreachable();
@@ -31,14 +32,16 @@ impl Body<'_> {
                 Ok(value)
             }
             Some(Scope::Inline(Inline { exit: Some((exit, result)), .. })) => {
-                self.jump_and_go_on(exit, exit);
+                self.jump_then_switch_to(exit, exit);
                 Ok(result.map_or(Expr(Form::Void), |result| self.load(result)))
             }
             Some(Scope::Inline(Inline { result_type, .. })) => {
                 Ok(result_type.map_or(Expr(Form::Void), |ty| self.zero(ty)))
             }
             other => Err(misplaced(other, "an inline body")),
-        })
+        });
+        self.emit(|f| f.leave_frame());
+        result
     }
 
     /// Returns from the function or the inline body: `ret(())`, or `ret([value])`.

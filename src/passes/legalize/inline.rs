@@ -166,6 +166,7 @@ fn expand(
             next = module.next_instruction(source);
             let instruction = module.add_instruction(module[source].op, module[source].ty, []);
             module.append(copy, instruction);
+            module[instruction].source = module[source].source;
             let attachments = module.notes(source).attachments;
             if location.is_some() || !attachments.is_empty() {
                 *module.notes_mut(instruction) = Notes { name: List::EMPTY, location, attachments };
