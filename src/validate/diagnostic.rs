@@ -104,7 +104,7 @@ impl Display for Diagnostic {
 pub struct Validation {
     /// What Microsoft's validator refuses the shader for: the first 200, if there are more.
     pub faults: Vec<Diagnostic>,
-    /// What could not be checked.
+    /// What could not be checked, and what is valid but fails elsewhere.
     pub warnings: Vec<Diagnostic>,
 }
 

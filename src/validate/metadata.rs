@@ -80,10 +80,8 @@ fn check_shader_model(cx: &Context<'_>) {
 
 fn check_versions(cx: &Context<'_>) {
     let (model, dxil) = (cx.info.shader_model, cx.info.dxil_version);
-    // Only a module of the preview may ask for its versions.
-    let newest = if model == ShaderModel::NEWEST { model } else { ShaderModel::NEWEST_RELEASED };
-
-    let newest_validator = ValidatorVersion::needed_by(newest);
+    // Microsoft's Windows builds write the preview's validator version on every shader.
+    let newest_validator = ValidatorVersion::NEWEST;
     let validator = cx.info.validator();
     if !(ValidatorVersion::new(1, 0)..=newest_validator).contains(&validator) {
         let message =
@@ -91,6 +89,8 @@ fn check_versions(cx: &Context<'_>) {
         cx.fault(Rule::MetaVersionSupported, node_of(cx.module, names::VALIDATOR_VERSION), message);
     }
 
+    // Only a module of the preview may ask for its DXIL version.
+    let newest = if model == ShaderModel::NEWEST { model } else { ShaderModel::NEWEST_RELEASED };
     let (place, newest_dxil) = (|| node_of(cx.module, names::DXIL_VERSION), newest.dxil_version());
     if !(DxilVersion::new(1, 0)..=newest_dxil).contains(&dxil) {
         let message = format!("DXIL version {dxil} is not from 1.0 to {newest_dxil}");

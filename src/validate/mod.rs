@@ -10,7 +10,7 @@
 //    fails, nothing more can be said.
 // 3. The families of rules look at both through a `Context`: `metadata`, `entry`, `signature/`
 //    and `resource` at what is declared, `code/` at function bodies, and `needs` at whether the
-//    two agree.
+//    two agree. `hazards` then warns of valid code that drivers fail on.
 //
 // `locate` then turns the handles in the findings into names, text and source lines. The rules on
 // a container's parts are in `verify`, which compares them with the parts that it generates.
@@ -20,6 +20,7 @@ mod constant_buffer;
 mod context;
 mod diagnostic;
 mod entry;
+mod hazards;
 mod llvm;
 mod locate;
 mod metadata;
@@ -73,8 +74,6 @@ pub(crate) struct Judgement {
 pub(crate) enum Fidelity {
     #[default]
     Exact,
-    /// DXC copies dependency tables that do not fit the signatures word by word, garbling them.
-    ExceptDependencies,
     /// The description has stand-ins, or values that no part was made to hold.
     Approximate,
 }
@@ -150,13 +149,18 @@ pub(crate) fn judge(module: &Module, origin: Origin<'_>) -> Result<Judgement> {
     resource::check(&cx, &annotations)?;
     code::check(&cx)?;
     let facts = CodeFacts::gather(module, &analysis)?;
-    needs::check(&cx, &facts)?;
+    let warnings = Findings::default();
+    needs::check(&cx, &facts, &warnings)?;
+    if findings.count() == 0 {
+        hazards::check(&cx, &warnings);
+    }
     if !origin.is_packed {
         needs::check_atomic_marks(&cx, &facts);
     }
 
     let locator = Locator::new(module, origin, Some((&analysis, &notes)));
     judgement.validation.faults = locator.locate(findings);
+    judgement.validation.warnings = locator.locate(warnings);
     judgement.validation.warnings.extend(preview_warning(&analysis.info));
     if is_sound && origin.is_packed {
         judgement.info =
@@ -179,8 +183,6 @@ fn read_metadata(
     let notes = notes.into_inner();
     if !notes.flaws.is_empty() {
         judgement.fidelity = Fidelity::Approximate;
-    } else if notes.has_stale_dependencies {
-        judgement.fidelity = Fidelity::ExceptDependencies;
     }
     for flaw in &notes.flaws {
         match flaw.rule {

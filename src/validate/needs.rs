@@ -1,7 +1,7 @@
 //! The rules that compare what the code needs with what the module and its entries provide:
 //! shader flags, stage, shader model, thread group and group-shared memory.
 
-use super::{Context, Place, Rule};
+use super::{Context, Findings, Place, Rule};
 use crate::Result;
 use crate::dxil::analysis::{CodeFacts, Needs};
 use crate::info::check::Subject;
@@ -13,8 +13,8 @@ use crate::ir::{FastMap, FastSet, FunctionId};
 const MAX_GROUP_SHARED_BYTES: u32 = 32 * 1024;
 const MAX_MESH_GROUP_SHARED_BYTES: u32 = 28 * 1024;
 
-pub(super) fn check(cx: &Context<'_>, facts: &CodeFacts<'_>) -> Result<()> {
-    check_flags(cx, facts);
+pub(super) fn check(cx: &Context<'_>, facts: &CodeFacts<'_>, warnings: &Findings) -> Result<()> {
+    check_flags(cx, facts, warnings);
     for (function, entry) in cx.entries() {
         if cx.module[function].is_definition && !cx.findings.is_full() {
             check_compatibility(cx, facts, function, entry);
@@ -38,7 +38,7 @@ pub(super) fn check_atomic_marks(cx: &Context<'_>, facts: &CodeFacts<'_>) {
     }
 }
 
-fn check_flags(cx: &Context<'_>, facts: &CodeFacts<'_>) {
+fn check_flags(cx: &Context<'_>, facts: &CodeFacts<'_>, warnings: &Findings) {
     let (declared, mut needed) = (cx.info.flags, facts.shader_flags(cx.info));
     if facts.needs_no_alias_flag(cx.info) {
         needed |= ShaderFlags::RESOURCES_MAY_NOT_ALIAS;
@@ -47,6 +47,12 @@ fn check_flags(cx: &Context<'_>, facts: &CodeFacts<'_>) {
     // Older validators set this for subobjects, which have since left the bitcode.
     if cx.info.validator().spreads_subobject_tier() {
         unchecked |= declared & ShaderFlags::RAYTRACING_TIER_1_1;
+    }
+    if (needed - declared).contains(ShaderFlags::SAMPLER_FEEDBACK) {
+        unchecked |= ShaderFlags::SAMPLER_FEEDBACK;
+        let message = "the flag SAMPLER_FEEDBACK is not declared: older builds of DXC leave it \
+                       out, but the validator of DXC 1.9.2607 demands it";
+        warnings.fault(Rule::MetaFlagsUsage, Place::Module, message);
     }
     let differences = [
         ("the code needs flags that are not declared", needed - declared - unchecked),

@@ -160,3 +160,12 @@ fn reflection_gives_dump_and_analyze_the_names_of_resources() {
     let described = dxpack::analyze(&folder.read("a.dxil")).unwrap();
     assert!(described.resources.iter().any(|resource| resource.name == *name));
 }
+
+#[test]
+fn every_reading_command_takes_a_bare_program_part() {
+    let folder = Folder::with(&[("a.pdb", &read("faults/bare_ildb.pdb"))]);
+    for command in ["disassemble", "analyze", "reflect", "dump", "verify", "diff a.pdb"] {
+        folder.output(&format!("{command} a.pdb"));
+    }
+    assert!(folder.output("extract a.pdb --debug-bitcode -o -").starts_with(b"BC"));
+}

@@ -93,6 +93,45 @@ fn other_producers_and_previews_pass_with_a_warning() {
 }
 
 #[test]
+fn what_other_builds_of_dxc_wrote_passes() {
+    let newest = read("faults/validator_1_10.dxil");
+    assert_eq!(verify(&newest).to_string(), "ok (retail digest)");
+    let rebuilt = dxpack::build(&bitcode(&newest)).unwrap();
+    assert_eq!(parse(&rebuilt).part(PartName::PSV0), parse(&newest).part(PartName::PSV0));
+
+    assert_says(only_warning(&read("faults/older_library.dxil")), "older builds of DXC");
+    assert_says(only_warning(&read("faults/older_feedback.dxil")), "SAMPLER_FEEDBACK");
+}
+
+#[test]
+fn valid_code_that_drivers_fail_on_gets_a_warning() {
+    assert_says(only_warning(&read("faults/handle_array.dxil")), "handles are kept in memory");
+    let report = verify(&read("faults/undef_ray_query.dxil"));
+    assert!(report.passed(), "{report}");
+    assert_says(report, "the ray query is undef");
+}
+
+#[test]
+fn dependencies_that_differ_from_the_view_id_state_are_a_fault() {
+    let report = verify(&read("faults/view_id.dxil"));
+    assert_eq!(report.faults[0].rule, Some(Rule::ContainerContentMatches), "{report}");
+}
+
+#[test]
+fn a_malformed_data_layout_is_a_fault() {
+    let text = String::from_utf8(read("faults/datalayout.ll")).unwrap();
+    let with = |entry| dxpack::validate(text.replace("i1:31", entry).as_bytes()).unwrap();
+    for entry in
+        ["i1:31", "i1:24", "i1:0", "i1", "i1:32:8", "i1:32:", "", "q", "p:0:32", "m:z", "n0"]
+    {
+        assert_says(with(entry), &format!("entry {entry:?} is malformed"));
+    }
+    for entry in ["i1:32", "i1:8:32", "a:0:64", "p3:32:32", "v128:128", "S64"] {
+        assert!(with(entry).passed(), "{entry}");
+    }
+}
+
+#[test]
 fn damaged_code_must_come_from_its_source() {
     let report = verify(&read("faults/rotted.dxil"));
     assert_says(&report, "the code is damaged");

@@ -9,6 +9,7 @@ mod signature;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use rdat::is_older_rdat;
 pub(crate) use signature::system_value;
 
 use crate::container::parts::Program;

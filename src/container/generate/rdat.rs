@@ -16,6 +16,26 @@ use crate::support::wire::narrow;
 use crate::{Code, ModuleInfo, Result};
 
 pub(super) fn runtime_data(info: &ModuleInfo) -> Result<RuntimeData> {
+    generate(info, has_stage_tables(info))
+}
+
+/// Whether a part is what DXC wrote before 1.9.2607. It had the stage tables for released shader
+/// models too, and did not mark sampler feedback.
+pub(crate) fn is_older_rdat(info: &ModuleInfo, part: &[u8]) -> bool {
+    let matches = |data: &RuntimeData| data.to_bytes().is_ok_and(|bytes| bytes == part);
+    [true, false].into_iter().flat_map(|stage_tables| generate(info, stage_tables)).any(
+        |mut data| {
+            matches(&data) || {
+                for function in &mut data.functions {
+                    function.features -= Features::SAMPLER_FEEDBACK;
+                }
+                matches(&data)
+            }
+        },
+    )
+}
+
+fn generate(info: &ModuleInfo, stage_tables: bool) -> Result<RuntimeData> {
     let mut data = RuntimeData::default();
     let mut resource_rows = vec![0; info.resources.len()];
     for class in ResourceClass::PART_ORDER {
@@ -58,7 +78,7 @@ pub(super) fn runtime_data(info: &ModuleInfo) -> Result<RuntimeData> {
             features: function.features | for_subobjects,
             stages: function.stages,
             min_shader_model: function.min_shader_model,
-            details: has_details.then(|| details(info, &function, entry)).transpose()?,
+            details: has_details.then(|| details(&function, entry, stage_tables)).transpose()?,
         });
     }
 
@@ -95,9 +115,9 @@ fn has_stage_tables(info: &ModuleInfo) -> bool {
 }
 
 fn details(
-    info: &ModuleInfo,
     function: &LibraryFunction,
     entry: Option<&Entry>,
+    stage_tables: bool,
 ) -> Result<FunctionDetails> {
     let mut details = FunctionDetails::default();
     let Some(entry) = entry else { return Ok(details) };
@@ -109,7 +129,7 @@ fn details(
     if let Some(properties) = &entry.node {
         flags.set(FunctionFlags::PROGRAM_ENTRY, properties.is_program_entry);
         details.node = Some(node(properties, entry, function));
-    } else if has_stage_tables(info) {
+    } else if stage_tables {
         let is_pixel = entry.stage == ShaderStage::Pixel;
         let feeds_rasterizer = entry.stage.is_in(stages![VERTEX DOMAIN GEOMETRY MESH]);
         flags.set(FunctionFlags::USES_VIEW_ID, function.features.contains(Features::VIEW_ID));

@@ -55,6 +55,14 @@ impl Comparison<'_> {
         for (name, expected) in expected {
             match self.container.part(*name) {
                 Some(found) if found == expected => {}
+                Some(found)
+                    if *name == PartName::RDAT && generate::is_older_rdat(self.info, found) =>
+                {
+                    let message = "it is as older builds of DXC write it, and their validators \
+                                   accept it, but that of DXC 1.9.2607 does not";
+                    let fault = Fault::new(FaultKind::Mismatch, message, REBUILD).in_part(*name);
+                    self.report.warn([fault.with_rule(Rule::ContainerPartMatches)]);
+                }
                 Some(found) => {
                     if let Err(error) = self.unequal_part(*name, expected, found) {
                         self.report.fail([damaged(self.container, *name, &error)]);
@@ -117,20 +125,13 @@ impl Comparison<'_> {
     /// Where the generated part may not be DXC's, a difference from it only warns.
     fn differ(&mut self, rule: Rule, faults: impl IntoIterator<Item = Fault>) {
         for fault in faults {
-            let is_dependency =
-                fault.field.as_ref().is_some_and(|field| field.starts_with("dependencies"));
-            let is_certain = match self.fidelity {
-                Fidelity::Exact => true,
-                Fidelity::ExceptDependencies => !is_dependency,
-                Fidelity::Approximate => false,
-            };
             // Bytes past PSV0's last table are no field that could match.
             let is_tail = rule == Rule::ContainerContentMatches
                 && fault.field.as_deref() == Some("kept.part_tail");
             let rule = if is_tail { Rule::ContainerContentInvalid } else { rule };
-            match is_certain {
-                true => self.report.fail([fault.with_rule(rule)]),
-                false => self.report.warn([fault.with_rule(rule)]),
+            match self.fidelity {
+                Fidelity::Exact => self.report.fail([fault.with_rule(rule)]),
+                Fidelity::Approximate => self.report.warn([fault.with_rule(rule)]),
             }
         }
     }

@@ -16,8 +16,6 @@ pub(crate) struct Flaw {
 #[derive(Default)]
 pub(crate) struct Notes {
     pub(crate) flaws: Vec<Flaw>,
-    /// Whether `dx.viewIdState` is for signatures of other sizes than the entry has.
-    pub(crate) has_stale_dependencies: bool,
     /// Where reading stopped, if it failed.
     pub(crate) last_node: Option<MetadataId>,
     /// The node of each of the description's entries.

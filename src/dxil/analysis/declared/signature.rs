@@ -144,11 +144,10 @@ fn tables(
             _ => (state.count()?, last_outputs),
         };
         last_outputs = outputs;
-        node.note(|notes, _| {
-            let registers = |scalars: [u32; 2]| scalars.map(|scalars| scalars.div_ceil(4));
-            let actual = [shape.input_scalars(entry), shape.output_scalars(entry)];
-            notes.has_stale_dependencies |= registers([inputs, outputs]) != registers(actual);
-        });
+        if is_garbled([inputs, outputs], shape, entry) {
+            let message = "dx.viewIdState is for signatures of other sizes than the entry has";
+            node.fault(Rule::ContainerContentMatches, message);
+        }
         let has_mask = shape.has_view_id() && flags.contains(ShaderFlags::VIEW_ID);
         let mut table = DependencyTable {
             view_id: state.set(if has_mask { outputs } else { 0 })?,
@@ -160,6 +159,14 @@ fn tables(
         dependencies.push(shape, table.trimmed());
     }
     Ok(dependencies)
+}
+
+/// DXC copies a table into PSV0 word by word. That garbles one whose rows have another width than
+/// PSV0's, and writes past PSV0's table if there are too many.
+fn is_garbled([inputs, outputs]: [u32; 2], shape: TableShape, entry: &Entry) -> bool {
+    let row_words = outputs.div_ceil(32);
+    row_words != shape.output_scalars(entry).div_ceil(32)
+        || (row_words != 0 && inputs.div_ceil(4) > shape.input_scalars(entry).div_ceil(4))
 }
 
 /// The words of the state that are yet to be read.

@@ -37,7 +37,7 @@ rules! {
     MetaWellFormed: "Each metadata node has the operands that DXIL expects there."
         => "correct the node's operands, or write the metadata anew by lowering the module";
     MetaVersionSupported: "The validator version and the DXIL version are known ones."
-        => "use versions from 1.0 to 1.9";
+        => "use a validator version from 1.0 to 1.10, and the shader model's DXIL version";
     MetaSemanticLen: "A semantic's name has 1 to 64 characters."
         => "rename the semantic";
     MetaInterpModeValid: "An element's interpolation mode is one that DXIL defines."
