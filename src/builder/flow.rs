@@ -16,6 +16,11 @@ pub struct Block(Id);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variable(Id);
 
+impl Variable {
+    /// What a call returns after an error.
+    pub(super) const NONE: Self = Self(Id::NONE);
+}
+
 /// Control flow.
 impl FunctionBuilder<'_> {
     /// Makes an empty block. Only messages use its name, which need not be unique.
@@ -140,13 +145,17 @@ impl FunctionBuilder<'_> {
                 return Err(Error::invalid(format!("it cannot hold {}", f.module.name(id)))
                     .with_help("keep arrays and structs in memory, with `alloca`"));
             }
-            let zero = f.operand(Value::zero(ty), None)?;
-            let alloca = f.allocate(id)?;
-            f.variables.push(alloca);
-            f.latest.push((FIRST_BLOCK, zero));
-            Ok(f.owner.id(f.variables.len() - 1))
+            f.add_variable(id, Value::zero(ty))
         });
-        Variable(id.unwrap_or(Id::NONE))
+        id.unwrap_or(Variable::NONE)
+    }
+
+    pub(super) fn add_variable(&mut self, ty: ir::TypeId, unset: Value) -> Result<Variable> {
+        let unset = self.operand(unset, Some(ty))?;
+        let alloca = self.allocate(ty)?;
+        self.variables.push(alloca);
+        self.latest.push((FIRST_BLOCK, unset));
+        Ok(Variable(self.owner.id(self.variables.len() - 1)))
     }
 
     /// Gives a variable a value from here on.

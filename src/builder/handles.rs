@@ -1,19 +1,18 @@
 //! The three ways to a handle: by range before shader model 6.6, by binding from
-//! it on, and through a global in a library.
+//! it on, and through a global in a library. A pass turns the first into the second once every
+//! resource has its registers.
 
 use super::function::FunctionBuilder;
 use super::owner::{Id, ensure};
 use super::resources::{ResourceId, component};
 use super::tables::Kind;
 use super::value::{Operand, Type, Value};
-use crate::Result;
-use crate::info::{Resource, ResourceClass, ResourceFlags, ResourceKind, SamplerKind, ShaderModel};
+use crate::info::{Resource, ResourceClass, ResourceKind, ResourceProperties, ShaderModel};
 use crate::ir;
 use crate::ir::ops::{DxOp, Slot};
 use crate::support::code::Coded;
 use crate::support::wire::narrow;
-
-const ANNOTATED_HANDLES: ShaderModel = ShaderModel::new(6, 6);
+use crate::{Error, Result};
 
 /// What one function reaches a resource through. It converts to a [`Value`] for operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,6 +57,18 @@ impl Handle {
             origin,
         }
     }
+
+    /// Another handle to the same sort of resource.
+    pub(super) fn with_value(self, value: Value) -> Self {
+        Self { value, ..self }
+    }
+
+    pub(super) fn expect_like(self, model: Self) -> Result<()> {
+        ensure((self.class, self.kind) == (model.class, model.kind), || {
+            let (wanted, found) = (model.kind, self.kind);
+            format!("expected a {wanted} ({}), found a {found} ({})", model.class, self.class)
+        })
+    }
 }
 
 /// Handles. The same calls serve every shader model, and libraries.
@@ -79,20 +90,16 @@ impl FunctionBuilder<'_> {
         is_non_uniform: bool,
     ) -> Handle {
         let handle = self.attempt("handle", |f| {
-            let (id, origin) = (
-                f.module.owner.index_of(resource.0, "resource", "module")?,
-                Origin::Bound(resource.0),
-            );
-            let resource = f.module.info.resources[id].clone();
-            let (index, count) = (f.typed(index.into(), Type::I32)?, resource.binding.count);
-            ensure(f.integer(index).map_or(count > 1, |index| index < count.into()), || {
-                format!("the index must be a constant below {count}, for {resource}")
-            })?;
-            let handle = match f.module.info.is_library() {
-                true => f.library_handle(id, &resource, index, is_non_uniform)?,
-                false => f.bound_handle(id, &resource, index, is_non_uniform)?,
-            };
-            f.annotated(handle, &resource, origin)
+            let (index, described) = (index.into(), f.module.described(resource)?);
+            let count = described.binding.count;
+            let number = f.typed(index, Type::I32).map(|index| f.integer(index))?;
+            if !number.map_or(count > 1, |number| number < count.into()) {
+                let described = f.module.described(resource)?;
+                let message =
+                    format!("the index must be a constant below {count}, for {described}");
+                return Err(Error::invalid(message));
+            }
+            f.create_handle(resource, index, is_non_uniform)
         });
         handle.unwrap_or(Handle::NONE)
     }
@@ -112,7 +119,7 @@ impl FunctionBuilder<'_> {
             let arguments = [index.into(), is_sampler.into(), is_non_uniform.into()];
             let handle = f.operation(DxOp::CreateHandleFromHeap, None, &arguments)?;
             let origin = f.unbound(view);
-            f.annotated(handle, view, origin)
+            f.annotated(handle, origin)
         });
         handle.unwrap_or(Handle::NONE)
     }
@@ -127,56 +134,81 @@ impl FunctionBuilder<'_> {
 
     /// The description of what a handle reaches.
     pub(super) fn view(&self, handle: Handle) -> Result<&Resource> {
-        let (id, views) = match handle.origin {
+        self.view_at(handle.origin)
+    }
+
+    fn view_at(&self, origin: Origin) -> Result<&Resource> {
+        let (id, views) = match origin {
             Origin::Bound(id) => (id, &self.module.info.resources),
             Origin::Unbound(id) => (id, &self.module.resources.unbound_views),
         };
         Ok(&views[self.module.owner.index_of(id, "handle", "module")?])
     }
 
-    fn bound_handle(
+    pub(super) fn create_handle(
         &mut self,
-        id: usize,
-        resource: &Resource,
-        index: Operand,
+        resource: ResourceId,
+        index: Value,
         is_non_uniform: bool,
-    ) -> Result<Operand> {
-        let (binding, class) = (resource.binding, resource.class.to_code().into());
-        let register = match self.integer(index) {
-            Some(index) => {
-                Value::from(narrow::<u32, _>(index + u64::from(binding.register), "the register")?)
-            }
-            None if binding.register == 0 => self.value(index),
-            None => {
-                let op = ir::Op::Binary { op: ir::BinaryOp::Add, flags: ir::MathFlags::NONE };
-                let first = self.operand(binding.register.into(), None)?;
-                let sum = self.push(op, index.ty, &[index, first])?;
-                self.value(sum)
-            }
+    ) -> Result<Handle> {
+        let id = self.module.owner.index_of(resource.0, "resource", "module")?;
+        let index = self.typed(index, Type::I32)?;
+        let created = match self.module.info.is_library() {
+            true => self.library_handle(id, index, is_non_uniform)?,
+            false => self.bound_handle(id, index, is_non_uniform)?,
         };
-        if self.module.info.shader_model < ANNOTATED_HANDLES {
-            let range = narrow::<u32, _>(self.module.resources.range_ids[id], "the range ID")?;
-            let arguments = [class, range.into(), register, is_non_uniform.into()];
-            return self.operation(DxOp::CreateHandle, None, &arguments);
-        }
-        let fields = [binding.register.into(), binding.last().into(), binding.space.into(), class];
-        let binding = self.constant_struct(Slot::ResBind, &fields)?;
-        self.operation(
-            DxOp::CreateHandleFromBinding,
-            None,
-            &[binding, register, is_non_uniform.into()],
-        )
+        self.annotated(created, Origin::Bound(resource.0))
+    }
+
+    pub(super) fn select_handle(
+        &mut self,
+        condition: Value,
+        if_true: Handle,
+        if_false: Handle,
+    ) -> Result<Handle> {
+        let condition = self.typed(condition, Type::BOOL)?;
+        let [first, second] = self.pair(if_true.value, if_false.value)?;
+        let chosen = self.push(ir::Op::Select, first.ty, &[condition, first, second])?;
+        Ok(if_true.with_value(self.value(chosen)))
+    }
+
+    /// A copy of a value, from which the module's `finish` finds the handles that are non-uniform.
+    pub(super) fn non_uniform(&mut self, value: Value) -> Value {
+        self.compute("non_uniform", |f| {
+            let original = f.operand(value, None)?;
+            if value.is_constant() {
+                return Ok(original);
+            }
+            let copy = f.push(ir::Op::Cast(ir::CastOp::Bitcast), original.ty, &[original])?;
+            f.module.resources.non_uniform.extend(copy.value.as_instruction());
+            Ok(copy)
+        })
+    }
+
+    /// Every shader model gets `createHandle` here, since its range ID names the resource even if
+    /// that has no register yet. Until it has one, its first register counts as 0.
+    fn bound_handle(&mut self, id: usize, index: Operand, is_non_uniform: bool) -> Result<Operand> {
+        let Resource { class, binding, .. } = self.module.info.resources[id];
+        let first = if binding.is_assigned() { binding.register } else { 0 };
+        let register = match self.integer(index) {
+            Some(index) => first.wrapping_add(narrow(index, "the index")?).into(),
+            None if first == 0 => self.value(index),
+            None => self.add(self.value(index), first),
+        };
+        let range = narrow::<u32, _>(self.module.resources.range_ids[id], "the range ID")?;
+        let arguments = [class.to_code().into(), range.into(), register, is_non_uniform.into()];
+        self.operation(DxOp::CreateHandle, None, &arguments)
     }
 
     fn library_handle(
         &mut self,
         id: usize,
-        resource: &Resource,
         index: Operand,
         is_non_uniform: bool,
     ) -> Result<Operand> {
         let module = &mut *self.module;
-        let element = match module.info.shader_model < ANNOTATED_HANDLES {
+        let resource = &module.info.resources[id].clone();
+        let element = match module.info.shader_model < ShaderModel::ANNOTATED_HANDLES {
             true => module.source_type(resource)?,
             false => module.slot_type(Slot::Handle)?,
         };
@@ -202,47 +234,17 @@ impl FunctionBuilder<'_> {
         self.operation(DxOp::CreateHandleForLib, Some(element), &[self.value(loaded)])
     }
 
-    fn annotated(
-        &mut self,
-        mut handle: Operand,
-        resource: &Resource,
-        origin: Origin,
-    ) -> Result<Handle> {
-        if self.module.info.shader_model >= ANNOTATED_HANDLES {
-            let words = properties(resource)?.map(Value::from);
+    fn annotated(&mut self, mut handle: Operand, origin: Origin) -> Result<Handle> {
+        if self.module.info.shader_model >= ShaderModel::ANNOTATED_HANDLES {
+            let words = ResourceProperties::of(self.view_at(origin)?)?.words().map(Value::from);
             let arguments = [self.value(handle), self.constant_struct(Slot::Properties, &words)?];
             handle = self.operation(DxOp::AnnotateHandle, None, &arguments)?;
         }
-        Ok(Handle::new(self.value(handle), resource, origin))
+        Ok(Handle::new(self.value(handle), self.view_at(origin)?, origin))
     }
 
     pub(super) fn constant_struct(&mut self, slot: Slot, fields: &[Value]) -> Result<Value> {
         let ty = self.module.slot_type(slot)?;
         self.module.constant_aggregate(ty, fields)
     }
-}
-
-/// The two words that `annotateHandle` describes a resource with.
-fn properties(resource: &Resource) -> Result<[u32; 2]> {
-    let is_uav = resource.class == ResourceClass::Uav;
-    let has = |flag| is_uav && resource.flags.contains(flag);
-    let flags = [
-        is_uav,
-        has(ResourceFlags::RASTERIZER_ORDERED),
-        has(ResourceFlags::GLOBALLY_COHERENT),
-        has(ResourceFlags::COUNTER) || resource.sampler_kind == SamplerKind::Comparison,
-        has(ResourceFlags::REORDER_COHERENT),
-    ];
-    let flags = flags.iter().zip(12..).map(|(&is_set, bit)| u32::from(is_set) << bit).sum::<u32>();
-    let detail = match resource.kind {
-        kind if kind.is_typed() => u32::from_le_bytes([
-            narrow(resource.component_type.map_or(0, Coded::to_code), "the component type")?,
-            narrow(resource.components, "the component count")?,
-            narrow(resource.sample_count, "the sample count")?,
-            0,
-        ]),
-        kind if kind.is_feedback() => resource.feedback_kind.to_code(),
-        _ => resource.size_bytes,
-    };
-    Ok([resource.kind.to_code() | flags, detail])
 }

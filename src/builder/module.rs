@@ -41,6 +41,9 @@ pub(super) struct Settings {
     pub(super) optimize: bool,
     /// The higher layer has written code that is not DXIL until it has been inlined.
     pub(super) legalize: bool,
+    /// `None` leaves it to whether the code is optimised.
+    pub(super) remove_unused_resources: Option<bool>,
+    pub(super) reserve_unused_registers: bool,
     pub(super) may_alias: bool,
     pub(super) validate: bool,
     /// `None` leaves it to whether a buffer has a type.
@@ -86,6 +89,8 @@ impl ModuleBuilder {
             settings: Settings {
                 optimize: false,
                 legalize: false,
+                remove_unused_resources: None,
+                reserve_unused_registers: false,
                 may_alias: false,
                 validate: true,
                 reflect: None,
@@ -106,6 +111,18 @@ impl ModuleBuilder {
     /// repeated and dead code and unused resources.
     pub fn set_optimize(&mut self, optimize: bool) {
         self.settings.optimize = optimize;
+    }
+
+    /// Whether [`finish`](Self::finish) removes the resources that no code uses, before it assigns
+    /// registers. At first it does if it optimises. DXC always does.
+    pub fn set_remove_unused_resources(&mut self, remove: bool) {
+        self.settings.remove_unused_resources = Some(remove);
+    }
+
+    /// Whether the registers that a removed resource stated are kept from the others, as with
+    /// `dxc -flegacy-resource-reservation`. At first they are not.
+    pub fn set_reserve_unused_registers(&mut self, reserve: bool) {
+        self.settings.reserve_unused_registers = reserve;
     }
 
     /// Whether two resources may be the same memory, as with `dxc -res-may-alias`.

@@ -24,17 +24,25 @@ impl ModuleBuilder {
     ///
     /// One that has neither a name nor a binding of its own is always added, so that two which
     /// were both left at register 0 are an error, like all bindings that overlap.
+    ///
+    /// [`finish`](Self::finish) gives registers to those whose binding is
+    /// [unassigned](Binding::unassigned), in the order in which they were added.
     pub fn resource(&mut self, resource: Resource) -> ResourceId {
         let known = self.resources.find(&resource);
         let known = known.filter(|&index| self.info.resources[index] == resource);
         let index = known.unwrap_or_else(|| {
-            let is_anonymous =
-                resource.name.is_empty() && resource.binding == Binding::single(0, 0);
+            let has_binding =
+                resource.binding.is_assigned() && resource.binding != Binding::single(0, 0);
+            let is_anonymous = resource.name.is_empty() && !has_binding;
             self.resources.add(&resource, !is_anonymous);
             self.info.resources.push(resource);
             self.info.resources.len() - 1
         });
         ResourceId(self.owner.id(index))
+    }
+
+    pub(super) fn described(&self, resource: ResourceId) -> Result<&Resource> {
+        Ok(&self.info.resources[self.owner.index_of(resource.0, "resource", "module")?])
     }
 
     /// A struct around the resource's element. The validator counts components in it.

@@ -4,7 +4,7 @@ use super::module::{ModuleBuilder, Settings, functions_of};
 use super::owner::ensure;
 use crate::dxil::{analysis, metadata};
 use crate::ir;
-use crate::passes::Passes;
+use crate::passes::{self, Passes, ResourceRules};
 use crate::{ContainerBuilder, ModuleInfo, Result, package, validate};
 
 /// The function bodies of a smaller module cannot reach any limit of the reader.
@@ -37,7 +37,12 @@ impl ModuleBuilder {
             (_, true) => Passes::Legalize,
             _ => Passes::Tidy,
         };
-        let choices = package::Choices { may_alias, passes };
+        let resources = ResourceRules {
+            remove_unused: self.settings.remove_unused_resources.unwrap_or(optimize),
+            reserve_unused: self.settings.reserve_unused_registers,
+        };
+        passes::mark_non_uniform_handles(&mut self.ir, &self.resources.non_uniform);
+        let choices = package::Choices { may_alias, passes, resources };
         package::lower_with(&mut self.ir, &mut self.info, &symbols, choices)?;
         if self.settings.validate {
             validate::module(&self.ir)?.into_result()?;

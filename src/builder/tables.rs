@@ -109,6 +109,8 @@ pub(super) struct Resources {
     pub(super) variables: FastMap<usize, usize>,
     /// What handles from the heap, and those that are parameters, were said to be.
     pub(super) unbound_views: Vec<Resource>,
+    /// The copies that mark values as non-uniform.
+    pub(super) non_uniform: Vec<ir::InstructionId>,
 }
 
 /// What tells one resource from another.

@@ -15,6 +15,7 @@ mod library;
 pub(crate) mod names;
 mod node;
 mod packing;
+mod properties;
 mod resource;
 mod semantic;
 mod signature;
@@ -48,6 +49,7 @@ pub use version::{DxilVersion, ShaderModel};
 
 pub(crate) use dependencies::TableShape;
 pub(crate) use library::{SubobjectTag, unmangled};
+pub(crate) use properties::ResourceProperties;
 pub(crate) use semantic::{Interpretation, SignatureKind, SignaturePoint};
 pub(crate) use signature::{register_count, scalar_count};
 pub(crate) use stage::stages;

@@ -141,6 +141,17 @@ impl Binding {
         Self::array(space, register, u32::MAX)
     }
 
+    /// `count` registers, or `u32::MAX` for no bound, that the builder or a linker will choose.
+    /// Without a space, they choose that too.
+    pub const fn unassigned(space: Option<u32>, count: u32) -> Self {
+        let space = if let Some(space) = space { space } else { u32::MAX };
+        Self::array(space, u32::MAX, count)
+    }
+
+    pub(crate) fn has_space(self) -> bool {
+        self.space != u32::MAX
+    }
+
     pub(crate) fn is_unbounded(self) -> bool {
         self.count == u32::MAX
     }

@@ -80,6 +80,8 @@ impl ShaderModel {
     /// `lib_6_x`, for libraries that are linked before they are used.
     pub const OFFLINE: Self = Self::new(6, 15);
     pub(crate) const OLDEST: Self = Self::new(6, 0);
+    /// From it on, `annotateHandle` describes each handle.
+    pub(crate) const ANNOTATED_HANDLES: Self = Self::new(6, 6);
     pub(crate) const NEWEST_RELEASED: Self = Self::new(6, 9);
     pub(crate) const NEWEST: Self = Self::new(6, 10);
 

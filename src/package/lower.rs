@@ -4,7 +4,7 @@ use crate::dxil::analysis::{self, Analysis, CodeFacts, Strictness};
 use crate::dxil::metadata;
 use crate::info::{Rule, ShaderFlags, ValidatorVersion};
 use crate::ir::{Module, Value};
-use crate::passes::{self, Passes};
+use crate::passes::{self, Passes, ResourceRules};
 use crate::{Error, ModuleInfo, Result};
 
 /// Analyses a module that was read from `size` bytes, translates the result, and prepares it.
@@ -25,7 +25,8 @@ pub(crate) fn optimize(
 ) -> Result<ModuleInfo> {
     let mut analysis = analyze(module, size, validator)?;
     analysis.info.entries.iter_mut().for_each(|entry| entry.dependencies = None);
-    transform(module, analysis, Passes::Optimize)
+    let resources = ResourceRules { remove_unused: true, reserve_unused: false };
+    transform(module, analysis, Passes::Optimize, resources)
 }
 
 /// What the module declares, for the validator that it is to be lowered for.
@@ -54,6 +55,7 @@ pub(crate) struct Choices {
     /// Two resources may be the same memory.
     pub(crate) may_alias: bool,
     pub(crate) passes: Passes,
+    pub(crate) resources: ResourceRules,
 }
 
 /// Makes DXIL of a module that holds only code. `symbols` stand for `info`'s resources.
@@ -69,13 +71,18 @@ pub(crate) fn lower_with(
     let mut described = info.clone();
     described.flags.set(ShaderFlags::RESOURCES_MAY_NOT_ALIAS, !choices.may_alias);
     let analysis = Analysis { info: described, entry_functions, symbols: symbols.to_vec() };
-    *info = transform(module, analysis, choices.passes)?;
+    *info = transform(module, analysis, choices.passes, choices.resources)?;
     Ok(())
 }
 
-fn transform(module: &mut Module, mut analysis: Analysis, passes: Passes) -> Result<ModuleInfo> {
+fn transform(
+    module: &mut Module,
+    mut analysis: Analysis,
+    passes: Passes,
+    resources: ResourceRules,
+) -> Result<ModuleInfo> {
     require_bodies(module, &analysis)?;
-    passes::run(module, &mut analysis, passes)?;
+    passes::run(module, &mut analysis, passes, resources)?;
     analysis::fill_usage(module, &mut analysis);
     finish(module, analysis, Strictness::Sound)
 }

@@ -18,6 +18,8 @@ mod optimize;
 mod pointers;
 
 pub(crate) use legalize::mem2reg::promote_variables;
+pub(crate) use legalize::resources::ResourceRules;
+pub(crate) use legalize::resources::non_uniform::mark_non_uniform_handles;
 #[cfg(test)]
 pub(crate) use named::run_named;
 pub(crate) use optimize::dce::remove_dead_code;
@@ -45,7 +47,12 @@ pub(crate) enum Passes {
 const ROUNDS: usize = 8;
 
 /// `analysis` loses the resources that are removed, and follows the renumbering of symbols.
-pub(crate) fn run(module: &mut Module, analysis: &mut Analysis, passes: Passes) -> Result<()> {
+pub(crate) fn run(
+    module: &mut Module,
+    analysis: &mut Analysis,
+    passes: Passes,
+    resources: ResourceRules,
+) -> Result<()> {
     if passes >= Passes::Legalize {
         let entries = global_dce::entry_functions(module, analysis);
         let group_size = analysis.info.entry().and_then(|entry| entry.num_threads);
@@ -73,8 +80,7 @@ pub(crate) fn run(module: &mut Module, analysis: &mut Analysis, passes: Passes) 
             simplify_cfg::lay_out_blocks(module, function);
         }
     }
-    global_dce::remove_unused(module, analysis, passes);
-    Ok(())
+    global_dce::remove_unused(module, analysis, passes, resources)
 }
 
 fn simplify(

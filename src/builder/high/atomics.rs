@@ -4,14 +4,15 @@ use super::body::Body;
 use super::expr::{Expr, Place};
 use super::location::{Location, Root};
 use super::shape::{self, code_type, expected};
-use crate::Result;
 use crate::builder::{Atomic, Barrier, Cast, Handle, Op, Value};
 use crate::info::{DataType, ResourceClass, ScalarType};
+use crate::{Error, Result};
 
 /// What an atomic operation works on.
 enum Target {
     Pointer(Value),
     View(Handle, [Value; 3]),
+    Nowhere,
 }
 
 /// Atomics. They take a 32- or 64-bit scalar in a UAV, in group-shared memory or in a record.
@@ -30,6 +31,7 @@ impl Body<'_> {
             };
             let value = self.as_word(value.into(), ty)?;
             let old = match self.target(&location, ty)? {
+                Target::Nowhere => return Ok(self.zero(ty)),
                 Target::Pointer(pointer) => self.emit(|f| f.atomic(op, pointer, value)),
                 Target::View(view, [x, y, z]) => {
                     self.emit(|f| f.op(Op::AtomicBinOp, (view, op, x, y, z, value)))
@@ -53,6 +55,7 @@ impl Body<'_> {
             let (expected, new) =
                 (self.as_word(expected.into(), ty)?, self.as_word(new.into(), ty)?);
             let old = match self.target(&location, ty)? {
+                Target::Nowhere => return Ok(self.zero(ty)),
                 Target::Pointer(pointer) => {
                     self.emit(|f| f.compare_exchange(pointer, expected, new))
                 }
@@ -83,7 +86,12 @@ impl Body<'_> {
             Root::Buffer { handle, element } => {
                 (*handle, self.buffer_address(location, *element).to_vec())
             }
-            Root::Texel { handle, coordinates } => (*handle, coordinates.clone()),
+            Root::Texel { handle, coordinates } => {
+                let is_whole = self.texel_type(*handle)?.components == 1;
+                handle.expect("texels of one component", is_whole)?;
+                (*handle, coordinates.clone())
+            }
+            Root::Nowhere => return Ok(Target::Nowhere),
             Root::Storage { .. } => {
                 return self.word_pointer(self.storage_addresses(location)?[0], ty);
             }
@@ -111,6 +119,7 @@ impl Body<'_> {
 fn atomic_type(location: &Location, takes_floats: bool) -> Result<ScalarType> {
     use ScalarType::{F32, I32, I64, U32, U64};
     match location.ty {
+        _ if location.bit_field.is_some() => Err(Error::invalid("a bit-field has no address")),
         DataType::Scalar(ty @ (I32 | U32 | I64 | U64)) => Ok(ty),
         DataType::Scalar(F32) if takes_floats => Ok(F32),
         _ => Err(expected("an integer of 32 or 64 bits", &location.ty)),

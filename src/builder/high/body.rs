@@ -12,7 +12,7 @@ use super::shape::{self};
 use crate::builder::module::CallSite;
 use crate::builder::owner::{Id, Owner};
 use crate::builder::{Block, FunctionBuilder, Handle, ModuleBuilder, ResourceId, Value};
-use crate::info::{DataType, Resource, ScalarType, ShaderFlags, ShaderModel};
+use crate::info::{DataType, ScalarType, ShaderFlags, ShaderModel};
 use crate::ir::FastMap;
 use crate::{Error, Result};
 
@@ -36,7 +36,7 @@ pub struct Body<'m> {
 pub(super) struct Tables {
     values: Vec<Stored>,
     places: Vec<Location>,
-    handles: FastMap<ResourceId, Handle>,
+    pub(super) handles: FastMap<ResourceId, Handle>,
     /// The globals that hold constants which code indexes.
     pub(super) constant_tables: FastMap<Data, Arc<[Leaf]>>,
 }
@@ -122,56 +122,13 @@ impl<'m> Body<'m> {
         self.emit(|f| f.set_precise(is_precise));
     }
 
-    /// See [`ModuleBuilder::resource`].
-    pub fn resource(&self, resource: Resource) -> ResourceId {
-        self.emit(|f| f.module.resource(resource))
-    }
-
-    /// Adds a resource to the module, and gives its handle.
+    /// See [`FunctionBuilder::set_attribute`].
     #[track_caller]
-    pub fn bind(&self, resource: Resource) -> Handle {
-        self.handle(self.resource(resource))
-    }
-
-    /// A handle to a resource, or to the first of an array. It is good anywhere in the function.
-    #[track_caller]
-    pub fn handle(&self, resource: ResourceId) -> Handle {
-        let handle = self.attempt("handle", || {
-            let mut tables = self.tables.borrow_mut();
-            let create = || self.emit(|f| f.in_prologue(|f| f.handle(resource)));
-            Ok(*tables.handles.entry(resource).or_insert_with(create))
+    pub fn set_attribute(&self, key: &str, value: &str) {
+        self.attempt("set_attribute", || {
+            self.emit(|f| f.set_attribute(key, value));
+            Ok(())
         });
-        handle.unwrap_or(Handle::NONE)
-    }
-
-    /// See [`FunctionBuilder::handle_at`].
-    #[track_caller]
-    pub fn handle_at(
-        &self,
-        resource: ResourceId,
-        index: impl Into<Expr>,
-        is_non_uniform: bool,
-    ) -> Handle {
-        let handle = self.attempt("handle_at", || {
-            let index = self.index_value(index.into())?.value();
-            Ok(self.emit(|f| f.handle_at(resource, index, is_non_uniform)))
-        });
-        handle.unwrap_or(Handle::NONE)
-    }
-
-    /// See [`FunctionBuilder::heap_handle`].
-    #[track_caller]
-    pub fn heap_handle(
-        &self,
-        view: &Resource,
-        index: impl Into<Expr>,
-        is_non_uniform: bool,
-    ) -> Handle {
-        let handle = self.attempt("heap_handle", || {
-            let index = self.index_value(index.into())?.value();
-            Ok(self.emit(|f| f.heap_handle(view, index, is_non_uniform)))
-        });
-        handle.unwrap_or(Handle::NONE)
     }
 
     /// The one way to the builder below. `write` must not use `self`.
@@ -279,6 +236,7 @@ impl<'m> Body<'m> {
 impl<'m> From<FunctionBuilder<'m>> for Body<'m> {
     fn from(mut low: FunctionBuilder<'m>) -> Self {
         low.removes_dead_code = true;
+        low.module.settings.legalize = true;
         Self {
             owner: low.owner,
             low: RefCell::new(low),

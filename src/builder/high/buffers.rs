@@ -28,6 +28,14 @@ struct Cell {
     position: usize,
 }
 
+/// What to do where cells of one type are not adjacent.
+#[derive(Clone, Copy, PartialEq)]
+enum Gaps {
+    Split,
+    /// One load serves the components that a swizzle names.
+    Span,
+}
+
 /// Buffers.
 impl Body<'_> {
     /// All of a buffer, which has the type that [`with_type`](crate::info::Resource::with_type)
@@ -53,7 +61,8 @@ impl Body<'_> {
 
     /// A value at a byte offset in a raw or constant buffer, laid out as its type says.
     ///
-    /// The offset must be a multiple of the type's [`alignment`](DataType::alignment).
+    /// The offset should be a multiple of the type's [`alignment`](DataType::alignment). A Rust
+    /// literal that is not is an error.
     #[track_caller]
     pub fn buffer_at(
         &self,
@@ -63,9 +72,10 @@ impl Body<'_> {
     ) -> Place {
         self.locate("buffer_at", || {
             buffer.expect("a raw or constant buffer", has_bytes(buffer))?;
-            let (ty, offset) = (ty.into(), self.index_value(offset.into())?);
+            let (ty, offset) = (ty.into(), offset.into());
+            let (is_literal, offset) = (offset.is_untyped(), self.index_value(offset)?);
             ty.check()?;
-            if let Index::Constant(offset) = offset {
+            if let (Index::Constant(offset), true) = (offset, is_literal) {
                 ensure(offset % ty.alignment() == 0, || {
                     format!("{ty} cannot be at byte {offset}")
                 })?;
@@ -121,7 +131,7 @@ impl Body<'_> {
         let cells = self.cells(location)?;
         let mut scalars = vec![Value::UNDEFINED; cells.len()];
         let loaded = match buffer.kind.is_raw_or_structured() {
-            true => self.read_runs(&cells, buffer, element, &location.offset.terms),
+            true => self.read_runs(&cells, buffer, element, location),
             false => self.read_rows(&cells, buffer, &location.offset.terms),
         };
         for (cell, value) in cells.iter().zip(loaded) {
@@ -154,7 +164,7 @@ impl Body<'_> {
         let scalars = self.assigned(value, &location.ty)?;
         let (cells, base) =
             (self.cells(location)?, self.sum_of(location.offset.terms.iter().copied()));
-        for run in self.runs(&cells) {
+        for run in self.runs(&cells, Gaps::Split) {
             let (stored, word) = (in_memory(run[0].ty), self.word_type(run[0].ty));
             let values =
                 run.iter().map(|cell| self.converted(scalars[cell.position], cell.ty, stored));
@@ -181,6 +191,7 @@ impl Body<'_> {
         let DataType::Vector(scalar, length @ 2..) = location.ty else { return None };
         let is_dense = location.component_offsets().nth(1) == Some(scalar.size());
         let is_plain = in_memory(scalar) == scalar && self.code_type(scalar).is_ok();
+        let is_plain = is_plain && location.swizzle.is_none();
         (is_dense && is_plain && buffer.kind.is_raw_or_structured() && self.has_model(9))
             .then_some((scalar, length))
     }
@@ -206,14 +217,18 @@ impl Body<'_> {
         if scalar.size() == 8 && !self.has_model(3) { ScalarType::U32 } else { in_memory(scalar) }
     }
 
-    /// Adjacent cells that one operation can move.
-    fn runs<'c>(&self, cells: &'c [Cell]) -> impl Iterator<Item = &'c [Cell]> {
-        let is_next = |before: &Cell, cell: &Cell| {
-            code_type(in_memory(before.ty)) == code_type(in_memory(cell.ty))
-                && cell.offset - before.offset == before.ty.size()
-        };
-        let per_operation = |ty: ScalarType| index(4 * self.word_type(ty).size() / ty.size());
-        cells.chunk_by(is_next).flat_map(move |run| run.chunks(per_operation(run[0].ty)))
+    /// The groups of cells that one operation can move.
+    fn runs<'c>(&self, mut cells: &'c [Cell], gaps: Gaps) -> impl Iterator<Item = &'c [Cell]> {
+        std::iter::from_fn(move || {
+            let first = cells.first()?;
+            let reach = 4 * self.word_type(first.ty).size();
+            let joins = |pair: &&[Cell]| {
+                code_type(in_memory(pair[1].ty)) == code_type(in_memory(first.ty))
+                    && pair[1].offset - first.offset < reach
+                    && (gaps == Gaps::Span || pair[1].offset - pair[0].offset == first.ty.size())
+            };
+            cells.split_off(..1 + cells.windows(2).take_while(joins).count())
+        })
     }
 
     fn read_runs(
@@ -221,23 +236,24 @@ impl Body<'_> {
         cells: &[Cell],
         buffer: Handle,
         element: Option<Value>,
-        terms: &[Term],
+        location: &Location,
     ) -> Vec<Value> {
-        let (base, mut values) = (self.sum_of(terms.iter().copied()), Vec::new());
-        for run in self.runs(cells) {
-            let (stored, word) = (in_memory(run[0].ty), self.word_type(run[0].ty));
-            let count =
-                u8::try_from(run.len() * index(stored.size() / word.size())).unwrap_or(u8::MAX);
-            let offset = self.offset_by(base, run[0].offset);
+        let base = self.sum_of(location.offset.terms.iter().copied());
+        let gaps = if location.swizzle.is_some() { Gaps::Span } else { Gaps::Split };
+        let mut values = Vec::with_capacity(cells.len());
+        for run in self.runs(cells, gaps) {
+            let (first, last) = (run[0], run[run.len() - 1]);
+            let (stored, word) = (in_memory(first.ty), self.word_type(first.ty));
+            let bytes = last.offset - first.offset + stored.size();
+            let count = u8::try_from(bytes / word.size()).unwrap_or(u8::MAX);
+            let offset = self.offset_by(base, first.offset);
             let words = self.emit(|f| match element {
                 Some(element) => f.load_structured(buffer, code_type(word), element, offset, count),
                 None => f.load_raw(buffer, code_type(word), offset, count),
             });
-            values.extend(if word == stored {
-                words
-            } else {
-                self.regrouped(&words, word, stored)
-            });
+            let loaded = if word == stored { words } else { self.regrouped(&words, word, stored) };
+            let position = |cell: &Cell| index((cell.offset - first.offset) / stored.size());
+            values.extend(run.iter().map(|cell| loaded[position(cell)]));
         }
         values
     }

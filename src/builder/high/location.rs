@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::shape;
+use crate::builder::owner::ensure;
 use crate::builder::{Handle, Value, Variable};
-use crate::info::{DataType, ResourceKind};
+use crate::info::{DataType, ResourceKind, ScalarType};
 use crate::support::wire::index;
 use crate::{Error, Result};
 
@@ -19,6 +20,26 @@ pub(super) struct Location {
     column_step: Option<u32>,
     /// Whether a scalar is part of a vector or a matrix.
     is_component: bool,
+    /// For a vector whose components were picked from another.
+    pub(super) swizzle: Option<Swizzle>,
+    /// For a scalar that is some of the bits of the integer at the offset.
+    pub(super) bit_field: Option<BitField>,
+}
+
+/// The offset of each component of a swizzled vector from that of its location.
+#[derive(Clone, Copy)]
+pub(super) struct Swizzle([u32; Self::MAX_LENGTH]);
+
+impl Swizzle {
+    const MAX_LENGTH: usize = 4;
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct BitField {
+    /// The type of the integer that holds it.
+    pub(super) unit: ScalarType,
+    pub(super) first_bit: u32,
+    pub(super) bits: u32,
 }
 
 #[derive(Clone)]
@@ -44,6 +65,8 @@ pub(super) enum Root {
         handle: Handle,
         coordinates: Vec<Value>,
     },
+    /// A constant index was out of range. It reads as zero, and writes to it are dropped.
+    Nowhere,
 }
 
 #[derive(Clone, Debug)]
@@ -113,16 +136,31 @@ impl Offset {
 
 impl Location {
     pub(super) fn new(ty: DataType, root: Root) -> Self {
-        Self { ty, root, offset: Offset::default(), column_step: None, is_component: false }
+        Self {
+            ty,
+            root,
+            offset: Offset::default(),
+            column_step: None,
+            is_component: false,
+            swizzle: None,
+            bit_field: None,
+        }
     }
 
     pub(super) fn of_leaves(ty: DataType, leaves: Arc<[Leaf]>) -> Self {
         Self::new(ty, Root::Storage { leaves, leaf: 0, element: Offset::default() })
     }
 
-    /// A component, row, element or member.
+    /// A component, row, element or member. The index into a swizzle must be a constant.
     pub(super) fn part(&self, at: Index) -> Result<Self> {
         let position = match (at, &self.ty) {
+            (_, DataType::Scalar(_)) => return Ok(self.clone()),
+            (Index::Constant(position), ty) if shape::is_out_of_range(ty, position) => {
+                return Ok(Self::new(shape::part(ty, 0)?, Root::Nowhere));
+            }
+            (Index::Constant(position), _) if self.swizzle.is_some() => {
+                return self.swizzled(&[position]);
+            }
             (Index::Constant(position), _) => position,
             (Index::Dynamic(_), DataType::Struct(_)) => {
                 return Err(Error::invalid(format!(
@@ -133,18 +171,9 @@ impl Location {
             (Index::Dynamic(_), _) => 0,
         };
         let (ty, count) = (shape::part(&self.ty, position)?, shape::part_count(&self.ty));
-        let mut part = Self {
-            ty,
-            root: self.root.clone(),
-            offset: self.offset.clone(),
-            column_step: None,
-            is_component: false,
-        };
-        part.is_component = self.is_in_vector();
+        let mut part = self.inner(ty);
         match (&self.ty, &mut part.root) {
-            (_, Root::Texel { .. }) => {
-                return Err(Error::invalid("a texel is read and written whole"));
-            }
+            (_, Root::Nowhere) => {}
             (DataType::Array(_), Root::Storage { element, .. }) => {
                 element.scale(count);
                 element.advance(at, 1, count);
@@ -179,6 +208,36 @@ impl Location {
         Ok(part)
     }
 
+    /// The components at these positions of a scalar, a vector, or a matrix counted row by row.
+    pub(super) fn swizzled(&self, positions: &[u32]) -> Result<Self> {
+        let scalar = shape::scalar_of(&self.ty)?;
+        ensure((1..=Swizzle::MAX_LENGTH).contains(&positions.len()), || {
+            format!("a swizzle has one to four components, not {}", positions.len())
+        })?;
+        let mut offsets = [0; Swizzle::MAX_LENGTH];
+        for (offset, &position) in offsets.iter_mut().zip(positions) {
+            *offset = self.component_offsets().nth(index(position)).ok_or_else(|| {
+                Error::invalid(format!("{} has no component {position}", self.ty))
+            })?;
+        }
+        let mut part = self.inner(shape::vector(scalar, positions.len()));
+        part.bit_field = self.bit_field;
+        match positions {
+            [_] => part.offset.advance(Index::Constant(offsets[0]), 1, 0),
+            _ => part.swizzle = Some(Swizzle(offsets)),
+        }
+        Ok(part)
+    }
+
+    /// Something of another type that starts where this does.
+    pub(super) fn inner(&self, ty: DataType) -> Self {
+        Self {
+            offset: self.offset.clone(),
+            is_component: self.is_in_vector(),
+            ..Self::new(ty, self.root.clone())
+        }
+    }
+
     /// The offset of each component of a scalar, vector or matrix from its first, row by row.
     pub(super) fn component_offsets(&self) -> impl Iterator<Item = u32> + use<> {
         let (rows, columns) = match self.ty {
@@ -186,8 +245,12 @@ impl Location {
             _ => (1, self.ty.scalar_count()),
         };
         let (row_step, step) = (self.row_step(), self.component_step());
-        (0..rows)
-            .flat_map(move |row| (0..columns).map(move |column| row * row_step + column * step))
+        let swizzle = self.swizzle;
+        (0..rows * columns).map(move |position| match swizzle {
+            Some(Swizzle(offsets)) => offsets[index(position)],
+            None if rows == 1 => position * step,
+            None => position / columns * row_step + position % columns * step,
+        })
     }
 
     /// The variable that it is, if it is a scalar that needs no memory and no index.
@@ -197,12 +260,14 @@ impl Location {
             return None;
         };
         let Cells::Variables(variables) = &leaves.get(*leaf)?.cells else { return None };
-        variables.get(index(self.offset.constant)).copied().filter(|_| self.offset.terms.is_empty())
+        let is_plain = self.offset.terms.is_empty() && self.bit_field.is_none();
+        variables.get(index(self.offset.constant)).copied().filter(|_| is_plain)
     }
 
     /// Whether it is a vector or a matrix, or part of one.
     pub(super) fn is_in_vector(&self) -> bool {
-        self.is_component || matches!(self.ty, DataType::Vector(..) | DataType::Matrix(_))
+        let is_compound = matches!(self.ty, DataType::Vector(..) | DataType::Matrix(_));
+        self.is_component || (is_compound && self.swizzle.is_none())
     }
 
     fn row_step(&self) -> u32 {
@@ -222,7 +287,7 @@ impl Location {
     }
 
     /// Bytes as this root's offsets count them.
-    fn in_units(&self, bytes: u32) -> u32 {
+    pub(super) fn in_units(&self, bytes: u32) -> u32 {
         if matches!(self.root, Root::Buffer { .. }) { bytes } else { bytes / self.ty.alignment() }
     }
 }

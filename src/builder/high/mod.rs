@@ -34,13 +34,16 @@ mod waves;
 
 // Places.
 mod atomics;
+mod bit_fields;
 mod buffers;
+mod components;
 mod objects;
 mod places;
 mod storage;
 
 // The rest of a shader.
 mod flow;
+mod handles;
 mod hints;
 mod nodes;
 mod rays;
@@ -56,6 +59,7 @@ pub use constants::{
     RayQueryFlags, UnpackMode, WaveOp,
 };
 pub use expr::{Expr, Exprs, Place};
+pub use handles::HandleVariable;
 pub use hints::{BranchHint, LoopHint};
 pub use intrinsic::Intrinsic;
 pub use nodes::{NodeOutput, RecordScope, Records};

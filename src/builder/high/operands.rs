@@ -18,11 +18,14 @@ impl Body<'_> {
         self.attempt("type_of", || self.ty(value.into())).unwrap_or(ScalarType::Bool.into())
     }
 
-    /// The number that a value is, if it is a constant integer or boolean.
+    /// The number that a value is, if it is an integer or a boolean that is known to be constant.
+    ///
+    /// Arithmetic on constants is known, and so is a variable that was last given a constant on
+    /// every path to here, outside any loop that has begun since.
     #[track_caller]
-    pub fn as_integer(&self, value: impl Into<Expr>) -> Option<i64> {
-        self.attempt("as_integer", || match value.into() {
-            Expr(Form::Place(_)) => Ok(None),
+    pub fn integer_value(&self, value: impl Into<Expr>) -> Option<i64> {
+        self.attempt("integer_value", || match value.into() {
+            Expr(Form::Place(place)) if self.location(place)?.variable().is_none() => Ok(None),
             value => Ok(self.constant_of(&self.stored(value, None)?)),
         })?
     }
@@ -145,13 +148,23 @@ impl Body<'_> {
             stored.ty.scalar().filter(|&ty| shape::is_integer(ty) && stored.ty.scalar_count() == 1);
         let scalar = scalar.ok_or_else(|| expected("an integer", &stored.ty))?;
         if let Some(constant) = self.constant_of(&stored) {
-            let position = constant
-                .try_into()
-                .map_err(|_| Error::invalid(format!("{constant} is no index")))?;
+            ensure(constant >= 0 || !index.is_untyped(), || format!("{constant} is no index"))?;
+            // It wraps, as it would at run time.
+            let position = u32::try_from(constant & i64::from(u32::MAX)).unwrap_or_default();
             return Ok(Index::Constant(position));
         }
         let value = self.split(stored)?.scalars[0];
         Ok(Index::Dynamic(self.converted(value, scalar, ScalarType::U32)))
+    }
+
+    /// An index into a value or a place of this type. Only a Rust literal must be in range: any
+    /// other constant may be in code that never runs.
+    pub(super) fn index_into(&self, whole: &DataType, index: Expr) -> Result<Index> {
+        let at = self.index_value(index)?;
+        if let (Index::Constant(position), true) = (at, index.is_untyped()) {
+            shape::part(whole, position)?;
+        }
+        Ok(at)
     }
 
     pub(super) fn constant_of(&self, value: &Stored) -> Option<i64> {

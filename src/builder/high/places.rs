@@ -15,10 +15,14 @@ const UNROLLED_SCALARS: u32 = 64;
 /// Places.
 impl Body<'_> {
     /// A vector's component, a matrix's row or an array's element, or by a constant a struct's
-    /// member. Nothing checks an index at run time.
+    /// member. Nothing checks an index at run time. What a constant past the end picks reads as
+    /// zero and ignores writes, unless the index is a Rust literal, which is an error.
     #[track_caller]
     pub fn element(&self, whole: Place, index: impl Into<Expr>) -> Place {
-        self.locate("element", || self.location(whole)?.part(self.index_value(index.into())?))
+        self.locate("element", || {
+            let whole = self.location(whole)?;
+            self.narrowed(&whole, self.index_into(&whole.ty, index.into())?)
+        })
     }
 
     /// The member of a struct that has this name.
@@ -28,6 +32,14 @@ impl Body<'_> {
             let whole = self.location(whole)?;
             whole.part(Index::Constant(shape::member_position(&whole.ty, name)?))
         })
+    }
+
+    /// One to four components of a scalar, a vector, a texel, or a matrix counted row by row.
+    ///
+    /// Writing it leaves the other components as they are. For a texel, that takes a read.
+    #[track_caller]
+    pub fn swizzled(&self, whole: Place, positions: &[u32]) -> Place {
+        self.locate("swizzled", || self.location(whole)?.swizzled(positions))
     }
 
     /// What a place holds now.
@@ -45,7 +57,25 @@ impl Body<'_> {
         self.attempt("store", || self.assign(&self.location(place)?, value.into()));
     }
 
+    /// [`Location::part`], which for a swizzle can take code.
+    pub(super) fn narrowed(&self, whole: &Location, at: Index) -> Result<Location> {
+        let (Some(_), Index::Dynamic(position)) = (whole.swizzle, at) else {
+            return whole.part(at);
+        };
+        let stride = whole.in_units(whole.ty.alignment());
+        let components = || whole.component_offsets().map(|offset| offset / stride);
+        let choices = Vec::from_iter(components().map(Value::from));
+        let component = self.chosen(position, &choices, 1)[0];
+        let mut part = whole.inner(shape::part(&whole.ty, 0)?);
+        part.bit_field = whole.bit_field;
+        part.offset.advance(Index::Dynamic(component), stride, components().max().unwrap_or(0) + 1);
+        Ok(part)
+    }
+
     pub(super) fn read(&self, location: &Location) -> Result<Stored> {
+        if let Some(field) = location.bit_field {
+            return self.read_bit_field(location, field);
+        }
         if let Some(variable) = location.variable() {
             let parts = Parts::Scalars(Scalars::One(self.emit(|f| f.get(variable))));
             return Ok(Stored { ty: location.ty.clone(), parts });
@@ -55,7 +85,8 @@ impl Body<'_> {
             Root::Buffer { handle, element } => {
                 return self.read_buffer(location, *handle, *element);
             }
-            Root::Texel { handle, coordinates } => return self.read_texel(*handle, coordinates),
+            Root::Texel { .. } => return self.read_texel_part(location),
+            Root::Nowhere => return Ok(Stored { ty: location.ty.clone(), parts: Parts::Zero }),
             _ => each_leaf(location, &mut |leaf| {
                 scalars.extend(match &leaf.root {
                     Root::Object { .. } => self.read_object(leaf)?,
@@ -70,6 +101,9 @@ impl Body<'_> {
     pub(super) fn assign(&self, location: &Location, value: Expr) -> Result<()> {
         let ty = &location.ty;
         shape::check_sized(ty)?;
+        if let Some(field) = location.bit_field {
+            return self.write_bit_field(location, field, value);
+        }
         if ty.scalar().is_none() && ty.scalar_count() > UNROLLED_SCALARS && self.is_lazy(value)? {
             let source = self.ty(value)?;
             if !shape::is_assignable(&source, ty) {
@@ -81,9 +115,8 @@ impl Body<'_> {
             Root::Buffer { handle, element } => {
                 self.write_buffer(location, *handle, *element, value)
             }
-            Root::Texel { handle, coordinates } => {
-                self.write_texel(*handle, coordinates, value, None)
-            }
+            Root::Texel { .. } => self.write_texel_part(location, value),
+            Root::Nowhere => self.assigned(value, ty).map(drop),
             _ => self.write(location, &self.assigned(value, ty)?),
         }
     }

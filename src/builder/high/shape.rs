@@ -53,6 +53,18 @@ pub(super) fn unsigned(scalar: ScalarType) -> ScalarType {
     }
 }
 
+/// The signed or unsigned integer that code holds in the same type as this one.
+pub(super) fn with_sign(integer: ScalarType, is_signed: bool) -> ScalarType {
+    use ScalarType as S;
+    let (signed, unsigned) = match integer {
+        S::I16 | S::U16 => (S::I16, S::U16),
+        S::MinI16 | S::MinU16 => (S::MinI16, S::MinU16),
+        S::I64 | S::U64 => (S::I64, S::U64),
+        _ => (S::I32, S::U32),
+    };
+    if is_signed { signed } else { unsigned }
+}
+
 pub(super) fn of_component(component: ComponentType, is_native_16_bit: bool) -> ScalarType {
     use {ComponentType as C, ScalarType as S};
     let short = |native, minimum| if is_native_16_bit { native } else { minimum };
@@ -110,7 +122,12 @@ pub(super) fn part_count(ty: &DataType) -> u32 {
     }
 }
 
-/// The type of one of those.
+/// Whether a constant index is past the end of what a shader can index at run time.
+pub(super) fn is_out_of_range(ty: &DataType, position: u32) -> bool {
+    !matches!(ty, DataType::Struct(_)) && (1..=position).contains(&part_count(ty))
+}
+
+/// The type of a component, row, element or member.
 pub(super) fn part(ty: &DataType, position: u32) -> Result<DataType> {
     let has_no_length = matches!(ty, DataType::Array(array) if array.length == 0);
     ensure(position < part_count(ty) || has_no_length, || format!("{ty} has no part {position}"))?;

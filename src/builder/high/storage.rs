@@ -7,13 +7,12 @@ use std::sync::Arc;
 
 use super::body::{Body, Data};
 use super::expr::{Expr, Place};
-use super::location::{Cells, Index, Leaf, Location, Offset, Root};
+use super::location::{Cells, Index, Leaf, Location, Root};
 use super::places::each_leaf;
 use super::shape::{self, code_type};
-use crate::builder::{Binary, Compare, ModuleBuilder, Type, Value, Variable};
+use crate::builder::{ModuleBuilder, Type, Value, Variable};
 use crate::info::{DataType, ScalarType};
 use crate::support::limits::data::VARIABLE_SCALARS;
-use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// A variable that all the functions of a module can reach, through [`Body::global`].
@@ -128,13 +127,6 @@ impl Global {
     }
 }
 
-/// One of the variables that an index may pick.
-struct Candidate {
-    /// `None` if no index is left to run time.
-    is_picked: Option<Value>,
-    offset: u32,
-}
-
 /// Variables.
 impl Body<'_> {
     /// A variable of the function. It starts undefined, and keeps its value around a loop.
@@ -151,6 +143,14 @@ impl Body<'_> {
             let variable = self.allocate(self.ty(initial)?, false)?;
             self.assign(&variable, initial).map(|()| variable)
         })
+    }
+
+    /// A place that holds this value, to be indexed and read but never written.
+    ///
+    /// If the value is constant, that is a table which the module holds once.
+    #[track_caller]
+    pub fn indexable(&self, value: impl Into<Expr>) -> Place {
+        self.locate("indexable", || self.spilled(self.data(value.into(), None)?))
     }
 
     /// A variable that the threads of a group share, and that only this function uses.
@@ -240,20 +240,7 @@ impl Body<'_> {
                 |address| self.converted(self.emit(|f| f.load(address)), stored_as(scalar), scalar);
             return Ok(self.storage_addresses(location)?.into_iter().map(load).collect());
         };
-        let candidates = self.candidates(&location.offset);
-        Ok(self.emit(|f| {
-            let read = |component: u32| {
-                candidates.iter().fold(None, |so_far, candidate| {
-                    let value = f.get(variables[index(candidate.offset + component)]);
-                    let choice = candidate.is_picked.zip(so_far);
-                    Some(
-                        choice
-                            .map_or(value, |(is_picked, other)| f.select(is_picked, value, other)),
-                    )
-                })
-            };
-            location.component_offsets().filter_map(read).collect()
-        }))
+        Ok(self.read_components(location, |offset| self.emit(|f| f.get(variables[offset]))))
     }
 
     pub(super) fn write_storage(&self, location: &Location, scalars: &[Value]) -> Result<()> {
@@ -265,41 +252,13 @@ impl Body<'_> {
             }
             return Ok(());
         };
-        for candidate in self.candidates(&location.offset) {
-            for (component, &value) in location.component_offsets().zip(scalars) {
-                let variable = variables[index(candidate.offset + component)];
-                self.emit(|f| {
-                    let value = candidate.is_picked.map_or(value, |is_picked| {
-                        let old = f.get(variable);
-                        f.select(is_picked, value, old)
-                    });
-                    f.set(variable, value);
-                });
-            }
-        }
+        self.write_components(
+            location,
+            scalars,
+            |offset| self.emit(|f| f.get(variables[offset])),
+            |offset, value| self.emit(|f| f.set(variables[offset], value)),
+        );
         Ok(())
-    }
-
-    /// Each offset that the indices into a vector or a matrix can give.
-    fn candidates(&self, offset: &Offset) -> Vec<Candidate> {
-        let mut candidates = vec![Candidate { is_picked: None, offset: offset.constant }];
-        self.emit(|f| {
-            for term in &offset.terms {
-                let outer = std::mem::take(&mut candidates);
-                for position in 0..term.count {
-                    let is_here = f.compare(Compare::Eq, term.index, position);
-                    candidates.extend(outer.iter().map(|outer| Candidate {
-                        is_picked: Some(
-                            outer.is_picked.map_or(is_here, |is_there| {
-                                f.binary(Binary::And, is_there, is_here)
-                            }),
-                        ),
-                        offset: outer.offset + position * term.stride,
-                    }));
-                }
-            }
-        });
-        candidates
     }
 
     /// The address of each component of a scalar, vector or matrix.
@@ -310,7 +269,7 @@ impl Body<'_> {
         };
         let array = match leaves[*leaf].cells {
             Cells::Variables(_) => return Err(no_address()),
-            Cells::Single(address) => return Ok(vec![address]),
+            Cells::Single(address) => return Ok(vec![address; shape::count(&location.ty)]),
             Cells::Array(array) => array,
         };
         let mut first = element.clone();

@@ -80,10 +80,13 @@ impl Body<'_> {
     }
 
     /// A vector's component, a matrix's row or an array's element, or by a constant a struct's
-    /// member. An index that is out of range at run time gives an undefined value.
+    /// member. An index that is out of range gives an undefined value.
     #[track_caller]
     pub fn index(&self, whole: impl Into<Expr>, index: impl Into<Expr>) -> Expr {
-        self.compute("index", || self.part(whole.into(), self.index_value(index.into())?))
+        self.compute("index", || {
+            let whole = whole.into();
+            self.part(whole, self.index_into(&self.ty(whole)?, index.into())?)
+        })
     }
 
     /// The member of a struct that has this name.
@@ -120,10 +123,13 @@ impl Body<'_> {
 
     pub(super) fn part(&self, whole: Expr, at: Index) -> Result<Expr> {
         if let Form::Place(place) = whole.0 {
-            return Ok(self.keep(self.read(&self.location(place)?.part(at)?)?));
+            return Ok(self.keep(self.read(&self.narrowed(&self.location(place)?, at)?)?));
         }
         let stored = self.stored(whole, None)?;
         let position = match (at, &stored.ty) {
+            (Index::Constant(position), ty) if shape::is_out_of_range(ty, position) => {
+                return Ok(self.keep(Stored { ty: shape::part(ty, 0)?, parts: Parts::Zero }));
+            }
             (Index::Constant(position), _) => position,
             (Index::Dynamic(_), ty @ DataType::Struct(_)) => {
                 return Err(expected("a vector, matrix or array", ty));

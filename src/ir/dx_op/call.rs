@@ -1,5 +1,6 @@
 //! Calls of operations, and of the intrinsics that DXIL keeps.
 
+use crate::info::ResourceProperties;
 use crate::ir::ops::{DxOp, FUNCTION_PREFIX, Operand};
 use crate::ir::{FunctionId, InstructionId, Module, Type, TypeId, Value};
 use crate::support::code::Coded;
@@ -87,6 +88,21 @@ impl Module {
         let (&opcode, arguments) = arguments.split_first()?;
         let op = DxOp::with_code(self.integer(opcode)?.try_into().ok()?)?;
         self.is_dx_op_function(callee).then_some(DxCall { module: self, id, op, callee, arguments })
+    }
+
+    /// Changes an operand of a call of an operation, if it has that operand.
+    pub(crate) fn set_dx_operand(&mut self, id: InstructionId, operand: Operand, value: Value) {
+        let position = self.dx_call(id).and_then(|call| call.op.definition().position(operand));
+        // The callee and the opcode come first.
+        if let Some(old) = position.and_then(|at| self.operands_mut(id).get_mut(2 + at)) {
+            *old = value;
+        }
+    }
+
+    /// What the constant that `annotateHandle` takes says.
+    pub(crate) fn resource_properties(&self, constant: Value) -> Option<ResourceProperties> {
+        let word = |at| u32::try_from(self.integer_member(constant, at)?).ok();
+        Some(ResourceProperties::from_words([word(0)?, word(1)?]))
     }
 
     /// The call that computes a value, if a known operation does.

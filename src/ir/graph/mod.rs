@@ -14,4 +14,4 @@ mod uses;
 pub(crate) use cfg::Cfg;
 pub(crate) use dominators::Dominators;
 pub(crate) use loops::Loops;
-pub(crate) use uses::Uses;
+pub(crate) use uses::{Use, Uses};

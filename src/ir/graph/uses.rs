@@ -38,7 +38,7 @@ impl Uses {
         }
     }
 
-    fn add(&mut self, value: Value, place: Use) {
+    pub(crate) fn add(&mut self, value: Value, place: Use) {
         let earlier = self.latest.insert(value, self.links.len());
         self.links.push(Link { place, earlier });
     }

@@ -1,6 +1,7 @@
 //! Removes the functions and globals that nothing reaches.
 
-use super::resources::remove_unused_resources;
+use super::resources::{self, ResourceRules};
+use crate::Result;
 use crate::dxil::analysis::Analysis;
 use crate::ir::{FastSet, FunctionId, Linkage, Module, Value};
 use crate::passes::Passes;
@@ -22,7 +23,13 @@ pub(crate) fn entry_functions(module: &Module, analysis: &Analysis) -> Vec<Funct
     analysis.entry_functions.iter().flatten().copied().chain(patch_constants).collect()
 }
 
-pub(crate) fn remove_unused(module: &mut Module, analysis: &mut Analysis, passes: Passes) {
+/// Resources are finalized on the way, once it is known which functions stay.
+pub(crate) fn remove_unused(
+    module: &mut Module,
+    analysis: &mut Analysis,
+    passes: Passes,
+    rules: ResourceRules,
+) -> Result<()> {
     let is_library = analysis.info.is_library();
     let stays = |&id: &FunctionId| {
         let is_internal = matches!(module[id].symbol.linkage, Linkage::Internal | Linkage::Private);
@@ -35,11 +42,9 @@ pub(crate) fn remove_unused(module: &mut Module, analysis: &mut Analysis, passes
     let mut reached = FastSet::default();
     reach(module, functions.map(Value::Function).chain(lists.map(Value::Global)), &mut reached);
 
-    if is_library || passes == Passes::Optimize {
-        let is_reached = |&id: &FunctionId| reached.contains(&Value::Function(id));
-        let functions = Vec::from_iter(definitions(module).filter(is_reached));
-        remove_unused_resources(module, analysis, &functions, &reached);
-    }
+    let is_reached = |&id: &FunctionId| reached.contains(&Value::Function(id));
+    let functions = Vec::from_iter(definitions(module).filter(is_reached));
+    resources::finalize(module, analysis, &functions, &mut reached, rules)?;
     reach(module, analysis.symbols.iter().flatten().copied(), &mut reached);
 
     drop_annotations(module, &reached);
@@ -52,6 +57,7 @@ pub(crate) fn remove_unused(module: &mut Module, analysis: &mut Analysis, passes
             *function = new;
         }
     }
+    Ok(())
 }
 
 /// Adds the symbols and compound constants that `roots` name, directly or not.

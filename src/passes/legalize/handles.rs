@@ -6,9 +6,7 @@
 
 use crate::info::ShaderModel;
 use crate::ir::ops::{DxOp, Operand};
-use crate::ir::{
-    Attachment, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Position, TypeId, Value,
-};
+use crate::ir::{FastMap, FastSet, FunctionId, InstructionId, Module, Op, Position, TypeId, Value};
 use crate::{Error, ModuleInfo, Result};
 
 /// One of the instructions that make a handle.
@@ -145,6 +143,17 @@ impl Recipe {
         None
     }
 
+    fn is_non_uniform(&self, module: &Module) -> bool {
+        self.steps.iter().any(|step| match (module[step.instruction].op, step.non_uniform) {
+            (Op::GetElementPtr { .. }, _) => !module.notes(step.instruction).attachments.is_empty(),
+            (_, Some(at)) => {
+                let flag = module.operands(step.instruction).get(at);
+                flag.is_some_and(|&flag| module.integer(flag) != Some(0))
+            }
+            _ => false,
+        })
+    }
+
     /// Whether the two differ at most in their index.
     fn is_like(&self, module: &Module, other: &Self) -> bool {
         let is_same_step = |(one, other): (&Step, &Step)| {
@@ -179,16 +188,10 @@ impl Recipe {
             }
             let (op, ty) = (module[step.instruction].op, module[step.instruction].ty);
             let copy = module.emit(Position::Before(before), op, ty, operands);
-            module.notes_mut(copy).attachments = match op {
-                Op::GetElementPtr { .. } if varies => {
-                    let one = module.intern_integer(32, 1);
-                    let one = module.intern_metadata_value(one);
-                    let node = module.intern_metadata_tuple(&[Some(one)]);
-                    let kind = module.intern_metadata_kind("dx.nonuniform");
-                    module.add_list([Attachment { kind, node }])
-                }
-                _ => module.notes(step.instruction).attachments,
-            };
+            module.notes_mut(copy).attachments = module.notes(step.instruction).attachments;
+            if varies && matches!(op, Op::GetElementPtr { .. }) {
+                module.attach_flag(copy, "dx.nonuniform");
+            }
             Value::Instruction(copy)
         })
     }
@@ -197,7 +200,7 @@ impl Recipe {
 fn choose_indices(module: &mut Module, web: &[InstructionId]) -> Result<()> {
     let members = FastSet::from_iter(web.iter().copied().map(Value::Instruction));
     let mut indices = FastMap::default();
-    let mut model: Option<Recipe> = None;
+    let (mut model, mut is_marked) = (None::<Recipe>, false);
     for &choice in web {
         let enters = |option: &&Value| !members.contains(option) && !module.is_undef(**option);
         for &handle in options(module, choice).iter().filter(enters) {
@@ -208,6 +211,7 @@ fn choose_indices(module: &mut Module, web: &[InstructionId]) -> Result<()> {
                         .with_help("put them in one array and choose the index, or use each in its own branch")
                 })?;
             indices.insert(handle, recipe.index);
+            is_marked |= recipe.is_non_uniform(module);
             model.get_or_insert(recipe);
         }
     }
@@ -227,7 +231,9 @@ fn choose_indices(module: &mut Module, web: &[InstructionId]) -> Result<()> {
         chosen.push((choice, index));
     }
     for (choice, index) in chosen {
-        let unset = module.intern_constant(index_type, crate::ir::ConstantKind::Null);
+        // On a path that sets no handle, any index within the range serves.
+        let zero = module.intern_constant(index_type, crate::ir::ConstantKind::Null);
+        let unset = if model.index.as_constant().is_some() { model.index } else { zero };
         let mut operands = module.operands(choice).to_vec();
         for option in &mut operands[usize::from(module[choice].op == Op::Select)..] {
             *option = indices.get(option).copied().unwrap_or(unset);
@@ -243,7 +249,7 @@ fn choose_indices(module: &mut Module, web: &[InstructionId]) -> Result<()> {
         };
         drop(code);
         let index = indices.get(&Value::Instruction(choice)).copied().unwrap_or(model.index);
-        let handle = model.make(module, before.unwrap_or(choice), index, varies);
+        let handle = model.make(module, before.unwrap_or(choice), index, varies || is_marked);
         module.replace(choice, handle);
     }
     Ok(())

@@ -7,5 +7,5 @@ pub(super) mod inline;
 pub(super) mod mem2reg;
 pub(super) mod normalize;
 mod phi_placement;
-mod resources;
+pub(super) mod resources;
 pub(super) mod sroa;

@@ -141,15 +141,13 @@ fn reads_constant_memory(module: &Module, call: &DxCall<'_>) -> bool {
 }
 
 fn is_uav(module: &Module, handle: Value) -> Option<bool> {
-    const IS_UAV_PROPERTY: u64 = 1 << 12;
     let creation = module.dx_call_of(handle)?;
     match creation.op {
         DxOp::CreateHandle => Some(
             creation.integer(Operand::ResourceClass)? == u64::from(ResourceClass::Uav.to_code()),
         ),
         DxOp::AnnotateHandle => {
-            let properties = module.integer_member(creation.operand(Operand::Properties)?, 0)?;
-            Some(properties & IS_UAV_PROPERTY != 0)
+            Some(module.resource_properties(creation.operand(Operand::Properties)?)?.is_uav())
         }
         _ => None,
     }

@@ -8,7 +8,8 @@ use std::fmt;
 use super::call::{Call, is_undef};
 use super::scope::Scope;
 use crate::info::{
-    ComponentType, Resource, ResourceClass, ResourceFlags, ResourceKind, SamplerKind,
+    ComponentType, Resource, ResourceClass, ResourceFlags, ResourceKind, ResourceProperties,
+    SamplerKind,
 };
 use crate::ir::ops::{DxOp, Operand, Slot};
 use crate::ir::{CastOp, ConstantKind, DxCall, FastMap, Op, Type, Value};
@@ -51,24 +52,16 @@ impl View {
         }
     }
 
-    /// From the two words of a `dx.types.ResourceProperties`.
-    fn of_properties(basic: u64, detail: u64) -> Option<Self> {
-        const UAV: u64 = 1 << 12;
-        const COUNTER_OR_COMPARISON: u64 = 1 << 15;
-        const REORDER_COHERENT: u64 = 1 << 16;
-        let [kind_code @ 1..=u8::MAX, ..] = basic.to_le_bytes() else { return None };
-        let kind = ResourceKind::with_code(kind_code.into());
-        let mut flags = ResourceFlags::empty();
-        flags.set(ResourceFlags::COUNTER, basic & COUNTER_OR_COMPARISON != 0);
-        flags.set(ResourceFlags::REORDER_COHERENT, basic & REORDER_COHERENT != 0);
-        Some(Self {
-            class: Some(Self::class_of(kind, basic & UAV != 0)),
+    fn of_properties(properties: ResourceProperties) -> Option<Self> {
+        let kind = properties.kind();
+        let is_structured = kind == Some(ResourceKind::StructuredBuffer);
+        properties.has_kind().then(|| Self {
+            class: Some(Self::class_of(kind, properties.is_uav())),
             kind,
-            component_type: ComponentType::with_code(detail.to_le_bytes()[0].into())
-                .filter(|_| kind != Some(ResourceKind::StructuredBuffer)),
-            flags,
-            is_comparison_sampler: basic & COUNTER_OR_COMPARISON != 0,
-            size_bytes: detail.try_into().unwrap_or(0),
+            component_type: properties.component_type().filter(|_| !is_structured),
+            flags: properties.flags(),
+            is_comparison_sampler: properties.is_comparison(),
+            size_bytes: properties.size_bytes(),
         })
     }
 
@@ -173,8 +166,7 @@ impl<'a> Handles<'a> {
 
     fn annotated(&self, annotation: DxCall<'_>) -> Option<View> {
         let properties = annotation.operand(Operand::Properties)?;
-        let word = |position| self.scope.module.integer_member(properties, position);
-        View::of_properties(word(0)?, word(1)?)
+        View::of_properties(self.scope.module.resource_properties(properties)?)
     }
 
     /// The place of the resource that a `createHandle` names, or what is wrong with the call.

@@ -126,14 +126,11 @@ impl<'m> Handles<'m> {
             }
             DxOp::CreateHandleForLib => self.loaded_uav(call.operand(Operand::Resource)?)?,
             DxOp::AnnotateHandle => {
-                let properties = call.operand(Operand::Properties)?;
-                let word = |at| module.integer_member(properties, at).map(u64::to_le_bytes);
-                let ([kind, bits, ..], [_, components, ..]) = (word(0)?, word(1)?);
-                let kind = ResourceKind::with_code(kind.into());
+                let properties = module.resource_properties(call.operand(Operand::Properties)?)?;
                 return Some(View {
-                    is_uav: bits & 0x10 != 0,
-                    kind,
-                    components: components.into(),
+                    is_uav: properties.is_uav(),
+                    kind: properties.kind(),
+                    components: properties.components(),
                 });
             }
             _ => return None,

@@ -20,7 +20,7 @@ impl Translator<'_> {
     /// `base[index]`, for an index that may be out of bounds. A negative one is clamped to the end.
     pub(super) fn access(&self, base: Node, index: Node) -> Result<Operand> {
         let is_non_uniform = self.frame.info[index].uniformity.non_uniform_result.is_some();
-        let known = self.f.as_integer(self.value(index)?);
+        let known = self.f.integer_value(self.value(index)?);
         let position = match (known, self.last_index(base, known.is_some())?) {
             (Some(known), last) => {
                 uint(u32::try_from(known).unwrap_or(u32::MAX).min(last.unwrap_or(u32::MAX)))

@@ -52,7 +52,7 @@ impl Translator<'_> {
     fn divisor(&self, dividend: Expr, divisor: Expr, scalar: ScalarType) -> Expr {
         let f = &self.f;
         let number = |number| Expr::int(scalar, number);
-        if f.as_integer(divisor).is_some_and(|known| known > 0) {
+        if f.integer_value(divisor).is_some_and(|known| known > 0) {
             return divisor;
         }
         if scalar.is_unsigned() {

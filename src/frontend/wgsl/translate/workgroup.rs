@@ -35,7 +35,7 @@ impl Translator<'_> {
     pub(super) fn share_out(&self, count: Expr, limit: u32, work: &dyn Fn(Expr)) {
         let (f, threads) = (&self.f, self.threads());
         let thread = f.input("SV_GroupIndex");
-        let is_full = f.as_integer(count).is_some_and(|count| count >= threads.into());
+        let is_full = f.integer_value(count).is_some_and(|count| count >= threads.into());
         if limit <= threads && is_full {
             return work(thread);
         }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::Printer;
-use crate::info::{ComponentType, FeedbackKind, ResourceKind};
+use crate::info::{ComponentType, ResourceFlags, ResourceKind};
 use crate::ir::ops::DxOp;
 use crate::ir::text::debug_nodes::DebugRecord;
 use crate::ir::{InstructionId, MetadataId, Module, Value};
@@ -83,44 +83,36 @@ impl Printer<'_> {
 
 /// Spells the two words that annotate a handle, much as HLSL would.
 fn resource_type(module: &Module, properties: Value) -> Option<String> {
-    const UAV: u8 = 1 << 4;
-    const RASTERIZER_ORDERED: u8 = 1 << 5;
-    const GLOBALLY_COHERENT: u8 = 1 << 6;
-    const COUNTER_OR_COMPARISON: u8 = 1 << 7;
-    const REORDER_COHERENT: u8 = 1;
-
-    let [kind, flags, more_flags, ..] = module.integer_member(properties, 0)?.to_le_bytes();
-    let detail = module.integer_member(properties, 1)?;
-    let [component, count, ..] = detail.to_le_bytes();
-    let Some(kind) = ResourceKind::with_code(kind.into()) else {
+    let properties = module.resource_properties(properties)?;
+    let Some(kind) = properties.kind() else {
         return Some("<invalid resource properties>".into());
     };
-    let if_uav = |is_set: bool, text| if is_set && flags & UAV != 0 { text } else { "" };
+    let has = |flag| properties.flags().contains(flag);
+    let if_uav = |is_set: bool, text| if is_set && properties.is_uav() { text } else { "" };
     let prefix = [
-        if_uav(flags & GLOBALLY_COHERENT != 0, "globallycoherent "),
-        if_uav(more_flags & REORDER_COHERENT != 0, "reordercoherent "),
-        if_uav(true, if flags & RASTERIZER_ORDERED != 0 { "ROV" } else { "RW" }),
+        if_uav(has(ResourceFlags::GLOBALLY_COHERENT), "globallycoherent "),
+        if_uav(has(ResourceFlags::REORDER_COHERENT), "reordercoherent "),
+        if_uav(true, if has(ResourceFlags::RASTERIZER_ORDERED) { "ROV" } else { "RW" }),
     ]
     .concat();
     Some(match kind {
         ResourceKind::ConstantBuffer => "CBuffer".into(),
         ResourceKind::TextureBuffer => "TBuffer".into(),
         ResourceKind::AccelerationStructure => "RTAccelerationStructure".into(),
-        ResourceKind::Sampler if flags & COUNTER_OR_COMPARISON != 0 => {
-            "SamplerComparisonState".into()
-        }
+        ResourceKind::Sampler if properties.is_comparison() => "SamplerComparisonState".into(),
         ResourceKind::Sampler => "SamplerState".into(),
         ResourceKind::RawBuffer => format!("{prefix}ByteAddressBuffer"),
         ResourceKind::StructuredBuffer => {
-            let counter = if_uav(flags & COUNTER_OR_COMPARISON != 0, ", counter");
-            format!("{prefix}{kind}<stride={detail}{counter}>")
+            let counter = if_uav(has(ResourceFlags::COUNTER), ", counter");
+            format!("{prefix}{kind}<stride={}{counter}>", properties.size_bytes())
         }
         _ if kind.is_feedback() => {
-            format!("{kind}<{}>", FeedbackKind::with_code(component.into())?)
+            format!("{kind}<{}>", properties.feedback_kind()?)
         }
         _ => {
+            let count = properties.components();
             let count = if count > 1 { format!("{count}x") } else { String::new() };
-            match ComponentType::with_code(component.into())? {
+            match properties.component_type()? {
                 ComponentType::Bool => format!("{prefix}{kind}<{count}I1>"),
                 component => format!("{prefix}{kind}<{count}{component:?}>"),
             }
