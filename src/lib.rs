@@ -55,6 +55,7 @@ mod inspect;
 pub mod ir;
 mod package;
 mod passes;
+mod preprocess;
 pub mod validate;
 
 pub use container::{Container, DigestKind, Editor, Part, PartName, unwrap_container};

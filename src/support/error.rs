@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::support::diagnostic::shortened;
 use crate::support::terminal::joined;
-use crate::{Diagnostic, Remedy, SourceMap, Span};
+use crate::{Diagnostic, Label, Remedy, SourceMap, Span};
 
 /// A result whose error is [`Error`] unless said otherwise.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -209,6 +209,13 @@ impl Error {
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.diagnostic_mut().help = Some(help.into());
+        self
+    }
+
+    /// Points at another place too.
+    #[must_use]
+    pub fn with_label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.diagnostic_mut().labels.push(Label { span, text: shortened(text.into()) });
         self
     }
 

@@ -180,16 +180,18 @@ pub(crate) mod preprocessor {
     /// The length of the name in one `#include`.
     pub(crate) const INCLUDE_NAME_BYTES: Limit =
         Limit::new("bytes in the name of an include", 4096);
-    /// Directives and runs of code, counting a file each time that it is included.
-    pub(crate) const LINES: Limit = Limit::new("directives to pass over", 1 << 23);
-    /// Directives and runs of code in the distinct files.
-    pub(crate) const STORED_LINES: Limit = Limit::new("directives in the source files", 1 << 20);
+    /// The distinct files together.
+    pub(crate) const SOURCE_BYTES: Limit = Limit::new("bytes of source", super::MAX_TEXT_BYTES);
+    /// The files, counting one each time that it is read.
+    pub(crate) const READ_BYTES: Limit =
+        Limit::new("bytes of source, counting each time that a file is included", 1 << 27);
+    /// What the parser gets.
+    pub(crate) const OUTPUT_TOKENS: Limit = Limit::new("tokens of preprocessed source", 1 << 23);
     /// Tokens that are read from directives or made by expanding macros.
     pub(crate) const TOKENS: Limit =
-        Limit::new("tokens of directives and macro expansions", 1 << 21);
-    /// The text of those tokens, and of the directives that hold them.
-    pub(crate) const TOKEN_BYTES: Limit =
-        Limit::new("bytes of directives and macro expansions", 1 << 25);
+        Limit::new("tokens of directives and macro expansions", 1 << 22);
+    /// The text of the tokens that macros make.
+    pub(crate) const TOKEN_BYTES: Limit = Limit::new("bytes of macro expansions", 1 << 26);
     /// Macro calls within arguments, and parentheses or operators within an `#if`.
     pub(crate) const NESTING: Limit =
         Limit::new("levels of nesting in a macro call or an #if", 128);

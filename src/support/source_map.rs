@@ -55,6 +55,30 @@ struct Expansion {
     /// In a file, from the macro's name to the end of its body.
     definition: Span,
     call: Span,
+    /// The outermost call, which is in a file. Resolving then takes one step at any depth.
+    call_in_file: Span,
+}
+
+impl Inclusion {
+    /// The path and the number that the line with this index is shown with.
+    fn presumed(&self, index: usize) -> (&str, u32) {
+        let passed = self.line_directives.partition_point(|directive| directive.index <= index);
+        match self.line_directives[..passed].last() {
+            Some(last) => (&last.path, last.line.saturating_add(narrow(index - last.index))),
+            None => (&self.path, narrow(index + 1)),
+        }
+    }
+}
+
+impl Expansion {
+    fn spelling(&self, span: Span) -> Span {
+        let offset = |at: u32| at.saturating_sub(self.start) as usize;
+        self.definition.slice(offset(span.start)..offset(span.end.max(span.start)))
+    }
+}
+
+fn narrow(count: usize) -> u32 {
+    u32::try_from(count).unwrap_or(u32::MAX)
 }
 
 /// A file's text. Its lines are found only when a message or debug information needs them.
@@ -150,7 +174,8 @@ impl SourceMap {
     /// Records a call of a macro, and returns the span that mirrors `definition` for this call.
     pub(crate) fn add_expansion(&mut self, definition: Span, call: Span) -> Result<Span> {
         let span = self.allocate(definition.end.saturating_sub(definition.start) as usize)?;
-        self.expansions.push(Expansion { start: span.start, definition, call });
+        let call_in_file = self.outside_macros(call);
+        self.expansions.push(Expansion { start: span.start, definition, call, call_in_file });
         Ok(span)
     }
 
@@ -189,13 +214,18 @@ impl SourceMap {
         let marked = in_line(bytes.start)..in_line(bytes.end);
         let before = &line_text[..marked.start];
         let column = if lines.is_ascii { before.len() } else { before.chars().count() };
-        let passed = file.line_directives.partition_point(|directive| directive.index <= index);
-        let narrow = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
-        let (path, line) = match file.line_directives[..passed].last() {
-            Some(last) => (&last.path, last.line.saturating_add(narrow(index - last.index))),
-            None => (&file.path, narrow(index + 1)),
-        };
+        let (path, line) = file.presumed(index);
         Some(SourcePosition { path, line, column: narrow(column + 1), line_text, marked })
+    }
+
+    /// The path and the line of [`resolve`](Self::resolve), with no time spent on the column.
+    pub(crate) fn line(&self, span: Span) -> Option<(&str, u32)> {
+        self.in_file(span).map(|(file, bytes)| file.presumed(file.text.line_index(bytes.start)))
+    }
+
+    /// Where a span is written: for the expansion of a macro, in that macro's definition.
+    pub(crate) fn spelling(&self, span: Span) -> Span {
+        self.expansion(span.start).map_or(span, |expansion| expansion.spelling(span))
     }
 
     /// The text that a span covers in its file. For the expansion of a macro, that is the call.
@@ -216,11 +246,9 @@ impl SourceMap {
     pub fn macro_trail(&self, span: Span) -> impl Iterator<Item = (&str, Span)> {
         let step = |span: Span| Some((span, self.expansion(span.start)?));
         successors(step(span), move |(_, inner)| step(inner.call)).map(|(span, expansion)| {
-            let offset = |at: u32| at.saturating_sub(expansion.start) as usize;
             let definition = self.text(expansion.definition).unwrap_or_default();
             let mut words = definition.split(|c: char| !c.is_alphanumeric() && c != '_');
-            let spelled = expansion.definition.slice(offset(span.start)..offset(span.end));
-            (words.next().unwrap_or_default(), spelled)
+            (words.next().unwrap_or_default(), expansion.spelling(span))
         })
     }
 
@@ -244,10 +272,15 @@ impl SourceMap {
     }
 
     /// Replaces each end of a span that lies in an expansion by that end of the outermost call.
+    fn outside_macros(&self, Span { start, end }: Span) -> Span {
+        Span {
+            start: self.expansion(start).map_or(start, |expansion| expansion.call_in_file.start),
+            end: self.expansion(end).map_or(end, |expansion| expansion.call_in_file.end),
+        }
+    }
+
     fn in_file(&self, span: Span) -> Option<(&Inclusion, Range<usize>)> {
-        let start = successors(Some(span.start), |&at| Some(self.expansion(at)?.call.start));
-        let end = successors(Some(span.end), |&at| Some(self.expansion(at)?.call.end));
-        let (start, end) = (start.last()?, end.last()?);
+        let Span { start, end } = self.outside_macros(span);
         let file = &self.inclusions[self.inclusion_index(start)?];
         let end = if (start..=file.span.end).contains(&end) { end } else { start };
         let offset = |at: u32| file.text.boundary((at - file.span.start) as usize);

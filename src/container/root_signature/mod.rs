@@ -32,7 +32,6 @@ mod generate;
 mod json_float;
 mod parameter;
 mod place;
-mod preprocess;
 mod registers;
 mod sampler;
 mod shader;
@@ -42,11 +41,11 @@ mod warnings;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::preprocess::{FileSystem, HlslSource, IncludeResolver};
 pub use parameter::{
     DescriptorFlags, DescriptorRange, DescriptorTable, RangeFlags, RootConstants, RootDescriptor,
     RootParameter, Visibility,
 };
-pub use preprocess::{FileSystem, HlslSource, IncludeResolver};
 pub use sampler::{AddressMode, BorderColor, ComparisonFunc, Filter, SamplerFlags, StaticSampler};
 
 pub(crate) use check::Scope;

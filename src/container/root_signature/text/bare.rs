@@ -1,37 +1,32 @@
 //! Text that is a root signature by itself, and no macro of an HLSL file.
 
 use super::error::{TextError, TextResult};
-use crate::container::root_signature::preprocess::lex::{Kind, Lexemes, open_comment};
+use crate::preprocess::TokenKind;
+use crate::preprocess::lex::{Lexer, Until, open_comment};
 
 const IS_HLSL: &str = "this is HLSL source, not the bare text of a root signature";
 
 /// The text with spaces in the place of comments and line ends, so that offsets stay the same.
 pub(super) fn on_one_line(text: &str) -> TextResult<String> {
     let mut line = String::with_capacity(text.len());
-    let mut end = 0;
-    for lexeme in Lexemes::new(text, 0..text.len()) {
+    let mut lexer = Lexer::default();
+    loop {
+        let lexeme = lexer.next(text, Until::EndOfFile);
         match lexeme.kind {
-            Kind::LineEnd | Kind::Blank => line.extend(std::iter::repeat_n(' ', lexeme.text.len())),
-            Kind::OpenComment => {
-                return Err(TextError {
-                    error: open_comment(),
-                    bytes: lexeme.start..lexeme.start + 2,
-                });
-            }
-            kind if kind == Kind::String || lexeme.text == "#" => {
-                return Err(TextError::new(
-                    lexeme.bytes(),
-                    IS_HLSL,
-                    "name the string macro that holds it with --define, or drop the quotes",
-                ));
+            // The line ends with the last word, so that an error at the end points just past it.
+            TokenKind::End => break,
+            TokenKind::String | TokenKind::Hash => {
+                let help = "name the string macro that holds it with --define, or drop the quotes";
+                return Err(TextError::new(lexeme.bytes, IS_HLSL, help));
             }
             _ => {
-                line.push_str(lexeme.text);
-                end = line.len();
+                line.extend(std::iter::repeat_n(' ', lexeme.bytes.start - line.len()));
+                line.push_str(&text[lexeme.bytes]);
             }
         }
     }
-    // An error at the end then points just past the last word.
-    line.truncate(end);
-    Ok(line)
+    match lexer.open_comment {
+        Some(start) => Err(TextError { error: open_comment(), bytes: start..start + 2 }),
+        None => Ok(line),
+    }
 }

@@ -7,7 +7,6 @@ use bitflags::Flags;
 use super::error::{TextError, TextResult};
 use super::words::Keyword;
 use crate::container::root_signature::json_float::rounded;
-use crate::container::root_signature::preprocess::lex::run;
 use crate::info::ResourceClass;
 
 /// DXC cuts longer tokens in two, which no rule accepts.
@@ -155,6 +154,11 @@ impl<'a> Tokens<'a> {
             }
         }
     }
+}
+
+/// The length of the run of such characters that `text` starts with.
+fn run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    text.find(|c| !belongs(c)).unwrap_or(text.len())
 }
 
 fn is_word_char(c: char) -> bool {

@@ -1,6 +1,6 @@
 //! The HLSL root-signature language.
 //!
-//! Text arrives as one line, from `bare` or from the preprocessor. `lex` cuts it into tokens and
+//! Text arrives as one line, from `bare` or from the preprocessor's `tokens`. `lex` cuts it into tokens and
 //! `parse` makes a checked [`RootSignature`] of them; `print` is the inverse. Both directions take
 //! their keywords from `words`.
 
@@ -9,13 +9,14 @@ mod error;
 mod lex;
 mod parse;
 mod print;
+mod tokens;
 mod words;
 
 use std::str::FromStr;
 
-use super::preprocess::lex::{Kind, kind_of};
-use super::preprocess::{Expansion, HlslSource};
 use super::{RootSignature, Version};
+use crate::preprocess::lex::kind_of;
+use crate::preprocess::{HlslSource, TokenKind};
 use crate::support::limits;
 use crate::{Error, Result};
 
@@ -49,9 +50,7 @@ impl RootSignature {
     /// An error's [`span`](Error::span) lies in the source's own text. For a fault in an included
     /// file it is at the `#include`, and the message names the file, the line and the chain.
     pub fn from_source(source: &HlslSource<'_>, name: &str, version: Version) -> Result<Self> {
-        let expansion = Expansion::of(source, name)?;
-        parse::compile(expansion.text(), version)
-            .map_err(|stop| expansion.locate(stop.error, stop.bytes))
+        tokens::compile_source(source, name, version)
     }
 
     /// Text that [`from_text`](Self::from_text) compiles to the same bytes under the same version,
@@ -64,7 +63,7 @@ impl RootSignature {
 
     /// The same as [`to_text`](Self::to_text), as an HLSL string macro called `name`.
     pub fn to_hlsl(&self, name: &str) -> Result<String> {
-        if kind_of(name) != Some(Kind::Identifier) {
+        if kind_of(name) != Some(TokenKind::Identifier) {
             return Err(Error::invalid(format!("{name:?} cannot name a macro"))
                 .with_help("use letters, digits and `_`, and start with no digit"));
         }

@@ -1,21 +1,22 @@
 //! Evaluates the expression of an `#if`, once its macros are expanded.
 
-use super::lex::Kind;
+use super::Token;
+use super::TokenKind::{self, *};
 use super::limits::NESTING;
-use super::token::{Located, Token};
+use crate::{Interner, Result};
 
 /// The binary operators, from the loosest to the tightest.
-const PRECEDENCE: [&[&str]; 10] = [
-    &["||"],
-    &["&&"],
-    &["|"],
-    &["^"],
-    &["&"],
-    &["==", "!="],
-    &["<", ">", "<=", ">="],
-    &["<<", ">>"],
-    &["+", "-"],
-    &["*", "/", "%"],
+const PRECEDENCE: [&[TokenKind]; 10] = [
+    &[PipePipe],
+    &[AmpAmp],
+    &[Pipe],
+    &[Caret],
+    &[Amp],
+    &[EqualEqual, BangEqual],
+    &[Less, Greater, LessEqual, GreaterEqual],
+    &[Shl, Shr],
+    &[Plus, Minus],
+    &[Star, Slash, Percent],
 ];
 
 /// As in C, every value has 64 bits, and one unsigned operand makes an operation unsigned.
@@ -35,11 +36,11 @@ impl Value {
     }
 }
 
-pub(super) fn holds(directive: &Token, tokens: &[Token]) -> Located<bool> {
-    let mut parser = Parser { rest: tokens, previous: directive, depth: 0 };
+pub(super) fn holds(directive: Token, tokens: &[Token], interner: &Interner) -> Result<bool> {
+    let mut parser = Parser { rest: tokens, previous: directive, depth: 0, interner };
     let value = parser.list(true)?;
     match parser.rest.first() {
-        Some(extra) => Err(extra.is_not("an operator")),
+        Some(extra) => Err(extra.is_not("an operator", interner)),
         None => Ok(value.holds()),
     }
 }
@@ -48,142 +49,145 @@ pub(super) fn holds(directive: &Token, tokens: &[Token]) -> Located<bool> {
 /// Dividing by zero is no error there.
 struct Parser<'a> {
     rest: &'a [Token],
-    previous: &'a Token,
+    previous: Token,
+    interner: &'a Interner,
     depth: usize,
 }
 
 impl<'a> Parser<'a> {
-    fn take(&mut self, wanted: &str) -> Located<&'a Token> {
-        let (token, rest) = self.rest.split_first().ok_or_else(|| self.previous.lacks(wanted))?;
+    fn take(&mut self, wanted: &str) -> Result<Token> {
+        let (&token, rest) =
+            self.rest.split_first().ok_or_else(|| self.previous.lacks(wanted, self.interner))?;
         (self.previous, self.rest) = (token, rest);
         Ok(token)
     }
 
-    fn accept(&mut self, text: &str) -> bool {
-        self.rest.first().is_some_and(|token| token.is(text)) && self.take(text).is_ok()
+    fn accept(&mut self, kind: TokenKind) -> bool {
+        self.rest.first().is_some_and(|token| token.kind == kind)
+            && self.take(kind.spelling()).is_ok()
     }
 
-    fn expect(&mut self, text: &str) -> Located<()> {
-        let wanted = format!("`{text}`");
-        let token = self.take(&wanted)?;
-        if token.is(text) { Ok(()) } else { Err(token.is_not(&wanted)) }
+    fn expect(&mut self, kind: TokenKind) -> Result<()> {
+        if self.accept(kind) {
+            return Ok(());
+        }
+        let wanted = format!("`{}`", kind.spelling());
+        Err(self.take(&wanted)?.is_not(&wanted, self.interner))
     }
 
     fn nested(
         &mut self,
-        parse: fn(&mut Self, bool) -> Located<Value>,
+        parse: fn(&mut Self, bool) -> Result<Value>,
         is_live: bool,
-    ) -> Located<Value> {
-        self.depth =
-            NESTING.check(self.depth + 1).map_err(|error| self.previous.location.locate(error))?;
+    ) -> Result<Value> {
+        self.depth = NESTING.check(self.depth + 1).map_err(|error| error.at(self.previous.span))?;
         let value = parse(self, is_live);
         self.depth -= 1;
         value
     }
 
     /// Expressions with commas between them.
-    fn list(&mut self, is_live: bool) -> Located<Value> {
+    fn list(&mut self, is_live: bool) -> Result<Value> {
         loop {
             let value = self.conditional(is_live)?;
-            if !self.accept(",") {
+            if !self.accept(Comma) {
                 return Ok(value);
             }
         }
     }
 
-    fn conditional(&mut self, is_live: bool) -> Located<Value> {
+    fn conditional(&mut self, is_live: bool) -> Result<Value> {
         let condition = self.binary(0, is_live)?;
-        if !self.accept("?") {
+        if !self.accept(Question) {
             return Ok(condition);
         }
         let then = self.nested(Self::list, is_live && condition.holds())?;
-        self.expect(":")?;
+        self.expect(Colon)?;
         let otherwise = self.nested(Self::conditional, is_live && !condition.holds())?;
         let bits = if condition.holds() { then.bits } else { otherwise.bits };
         Ok(Value { bits, is_unsigned: then.is_unsigned || otherwise.is_unsigned })
     }
 
     /// Precedence climbing over the operators from level `loosest` on.
-    fn binary(&mut self, loosest: usize, is_live: bool) -> Located<Value> {
+    fn binary(&mut self, loosest: usize, is_live: bool) -> Result<Value> {
         let level_of =
-            |token: &Token| PRECEDENCE.iter().position(|level| level.contains(&&*token.text));
+            |token: &Token| PRECEDENCE.iter().position(|level| level.contains(&token.kind));
         let mut left = self.unary(is_live)?;
         while let Some(level) =
             self.rest.first().and_then(level_of).filter(|&level| level >= loosest)
         {
             let operator = self.take("an operator")?;
-            let is_decided = operator.is(if left.holds() { "||" } else { "&&" });
+            let is_decided = operator.kind == if left.holds() { PipePipe } else { AmpAmp };
             let right = self.binary(level + 1, is_live && !is_decided)?;
-            if is_live && !right.holds() && (operator.is("/") || operator.is("%")) {
-                return Err(operator
-                    .location
-                    .error("this divides by zero", "a name that is no macro counts as 0"));
+            if is_live && !right.holds() && matches!(operator.kind, Slash | Percent) {
+                return Err(
+                    operator.error("this divides by zero", "a name that is no macro counts as 0")
+                );
             }
-            left = apply(&operator.text, left, right);
+            left = apply(operator.kind, left, right);
         }
         Ok(left)
     }
 
-    fn unary(&mut self, is_live: bool) -> Located<Value> {
+    fn unary(&mut self, is_live: bool) -> Result<Value> {
         let token = self.take("a value")?;
-        match (token.kind, &*token.text) {
-            (Kind::Number, text) => {
-                integer(text).ok_or_else(|| token.is_not("an integer of up to 64 bits"))
+        match (token.kind, self.interner.text(token.symbol)) {
+            (Number, text) => integer(text)
+                .ok_or_else(|| token.is_not("an integer of up to 64 bits", self.interner)),
+            (Character, text) => {
+                character(text).ok_or_else(|| token.is_not("one ASCII character", self.interner))
             }
-            (Kind::Character, text) => {
-                character(text).ok_or_else(|| token.is_not("one ASCII character"))
-            }
-            (Kind::Identifier, name) if self.accept("(") => Err(token.location.error(
+            (Identifier, name) if self.accept(LeftParen) => Err(token.error(
                 format!("{name} is not a macro with parameters"),
                 "define it before this line",
             )),
-            (Kind::Identifier, name) => Ok(Value::truth(name == "true")),
-            (_, "(") => {
+            (Identifier, name) => Ok(Value::truth(name == "true")),
+            (LeftParen, _) => {
                 let value = self.nested(Self::list, is_live)?;
-                self.expect(")").map(|()| value)
+                self.expect(RightParen).map(|()| value)
             }
-            (_, sign @ ("+" | "-" | "~" | "!")) => {
+            (sign @ (Plus | Minus | Tilde | Bang), _) => {
                 let value = self.nested(Self::unary, is_live)?;
                 Ok(match sign {
-                    "-" => Value { bits: value.bits.wrapping_neg(), ..value },
-                    "~" => Value { bits: !value.bits, ..value },
-                    "!" => Value::truth(!value.holds()),
+                    Minus => Value { bits: value.bits.wrapping_neg(), ..value },
+                    Tilde => Value { bits: !value.bits, ..value },
+                    Bang => Value::truth(!value.holds()),
                     _ => value,
                 })
             }
-            _ => Err(token.is_not("a value")),
+            _ => Err(token.is_not("a value", self.interner)),
         }
     }
 }
 
-fn apply(operator: &str, left: Value, right: Value) -> Value {
-    let is_shift = matches!(operator, "<<" | ">>");
+fn apply(operator: TokenKind, left: Value, right: Value) -> Value {
+    let is_shift = matches!(operator, Shl | Shr);
     let is_unsigned = left.is_unsigned || (right.is_unsigned && !is_shift);
     let (a, b) = (left.bits, right.bits);
     let (signed_a, signed_b) = (a.cast_signed(), b.cast_signed());
     let order = if is_unsigned { a.cmp(&b) } else { signed_a.cmp(&signed_b) };
     let bits = match operator {
-        "||" => return Value::truth(left.holds() || right.holds()),
-        "&&" => return Value::truth(left.holds() && right.holds()),
-        "==" => return Value::truth(order.is_eq()),
-        "!=" => return Value::truth(order.is_ne()),
-        "<" => return Value::truth(order.is_lt()),
-        ">" => return Value::truth(order.is_gt()),
-        "<=" => return Value::truth(order.is_le()),
-        ">=" => return Value::truth(order.is_ge()),
-        "|" => a | b,
-        "^" => a ^ b,
-        "&" => a & b,
-        "+" => a.wrapping_add(b),
-        "-" => a.wrapping_sub(b),
-        "*" => a.wrapping_mul(b),
-        "<<" if b >= 64 => 0,
-        "<<" => a << b,
-        ">>" if is_unsigned => a >> b.min(63),
-        ">>" => (signed_a >> b.min(63)).cast_unsigned(),
+        PipePipe => return Value::truth(left.holds() || right.holds()),
+        AmpAmp => return Value::truth(left.holds() && right.holds()),
+        EqualEqual => return Value::truth(order.is_eq()),
+        BangEqual => return Value::truth(order.is_ne()),
+        Less => return Value::truth(order.is_lt()),
+        Greater => return Value::truth(order.is_gt()),
+        LessEqual => return Value::truth(order.is_le()),
+        GreaterEqual => return Value::truth(order.is_ge()),
+        Pipe => a | b,
+        Caret => a ^ b,
+        Amp => a & b,
+        Plus => a.wrapping_add(b),
+        Minus => a.wrapping_sub(b),
+        Star => a.wrapping_mul(b),
+        Shl if b >= 64 => 0,
+        Shl => a << b,
+        Shr if is_unsigned => a >> b.min(63),
+        Shr => (signed_a >> b.min(63)).cast_unsigned(),
         _ if b == 0 => 0,
-        "/" if is_unsigned => a / b,
-        "/" => signed_a.wrapping_div(signed_b).cast_unsigned(),
+        Slash if is_unsigned => a / b,
+        Slash => signed_a.wrapping_div(signed_b).cast_unsigned(),
         _ if is_unsigned => a % b,
         _ => signed_a.wrapping_rem(signed_b).cast_unsigned(),
     };

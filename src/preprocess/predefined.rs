@@ -1,6 +1,6 @@
-//! The macros that DXC 1.9.2607 defines by itself, as the text of a header.
+//! The macros that a compiler defines by itself, as the text of a header. HLSL's are DXC 1.9.2607's.
 
-use super::source::Target;
+use super::{Dialect, Language, Target};
 use crate::info::ShaderStage;
 use crate::support::code::Coded;
 
@@ -10,7 +10,6 @@ const CONSTANTS: &str = "\
 #define __DXC_VERSION_MINOR 9
 #define __DXC_VERSION_RELEASE 2607
 #define __DXC_VERSION_COMMITS 0
-#define __HLSL_VERSION 2021
 #define __llvm__ 1
 #define __clang__ 1
 #define __clang_major__ 3
@@ -70,12 +69,19 @@ const NAMED_STAGES: [ShaderStage; 9] = [
 /// DXC's number for an invalid stage, which is that of its root-signature profiles.
 const NO_STAGE: u32 = 16;
 
-pub(super) fn header(target: Option<Target>) -> String {
+/// What glslang defines for Vulkan. `#version` defines `__VERSION__`.
+const GLSL: &str = "#define VULKAN 100\n#define GL_core_profile 1\n";
+
+pub(super) fn header(dialect: Dialect, target: Option<Target>) -> String {
+    if dialect.language == Language::Glsl {
+        return GLSL.into();
+    }
     let mut header = String::from(CONSTANTS);
     for [name, float, double] in FLOAT_LIMITS {
         header += &format!("#define __FLT_{name}__ {float}\n#define __DBL_{name}__ {double}\n");
     }
     let mut define = |name: &str, value: u32| header += &format!("#define {name} {value}\n");
+    define("__HLSL_VERSION", dialect.hlsl_version);
     for stage in NAMED_STAGES {
         define(&format!("__SHADER_STAGE_{}", stage.to_string().to_uppercase()), stage.to_code());
     }

@@ -1,11 +1,8 @@
-//! The preprocessor's caps on input.
+//! Counts what a run has used of each of the preprocessor's limits.
 
 use crate::Result;
 use crate::support::limits::Limit;
-pub(super) use crate::support::limits::preprocessor::{
-    INCLUDE_DEPTH, INCLUDE_LOOKUPS, INCLUDE_NAME_BYTES, LINES, NESTING, PARAMETERS, STORED_LINES,
-    TOKEN_BYTES, TOKENS,
-};
+pub(super) use crate::support::limits::preprocessor::*;
 
 /// How much of one limit has been used.
 pub(super) struct Meter {
@@ -18,25 +15,30 @@ impl Meter {
         Self { limit, used: 0 }
     }
 
+    #[inline]
     pub(super) fn add(&mut self, amount: usize) -> Result<()> {
         self.used = self.limit.check(self.used.saturating_add(amount))?;
         Ok(())
     }
 }
 
-/// Bounds the time and memory that tokens take, over a whole run.
-pub(super) struct TokenBudget {
+/// Bounds the time and memory of a whole run.
+pub(super) struct Meters {
+    pub(super) read_bytes: Meter,
     tokens: Meter,
-    bytes: Meter,
+    token_bytes: Meter,
 }
 
-impl TokenBudget {
+impl Meters {
     pub(super) fn new() -> Self {
-        Self { tokens: Meter::new(TOKENS), bytes: Meter::new(TOKEN_BYTES) }
+        let [read_bytes, tokens, token_bytes] = [READ_BYTES, TOKENS, TOKEN_BYTES].map(Meter::new);
+        Self { read_bytes, tokens, token_bytes }
     }
 
+    /// Counts tokens of a directive or an expansion, and their text.
+    #[inline]
     pub(super) fn spend(&mut self, tokens: usize, bytes: usize) -> Result<()> {
         self.tokens.add(tokens)?;
-        self.bytes.add(bytes)
+        self.token_bytes.add(bytes)
     }
 }

@@ -26,8 +26,8 @@ use crate::info::{ModuleInfo, ShaderFlags, ShaderModel, ShaderStage};
 /// ```
 #[derive(Clone)]
 pub struct HlslSource<'a> {
-    pub(super) path: PathBuf,
-    pub(super) text: &'a str,
+    pub(crate) path: PathBuf,
+    pub(crate) text: &'a str,
     pub(super) resolver: Option<&'a dyn IncludeResolver>,
     pub(super) include_dirs: Vec<PathBuf>,
     /// Each as what follows a `#define`.
@@ -37,10 +37,47 @@ pub struct HlslSource<'a> {
 
 /// What DXC's `-T` and `-enable-16bit-types` tell the preprocessor.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Target {
-    pub(super) stage: ShaderStage,
-    pub(super) model: ShaderModel,
-    pub(super) has_16_bit_types: bool,
+pub(crate) struct Target {
+    pub(crate) stage: ShaderStage,
+    pub(crate) model: ShaderModel,
+    pub(crate) has_16_bit_types: bool,
+}
+
+/// What the source is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    Hlsl,
+    /// It has `#version` and `#extension`, and none of DXC's macros.
+    Glsl,
+    /// HLSL, of which only the macros are wanted. Its code is neither checked nor returned, and
+    /// with no resolver its includes are passed over.
+    RootSignature,
+}
+
+/// The options of a compiler that change how its source is preprocessed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Dialect {
+    pub(crate) language: Language,
+    /// The value of `__HLSL_VERSION`.
+    pub(crate) hlsl_version: u32,
+    /// It takes the place of the source's own. With neither, it is that of `-T rootsig_1_1`.
+    pub(crate) target: Option<Target>,
+    /// `-flegacy-macro-expansion`.
+    pub(crate) expands_paste_operands: bool,
+    /// `-ignore-line-directives`.
+    pub(crate) ignores_line_directives: bool,
+}
+
+impl Default for Dialect {
+    fn default() -> Self {
+        Self {
+            language: Language::Hlsl,
+            hlsl_version: 2021,
+            target: None,
+            expands_paste_operands: false,
+            ignores_line_directives: false,
+        }
+    }
 }
 
 impl<'a> HlslSource<'a> {
@@ -50,8 +87,8 @@ impl<'a> HlslSource<'a> {
         Self { path: path.into(), text, resolver: None, include_dirs, definitions, target: None }
     }
 
-    /// Reads includes through this. Without a resolver they are passed over, and a root signature
-    /// that is seen to depend on one is an error.
+    /// Reads includes through this. Without a resolver an include is an error in a shader. For a
+    /// root signature it is passed over, unless the signature is seen to depend on it.
     #[must_use]
     pub fn with_resolver(self, resolver: &'a dyn IncludeResolver) -> Self {
         Self { resolver: Some(resolver), ..self }

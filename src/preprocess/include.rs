@@ -1,0 +1,250 @@
+//! Finds and keeps the files of one run.
+
+use std::collections::HashMap;
+use std::io;
+use std::ops::{Index, IndexMut};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::limits::{INCLUDE_LOOKUPS, INCLUDE_NAME_BYTES, Meter, SOURCE_BYTES};
+use super::read::OpenFile;
+use super::{HlslSource, IncludeResolver};
+use crate::support::decode::undecodable;
+use crate::support::limits::TRAIL_STEPS;
+use crate::support::source_map::SourceText;
+use crate::{Error, ErrorKind, Result, Symbol, TextSyntax, decode_text};
+
+const BUILT_IN_HEADERS: [&str; 7] = [
+    "dx/linalg.h",
+    "enable_if",
+    "type_traits",
+    "vector_utils",
+    "vk/khr/cooperative_matrix.h",
+    "vk/opcode_selector.h",
+    "vk/spirv.h",
+];
+
+/// The operand of an `#include`.
+pub(super) struct HeaderName {
+    /// With forward slashes.
+    pub(super) path: String,
+    pub(super) is_angled: bool,
+}
+
+impl HeaderName {
+    /// Reads the `"name"` or `<name>` that `text` starts with. Backslashes are no escapes here.
+    pub(super) fn parse(text: &str) -> Result<Self> {
+        let is_angled = text.starts_with('<');
+        let inside = text.strip_prefix(['"', '<']);
+        let inside = inside.and_then(|rest| rest.split_once(if is_angled { '>' } else { '"' }));
+        let Some((name, _)) = inside.filter(|(name, _)| !name.is_empty()) else {
+            return Err(Error::malformed("expected the name of a file")
+                .with_help("write it as \"name\" or <name>"));
+        };
+        INCLUDE_NAME_BYTES.check(name.len())?;
+        if name.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(undecodable());
+        }
+        Ok(Self { path: name.replace('\\', "/"), is_angled })
+    }
+
+    /// Whether DXC has the header built in.
+    pub(super) fn is_built_in(&self) -> bool {
+        self.is_angled && BUILT_IN_HEADERS.contains(&&*self.path)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct FileId(usize);
+
+/// A file that was read.
+pub(crate) struct SourceFile {
+    /// The path by which it was first reached.
+    pub(crate) path: PathBuf,
+    text: Arc<SourceText>,
+    /// It has `#pragma once`.
+    pub(super) is_once: bool,
+    /// All of it is within an `#ifndef` of this macro.
+    pub(super) guard: Option<Symbol>,
+}
+
+impl SourceFile {
+    pub(crate) fn text(&self) -> &str {
+        &self.text.text
+    }
+
+    pub(super) fn shared_text(&self) -> Arc<SourceText> {
+        Arc::clone(&self.text)
+    }
+}
+
+pub(super) struct Files<'a> {
+    resolver: Option<&'a dyn IncludeResolver>,
+    include_dirs: &'a [PathBuf],
+    files: Vec<SourceFile>,
+    by_canonical_path: HashMap<PathBuf, FileId>,
+    /// What each path that was tried led to.
+    by_path: HashMap<PathBuf, Option<FileId>>,
+    bytes: Meter,
+    lookups: Meter,
+}
+
+impl Default for Files<'_> {
+    fn default() -> Self {
+        Self {
+            resolver: None,
+            include_dirs: &[],
+            files: Vec::new(),
+            by_canonical_path: HashMap::new(),
+            by_path: HashMap::new(),
+            bytes: Meter::new(SOURCE_BYTES),
+            lookups: Meter::new(INCLUDE_LOOKUPS),
+        }
+    }
+}
+
+impl Index<FileId> for Files<'_> {
+    type Output = SourceFile;
+
+    fn index(&self, file: FileId) -> &SourceFile {
+        &self.files[file.0]
+    }
+}
+
+impl IndexMut<FileId> for Files<'_> {
+    fn index_mut(&mut self, file: FileId) -> &mut SourceFile {
+        &mut self.files[file.0]
+    }
+}
+
+impl<'a> Files<'a> {
+    pub(super) fn new(source: &'a HlslSource<'a>) -> Self {
+        Self { resolver: source.resolver, include_dirs: &source.include_dirs, ..Self::default() }
+    }
+
+    pub(super) fn has_resolver(&self) -> bool {
+        self.resolver.is_some()
+    }
+
+    pub(super) fn into_read(self) -> Vec<SourceFile> {
+        self.files
+    }
+
+    pub(super) fn add_main(
+        &mut self,
+        source: &HlslSource<'_>,
+    ) -> Result<(FileId, Arc<SourceText>)> {
+        self.bytes.add(source.text.len())?;
+        let file = self.add(&source.path, source.text.into());
+        if let Some(Ok(path)) = self.resolver.map(|resolver| resolver.canonical(&source.path)) {
+            self.by_canonical_path.insert(path, file);
+        }
+        Ok((file, self[file].shared_text()))
+    }
+
+    fn add(&mut self, path: &Path, text: String) -> FileId {
+        let (path, text) = (path.into(), SourceText::new(text));
+        self.files.push(SourceFile { path, text, is_once: false, guard: None });
+        FileId(self.files.len() - 1)
+    }
+
+    /// Where DXC looks: for a quoted name, beside each open file from the innermost one out; and
+    /// then in the include folders.
+    fn folders<'b>(&'b self, name: &HeaderName, open_files: &'b [OpenFile]) -> Vec<&'b Path> {
+        if Path::new(&name.path).is_absolute() {
+            return vec![Path::new("")];
+        }
+        let open_files = open_files.iter().rev().filter(|_| !name.is_angled);
+        let beside = open_files.filter_map(|open| open.path.parent());
+        let mut folders: Vec<_> =
+            beside.chain(self.include_dirs.iter().map(PathBuf::as_path)).collect();
+        folders.dedup();
+        folders
+    }
+
+    /// The file that a name stands for, and the path that reached it.
+    pub(super) fn find(
+        &mut self,
+        name: &HeaderName,
+        open_files: &[OpenFile],
+    ) -> Result<Option<(FileId, PathBuf)>> {
+        let Some(resolver) = self.resolver else { return Ok(None) };
+        let folders = self.folders(name, open_files);
+        let paths: Vec<_> = folders.iter().map(|folder| folder.join(&name.path)).collect();
+        for path in &paths {
+            if let Some(file) = self.open(resolver, path)? {
+                return Ok(Some((file, path.clone())));
+            }
+        }
+        for path in &paths {
+            if let Some(path) = if_found(resolver.in_another_case(path), path)?
+                && let Some(file) = self.open(resolver, &path)?
+            {
+                return Ok(Some((file, path)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn not_found(&self, name: &HeaderName, open_files: &[OpenFile]) -> Error {
+        let folders = self.folders(name, open_files).into_iter().take(TRAIL_STEPS);
+        let shown = |folder: &Path| match folder.as_os_str().is_empty() {
+            true => ".".into(),
+            false => folder.display().to_string(),
+        };
+        let searched = folders.map(shown).collect::<Vec<_>>().join(", ");
+        let help = match name.path.as_bytes() {
+            [_, b':', b'/', ..] => "the path names a Windows drive: make it relative".into(),
+            [b'/', ..] => "the path is absolute, so no folder is searched".into(),
+            _ if name.is_angled => {
+                "a name in <> is looked for only in the include folders (-I)".into()
+            }
+            _ => format!("add its folder to the include folders (-I); it is not in {searched}"),
+        };
+        Error::invalid(format!("cannot find the include {}", name.path)).with_help(help)
+    }
+
+    fn open(&mut self, resolver: &dyn IncludeResolver, path: &Path) -> Result<Option<FileId>> {
+        self.lookups.add(1)?;
+        if let Some(&known) = self.by_path.get(path) {
+            return Ok(known);
+        }
+        let file = self.load(resolver, path)?;
+        self.by_path.insert(path.into(), file);
+        Ok(file)
+    }
+
+    fn load(&mut self, resolver: &dyn IncludeResolver, path: &Path) -> Result<Option<FileId>> {
+        let Some(canonical) = if_found(resolver.canonical(path), path)? else { return Ok(None) };
+        if let Some(&file) = self.by_canonical_path.get(&canonical) {
+            return Ok(Some(file));
+        }
+        let Some(bytes) = if_found(resolver.read(&canonical), path)? else { return Ok(None) };
+        let in_file = |error: Error| error.within(path.display());
+        self.bytes.add(bytes.len()).map_err(in_file)?;
+        let text = decode_text(&bytes, TextSyntax::Preprocessed).map_err(in_file)?;
+        let file = self.add(path, text.into_owned());
+        self.by_canonical_path.insert(canonical, file);
+        Ok(Some(file))
+    }
+}
+
+/// The error for including `file` if it is open twice already. It points at the first `#include`
+/// that opened it again, since the rest of the chain only repeats itself.
+pub(super) fn cycle(file: FileId, open_files: &[OpenFile]) -> Option<Error> {
+    let second = open_files.iter().filter(|open| open.file == Some(file)).nth(1)?;
+    let message = format!("{} includes itself without end", second.path.display());
+    let error = Error::new(ErrorKind::LimitExceeded, message)
+        .with_help("break the include cycle with `#pragma once` or an include guard");
+    Some(error.at(second.included_at))
+}
+
+/// Tells a file that is not there from one that cannot be read.
+fn if_found<T>(result: io::Result<T>, path: &Path) -> Result<Option<T>> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+        Err(error) => Err(Error::invalid(format!("cannot read {}: {error}", path.display()))),
+    }
+}

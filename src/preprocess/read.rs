@@ -1,0 +1,184 @@
+//! Reads tokens from the open files, and runs the directives between them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::branches::Branches;
+use super::include::FileId;
+use super::lex::{Lexer, Until, open_comment};
+use super::limits::OUTPUT_TOKENS;
+use super::token::Spellings;
+use super::{HlslSource, Language, Preprocessor, Token, TokenFlags, TokenKind, predefined};
+use crate::support::source_map::SourceText;
+use crate::{Interner, Result, Span};
+
+/// The paths of the texts that define the predefined macros and the caller's, as DXC names them.
+const BUILT_IN: &str = "<built-in>";
+pub(crate) const COMMAND_LINE: &str = "<command line>";
+
+/// A file that is being read.
+pub(super) struct OpenFile {
+    /// `None` for a text of predefined or given macros.
+    pub(super) file: Option<FileId>,
+    /// The path by which it was reached.
+    pub(super) path: PathBuf,
+    pub(super) text: Arc<SourceText>,
+    pub(super) span: Span,
+    pub(super) included_at: Span,
+    pub(super) lexer: Lexer,
+    pub(super) branches: Branches,
+    /// No `#if` has been read yet.
+    pub(super) is_fresh: bool,
+}
+
+impl OpenFile {
+    #[inline(always)]
+    fn token(&mut self, until: Until, spellings: &Spellings, interner: &mut Interner) -> Token {
+        use TokenKind::{Character, Identifier, Number, String, Unknown};
+        let lexeme = self.lexer.next(&self.text.text, until);
+        let mut token = spellings.token(lexeme.kind, self.span.slice(lexeme.bytes.clone()));
+        if matches!(lexeme.kind, Identifier | Number | String | Character | Unknown) {
+            token.symbol = interner.intern(&lexeme.text(&self.text.text));
+        }
+        Token { flags: lexeme.flags, ..token }
+    }
+
+    /// The kind of the next token, even if it is the `#` of a directive.
+    pub(super) fn peek(&self) -> TokenKind {
+        let mut ahead = self.lexer;
+        ahead.next(&self.text.text, Until::EndOfFile).kind
+    }
+}
+
+impl Preprocessor<'_> {
+    /// Reads the predefined macros, then the caller's, and then the file. Returns where that ends.
+    pub(super) fn read_all(
+        &mut self,
+        source: &HlslSource<'_>,
+        output: &mut Vec<Token>,
+    ) -> Result<Span> {
+        let (main, text) = self.files.add_main(source)?;
+        let end = self.open(Some(main), source.path.clone(), text, Span::NONE)?.after();
+        // The file that is opened last is read first.
+        for definition in source.definitions.iter().rev() {
+            let definition = definition.split(['\n', '\r']).next().unwrap_or_default();
+            let text = SourceText::new(format!("#define {definition}"));
+            self.open(None, COMMAND_LINE.into(), text, Span::NONE)?;
+        }
+        let header = predefined::header(self.dialect, self.dialect.target.or(source.target));
+        self.open(None, BUILT_IN.into(), SourceText::new(header), Span::NONE)?;
+
+        // For a root signature, code matters only for what it does to `__COUNTER__`.
+        let keeps_code = self.dialect.language != Language::RootSignature;
+        loop {
+            let error = match self.next_expanded() {
+                Ok(None) => return Ok(end),
+                Ok(Some(_)) if !keeps_code => continue,
+                Ok(Some(token)) => {
+                    let is_unknown = token.kind == TokenKind::Unknown;
+                    match is_unknown.then(|| token.damage(self.interner)).flatten() {
+                        Some(error) => error,
+                        None => {
+                            OUTPUT_TOKENS.check(output.len()).map_err(|e| e.at(token.span))?;
+                            output.push(token);
+                            continue;
+                        }
+                    }
+                }
+                Err(error) => error,
+            };
+            if keeps_code || self.ends_the_run(&error) {
+                self.recover(error)?;
+            }
+        }
+    }
+
+    pub(super) fn open(
+        &mut self,
+        file: Option<FileId>,
+        path: PathBuf,
+        text: Arc<SourceText>,
+        included_at: Span,
+    ) -> Result<Span> {
+        self.meters.read_bytes.add(text.text.len())?;
+        let name = path.to_string_lossy().into();
+        let span = self.sources.add_inclusion(name, Arc::clone(&text), included_at)?;
+        let (lexer, branches) = (Lexer::default(), Branches::default());
+        let open =
+            OpenFile { file, path, text, span, included_at, lexer, branches, is_fresh: true };
+        self.open_files.push(open);
+        Ok(span)
+    }
+
+    /// The next token of the innermost file, if one comes before the next directive or its end.
+    /// Otherwise it deals with that, which may leave tokens pending.
+    #[inline(always)]
+    pub(super) fn read(&mut self) -> Result<Option<Token>> {
+        let token = self.token(Until::EndOfFile);
+        match token.kind {
+            TokenKind::Hash if token.flags.contains(TokenFlags::STARTS_LINE) => {
+                self.directives(token).map(|()| None)
+            }
+            TokenKind::End => self.close().map(|()| None),
+            _ => Ok(Some(token)),
+        }
+    }
+
+    #[inline(always)]
+    fn token(&mut self, until: Until) -> Token {
+        match self.open_files.last_mut() {
+            Some(open) => open.token(until, &self.spellings, self.interner),
+            None => self.spellings.token(TokenKind::End, Span::NONE),
+        }
+    }
+
+    /// The next token of a directive.
+    pub(super) fn token_in_line(&mut self) -> Option<Token> {
+        Some(self.token(Until::EndOfLine)).filter(|token| token.kind != TokenKind::End)
+    }
+
+    /// Gives the rest of the line to `run`.
+    pub(super) fn with_operands<T>(
+        &mut self,
+        run: impl FnOnce(&mut Self, &[Token]) -> Result<T>,
+    ) -> Result<T> {
+        let mut line = std::mem::take(&mut self.line);
+        line.clear();
+        while let Some(token) = self.token_in_line() {
+            self.meters.spend(1, 0).map_err(|error| error.at(token.span))?;
+            line.push(token);
+        }
+        let result = run(self, &line);
+        self.line = line;
+        result
+    }
+
+    pub(super) fn skip_line(&mut self) {
+        if let Some(open) = self.open_files.last_mut() {
+            open.lexer.skip_line(&open.text.text);
+        }
+    }
+
+    /// Runs the directive that `hash` starts, and those in the branches that it makes us skip.
+    fn directives(&mut self, hash: Token) -> Result<()> {
+        loop {
+            if let Err(error) = self.directive(hash) {
+                self.recover(error)?;
+                self.skip_line();
+            }
+            let skipping = self.open_files.last_mut().filter(|open| open.branches.is_skipping());
+            if !skipping.is_some_and(|open| open.lexer.skip_to_directive(&open.text.text)) {
+                return Ok(());
+            }
+        }
+    }
+
+    fn close(&mut self) -> Result<()> {
+        let Some(open) = self.open_files.pop() else { return Ok(()) };
+        let result = match open.lexer.open_comment {
+            Some(start) => Err(open_comment().at(open.span.slice(start..start + 2))),
+            None => open.branches.finish(),
+        };
+        result.or_else(|error| self.recover(error))
+    }
+}
