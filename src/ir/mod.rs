@@ -5,7 +5,6 @@
 // so indexing cannot fail.
 
 mod alias;
-mod arena;
 mod attributes;
 pub(crate) mod bitcode;
 mod body;
@@ -32,7 +31,6 @@ mod value;
 
 pub use module::Module;
 
-pub(crate) use arena::{Arena, Id, List};
 pub(crate) use attributes::*;
 pub(crate) use bitcode::read::Depth;
 pub(crate) use body::Position;
@@ -44,12 +42,14 @@ pub(crate) use instruction::*;
 pub(crate) use layout::Layout;
 pub(crate) use metadata::*;
 pub(crate) use module::Text;
-pub(crate) use side_table::{FastMap, FastSet, SideTable};
+pub(crate) use side_table::SideTable;
 pub(crate) use source::*;
 pub(crate) use symbol::*;
 pub(crate) use types::*;
 pub(crate) use value::*;
 
+pub(crate) use crate::support::arena::{Arena, Id, List};
+pub(crate) use crate::support::{FastMap, FastSet};
 use crate::{Error, Remedy, Result};
 
 impl Module {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use super::arena::Arena;
+use super::Arena;
 use super::intern::Interned;
 use super::{
     Argument, ArgumentId, Attachment, Attribute, Attributes, Block, BlockId, Comdat, Constant,

@@ -5,10 +5,6 @@ use std::ops::{Index, IndexMut};
 
 use super::Id;
 
-/// A hash map that is quick on small keys, such as handles.
-pub(crate) type FastMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
-pub(crate) type FastSet<K> = std::collections::HashSet<K, foldhash::fast::RandomState>;
-
 /// A `V` for every `T`, which is the default until it is set.
 ///
 /// It takes memory for the whole arena, so make one for a module, not one for each function.

@@ -1,6 +1,7 @@
 //! What every other folder uses: errors and diagnostics, the source map, symbols, limits,
 //! bounds-checked records, JSON and text decoding.
 
+pub(crate) mod arena;
 #[macro_use]
 pub(crate) mod code;
 pub(crate) mod decode;
@@ -15,3 +16,7 @@ pub(crate) mod span;
 pub(crate) mod symbol;
 pub(crate) mod terminal;
 pub(crate) mod wire;
+
+/// A hash map that is quick on small keys, such as handles.
+pub(crate) type FastMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
+pub(crate) type FastSet<K> = std::collections::HashSet<K, foldhash::fast::RandomState>;

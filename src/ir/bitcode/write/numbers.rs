@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use super::Fields;
 use crate::Result;
-use crate::ir::arena::Arena;
+use crate::ir::Arena;
 use crate::ir::{FastMap, Id};
 
 /// About as many constants, or metadata nodes, as a small shader has.

@@ -1,7 +1,6 @@
 //! Flat storage, and the typed handles and ranges that point into it.
 //!
-//! Only `Module::retain_symbols` removes anything, so other handles stay valid for the life of
-//! their module.
+//! Nothing is ever removed from an arena, so its handles stay valid for as long as it lives.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -9,13 +8,13 @@ use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut, Range};
 
-/// Saturates. The cap on a module's memory keeps real counts far below 32 bits.
+/// Saturates. The limits on input keep real counts far below 32 bits.
 #[inline]
 fn short(index: usize) -> u32 {
     u32::try_from(index).unwrap_or(u32::MAX)
 }
 
-/// A handle to one `T` of a module: `module[id]`. An `Option` of it is no larger.
+/// A handle to one `T` of an arena: `arena[id]`. An `Option` of it is no larger.
 pub(crate) struct Id<T>(NonZeroU32, PhantomData<fn() -> T>);
 
 impl<T> Id<T> {
@@ -48,7 +47,7 @@ impl<T> Id<T> {
     }
 }
 
-/// A handle to a run of `T`s of a module: `module[list]` is a slice.
+/// A handle to a run of `T`s of an arena: `arena[list]` is a slice.
 ///
 /// Two lists compare equal if they are the same run, not if they hold the same items.
 pub(crate) struct List<T> {
@@ -137,7 +136,7 @@ macro_rules! plain_data {
 
 plain_data!(Id, List);
 
-/// All the `T`s of a module.
+/// All the `T`s of a module or a syntax tree.
 #[derive(Clone, Debug)]
 pub(crate) struct Arena<T>(Vec<T>);
 
