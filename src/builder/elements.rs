@@ -36,6 +36,10 @@ impl FunctionBuilder<'_> {
         let (Some(kind), &[id, row, column, ..]) = (signature_of(op), arguments) else {
             return Ok(None);
         };
+        // The element that it evaluates is found once variables are gone.
+        if id == Value::UNDEFINED && op.evaluates_attribute() {
+            return Ok(None);
+        }
         let mut number = |value| self.operand(value, None).map(|operand| self.integer(operand));
         let (id, row, column) = (number(id)?, number(row)?, number(column)?);
         let (id, column) = id.zip(column).ok_or_else(|| {

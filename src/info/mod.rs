@@ -29,7 +29,7 @@ pub use dependencies::{Dependencies, DependencyTable, ScalarSet};
 pub use entry::{Entry, WaveSize};
 pub use flags::{Features, ShaderFlags};
 pub use layout::{
-    ArrayType, DataType, MatrixOrder, MatrixType, Member, Packing, ScalarType, StructType,
+    ArrayType, BitField, DataType, MatrixOrder, MatrixType, Member, Packing, ScalarType, StructType,
 };
 pub use library::{
     HitGroupKind, LibraryFunction, PipelineFlags, StateObjectFlags, Subobject, SubobjectKind,

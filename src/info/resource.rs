@@ -210,6 +210,10 @@ pub struct Resource {
     /// constant buffer's struct are its variables.
     #[serde(default, skip_serializing_if = "is_default")]
     pub data_type: Option<DataType>,
+    /// Whether all of a constant or texture buffer is one variable with the buffer's name, as in
+    /// HLSL's `ConstantBuffer<T>`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_one_variable: bool,
 }
 
 impl Resource {
@@ -227,6 +231,7 @@ impl Resource {
             sampler_kind: SamplerKind::Default,
             feedback_kind: FeedbackKind::MinMip,
             data_type: None,
+            is_one_variable: false,
         }
     }
 

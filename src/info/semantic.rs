@@ -58,7 +58,7 @@ impl SemanticKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SignatureKind {
     Input,
     Output,
@@ -116,6 +116,19 @@ impl SignaturePoint {
     pub(crate) fn is_read(self) -> bool {
         self.kind == SignatureKind::Input
             || (self.kind == SignatureKind::PatchConstant && self.stage == ShaderStage::Domain)
+    }
+
+    /// Whether an element has an interpolation mode: it is on its way to the rasterizer.
+    pub(crate) fn is_interpolated(self, semantic: SemanticKind) -> bool {
+        use SignatureKind::{Input, Output, PatchConstant};
+        match (self.stage, self.kind, semantic) {
+            (ShaderStage::Mesh, ..) => true,
+            (ShaderStage::Vertex, Input, _)
+            | (ShaderStage::Pixel, Output, _)
+            | (ShaderStage::Geometry, Input, SemanticKind::PrimitiveId)
+            | (_, PatchConstant, _) => false,
+            _ => true,
+        }
     }
 
     /// `None` if the semantic is not available here.

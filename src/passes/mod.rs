@@ -71,6 +71,9 @@ pub(crate) fn run(
         for function in functions {
             let had_exits = endless_loops::endless_loops(module, function).is_empty();
             simplify(module, function, passes, group_size)?;
+            if legalize::evaluated_inputs::trace_evaluated_inputs(module, function)? {
+                remove_dead_code(module, function);
+            }
             if handles::legalize_handles(module, function, &analysis.info)? {
                 simplify(module, function, passes, group_size)?;
             }

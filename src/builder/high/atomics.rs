@@ -92,6 +92,9 @@ impl Body<'_> {
                 (*handle, coordinates.clone())
             }
             Root::Nowhere => return Ok(Target::Nowhere),
+            Root::Signature { .. } => {
+                return Err(Error::invalid("an input or an output has no atomic operations"));
+            }
             Root::Storage { .. } => {
                 return self.word_pointer(self.storage_addresses(location)?[0], ty);
             }

@@ -13,10 +13,10 @@ use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// One of the offsets that the indices can give.
-struct Candidate {
+pub(super) struct Candidate {
     /// `None` if no index is left to run time.
-    is_picked: Option<Value>,
-    offset: u32,
+    pub(super) is_picked: Option<Value>,
+    pub(super) offset: u32,
 }
 
 impl Body<'_> {
@@ -66,7 +66,7 @@ impl Body<'_> {
         }
     }
 
-    fn candidates(&self, offset: &Offset) -> Vec<Candidate> {
+    pub(super) fn candidates(&self, offset: &Offset) -> Vec<Candidate> {
         let mut candidates = vec![Candidate { is_picked: None, offset: offset.constant }];
         self.emit(|f| {
             for term in &offset.terms {

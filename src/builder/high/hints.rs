@@ -93,6 +93,8 @@ impl Body<'_> {
                         })
                     }
                     Root::Object { pointer, .. } => self.emit(|f| f.mark_precise(*pointer)),
+                    // Its leaves say whether they are precise.
+                    Root::Signature { .. } => {}
                     _ => {
                         return Err(Error::invalid("a place in a resource cannot be precise")
                             .with_help("mark each value that is stored there"));

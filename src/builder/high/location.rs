@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::shape;
+use super::signature_view::SignatureView;
 use crate::builder::owner::ensure;
 use crate::builder::{Handle, Value, Variable};
 use crate::info::{DataType, ResourceKind, ScalarType};
@@ -64,6 +65,15 @@ pub(super) enum Root {
     Texel {
         handle: Handle,
         coordinates: Vec<Value>,
+    },
+    /// Inputs or outputs. As in storage, each leaf holds its member for all the elements of the
+    /// arrays around it.
+    Signature {
+        view: Arc<SignatureView>,
+        leaf: usize,
+        element: Offset,
+        /// The index into the outermost array of a view that has vertices, once that is known.
+        vertex: Option<Value>,
     },
     /// A constant index was out of range. It reads as zero, and writes to it are dropped.
     Nowhere,
@@ -174,11 +184,22 @@ impl Location {
         let mut part = self.inner(ty);
         match (&self.ty, &mut part.root) {
             (_, Root::Nowhere) => {}
-            (DataType::Array(_), Root::Storage { element, .. }) => {
+            (DataType::Array(_), Root::Signature { view, vertex: vertex @ None, .. })
+                if view.access.has_vertices() =>
+            {
+                *vertex = Some(at.value());
+            }
+            (
+                DataType::Array(_),
+                Root::Storage { element, .. } | Root::Signature { element, .. },
+            ) => {
                 element.scale(count);
                 element.advance(at, 1, count);
             }
-            (DataType::Struct(structure), Root::Storage { leaf, .. }) => {
+            (
+                DataType::Struct(structure),
+                Root::Storage { leaf, .. } | Root::Signature { leaf, .. },
+            ) => {
                 *leaf += index(structure.start_of(index(position)).leaves);
             }
             (DataType::Array(_) | DataType::Struct(_), Root::Object { path, .. }) => {

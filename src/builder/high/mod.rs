@@ -18,6 +18,7 @@ mod intrinsic;
 mod location;
 mod scalars;
 mod shape;
+mod signature_view;
 
 mod body;
 mod operands;
@@ -39,6 +40,7 @@ mod buffers;
 mod components;
 mod objects;
 mod places;
+mod signature_places;
 mod storage;
 
 // The rest of a shader.
@@ -64,6 +66,7 @@ pub use hints::{BranchHint, LoopHint};
 pub use intrinsic::Intrinsic;
 pub use nodes::{NodeOutput, RecordScope, Records};
 pub use rays::{Ray, RayQuery, ShaderIndices};
+pub use signature_view::{SignatureAccess, SignatureLeaf};
 pub use storage::Global;
 pub use subroutines::{Parameter, Subroutine};
 pub use texels::Lookup;

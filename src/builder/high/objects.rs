@@ -8,7 +8,7 @@ use super::location::{Location, Root};
 use super::shape::{self, code_type, in_memory};
 use crate::builder::{AddressSpace, ModuleBuilder, Op, Type, Value};
 use crate::info::{DataType, Packing};
-use crate::{Error, Result};
+use crate::{Error, Result, ir};
 
 /// A type as an object holds it.
 pub(super) struct ObjectType {
@@ -128,11 +128,22 @@ impl Body<'_> {
             if path.len() <= 1 && pointee == Some(whole.structure) {
                 return Ok((pointer, None));
             }
+            // Other threads may still write group-shared memory, so it must not be copied.
+            if matches!(ty, DataType::Struct(_)) && self.is_group_shared(pointer)? {
+                return Ok((self.emit(|f| f.element_pointer(pointer, path)), None));
+            }
         }
         let ty = self.object_type(&self.ty(value)?)?;
         let pointer = self.emit(|f| f.alloca(ty.structure));
         let copy = ty.at(pointer);
         self.assign(&copy, value).map(|()| (pointer, Some(copy)))
+    }
+
+    fn is_group_shared(&self, pointer: Value) -> Result<bool> {
+        self.emit(|f| {
+            let ty = f.operand(pointer, None)?.ty;
+            Ok(matches!(f.module.ir[ty], ir::Type::Pointer { address_space: 1.., .. }))
+        })
     }
 
     pub(super) fn read_object(&self, location: &Location) -> Result<Vec<Value>> {

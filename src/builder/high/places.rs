@@ -90,6 +90,7 @@ impl Body<'_> {
             _ => each_leaf(location, &mut |leaf| {
                 scalars.extend(match &leaf.root {
                     Root::Object { .. } => self.read_object(leaf)?,
+                    Root::Signature { .. } => self.read_signature(leaf)?,
                     _ => self.read_storage(leaf)?,
                 });
                 Ok(())
@@ -131,6 +132,7 @@ impl Body<'_> {
             let own = scalars.split_off(..shape::count(&leaf.ty)).unwrap_or_default();
             match &leaf.root {
                 Root::Object { .. } => self.write_object(leaf, own),
+                Root::Signature { .. } => self.write_signature(leaf, own),
                 _ => self.write_storage(leaf, own),
             }
         })

@@ -109,6 +109,36 @@ impl Body<'_> {
         })
     }
 
+    /// Evaluates again the inputs that a value was read from, like HLSL's `EvaluateAttributeSnapped`.
+    ///
+    /// `op` is [`Op::EvalCentroid`], [`Op::EvalSampleIndex`] with a sample, [`Op::EvalSnapped`] with
+    /// an `int2`, or [`Op::AttributeAtVertex`] with a vertex. The value may have gone through
+    /// variables and calls, but through no arithmetic.
+    #[track_caller]
+    pub fn evaluate(&self, op: Op, value: impl Into<Expr>, argument: Option<Expr>) -> Expr {
+        self.compute("evaluate", || {
+            let length = if op == Op::EvalSnapped { 2 } else { 1 };
+            let rest =
+                argument.map(|it| self.components(it, ScalarType::I32, length)).transpose()?;
+            let data = self.data(value.into(), None)?;
+            let scalar = shape::scalar_of(&data.ty)?;
+            let stored = if scalar == ScalarType::Bool { ScalarType::U32 } else { scalar };
+            let wide = if scalar.is_float() { ScalarType::F32 } else { ScalarType::U32 };
+            let scalars = data.scalars.iter().map(|&original| {
+                // Until a pass finds the element, the value stands in place of the row.
+                let widened = self.define_scalar(wide, self.converted(original, scalar, wide));
+                let row = self.scalar(self.bitcast(widened, ScalarType::U32), ScalarType::U32)?;
+                let component = [Value::UNDEFINED, row, 0.into()];
+                let arguments = [&component, rest.as_deref().unwrap_or_default()].concat();
+                let result = self.emit(|f| f.op_as(op, code_type(stored), arguments));
+                Ok(self.converted(result, stored, scalar))
+            });
+            let scalars = scalars.collect::<Result<_>>()?;
+            self.emit(|f| f.module.set_legalize(true));
+            Ok(self.define(data.ty, scalars))
+        })
+    }
+
     /// Writes an output. In a geometry shader, that is each stream's output with this semantic.
     #[track_caller]
     pub fn set_output(&self, semantic: &str, value: impl Into<Expr>) {

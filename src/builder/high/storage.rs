@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::body::{Body, Data};
 use super::expr::{Expr, Place};
 use super::location::{Cells, Index, Leaf, Location, Root};
+use super::objects::ObjectType;
 use super::places::each_leaf;
 use super::shape::{self, code_type};
 use crate::builder::{ModuleBuilder, Type, Value, Variable};
@@ -16,11 +17,17 @@ use crate::support::limits::data::VARIABLE_SCALARS;
 use crate::{Error, Result};
 
 /// A variable that all the functions of a module can reach, through [`Body::global`].
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Global {
-    ty: DataType,
-    /// `None` after a mistake.
-    leaves: Option<Arc<[Leaf]>>,
+    /// `None` after an error.
+    location: Option<Location>,
+}
+
+impl std::fmt::Debug for Global {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let ty = self.location.as_ref().map(|location| &location.ty);
+        f.debug_struct("Global").field("ty", &ty).finish_non_exhaustive()
+    }
 }
 
 /// What one leaf of a type has to hold.
@@ -97,6 +104,21 @@ impl Global {
         Self::new(module, "group_shared", name, ty.into(), ModuleBuilder::group_shared)
     }
 
+    /// Group-shared memory that [`Body::dispatch_mesh`] takes without a copy, whole or in part.
+    #[track_caller]
+    pub fn group_shared_payload(
+        module: &mut ModuleBuilder,
+        name: &str,
+        ty: impl Into<DataType>,
+    ) -> Self {
+        let location = module.attempt_outer("group_shared_payload", |module| {
+            let ty = ObjectType::new(module, &ty.into())?;
+            let pointer = module.group_shared(name, ty.structure);
+            Ok(ty.at(pointer))
+        });
+        Self { location }
+    }
+
     /// A variable that each thread has its own copy of, like HLSL's `static`. It starts as zeros.
     #[track_caller]
     pub fn private(module: &mut ModuleBuilder, name: &str, ty: impl Into<DataType>) -> Self {
@@ -123,7 +145,7 @@ impl Global {
             });
             Ok(leaves.collect())
         });
-        Self { ty, leaves }
+        Self { location: leaves.map(|leaves| Location::of_leaves(ty, leaves)) }
     }
 }
 
@@ -166,14 +188,13 @@ impl Body<'_> {
     #[track_caller]
     pub fn global(&self, global: &Global) -> Place {
         self.locate("global", || {
-            LeafType::all_of(&global.ty)?
+            let location = global.location.clone();
+            let location =
+                location.ok_or_else(|| Error::invalid("the global belongs to another module"))?;
+            LeafType::all_of(&location.ty)?
                 .iter()
                 .try_for_each(|leaf| self.code_type(leaf.scalar).map(drop))?;
-            let leaves = global
-                .leaves
-                .clone()
-                .ok_or_else(|| Error::invalid("the global belongs to another module"))?;
-            Ok(Location::of_leaves(global.ty.clone(), leaves))
+            Ok(location)
         })
     }
 

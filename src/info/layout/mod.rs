@@ -104,12 +104,44 @@ pub struct Member {
     /// Its type.
     #[serde(rename = "type")]
     pub ty: DataType,
+    /// What an integer is divided into, from its lowest bit up. Only reflection uses them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bit_fields: Vec<BitField>,
+}
+
+/// Some bits of a [`Member`] that have a name of their own.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BitField {
+    /// Its name.
+    pub name: String,
+    /// Its width.
+    pub bits: u32,
+}
+
+impl BitField {
+    /// A bit-field that follows the one before it.
+    pub fn new(name: impl Into<String>, bits: u32) -> Self {
+        Self { name: name.into(), bits }
+    }
 }
 
 impl Member {
     /// A member that starts `offset` bytes into its struct.
     pub fn new(name: impl Into<String>, ty: impl Into<DataType>, offset: u32) -> Self {
-        Self { name: name.into(), ty: ty.into(), offset }
+        Self { name: name.into(), ty: ty.into(), offset, bit_fields: Vec::new() }
+    }
+
+    /// Divides an integer into bit-fields.
+    #[must_use]
+    pub fn with_bit_fields(self, bit_fields: impl IntoIterator<Item = BitField>) -> Self {
+        Self { bit_fields: bit_fields.into_iter().collect(), ..self }
+    }
+
+    /// Whether it only keeps a place among the members, and reflection leaves it out.
+    pub(crate) fn is_placeholder(&self) -> bool {
+        self.name.is_empty() && self.ty.scalar_count() == 0 && !self.ty.is_unsized()
     }
 }
 
@@ -297,7 +329,7 @@ fn summarize(members: &[Member]) -> Result<Summary> {
 
 fn check_offsets(members: &[Member], size: u32) -> Result<()> {
     let end = |member: &Member| u64::from(member.offset) + u64::from(member.ty.size());
-    let mut by_offset: Vec<_> = members.iter().collect();
+    let mut by_offset: Vec<_> = members.iter().filter(|member| !member.is_placeholder()).collect();
     by_offset.sort_by_key(|member| (member.offset, member.ty.is_unsized(), member.ty.size()));
     let mut previous: Option<&Member> = None;
     for member in by_offset {

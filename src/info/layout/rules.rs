@@ -30,7 +30,7 @@ impl DataType {
             Self::Array(array) => packing.array(array.element.packed(packing)?, array.length),
             Self::Struct(structure) => {
                 let members = structure.members.iter().map(|member| {
-                    member.ty.packed(packing).map(|ty| Member::new(&member.name, ty, 0))
+                    member.ty.packed(packing).map(|ty| Member { ty, ..member.clone() })
                 });
                 packing.structure(structure.name.clone(), members.collect::<Result<_>>()?)
             }
@@ -66,7 +66,8 @@ impl Packing {
         aligned(size, if self == Self::ConstantBuffer { ROW } else { alignment })
     }
 
-    fn offset_after(self, end: u32, ty: &DataType) -> Result<u32> {
+    /// Where a member goes if the one before it ends at `end`.
+    pub(crate) fn offset_after(self, end: u32, ty: &DataType) -> Result<u32> {
         let is_compound = match ty {
             DataType::Scalar(_) | DataType::Vector(..) => false,
             DataType::Matrix(matrix) => matrix.vectors() > 1,

@@ -124,6 +124,12 @@ impl DxOp {
         self.definition().traits.intersects(traits)
     }
 
+    /// Whether it reads a pixel shader's input somewhere else than `loadInput` does.
+    pub(crate) fn evaluates_attribute(self) -> bool {
+        use DxOp::{AttributeAtVertex, EvalCentroid, EvalSampleIndex, EvalSnapped};
+        matches!(self, EvalSnapped | EvalSampleIndex | EvalCentroid | AttributeAtVertex)
+    }
+
     /// Whether it belongs to a preview, and so needs an unreleased shader model.
     pub(crate) fn is_experimental(self) -> bool {
         self as u32 >> 31 == 1

@@ -20,7 +20,9 @@ pub(super) fn symbol(
             // Direct3D expects an array of buffers to have one variable, as `ConstantBuffer<T>` has.
             let whole = [Member::new(&resource.name, contents, 0)];
             let variables = match contents {
-                DataType::Struct(structure) if !is_array => structure.members.as_slice(),
+                DataType::Struct(structure) if !is_array && !resource.is_one_variable => {
+                    structure.members.as_slice()
+                }
                 _ => &whole,
             };
             structs.buffer(variables, resource.size_bytes, Packing::ConstantBuffer, is_used)?

@@ -10,7 +10,7 @@ mod values;
 use std::sync::Arc;
 
 use crate::dxil::reflect::{FieldTag, STRUCT_ANNOTATIONS, metadata_names, spelling};
-use crate::info::{ComponentType, DataType, Member, Packing, ScalarType, StructType};
+use crate::info::{BitField, ComponentType, DataType, Member, Packing, ScalarType, StructType};
 use crate::ir::{FastMap, MetadataId, Module, Type, TypeId};
 use crate::support::code::Coded;
 use crate::support::limits::reflection::FIELDS;
@@ -55,11 +55,12 @@ struct Field {
     offset: u32,
     value: Lowered,
     is_used: bool,
+    bit_fields: Vec<BitField>,
 }
 
 impl Field {
     fn new(name: impl Into<String>, offset: u32, value: Lowered) -> Self {
-        Self { name: name.into(), offset, value, is_used: false }
+        Self { name: name.into(), offset, value, is_used: false, bit_fields: Vec::new() }
     }
 
     fn end(&self) -> u32 {
@@ -99,7 +100,7 @@ impl<'m> Structs<'m> {
         if packing == Packing::Structured {
             return Ok(self.assemble("buffer", fields, size, packing)?.ty);
         }
-        for (field, variable) in fields.iter_mut().zip(variables) {
+        for (field, variable) in fields.iter_mut().zip(listed(variables)) {
             field.is_used = is_used(variable.offset, variable.ty.size());
         }
         self.define("buffer", &fields, size, false)
@@ -114,12 +115,13 @@ impl<'m> Structs<'m> {
 
     /// Each member has room up to the next one.
     fn fields(&mut self, members: &[Member], size: u32, packing: Packing) -> Result<Vec<Field>> {
-        let mut starts = Vec::from_iter(members.iter().map(|member| member.offset));
+        let mut starts = Vec::from_iter(listed(members).map(|member| member.offset));
         starts.sort_unstable();
-        let fields = members.iter().map(|Member { name, offset, ty, .. }| {
+        let fields = listed(members).map(|Member { name, offset, ty, bit_fields, .. }| {
             let next = starts.get(starts.partition_point(|start| start <= offset));
             let room = next.unwrap_or(&size).saturating_sub(*offset).max(ty.size());
-            Ok(Field::new(name, *offset, self.lower(ty, packing, room)?))
+            let field = Field::new(name, *offset, self.lower(ty, packing, room)?);
+            Ok(Field { bit_fields: bit_fields.clone(), ..field })
         });
         fields.collect()
     }
@@ -243,17 +245,38 @@ impl<'m> Structs<'m> {
         let Shape { scalar, vector_length, matrix } = field.value.shape;
         let matrix = matrix.map(|shape| shape.map(|number| self.number(number)));
         let is_used = field.is_used.then(|| self.module.intern_integer(1, 1));
+        let component = scalar.and_then(|scalar| self.number(component_type(scalar).to_code()));
         let properties = [
             (FieldTag::Name, Some(self.module.intern_metadata_string(&field.name))),
             (FieldTag::Matrix, matrix.map(|shape| self.module.intern_metadata_tuple(&shape))),
             (FieldTag::Offset, self.number(field.offset)),
-            (
-                FieldTag::ComponentType,
-                scalar.and_then(|scalar| self.number(component_type(scalar).to_code())),
-            ),
+            (FieldTag::ComponentType, component),
             (FieldTag::Used, is_used.map(|yes| self.module.intern_metadata_value(yes))),
+            (FieldTag::BitFields, self.annotate_bits(&field.bit_fields, component)),
             (FieldTag::VectorLength, vector_length.and_then(|length| self.number(length))),
         ];
+        self.properties(properties)
+    }
+
+    fn annotate_bits(&mut self, fields: &[BitField], ty: Option<MetadataId>) -> Option<MetadataId> {
+        let mut next_bit = 0u32;
+        let annotations = Vec::from_iter(fields.iter().map(|field| {
+            let properties = [
+                (FieldTag::Name, Some(self.module.intern_metadata_string(&field.name))),
+                (FieldTag::Offset, self.number(next_bit)),
+                (FieldTag::ComponentType, ty),
+                (FieldTag::BitWidth, self.number(field.bits)),
+            ];
+            next_bit = next_bit.saturating_add(field.bits);
+            Some(self.properties(properties))
+        }));
+        (!fields.is_empty()).then(|| self.module.intern_metadata_tuple(&annotations))
+    }
+
+    fn properties<const N: usize>(
+        &mut self,
+        properties: [(FieldTag, Option<MetadataId>); N],
+    ) -> MetadataId {
         let stated = properties.into_iter().filter(|(_, value)| value.is_some());
         let list =
             Vec::from_iter(stated.flat_map(|(tag, value)| [self.number(tag.to_code()), value]));
@@ -265,6 +288,10 @@ impl<'m> Structs<'m> {
         let value = self.module.intern_integer(32, number.into());
         Some(self.module.intern_metadata_value(value))
     }
+}
+
+fn listed(members: &[Member]) -> impl Iterator<Item = &Member> {
+    members.iter().filter(|member| !member.is_placeholder())
 }
 
 /// A flag of the module tells 16 bits from minimum precision.

@@ -1,5 +1,9 @@
 //! Gives signature elements their registers, as DXC does by default.
 
+mod tight;
+
+use std::ops::Range;
+
 use super::{
     ComponentType, Interpolation, Interpretation, Location, ModuleInfo, SemanticKind, ShaderFlags,
     ShaderStage, SignatureElement, SignatureKind, SignaturePoint,
@@ -21,6 +25,23 @@ impl ModuleInfo {
     ///
     /// If an element does not fit in its signature's 32 registers.
     pub fn pack_signatures(&mut self) -> Result<()> {
+        self.pack_each(pack)
+    }
+
+    /// Places every signature element anew in as few registers as it can, like
+    /// `dxc -pack-optimized`. Two stages then agree only if they have the same elements.
+    ///
+    /// # Errors
+    ///
+    /// If an element does not fit in its signature's 32 registers.
+    pub fn pack_signatures_tightly(&mut self) -> Result<()> {
+        self.pack_each(tight::pack)
+    }
+
+    fn pack_each(
+        &mut self,
+        pack: fn(SignaturePoint, &mut [SignatureElement], bool) -> Result<()>,
+    ) -> Result<()> {
         let native_16_bit = self.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION);
         for entry in &mut self.entries {
             for kind in SignatureKind::ALL {
@@ -99,17 +120,13 @@ fn no_room(point: SignaturePoint, element: &SignatureElement, role: Interpretati
 }
 
 fn interpolation(point: SignaturePoint, element: &SignatureElement) -> Interpolation {
-    use ComponentType::{F16, F32, F64};
     use Interpolation as I;
-    use SignatureKind::{Input, Output, PatchConstant};
-
-    let default = match (point.stage, point.kind, element.kind) {
-        (ShaderStage::Mesh, PatchConstant, _) => I::Constant,
-        (ShaderStage::Vertex, Input, _)
-        | (ShaderStage::Pixel, Output, _)
-        | (ShaderStage::Geometry, Input, SemanticKind::PrimitiveId)
-        | (_, PatchConstant, _) => I::Undefined,
-        _ if matches!(element.component_type, F16 | F32 | F64) => I::Linear,
+    let default = match (point.stage, point.kind) {
+        (ShaderStage::Mesh, SignatureKind::PatchConstant) => I::Constant,
+        _ if !point.is_interpolated(element.kind) => I::Undefined,
+        _ if (ComponentType::F16..=ComponentType::UNormF64).contains(&element.component_type) => {
+            I::Linear
+        }
         _ => I::Constant,
     };
     let mode = if element.interpolation == I::Undefined { default } else { element.interpolation };
@@ -131,6 +148,8 @@ struct Piece {
     is_16_bit: bool,
     /// The input assembler fills whole registers.
     is_alone: bool,
+    /// Whether distances keep their registers to themselves, to leave room for later ones.
+    reserves_registers: bool,
 }
 
 impl Piece {
@@ -149,6 +168,7 @@ impl Piece {
             interpolation: element.interpolation,
             is_16_bit: is_short && native_16_bit,
             is_alone: point.stage == ShaderStage::Vertex && point.kind == SignatureKind::Input,
+            reserves_registers: true,
         }
     }
 
@@ -202,21 +222,24 @@ impl Slice {
             && other.tolerates_indexing_of(self)
             && a.interpolation == b.interpolation
             && a.is_16_bit == b.is_16_bit
-            // Distances keep their registers to themselves, to leave room for later ones.
-            && a.is_clip_cull() == b.is_clip_cull()
+            && (a.is_clip_cull() == b.is_clip_cull() || !a.reserves_registers)
     }
 }
 
 /// What the registers of one stream hold.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Grid([Vec<Slice>; REGISTERS as usize]);
 
 impl Grid {
     fn first_fit(&self, piece: Piece) -> Option<Location> {
+        self.first_fit_within(piece, 0..REGISTERS)
+    }
+
+    fn first_fit_within(&self, piece: Piece, registers: Range<u32>) -> Option<Location> {
         // An array of factors takes the last column, since nothing plain may follow it.
         let is_factor_array = piece.role == Interpretation::TessFactor && piece.rows > 1;
         let columns = if is_factor_array { 3 } else { 0 }..=4u32.checked_sub(piece.columns)?;
-        (0..=REGISTERS.checked_sub(piece.rows)?)
+        (registers.start..=registers.end.checked_sub(piece.rows)?)
             .flat_map(|register| columns.clone().map(move |column| Location { register, column }))
             .find(|&location| self.fits(piece, location))
     }
