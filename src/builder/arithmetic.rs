@@ -123,7 +123,8 @@ impl FunctionBuilder<'_> {
             let operands = f.pair(left.into(), right.into())?;
             let ty = operands[0].ty;
             let (op, flags) = f.form_for(ty, |is_float| op.on(is_float))?;
-            let divides = matches!(op, BinaryOp::SDiv | BinaryOp::UDiv);
+            // A zero that folding has found may be in code that never runs.
+            let divides = matches!(op, BinaryOp::SDiv | BinaryOp::UDiv) && !f.simplifies;
             ensure(!divides || f.integer(operands[1]) != Some(0), || "division by zero".into())?;
             f.push(ir::Op::Binary { op, flags }, ty, &operands)
         })

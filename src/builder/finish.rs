@@ -31,6 +31,7 @@ impl FunctionBuilder<'_> {
         self.set_attributes(function);
 
         self.blocks.iter().for_each(|&block| self.module.ir.append_block(function, block));
+        let allocas = self.replay_accesses()?;
         let cfg = Cfg::new(&self.module.ir, function);
         self.check_terminators(&cfg)?;
         let dominators = Dominators::new(&cfg);
@@ -44,14 +45,10 @@ impl FunctionBuilder<'_> {
         let ir = &mut self.module.ir;
         cfg.unreachable_blocks().iter().for_each(|&block| ir.remove_block(block));
         cfg.reverse_postorder().iter().for_each(|&block| ir.append_block(function, block));
-        let allocas = self.variables.iter().filter_map(|variable| match variable.value {
-            ir::Value::Instruction(alloca) => Some(alloca),
-            _ => None,
-        });
-        if !self.variables.is_empty() {
-            passes::promote_variables(ir, function, &allocas.collect::<Vec<_>>())?;
+        if !allocas.is_empty() {
+            passes::promote_variables(ir, function, &allocas)?;
         }
-        if self.removes_dead_code {
+        if self.simplifies {
             passes::remove_dead_code(ir, function);
         }
         Ok(())
@@ -77,8 +74,7 @@ impl FunctionBuilder<'_> {
             })
         };
         let mut open = self.blocks.iter().filter(|&&block| ir.terminator(block).is_none());
-        match open
-            .find(|&&block| cfg.is_reachable(block) || (!self.removes_dead_code && has_code(block)))
+        match open.find(|&&block| cfg.is_reachable(block) || (!self.simplifies && has_code(block)))
         {
             Some(&block) => Err(Error::invalid("it has no terminator")
                 .with_help("end it with `jump`, `branch`, `switch` or `ret`")

@@ -1,25 +1,17 @@
-//! Blocks, terminators, phis and variables.
+//! Blocks, terminators and phis.
 
 use std::collections::HashSet;
 
-use super::function::{FIRST_BLOCK, FunctionBuilder};
+use super::dominance::FIRST_BLOCK;
+use super::function::FunctionBuilder;
 use super::owner::{Id, ensure, expect_count};
 use super::value::{Operand, Type, Value, Values};
-use crate::ir::{self, BlockId, List, Position};
+use crate::ir::{self, BlockId, List};
 use crate::{Error, Result};
 
 /// A basic block of one function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Block(Id);
-
-/// A scalar or vector that code may set many times. The builder places the phis for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Variable(Id);
-
-impl Variable {
-    /// What a call returns after an error.
-    pub(super) const NONE: Self = Self(Id::NONE);
-}
 
 /// Control flow.
 impl FunctionBuilder<'_> {
@@ -29,6 +21,7 @@ impl FunctionBuilder<'_> {
         self.module.ir[block].name = self.module.ir.add_text(name);
         self.blocks.push(block);
         self.terminated.push(false);
+        self.dominance.add_block();
         Block(self.owner.id(self.blocks.len() - 1))
     }
 
@@ -45,7 +38,12 @@ impl FunctionBuilder<'_> {
     /// Makes `block` the current one. Blocks may be filled in any order, and returned to.
     #[track_caller]
     pub fn switch_to(&mut self, block: Block) {
-        self.attempt("switch_to", |f| f.block_index(block).map(|index| f.current = index));
+        self.attempt("switch_to", |f| {
+            f.current = f.block_index(block)?;
+            f.dominance.enter_unsealed(f.current);
+            f.variables.forget();
+            Ok(())
+        });
     }
 
     /// Ends the block with a jump.
@@ -136,59 +134,19 @@ impl FunctionBuilder<'_> {
         });
     }
 
-    /// Makes a variable, which is zero until it is set.
-    #[track_caller]
-    pub fn variable(&mut self, ty: Type) -> Variable {
-        let id = self.attempt("variable", |f| {
-            let id = f.module.data_type(ty)?;
-            if f.module.bits(f.module.ir.scalar_type(id)).is_none() {
-                return Err(Error::invalid(format!("it cannot hold {}", f.module.name(id)))
-                    .with_help("keep arrays and structs in memory, with `alloca`"));
-            }
-            f.add_variable(id, Value::zero(ty))
-        });
-        id.unwrap_or(Variable::NONE)
+    /// Like [`switch_to`](Self::switch_to), for a block that has all its forward edges.
+    pub(super) fn switch_to_sealed(&mut self, block: Block) {
+        if let Ok(index) = self.block_index(block) {
+            self.current = index;
+            self.dominance.enter_sealed(index);
+        }
     }
 
-    pub(super) fn add_variable(&mut self, ty: ir::TypeId, unset: Value) -> Result<Variable> {
-        let unset = self.operand(unset, Some(ty))?;
-        let alloca = self.allocate(ty)?;
-        self.variables.push(alloca);
-        self.latest.push((FIRST_BLOCK, unset));
-        Ok(Variable(self.owner.id(self.variables.len() - 1)))
-    }
-
-    /// Gives a variable a value from here on.
-    #[track_caller]
-    pub fn set(&mut self, variable: Variable, value: impl Into<Value>) {
-        self.attempt("set", |f| {
-            let variable = f.owner.index_of(variable.0, "variable", "function")?;
-            let value = f.operand(value.into(), Some(f.latest[variable].1.ty))?;
-            let void = f.module.ty(Type::VOID)?;
-            f.push(ir::Op::Store(f.access(value.ty)), void, &[f.variables[variable], value])?;
-            f.latest[variable] = (f.current, value);
-            Ok(())
-        });
-    }
-
-    /// What a variable holds here.
-    #[track_caller]
-    pub fn get(&mut self, variable: Variable) -> Value {
-        self.compute("get", |f| {
-            let variable = f.owner.index_of(variable.0, "variable", "function")?;
-            let (block, known) = f.latest[variable];
-            if block == f.current {
-                return Ok(known);
-            }
-            // A variable can still be read once the block has its terminator.
-            let (block, op) = (f.blocks[f.current], ir::Op::Load(f.access(known.ty)));
-            let ir = &mut f.module.ir;
-            let load = ir.add_instruction(op, known.ty, [f.variables[variable].value]);
-            ir.insert(ir.terminator(block).map_or(Position::End(block), Position::Before), load);
-            let loaded = Operand { value: ir::Value::Instruction(load), ..known };
-            f.latest[variable] = (f.current, loaded);
-            Ok(loaded)
-        })
+    /// Announces an edge whose terminator comes later.
+    pub(super) fn promise_edge(&mut self, source: Block, target: Block) {
+        if let (Ok(source), Ok(target)) = (self.block_index(source), self.block_index(target)) {
+            self.dominance.add_edge(source, target);
+        }
     }
 
     fn block_index(&self, block: Block) -> Result<usize> {
@@ -203,6 +161,13 @@ impl FunctionBuilder<'_> {
                 return Err(Error::invalid("nothing may jump to the first block")
                     .with_help("start the loop in a block of its own"));
             }
+            if self.dominance.is_sealed(index) && self.module.outer_call.is_none() {
+                return Err(Error::invalid(
+                    "only the higher layer may jump to a block that it made",
+                )
+                .with_help("jump to a block of your own"));
+            }
+            self.dominance.add_edge(self.current, index);
             self.module.ir.block_ids.push(self.blocks[index]);
         }
         Ok(self.module.ir.block_ids.since(start))

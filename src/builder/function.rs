@@ -3,11 +3,13 @@
 use std::fmt;
 use std::panic::Location;
 
+use super::dominance::{Dominance, FIRST_BLOCK};
 use super::module::ModuleBuilder;
 use super::owner::{Owner, ensure, expect_count};
 use super::symbols::Function;
 use super::tables::Linkage;
 use super::value::{Form, Operand, Type, Value, Values};
+use super::variables::Variables;
 use crate::info::Entry;
 use crate::ir::{self, Attachment, BlockId, FastMap, FunctionId, InstructionId, Position, TypeId};
 use crate::{Error, Result};
@@ -41,16 +43,14 @@ pub struct FunctionBuilder<'m> {
     pub(super) prologue: Prologue,
     pub(super) terminated: Vec<bool>,
     pub(super) incoming: FastMap<InstructionId, Vec<(BlockId, ir::Value)>>,
-    /// The alloca of each variable.
-    pub(super) variables: Vec<Operand>,
-    /// What a variable was last set to or read as, and in which block.
-    pub(super) latest: Vec<(usize, Operand)>,
+    pub(super) dominance: Dominance,
+    pub(super) variables: Variables,
     pub(super) is_precise: bool,
-    pub(super) precise_variables: ir::FastSet<super::Variable>,
     /// How many wave and quad operations it has so far, and calls that may hold one.
     pub(super) wave_operations: usize,
-    /// The higher layer computes every component of a value, and leaves those that go unused to this.
-    pub(super) removes_dead_code: bool,
+    /// Whether constants are folded and dead code is removed. The higher layer relies on both: it
+    /// computes every component of a value, used or not.
+    pub(super) simplifies: bool,
     pub(super) attributes: Vec<(&'static str, &'static str)>,
     /// The source function that is being written, and those that it is inlined into.
     pub(super) frame: ir::FrameId,
@@ -65,8 +65,6 @@ pub(super) struct Prologue {
     /// Whether instructions go here for now, and not to the current block.
     pub(super) is_current: bool,
 }
-
-pub(super) const FIRST_BLOCK: usize = 0;
 
 impl ModuleBuilder {
     /// Starts the body of a function, in its first block.
@@ -119,12 +117,11 @@ impl<'m> FunctionBuilder<'m> {
             prologue: Prologue::default(),
             terminated: Vec::new(),
             incoming: FastMap::default(),
-            variables: Vec::new(),
-            latest: Vec::new(),
+            dominance: Dominance::new(),
+            variables: Variables::default(),
             is_precise: false,
-            precise_variables: ir::FastSet::default(),
             wave_operations: 0,
-            removes_dead_code: false,
+            simplifies: false,
             attributes: Vec::new(),
         };
         builder.block("entry");

@@ -1,6 +1,5 @@
 //! Source locations, and the marks on values that the passes act on.
 
-use super::Variable;
 use super::function::FunctionBuilder;
 use super::module::ModuleBuilder;
 use super::value::Value;
@@ -50,11 +49,6 @@ impl FunctionBuilder<'_> {
             f.module.settings.legalize = true;
             Ok(())
         });
-    }
-
-    /// [Marks](Self::mark_precise) every value that a variable has from here on.
-    pub(super) fn mark_precise_variable(&mut self, variable: Variable) {
-        self.precise_variables.insert(variable);
     }
 
     /// Starts the locations of a body that is inlined at the current one.

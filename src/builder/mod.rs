@@ -31,6 +31,7 @@ mod types;
 
 // What a function holds.
 mod arithmetic;
+mod dominance;
 mod elements;
 mod finish;
 mod flow;
@@ -39,6 +40,7 @@ mod handles;
 mod locations;
 mod memory;
 mod operations;
+mod variables;
 mod views;
 
 pub mod high;
@@ -46,7 +48,7 @@ pub mod high;
 mod tests;
 
 pub use arithmetic::{Binary, Cast, Compare};
-pub use flow::{Block, Variable};
+pub use flow::Block;
 pub use function::FunctionBuilder;
 pub use handles::Handle;
 pub use memory::{Atomic, Barrier};
@@ -57,5 +59,6 @@ pub use shader::Shader;
 pub use symbols::Function;
 pub use tables::Linkage;
 pub use value::{AddressSpace, Type, Value, Values};
+pub use variables::Variable;
 
 pub use crate::ir::ops::Effects;

@@ -20,7 +20,7 @@ impl FunctionBuilder<'_> {
     #[track_caller]
     pub fn op(&mut self, op: Op, arguments: impl Values) -> Value {
         self.compute(format_args!("op({op:?})"), |f| {
-            f.operation(op.row(), None, &arguments.into_values())
+            f.operation(op, None, &arguments.into_values())
         })
     }
 
@@ -29,7 +29,7 @@ impl FunctionBuilder<'_> {
     pub fn op_as(&mut self, op: Op, overload: Type, arguments: impl Values) -> Value {
         self.compute(format_args!("op_as({op:?})"), |f| {
             let overload = f.module.ty(overload)?;
-            f.operation(op.row(), Some(overload), &arguments.into_values())
+            f.operation(op, Some(overload), &arguments.into_values())
         })
     }
 

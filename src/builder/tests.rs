@@ -22,17 +22,15 @@ const SCALARS: [(Overloads, Type); 7] = [
 fn is_called(op: Op) -> bool {
     let name = format!("{op:?}");
     let is_left_out = ["CreateHandle", "AnnotateHandle", "TempReg", "MinPrec", "CycleCounter"];
-    op.row().definition().model <= ShaderModel::new(6, 9)
+    op.definition().model <= ShaderModel::new(6, 9)
         && !is_left_out.iter().any(|prefix| name.starts_with(prefix))
 }
 
 /// Each operation with each of its overloads, and a shader that calls it properly.
 fn shaders() -> impl Iterator<Item = (String, crate::Result<Shader>)> {
     Op::ALL.iter().copied().filter(|&op| is_called(op)).flat_map(|op| {
-        let all = op.row().definition().overloads
-            - Overloads::VECTOR
-            - Overloads::NO_SCALAR
-            - Overloads::I8;
+        let all =
+            op.definition().overloads - Overloads::VECTOR - Overloads::NO_SCALAR - Overloads::I8;
         let overloads = all.iter().chain(all.is_empty().then_some(all));
         overloads.map(move |overload| (format!("{op:?} of {overload}"), shader(op, overload)))
     })
@@ -59,7 +57,7 @@ fn entry(op: Op, overload: Overloads) -> Entry {
     let stage = match op {
         Op::Barrier | Op::BarrierByMemoryType => Compute,
         _ if format!("{op:?}").starts_with("HitObject") => RayGeneration,
-        _ => choices.find(|stage| stage.is_in(op.row().definition().stages)).unwrap(),
+        _ => choices.find(|stage| stage.is_in(op.definition().stages)).unwrap(),
     };
     let mut data = SignatureElement::new("DATA", component(overload), 1);
     if op == Op::AttributeAtVertex {
@@ -172,7 +170,7 @@ fn call(
     mut ty: Type,
     record: Type,
 ) -> Value {
-    let definition = op.row().definition();
+    let definition = op.definition();
     if definition.overloads.contains(Overloads::NO_SCALAR)
         || definition.class.contains("Vector") && definition.class.starts_with("raw")
     {
@@ -251,18 +249,6 @@ fn resource(op: Op, parameter: &str, overload: Overloads) -> Resource {
 }
 
 #[test]
-fn every_operation_of_the_table_has_a_name_and_keeps_its_number() {
-    let mut named = Vec::from_iter(Op::ALL.iter().map(|op| op.opcode()));
-    let mut known = Vec::from_iter(DxOp::TABLE.iter().map(|&(_, opcode, _)| opcode));
-    named.sort_unstable();
-    known.sort_unstable();
-    assert_eq!(named, known);
-    assert!((0..).zip(Op::ALL).all(|(number, &op)| op as u32 == number));
-    let pinned = [Op::LoadInput, Op::ThreadId, Op::FAbs, Op::GetRemainingRecursionLevels];
-    assert_eq!(pinned.map(|op| (op as u32, op.opcode())), [(0, 4), (11, 93), (28, 6), (225, 253)]);
-}
-
-#[test]
 fn every_operation_and_overload_makes_a_valid_shader() {
     let refusals =
         shaders().filter_map(|(name, shader)| Some(format!("{name}: {}\n", shader.err()?)));
@@ -274,13 +260,11 @@ fn every_operation_and_overload_makes_a_valid_shader() {
 fn reference_table() -> String {
     let mut table =
         String::from("| Operations | Signature | Overloads | Shader model |\n|---|---|---|---|\n");
-    let mut all = Op::ALL.to_vec();
-    all.sort_by_key(|op| op.opcode());
     let columns = |op: Op| {
-        let definition = op.row().definition();
+        let definition = op.definition();
         format!("`{}` | {} | {}", op.signature(), definition.overloads, definition.model)
     };
-    for group in all.chunk_by(|&first, &second| columns(first) == columns(second)) {
+    for group in Op::ALL.chunk_by(|&first, &second| columns(first) == columns(second)) {
         let names = Vec::from_iter(group.iter().map(|op| format!("`{op:?}`")));
         table += &format!("| {} | {} |\n", names.join(", "), columns(group[0]));
     }

@@ -99,23 +99,12 @@ impl FunctionBuilder<'_> {
         four(self.load_members("load_texel", 4, |f| {
             let (ty, mut coordinates) = (f.texel_type(view)?, coordinates.into_values());
             view.expect("a typed buffer, or a texture that is no cube", view.has_texels())?;
-            if view.kind == Kind::TypedBuffer {
-                let [index, _, _] = view.address(&coordinates)?;
-                return f.operation(Op::BufferLoad, ty, &[view.into(), index, UNDEFINED]);
-            }
-            let has_level = view.class == ResourceClass::Srv || view.kind.is_multisampled();
-            expect_count(
-                coordinates.len(),
-                view.coordinates() + usize::from(has_level),
-                "coordinates",
-            )?;
-            let level = coordinates.pop_if(|_| has_level).unwrap_or(UNDEFINED);
-            let [x, y, z] = view.address(&coordinates)?;
-            f.operation(
-                Op::TextureLoad,
-                ty,
-                &[view.into(), level, x, y, z, UNDEFINED, UNDEFINED, UNDEFINED],
-            )
+            let has_level = view.has_levels() || view.kind.is_multisampled();
+            let count = view.coordinates() + usize::from(has_level);
+            expect_count(coordinates.len(), count, "coordinates")?;
+            let level = coordinates.pop_if(|_| has_level);
+            let (op, arguments) = view.load_operands(&coordinates, level, &[])?;
+            f.operation(op, ty, &arguments)
         }))
     }
 
@@ -147,20 +136,10 @@ impl FunctionBuilder<'_> {
         coordinates: impl Values,
     ) -> [Value; 4] {
         four(self.load_members("sample", 4, |f| {
-            let is_plain = texture.kind < Kind::TypedBuffer && !texture.kind.is_multisampled();
-            texture.expect("an SRV texture", is_plain && texture.class == ResourceClass::Srv)?;
-            sampler.expect("a sampler", sampler.class == ResourceClass::Sampler)?;
-            let (mut coordinates, ty) = (coordinates.into_values(), f.texel_type(texture)?);
-            expect_count(coordinates.len(), texture.coordinates(), "coordinates")?;
-            coordinates.resize(4, UNDEFINED);
-            // The offset along each of the texture's axes, then the clamp.
-            let mut rest = vec![Value::from(0); texture.axes()];
-            rest.resize(4, UNDEFINED);
-            f.operation(
-                Op::Sample,
-                ty,
-                &[&[texture.into(), sampler.into()], &*coordinates, &rest].concat(),
-            )
+            let mut arguments = texture.sample_operands(sampler, &coordinates.into_values())?;
+            let (ty, clamp) = (f.texel_type(texture)?, UNDEFINED);
+            arguments.extend(texture.zero_offsets().into_iter().chain([clamp]));
+            f.operation(Op::Sample, ty, &arguments)
         }))
     }
 
@@ -209,7 +188,7 @@ impl FunctionBuilder<'_> {
 
     fn read_buffer(&mut self, place: [Value; 3], ty: Type, count: u8) -> Result<Operand> {
         let (ty, mask) = (self.module.ty(ty)?, mask(count.into())?);
-        match self.raw_alignment(ty)? {
+        match self.raw_alignment(ty, place[2])? {
             Some(alignment) => self.operation(
                 Op::RawBufferLoad,
                 Some(ty),
@@ -223,23 +202,28 @@ impl FunctionBuilder<'_> {
         let mask = mask(values.len())?;
         ensure(!values.contains(&UNDEFINED), || "a stored value is undefined".into())?;
         let ty = self.common_type(values.iter().copied())?;
-        let alignment = ty.map_or(Ok(None), |ty| self.raw_alignment(ty))?;
+        let alignment = ty.map_or(Ok(None), |ty| self.raw_alignment(ty, place[2]))?;
         values.resize(4, UNDEFINED);
         let op = if alignment.is_some() { Op::RawBufferStore } else { Op::BufferStore };
         self.operation(op, ty, &[&place[..], &values, &[mask], alignment.as_slice()].concat())
     }
 
     /// The alignment operand, in the shader models whose raw operations have one.
-    fn raw_alignment(&self, ty: TypeId) -> Result<Option<Value>> {
+    fn raw_alignment(&self, ty: TypeId, element_offset: Value) -> Result<Option<Value>> {
         let info = &self.module.info;
-        let (bits, name) = (self.module.bits(ty).unwrap_or(32), self.module.name(ty));
-        let needs = |what| Err(Error::invalid(format!("{name} in a buffer needs {what}")));
+        let bits = self.module.bits(ty).unwrap_or(32);
+        let needs = |what| {
+            Err(Error::invalid(format!("{} in a buffer needs {what}", self.module.name(ty))))
+        };
         match bits {
             16 if !info.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION) => {
                 needs("the flag NATIVE_LOW_PRECISION")
             }
             64 if info.shader_model <= RAW_OPERATIONS => needs("shader model 6.3"),
-            _ => Ok((info.shader_model >= RAW_OPERATIONS).then(|| (bits / 8).into())),
+            _ => {
+                Ok((info.shader_model >= RAW_OPERATIONS)
+                    .then(|| alignment(bits / 8, element_offset)))
+            }
         }
     }
 }
@@ -256,6 +240,12 @@ impl Handle {
     /// Whether integers address its elements.
     pub(super) fn has_texels(self) -> bool {
         self.kind.is_typed() && !matches!(self.kind, Kind::TextureCube | Kind::TextureCubeArray)
+    }
+
+    pub(super) fn has_levels(self) -> bool {
+        self.class == ResourceClass::Srv
+            && self.kind < Kind::TypedBuffer
+            && !self.kind.is_multisampled()
     }
 
     pub(super) fn coordinates(self) -> usize {
@@ -275,21 +265,73 @@ impl Handle {
     pub(super) fn axes(self) -> usize {
         match self.kind {
             Kind::TextureCube | Kind::TextureCubeArray => 0,
-            Kind::Texture1DArray | Kind::Texture2DArray => self.coordinates() - 1,
+            Kind::Texture1DArray | Kind::Texture2DArray | Kind::Texture2DMSArray => {
+                self.coordinates() - 1
+            }
             _ => self.coordinates(),
         }
     }
 
+    /// The operation that loads a texel, and its operands. `level` may also be a sample.
+    pub(super) fn load_operands(
+        self,
+        coordinates: &[Value],
+        level: Option<Value>,
+        offsets: &[Value],
+    ) -> Result<(Op, Vec<Value>)> {
+        let [x, y, z] = self.address(coordinates)?;
+        if self.kind == Kind::TypedBuffer {
+            return Ok((Op::BufferLoad, vec![self.into(), x, UNDEFINED]));
+        }
+        let address = [self.into(), level.unwrap_or(UNDEFINED), x, y, z];
+        Ok((Op::TextureLoad, [&address[..], &padded::<3>(offsets)].concat()))
+    }
+
+    /// The texture and its sampler, which every sample and gather starts with.
+    pub(super) fn with_sampler(self, sampler: Self) -> Result<Vec<Value>> {
+        self.expect("an SRV texture", self.has_levels())?;
+        sampler.expect("a sampler", sampler.class == ResourceClass::Sampler)?;
+        Ok(vec![self.into(), sampler.into()])
+    }
+
+    /// Those handles, and four coordinates.
+    pub(super) fn sample_operands(
+        self,
+        sampler: Self,
+        coordinates: &[Value],
+    ) -> Result<Vec<Value>> {
+        let mut operands = self.with_sampler(sampler)?;
+        expect_count(coordinates.len(), self.coordinates(), "coordinates")?;
+        operands.extend(padded::<4>(coordinates));
+        Ok(operands)
+    }
+
+    /// A sample's offsets if none is given. A cube has none.
+    pub(super) fn zero_offsets(self) -> [Value; 3] {
+        std::array::from_fn(|axis| if axis < self.axes() { 0.into() } else { UNDEFINED })
+    }
+
     pub(super) fn address(self, coordinates: &[Value]) -> Result<[Value; 3]> {
         expect_count(coordinates.len(), self.coordinates(), "coordinates")?;
-        Ok(std::array::from_fn(|at| coordinates.get(at).copied().unwrap_or(UNDEFINED)))
+        Ok(padded(coordinates))
     }
+}
+
+/// What an access to scalars of this size promises of its address. One in a raw buffer, which has
+/// no offset within an element, need only be a multiple of four.
+pub(super) fn alignment(bytes: u32, element_offset: Value) -> Value {
+    if element_offset == UNDEFINED { bytes.min(4) } else { bytes }.into()
 }
 
 /// The write mask or read mask of the first `count` components.
 pub(super) fn mask(count: usize) -> Result<Value> {
     ensure((1..=4).contains(&count), || format!("it moves one to four values, not {count}"))?;
     Ok(((1u32 << count) - 1).into())
+}
+
+/// The values, and then `undef` for the operands that do not apply.
+pub(super) fn padded<const N: usize>(values: &[Value]) -> [Value; N] {
+    std::array::from_fn(|at| values.get(at).copied().unwrap_or(UNDEFINED))
 }
 
 fn four(values: Vec<Value>) -> [Value; 4] {

@@ -1,7 +1,8 @@
 //! The two words with which `annotateHandle` describes a resource.
 
 use super::{
-    ComponentType, FeedbackKind, Resource, ResourceClass, ResourceFlags, ResourceKind, SamplerKind,
+    ComponentType, DataType, FeedbackKind, Resource, ResourceClass, ResourceFlags, ResourceKind,
+    SamplerKind,
 };
 use crate::Result;
 use crate::support::code::Coded;
@@ -10,13 +11,14 @@ use crate::support::wire::narrow;
 /// The contents of a `dx.types.ResourceProperties`. They may be any bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ResourceProperties {
-    /// The kind in the low byte, and then flags.
+    /// The kind in the low byte, the logarithm of an alignment in four bits, and then flags.
     basic: u32,
     /// For a typed resource, a byte each for its component type, components and samples. For a
     /// feedback texture, what it records. Otherwise a size in bytes.
     detail: u32,
 }
 
+const ALIGNMENT_SHIFT: u32 = 8;
 const UAV: u32 = 1 << 12;
 const COUNTER_OR_COMPARISON: u32 = 1 << 15;
 const FLAGS: [(ResourceFlags, u32); 4] = [
@@ -38,7 +40,15 @@ impl ResourceProperties {
             kind if kind.is_feedback() => resource.feedback_kind.to_code(),
             _ => resource.size_bytes,
         };
-        let basic = resource.kind.to_code();
+        // DXC states the alignment of a structured buffer's element only if LLVM has it as a struct.
+        let alignment = match (resource.kind, &resource.data_type) {
+            (
+                ResourceKind::StructuredBuffer,
+                Some(ty @ (DataType::Struct(_) | DataType::Matrix(_))),
+            ) => ty.alignment(),
+            _ => 1,
+        };
+        let basic = resource.kind.to_code() | alignment.ilog2() << ALIGNMENT_SHIFT;
         Ok(match (resource.class, resource.sampler_kind) {
             (ResourceClass::Uav, _) => Self { basic: basic | UAV, detail }.with(resource.flags),
             (_, SamplerKind::Comparison) => Self { basic: basic | COUNTER_OR_COMPARISON, detail },

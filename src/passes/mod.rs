@@ -80,6 +80,7 @@ pub(crate) fn run(
             if had_exits {
                 endless_loops::open_endless_loops(module, function);
             }
+            optimize::load_masks::narrow_load_masks(module, function);
             simplify_cfg::lay_out_blocks(module, function);
         }
     }

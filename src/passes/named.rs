@@ -17,7 +17,8 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
     match name {
         "optimize" => {
             let mut analysis = Analysis::declared(module, module.memory())?;
-            super::run(module, &mut analysis, Passes::Optimize)?;
+            let resources = super::ResourceRules { remove_unused: true, reserve_unused: false };
+            super::run(module, &mut analysis, Passes::Optimize, resources)?;
         }
         "inline" => _ = inline::Inliner::new(module, &entries, false)?.inline_all(module)?,
         "global-opt" => global_opt::simplify_globals(module, &functions, &entries),

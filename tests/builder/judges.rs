@@ -2,7 +2,7 @@
 
 use dxpack::info::ShaderFlags;
 
-use crate::builder::high::memory::{CASES, UNTOUCHED, one_thread};
+use crate::builder::high::memory::{UNTOUCHED, cases, one_thread};
 use crate::builder::{Built, everything, high};
 use crate::judge::{Run, assert_valid};
 
@@ -25,7 +25,7 @@ fn places_hold_what_their_layouts_say() {
         ["t0", "t1", "b0"].iter().fold(Run::new(), |run, register| run.words(register, &counting));
     let run = run.words("u0", &[UNTOUCHED; 256]);
     let mut differences = String::new();
-    for case in CASES {
+    for case in cases() {
         for (minor, optimize) in [(0, false), (6, true)] {
             let shader = high::shader(one_thread(minor), optimize, case.write).unwrap();
             let written = run.dispatch(&shader.container().finish().unwrap(), [1; 3]);

@@ -37,6 +37,8 @@ pub(super) struct Tables {
     values: Vec<Stored>,
     places: Vec<Location>,
     pub(super) handles: FastMap<ResourceId, Handle>,
+    /// The condition of a `break` that must stay within its loop.
+    pub(super) break_condition: Option<Value>,
     /// The globals that hold constants which code indexes.
     pub(super) constant_tables: FastMap<Data, Arc<[Leaf]>>,
 }
@@ -74,6 +76,7 @@ pub(super) enum Argument {
 pub(super) enum Scope {
     /// `next` is where control goes when the condition is false, or after the `else`.
     If {
+        then: Block,
         next: Block,
         has_else: bool,
     },
@@ -235,7 +238,7 @@ impl<'m> Body<'m> {
 /// Goes on with a function that was started below, such as one that a library exports.
 impl<'m> From<FunctionBuilder<'m>> for Body<'m> {
     fn from(mut low: FunctionBuilder<'m>) -> Self {
-        low.removes_dead_code = true;
+        low.simplifies = true;
         low.module.settings.legalize = true;
         Self {
             owner: low.owner,

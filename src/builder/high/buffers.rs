@@ -9,6 +9,7 @@ use super::location::{Index, Location, Root, Term};
 use super::places::each_leaf;
 use super::shape::{self, code_type, expected, in_memory};
 use crate::builder::owner::ensure;
+use crate::builder::views::alignment;
 use crate::builder::{Binary, Handle, Op, Value};
 use crate::info::{DataType, ResourceClass, ResourceKind, ScalarType};
 use crate::ir::FastMap;
@@ -122,7 +123,7 @@ impl Body<'_> {
                 let loaded = f.op_as(
                     Op::RawBufferVectorLoad,
                     overload,
-                    (buffer, index, offset, scalar.size()),
+                    (buffer, index, offset, alignment(scalar.size(), offset)),
                 );
                 f.extract(loaded, 0)
             });
@@ -157,7 +158,10 @@ impl Body<'_> {
             let (vector, [index, offset]) =
                 (self.native(value, length)?, self.buffer_address(location, element));
             self.emit(|f| {
-                f.op(Op::RawBufferVectorStore, (buffer, index, offset, vector, scalar.size()))
+                f.op(
+                    Op::RawBufferVectorStore,
+                    (buffer, index, offset, vector, alignment(scalar.size(), offset)),
+                )
             });
             return Ok(());
         }

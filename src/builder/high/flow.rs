@@ -37,6 +37,11 @@ impl Scope {
 ///
 /// A value can be used wherever every path has computed it. Others go through a variable.
 impl Body<'_> {
+    /// False if control certainly cannot get here, as after a jump. Code here would be dropped.
+    pub fn is_reachable(&self) -> bool {
+        self.emit(|f| !f.dominance.is_dead(f.current))
+    }
+
     /// Starts code that runs only if a `bool` is true.
     #[track_caller]
     pub fn begin_if(&self, condition: impl Into<Expr>) {
@@ -52,22 +57,27 @@ impl Body<'_> {
     fn open_if(&self, condition: Expr, hint: BranchHint) -> Result<()> {
         let condition = self.scalar(condition, ScalarType::Bool)?;
         let [then, next] = self.blocks(["then", "else"]);
+        let known = self.integer_constant(condition);
         self.emit(|f| {
-            f.branch(condition, then, next);
+            // Within a loop the dead arm may hold the only exit, which the validator demands.
+            match known.filter(|_| !f.variables.is_in_loop()) {
+                Some(known) => f.jump(if known == 0 { next } else { then }),
+                None => f.branch(condition, then, next),
+            }
             f.describe_branch(hint);
-            f.switch_to(then);
+            f.switch_to_sealed(then);
         });
-        self.open(Scope::If { next, has_else: false })
+        self.open(Scope::If { then, next, has_else: false })
     }
 
     /// Starts the code that runs otherwise.
     #[track_caller]
     pub fn begin_else(&self) {
         self.attempt("begin_else", || match self.close() {
-            Some(Scope::If { next, has_else: false }) => {
+            Some(Scope::If { then, next, has_else: false }) => {
                 let [end] = self.blocks(["end if"]);
                 self.jump_then_switch_to(end, next);
-                self.open(Scope::If { next: end, has_else: true })
+                self.open(Scope::If { then, next: end, has_else: true })
             }
             other => Err(misplaced(other, "an `if` without an `else`")),
         });
@@ -101,7 +111,10 @@ impl Body<'_> {
         let limit = self.start_counting(hint)?;
         let [header, continuing, exit] = self.blocks(["loop", "continuing", "end loop"]);
         self.jump_then_switch_to(header, header);
-        self.emit(|f| f.describe_loop(hint));
+        self.emit(|f| {
+            f.describe_loop(hint);
+            f.variables.begin_loop();
+        });
         let earlier_waves = self.emit(|f| f.wave_operations);
         let is_continuing = false;
         self.open(Scope::Loop(Loop {
@@ -139,6 +152,7 @@ impl Body<'_> {
                     self.count_iteration(limit, exit);
                 }
                 self.jump_then_switch_to(header, exit);
+                self.emit(|f| f.variables.end_loop());
                 Ok(())
             }
             other => Err(misplaced(other, "a loop")),
@@ -213,7 +227,7 @@ impl Body<'_> {
                     f.switch(selector, &cases, default.unwrap_or(exit));
                     f.describe_branch(hint);
                     f.module.ir.current_source = end;
-                    f.switch_to(exit);
+                    f.switch_to_sealed(exit);
                 });
                 Ok(())
             }
@@ -230,7 +244,7 @@ impl Body<'_> {
     pub fn break_(&self) {
         self.attempt("break_", || {
             let exit = self.break_target()?;
-            match self.is_loop_with_waves() {
+            match self.is_loop_with_waves() && !self.is_bare_loop_exit() {
                 true => self.break_within_loop(exit),
                 false => self.jump_away(exit),
             }
@@ -252,7 +266,7 @@ impl Body<'_> {
         let [rest] = self.blocks(["no break"]);
         self.emit(|f| {
             f.branch(condition, exit, rest);
-            f.switch_to(rest);
+            f.switch_to_sealed(rest);
         });
     }
 
@@ -273,7 +287,8 @@ impl Body<'_> {
 
     fn case(&self, values: &[i64], is_default: bool) -> Result<()> {
         let mut scopes = self.scopes.borrow_mut();
-        let Some(Scope::Switch { cases, default, exit, falls_through, .. }) = scopes.last_mut()
+        let Some(Scope::Switch { head, cases, default, exit, falls_through, .. }) =
+            scopes.last_mut()
         else {
             return Err(Error::invalid("it must be directly within a `switch`"));
         };
@@ -281,6 +296,7 @@ impl Body<'_> {
         if is_default && default.replace(block).is_some() {
             return Err(Error::invalid("the `switch` has a default already"));
         }
+        self.emit(|f| f.promise_edge(*head, block));
         cases.extend(values.iter().map(|&value| (value, block)));
         self.jump_then_switch_to(if std::mem::take(falls_through) { block } else { *exit }, block);
         Ok(())
@@ -293,17 +309,32 @@ impl Body<'_> {
         matches!(innermost, Some(&Scope::Loop(Loop { earlier_waves, .. })) if earlier_waves < waves)
     }
 
+    /// Whether this is `if (…) break;` directly within a loop, with no code that could leave it.
+    fn is_bare_loop_exit(&self) -> bool {
+        let [.., Scope::Loop(_), Scope::If { then, .. }] = self.scopes.borrow()[..] else {
+            return false;
+        };
+        self.emit(|f| {
+            f.current_block() == then
+                && f.module.ir.first_instruction(f.blocks[f.current]).is_none()
+        })
+    }
+
     /// A block that only leads out of a loop is no part of it, so a driver would run it once, for
     /// the lanes of all iterations together. As DXC does, this branches on a constant that is not folded.
     fn break_within_loop(&self, exit: Block) {
         let [rest] = self.blocks(["no break"]);
         self.emit(|f| {
-            let marker = f.module.break_marker();
-            let element = f.element_pointer(marker, [0]);
-            let zero = f.load(element);
-            let always = f.compare(Compare::Eq, zero, 0);
+            let always = *self.tables.borrow_mut().break_condition.get_or_insert_with(|| {
+                f.in_prologue(|f| {
+                    let marker = f.module.break_marker();
+                    let element = f.element_pointer(marker, [0]);
+                    let zero = f.load(element);
+                    f.compare(Compare::Eq, zero, 0)
+                })
+            });
             f.branch(always, exit, rest);
-            f.switch_to(rest);
+            f.switch_to_sealed(rest);
         });
     }
 
@@ -330,7 +361,7 @@ impl Body<'_> {
     pub(super) fn jump_then_switch_to(&self, target: Block, next: Block) {
         self.emit(|f| {
             f.jump(target);
-            f.switch_to(next);
+            f.switch_to_sealed(next);
         });
     }
 
@@ -347,7 +378,7 @@ impl Body<'_> {
     pub(super) fn leave_open(&self, next: Block) -> Block {
         self.emit(|f| {
             let current = f.current_block();
-            f.switch_to(next);
+            f.switch_to_sealed(next);
             current
         })
     }

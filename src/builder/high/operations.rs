@@ -43,7 +43,7 @@ impl Body<'_> {
     }
 
     pub(super) fn mapped(&self, op: Op, arguments: &[Expr]) -> Result<Expr> {
-        let definition = op.row().definition();
+        let definition = op.definition();
         let is_generic = |position: usize| {
             definition.parameters.get(position).is_some_and(|parameter| parameter.ty == Slot::T)
         };
@@ -84,7 +84,7 @@ impl Body<'_> {
     }
 
     fn operation(&self, op: Op, overload: Option<ScalarType>, given: &[Expr]) -> Result<Expr> {
-        let definition = op.row().definition();
+        let definition = op.definition();
         if definition.overloads.contains(Overloads::NO_SCALAR) {
             return self.reduction(op, given);
         }
@@ -238,7 +238,7 @@ impl Body<'_> {
 
 /// The vector or matrix that an operation gives one component of, if only its selectors are missing.
 fn whole_result(op: Op, missing: &[Parameter]) -> Option<DataType> {
-    let definition = op.row().definition();
+    let definition = op.definition();
     let scalar = match definition.overloads {
         Overloads::F32 if definition.result == Slot::T => ScalarType::F32,
         Overloads::I32 if definition.result == Slot::T => ScalarType::U32,

@@ -27,7 +27,7 @@ impl Body<'_> {
             Some(Scope::Inline(Inline { only_return: Some((block, value)), .. })) => {
                 self.emit(|f| {
                     f.unreachable();
-                    f.switch_to(block);
+                    f.switch_to_sealed(block);
                 });
                 Ok(value)
             }

@@ -193,7 +193,7 @@ impl Body<'_> {
     pub fn mip_levels(&self, texture: Handle) -> Expr {
         self.compute("mip_levels", || {
             texture
-                .expect("an SRV texture with levels", has_levels(texture))
+                .expect("an SRV texture with levels", texture.has_levels())
                 .map(|()| self.last_size(texture))
         })
     }
@@ -217,7 +217,7 @@ impl Body<'_> {
     }
 
     fn sizes(&self, view: Handle, level: Value) -> Value {
-        let level = if has_levels(view) { level } else { Value::UNDEFINED };
+        let level = if view.has_levels() { level } else { Value::UNDEFINED };
         self.emit(|f| f.op(Op::GetDimensions, (view, level)))
     }
 
@@ -248,25 +248,18 @@ impl Body<'_> {
     }
 
     fn fetch(&self, view: Handle, coordinates: &[Value], mut options: Lookup) -> Result<Expr> {
-        let (ty, [x, y, z]) = (self.texel_type(view)?, view.address(coordinates)?);
-        let mut arguments = vec![view.into()];
-        let op = if view.kind == ResourceKind::TypedBuffer {
-            arguments.extend([x, Value::UNDEFINED]);
-            Op::BufferLoad
-        } else {
-            let selector = match view.kind.is_multisampled() {
-                true => Some(options.sample.take().unwrap_or(0.into())),
-                false => has_levels(view).then(|| options.level.take().unwrap_or(0.into())),
-            };
-            let selector =
-                selector.map(|selector| self.scalar(selector, ScalarType::U32)).transpose()?;
-            arguments.extend([selector.unwrap_or(Value::UNDEFINED), x, y, z]);
-            if let Some(offset) = options.offset.take_if(|_| view.class == ResourceClass::Srv) {
-                arguments.extend(self.components(offset, ScalarType::I32, view.axes())?.iter());
-            }
-            arguments.resize(8, Value::UNDEFINED);
-            Op::TextureLoad
+        let level = match view.kind.is_multisampled() {
+            true => Some(options.sample.take().unwrap_or(0.into())),
+            false => view.has_levels().then(|| options.level.take().unwrap_or(0.into())),
         };
+        let level = level.map(|level| self.scalar(level, ScalarType::U32)).transpose()?;
+        let offset =
+            options.offset.take_if(|_| view.class == ResourceClass::Srv && level.is_some());
+        let offsets =
+            offset.map(|it| self.components(it, ScalarType::I32, view.axes())).transpose()?;
+        let (op, arguments) =
+            view.load_operands(coordinates, level, offsets.as_deref().unwrap_or(&[]))?;
+        let ty = self.texel_type(view)?;
         self.look_up(op, ty, arguments, options)
     }
 
@@ -328,10 +321,4 @@ impl Body<'_> {
         self.emit(|f| f.op(Op::TextureStoreSample, arguments));
         Ok(())
     }
-}
-
-pub(super) fn has_levels(view: Handle) -> bool {
-    view.class == ResourceClass::Srv
-        && view.kind < ResourceKind::TypedBuffer
-        && !view.kind.is_multisampled()
 }

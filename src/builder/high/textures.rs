@@ -2,11 +2,12 @@
 
 use super::body::Body;
 use super::expr::{Expr, Form, Number};
-use super::texels::{Lookup, TexelType, has_levels};
+use super::texels::{Lookup, TexelType};
 use crate::Result;
 use crate::builder::owner::ensure;
+use crate::builder::views::padded;
 use crate::builder::{Binary, Handle, Op, Value};
-use crate::info::{ResourceClass, ResourceKind, ScalarType};
+use crate::info::{ResourceKind, ScalarType};
 
 /// Sampling. The coordinates are one vector of `float`s, which ends with the array slice.
 impl Body<'_> {
@@ -109,7 +110,7 @@ impl Body<'_> {
         is_clamped: bool,
     ) -> Expr {
         self.compute("level_of_detail", || {
-            let mut arguments = handles(texture, sampler)?;
+            let mut arguments = texture.with_sampler(sampler)?;
             arguments.extend(self.padded::<3>(
                 coordinates.into(),
                 ScalarType::F32,
@@ -220,9 +221,8 @@ impl Body<'_> {
         sampler: Handle,
         coordinates: Expr,
     ) -> Result<Vec<Value>> {
-        let mut arguments = handles(texture, sampler)?;
-        arguments.extend(self.padded::<4>(coordinates, ScalarType::F32, texture.coordinates())?);
-        Ok(arguments)
+        let coordinates = self.components(coordinates, ScalarType::F32, texture.coordinates())?;
+        texture.sample_operands(sampler, &coordinates)
     }
 
     fn gather_arguments(
@@ -243,9 +243,7 @@ impl Body<'_> {
         let axes = texture.axes();
         match options.offset.take_if(|_| axes > 0) {
             Some(offset) => self.padded(offset, ScalarType::I32, axes),
-            None => Ok(std::array::from_fn(
-                |axis| if axis < axes { 0.into() } else { Value::UNDEFINED },
-            )),
+            None => Ok(texture.zero_offsets()),
         }
     }
 
@@ -255,8 +253,7 @@ impl Body<'_> {
         ty: ScalarType,
         length: usize,
     ) -> Result<[Value; N]> {
-        let components = self.components(vector, ty, length)?;
-        Ok(std::array::from_fn(|axis| components.get(axis).copied().unwrap_or(Value::UNDEFINED)))
+        Ok(padded(&self.components(vector, ty, length)?))
     }
 
     fn float_option(&self, option: &mut Option<Expr>) -> Result<Option<Value>> {
@@ -270,12 +267,6 @@ enum Level {
     Biased,
     Given,
     Gradients,
-}
-
-fn handles(texture: Handle, sampler: Handle) -> Result<Vec<Value>> {
-    texture.expect("an SRV texture", has_levels(texture))?;
-    sampler.expect("a sampler", sampler.class == ResourceClass::Sampler)?;
-    Ok(vec![texture.into(), sampler.into()])
 }
 
 /// The coordinates without the array slice.

@@ -15,7 +15,7 @@ mod tests;
 
 pub(crate) use operand::Operand;
 pub(crate) use slot::{Overloads, Slot};
-pub(crate) use table::DxOp;
+pub use table::DxOp;
 
 use crate::info::{ShaderFlags, ShaderModel, StageMask};
 

@@ -19,15 +19,21 @@ macro_rules! operations {
         -> $result:ident, $effects:ident $(, $option:ident($($($argument:tt)+)?))*;
     )+) => {
         coded_enum! {
-            /// The first argument of a `dx.op.*` call. Those with the top bit set are experimental.
+            /// An operation of DXIL: the first argument of a `dx.op.*` call. Those with the top bit
+            /// set are experimental.
+            ///
+            #[doc = include_str!("../../../docs/builder-operations.md")]
             #[repr(u32)]
             #[allow(non_camel_case_types, reason = "the names are those of the DXIL specification")]
-            pub(crate) enum DxOp {
+            pub enum DxOp {
                 $($($op = $code,)+)+
             }
         }
 
         impl DxOp {
+            /// Every operation, in the order of the opcodes.
+            pub const ALL: &[Self] = &[$($(Self::$op,)+)+];
+
             pub(crate) fn name(self) -> &'static str {
                 match self {
                     $($(Self::$op => stringify!($op),)+)+

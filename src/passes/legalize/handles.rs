@@ -49,11 +49,30 @@ pub(crate) fn legalize_handles(
     if choices.is_empty() || info.shader_model == ShaderModel::OFFLINE {
         return Ok(false);
     }
+    if info.is_library() {
+        expand_constant_addresses(module, function);
+    }
     for web in webs(module, &choices) {
         choose_indices(module, &web)?;
     }
     module.resolve_aliases(function);
     Ok(true)
+}
+
+/// Makes an instruction of each constant address within an array of resources, so that its index
+/// can be chosen like any other.
+fn expand_constant_addresses(module: &mut Module, function: FunctionId) {
+    let calls = module.body(function).filter_map(|id| module.dx_call(id));
+    let loads = calls.filter_map(|call| call.operand(Operand::Resource)?.as_instruction());
+    for load in Vec::from_iter(loads) {
+        if let &[address @ Value::Constant(id)] = module.operands(load)
+            && let Some((op @ Op::GetElementPtr { .. }, operands)) = module.operation(address)
+        {
+            let expanded =
+                module.emit(Position::Before(load), op, module[id].ty, operands.to_vec());
+            module.operands_mut(load)[0] = Value::Instruction(expanded);
+        }
+    }
 }
 
 fn is_handle(module: &Module, ty: TypeId) -> bool {

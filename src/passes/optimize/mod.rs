@@ -8,6 +8,7 @@ pub(super) mod dce;
 pub(super) mod global_opt;
 mod if_conversion;
 mod instcombine;
+pub(super) mod load_masks;
 pub(super) mod rewrite;
 pub(super) mod simplify_cfg;
 mod store_forwarding;

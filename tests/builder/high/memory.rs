@@ -26,10 +26,14 @@ pub fn one_thread(minor: u32) -> ModuleInfo {
     ModuleInfo::new(model(minor), Entry::compute("main", [1; 3]))
 }
 
+pub fn cases() -> impl Iterator<Item = &'static Case> {
+    CASES.iter().chain(super::parts::CASES)
+}
+
 pub fn all() -> Vec<Built> {
     let mut all = Vec::new();
     for minor in [0, 2, 6, 9] {
-        all.extend(CASES.iter().flat_map(|case| both(case.name, &one_thread(minor), case.write)));
+        all.extend(cases().flat_map(|case| both(case.name, &one_thread(minor), case.write)));
     }
     for minor in [2, 6, 9] {
         all.extend(both(
@@ -48,12 +52,12 @@ pub fn all() -> Vec<Built> {
 }
 
 /// A number that no pass knows.
-fn unknown(f: &Body, number: u32) -> Expr {
+pub fn unknown(f: &Body, number: u32) -> Expr {
     f.load(f.buffer_at(input(f), U32, 4 * number))
 }
 
 /// Stores the scalars of the values in a row.
-fn report(f: &Body, values: &[Expr]) {
+pub fn report(f: &Body, values: &[Expr]) {
     let count = values.iter().map(|&value| f.type_of(value).scalar_count()).sum();
     let ty = DataType::array(U32, count).unwrap();
     f.store(f.buffer_at(output(f), &ty, 0), f.construct(&ty, values));
@@ -89,7 +93,7 @@ fn through(f: &Body, records: Place) {
 
 const THROUGH: &[u32] = &[24, 25, 26, 27, 28, 29, 31, 33, 77, 32, 34, 35, 27, 28, 77, 32, 34, 34];
 
-pub const CASES: &[Case] = &[
+const CASES: &[Case] = &[
     Case {
         name: "constant buffer",
         write: |f| {

@@ -2,7 +2,9 @@
 
 pub mod memory;
 mod mistakes;
+pub mod parts;
 mod random;
+mod resources;
 mod stages;
 mod textures;
 mod values;
@@ -15,7 +17,7 @@ use dxpack::info::{Binding, Resource, ResourceKind, ScalarType};
 use crate::builder::{Built, built};
 
 pub fn all() -> Vec<Built> {
-    [memory::all, stages::all, textures::all, values::all]
+    [memory::all, resources::all, stages::all, textures::all, values::all]
         .iter()
         .flat_map(|group| group())
         .collect()
@@ -33,6 +35,10 @@ pub fn shader(
     write(&f);
     f.finish()?;
     module.finish()
+}
+
+fn listing(shader: dxpack::Result<Shader>) -> String {
+    dxpack::ir::Module::parse(shader.unwrap().bitcode()).unwrap().to_text().unwrap()
 }
 
 /// The shader as it was written, and optimised.
