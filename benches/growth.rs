@@ -74,7 +74,7 @@ fn libraries(criterion: &mut Criterion) {
     for functions in [100, 1000, 10_000] {
         let bitcode = library(functions).unwrap();
         let name = format!("library/{functions}");
-        measure(criterion, &name, bitcode.len(), || dxpack::build(&bitcode).unwrap());
+        measure(criterion, &name, bitcode.len(), || pack(&bitcode));
     }
 }
 
@@ -82,11 +82,11 @@ fn libraries(criterion: &mut Criterion) {
 fn shaders(criterion: &mut Criterion) {
     for steps in [10_000, 100_000] {
         let bitcode = shader(steps).unwrap();
-        let container = dxpack::build(&bitcode).unwrap();
+        let container = pack(&bitcode);
         let to_json = || Container::parse(&container).unwrap().to_json().unwrap();
         let json = to_json();
         let name = |what| format!("{what}/{steps}");
-        measure(criterion, &name("build"), bitcode.len(), || dxpack::build(&bitcode).unwrap());
+        measure(criterion, &name("build"), bitcode.len(), || pack(&bitcode));
         measure(criterion, &name("lower"), bitcode.len(), || {
             dxpack::lower(&bitcode, None).unwrap()
         });
@@ -102,3 +102,8 @@ criterion_group! {
     targets = libraries, shaders
 }
 criterion_main!(benches);
+
+/// Validation has a benchmark of its own.
+fn pack(bitcode: &[u8]) -> Vec<u8> {
+    dxpack::ContainerBuilder::from_bitcode(bitcode).unwrap().skip_validation().finish().unwrap()
+}

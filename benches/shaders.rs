@@ -27,7 +27,8 @@ impl Shader {
     }
 
     fn build(&self) -> Vec<u8> {
-        dxpack::build(black_box(&self.bitcode)).unwrap()
+        let builder = ContainerBuilder::from_bitcode(black_box(&self.bitcode)).unwrap();
+        builder.skip_validation().finish().unwrap()
     }
 }
 
@@ -53,7 +54,7 @@ fn one_shader(criterion: &mut Criterion) {
         measure! {
             "floor" => shader.floor(),
             "build" => shader.build(),
-            "typed" => ContainerBuilder::new(black_box(&info), bitcode).finish().unwrap(),
+            "typed" => ContainerBuilder::new(black_box(&info), bitcode).skip_validation().finish().unwrap(),
             "verify" => dxpack::verify(black_box(container)),
             "lower" => dxpack::lower(black_box(bitcode), None).unwrap(),
             "directory/dxpack" => Container::parse(black_box(container)).unwrap(),
@@ -63,7 +64,7 @@ fn one_shader(criterion: &mut Criterion) {
                 let found = dxbc::scan_dxbc(black_box(container));
                 found[0].chunks.iter().map(dxbc::DxbcChunk::parse).collect::<Vec<_>>()
             },
-            "sign/dxpack" => Container::parse(black_box(container)).unwrap().signed(DigestKind::Retail),
+            "sign/dxpack" => Container::parse(black_box(container)).unwrap().signed_without_validation(DigestKind::Retail),
             "sign/mach" => {
                 let mut copy = black_box(container).clone();
                 mach_siegbert_vogt_dxcsa::sign_in_place(&mut copy);

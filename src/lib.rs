@@ -58,7 +58,7 @@ mod passes;
 mod preprocess;
 pub mod validate;
 
-pub use container::{Container, DigestKind, Editor, Part, PartName, unwrap_container};
+pub use container::{Container, DigestKind, Part, PartName, unwrap_container};
 pub use container::{parts, root_signature};
 pub use dxil::reflect::reflect;
 pub use dxil::{debug, metadata, reflect};
@@ -66,21 +66,22 @@ pub use dxil::{debug, metadata, reflect};
 #[doc(inline)]
 pub use frontend as compile;
 pub use info::ModuleInfo;
-pub use inspect::describe::{Difference, assemble, diff};
+pub use inspect::describe::{Difference, assemble, assemble_without_validation, diff};
 pub use inspect::listing::disassemble;
 pub use inspect::verify::{Fault, FaultKind, Report, validate, verify, verify_pipeline};
-pub use package::ContainerBuilder;
+pub use package::{ContainerBuilder, Editor};
 pub use support::code::Code;
 pub use support::decode::{TextSyntax, decode_text};
 pub use support::diagnostic::{Diagnostic, Label, Severity};
 pub use support::error::{Error, ErrorKind, Result, TextSpan};
+#[doc(hidden)]
+pub use support::file_kind::FileKind;
 pub use support::limits::{MAX_INPUT_BYTES, MAX_TEXT_BYTES};
 pub use support::remedy::Remedy;
 pub use support::source_map::{SourceMap, SourcePosition};
 pub use support::span::Span;
 
 use dxil::analysis;
-use support::file_kind::FileKind;
 use support::symbol::{Interner, Symbol};
 
 #[cfg(doctest)]
@@ -91,11 +92,11 @@ use support::symbol::{Interner, Symbol};
 #[doc = include_str!("../docs/validation.md")]
 struct Manual;
 
-/// Packs code that is known to be valid: it signs the instructions **without validating them**.
+/// Validates LLVM 3.7 bitcode, or `.ll` text, and packs it into a signed container with the same
+/// bytes as DXC's.
 ///
-/// LLVM 3.7 bitcode, or `.ll` text, becomes a signed container with the same bytes as DXC's. Only
-/// what the module declares is checked, which takes little more time than hashing it.
-/// [`ContainerBuilder`] has more choices, and can [validate](ContainerBuilder::validate) the code.
+/// [`ContainerBuilder`] has more choices, and can [skip](ContainerBuilder::skip_validation) the
+/// validation.
 pub fn build(bitcode: &[u8]) -> Result<Vec<u8>> {
     ContainerBuilder::from_bitcode(bitcode)?.finish()
 }

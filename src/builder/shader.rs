@@ -122,9 +122,11 @@ impl Shader {
         &self.bitcode
     }
 
-    /// Starts its container, which may still take a root signature.
+    /// Starts its container, which may still take a root signature. The code is not validated
+    /// again.
     pub fn container(&self) -> ContainerBuilder<'_> {
         ContainerBuilder::new(&self.info, &self.bitcode)
+            .skip_validation()
             .given_reflection(self.reflection.as_deref())
     }
 }

@@ -38,7 +38,7 @@ pub(crate) enum Slot {
 
 impl<'a, D> Layout<'a, D> {
     /// Parts back to back.
-    pub(super) fn packed(parts: &'a [(PartName, D)]) -> Self {
+    pub(crate) fn packed(parts: &'a [(PartName, D)]) -> Self {
         let parts = parts.iter().map(|(name, data)| Placed { gap_before: &[], name: *name, data });
         let parts = parts.collect();
         Self { version: VERSION, parts, directory: None, gap_at_end: &[], trailing: &[] }

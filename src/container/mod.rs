@@ -1,12 +1,11 @@
 //! The container's header, part directory and digest. Parts are opaque here.
 //!
 //! `Container::parse` borrows a file's bytes and finds its parts. `layout` says where every byte
-//! lies, `edit` changes the list of parts, and `write` lays them out again and has `digest` sign
-//! them. `wrapped` takes a container out of a `pdb` or a `c_header`.
+//! lies, and `write` lays the parts out again and has `digest` sign them.
+//! `wrapped` takes a container out of a `pdb` or a `c_header`.
 
 mod c_header;
 mod digest;
-mod edit;
 pub(crate) mod generate;
 mod layout;
 mod name;
@@ -19,7 +18,6 @@ mod write;
 use binrw::binrw;
 
 pub use digest::DigestKind;
-pub use edit::Editor;
 pub use name::PartName;
 pub use wrapped::unwrap_container;
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::container::parts::{HashFlags, RuntimeData, ShaderHash};
+use crate::container::parts::{HashFlags, Program, RuntimeData, ShaderHash};
+use crate::dxil::analysis;
 use crate::info::Subobject;
 use crate::{Container, ModuleInfo, Part, PartName, Result};
 
@@ -26,7 +27,7 @@ impl<'a> Carried<'a> {
         bitcode: &[u8],
     ) -> Result<Self> {
         use PartName as Name;
-        let is_same = base.program().ok().flatten().is_some_and(|old| old.bitcode == bitcode);
+        let is_same = has_code(base, bitcode);
         let covers_source = |part| {
             ShaderHash::parse(part)
                 .is_ok_and(|hash| hash.flags.contains(HashFlags::INCLUDES_SOURCE))
@@ -63,4 +64,20 @@ impl<'a> Carried<'a> {
         carried.trailing.sort_by_key(|part| part.name() == Name::PRIV);
         Ok(carried)
     }
+}
+
+pub(super) fn has_code(base: &Container<'_>, bitcode: &[u8]) -> bool {
+    base.program().ok().flatten().is_some_and(|old| old.bitcode == bitcode)
+}
+
+/// Whether the base reflects other code for the same entry point, or for a library.
+pub(super) fn has_stale_reflection(
+    base: &Container<'_>,
+    info: &ModuleInfo,
+    bitcode: &[u8],
+) -> bool {
+    let identity = |info: &ModuleInfo| (info.profile, info.entry().map(|entry| entry.name.clone()));
+    base.part(PartName::STAT).is_some_and(|part| Program::parse(part).is_ok())
+        && !has_code(base, bitcode)
+        && analysis::analyze_container(base).is_ok_and(|old| identity(&old) == identity(info))
 }

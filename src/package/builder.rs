@@ -2,29 +2,25 @@
 
 use std::borrow::Cow;
 
-use super::base::Carried;
+use super::base::{self, Carried};
 use super::code::{ReflectionPart, Shader, as_bitcode};
+use crate::container;
 use crate::container::generate;
 use crate::container::parts::{CompilerVersion, DebugName, ShaderHash};
 use crate::container::root_signature::{RootSignature, Scope};
-use crate::dxil::debug;
+use crate::dxil::{debug, metadata};
 use crate::info::{Rule, Subobject, ValidatorVersion};
+use crate::ir::Module;
 use crate::{Container, DigestKind, Error, ModuleInfo, Part, PartName, Result};
-use crate::{container, validate};
 
 /// Builds a container, with the choices that [`build`](crate::build) leaves at their defaults.
 ///
 /// ```
-/// use dxpack::info::{Binding, Entry, Resource, ResourceKind, ShaderModel};
-/// use dxpack::{Container, ContainerBuilder, ModuleInfo};
+/// use dxpack::{Container, ContainerBuilder};
 ///
 /// # let bitcode = include_bytes!("../../samples/blur.bc").to_vec();
-/// let info = ModuleInfo::new(ShaderModel::new(6, 6), Entry::compute("blur", [8, 8, 1]))
-///     .with_resource(Resource::uav(ResourceKind::RawBuffer).at(Binding::single(0, 3)));
-/// let container = ContainerBuilder::new(&info, &bitcode).finish()?;
-///
-/// let threads = Container::parse(&container)?.psv()?.and_then(|psv| psv.num_threads());
-/// assert_eq!(threads, Some([8, 8, 1]));
+/// let container = ContainerBuilder::from_bitcode(&bitcode)?.debug_name("blur.pdb").finish()?;
+/// assert_eq!(Container::parse(&container)?.pdb_name()?, "blur.pdb");
 /// # Ok::<(), dxpack::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -33,13 +29,21 @@ pub struct ContainerBuilder<'a> {
     shader: Shader<'a>,
     /// An analysis is taken as it is, since the validator compares the parts with the bitcode.
     is_analysed: bool,
-    validates: bool,
+    validation: Validation,
     reflection: Reflection<'a>,
     root_signature: Option<&'a RootSignature>,
     compiler_version: Option<&'a CompilerVersion>,
     debug_name: Option<&'a str>,
     base: Option<&'a Container<'a>>,
     digest: Option<DigestKind>,
+}
+
+/// When the finished container is validated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Validation {
+    IfSigned,
+    Wanted,
+    Skipped,
 }
 
 /// Whether the container gets a STAT part.
@@ -54,7 +58,8 @@ enum Reflection<'a> {
 }
 
 impl<'a> ContainerBuilder<'a> {
-    /// For a shader that the caller describes. The bitcode is stored without being read.
+    /// For a shader that the caller describes. The bitcode is stored byte for byte, and
+    /// [`finish`](Self::finish) checks that the two agree.
     ///
     /// Signature elements without a location are packed as DXC packs them by default.
     pub fn new(info: &'a ModuleInfo, bitcode: &'a [u8]) -> Self {
@@ -67,7 +72,7 @@ impl<'a> ContainerBuilder<'a> {
         Self {
             shader,
             is_analysed: true,
-            validates: false,
+            validation: Validation::IfSigned,
             reflection: Reflection::IfTyped,
             root_signature: None,
             compiler_version: None,
@@ -86,10 +91,16 @@ impl<'a> ContainerBuilder<'a> {
         Shader::analyze(as_bitcode(bitcode)?).map(Self::analysed)
     }
 
-    /// Has [`finish`](Self::finish) refuse code that Microsoft's validator would refuse, unless
-    /// its validator version is 0.0. Without this the code is signed unread.
+    /// Has [`finish`](Self::finish) sign the container without validating it, for code that is
+    /// known to be valid. The bitcode of a described shader is then never read.
+    pub fn skip_validation(self) -> Self {
+        Self { validation: Validation::Skipped, ..self }
+    }
+
+    /// Has [`finish`](Self::finish) validate even a container that stays unsigned, unless its
+    /// validator version is 0.0. One that is signed is validated by default.
     pub fn validate(self) -> Self {
-        Self { validates: true, ..self }
+        Self { validation: Validation::Wanted, ..self }
     }
 
     /// Adds a STAT part, from which Direct3D's reflection reads names and layouts.
@@ -137,8 +148,9 @@ impl<'a> ContainerBuilder<'a> {
     }
 
     /// Carries over from an earlier container what bitcode cannot give: its root signature,
-    /// subobjects, VERS, PRIV and unknown parts, unless they are given anew. Its debug parts,
-    /// reflection and source-based hash are kept only if the bitcode is the same.
+    /// subobjects, VERS, PRIV and unknown parts, unless they are given again. Its debug parts and
+    /// source-based hash are kept only if the bitcode is the same. Its reflection is brought up to
+    /// date if the bitcode is an edit of the same entry point.
     pub fn base(self, container: &'a Container<'a>) -> Self {
         Self { base: Some(container), ..self }
     }
@@ -164,16 +176,16 @@ impl<'a> ContainerBuilder<'a> {
     /// The parts of the [base](Self::base) that hold something which the new container loses.
     pub fn dropped_parts(&self) -> Result<Vec<PartName>> {
         let mut dropped = self.carried()?.dropped;
-        dropped.retain(|&name| !self.makes_anew(name));
+        dropped.retain(|&name| !self.regenerates(name));
         Ok(dropped)
     }
 
     /// Whether a debug or reflection part of the base gives way to a new one.
-    fn makes_anew(&self, name: PartName) -> bool {
+    fn regenerates(&self, name: PartName) -> bool {
         let has_debug_info = self.shader.debug_bitcode.is_some();
         match name {
             PartName::ILDB | PartName::SRCI | PartName::PDBI => has_debug_info,
-            PartName::STAT => self.has_reflection(),
+            PartName::STAT => self.makes_reflection() || self.reflected_base().is_some(),
             PartName::ILDN => has_debug_info || self.debug_name.is_some(),
             _ => false,
         }
@@ -185,8 +197,37 @@ impl<'a> ContainerBuilder<'a> {
         carried.unwrap_or_else(|| Ok(Carried::default())).map_err(|error| error.within("the base"))
     }
 
-    /// Checks the description, and gives the signed container.
+    /// Returns the signed container.
+    ///
+    /// # Errors
+    ///
+    /// If the description breaks a rule, the code is not valid, or the two disagree.
     pub fn finish(&self) -> Result<Vec<u8>> {
+        let bytes = self.pack()?;
+        let is_signed = self.digest_kind() != DigestKind::None;
+        let validates = match self.validation {
+            Validation::IfSigned => is_signed,
+            Validation::Wanted => {
+                is_signed || self.info().validator() != ValidatorVersion::UNVALIDATED
+            }
+            Validation::Skipped => false,
+        };
+        if validates {
+            self.check_base()?;
+            Container::parse(&bytes)?.code_validation()?.into_result()?;
+        }
+        Ok(bytes)
+    }
+
+    /// Refuses to sign the base's own code again if that is damaged.
+    #[doc(hidden)]
+    pub fn check_base(&self) -> Result<()> {
+        let base = self.base.filter(|base| base::has_code(base, &self.shader.bitcode));
+        base.map_or(Ok(()), Container::require_undamaged_code)
+            .map_err(|error| error.within("the base"))
+    }
+
+    fn pack(&self) -> Result<Vec<u8>> {
         let Shader { info, bitcode, debug_bitcode } = &self.shader;
         let mut carried = self.carried()?;
         let mut info = match self.is_analysed {
@@ -197,11 +238,6 @@ impl<'a> ContainerBuilder<'a> {
             info.to_mut().subobjects = std::mem::take(&mut carried.subobjects);
             info.check()?;
         }
-        if self.validates && info.validator() != ValidatorVersion::UNVALIDATED {
-            // With debug information, a fault has its line in the source.
-            validate::bitcode(debug_bitcode.as_ref().unwrap_or(bitcode))?.into_result()?;
-        }
-
         let reflection = self.reflection_for(&info)?;
         let stripped = reflection.as_ref().and_then(|reflection| reflection.stripped.as_deref());
         let bitcode = stripped.unwrap_or(bitcode);
@@ -221,7 +257,7 @@ impl<'a> ContainerBuilder<'a> {
             parts.push((PartName::ILDB, Contents::program(&info, bitcode)?));
         }
         let kept = |part: &Part<'a>| (part.name(), Contents::plain(part.data()));
-        parts.extend(carried.debug.iter().filter(|part| !self.makes_anew(part.name())).map(kept));
+        parts.extend(carried.debug.iter().filter(|part| !self.regenerates(part.name())).map(kept));
         if let Some(reflection) = &reflection {
             // A name that is carried over stays after it.
             let name = parts.iter().position(|(name, _)| *name == PartName::ILDN);
@@ -247,7 +283,18 @@ impl<'a> ContainerBuilder<'a> {
         container::pack(&parts, self.digest_kind())
     }
 
-    fn has_reflection(&self) -> bool {
+    /// The base, if it has the reflection of code that has since been edited.
+    fn reflected_base(&self) -> Option<&'a Container<'a>> {
+        let Shader { info, bitcode, .. } = &self.shader;
+        let has_own = match self.reflection {
+            Reflection::IfTyped => self.makes_reflection(),
+            Reflection::Wanted => info.resources.iter().any(|resource| !resource.name.is_empty()),
+            Reflection::Unwanted | Reflection::Given(_) => true,
+        };
+        self.base.filter(|base| !has_own && base::has_stale_reflection(base, info, bitcode))
+    }
+
+    fn makes_reflection(&self) -> bool {
         let mut resources = self.shader.info.resources.iter();
         match self.reflection {
             Reflection::IfTyped => {
@@ -260,6 +307,13 @@ impl<'a> ContainerBuilder<'a> {
 
     fn reflection_for(&self, info: &ModuleInfo) -> Result<Option<ReflectionPart>> {
         let bitcode = &self.shader.bitcode;
+        if let Some(base) = self.reflected_base() {
+            let updated = metadata::reflection::update(base, info, &Module::parse(bitcode)?);
+            let bitcode = updated.map_err(|error| {
+                error.within("the base's reflection").with_help("strip it from the base")
+            })?;
+            return Ok(Some(ReflectionPart { bitcode, stripped: None }));
+        }
         let make = || match self.reflection {
             Reflection::Given(given) => {
                 Ok(ReflectionPart { bitcode: given.into(), stripped: None })
@@ -267,7 +321,7 @@ impl<'a> ContainerBuilder<'a> {
             _ if self.is_analysed => ReflectionPart::split_from(bitcode),
             _ => ReflectionPart::describing(info, bitcode),
         };
-        self.has_reflection().then(make).transpose()
+        self.makes_reflection().then(make).transpose()
     }
 
     fn version_part(

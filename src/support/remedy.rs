@@ -25,6 +25,8 @@ pub enum Remedy {
     EditParts,
     /// Renew the digest.
     Sign,
+    /// Say which digest an edit is to write.
+    ChooseDigest,
     /// Make the derived parts anew from the container's own bitcode.
     RebuildParts,
     /// Remove the part at fault.

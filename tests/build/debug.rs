@@ -45,6 +45,9 @@ fn parts_come_in_dxc_s_order() {
 fn only_a_builder_that_validates_reads_the_bodies() {
     let code = read("faults/zeroed_body.bc");
     let builder = ContainerBuilder::from_bitcode(&code).unwrap();
-    assert_eq!(bitcode(&builder.finish().unwrap()), code);
-    assert_refused(builder.validate().finish(), "Bitcode.Valid");
+    assert_refused(builder.finish(), "Bitcode.Valid");
+    assert_eq!(bitcode(&builder.clone().skip_validation().finish().unwrap()), code);
+    let unsigned = builder.digest(dxpack::DigestKind::None);
+    assert_eq!(bitcode(&unsigned.finish().unwrap()), code);
+    assert_refused(unsigned.validate().finish(), "Bitcode.Valid");
 }

@@ -41,6 +41,16 @@ fn dependencies(outputs: &[(usize, u32)], patch_constants: &[(usize, u32)]) -> D
 }
 
 #[test]
+fn a_description_gives_its_parts_without_code() {
+    let shader = crate::common::golden("hs_isoline");
+    let parts = dxpack::analyze(&shader).unwrap().parts().unwrap();
+    assert_eq!(parts.len(), 5);
+    for (name, bytes) in parts {
+        assert_eq!(crate::common::parse(&shader).part(name), Some(&*bytes), "{name}");
+    }
+}
+
+#[test]
 fn compute() {
     let planes = Resource::uav(ResourceKind::Texture2D).at(Binding::array(0, 4, 9));
     for golden in Golden::starting_with("cs_uav_array_of_nine.") {
@@ -162,7 +172,7 @@ fn mesh() {
 fn any_bytes_serve_as_bitcode() {
     let info = shader(6, Entry::compute("blur", [8, 4, 1]));
     for bitcode in [&b""[..], b"odd", b"DXBC"] {
-        let built = ContainerBuilder::new(&info, bitcode).finish().unwrap();
+        let built = ContainerBuilder::new(&info, bitcode).skip_validation().finish().unwrap();
         let container = Container::parse(&built).unwrap();
         assert_eq!(container.program().unwrap().unwrap().bitcode, bitcode);
         assert_eq!(container.psv().unwrap().unwrap().num_threads(), Some([8, 4, 1]));
@@ -171,7 +181,10 @@ fn any_bytes_serve_as_bitcode() {
 
 #[test]
 fn an_unreleased_shader_model_gets_the_preview_digest() {
-    let built = ContainerBuilder::new(&shader(10, Entry::pixel("main")), &[]).finish().unwrap();
+    let built = ContainerBuilder::new(&shader(10, Entry::pixel("main")), &[])
+        .skip_validation()
+        .finish()
+        .unwrap();
     assert_eq!(built[4..20], [2; 16]);
     assert_eq!(Container::parse(&built).unwrap().digest_kind(), Some(DigestKind::Preview));
 }
@@ -184,6 +197,6 @@ fn a_library_has_a_psv0_only_when_asked_and_it_names_no_entry() {
     // The stage is byte 24 of the record, which follows its own size.
     assert_eq!((bytes[0], bytes[4 + 24]), (52, 6));
     assert_eq!(info.psv().unwrap().entry_name, "");
-    let built = ContainerBuilder::new(&info, &[]).finish().unwrap();
+    let built = ContainerBuilder::new(&info, &[]).skip_validation().finish().unwrap();
     assert_eq!(Container::parse(&built).unwrap().part(PartName::PSV0), None);
 }

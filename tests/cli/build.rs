@@ -51,7 +51,8 @@ fn a_description_stands_in_for_the_analysis() {
     folder.write("wrong.json", module.replace("\"Texture2D\"", "\"Texture4D\""));
 
     assert!(folder.output("build in.bc --module same.json -o -") == expected);
-    let renamed = folder.output("build in.bc --module renamed.json -o -");
+    folder.says("build in.bc --module renamed.json", 1, "entry_name: does not match the bitcode");
+    let renamed = folder.output("build in.bc --module renamed.json --no-validate -o -");
     assert_eq!(parse(&renamed).psv().unwrap().unwrap().entry_name, "ten");
     folder.says("build in.bc --module wrong.json", 1, "wrong.json: module.resources[0].kind: ");
     folder.says("build in.bc in.bc --module same.json", 2, "give one input");

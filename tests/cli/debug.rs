@@ -169,3 +169,31 @@ fn every_reading_command_takes_a_bare_program_part() {
     }
     assert!(folder.output("extract a.pdb --debug-bitcode -o -").starts_with(b"BC"));
 }
+
+#[test]
+fn another_shader_s_pdb_is_replaced_only_by_force() {
+    let folder = folder();
+    folder.output("build a.bc");
+    let (shader, other) = (folder.read("a.dxil"), folder.read("tint.pdb"));
+    for command in ["strip a.dxil --pdb tint.pdb", "build a.bc --pdb tint.pdb"] {
+        folder.says(command, 1, "tint.pdb: this is the PDB of another shader");
+        assert!(folder.read("a.dxil") == shader && folder.read("tint.pdb") == other);
+    }
+    folder.output("strip a.dxil --pdb tint.pdb --force -o b.dxil");
+    // The same bytes again, and then the PDB of the very shader that is being replaced.
+    folder.output("strip a.dxil --pdb tint.pdb -o c.dxil");
+    folder.write("tint.pdb", &other);
+    folder.write("tint.dxil", read("faults/tint.dxil"));
+    folder.output("build a.bc --pdb tint.pdb -o tint.dxil");
+}
+
+#[test]
+fn a_source_with_other_contents_is_replaced_only_by_force() {
+    let folder = folder();
+    folder.write("out/tint.hlsl", "// edited since");
+    folder.says("extract tint.pdb --sources out", 1, "tint.hlsl: it exists, with other contents");
+    assert_eq!(folder.read("out/tint.hlsl"), b"// edited since");
+    folder.output("extract tint.pdb --sources out --force");
+    assert_eq!(folder.read("out/tint.hlsl"), read("faults/tint.hlsl"));
+    folder.output("extract tint.pdb --sources out");
+}

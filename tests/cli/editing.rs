@@ -42,7 +42,11 @@ fn an_edit_tells_of_a_digest_that_was_not_right() {
     wrong[4] ^= 1;
     let folder = Folder::with(&[("zero", &unsigned(&wrong)), ("wrong", &wrong)]);
     folder.says("strip zero --part HASH", 0, "it is unsigned and stays so");
-    folder.says("strip wrong --part HASH", 0, "its digest was wrong");
+    for command in ["strip wrong --part HASH", "add wrong --debug-name a.pdb"] {
+        folder.says(command, 1, "wrong: its digest is wrong");
+        assert!(folder.read("wrong") == wrong);
+    }
+    folder.output("strip wrong --part HASH --digest retail");
     assert!(folder.output("strip zero --debug --digest retail -o -") == folder.read("wrong"));
 }
 

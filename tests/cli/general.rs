@@ -50,6 +50,7 @@ fn control_characters_are_escaped() {
     (psv.entry_name, inputs.rows[0].semantic) = (NAME.into(), NAME.into());
     let editor = parse(&plain)
         .edit()
+        .skip_validation()
         .with_part(PartName::PSV0, psv.to_bytes().unwrap())
         .with_part(PartName::ISG1, inputs.to_bytes(PartName::ISG1).unwrap())
         .with_part(PartName::ILDN, DebugName::new(NAME).to_bytes().unwrap())

@@ -24,9 +24,9 @@ fn line_ends_after_bitcode_are_not_signed_and_other_bytes_are_named() {
 }
 
 #[test]
-fn signing_damaged_code_gets_a_warning() {
+fn signing_damaged_code_on_request_gets_a_warning() {
     let folder = faults(&["rotted.dxil"]);
-    folder.says("sign rotted.dxil -o signed.dxil", 0, "the code may be damaged");
+    folder.says("sign rotted.dxil --no-validate -o signed.dxil", 0, "the code may be damaged");
     folder.output("extract rotted.dxil --bitcode -o a.bc");
     folder.says("build a.bc --base rotted.dxil --no-validate", 0, "the code may be damaged");
 }
@@ -121,8 +121,8 @@ fn an_unreadable_body_is_signed_only_on_request() {
     folder.run("verify zeroed_body.bc").code(1).stdout_eq("...\n[..]Bitcode.Valid[..]\n...");
     assert_eq!(folder.list(""), ["zeroed_body.bc"]);
     folder.output("build zeroed_body.bc --no-validate");
-    folder.says("sign zeroed_body.dxil --validate", 1, "Bitcode.Valid");
-    folder.output("sign zeroed_body.dxil");
+    folder.says("sign zeroed_body.dxil", 1, "Bitcode.Valid");
+    folder.output("sign zeroed_body.dxil --no-validate");
     folder.write("rs.dxil", read("root_signature/rootsig_tables.dxil"));
-    folder.output("sign rs.dxil --validate");
+    folder.output("sign rs.dxil");
 }

@@ -9,6 +9,7 @@ mod general;
 mod inputs;
 mod outputs;
 mod root_signatures;
+mod signing;
 mod text;
 mod verify;
 
@@ -20,7 +21,7 @@ use dxpack::{DigestKind, PartName};
 use snapbox::cmd::{Command, OutputAssert, cargo_bin};
 
 fn unsigned(container: &[u8]) -> Vec<u8> {
-    parse(container).signed(DigestKind::None)
+    parse(container).signed_without_validation(DigestKind::None)
 }
 
 /// A scratch folder that commands run in.

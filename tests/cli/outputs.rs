@@ -44,6 +44,44 @@ fn a_source_is_not_replaced_by_another_kind_of_file() {
 }
 
 #[test]
+fn another_kind_of_file_is_replaced_only_by_force() {
+    let shader = golden("vs_empty");
+    let listing = dxpack::disassemble(&shader).unwrap();
+    let files: &[(&str, &[u8])] = &[
+        ("a.wgsl", b"@compute @workgroup_size(1) fn main() {}"),
+        ("a.hlsl", b"float4 main() : SV_Target { return 0; }"),
+        ("a.ll", listing.as_bytes()),
+        ("a.bc", &bitcode(&shader)),
+        ("a.pdb", &read("faults/tint.pdb")),
+        ("a.txt", b"CBV(b0)"),
+        ("a.png", b"\x89PNG\0\x02"),
+    ];
+    let folder = Folder::with(files);
+    folder.write("b.ll", &listing);
+    folder.write("b.dxil", &shader);
+    for (name, bytes) in files {
+        folder.says(&format!("build b.ll -o {name}"), 1, &format!("error: {name}: it holds "));
+        folder.pipe(&format!("build - -o {name}"), listing.as_bytes()).code(1);
+        assert!(folder.read(name) == *bytes, "{name}");
+    }
+    folder.says("disassemble b.dxil -o a.hlsl", 1, "a shader's source");
+    folder.says("disassemble a.bc -o b.dxil", 1, "a shader container");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("a.txt", folder.path("link.dxil")).unwrap();
+        folder.says("build b.ll -o link.dxil", 1, "link.dxil: it holds text");
+    }
+    folder.output("build b.ll -o a.wgsl --force");
+    assert!(folder.read("a.wgsl").starts_with(b"DXBC"));
+
+    // An earlier output of the same kind is replaced without a word, even a damaged one.
+    folder.write("cut.dxil", b"\0\x02\x03");
+    folder.output("build b.ll -o cut.dxil");
+    folder.output("sign b.dxil --digest debug -o cut.dxil");
+    folder.output("disassemble a.bc -o a.ll");
+}
+
+#[test]
 fn a_path_that_ends_in_a_slash_names_no_file() {
     let folder = Folder::with(&[("a.dxil", &golden("vs_empty"))]);
     for output in ["dir/", "dir/."] {
@@ -95,18 +133,21 @@ mod unix {
         assert_eq!(mode("sub/target"), mode("sub/other"));
     }
 
-    #[test]
-    fn an_edit_in_place_keeps_the_group_and_extended_attributes() {
-        let folder = Folder::with(&[("a.dxil", &unsigned(&golden("vs_empty")))]);
-        let path = folder.path("a.dxil");
-        // Not every user has a second group, and not every file system has attributes.
-        _ = chown(&path, None, Some(4));
-        _ = xattr::set(&path, "user.origin", b"cooker");
-        let attributes =
-            || (fs::metadata(&path).unwrap().gid(), xattr::get(&path, "user.origin").ok());
-        let before = attributes();
-        folder.output("sign a.dxil");
-        assert_eq!((attributes(), folder.read("a.dxil")), (before, golden("vs_empty")));
+    mod root {
+        use super::*;
+
+        #[test]
+        #[ignore = "needs the right to change a file's group, and a file system with attributes"]
+        fn an_edit_in_place_keeps_the_group_and_extended_attributes() {
+            let folder = Folder::with(&[("a.dxil", &unsigned(&golden("vs_empty")))]);
+            let path = folder.path("a.dxil");
+            chown(&path, None, Some(4)).unwrap();
+            xattr::set(&path, "user.origin", b"cooker").unwrap();
+            folder.output("sign a.dxil");
+            assert_eq!(folder.read("a.dxil"), golden("vs_empty"));
+            assert_eq!(fs::metadata(&path).unwrap().gid(), 4);
+            assert_eq!(xattr::get(&path, "user.origin").unwrap().unwrap(), b"cooker");
+        }
     }
 
     #[test]

@@ -91,3 +91,30 @@ fn diff_shows_the_lines_that_differ_and_not_their_renumbering() {
     let expected = "...\nDXIL code in @nothing:\n  + %sum = add i32 1, 2\n";
     folder.run("diff a.dxil b.dxil").code(1).stdout_eq(expected);
 }
+
+#[test]
+fn editing_as_text_keeps_the_reflection() {
+    let shader = fs::read(data("../reflect/data/ps_material.dxil")).unwrap();
+    let folder = Folder::with(&[("a.dxil", &shader)]);
+    let (before, listing) =
+        (dxpack::reflect(&shader).unwrap(), dxpack::disassemble(&shader).unwrap());
+    let after = |from: &str, to: &str| {
+        assert!(listing.contains(from), "{from}");
+        folder.write("a.ll", listing.replace(from, to));
+        dxpack::reflect(&folder.output("build a.ll --base a.dxil -o -")).unwrap()
+    };
+
+    let mut longer = after("  ret void", "  %extra = fadd float 1.0, 2.0\n  ret void");
+    assert_eq!(longer.shaders[0].instructions, before.shaders[0].instructions + 1);
+    (longer.shaders[0].instructions, longer.shaders[0].counts) =
+        (before.shaders[0].instructions, before.shaders[0].counts.clone());
+    assert_eq!(longer, before);
+
+    // What the edit changes shows, under the old names.
+    let moved = after("!\"\", i32 0, i32 4, i32 ", "!\"\", i32 9, i32 4, i32 ");
+    assert_eq!(moved.shaders[0].resource("shadows").unwrap().space, 9);
+    let frame = |reflection: &dxpack::reflect::Reflection| {
+        reflection.shaders[0].buffer("Frame").unwrap().data_type().unwrap()
+    };
+    assert_eq!(frame(&moved), frame(&before));
+}

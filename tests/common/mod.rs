@@ -32,8 +32,9 @@ pub fn bitcode(container: &[u8]) -> Vec<u8> {
     parse(container).program().unwrap().unwrap().bitcode.into_owned()
 }
 
+/// A signed copy with one part replaced, valid or not.
 pub fn with_part(container: &[u8], name: PartName, data: &[u8]) -> Vec<u8> {
-    parse(container).edit().with_part(name, data).finish().unwrap()
+    parse(container).edit().with_part(name, data).skip_validation().finish().unwrap()
 }
 
 pub fn seeded(cases: u32) -> Config {

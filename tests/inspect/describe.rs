@@ -43,7 +43,10 @@ fn a_difference_is_one_field() {
         (with_field(&bytes, "PSV0", "/bindings/1/space", 4), "PSV0 bindings[1].space: 3 -> 4"),
         (reassembled(&bytes, add_view_id).unwrap(), "PSV0 uses_view_id: false -> true"),
         (without(&bytes, &[Name::HASH]), "HASH: 20 bytes -> (none)"),
-        (parse(&bytes).signed(DigestKind::Bypass), "container digest: retail -> bypass"),
+        (
+            parse(&bytes).signed_without_validation(DigestKind::Bypass),
+            "container digest: retail -> bypass",
+        ),
     ] {
         assert_eq!(differences(&bytes, &other), [expected]);
     }

@@ -10,7 +10,7 @@ fn signing_restores_a_zeroed_digest() {
         let mut zeroed = bytes.clone();
         zeroed[4..20].fill(0);
         let container = parse(&zeroed);
-        assert!(container.signed(container.default_digest()) == bytes, "{name}");
+        assert!(container.signed(container.default_digest()).unwrap() == bytes, "{name}");
     }
 }
 
@@ -45,11 +45,13 @@ fn other_parts_keep_their_bytes_and_private_data_stays_last() {
 fn an_edit_keeps_the_kind_of_digest() {
     let mut bytes = golden("vs_empty");
     for kind in [DigestKind::Retail, DigestKind::Debug, DigestKind::Bypass, DigestKind::None] {
-        let edited = without(&parse(&bytes).signed(kind), &[Name::HASH]);
+        let edited = without(&parse(&bytes).signed_without_validation(kind), &[Name::HASH]);
         assert_eq!(parse(&edited).digest_kind(), Some(kind));
     }
     bytes[4] ^= 1;
-    assert_eq!(parse(&without(&bytes, &[Name::HASH])).digest_kind(), Some(DigestKind::Retail));
+    assert_refused(parse(&bytes).edit().finish(), "its digest is wrong");
+    let renewed = parse(&bytes).edit().digest(DigestKind::Retail).finish();
+    assert!(renewed.unwrap() == golden("vs_empty"));
 }
 
 #[test]

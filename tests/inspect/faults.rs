@@ -43,11 +43,11 @@ fn what_dxc_signed_has_no_fault_and_what_it_did_not_is_unsigned_and_unvalidated(
 fn the_kinds_of_digest_are_told_apart() {
     let bytes = golden("vs_empty");
     for kind in [DigestKind::Retail, DigestKind::Debug, DigestKind::Bypass, DigestKind::Preview] {
-        let report = verify(&parse(&bytes).signed(kind));
+        let report = verify(&parse(&bytes).signed_without_validation(kind));
         assert_eq!(report.digest, Some(kind));
         assert_says(report, &format!("ok ({kind} digest"));
     }
-    assert_says(only_fault(&parse(&bytes).signed(DigestKind::None)), "unsigned");
+    assert_says(only_fault(&parse(&bytes).signed_without_validation(DigestKind::None)), "unsigned");
 
     let mut wrong = bytes.clone();
     wrong[4..20].fill(7);
@@ -119,7 +119,7 @@ fn what_the_validator_does_not_read_only_warns() {
 #[test]
 fn every_fault_is_reported_at_once() {
     let bytes = flipped(&flipped(&golden("vs_clip_cull"), Name::SFI0, 0), Name::PSV0, 20);
-    let bytes = parse(&without(&bytes, &[Name::OSG1])).signed(DigestKind::None);
+    let bytes = parse(&without(&bytes, &[Name::OSG1])).signed_without_validation(DigestKind::None);
     let expected = [
         (Kind::Unsigned, None),
         (Kind::Mismatch, Some(Name::SFI0)),
@@ -301,7 +301,10 @@ fn shader_model_5_is_checked_for_structure_and_digest() {
         Editor::new().with_part(Name::SHEX, program).with_part(Name::new(*b"Aon9"), b"1234");
     let bytes = editor.with_part(Name::ISGN, words(&[0, 8])).finish().unwrap();
     assert_eq!(verify(&bytes).to_string(), "ok (retail digest; no DXIL to check)");
-    assert_eq!(found(&parse(&bytes).signed(DigestKind::None)), [(Kind::Unsigned, None)]);
+    assert_eq!(
+        found(&parse(&bytes).signed_without_validation(DigestKind::None)),
+        [(Kind::Unsigned, None)]
+    );
     let cut = with_part(&bytes, Name::ISGN, &words(&[1, 8]));
     assert_eq!(found(&cut), [(Kind::DamagedPart, Some(Name::ISGN))]);
 }

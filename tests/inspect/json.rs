@@ -48,7 +48,7 @@ fn stored_files_of_format_version_1_assemble() {
 #[test]
 fn an_edited_file_is_signed_with_the_recorded_kind() {
     for kind in [DigestKind::Retail, DigestKind::Debug, DigestKind::Preview, DigestKind::None] {
-        let bytes = parse(&golden("vs_empty")).signed(kind);
+        let bytes = parse(&golden("vs_empty")).signed_without_validation(kind);
         let edited = with_field(&bytes, "PSV0", "/entry_name", "a_longer_name");
         assert_eq!(parse(&edited).digest_kind(), Some(kind));
         assert_eq!(parse(&edited).psv().unwrap().unwrap().entry_name, "a_longer_name");

@@ -44,7 +44,7 @@ fn part(bytes: &[u8], name: PartName) -> &[u8] {
 }
 
 fn without(bytes: &[u8], names: &[PartName]) -> Vec<u8> {
-    parse(bytes).edit().without(names).finish().unwrap()
+    parse(bytes).edit().without(names).skip_validation().finish().unwrap()
 }
 
 /// A signed copy with one bit of a part flipped.
@@ -55,7 +55,7 @@ fn flipped(bytes: &[u8], name: PartName, at: usize) -> Vec<u8> {
 }
 
 fn resigned(bytes: &[u8]) -> Vec<u8> {
-    parse(bytes).signed(DigestKind::Retail)
+    parse(bytes).signed_without_validation(DigestKind::Retail)
 }
 
 fn words(words: &[u32]) -> Vec<u8> {
@@ -70,7 +70,7 @@ fn document(bytes: &[u8]) -> Value {
 fn reassembled(bytes: &[u8], change: impl FnOnce(&mut Value)) -> dxpack::Result<Vec<u8>> {
     let mut document = document(bytes);
     change(&mut document["container"]);
-    dxpack::assemble(&document.to_string())
+    dxpack::assemble_without_validation(&document.to_string())
 }
 
 /// The fields of a part in a `container` object.

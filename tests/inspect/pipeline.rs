@@ -23,7 +23,7 @@ fn element((semantic, kind, columns): &Row) -> SignatureElement {
 /// Linkage is read from the parts alone, so any bitcode will do.
 fn shader(entry: Entry) -> Vec<u8> {
     let info = ModuleInfo::new(ShaderModel::new(6, 5), entry);
-    ContainerBuilder::new(&info, &bitcode(&golden("vs_empty"))).finish().unwrap()
+    ContainerBuilder::new(&info, &bitcode(&golden("vs_empty"))).skip_validation().finish().unwrap()
 }
 
 fn writing(entry: Entry, rows: &[Row]) -> Entry {

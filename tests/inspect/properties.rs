@@ -27,7 +27,8 @@ fn exercise(bytes: &[u8], other: &[u8]) {
     for text in texts.into_iter().chain(differences.iter().map(ToString::to_string)) {
         assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{text:?}");
     }
-    let edited = with_part(bytes, Name::PRIV, b"x");
+    let edited = container.edit().with_part(Name::PRIV, b"x").digest(DigestKind::None);
+    let edited = edited.finish().unwrap();
     assert_eq!(part(&edited, Name::PRIV), b"x");
 }
 
@@ -91,7 +92,7 @@ proptest! {
     ) {
         let mut bytes = framed(&offsets, &body);
         if let (true, Ok(container)) = (signed, Container::parse(&bytes)) {
-            bytes = container.signed(DigestKind::Retail);
+            bytes = container.signed_without_validation(DigestKind::Retail);
         }
         exercise(&bytes, &SMALL_GOLDENS[0]);
     }

@@ -136,8 +136,11 @@ fn every_stage_can_be_described() {
             resource.name = format!("resource{nth}");
         }
         let code = bitcode(container);
-        let Ok(plain) = ContainerBuilder::new(&info, &code).finish() else { return Ok(None) };
+        let Ok(plain) = ContainerBuilder::new(&info, &code).skip_validation().finish() else {
+            return Ok(None);
+        };
         let ours = ContainerBuilder::new(&info, &code)
+            .skip_validation()
             .reflection()
             .finish()
             .map_err(|error| error.to_string())?;

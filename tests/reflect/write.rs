@@ -12,7 +12,10 @@ use crate::reflect::*;
 
 /// The code does not matter to layouts, so any will do.
 pub fn described(info: &ModuleInfo) -> dxpack::Result<Vec<u8>> {
-    ContainerBuilder::new(info, &bitcode(&golden("cs_empty_max_x"))).reflection().finish()
+    ContainerBuilder::new(info, &bitcode(&golden("cs_empty_max_x")))
+        .skip_validation()
+        .reflection()
+        .finish()
 }
 
 pub fn split(bitcode: &[u8]) -> dxpack::Result<Vec<u8>> {
@@ -67,7 +70,8 @@ fn a_description_gives_the_reflection_that_dxc_wrote() {
             let buffer = theirs.buffers().find(|buffer| buffer.name == resource.name);
             resource.data_type = buffer.map(|buffer| buffer.data_type().unwrap());
         }
-        let rebuilt = ContainerBuilder::new(&info, &bitcode(&container)).finish().unwrap();
+        let rebuilt =
+            ContainerBuilder::new(&info, &bitcode(&container)).skip_validation().finish().unwrap();
         let ours = dxpack::reflect(&rebuilt).unwrap();
         assert_says(&ours.creator, "dxpack");
         for (ours, theirs) in ours.shaders.iter().zip(&theirs.shaders) {
@@ -91,7 +95,9 @@ fn only_variables_that_the_code_reads_are_used() {
     let globals = info.resources.iter_mut().find(|resource| resource.size_bytes == 8).unwrap();
     let words = ["exposure", "frame_index", "spare"].map(|name| (name, ScalarType::F32));
     *globals = globals.clone().named("globals").with_type(DataType::structure("G", words).unwrap());
-    let shader = only_shader(&ContainerBuilder::new(&info, &bitcode(&container)).finish().unwrap());
+    let shader = only_shader(
+        &ContainerBuilder::new(&info, &bitcode(&container)).skip_validation().finish().unwrap(),
+    );
     let used = shader.buffer("globals").unwrap().variables.iter().map(|variable| variable.used);
     assert_eq!(Vec::from_iter(used), [true, true, false]);
 }

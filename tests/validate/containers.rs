@@ -27,7 +27,7 @@ fn with_bad_parts() -> Vec<(Rule, Vec<u8>)> {
         (Rule::ContainerPartRepeated, repeated),
         (
             Rule::ContainerPartMissing,
-            parse(&shader).edit().without(&[PartName::ISG1]).finish().unwrap(),
+            parse(&shader).edit().without(&[PartName::ISG1]).skip_validation().finish().unwrap(),
         ),
         (Rule::ContainerPartInvalid, with_part(&shader, PartName::new(*b"MINE"), b"data")),
         (Rule::ContainerPartInvalid, edited(&shader, PartName::HASH, &|hash| hash.extend([0; 4]))),
@@ -57,7 +57,7 @@ fn each_rule_on_parts_is_raised() {
 
 #[test]
 fn validation_ignores_the_digest_and_needs_a_program() {
-    let unsigned = parse(&golden("vs_empty")).signed(dxpack::DigestKind::None);
+    let unsigned = parse(&golden("vs_empty")).signed_without_validation(dxpack::DigestKind::None);
     assert!(dxpack::validate(&unsigned).unwrap().passed());
     assert_refused(dxpack::validate(&read("root_signature/rootsig_tables.dxil")), "no DXIL part");
     assert_refused(dxpack::validate(b"float4 main() : SV_Target;"), "HLSL");
@@ -144,6 +144,7 @@ fn damaged_code_must_come_from_its_source() {
 #[test]
 fn a_body_that_cannot_be_read_is_a_fault() {
     let bitcode = read("faults/zeroed_body.bc");
-    assert_eq!(verify(&dxpack::build(&bitcode).unwrap()).faults[0].rule, Some(Rule::BitcodeValid));
+    let unchecked = dxpack::ContainerBuilder::from_bitcode(&bitcode).unwrap().skip_validation();
+    assert_eq!(verify(&unchecked.finish().unwrap()).faults[0].rule, Some(Rule::BitcodeValid));
     assert_eq!(dxpack::validate(&bitcode).unwrap().faults[0].rule, Rule::BitcodeValid);
 }

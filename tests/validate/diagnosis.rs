@@ -47,8 +47,8 @@ fn text_is_judged_alike_as_users_save_it() {
 #[test]
 fn a_report_holds_the_rule_and_the_place_as_json() {
     let text = TWO_FAULTS.replace("i32 65", "i32 1");
-    let container =
-        dxpack::build(&Module::from_text(&text).unwrap().to_bitcode().unwrap()).unwrap();
+    let builder = ContainerBuilder::from_bitcode(text.as_bytes()).unwrap();
+    let container = builder.skip_validation().finish().unwrap();
     let fault = serde_json::to_value(&verify(&container).faults[0]).unwrap();
     assert_eq!(fault["rule"], "Instr.NoIDivByZero");
     assert_eq!(fault["function"], "main");
@@ -65,7 +65,8 @@ fn debug_information_gives_the_source_line_in_bitcode_and_from_a_container() {
     let unknown_opcode = format!("{start}(i32 9999{}", rest.trim_start_matches(char::is_numeric));
     let module = Module::from_text(&text.replacen(call.unwrap(), &unknown_opcode, 1)).unwrap();
     let bitcode = module.to_bitcode().unwrap();
-    let container = ContainerBuilder::from_bitcode(&bitcode).unwrap().finish().unwrap();
+    let container =
+        ContainerBuilder::from_bitcode(&bitcode).unwrap().skip_validation().finish().unwrap();
     assert!(parse(&container).part(PartName::ILDB).is_some());
 
     let source = |input: &[u8]| {

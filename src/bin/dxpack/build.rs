@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use dxpack::ir::Module;
 use dxpack::root_signature::Version;
-use dxpack::{Container, ContainerBuilder, DigestKind, Error, ErrorKind, ModuleInfo, TextSyntax};
+use dxpack::{
+    Container, ContainerBuilder, DigestKind, Error, ErrorKind, FileKind, ModuleInfo, TextSyntax,
+};
 
 use crate::batch::{Inputs, Kind, Outputs};
-use crate::overwrite::Format;
 use crate::pdb::{self, Destination};
 use crate::report::{About, Failure, Outcome};
 use crate::root_signature::{Selection, Source};
@@ -108,7 +109,8 @@ impl Settings<'_> {
                 false => failure,
             })?;
         let parsed = Container::parse(&container).about(path)?;
-        if self.validates && !skips_validation {
+        let is_signed = parsed.digest() != [0; 16];
+        if self.validates && (is_signed || !skips_validation) {
             validation::check_code(path, input, &parsed, warnings)?;
         }
         if skips_validation && self.digest.is_none() {
@@ -116,13 +118,13 @@ impl Settings<'_> {
             warnings.push(format!("the result is unsigned, because {cause}"));
         }
         let Some(pdb) = &self.pdb else { return Ok(container) };
-        match pdb.save(path, &parsed)? {
-            Some(stripped) => stripped.finish().about(path),
-            None => {
-                warnings.push(pdb::NOTHING_TO_SAVE.into());
-                Ok(container.clone())
-            }
-        }
+        let Some(split) = pdb.split(path, &parsed)? else {
+            warnings.push(pdb::NOTHING_TO_SAVE.into());
+            return Ok(container.clone());
+        };
+        let stripped = split.shader.finish().about(path)?;
+        pdb.save(path, &split.pdb)?;
+        Ok(stripped)
     }
 
     fn pack(&self, path: &Path, input: &[u8], warnings: &mut Vec<String>) -> Outcome<Packed> {
@@ -153,6 +155,11 @@ impl Settings<'_> {
         if let Some((_, base)) = &self.base {
             builder = builder.base(base);
         }
+        if self.validates {
+            builder.check_base().about(path)?;
+        }
+        // `build` validates the result itself, to show each fault's line.
+        let builder = builder.skip_validation();
         let container = builder.finish().about(described_in)?;
         // The module or the base may have brought it.
         if let Ok(Some(embedded)) = Container::parse(&container).about(path)?.root_signature() {
@@ -181,7 +188,7 @@ struct Packed {
 
 /// The bitcode of an input that is bitcode or `.ll` text.
 fn assemble_text(input: &[u8]) -> dxpack::Result<Cow<'_, [u8]>> {
-    if Format::of(input) == Format::Bitcode {
+    if FileKind::of(input) == FileKind::Bitcode {
         return Ok(input.into());
     }
     let text = dxpack::decode_text(input, TextSyntax::LlvmIr)?;

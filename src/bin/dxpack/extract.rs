@@ -7,7 +7,7 @@ use dxpack::parts::Program;
 use dxpack::{Container, Editor, PartName};
 
 use crate::report::{self, About, Failure, Outcome};
-use crate::{files, root_signature};
+use crate::{files, overwrite, root_signature};
 
 #[derive(clap::Args)]
 pub struct Command {
@@ -98,6 +98,7 @@ fn write_sources(file: &Path, container: &Container<'_>, directory: &Path) -> Ou
         return Err(Failure::in_file(file, "it holds no source files", Some(&help)));
     }
     let mut names = Names::default();
+    let mut paths = Vec::with_capacity(sources.len());
     for source in &sources {
         let relative = names.unique(dxpack::debug::relative_path(&source.name));
         let path = directory.join(&relative);
@@ -107,6 +108,14 @@ fn write_sources(file: &Path, container: &Container<'_>, directory: &Path) -> Ou
             let message = "this is a symbolic link, which could lead out of the directory";
             return Err(Failure::in_file(link, message, Some("extract into an empty directory")));
         }
+        let differs = || !files::try_read(&path).is_ok_and(|existing| existing == *source.contents);
+        if !overwrite::is_forced() && path.is_file() && differs() {
+            let help = "extract into an empty directory, or give --force; nothing was written";
+            return Err(Failure::in_file(&path, "it exists, with other contents", Some(help)));
+        }
+        paths.push(path);
+    }
+    for (source, path) in sources.iter().zip(paths) {
         files::create_directory(path.parent().unwrap_or(directory))?;
         files::write(&path, &source.contents)?;
         files::print(report::printable(&path.to_string_lossy()) + "\n")?;

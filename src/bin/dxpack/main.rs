@@ -2,7 +2,7 @@
 //!
 //! Each subcommand has a file with its options and a `run`. They read and write through `files`,
 //! or through `batch` where they take many inputs, and every failure leaves through `report`.
-//! Below `files`, `overwrite` guards the sources and `atomic` replaces an output.
+//! Below `files`, `overwrite` guards what is there and `atomic` replaces an output.
 
 mod add;
 #[cfg(feature = "amdgpu")]
@@ -31,6 +31,7 @@ mod remedy;
 mod report;
 mod root_signature;
 mod sign;
+mod snippets;
 mod strip;
 mod validation;
 mod verify;
@@ -42,6 +43,15 @@ use clap::{CommandFactory, Parser};
 /// Compiles, validates, reflects, signs and edits Direct3D 12 shaders, without DXC.
 #[derive(Parser)]
 #[command(name = "dxpack", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Let an output replace a file of another kind, such as a source or another shader's PDB
+    #[arg(long, global = true, display_order = 900)]
+    force: bool,
+}
+
+#[derive(clap::Subcommand)]
 enum Command {
     /// Compile WGSL, GLSL or SPIR-V to signed containers
     #[cfg(feature = "compile")]
@@ -86,17 +96,21 @@ enum Command {
 }
 
 /// clap quotes a wrong argument as it is, so the complaint is made about an escaped copy.
-fn parse_arguments() -> Command {
-    Command::try_parse().unwrap_or_else(|error| {
+fn parse_arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|error| {
         let escaped = std::env::args_os().map(|word| report::printable(&word.to_string_lossy()));
-        Command::try_parse_from(escaped).map_or_else(|escaped| escaped.exit(), drop);
+        Arguments::try_parse_from(escaped).map_or_else(|escaped| escaped.exit(), drop);
         report::to_stderr(&report::printable_lines(error.to_string().trim_end()));
         std::process::exit(error.exit_code())
     })
 }
 
 fn main() -> ExitCode {
-    let outcome = match parse_arguments() {
+    let Arguments { command, force } = parse_arguments();
+    if force {
+        overwrite::force();
+    }
+    let outcome = match command {
         #[cfg(feature = "compile")]
         Command::Compile(command) => command.run(),
         Command::Build(command) => command.run(),
@@ -113,7 +127,7 @@ fn main() -> ExitCode {
         Command::Strip(command) => command.run(),
         Command::Extract(command) => command.run(),
         Command::Add(command) => command.run(),
-        Command::Completions(command) => command.run(Command::command()),
+        Command::Completions(command) => command.run(Arguments::command()),
         Command::RootSignature(command) => command.run(),
         #[cfg(feature = "amdgpu")]
         Command::Amdgpu(command) => command.run(),

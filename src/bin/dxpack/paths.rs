@@ -15,3 +15,8 @@ pub fn is_spelled_as_directory(path: &Path) -> bool {
     let text = path.as_os_str().to_string_lossy();
     matches!(text.rsplit(std::path::is_separator).next(), Some("" | "." | ".."))
 }
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}

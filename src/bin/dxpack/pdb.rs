@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use dxpack::parts::DebugName;
-use dxpack::{Container, Editor, PartName};
+use dxpack::parts::{DebugName, ShaderHash};
+use dxpack::{Container, DigestKind, Editor, FileKind, PartName};
 
 use crate::report::{About, Failure, Outcome};
 use crate::{files, overwrite, paths};
@@ -16,8 +16,21 @@ pub const NOTHING_TO_SAVE: &str = "it has no debug information, so no PDB was wr
 pub struct Destination {
     path: PathBuf,
     is_directory: bool,
+    /// Where the shader goes, if there is a single one.
+    output: Option<PathBuf>,
     /// The hash of the shader that each name in the directory was taken for.
     taken: Mutex<HashMap<Box<str>, Option<[u8; 16]>>>,
+}
+
+/// A shader without its debug information and with its PDB's name, and that PDB.
+pub struct Split<'a> {
+    pub shader: Editor<'a>,
+    pub pdb: Pdb,
+}
+
+pub struct Pdb {
+    path: PathBuf,
+    bytes: Vec<u8>,
 }
 
 impl Destination {
@@ -35,13 +48,18 @@ impl Destination {
             Some(output) if real(output) == real(path) || overwrite::is_same_file(output, path) => {
                 Err(Failure::usage("the container and its PDB would be written to one file"))
             }
-            _ => Ok(Self { path: path.into(), is_directory, taken: Mutex::default() }),
+            _ => Ok(Self {
+                path: path.into(),
+                is_directory,
+                output: output.map(Into::into),
+                taken: Mutex::default(),
+            }),
         }
     }
 
-    /// Writes the PDB of the shader that was read from `input`. Gives the container without its
-    /// debug information and with the PDB's name, or `None` if there is nothing to move.
-    pub fn save<'a>(&self, input: &Path, container: &Container<'a>) -> Outcome<Option<Editor<'a>>> {
+    /// Takes the debug information out of the shader that was read from `input`. Returns `None` if
+    /// there is none.
+    pub fn split<'a>(&self, input: &Path, container: &Container<'a>) -> Outcome<Option<Split<'a>>> {
         if PartName::DEBUG.iter().all(|&name| container.part(name).is_none()) {
             return Ok(None);
         }
@@ -54,13 +72,42 @@ impl Destination {
             editor =
                 editor.with_part(PartName::ILDN, DebugName::new(name).to_bytes().about(input)?);
         }
-        let named = editor.clone().finish().about(input)?;
-        let pdb = Container::parse(&named).and_then(|named| named.to_pdb()).about(input)?;
-        if overwrite::is_same_file(input, &path) {
-            overwrite::Format::Other.admit(&path, &[])?;
+        let named = editor.clone().digest(DigestKind::None).finish().about(input)?;
+        let bytes = Container::parse(&named).and_then(|named| named.to_pdb()).about(input)?;
+        let pdb = Pdb { path, bytes: bytes.unwrap_or_default() };
+        Ok(Some(Split { shader: editor.without(PartName::DEBUG), pdb }))
+    }
+
+    pub fn save(&self, input: &Path, Pdb { path, bytes }: &Pdb) -> Outcome {
+        if overwrite::is_same_file(input, path) {
+            return Err(overwrite::replaces_input(path));
         }
-        files::write(&path, &pdb.unwrap_or_default())?;
-        Ok(Some(editor.without(PartName::DEBUG)))
+        if !overwrite::is_forced() && self.belongs_to_another(path, bytes) {
+            let help = "name another PDB, or give --force to replace it";
+            return Err(Failure::in_file(path, "this is the PDB of another shader", Some(help)));
+        }
+        if self.is_directory {
+            files::create_directory(&self.path)?;
+        }
+        files::write(path, bytes)
+    }
+
+    /// Whether `path` holds a PDB that some shader may still need once this run is over.
+    fn belongs_to_another(&self, path: &Path, new: &[u8]) -> bool {
+        let read = |path: &Path| path.is_file().then(|| files::try_read(path).ok()).flatten();
+        let Some(old) = read(path).filter(|old| FileKind::of(old) == FileKind::Pdb) else {
+            return false;
+        };
+        let is_for =
+            |shader: &[u8]| hash_in(&old).is_some_and(|hash| hash_in(shader) == Some(hash));
+        let replaced_shader = self.output.as_deref().and_then(read);
+        // A shader that still holds its debug information is not the one that was split.
+        let was_split = |shader: &[u8]| {
+            Container::parse(shader).is_ok_and(|shader| shader.part(PartName::ILDB).is_none())
+        };
+        !(old == new
+            || (self.is_directory && is_for(new))
+            || replaced_shader.is_some_and(|shader| was_split(&shader) && is_for(&shader)))
     }
 
     /// The name for ILDN, and the path. Shaders with one hash can share a PDB, as in DXC.
@@ -71,18 +118,24 @@ impl Destination {
     ) -> Outcome<(String, PathBuf)> {
         let stored = dxpack::debug::relative_path(&container.pdb_name().about(input)?);
         let name = stored.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let hash = container.shader_hash().about(input)?.map(|hash| hash.md5).or_else(|| {
-            let program = container.any_program().ok()??;
-            Some(dxpack::parts::ShaderHash::of(&program.bitcode).md5)
-        });
+        let hash = hash_of(container);
         let mut taken = self.taken.lock().unwrap_or_else(PoisonError::into_inner);
         if *taken.entry(name.to_lowercase().into()).or_insert(hash) != hash {
             let message = format!("another shader's PDB is called {name} too");
             let help = "give it a name of its own: `dxpack add FILE --debug-name NAME`";
             return Err(Failure::in_file(input, message, Some(help)));
         }
-        files::create_directory(&self.path)?;
         let path = self.path.join(&name);
         Ok((name, path))
     }
+}
+
+fn hash_of(container: &Container<'_>) -> Option<[u8; 16]> {
+    let of_code = || Some(ShaderHash::of(&container.any_program().ok()??.bitcode));
+    container.shader_hash().ok().flatten().or_else(of_code).map(|hash| hash.md5)
+}
+
+/// The hash of the shader in a container or a PDB.
+fn hash_in(file: &[u8]) -> Option<[u8; 16]> {
+    hash_of(&Container::parse(&dxpack::unwrap_container(file).ok()?).ok()?)
 }

@@ -22,6 +22,7 @@ fn command(remedy: Remedy, part: Option<PartName>) -> Option<String> {
         Remedy::EditAsJson => "`dxpack dump --json`, then `dxpack assemble`",
         Remedy::EditParts => "`dxpack extract --part`, then `dxpack add --part`",
         Remedy::Sign => "`dxpack sign FILE`",
+        Remedy::ChooseDigest => "`--digest retail`",
         Remedy::RebuildParts => {
             "`dxpack extract FILE --bitcode -o shader.bc`, \
              then `dxpack build shader.bc --base FILE -o FILE`"

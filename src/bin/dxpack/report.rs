@@ -8,9 +8,8 @@ use std::process::ExitCode;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use dxpack::{TextSyntax, decode_text};
 
+use crate::snippets::{self, LONGEST_QUOTED_LINE};
 use crate::{paths, remedy};
-
-const LONGEST_QUOTED_LINE: usize = 1 << 16;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -77,16 +76,34 @@ impl<T> About<T> for dxpack::Result<T> {
 
 impl Failure {
     fn from_error(path: &Path, error: &dxpack::Error) -> Self {
+        if let Some(failure) = Self::in_sources(error) {
+            return failure;
+        }
         let place = match (error.span(), error.offset()) {
             (Some(span), _) => format!(" (at line {}, column {})", span.line, span.column),
             (None, Some(offset)) => format!(" (at byte {offset})"),
             (None, None) => String::new(),
         };
-        Self::in_file(path, format!("{}{place}", error.message()), help(error).as_deref())
+        let mut text = printable(&format!("error: {}: ", paths::label(path)));
+        // The validator's faults take several lines.
+        text += &printable_lines(&format!("{}{place}", error.message()));
+        text.extend(help(error).map(|help| format!("\n  help: {}", printable(&help))));
+        Self::Input(text)
+    }
+
+    /// An error that knows its own files.
+    fn in_sources(error: &dxpack::Error) -> Option<Self> {
+        let sources = error.sources().filter(|_| !error.diagnostic().span.is_none())?;
+        let mut diagnostics = error.diagnostics().to_vec();
+        if let Some(first) = diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error()) {
+            first.help = help(error);
+        }
+        Some(Self::Input(snippets::render(&diagnostics, sources)))
     }
 
     fn in_text(path: &Path, text: &str, error: &dxpack::Error) -> Self {
-        quoted(path, text, error).map_or_else(|| Self::from_error(path, error), Self::Input)
+        let quoted = || quoted(path, text, error).map(Self::Input);
+        Self::in_sources(error).or_else(quoted).unwrap_or_else(|| Self::from_error(path, error))
     }
 
     /// An error about the file that has these bytes. In a text it quotes the line.

@@ -6,7 +6,6 @@ use dxpack::{Container, DigestKind, Editor};
 
 use crate::batch::{Inputs, Kind, Outputs};
 use crate::report::{About, Outcome};
-use crate::validation;
 
 #[derive(clap::Args)]
 #[command(after_help = "Without -o or --out-dir, each file is replaced.")]
@@ -17,8 +16,11 @@ pub struct Command {
     /// for an unreleased shader model]
     #[arg(long, value_name = "KIND")]
     digest: Option<DigestKind>,
-    /// Sign only what Microsoft's validator would accept
-    #[arg(long)]
+    /// Sign without validating
+    #[arg(long, overrides_with = "validate")]
+    no_validate: bool,
+    /// Sign only what Microsoft's validator would accept [default]
+    #[arg(long, overrides_with = "no_validate")]
     validate: bool,
     #[command(flatten)]
     outputs: Outputs,
@@ -28,11 +30,13 @@ impl Command {
     pub fn run(self) -> Outcome {
         self.inputs.convert(Kind::Container, &self.outputs, "signed", |path, bytes, warnings| {
             let container = Container::parse(bytes).about(path)?;
-            if self.validate {
-                validation::check_container(path, &container, warnings)?;
-            }
+            let kind = self.digest.unwrap_or(container.default_digest());
+            let signed = match self.no_validate {
+                true => container.signed_without_validation(kind),
+                false => container.signed(kind).about(path)?,
+            };
             warnings.extend(damage_warning(&container, "its"));
-            Ok(container.signed(self.digest.unwrap_or(container.default_digest())))
+            Ok(signed)
         })
     }
 }
@@ -49,9 +53,13 @@ pub fn damage_warning(container: &Container<'_>, whose: &str) -> Option<String> 
 
 #[derive(clap::Args)]
 pub struct Renewal {
-    /// The digest to write: retail, debug, bypass, preview or none [default: the file's own kind]
+    /// The digest to write: retail, debug, bypass, preview or none [default: the file's own kind;
+    /// a file whose digest is wrong is refused]
     #[arg(long, value_name = "KIND")]
     digest: Option<DigestKind>,
+    /// Sign the result without validating it
+    #[arg(long)]
+    no_validate: bool,
 }
 
 impl Renewal {
@@ -59,21 +67,19 @@ impl Renewal {
         &self,
         path: &Path,
         original: &Container<'_>,
-        edited: Editor<'_>,
+        mut edited: Editor<'_>,
         warnings: &mut Vec<String>,
     ) -> Outcome<Vec<u8>> {
-        let kind = self.digest.unwrap_or_else(|| match original.digest_kind() {
-            Some(DigestKind::None) => {
+        match self.digest {
+            Some(kind) => edited = edited.digest(kind),
+            None if original.digest() == [0; 16] => {
                 warnings.push("it is unsigned and stays so: --digest retail signs it".into());
-                DigestKind::None
             }
-            Some(kind) => kind,
-            None => {
-                warnings
-                    .push("its digest was wrong, so it may be damaged; it is signed now".into());
-                original.default_digest()
-            }
-        });
-        edited.digest(kind).finish().about(path)
+            None => {}
+        }
+        if self.no_validate {
+            edited = edited.skip_validation();
+        }
+        edited.finish().about(path)
     }
 }

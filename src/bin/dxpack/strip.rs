@@ -67,17 +67,22 @@ impl Command {
         let (pdb, names, is_single) = (pdb.transpose()?, unwanted.names(), inputs.is_single());
         inputs.convert(Kind::Container, &outputs, "stripped", |path, bytes, warnings| {
             let container = Container::parse(bytes).about(path)?;
-            let saved = pdb.as_ref().map(|pdb| pdb.save(path, &container)).transpose()?.flatten();
+            let split = pdb.as_ref().map(|pdb| pdb.split(path, &container)).transpose()?.flatten();
             // In a batch it is usual that some files have nothing to remove.
             if is_single {
                 let absent = unwanted.part.iter().filter(|&&name| container.part(name).is_none());
                 warnings.extend(absent.map(|name| format!("it has no {name} part")));
-                if pdb.is_some() && saved.is_none() {
+                if pdb.is_some() && split.is_none() {
                     warnings.push(pdb::NOTHING_TO_SAVE.into());
                 }
             }
-            let editor = saved.unwrap_or_else(|| container.edit());
-            renewal.finish(path, &container, editor.without(&names), warnings)
+            let (editor, file) = split.map(|split| (split.shader, split.pdb)).unzip();
+            let editor = editor.unwrap_or_else(|| container.edit());
+            let stripped = renewal.finish(path, &container, editor.without(&names), warnings)?;
+            if let Some((pdb, file)) = pdb.as_ref().zip(file) {
+                pdb.save(path, &file)?;
+            }
+            Ok(stripped)
         })
     }
 }

@@ -54,6 +54,14 @@ pub(crate) fn program<'a>(info: &ModuleInfo, bitcode: &'a [u8]) -> Result<Progra
 }
 
 impl ModuleInfo {
+    /// The parts that follow from the description, in a container's order: SFI0, and then a
+    /// shader's signatures and PSV0, or a library's RDAT.
+    ///
+    /// [`ContainerBuilder::new`](crate::ContainerBuilder::new) packs them with the code.
+    pub fn parts(&self) -> Result<Vec<(PartName, Vec<u8>)>> {
+        derived_parts(&*self.completed()?)
+    }
+
     /// The PSV0 part alone, for any profile. A library's has its stage and bindings, and no
     /// entry name; Direct3D does not want it in a library's container.
     pub fn psv(&self) -> Result<crate::container::parts::Psv<'_>> {

@@ -97,7 +97,7 @@ proptest! {
 
     #[test]
     fn a_container_gives_the_facts_back(info in module_info(), bitcode: Vec<u8>) {
-        let built = ContainerBuilder::new(&info, &bitcode).finish()?;
+        let built = ContainerBuilder::new(&info, &bitcode).skip_validation().finish()?;
         let container = Container::parse(&built)?;
         prop_assert_eq!(container.digest_kind(), Some(DigestKind::Retail));
         prop_assert_eq!(container.features()?, Some(info.flags.features()));

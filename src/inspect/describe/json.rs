@@ -8,6 +8,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::contents::Contents;
+use crate::container::parts::ShaderHash;
 use crate::container::{Layout, Placed, Slot, VERSION};
 use crate::support::json::{self, hex_cow, is_default};
 use crate::support::limits;
@@ -21,6 +22,9 @@ struct Document<'a> {
     #[serde(default, skip_serializing_if = "is_default")]
     version: Option<[u16; 2]>,
     digest: Digest,
+    /// The MD5 of a signed shader's file, which tells [`assemble`] that nothing was edited.
+    #[serde(default, skip_serializing_if = "is_default", with = "hex_cow")]
+    original_md5: Cow<'a, [u8]>,
     parts: Vec<Entry<'a>>,
     #[serde(default, skip_serializing_if = "is_default")]
     directory: Option<Vec<Slot>>,
@@ -98,6 +102,11 @@ impl Container<'_> {
         let document = Document {
             version: Some(layout.version).filter(|version| *version != VERSION),
             digest: Digest::of(self),
+            original_md5: if is_signed_shader(self) {
+                md5(self.as_bytes())
+            } else {
+                Cow::default()
+            },
             parts: parts.collect(),
             directory: layout.directory,
             gap_at_end: layout.gap_at_end.into(),
@@ -111,6 +120,9 @@ impl Container<'_> {
 /// Makes a container from the form that [`Container::to_json`] writes, and signs it with the
 /// kind of digest that the form records. A mistake names its JSON path.
 ///
+/// A shader is validated before it is signed. A form that was not edited gives back its file, valid
+/// or not.
+///
 /// ```
 /// let text = r#"{ "format_version": 1, "container": { "digest": "retail", "parts": [
 ///     { "name": "SFI0", "contents": { "features": "DOUBLES | WAVE_OPS" } }
@@ -121,6 +133,29 @@ impl Container<'_> {
 /// ```
 pub fn assemble(text: &str) -> Result<Vec<u8>> {
     let document: Document<'_> = json::read(KIND, text)?;
+    let bytes = write(&document)?;
+    let container = Container::parse(&bytes)?;
+    if is_signed_shader(&container) && md5(&bytes) != document.original_md5 {
+        container.code_validation()?.into_result()?;
+    }
+    Ok(bytes)
+}
+
+/// As [`assemble`], but signs whatever the form holds.
+pub fn assemble_without_validation(text: &str) -> Result<Vec<u8>> {
+    write(&json::read(KIND, text)?)
+}
+
+fn is_signed_shader(container: &Container<'_>) -> bool {
+    container.part(PartName::DXIL).is_some()
+        && container.digest_kind().is_some_and(|kind| kind != DigestKind::None)
+}
+
+fn md5(file: &[u8]) -> Cow<'static, [u8]> {
+    ShaderHash::of(file).md5.to_vec().into()
+}
+
+fn write(document: &Document<'_>) -> Result<Vec<u8>> {
     let at = |path: &str, error: Error| error.within(format!("{KIND}.{path}"));
     limits::PARTS.check(document.parts.len()).map_err(|error| at("parts", error))?;
     let mut size = 0;

@@ -16,7 +16,7 @@ mod tables;
 
 pub use diff::diff;
 pub use difference::Difference;
-pub use json::assemble;
+pub use json::{assemble, assemble_without_validation};
 
 pub(crate) use compare::{compare_fields, compare_parts};
 pub(crate) use contents::Contents;

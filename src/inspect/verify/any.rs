@@ -35,12 +35,16 @@ fn container(container: &Container<'_>) -> Result<Validation> {
     if !report.checked_against_bitcode && report.passed() && container.program()?.is_none() {
         return Err(crate::Error::wrong_format("the container has no DXIL part"));
     }
-    // Of the warnings, those with a rule say what could not be checked.
+    Ok(into_validation(report))
+}
+
+pub(super) fn into_validation(report: Report) -> Validation {
+    // Of the warnings, those without a rule are about differences from DXC's output.
     let warnings = report.warnings.into_iter().filter(|warning| warning.rule.is_some());
-    Ok(Validation {
+    Validation {
         faults: report.faults.into_iter().map(diagnostic).collect(),
         warnings: warnings.map(diagnostic).collect(),
-    })
+    }
 }
 
 fn diagnostic(fault: Fault) -> Diagnostic {

@@ -14,6 +14,7 @@ mod linkage;
 mod pipeline;
 mod program;
 mod report;
+mod signing;
 mod structure;
 
 pub use any::validate;

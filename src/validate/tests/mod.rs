@@ -64,7 +64,8 @@ fn a_mutant_has_one_verdict_as_bitcode_and_in_its_container() {
     for Mutant { name, bitcode } in mutants(&seeds(&goldens()), 0..200) {
         let validation = super::bitcode(&bitcode).unwrap();
         *(if validation.passed() { &mut valid } else { &mut invalid }) += 1;
-        if let Ok(container) = crate::build(&bitcode) {
+        let builder = crate::ContainerBuilder::from_bitcode(&bitcode);
+        if let Ok(container) = builder.and_then(|builder| builder.skip_validation().finish()) {
             let report = crate::verify(&container);
             assert_eq!(report.passed(), validation.passed(), "{name}: {report}\n{validation}");
         }

@@ -9,7 +9,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         info.to_string();
         _ = info.to_metadata().map(|metadata| metadata.to_string());
     }
-    if let Ok(built) = dxpack::build(bytes) {
+    let builder = dxpack::ContainerBuilder::from_bitcode(bytes);
+    if let Ok(built) = builder.and_then(|builder| builder.skip_validation().finish()) {
         let container = Container::parse(&built).unwrap();
         container.psv().unwrap();
         container.runtime_data().unwrap();

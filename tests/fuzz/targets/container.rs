@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(json) = container.to_json() {
         assert!(dxpack::assemble(&json).unwrap() == bytes);
     }
-    if let Ok(stripped) = container.edit().without(&[PartName::PSV0]).finish() {
+    if let Ok(stripped) = container.edit().without(&[PartName::PSV0]).skip_validation().finish() {
         let stripped = Container::parse(&stripped).unwrap();
         dxpack::diff(&container, &stripped);
         dxpack::verify_pipeline(&[container.clone(), stripped]).to_string();

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(info) = ModuleInfo::from_json(&text) {
         info.to_string();
         _ = info.to_metadata().map(|metadata| metadata.to_string());
-        if let Ok(built) = ContainerBuilder::new(&info, &[]).finish() {
+        if let Ok(built) = ContainerBuilder::new(&info, &[]).skip_validation().finish() {
             let container = Container::parse(&built).unwrap();
             container.psv().unwrap();
             container.runtime_data().unwrap();

@@ -91,7 +91,7 @@ impl Conversion<'_> {
         };
         if replaces_input && *input != *file {
             // Before any work, since that may write other files.
-            Format::Other.admit(&path, &[])?;
+            return Err(overwrite::replaces_input(&path));
         }
         let made = (self.make)(&job.input, &input, warnings)?;
         let paths = self.paths_of(job, &path, &made)?;

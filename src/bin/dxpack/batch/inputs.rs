@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::kind::{Kind, has_extension};
+use super::kind::Kind;
 use super::outputs::Outputs;
 use super::run::{Batch, Job};
-use crate::paths;
+use crate::paths::{self, has_extension};
 use crate::report::{self, Failure, Outcome};
 
 #[derive(clap::Args)]

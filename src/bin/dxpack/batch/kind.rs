@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use crate::paths::has_extension;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     /// Bitcode, or LLVM IR as text.
@@ -15,11 +17,6 @@ pub enum Kind {
 
 /// GLSL files say their stage by the extension, and the stages of a pipeline often share a name.
 const GLSL_EXTENSIONS: &[&str] = &["vert", "frag", "comp"];
-
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
-}
 
 impl Kind {
     /// The extension counts too, so that an empty or damaged shader fails and is not passed over.

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::kind::{Kind, has_extension};
+use super::kind::Kind;
 use super::run::{Batch, Job};
-use crate::paths;
+use crate::paths::{self, has_extension};
 use crate::report::{Failure, Outcome};
 
 #[derive(clap::Args)]

@@ -4,14 +4,16 @@
 //! the instructions, and no function bodies. [`describe`] makes one from a description: `structs`
 //! turns each buffer's layout into annotated LLVM types, and `symbols` puts those where a
 //! resource's record points. [`split`] takes one out of a module that is annotated already.
-//! `counters` serves both, and `crate::reflect` reads the result.
+//! [`update`] follows an edit of the code. `counters` serves all, and `crate::reflect` reads the result.
 
 mod counters;
 mod split;
 mod structs;
 mod symbols;
+mod update;
 
 pub(crate) use split::split;
+pub(crate) use update::update;
 
 use self::structs::Structs;
 use super::{emit, prepare, translate};

@@ -14,13 +14,14 @@ const ROW_BYTES: u64 = 16;
 const MAX_STEPS: u32 = 32;
 
 /// The reads of each of a module's resources.
+#[derive(PartialEq)]
 pub(crate) struct Reads {
     buffers: Vec<BufferReads>,
     /// Some handle could not be traced to its buffer.
     has_unknown_buffer: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 struct BufferReads {
     /// The first byte of each scalar that is read, sorted. Of a computed place, its constant part.
     offsets: Vec<u64>,

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{Container, DigestKind, Layout, PartName};
+use crate::container::Layout;
 use crate::support::limits;
-use crate::{Error, ErrorKind, Remedy, Result};
+use crate::{Container, DigestKind, Error, ErrorKind, PartName, Remedy, Result};
 
 /// The order in which DXC writes parts, up to the program.
 const DXC_ORDER: [PartName; 13] = {
@@ -46,18 +46,33 @@ pub struct Editor<'a> {
     original: Option<Container<'a>>,
     parts: Vec<(PartName, Cow<'a, [u8]>)>,
     digest: Option<DigestKind>,
+    skips_validation: bool,
 }
 
 impl<'a> Container<'a> {
     /// Starts a changed copy.
     pub fn edit(&self) -> Editor<'a> {
-        let parts = self.parts.iter().map(|part| (part.name, part.data.into())).collect();
-        Editor { original: Some(self.clone()), parts, digest: None }
+        let parts = self.parts().iter().map(|part| (part.name(), part.data().into())).collect();
+        Editor { original: Some(self.clone()), parts, ..Editor::default() }
     }
 
     /// A copy with a digest of this kind. No other byte changes.
-    pub fn signed(&self, kind: DigestKind) -> Vec<u8> {
-        let mut bytes = self.bytes.to_vec();
+    ///
+    /// # Errors
+    ///
+    /// If Microsoft's validator would refuse the container, or if both its digest and its HASH
+    /// part show that the code was damaged. [`DigestKind::None`] claims nothing, and never fails.
+    pub fn signed(&self, kind: DigestKind) -> Result<Vec<u8>> {
+        if kind != DigestKind::None {
+            self.require_undamaged_code()?;
+            self.validation()?.into_result()?;
+        }
+        Ok(self.signed_without_validation(kind))
+    }
+
+    /// As [`signed`](Self::signed), for a caller that vouches for the container.
+    pub fn signed_without_validation(&self, kind: DigestKind) -> Vec<u8> {
+        let mut bytes = self.as_bytes().to_vec();
         kind.sign(&mut bytes[..self.declared_bytes().len()]);
         bytes
     }
@@ -83,24 +98,49 @@ impl<'a> Editor<'a> {
         editor
     }
 
-    /// Picks the digest. Without this it is of the original's kind, or the
-    /// [default](Container::default_digest) if the original's was wrong.
+    /// Picks the digest. Without this it is of the original's kind, and an original whose digest
+    /// is wrong is refused.
     pub fn digest(self, kind: DigestKind) -> Self {
         Self { digest: Some(kind), ..self }
     }
 
+    /// Has [`finish`](Self::finish) sign the result without validating it.
+    pub fn skip_validation(self) -> Self {
+        Self { skips_validation: true, ..self }
+    }
+
     /// The new container, with its parts back to back and PRIV last.
+    ///
+    /// A shader is validated before it is signed, unless the original had that kind of digest and
+    /// the edit changed nothing that it vouched for.
     pub fn finish(mut self) -> Result<Vec<u8>> {
         self.parts.sort_by_key(|(name, _)| *name == PartName::PRIV);
         let mut layout = Layout::packed(&self.parts);
         if let Some(original) = &self.original {
-            self.refuse_blow_up(original.bytes)?;
+            self.refuse_blow_up(original.as_bytes())?;
             Layout { version: layout.version, trailing: layout.trailing, .. } = original.layout();
         }
-        let own =
-            |original: &Container<'_>| original.digest_kind().unwrap_or(original.default_digest());
-        let digest = self.digest.or_else(|| self.original.as_ref().map(own));
-        layout.write(digest.unwrap_or(DigestKind::Retail))
+        let original_kind = self.original.as_ref().map(Container::digest_kind);
+        let kind = match (self.digest, original_kind) {
+            (Some(kind), _) | (None, Some(Some(kind))) => kind,
+            (None, None) => DigestKind::Retail,
+            (None, Some(None)) => {
+                return Err(Error::invalid(
+                    "its digest is wrong, so it changed after it was signed",
+                )
+                .with_help("restore the file, or choose a digest if the change was meant")
+                .with_remedy(Remedy::ChooseDigest));
+            }
+        };
+        let bytes = layout.write(kind)?;
+        if kind != DigestKind::None && !self.skips_validation {
+            let edited = Container::parse(&bytes)?;
+            let original = self.original.as_ref().filter(|_| original_kind == Some(Some(kind)));
+            if !original.is_some_and(|original| is_as_valid(&edited, original)) {
+                edited.code_validation()?.into_result()?;
+            }
+        }
+        Ok(bytes)
     }
 
     /// Parts that overlap each get a copy of the bytes that they share.
@@ -124,4 +164,14 @@ impl<'a> Editor<'a> {
         let rank = rank.filter(|_| first_of(&[PartName::DXIL]).is_some());
         first_of(&[name]).or_else(|| first_of(&DXC_ORDER[rank?..])).unwrap_or(self.parts.len())
     }
+}
+
+/// Whether an edit has left alone every part that the validator reads.
+fn is_as_valid(edited: &Container<'_>, original: &Container<'_>) -> bool {
+    use PartName as P;
+    let is_same = |name| edited.part(name) == original.part(name);
+    let required = [P::DXIL, P::SFI0, P::ISG1, P::OSG1, P::PSG1, P::PSV0, P::RDAT];
+    let optional = [P::RTS0, P::VERS, P::ILDB, P::HASH];
+    required.into_iter().all(is_same)
+        && optional.into_iter().all(|name| edited.part(name).is_none() || is_same(name))
 }
