@@ -45,6 +45,8 @@ pub(super) struct Settings {
     pub(super) remove_unused_resources: Option<bool>,
     pub(super) reserve_unused_registers: bool,
     pub(super) may_alias: bool,
+    /// Whether an operation of another stage or shader model is an error as soon as it is called.
+    pub(super) check_availability: bool,
     pub(super) validate: bool,
     /// `None` leaves it to whether a buffer has a type.
     pub(super) reflect: Option<bool>,
@@ -92,6 +94,7 @@ impl ModuleBuilder {
                 remove_unused_resources: None,
                 reserve_unused_registers: false,
                 may_alias: false,
+                check_availability: true,
                 validate: true,
                 reflect: None,
             },
@@ -130,6 +133,12 @@ impl ModuleBuilder {
     /// At first they may not, which the shader promises to the driver from shader model 6.7.
     pub fn set_may_alias(&mut self, may_alias: bool) {
         self.settings.may_alias = may_alias;
+    }
+
+    /// Whether calling an operation that the stage or the shader model lacks is an error at once.
+    /// At first it is. Otherwise, as in DXC, validation refuses only the calls that remain.
+    pub fn set_check_availability(&mut self, check: bool) {
+        self.settings.check_availability = check;
     }
 
     /// Whether [`finish`](Self::finish) refuses what DXIL's rules forbid. At first it does.

@@ -76,7 +76,9 @@ impl FunctionBuilder<'_> {
             given => given,
         };
         let declaration = self.declaration(op, overload)?;
-        self.check_available(op, overload)?;
+        if self.module.settings.check_availability {
+            self.check_available(op, overload)?;
+        }
         self.wave_operations += usize::from(op.is(Traits::WAVE));
         let mut operands = Vec::with_capacity(2 + arguments.len());
         operands.extend([self.callee(declaration.callee), declaration.opcode]);

@@ -2,9 +2,9 @@
 
 use super::body::Body;
 use super::expr::{Expr, Place};
-use super::location::{Location, Root};
+use super::location::{Cells, Location, Root};
 use super::shape::{self, code_type, expected};
-use crate::builder::{Atomic, Barrier, Cast, Handle, Op, Value};
+use crate::builder::{AddressSpace, Atomic, Barrier, Cast, Handle, Op, Value};
 use crate::info::{DataType, ResourceClass, ScalarType};
 use crate::{Error, Result};
 
@@ -76,6 +76,27 @@ impl Body<'_> {
         });
     }
 
+    /// Whether other threads can reach a place, as they must for an atomic operation.
+    pub(crate) fn is_shared(&self, place: Place) -> bool {
+        let is_shared = self.attempt("is_shared", || {
+            let location = self.location(place)?;
+            let pointer = match &location.root {
+                Root::Buffer { handle, .. } | Root::Texel { handle, .. } => {
+                    return Ok(handle.class == ResourceClass::Uav);
+                }
+                Root::Storage { leaves, leaf, .. } => match leaves[*leaf].cells {
+                    Cells::Array(pointer) | Cells::Single(pointer) => pointer,
+                    Cells::Variables(_) => return Ok(false),
+                },
+                Root::Object { pointer, .. } => *pointer,
+                root => return Ok(matches!(root, Root::Nowhere)),
+            };
+            Ok(self.emit(|f| f.address_space(pointer))? != AddressSpace::Private)
+        });
+        // An earlier error is the one to report.
+        is_shared.unwrap_or(true)
+    }
+
     fn as_word(&self, value: Expr, ty: ScalarType) -> Result<Value> {
         let value = self.scalar(value, ty)?;
         Ok(self.emit(|f| f.cast(Cast::Bits, value, code_type(shape::unsigned(ty)))))
@@ -89,6 +110,7 @@ impl Body<'_> {
             Root::Texel { handle, coordinates } => {
                 let is_whole = self.texel_type(*handle)?.components == 1;
                 handle.expect("texels of one component", is_whole)?;
+                handle.expect("a texture with one sample", !handle.kind.is_multisampled())?;
                 (*handle, coordinates.clone())
             }
             Root::Nowhere => return Ok(Target::Nowhere),

@@ -34,6 +34,8 @@ pub struct Body<'m> {
 
 #[derive(Default)]
 pub(super) struct Tables {
+    /// Whether the pixel has been discarded, before shader model 6.6.
+    pub(super) is_discarded: Option<Place>,
     values: Vec<Stored>,
     places: Vec<Location>,
     pub(super) handles: FastMap<ResourceId, Handle>,

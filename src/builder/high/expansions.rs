@@ -2,8 +2,8 @@
 
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, LOG10_2, PI};
 
-use super::body::Body;
-use super::expr::{Expr, Exprs, Form, Number};
+use super::body::{Body, Parts, Stored};
+use super::expr::{Expr, Exprs, Form};
 use super::intrinsic::Intrinsic;
 use super::shape::{self, expected};
 use crate::builder::{Binary, Compare, Op};
@@ -27,19 +27,13 @@ impl Body<'_> {
         if let Some(op) = function.operation(ty) {
             return self.mapped(op, &arguments);
         }
-        let is_square = |exponent: &Expr| {
-            matches!(
-                exponent.0,
-                Form::Literal { number: Number::Integer(2) | Number::Float(2.0), .. }
-            )
-        };
-        let squares = arguments.get(1).is_some_and(is_square);
         // An expansion uses an argument many times, so each is read and given its type once.
         let has_mixed_types =
             matches!(function, I::Dot2Add | I::Dot4AddI8Packed | I::Dot4AddU8Packed);
         for argument in arguments.iter_mut().filter(|_| !has_mixed_types) {
             *argument = self.keep(self.stored(*argument, Some(ty))?);
         }
+        let is_two = |y| self.float_values(y).is_some_and(|all| all.iter().all(|&y| y == 2.0));
         let call = |function, x| self.intrinsic(function, [x]);
         Ok(match (function, &arguments[..]) {
             (I::Abs, &[x]) if ty.is_unsigned() => x,
@@ -112,9 +106,12 @@ impl Body<'_> {
                 self.pair("Modf", [("fraction", self.sub(x, whole)), ("whole", whole)])?
             }
             (I::Msad4, &[reference, source, sums]) => self.msad4(reference, source, sums),
-            (I::Pow, &[x, _]) if squares => self.mul(x, x),
+            (I::Pow, &[x, y]) if is_two(y) => self.splat_like(self.mul(x, x), y)?,
             (I::Pow, &[x, y]) => call(I::Exp2, self.mul(call(I::Log2, x), y)),
             (I::Rcp, &[x]) => self.div(1.0, x),
+            (I::Sign, &[x]) if ty.is_unsigned() => {
+                self.convert(self.compare(Compare::Ne, x, 0), ScalarType::I32)
+            }
             (I::Sign, &[x]) => {
                 let is = |op| self.convert(self.compare(op, x, 0), ScalarType::I32);
                 self.sub(is(Compare::Gt), is(Compare::Lt))
@@ -162,8 +159,40 @@ impl Body<'_> {
         })
     }
 
+    /// The components of a value, if all are constant floats.
+    pub(crate) fn float_values(&self, value: Expr) -> Option<Vec<f64>> {
+        self.attempt("float_values", || {
+            if let Form::Place(_) = value.0 {
+                return Ok(None);
+            }
+            let scalars = match self.stored(value, None)? {
+                Stored { parts: Parts::Native(_), .. } => return Ok(None),
+                stored => self.split(stored)?.scalars,
+            };
+            Ok(self.emit(|f| {
+                let constant = |&scalar| {
+                    f.operand(scalar, None).ok().and_then(|it| f.module.ir.float(it.value))
+                };
+                scalars.iter().map(constant).collect()
+            }))
+        })?
+    }
+
+    /// A scalar takes the shape of another operand.
+    fn splat_like(&self, value: Expr, other: Expr) -> Result<Expr> {
+        Ok(match self.ty(value)? {
+            DataType::Scalar(_) => self.splat(self.ty(other)?, value),
+            _ => value,
+        })
+    }
+
     fn fold_truths(&self, op: Binary, value: Expr) -> Result<Expr> {
-        let truths = self.data(self.convert(value, ScalarType::Bool), None)?.scalars;
+        let truths = self.stored(self.convert(value, ScalarType::Bool), None)?;
+        if let Parts::Native(_) = truths.parts {
+            let op = if op == Binary::And { Op::VectorReduceAnd } else { Op::VectorReduceOr };
+            return Ok(self.op(op, [self.keep(truths)]));
+        }
+        let truths = self.split(truths)?.scalars;
         let folded = self
             .emit(|f| truths.iter().copied().reduce(|so_far, truth| f.binary(op, so_far, truth)));
         Ok(folded.map_or(Expr::NONE, |truth| self.define_scalar(ScalarType::Bool, truth)))
@@ -246,11 +275,7 @@ impl Body<'_> {
     fn msad4(&self, reference: Expr, source: Expr, sums: Expr) -> Expr {
         let (low, high) = (self.index(source, 0), self.index(source, 1));
         let windows = [8, 16, 24].map(|shift| {
-            self.binary(
-                Binary::Or,
-                self.binary(Binary::UShr, low, shift),
-                self.binary(Binary::Shl, high, 32 - shift),
-            )
+            self.op(Op::Bfi, (shift, 32 - shift, high, self.binary(Binary::UShr, low, shift)))
         });
         self.map(Op::Msad, [reference, self.vector((low, self.vector(windows))), sums])
     }

@@ -1,6 +1,6 @@
 //! The intrinsics that combine the components of vectors and matrices.
 
-use super::body::{Body, Data};
+use super::body::{Body, Data, Parts};
 use super::expr::Expr;
 use super::shape::{self, expected};
 use crate::builder::{Compare, FunctionBuilder, Op, Value};
@@ -78,13 +78,16 @@ impl Body<'_> {
         if let DataType::Matrix(_) = operands.shape {
             return Err(expected("vectors", &operands.shape));
         }
-        let [left, right] = [left, right].map(|operand| self.splat(&operands.shape, operand));
         let has_operation = ty.is_float() && ty != ScalarType::F64;
+        let is_native = operands.values.iter().any(|value| matches!(value.parts, Parts::Native(_)));
+        if has_operation && self.has_model(9) && (is_native || length > 4) {
+            return Ok(self.op(Op::FDot, [left, right]));
+        }
+        let [left, right] = [left, right].map(|operand| self.splat(&operands.shape, operand));
         Ok(match length {
             2 if has_operation => self.op(Op::Dot2, [left, right]),
             3 if has_operation => self.op(Op::Dot3, [left, right]),
             4 if has_operation => self.op(Op::Dot4, [left, right]),
-            5.. if has_operation && self.has_model(9) => self.op(Op::FDot, [left, right]),
             _ => {
                 let (left, right) =
                     (self.data(left, None)?.scalars, self.data(right, None)?.scalars);

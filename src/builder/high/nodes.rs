@@ -48,6 +48,24 @@ impl From<Records> for Expr {
     }
 }
 
+impl NodeOutput {
+    /// An output of the same type, whose handle has been through a variable.
+    pub(crate) fn with_operand(self, operand: Expr) -> Self {
+        Self { handle: handle_in(operand), ..self }
+    }
+}
+
+impl Records {
+    /// Records of the same type, whose handle has been through a variable.
+    pub(crate) fn with_operand(self, operand: Expr) -> Self {
+        Self { handle: handle_in(operand), ..self }
+    }
+}
+
+fn handle_in(operand: Expr) -> Value {
+    if let Form::Opaque(handle) = operand.0 { handle } else { Value::NONE }
+}
+
 const NO_OUTPUT: NodeOutput = NodeOutput { handle: Value::NONE, record_bytes: 0 };
 const NO_RECORDS: Records = Records { handle: Value::NONE, record_bytes: 0 };
 

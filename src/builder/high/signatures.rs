@@ -1,10 +1,10 @@
 //! Whole inputs and outputs, by semantic.
 
 use super::body::Body;
-use super::expr::Expr;
+use super::expr::{Expr, Place};
 use super::intrinsic::Intrinsic;
 use super::shape::{self, code_type, expected};
-use crate::builder::{Compare, Op, Value};
+use crate::builder::{Binary, Compare, Op, Value};
 use crate::info::{
     ComponentType, DataType, ScalarType, SemanticKind, ShaderStage, SignatureElement,
     SignatureKind, TessellatorDomain,
@@ -150,7 +150,10 @@ impl Body<'_> {
     /// Discards the pixel.
     #[track_caller]
     pub fn discard(&self) {
-        self.attempt("discard", || Ok(self.op(Op::Discard, [true])));
+        self.attempt("discard", || {
+            self.discard_if(true.into());
+            Ok(())
+        });
     }
 
     /// Discards the pixel if any component is negative, like HLSL's `clip`.
@@ -158,8 +161,47 @@ impl Body<'_> {
     pub fn clip(&self, value: impl Into<Expr>) {
         self.attempt("clip", || {
             let is_negative = self.compare(Compare::Lt, value, 0);
-            Ok(self.op(Op::Discard, [self.intrinsic(Intrinsic::Any, [is_negative])]))
+            self.discard_if(self.intrinsic(Intrinsic::Any, [is_negative]));
+            Ok(())
         });
+    }
+
+    /// Whether this lane runs only so that its quad has derivatives.
+    ///
+    /// Before shader model 6.6 that is a pixel without coverage, or one that this function has
+    /// discarded by [`discard`](Self::discard) or [`clip`](Self::clip).
+    #[track_caller]
+    pub fn is_helper_lane(&self) -> Expr {
+        self.compute("is_helper_lane", || {
+            let stage = self.emit(|f| f.entry().map(|entry| entry.stage));
+            Ok(match stage.filter(|_| !self.has_model(6)) {
+                None => self.op(Op::IsHelperLane, ()),
+                Some(ShaderStage::Pixel) => {
+                    let is_uncovered = self.compare(Compare::Eq, self.op(Op::Coverage, ()), 0);
+                    self.binary(Binary::Or, is_uncovered, self.is_discarded())
+                }
+                Some(_) => false.into(),
+            })
+        })
+    }
+
+    fn discard_if(&self, condition: Expr) {
+        if self.integer_value(condition) == Some(0) {
+            return;
+        }
+        if !self.has_model(6) {
+            let is_discarded = self.is_discarded();
+            self.store(is_discarded, self.binary(Binary::Or, is_discarded, condition));
+        }
+        self.op(Op::Discard, [condition]);
+    }
+
+    /// It starts as false, and costs nothing unless it is read.
+    fn is_discarded(&self) -> Place {
+        let known = self.tables.borrow().is_discarded;
+        let variable = known.unwrap_or_else(|| self.variable(ScalarType::Bool));
+        self.tables.borrow_mut().is_discarded = Some(variable);
+        variable
     }
 
     /// Adds a vertex with the outputs as they are to a geometry shader's stream.

@@ -5,10 +5,16 @@ use super::expr::{Expr, Place};
 use super::location::{Location, Root};
 use super::shape::{self, code_type};
 use crate::builder::owner::ensure;
-use crate::builder::{Handle, Op, Value};
+use crate::builder::value::Operand;
+use crate::builder::{Binary, Handle, Op, Value};
 use crate::info::{ComponentType, ResourceClass, ResourceKind, ScalarType};
+use crate::ir::ops::DxOp;
+use crate::ir::{self, InstructionId};
 use crate::support::wire::index;
 use crate::{Error, Result};
+
+/// Where a load's result has its status, after four words.
+const STATUS_FIELD: u32 = 4;
 
 /// The options of a load, a sample or a gather. One that the call does not have is a mistake.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -170,6 +176,65 @@ impl Body<'_> {
         })
     }
 
+    /// One sample of a multisampled texture as a place. A store needs shader model 6.7.
+    #[track_caller]
+    pub fn sample_texel(
+        &self,
+        texture: Handle,
+        coordinates: impl Into<Expr>,
+        sample: impl Into<Expr>,
+    ) -> Place {
+        self.locate("sample_texel", || {
+            texture.expect("a multisampled texture", texture.kind.is_multisampled())?;
+            let mut location = self.location(self.texel(texture, coordinates))?;
+            if let Root::Texel { coordinates, .. } = &mut location.root {
+                coordinates.push(self.index_value(sample.into())?.value());
+            }
+            Ok(location)
+        })
+    }
+
+    /// Reads part of a raw or structured buffer, and sets a `bool` to whether all the tiles that
+    /// it is in are mapped.
+    #[track_caller]
+    pub fn load_with_status(&self, place: Place, is_mapped: Place) -> Expr {
+        self.compute("load_with_status", || {
+            let is_in_buffer = matches!(self.location(place)?.root,
+                Root::Buffer { handle, .. } if handle.kind.is_raw_or_structured());
+            ensure(is_in_buffer, || "the place is in no raw or structured buffer".into())?;
+            let start = self.emit(|f| f.module.ir.instructions.len());
+            let value = self.load(place);
+            let loads = self.emit(|f| {
+                let ir = &f.module.ir;
+                let loads =
+                    (start..ir.instructions.len()).map(InstructionId::new).filter_map(|id| {
+                        let field = match ir.dx_call(id)?.op {
+                            DxOp::BufferLoad | DxOp::RawBufferLoad => STATUS_FIELD,
+                            DxOp::RawBufferVectorLoad => 1,
+                            _ => return None,
+                        };
+                        Some((
+                            f.value(Operand { value: ir::Value::Instruction(id), ty: ir[id].ty }),
+                            field,
+                        ))
+                    });
+                loads.collect::<Vec<_>>()
+            });
+            let each = loads.into_iter().map(|(load, field)| self.is_mapped(load, field));
+            let all = each.reduce(|all, next| self.binary(Binary::And, all, next));
+            self.store(is_mapped, all.unwrap_or(true.into()));
+            Ok(value)
+        })
+    }
+
+    fn is_mapped(&self, loaded: Value, status_field: u32) -> Expr {
+        let is_mapped = self.emit(|f| {
+            let status = f.extract(loaded, status_field);
+            f.op(Op::CheckAccessFullyMapped, [status])
+        });
+        self.define_scalar(ScalarType::Bool, is_mapped)
+    }
+
     /// The size of a mip level along each axis, and then the array's slices, as `uint`s. Only an
     /// SRV texture with one sample has levels. A raw buffer has bytes, and another buffer elements.
     #[track_caller]
@@ -244,7 +309,9 @@ impl Body<'_> {
     }
 
     pub(super) fn read_texel(&self, view: Handle, coordinates: &[Value]) -> Result<Stored> {
-        self.stored(self.fetch(view, coordinates, Lookup::new())?, None)
+        let (coordinates, sample) = split_sample(view, coordinates);
+        let sample = sample.map(|sample| self.define_scalar(ScalarType::U32, sample));
+        self.stored(self.fetch(view, coordinates, Lookup { sample, ..Lookup::new() })?, None)
     }
 
     fn fetch(&self, view: Handle, coordinates: &[Value], mut options: Lookup) -> Result<Expr> {
@@ -279,11 +346,7 @@ impl Body<'_> {
         let words: Vec<_> =
             self.emit(|f| (0..).take(count).map(|field| f.extract(loaded, field)).collect());
         if let Some(status) = status {
-            let is_mapped = self.emit(|f| {
-                let code = f.extract(loaded, 4);
-                f.op(Op::CheckAccessFullyMapped, [code])
-            });
-            self.store(status, self.define_scalar(ScalarType::Bool, is_mapped));
+            self.store(status, self.is_mapped(loaded, STATUS_FIELD));
         }
         Ok(match word.size() == ty.scalar.size() {
             true => self.convert(self.define_vector(word, &words), ty.scalar),
@@ -299,6 +362,8 @@ impl Body<'_> {
         sample: Option<Value>,
     ) -> Result<()> {
         view.expect("a UAV", view.class == ResourceClass::Uav)?;
+        let (coordinates, own_sample) = split_sample(view, coordinates);
+        let sample = sample.or(own_sample);
         if sample.is_some() && !view.kind.is_multisampled() {
             return Err(Error::invalid("the texture has no samples"));
         }
@@ -321,4 +386,10 @@ impl Body<'_> {
         self.emit(|f| f.op(Op::TextureStoreSample, arguments));
         Ok(())
     }
+}
+
+/// The place of one sample has its index after the coordinates.
+fn split_sample(view: Handle, coordinates: &[Value]) -> (&[Value], Option<Value>) {
+    let (coordinates, rest) = coordinates.split_at(view.coordinates().min(coordinates.len()));
+    (coordinates, rest.first().copied())
 }

@@ -2,10 +2,10 @@
 
 use super::body::Body;
 use super::constants::{QuadDirection, WaveOp};
-use super::expr::Expr;
+use super::expr::{Expr, Form};
 use super::shape;
 use crate::builder::{Binary, Op};
-use crate::info::ScalarType;
+use crate::info::{DataType, ScalarType};
 use crate::{Error, Result};
 
 /// Waves and quads. They work on each component of a scalar, vector or matrix.
@@ -112,7 +112,14 @@ impl Body<'_> {
     #[track_caller]
     pub fn wave_match(&self, value: impl Into<Expr>) -> Expr {
         self.compute("wave_match", || {
-            let data = self.data(value.into(), None)?;
+            let value = self.stored(value.into(), None)?;
+            if let DataType::Vector(_, length @ 2..) = value.ty
+                && self.has_model(9)
+            {
+                let vector = Expr(Form::Opaque(self.native(value, length)?));
+                return Ok(self.op(Op::WaveMatch, [vector]));
+            }
+            let data = self.split(value)?;
             let ty = shape::scalar_of(&data.ty)?;
             let masks = data
                 .scalars
@@ -177,16 +184,28 @@ impl Body<'_> {
         })
     }
 
-    /// Whether a `bool` is true in any lane of the quad, from shader model 6.7.
+    /// Whether a `bool` is true in any lane of the quad.
     #[track_caller]
     pub fn quad_any(&self, condition: impl Into<Expr>) -> Expr {
-        self.compute("quad_any", || self.mapped(Op::QuadVote, &[condition.into(), 0.into()]))
+        self.compute("quad_any", || self.quad_vote(Binary::Or, condition.into()))
     }
 
-    /// Whether a `bool` is true in all lanes of the quad, from shader model 6.7.
+    /// Whether a `bool` is true in all lanes of the quad.
     #[track_caller]
     pub fn quad_all(&self, condition: impl Into<Expr>) -> Expr {
-        self.compute("quad_all", || self.mapped(Op::QuadVote, &[condition.into(), 1.into()]))
+        self.compute("quad_all", || self.quad_vote(Binary::And, condition.into()))
+    }
+
+    /// Before shader model 6.7 it reads the other three lanes.
+    fn quad_vote(&self, op: Binary, condition: Expr) -> Result<Expr> {
+        if self.has_model(7) {
+            return self.mapped(Op::QuadVote, &[condition, u32::from(op == Binary::And).into()]);
+        }
+        let own = self.convert(condition, ScalarType::U32);
+        let others = [QuadDirection::X, QuadDirection::Y, QuadDirection::Diagonal]
+            .map(|direction| self.quad_read_across(direction, own));
+        let all = others.into_iter().fold(own, |all, other| self.binary(op, all, other));
+        Ok(self.convert(all, ScalarType::Bool))
     }
 
     /// The operand that is 1 for unsigned integers.
