@@ -23,6 +23,7 @@ mod value;
 
 // What a module holds.
 mod constants;
+mod constructor;
 mod module;
 mod resources;
 mod shader;

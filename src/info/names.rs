@@ -5,6 +5,9 @@ pub(crate) const DXIL_VERSION: &str = "dx.version";
 pub(crate) const SHADER_MODEL: &str = "dx.shaderModel";
 pub(crate) const RESOURCES: &str = "dx.resources";
 pub(crate) const VIEW_ID_STATE: &str = "dx.viewIdState";
+pub(crate) const PAYLOAD_ANNOTATIONS: &str = "dx.dxrPayloadAnnotations";
+/// The list of the functions that initialize a library's globals.
+pub(crate) const CONSTRUCTORS: &str = "llvm.global_ctors";
 pub(crate) const ENTRY_POINTS: &str = "dx.entryPoints";
 pub(crate) const ROOT_SIGNATURE: &str = "dx.rootSignature";
 pub(crate) const SUBOBJECTS: &str = "dx.subobjects";

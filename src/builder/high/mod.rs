@@ -44,11 +44,13 @@ mod signature_places;
 mod storage;
 
 // The rest of a shader.
+mod externals;
 mod flow;
 mod handles;
 mod hints;
 mod nodes;
 mod opaque;
+mod payload_access;
 mod rays;
 mod returns;
 mod signatures;
@@ -62,11 +64,13 @@ pub use constants::{
     RayQueryFlags, UnpackMode, WaveOp,
 };
 pub use expr::{Expr, Exprs, Place};
+pub use externals::{ExternalFunction, ExternalSignature};
 pub use handles::HandleVariable;
 pub use hints::{BranchHint, LoopHint};
 pub use intrinsic::Intrinsic;
 pub use nodes::{NodeOutput, RecordScope, Records};
 pub(crate) use opaque::OperandVariable;
+pub use payload_access::{PayloadAccess, annotate_payload};
 pub use rays::{Ray, RayQuery, ShaderIndices};
 pub use signature_view::{SignatureAccess, SignatureLeaf};
 pub use storage::Global;

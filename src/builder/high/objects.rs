@@ -56,7 +56,7 @@ fn member_type(module: &mut ModuleBuilder, ty: &DataType) -> Type {
 }
 
 /// Two data types may have one name, which two structs of LLVM may not.
-fn unique_struct(module: &mut ModuleBuilder, name: &str, fields: &[Type]) -> Type {
+pub(super) fn unique_struct(module: &mut ModuleBuilder, name: &str, fields: &[Type]) -> Type {
     let (mut candidate, mut number) = (format!("struct.{name}"), 0);
     while module.structs.get(&candidate).is_some_and(|known| {
         !known.fields.iter().map(|&field| module.public_type(field)).eq(fields.iter().copied())

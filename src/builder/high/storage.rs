@@ -184,6 +184,19 @@ impl Body<'_> {
         })
     }
 
+    /// Like [`Global::private`], but it starts as this constant.
+    #[track_caller]
+    pub fn private_global(&self, name: &str, initial: impl Into<Expr>) -> Global {
+        let location = self.attempt("private_global", || {
+            let Data { ty, scalars } = self.data(initial.into(), None)?;
+            let leaves = self.initialized(&ty, &scalars, |module, position, contents| {
+                module.global(&format!("{name}.{position}"), contents)
+            })?;
+            Ok(Location::of_leaves(ty, leaves))
+        });
+        Global { location }
+    }
+
     /// The place of a variable of the module.
     #[track_caller]
     pub fn global(&self, global: &Global) -> Place {
@@ -227,7 +240,19 @@ impl Body<'_> {
         Ok(Location::of_leaves(ty, leaves))
     }
 
-    fn constant_table(&self, ty: &DataType, mut scalars: &[Value]) -> Result<Arc<[Leaf]>> {
+    fn constant_table(&self, ty: &DataType, scalars: &[Value]) -> Result<Arc<[Leaf]>> {
+        self.initialized(ty, scalars, |module, _, table| {
+            module.constant_global(&format!("table.{}", module.symbols.all.len()), table)
+        })
+    }
+
+    /// Leaves that start with constants. `declare` takes a leaf's position and its array.
+    fn initialized(
+        &self,
+        ty: &DataType,
+        mut scalars: &[Value],
+        declare: impl Fn(&mut ModuleBuilder, usize, Value) -> Value,
+    ) -> Result<Arc<[Leaf]>> {
         let types = LeafType::all_of(ty)?;
         let mut contents = vec![Vec::new(); types.len()];
         each_leaf(&Location::of_leaves(ty.clone(), [].into()), &mut |part| {
@@ -242,13 +267,12 @@ impl Body<'_> {
             }
             Ok(())
         })?;
-        let leaves = types.into_iter().zip(contents).map(|(leaf, contents)| {
+        let leaves = types.into_iter().zip(contents).enumerate().map(|(at, (leaf, contents))| {
             self.emit(|f| {
                 let leaf = LeafType { elements: leaf.elements.or(Some(1)), ..leaf };
                 let ty = leaf.memory_type(f.module);
                 let table = f.module.aggregate(ty, contents);
-                let name = format!("table.{}", f.module.symbols.all.len());
-                leaf.at(f.module.constant_global(&name, table))
+                leaf.at(declare(f.module, at, table))
             })
         });
         Ok(leaves.collect())

@@ -1,6 +1,7 @@
 //! Calls of operations, and of the intrinsics that DXIL keeps.
 
 use crate::info::ResourceProperties;
+use crate::info::names::CONSTRUCTORS;
 use crate::ir::ops::{DxOp, FUNCTION_PREFIX, Operand};
 use crate::ir::{FunctionId, InstructionId, Module, Type, TypeId, Value};
 use crate::support::code::Coded;
@@ -63,6 +64,19 @@ impl Module {
     pub(crate) fn signed_integer(&self, value: Value) -> Option<i64> {
         let Type::Integer(bits @ 1..=64) = self[self.type_of(value)?] else { return None };
         Some((self.integer(value)? << (64 - bits)).cast_signed() >> (64 - bits))
+    }
+
+    /// The functions that initialize a library's globals.
+    pub(crate) fn constructors(&self) -> impl Iterator<Item = FunctionId> {
+        let members =
+            |value: Value| value.as_constant().map_or(&[][..], |id| &self[self[id].operands()]);
+        let globals = self.globals.iter().map(|(_, global)| global);
+        let lists = globals.filter(|global| &self[global.symbol.name] == CONSTRUCTORS.as_bytes());
+        let entries = lists.filter_map(|list| list.initializer).flat_map(members);
+        entries.flat_map(move |&entry| members(entry)).filter_map(|member| match *member {
+            Value::Function(function) => Some(function),
+            _ => None,
+        })
     }
 
     /// Whether it is one of LLVM's own functions.

@@ -25,8 +25,11 @@ pub(crate) struct Inliner {
 impl Inliner {
     /// Recursion is an error.
     pub(crate) fn new(module: &Module, entries: &[FunctionId], is_library: bool) -> Result<Self> {
+        let constructors = FastSet::from_iter(module.constructors());
         let is_exported = |id: FunctionId| {
-            is_library && !matches!(module[id].symbol.linkage, Linkage::Internal | Linkage::Private)
+            let is_internal =
+                matches!(module[id].symbol.linkage, Linkage::Internal | Linkage::Private);
+            is_library && (!is_internal || constructors.contains(&id))
         };
         let is_inlined = Vec::from_iter(module.functions.ids().map(|id| {
             module.entry_block(id).is_some()

@@ -2,13 +2,13 @@
 //! refuses any that DXC fails to load, and checks the layout of constant buffers.
 
 use super::{Operand, Source};
+use crate::info::names;
 use crate::info::{ComponentType, ModuleInfo, ShaderModel};
 use crate::ir::{FastMap, Type, TypeId};
 use crate::support::code::Coded;
 use crate::{Error, Result};
 
 const TYPES: &str = "dx.typeAnnotations";
-const PAYLOADS: &str = "dx.dxrPayloadAnnotations";
 
 /// What the first operand of a list of annotations says that it holds.
 const STRUCTS: u32 = 0;
@@ -61,11 +61,11 @@ impl Annotations {
             }
             annotations.read_list(list, info).map_err(|error| error.within(TYPES))?;
         }
-        for list in source.named(PAYLOADS) {
+        for list in source.named(names::PAYLOAD_ANNOTATIONS) {
             if info.shader_model < ShaderModel::new(6, 6) {
                 list.malformed("payload access qualifiers need shader model 6.6");
             }
-            payload(list).map_err(|error| error.within(PAYLOADS))?;
+            payload(list).map_err(|error| error.within(names::PAYLOAD_ANNOTATIONS))?;
         }
         Ok(annotations)
     }
