@@ -82,9 +82,20 @@ fn transform(
     resources: ResourceRules,
 ) -> Result<ModuleInfo> {
     require_bodies(module, &analysis)?;
-    passes::run(module, &mut analysis, passes, resources)?;
+    let verifier = verifier_of_passes(module);
+    passes::run(module, &mut analysis, passes, resources, verifier)?;
     analysis::fill_usage(module, &mut analysis);
     finish(module, analysis, Strictness::Sound)
+}
+
+/// A debug build checks the IR between passes, if that is cheap or `DXPACK_VERIFY_PASSES` is 1.
+/// With 0 it never does.
+fn verifier_of_passes(module: &Module) -> Option<passes::Verifier> {
+    const MOST_INSTRUCTIONS: usize = 300;
+    let is_wanted = cfg!(debug_assertions)
+        && std::env::var_os("DXPACK_VERIFY_PASSES")
+            .map_or(module.instructions.len() <= MOST_INSTRUCTIONS, |choice| choice != "0");
+    is_wanted.then_some(crate::validate::require_well_formed)
 }
 
 fn require_bodies(module: &Module, analysis: &Analysis) -> Result<()> {

@@ -46,6 +46,13 @@ impl Module {
         self.remove(terminator);
     }
 
+    /// Makes each edge from `source` to `old` go to `new`. Phis are left as they are.
+    pub(super) fn redirect(&mut self, source: BlockId, old: BlockId, new: BlockId) {
+        let Some(terminator) = self.terminator(source) else { return };
+        let targets = self[terminator].op.successors();
+        self[targets].iter_mut().filter(|target| **target == old).for_each(|target| *target = new);
+    }
+
     /// Where a block goes if it ends in an unconditional branch.
     pub(super) fn jump_target(&self, block: BlockId) -> Option<BlockId> {
         match self[self.terminator(block)?].op {

@@ -1,36 +1,41 @@
-//! Transformations of code, one to a file. [`run`] holds their order.
+//! Transformations of code, one to a file. [`run`] and `pipeline` hold their order.
 //!
-//! Calls are inlined first. Each function then goes through rounds: variables are split into
-//! scalars and promoted to SSA values, one walk folds, simplifies and merges instructions, dead
-//! code goes, and the control flow is simplified. Last, handles leave phis and selects, and the
-//! resources and symbols that nothing uses are removed.
+//! Calls are inlined first, and `precise` is spread. Each function then goes through rounds:
+//! variables are split into scalars and promoted to SSA values, one walk folds, simplifies and
+//! merges instructions, dead code goes, and the control flow is simplified. Loops are unrolled,
+//! which starts more rounds. Last, jumps out of several loops are split up, handles leave phis and
+//! selects, and the resources and symbols that nothing uses are removed.
 //!
-//! Every pass takes a body that LLVM's verifier accepts and leaves one, in time that grows in
-//! step with it. None adds an edge that control takes, or copies a block within a function, so
-//! the flow stays reducible, and the same lanes meet at each barrier, derivative and wave
-//! operation. Floating-point code that lacks the `fast` flag keeps its exact results.
+//! Every pass takes a body that LLVM's verifier accepts and leaves one, in time that grows in step
+//! with what it leaves. The flow stays reducible, and no barrier, derivative or wave operation
+//! moves into or out of a branch. Floating-point code that lacks the `fast` flag keeps its exact
+//! results. Every instruction keeps its source location.
 
+mod clone;
 mod edit;
 mod legalize;
 #[cfg(test)]
 mod named;
 mod optimize;
+mod pipeline;
 mod pointers;
+mod reg2mem;
 
 pub(crate) use legalize::mem2reg::promote_variables;
 pub(crate) use legalize::resources::ResourceRules;
 pub(crate) use legalize::resources::non_uniform::mark_non_uniform_handles;
 #[cfg(test)]
 pub(crate) use named::run_named;
+pub(crate) use optimize::constant_fold::{Accuracy, fold};
 pub(crate) use optimize::dce::remove_dead_code;
+pub(crate) use pipeline::Verifier;
 
 use crate::Result;
 use crate::dxil::analysis::Analysis;
-use crate::ir::{FunctionId, Module};
-use legalize::{endless_loops, global_dce, handles, inline, normalize, sroa};
-use optimize::rewrite::{self, Rewrites};
-use optimize::value_range::GroupSize;
-use optimize::{constant_tables, global_opt, simplify_cfg};
+use crate::ir::Module;
+use legalize::{global_dce, inline, normalize, precise, sroa};
+use optimize::global_opt;
+use pipeline::Pipeline;
 
 /// How much is done to a module's code. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,13 +43,11 @@ pub(crate) enum Passes {
     /// Removes the declarations and globals that no code uses, which the validator refuses.
     #[default]
     Tidy,
-    /// Inlines calls, promotes variables, and takes handles out of phis, selects and memory.
+    /// Does what valid DXIL needs: inlines calls, promotes variables, folds constants, unrolls the
+    /// loops that must be, and takes handles out of phis, selects and memory.
     Legalize,
     Optimize,
 }
-
-/// Each round can expose more to simplify. More than eight rarely help.
-const ROUNDS: usize = 8;
 
 /// `analysis` loses the resources that are removed, and follows the renumbering of symbols.
 pub(crate) fn run(
@@ -52,64 +55,29 @@ pub(crate) fn run(
     analysis: &mut Analysis,
     passes: Passes,
     resources: ResourceRules,
+    verifier: Option<Verifier>,
 ) -> Result<()> {
     if passes >= Passes::Legalize {
         let entries = global_dce::entry_functions(module, analysis);
-        let group_size = analysis.info.entry().and_then(|entry| entry.num_threads);
+        let mut pipeline = Pipeline::new(analysis, passes, verifier);
         normalize::normalize(module);
         let calls = inline::Inliner::new(module, &entries, analysis.info.is_library())?;
-        if passes == Passes::Optimize {
+        if passes == Passes::Optimize && module.precise_marks.is_empty() {
             // What is removed before a function is copied need not be removed from each copy.
-            calls
-                .copied_often()
-                .try_for_each(|callee| simplify(module, callee, passes, group_size))?;
+            calls.copied_often().try_for_each(|callee| pipeline.simplify(module, callee))?;
         }
         let functions = calls.inline_all(module)?;
-        if passes == Passes::Optimize {
-            global_opt::simplify_globals(module, &functions, &entries);
+        pipeline.verify(module, "inline")?;
+        global_opt::simplify_globals(module, &functions, &entries);
+        pipeline.verify(module, "global-opt")?;
+        if !module.precise_marks.is_empty() {
+            // A mark reaches less far through values than through the variables that held them.
+            for &function in &functions {
+                sroa::split_and_promote(module, function)?;
+            }
+            precise::propagate_precise(module, &functions);
         }
-        for function in functions {
-            let had_exits = endless_loops::endless_loops(module, function).is_empty();
-            simplify(module, function, passes, group_size)?;
-            if legalize::evaluated_inputs::trace_evaluated_inputs(module, function)? {
-                remove_dead_code(module, function);
-            }
-            if handles::legalize_handles(module, function, &analysis.info)? {
-                simplify(module, function, passes, group_size)?;
-            }
-            if had_exits {
-                endless_loops::open_endless_loops(module, function);
-            }
-            optimize::load_masks::narrow_load_masks(module, function);
-            simplify_cfg::lay_out_blocks(module, function);
-        }
+        functions.into_iter().try_for_each(|function| pipeline.run(module, function))?;
     }
     global_dce::remove_unused(module, analysis, passes, resources)
-}
-
-fn simplify(
-    module: &mut Module,
-    function: FunctionId,
-    passes: Passes,
-    group_size: GroupSize,
-) -> Result<()> {
-    let mut size = usize::MAX;
-    for _ in 0..ROUNDS {
-        sroa::split_and_promote(module, function)?;
-        if passes < Passes::Optimize {
-            simplify_cfg::merge_blocks(module, function);
-            break;
-        }
-        rewrite::rewrite(module, function, Rewrites::all(), group_size);
-        constant_tables::form_tables(module, function);
-        remove_dead_code(module, function);
-        let is_flow_simpler = simplify_cfg::simplify_control_flow(module, function);
-        let before = std::mem::replace(&mut size, module.body(function).count());
-        let has_variables = || pointers::allocas(module, function).next().is_some();
-        let is_worth_a_round = before.saturating_sub(size) > size / 64;
-        if !(is_worth_a_round && (is_flow_simpler || has_variables())) {
-            break;
-        }
-    }
-    Ok(())
 }

@@ -1,12 +1,14 @@
 //! The names by which `.ll` file tests run single passes.
 
-use super::Passes;
-use super::legalize::{global_dce, inline, normalize, sroa};
+use super::legalize::unroll::Unroller;
+use super::legalize::{global_dce, inline, loop_exits, normalize, sroa};
 use super::optimize::rewrite::{Rewrites, rewrite};
 use super::optimize::{constant_tables, dce, global_opt, simplify_cfg};
+use super::{Passes, ResourceRules};
 use crate::Result;
 use crate::dxil::analysis::Analysis;
 use crate::ir::{Linkage, Module};
+use crate::validate::require_well_formed;
 
 /// Only `optimize` needs DXIL's metadata. For the others, every external function is an entry.
 pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
@@ -17,20 +19,28 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
     match name {
         "optimize" => {
             let mut analysis = Analysis::declared(module, module.memory())?;
-            let resources = super::ResourceRules { remove_unused: true, reserve_unused: false };
-            super::run(module, &mut analysis, Passes::Optimize, resources)?;
+            let resources = ResourceRules { remove_unused: true, reserve_unused: false };
+            super::run(
+                module,
+                &mut analysis,
+                Passes::Optimize,
+                resources,
+                Some(require_well_formed),
+            )?;
         }
         "inline" => _ = inline::Inliner::new(module, &entries, false)?.inline_all(module)?,
         "global-opt" => global_opt::simplify_globals(module, &functions, &entries),
         _ => {
             for function in functions {
                 match name {
-                    "sroa" => sroa::split_and_promote(module, function)?,
-                    "constant-fold" => rewrite(module, function, Rewrites::FOLD, None),
-                    "instcombine" => rewrite(module, function, Rewrites::ALGEBRA, None),
-                    "cse" => rewrite(module, function, Rewrites::COMMON, None),
-                    "store-forwarding" => rewrite(module, function, Rewrites::FORWARD, None),
+                    "sroa" => _ = sroa::split_and_promote(module, function)?,
+                    "constant-fold" => _ = rewrite(module, function, Rewrites::FOLD, None),
+                    "instcombine" => _ = rewrite(module, function, Rewrites::ALGEBRA, None),
+                    "cse" => _ = rewrite(module, function, Rewrites::COMMON, None),
+                    "store-forwarding" => _ = rewrite(module, function, Rewrites::FORWARD, None),
                     "constant-tables" => constant_tables::form_tables(module, function),
+                    "unroll" => _ = Unroller::new(true).run(module, function)?,
+                    "loop-exits" => _ = loop_exits::unify_loop_exits(module, function)?,
                     "dce" => dce::remove_dead_code(module, function),
                     "simplify-cfg" => _ = simplify_cfg::simplify_control_flow(module, function),
                     _ => panic!("there is no pass {name:?}"),
@@ -38,5 +48,5 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
             }
         }
     }
-    crate::validate::require_well_formed(module)
+    require_well_formed(module)
 }

@@ -100,6 +100,10 @@ pub(crate) const GROUP_SHARED_VARIABLES: Limit =
 
 // Passes.
 pub(crate) const INLINED_INSTRUCTIONS: Limit = Limit::new("instructions from inlining", 1 << 20);
+pub(crate) const UNROLLED_INSTRUCTIONS: Limit = Limit::new("instructions from unrolling", 1 << 20);
+/// Of a loop that may end in any iteration. DXC gives up after as many.
+pub(crate) const UNCERTAIN_ITERATIONS: usize = 1024;
+pub(crate) const UNROLLING_ROUNDS: Limit = Limit::new("levels of loops to unroll", 256);
 
 /// For a function of this many instructions.
 pub(crate) fn phi_operands(instructions: usize) -> Limit {

@@ -98,10 +98,17 @@ impl Module {
     /// `None` for any other instruction, and for an opcode that the table lacks.
     #[inline]
     pub(crate) fn dx_call(&self, id: InstructionId) -> Option<DxCall<'_>> {
-        let (callee, arguments) = self.call(id)?;
-        let (&opcode, arguments) = arguments.split_first()?;
-        let op = DxOp::with_code(self.integer(opcode)?.try_into().ok()?)?;
-        self.is_dx_op_function(callee).then_some(DxCall { module: self, id, op, callee, arguments })
+        let (callee, _) = self.call(id)?;
+        let (op, arguments) = self.dx_op_of(self.operands(id))?;
+        Some(DxCall { module: self, id, op, callee, arguments })
+    }
+
+    /// The operation and its arguments, from the operands of a call.
+    #[inline]
+    pub(crate) fn dx_op_of<'a>(&self, operands: &'a [Value]) -> Option<(DxOp, &'a [Value])> {
+        let [Value::Function(callee), opcode, arguments @ ..] = operands else { return None };
+        let op = DxOp::with_code(self.integer(*opcode)?.try_into().ok()?)?;
+        self.is_dx_op_function(*callee).then_some((op, arguments))
     }
 
     /// Changes an operand of a call of an operation, if it has that operand.

@@ -3,6 +3,18 @@
 use super::adjacency::{Adjacency, DepthFirst};
 use crate::ir::{BlockId, FastMap, FunctionId, Module};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Edge {
+    pub(crate) source: BlockId,
+    pub(crate) target: BlockId,
+}
+
+impl Module {
+    pub(crate) fn edges_from(&self, source: BlockId) -> impl Iterator<Item = Edge> {
+        self.successors(source).iter().map(move |&target| Edge { source, target })
+    }
+}
+
 /// A function's blocks and the edges between them. Successors are [`Module::successors`].
 pub(crate) struct Cfg {
     /// Those that control can reach, in reverse postorder, and then the others.
@@ -57,6 +69,10 @@ impl Cfg {
     #[inline]
     pub(crate) fn rank(&self, block: BlockId) -> Option<usize> {
         self.ranks.get(&block).copied().filter(|&rank| rank < self.reachable)
+    }
+
+    pub(crate) fn has_cycle(&self) -> bool {
+        self.edges.iter().any(|&(source, target)| target <= source)
     }
 
     pub(crate) fn is_reachable(&self, block: BlockId) -> bool {

@@ -6,9 +6,9 @@
 
 use std::ops::{Index, Range};
 
-use super::adjacency::subtree_spans;
-use super::{Cfg, Dominators};
-use crate::ir::{BlockId, Id};
+use super::adjacency::{Adjacency, subtree_spans};
+use super::{Cfg, Dominators, Edge};
+use crate::ir::{BlockId, Id, Module};
 
 pub(crate) type LoopId = Id<Loop>;
 
@@ -27,6 +27,8 @@ pub(crate) struct Loops<'cfg> {
     spans: Vec<Range<usize>>,
     /// By rank.
     innermost: Vec<Option<LoopId>>,
+    /// The ranks of the blocks that each loop is the innermost of, by the start of its span.
+    members: Adjacency<usize>,
     /// The source and target of an edge that closes a cycle which has a second way in.
     irreducible_edge: Option<(BlockId, BlockId)>,
 }
@@ -39,6 +41,7 @@ impl<'cfg> Loops<'cfg> {
             loops: Vec::new(),
             spans: Vec::new(),
             innermost: vec![None; blocks.len()],
+            members: Adjacency::new(0, [].into_iter()),
             irreducible_edge: None,
         };
         let sources =
@@ -73,6 +76,10 @@ impl<'cfg> Loops<'cfg> {
         }
         let parents: Vec<_> = nest.loops.iter().map(|each| each.parent.map(Id::index)).collect();
         nest.spans = subtree_spans(&Vec::from_iter((0..parents.len()).rev()), &parents);
+        let members = nest.innermost.iter().enumerate();
+        let members =
+            members.filter_map(|(rank, id)| Some((nest.spans[(*id)?.index()].start, rank)));
+        nest.members = Adjacency::new(parents.len(), members);
         nest.find_exits();
         nest
     }
@@ -99,8 +106,8 @@ impl<'cfg> Loops<'cfg> {
         }
     }
 
-    /// Inner loops first.
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (LoopId, &Loop)> {
+    /// Inner loops first. Their headers are in postorder.
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (LoopId, &Loop)> {
         self.loops.iter().enumerate().map(|(index, each)| (LoopId::new(index), each))
     }
 
@@ -109,10 +116,34 @@ impl<'cfg> Loops<'cfg> {
     }
 
     /// Whether the block is in the loop, or in one within it.
-    #[cfg(test)]
     pub(crate) fn contains(&self, outer: LoopId, block: BlockId) -> bool {
         let place = self.innermost(block).map(|inner| self.spans[inner.index()].start);
         place.is_some_and(|place| self.spans[outer.index()].contains(&place))
+    }
+
+    /// Whether there is no loop within it.
+    pub(crate) fn is_innermost(&self, id: LoopId) -> bool {
+        self.spans[id.index()].len() == 1
+    }
+
+    /// In reverse postorder, so the header is first. Those of the loops within it are included.
+    pub(crate) fn blocks(&self, id: LoopId) -> Vec<BlockId> {
+        let nest = self.spans[id.index()].clone();
+        let mut ranks = Vec::from_iter(nest.flat_map(|place| self.members.of(place)).copied());
+        ranks.sort_unstable();
+        ranks.into_iter().map(|rank| self.cfg.reverse_postorder()[rank]).collect()
+    }
+
+    /// The source of each edge back to the header.
+    pub(crate) fn latches(&self, id: LoopId) -> impl Iterator<Item = BlockId> {
+        let sources = self.cfg.predecessors(self[id].header).iter().copied();
+        sources.filter(move |&source| self.contains(id, source))
+    }
+
+    /// Each edge that leaves the loop.
+    pub(crate) fn exits(&self, module: &Module, id: LoopId) -> Vec<Edge> {
+        let edges = self.blocks(id).into_iter().flat_map(|source| module.edges_from(source));
+        edges.filter(|edge| !self.contains(id, edge.target)).collect()
     }
 
     /// The source and target of an edge that makes the flow irreducible, if it is.

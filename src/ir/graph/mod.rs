@@ -11,7 +11,7 @@ mod loops;
 mod tests;
 mod uses;
 
-pub(crate) use cfg::Cfg;
+pub(crate) use cfg::{Cfg, Edge};
 pub(crate) use dominators::Dominators;
-pub(crate) use loops::Loops;
+pub(crate) use loops::{LoopId, Loops};
 pub(crate) use uses::{Use, Uses};

@@ -13,6 +13,9 @@ pub(crate) fn endless_loops(module: &Module, function: FunctionId) -> Vec<BlockI
         return Vec::new();
     }
     let cfg = Cfg::new(module, function);
+    if !cfg.has_cycle() {
+        return Vec::new();
+    }
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
     loops.iter().filter(|(_, each)| !each.has_exit).map(|(_, each)| each.header).collect()
 }

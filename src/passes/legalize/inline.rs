@@ -5,12 +5,18 @@
 
 use super::global_dce::definitions;
 use crate::ir::{
-    AttributeKind, BlockId, FastMap, FastSet, FunctionId, InstructionId, Linkage, List, Module,
-    Notes, Op, Position, Type, Value,
+    AttributeKind, BlockId, Cfg, FastMap, FastSet, Frame, FrameId, FunctionId, InstructionId,
+    Linkage, List, Module, Op, Position, SourceLoc, SourceLocId, Type, Value,
 };
+use crate::passes::clone::{Folding, Region};
 use crate::passes::pointers::gather_allocas;
 use crate::support::limits::INLINED_INSTRUCTIONS;
 use crate::{Error, Result};
+
+struct Callee {
+    function: FunctionId,
+    region: Region,
+}
 
 pub(crate) struct Inliner {
     /// Those whose bodies stay: entries, a library's exports, and what must not be inlined.
@@ -93,7 +99,7 @@ impl Inliner {
         module.call(call).map(|(callee, _)| callee).filter(|callee| self.is_inlined[callee.index()])
     }
 
-    /// Gives the functions whose bodies stay.
+    /// Returns the functions whose bodies stay.
     pub(crate) fn inline_all(self, module: &mut Module) -> Result<Vec<FunctionId>> {
         let (mut sizes, mut growths) =
             (vec![0usize; self.is_inlined.len()], vec![0usize; self.is_inlined.len()]);
@@ -109,13 +115,19 @@ impl Inliner {
                 "every call is replaced by its function's code: call from a loop instead",
             )
         })?;
+        let mut callees = FastMap::default();
         for &root in self.roots.iter().filter(|root| growths[root.index()] > 0) {
-            self.inline_into(module, root);
+            self.inline_into(module, root, &mut callees);
         }
         Ok(self.roots)
     }
 
-    fn inline_into(&self, module: &mut Module, root: FunctionId) {
+    fn inline_into(
+        &self,
+        module: &mut Module,
+        root: FunctionId,
+        callees: &mut FastMap<FunctionId, Callee>,
+    ) {
         let mut pending = Vec::from_iter(module.blocks_of(root));
         // For each block that was split, the one that has its terminator now.
         let mut last_parts = FastMap::default();
@@ -127,6 +139,10 @@ impl Inliner {
                 let Some(first) = module.next_instruction(call) else { continue };
                 let rest = module.split_block(first);
                 last_parts.entry(block).or_insert(rest);
+                let callee = callees.entry(callee).or_insert_with(|| {
+                    let blocks = Cfg::new(module, callee).reverse_postorder().to_vec();
+                    Callee { function: callee, region: Region::new(blocks) }
+                });
                 pending.extend(expand(module, call, callee, block, rest));
             }
         }
@@ -144,61 +160,41 @@ fn recursion(module: &Module, cycle: impl Iterator<Item = FunctionId>) -> Error 
         .with_help("a shader has no call stack: use a loop")
 }
 
-/// Replaces `call`, which ends `block`, by a copy of `callee` that returns to `rest`. Gives the
+/// Replaces `call`, which ends `block`, by a copy of `callee` that returns to `rest`. Returns the
 /// new blocks.
 fn expand(
     module: &mut Module,
     call: InstructionId,
-    callee: FunctionId,
+    callee: &Callee,
     block: BlockId,
     rest: BlockId,
 ) -> Vec<BlockId> {
-    let parameters = module[module[callee].arguments].iter().copied().map(Value::Argument);
-    let mut values = FastMap::from_iter(parameters.zip(module.operands(call)[1..].iter().copied()));
-    let (mut blocks, mut new_blocks, mut copies) = (FastMap::default(), Vec::new(), Vec::new());
-    // A line of the callee would name a scope of another function, so copies take the call's.
-    let location = module.notes(call).location;
-    for original in Vec::from_iter(module.blocks_of(callee)) {
-        let copy = module.add_block();
-        module[copy].name = module[original].name;
-        module.insert_block_after(new_blocks.last().copied().unwrap_or(block), copy);
-        blocks.insert(original, copy);
-        new_blocks.push(copy);
-        let mut next = module.first_instruction(original);
-        while let Some(source) = next {
-            next = module.next_instruction(source);
-            let instruction = module.add_instruction(module[source].op, module[source].ty, []);
-            module.append(copy, instruction);
-            module[instruction].source = module[source].source;
-            let attachments = module.notes(source).attachments;
-            if location.is_some() || !attachments.is_empty() {
-                *module.notes_mut(instruction) = Notes { name: List::EMPTY, location, attachments };
+    let parameters = module[module[callee.function].arguments].iter().copied().map(Value::Argument);
+    let arguments = Vec::from_iter(parameters.zip(module.operands(call)[1..].iter().copied()));
+    for &(parameter, argument) in &arguments {
+        module.copy_precise_mark(parameter, argument);
+    }
+    let copy = callee.region.copy(module, arguments.into_iter().collect(), Folding::Off);
+    copy.place_after(module, block);
+
+    let (mut results, mut frames) = (Vec::new(), FastMap::default());
+    // A `!dbg` of the callee would name a scope of another function, so copies take the call's.
+    let debug_location = module.notes(call).location;
+    for &new in &copy.blocks {
+        module[new].source = inlined_location(module, module[new].source, call, &mut frames);
+        for id in Vec::from_iter(module.instructions_of(new)) {
+            module[id].source = inlined_location(module, module[id].source, call, &mut frames);
+            if module.notes(id).location != debug_location {
+                module.notes_mut(id).location = debug_location;
             }
-            values.insert(Value::Instruction(source), Value::Instruction(instruction));
-            copies.push((source, instruction));
+            if module[id].op == Op::Return {
+                results.extend(module.operands(id).first().map(|&result| (new, result)));
+                module.make_jump(id, rest);
+            }
         }
     }
 
-    let (mut results, mut operands) = (Vec::new(), Vec::new());
-    for (source, copy) in copies {
-        let renamed = |operand: &Value| values.get(operand).copied().unwrap_or(*operand);
-        operands.extend(module.operands(source).iter().map(renamed));
-        let mut op = module[source].op;
-        if let Op::Phi { blocks: list }
-        | Op::Branch { targets: list }
-        | Op::Switch { targets: list } = &mut op
-        {
-            let renamed = Vec::from_iter(module[*list].iter().filter_map(|old| blocks.get(old)));
-            *list = module.add_list(renamed.into_iter().copied());
-        } else if op == Op::Return {
-            results.extend(module.parent_block(copy).zip(operands.pop()));
-            op = Op::Branch { targets: module.add_list([rest]) };
-        }
-        module[copy].op = op;
-        module[copy].operands = module.add_list(operands.drain(..));
-    }
-
-    module.emit_jump(Position::After(call), new_blocks.first().copied().unwrap_or(rest));
+    module.emit_jump(Position::After(call), copy.blocks.first().copied().unwrap_or(rest));
     let ty = module[call].ty;
     match results[..] {
         _ if module[ty] == Type::Void => module.remove(call),
@@ -209,5 +205,27 @@ fn expand(
             module.notes_mut(call).attachments = List::EMPTY;
         }
     }
-    new_blocks
+    copy.blocks
+}
+
+/// A callee's location as it is within `call`. `frames` holds the frames that have been copied.
+fn inlined_location(
+    module: &mut Module,
+    location: Option<SourceLocId>,
+    call: InstructionId,
+    frames: &mut FastMap<FrameId, FrameId>,
+) -> Option<SourceLocId> {
+    let mut outer = module[call].source;
+    // From the location outwards, up to the first frame that has its copy.
+    let (mut chain, mut next) = (Vec::new(), location);
+    while let Some(SourceLoc { span, frame }) = next.map(|at| module[at]) {
+        chain.push(SourceLoc { span, frame });
+        next = module[frame].inlined_at.filter(|_| !frames.contains_key(&frame));
+    }
+    for SourceLoc { span, frame } in chain.into_iter().rev() {
+        let copy = Frame { inlined_at: outer, ..module[frame] };
+        let frame = *frames.entry(frame).or_insert_with(|| module.add(copy));
+        outer = Some(module.add(SourceLoc { span, frame }));
+    }
+    outer
 }

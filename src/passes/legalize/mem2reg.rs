@@ -148,7 +148,14 @@ impl<'m> Promotion<'m> {
             let mut next = self.module.first_instruction(block);
             while let Some(instruction) = next {
                 next = self.module.next_instruction(instruction);
-                match self.access(instruction) {
+                let access = self.access(instruction);
+                if let Some((_, stored)) = access {
+                    let address = self.module.operands(instruction)[0];
+                    let value =
+                        self.module.resolved(stored.unwrap_or(Value::Instruction(instruction)));
+                    self.module.copy_precise_mark(address, value);
+                }
+                match access {
                     Some((variable, Some(stored))) => {
                         set(&mut self.variables, variable, self.module.resolved(stored));
                         self.module.remove(instruction);
@@ -186,6 +193,8 @@ impl<'m> Promotion<'m> {
         }
         for phi in self.phis.iter().rev().filter(|phi| needed.contains(&phi.id)) {
             module.set_incoming(phi.id, &phi.incoming);
+            module[phi.id].source =
+                module.first_instruction(phi.block).and_then(|first| module[first].source);
             module.insert(Position::Start(phi.block), phi.id);
         }
     }

@@ -5,7 +5,7 @@
 //! variable lives go too, as they would soon be wrong; source lines stay.
 
 use super::global_dce::definitions;
-use crate::ir::{Constant, ConstantKind, InstructionId, Module, SideTable, Value};
+use crate::ir::{Cfg, Constant, ConstantKind, InstructionId, Module, SideTable, Unrolling, Value};
 use crate::passes::pointers::gather_allocas;
 
 /// Longer constants are initializers, which code does not compare.
@@ -14,7 +14,8 @@ const MOST_MEMBERS: usize = 8;
 pub(crate) fn normalize(module: &mut Module) {
     let mut interned = SideTable::default();
     for function in Vec::from_iter(definitions(module)) {
-        module.remove_unreachable_blocks(function);
+        let cfg = module.remove_unreachable_blocks(function);
+        read_loop_attachments(module, &cfg);
         gather_allocas(module, function);
         for instruction in Vec::from_iter(module.body(function)) {
             if is_marker(module, instruction) {
@@ -24,6 +25,19 @@ pub(crate) fn normalize(module: &mut Module) {
             for index in 0..module[instruction].operands.len() {
                 let operand = module.operands(instruction)[index];
                 module.operands_mut(instruction)[index] = intern(module, operand, &mut interned);
+            }
+        }
+    }
+}
+
+/// Passes replace latches, so the header keeps what `llvm.loop` says until they are done.
+fn read_loop_attachments(module: &mut Module, cfg: &Cfg) {
+    for &latch in cfg.reverse_postorder() {
+        if module.terminator(latch).is_some_and(|branch| module.take_loop_attachment(branch)) {
+            for target in module.successors(latch).to_vec() {
+                if cfg.rank(target) <= cfg.rank(latch) {
+                    module[target].unrolling = Unrolling::Forbidden;
+                }
             }
         }
     }

@@ -14,9 +14,10 @@ use crate::passes::pointers::{Usage, allocas, scan_usage};
 /// Each store of a whole aggregate becomes one for every member. This caps their number.
 const MOST_MEMBER_STORES: usize = 1 << 12;
 
-pub(crate) fn split_and_promote(module: &mut Module, function: FunctionId) -> Result<()> {
+/// Returns whether any variable was promoted.
+pub(crate) fn split_and_promote(module: &mut Module, function: FunctionId) -> Result<bool> {
     if allocas(module, function).next().is_none() {
-        return Ok(());
+        return Ok(false);
     }
     let mut usages = scan_usage(module, function);
     let usage = |usages: &FastMap<Value, Usage>, alloca| {
@@ -34,8 +35,8 @@ pub(crate) fn split_and_promote(module: &mut Module, function: FunctionId) -> Re
             .filter(|&alloca| !usage(&usages, alloca).intersects(Usage::INDEXED | Usage::ESCAPES)),
     );
     match whole.is_empty() {
-        true => Ok(()),
-        false => promote_variables(module, function, &whole),
+        true => Ok(false),
+        false => promote_variables(module, function, &whole).map(|()| true),
     }
 }
 
@@ -120,6 +121,7 @@ impl<'m> Splitter<'m> {
             let member_type = self.module.member_type(ty, member)?;
             let variable = self.module.emit_alloca(Position::Before(alloca), member_type);
             self.module[variable].op = self.module[alloca].op;
+            self.module.copy_precise_mark(Value::Instruction(alloca), Value::Instruction(variable));
             variables.insert(member, variable);
             pending.push(variable);
             for &store in &stores {

@@ -1,25 +1,93 @@
 //! Constant folding.
 //!
-//! It gives what the GPU would. Where that depends on the GPU or on the shader's mode, as with
+//! It computes what the GPU would. Where that depends on the GPU or on the shader's mode, as with
 //! subnormal numbers and a float that is too large for an integer, the instruction stays.
 
-use super::constant_fold_calls::fold_operation;
+use super::constant_fold_calls::fold_call;
 use crate::info::names::BREAK_MARKER;
 use crate::ir::{
-    BinaryOp, CastOp, ConstantKind, FloatFormat, InstructionId, Module, Op, Predicate, Type,
-    TypeId, Value,
+    BinaryOp, BlockId, CastOp, ConstantKind, FloatFormat, InstructionId, Module, Op, Predicate,
+    Type, TypeId, Value,
 };
 use crate::passes::edit::{all_ones, sign_extended};
 use crate::support::code::Coded;
 
-/// The constant that an instruction gives, if its operands are constants.
-pub(crate) fn fold(module: &mut Module, instruction: InstructionId) -> Option<Value> {
-    let (op, ty) = (module[instruction].op, module[instruction].ty);
-    let operands = module.operands(instruction);
-    if operands.iter().any(|operand| matches!(operand, Value::Instruction(_) | Value::Argument(_)))
-    {
-        return None;
+/// Whether what a GPU computes only to within a tolerance, such as `sin`, may fold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Accuracy {
+    /// For code that is, or may yet become, `precise`.
+    Exact,
+    Approximate,
+}
+
+impl Accuracy {
+    /// Once the pass `precise` has run.
+    pub(crate) fn of(module: &Module, instruction: InstructionId) -> Self {
+        let is_precise = module.has_notes(instruction) && module.is_precise_call(instruction);
+        if is_precise { Self::Exact } else { Self::Approximate }
     }
+}
+
+/// What an instruction would return, if that is a constant or one of its operands.
+///
+/// No identity of floating-point arithmetic is used, so `precise` code keeps its results.
+pub(crate) fn fold(
+    module: &mut Module,
+    op: Op,
+    ty: TypeId,
+    operands: &[Value],
+    accuracy: Accuracy,
+) -> Option<Value> {
+    let is_computed = |value: &Value| matches!(value, Value::Instruction(_) | Value::Argument(_));
+    match (op, operands) {
+        (Op::Select, &[condition, if_true, if_false]) => match module.integer(condition) {
+            Some(bit) => Some(if bit == 0 { if_false } else { if_true }),
+            None => (if_true == if_false).then_some(if_true),
+        },
+        _ if !operands.iter().any(is_computed) => {
+            fold_constants(module, op, ty, operands, accuracy)
+        }
+        (Op::Binary { op, .. }, &[left, right]) => integer_identity(module, op, ty, left, right),
+        _ => None,
+    }
+}
+
+/// The cases in which one constant operand decides, as in `x & 0` and `x + 0`.
+fn integer_identity(
+    module: &mut Module,
+    op: BinaryOp,
+    ty: TypeId,
+    left: Value,
+    right: Value,
+) -> Option<Value> {
+    use BinaryOp::{AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
+    let ones = all_ones(module.integer_width(ty)?);
+    let (value, constant) = match module.integer(right) {
+        Some(constant) => (left, constant),
+        None if matches!(op, Add | Mul | And | Or | Xor) => (right, module.integer(left)?),
+        None => return None,
+    };
+    let result = match (op, constant) {
+        (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | UDiv | SDiv, 1) => {
+            return Some(value);
+        }
+        (And, _) if constant == ones => return Some(value),
+        (Mul | And, 0) | (URem | SRem, 1) => 0,
+        (Or, _) if constant == ones => ones,
+        // The validator refuses a constant zero divisor, even in code that never runs.
+        (UDiv | SDiv | URem | SRem, 0) => ones,
+        _ => return None,
+    };
+    Some(module.intern_constant(ty, ConstantKind::Integer(result)))
+}
+
+fn fold_constants(
+    module: &mut Module,
+    op: Op,
+    ty: TypeId,
+    operands: &[Value],
+    accuracy: Accuracy,
+) -> Option<Value> {
     let kind = match (op, operands) {
         (Op::Binary { op, .. }, &[left, right]) => match module.integer_width(ty) {
             Some(width) => {
@@ -44,16 +112,31 @@ pub(crate) fn fold(module: &mut Module, instruction: InstructionId) -> Option<Va
             return constant_member(module, vector, module.integer(index)?);
         }
         (Op::GetElementPtr { .. }, [Value::Global(_), ..])
-            if module.notes(instruction).attachments.is_empty()
-                && index_out_of_bounds(module, operands).is_none() =>
+            if index_out_of_bounds(module, operands).is_none() =>
         {
-            ConstantKind::Expression { op, operands: module.add_list(operands.to_vec()) }
+            ConstantKind::Expression { op, operands: module.add_list(operands.iter().copied()) }
         }
         (Op::Load(access), &[pointer]) if access.is_plain() => return load(module, pointer),
-        (Op::Call { .. }, _) => fold_operation(module, instruction)?,
+        (Op::Call { .. }, _) => fold_call(module, ty, operands, accuracy)?,
         _ => return None,
     };
     Some(module.intern_constant(ty, kind))
+}
+
+/// The one block that a branch or a switch with these operands can go to.
+pub(crate) fn taken_target(module: &Module, op: Op, operands: &[Value]) -> Option<BlockId> {
+    match (op, operands, &module[op.successors()]) {
+        (_, _, &[only]) => Some(only),
+        (Op::Branch { .. }, &[condition], &[if_true, if_false]) => {
+            Some(if module.integer(condition)? == 0 { if_false } else { if_true })
+        }
+        (Op::Switch { .. }, [selector, cases @ ..], [default, targets @ ..]) => {
+            let selector = module.integer(*selector)?;
+            let case = cases.iter().position(|&case| module.integer(case) == Some(selector));
+            Some(*case.and_then(|case| targets.get(case)).unwrap_or(default))
+        }
+        _ => None,
+    }
 }
 
 /// The position of an operand of `getelementptr` that is a constant past the end of its array.
@@ -168,9 +251,9 @@ fn convert(module: &Module, cast: CastOp, value: Value, ty: TypeId) -> Option<Co
         CastOp::Trunc | CastOp::ZExt => integer(module.integer(value)?),
         CastOp::SExt => integer(signed()?.cast_unsigned()),
         CastOp::UiToFp => {
-            float_result(module, ty, u32::try_from(module.integer(value)?).ok()?.into())
+            float_result(module, ty, exactly(module.integer(value)?.try_into().ok()?)?)
         }
-        CastOp::SiToFp => float_result(module, ty, i32::try_from(signed()?).ok()?.into()),
+        CastOp::SiToFp => float_result(module, ty, exactly(signed()?)?),
         CastOp::FpToUi | CastOp::FpToSi => {
             let width = module.integer_width(ty)?;
             let whole = truncated(module.float(value)?)?;
@@ -192,9 +275,14 @@ fn convert(module: &Module, cast: CastOp, value: Value, ty: TypeId) -> Option<Co
     }
 }
 
+/// Only what a double holds exactly, so that the result is rounded once.
+fn exactly(value: i64) -> Option<f64> {
+    (value.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS).then_some(value as f64)
+}
+
 #[expect(clippy::cast_possible_truncation, reason = "the range is checked")]
 fn truncated(value: f64) -> Option<i64> {
-    (value.abs() < 2f64.powi(63)).then_some(value as i64)
+    (value.abs() < -(i64::MIN as f64)).then_some(value as i64)
 }
 
 /// One field or element of a constant.

@@ -1,20 +1,23 @@
-//! Constant folding of `dx.op` operations.
+//! Constant folding of `dx.op` operations. It uses `libm`, since the host's own functions differ
+//! between machines and the output must not.
 
-use super::constant_fold::{float_result, normal_float};
+use super::constant_fold::{Accuracy, float_result, normal_float};
 use crate::ir::ops::DxOp;
-use crate::ir::{ConstantKind, FloatFormat, InstructionId, Module};
+use crate::ir::{ConstantKind, FloatFormat, Module, TypeId, Value};
 use crate::passes::edit::{all_ones, sign_extended};
 
-/// The call's arguments are constants.
-pub(crate) fn fold_operation(module: &Module, instruction: InstructionId) -> Option<ConstantKind> {
-    let call = module.dx_call(instruction)?;
-    let (ty, first) = (module[instruction].ty, *call.arguments.first()?);
-    if call.op.has_side_effects() {
-        return None;
-    }
+/// `operands` start with the callee and the opcode, and are constants.
+pub(super) fn fold_call(
+    module: &Module,
+    ty: TypeId,
+    operands: &[Value],
+    accuracy: Accuracy,
+) -> Option<ConstantKind> {
+    let (op, arguments) = module.dx_op_of(operands).filter(|(op, _)| !op.has_side_effects())?;
+    let first = *arguments.first()?;
     if let Some(width) = module.integer_width(module.type_of(first)?) {
-        let arguments = call.arguments.iter().map(|&argument| module.integer(argument));
-        return match (call.op, &arguments.collect::<Option<Vec<_>>>()?[..]) {
+        let arguments = arguments.iter().map(|&argument| module.integer(argument));
+        return match (op, &arguments.collect::<Option<Vec<_>>>()?[..]) {
             (DxOp::LegacyF16ToF32, &[bits]) => {
                 float_result(module, ty, FloatFormat::HALF.decode(bits & 0xFFFF))
             }
@@ -26,23 +29,18 @@ pub(crate) fn fold_operation(module: &Module, instruction: InstructionId) -> Opt
             }
         };
     }
-    let arguments = call.arguments.iter().map(|&argument| normal_float(module, argument));
+    let arguments = arguments.iter().map(|&argument| normal_float(module, argument));
     let arguments = arguments.collect::<Option<Vec<_>>>()?;
     if module.integer_width(ty).is_some() {
-        return float_to_integer(call.op, arguments[0]).map(ConstantKind::Integer);
+        return float_to_integer(op, arguments[0]).map(ConstantKind::Integer);
     }
     let format = FloatFormat::of(module[ty])?;
-    let result = match exact(call.op, &arguments) {
+    let result = match exact(op, &arguments) {
         Some(result) => result,
-        None if is_precise(module, instruction) && arguments[0].is_finite() => return None,
-        None => approximate(call.op, &arguments, format)?,
+        None if accuracy == Accuracy::Exact && arguments[0].is_finite() => return None,
+        None => approximate(op, &arguments, format)?,
     };
     float_result(module, ty, result)
-}
-
-pub(crate) fn is_precise(module: &Module, instruction: InstructionId) -> bool {
-    let mut attachments = module[module.notes(instruction).attachments].iter();
-    attachments.any(|attachment| &module[module[attachment.kind].name] == b"dx.precise")
 }
 
 fn on_integers(op: DxOp, arguments: &[u64], width: u32) -> Option<u64> {
@@ -131,22 +129,22 @@ fn exact(op: DxOp, arguments: &[f64]) -> Option<f64> {
 fn approximate(op: DxOp, arguments: &[f64], format: FloatFormat) -> Option<f64> {
     let rounded = |value| format.decode(format.encode(value));
     Some(match (op, arguments) {
-        (DxOp::Cos, &[value]) => value.cos(),
-        (DxOp::Sin, &[value]) => value.sin(),
-        (DxOp::Tan, &[value]) => value.tan(),
-        (DxOp::Acos, &[value]) => value.acos(),
-        (DxOp::Asin, &[value]) => value.asin(),
-        (DxOp::Atan, &[value]) => value.atan(),
-        (DxOp::Hcos, &[value]) => value.cosh(),
-        (DxOp::Hsin, &[value]) => value.sinh(),
-        (DxOp::Htan, &[value]) => value.tanh(),
-        (DxOp::Exp, &[value]) => value.exp2(),
-        (DxOp::Log, &[value]) => value.log2(),
+        (DxOp::Cos, &[value]) => libm::cos(value),
+        (DxOp::Sin, &[value]) => libm::sin(value),
+        (DxOp::Tan, &[value]) => libm::tan(value),
+        (DxOp::Acos, &[value]) => libm::acos(value),
+        (DxOp::Asin, &[value]) => libm::asin(value),
+        (DxOp::Atan, &[value]) => libm::atan(value),
+        (DxOp::Hcos, &[value]) => libm::cosh(value),
+        (DxOp::Hsin, &[value]) => libm::sinh(value),
+        (DxOp::Htan, &[value]) => libm::tanh(value),
+        (DxOp::Exp, &[value]) => libm::exp2(value),
+        (DxOp::Log, &[value]) => libm::log2(value),
         (DxOp::Sqrt, &[value]) => value.sqrt(),
         (DxOp::Rsqrt, &[value]) => value.sqrt().recip(),
         (DxOp::Frc, &[value]) => Some(value - value.floor()).filter(|&part| rounded(part) < 1.0)?,
         (DxOp::FMad, &[left, right, addend]) => rounded(left * right) + addend,
-        (DxOp::Fma, &[left, right, addend]) => left.mul_add(right, addend),
+        (DxOp::Fma, &[left, right, addend]) => libm::fma(left, right, addend),
         (DxOp::Dot2 | DxOp::Dot3 | DxOp::Dot4, _) => {
             let (left, right) = arguments.split_at(arguments.len() / 2);
             let products = left.iter().zip(right).map(|(left, right)| rounded(left * right));

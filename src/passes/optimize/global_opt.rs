@@ -91,6 +91,7 @@ fn make_local(module: &mut Module, global: GlobalId, owner: FunctionId) -> Optio
     let entry = module.entry_block(owner)?;
     let alloca = module.emit_alloca(Position::Start(entry), module[global].ty);
     let local = Value::Instruction(alloca);
+    module.copy_precise_mark(Value::Global(global), local);
     if let Some(initial) = module[global].initializer.filter(|&value| !module.is_undef(value)) {
         let void = module.intern_type(Type::Void);
         module.emit(Position::After(alloca), Op::Store(Access::default()), void, [local, initial]);

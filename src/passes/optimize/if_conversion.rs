@@ -7,7 +7,9 @@
 //! ```
 
 use crate::ir::ops::DxOp;
-use crate::ir::{BinaryOp, BlockId, Cfg, FunctionId, InstructionId, Module, Op, Position, Type};
+use crate::ir::{
+    BinaryOp, BlockId, Cfg, ControlFlowHint, FunctionId, InstructionId, Module, Op, Position, Type,
+};
 
 /// Every lane now runs both arms, so each must be short.
 const MOST_INSTRUCTIONS: usize = 4;
@@ -32,8 +34,7 @@ fn flatten(module: &mut Module, cfg: &Cfg, head: BlockId) -> Option<()> {
     else {
         return None;
     };
-    // An attachment is the source's `[branch]`, or describes a loop.
-    if if_true == if_false || !module.notes(branch).attachments.is_empty() {
+    if if_true == if_false || module.has_control_flow_hint(branch, ControlFlowHint::Branch) {
         return None;
     }
     let end_of = |arm| module.jump_target(arm).filter(|_| is_short_arm(module, cfg, arm));

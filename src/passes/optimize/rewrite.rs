@@ -4,13 +4,14 @@
 //! for what a loop's phi gets from its latch. So each rule feeds the others at once, and a branch
 //! that folds takes its dead edges out of the phis that follow.
 
-use super::constant_fold::fold;
+use super::constant_fold::{Accuracy, fold, index_out_of_bounds, taken_target};
 use super::cse::CommonExpressions;
 use super::instcombine::{Outcome, simplify};
 use super::store_forwarding::StoreForwarding;
 use super::value_range::GroupSize;
 use crate::ir::{
-    BlockId, Cfg, Dominators, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Value,
+    BlockId, Cfg, ConstantKind, Dominators, FastMap, FastSet, FunctionId, InstructionId, Module,
+    Op, Value,
 };
 use crate::passes::legalize::mem2reg::only_value;
 
@@ -40,17 +41,20 @@ struct Walk<'a> {
     dead_blocks: FastSet<BlockId>,
     /// The latest block that is entered only if a condition has a value.
     guarded: FastMap<(Value, bool), BlockId>,
+    /// Those of the instruction that is being folded.
+    operands: Vec<Value>,
 }
 
+/// Returns whether a branch folded.
 pub(crate) fn rewrite(
     module: &mut Module,
     function: FunctionId,
     rewrites: Rewrites,
     group_size: GroupSize,
-) {
+) -> bool {
     let cfg = Cfg::new(module, function);
     let dominators = Dominators::new(&cfg);
-    let Some(entry) = module.entry_block(function) else { return };
+    let Some(entry) = module.entry_block(function) else { return false };
     let mut walk = Walk {
         module,
         rewrites,
@@ -62,6 +66,7 @@ pub(crate) fn rewrite(
         taken: FastMap::default(),
         dead_blocks: FastSet::default(),
         guarded: FastMap::default(),
+        operands: Vec::new(),
     };
     cfg.reverse_postorder().iter().for_each(|&block| walk.block(block));
     let has_lost_edges = !walk.taken.is_empty();
@@ -71,6 +76,7 @@ pub(crate) fn rewrite(
     for &block in cfg.reverse_postorder() {
         Vec::from_iter(module.phis(block)).into_iter().for_each(|phi| module.resolve_operands(phi));
     }
+    has_lost_edges
 }
 
 impl Walk<'_> {
@@ -151,10 +157,35 @@ impl Walk<'_> {
                     self.module.incoming(instruction).filter(|&(at, _)| self.is_live(at, block));
                 only_value(instruction, live.map(|(_, value)| value))
             }
-            (Op::Select, &[condition, if_true, if_false]) => {
+            (Op::Select, &[condition, if_true, if_false]) if if_true != if_false => {
                 Some(if self.condition(condition, block)? { if_true } else { if_false })
             }
-            _ => fold(self.module, instruction),
+            (op, _) => {
+                if let Op::GetElementPtr { .. } = op {
+                    self.keep_in_bounds(instruction);
+                    // A constant cannot carry `dx.nonuniform`.
+                    if !self.module.notes(instruction).attachments.is_empty() {
+                        return None;
+                    }
+                }
+                self.operands.clear();
+                self.operands.extend_from_slice(self.module.operands(instruction));
+                let (ty, accuracy) =
+                    (self.module[instruction].ty, Accuracy::of(self.module, instruction));
+                fold(self.module, op, ty, &self.operands, accuracy)
+            }
+        }
+    }
+
+    /// An access past the end is undefined, and the validator refuses one at a constant index even
+    /// in code that never runs.
+    fn keep_in_bounds(&mut self, address: InstructionId) {
+        let module = &mut *self.module;
+        while let Some(position) = index_out_of_bounds(module, module.operands(address))
+            && let Some(ty) = module.type_of(module.operands(address)[position])
+        {
+            module.operands_mut(address)[position] =
+                module.intern_constant(ty, ConstantKind::Integer(0));
         }
     }
 
@@ -182,12 +213,7 @@ impl Walk<'_> {
                 }
                 decided.map(|value| if value { if_true } else { if_false })
             }
-            (Op::Switch { .. }, [selector, cases @ ..], [default, targets @ ..])
-                if module.integer(*selector).is_some() || cases.is_empty() =>
-            {
-                let case = cases.iter().zip(targets).find(|(case, _)| *case == selector);
-                Some(*case.map_or(default, |(_, target)| target))
-            }
+            (op @ Op::Switch { .. }, operands, _) => taken_target(module, op, operands),
             _ => None,
         };
         if let Some(target) = taken {

@@ -10,7 +10,7 @@ use crate::ir::{BlockId, Cfg, FastMap, FastSet, FunctionId, InstructionId, Modul
 /// Each edge adds an operand to every phi of its target, so such blocks take few.
 const MOST_EDGES_INTO_PHIS: usize = 32;
 
-/// Tells whether anything changed.
+/// Returns whether anything changed.
 pub(crate) fn simplify_control_flow(module: &mut Module, function: FunctionId) -> bool {
     if module.blocks_of(function).nth(1).is_none() {
         return false;
@@ -24,14 +24,7 @@ pub(crate) fn simplify_control_flow(module: &mut Module, function: FunctionId) -
     merged || flattened || bypassed
 }
 
-/// Puts each block after its dominators, so that values are defined before their uses.
-pub(crate) fn lay_out_blocks(module: &mut Module, function: FunctionId) {
-    for &block in Cfg::new(module, function).reverse_postorder() {
-        module.append_block(function, block);
-    }
-}
-
-/// Tells whether any were merged.
+/// Returns whether any were merged.
 pub(crate) fn merge_blocks(module: &mut Module, function: FunctionId) -> bool {
     let cfg = module.remove_unreachable_blocks(function);
     let mut merged_into = FastMap::default();

@@ -3,7 +3,6 @@
 use super::conditions::opposite;
 use super::{Outcome, Rules, integer_op};
 use crate::ir::{BinaryOp, MathFlags, Op, Position, Value};
-use crate::passes::edit::all_ones;
 use crate::passes::optimize::constant_fold::{float_result, integer_binary};
 
 impl Rules<'_> {
@@ -45,16 +44,11 @@ impl Rules<'_> {
         constant: u64,
         width: u32,
     ) -> Option<Outcome> {
-        use BinaryOp::{AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
-        let (ones, unchanged) = (all_ones(width), Some(Outcome::Replaced(value)));
+        use BinaryOp::{Add, And, LShr, Mul, Shl, Sub, UDiv, URem, Xor};
+        let unchanged = Some(Outcome::Replaced(value));
         let bounds = || self.bounds(value, width);
         let logarithm = u64::from(constant.trailing_zeros());
         match (op, constant) {
-            (Add | Sub | Or | Xor | Shl | LShr | AShr, 0) | (Mul | UDiv | SDiv, 1) => unchanged,
-            (Mul, 0) | (URem | SRem, 1) => self.gives(0),
-            // The validator refuses a constant zero divisor, even in code that never runs.
-            (UDiv | SDiv | URem | SRem, 0) => self.gives(ones),
-            (Or, _) if constant == ones => self.gives(ones),
             (Sub, _) => self.becomes_binary(Add, value, constant.wrapping_neg()),
             (Mul, _) if constant.is_power_of_two() => self.becomes_binary(Shl, value, logarithm),
             (UDiv, _) if constant.is_power_of_two() => self.becomes_binary(LShr, value, logarithm),

@@ -39,7 +39,6 @@ pub(crate) fn simplify(module: &mut Module, id: InstructionId, group_size: Group
         }
         (Op::Cast(cast), [Some(value), ..]) => rules.cast(cast, value),
         (Op::ExtractValue { .. } | Op::ExtractElement, [Some(whole), ..]) => rules.extract(whole),
-        (Op::GetElementPtr { .. }, _) => rules.address(),
         (Op::Branch { .. }, [Some(condition), ..]) => rules.branch(condition),
         (Op::Call { .. }, _) => rules.operation(),
         _ => None,

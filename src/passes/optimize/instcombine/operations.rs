@@ -3,7 +3,6 @@
 use super::{Outcome, Rules, integer_op};
 use crate::ir::ops::DxOp;
 use crate::ir::{BinaryOp, MathFlags, Op};
-use crate::passes::optimize::constant_fold_calls::is_precise;
 
 impl Rules<'_> {
     pub(super) fn operation(&mut self) -> Option<Outcome> {
@@ -23,7 +22,7 @@ impl Rules<'_> {
             (IMad | UMad, &[left, right, zero]) if module.integer(zero) == Some(0) => {
                 return self.becomes(integer_op(BinaryOp::Mul), &[left, right]);
             }
-            (FMad, &[left, right, addend]) if !is_precise(module, self.id) => {
+            (FMad, &[left, right, addend]) if !module.is_precise_call(self.id) => {
                 let fast = |op| Op::Binary { op, flags: MathFlags::FAST };
                 return match [left, right, addend].map(|value| module.float(value)) {
                     [Some(0.0), ..] | [_, Some(0.0), _] => Some(Outcome::Replaced(addend)),

@@ -1,8 +1,7 @@
-//! Identities of casts, members and addresses.
+//! Identities of casts and members.
 
 use super::{Outcome, Rules};
-use crate::ir::{CastOp, ConstantKind, Op, Value};
-use crate::passes::optimize::constant_fold::index_out_of_bounds;
+use crate::ir::{CastOp, Op, Value};
 
 impl Rules<'_> {
     pub(super) fn cast(&mut self, cast: CastOp, value: Value) -> Option<Outcome> {
@@ -55,16 +54,5 @@ impl Rules<'_> {
         }
         self.module.operands_mut(self.id)[0] = whole;
         (skipped > 0).then_some(Outcome::Changed)
-    }
-
-    /// An access past the end is undefined, and the validator refuses one at a constant index even
-    /// in code that never runs.
-    pub(super) fn address(&mut self) -> Option<Outcome> {
-        let operands = self.module.operands(self.id);
-        let position = index_out_of_bounds(self.module, operands)?;
-        let ty = self.module.type_of(operands[position])?;
-        self.module.operands_mut(self.id)[position] =
-            self.module.intern_constant(ty, ConstantKind::Integer(0));
-        Some(Outcome::Changed)
     }
 }

@@ -1,0 +1,144 @@
+//! Turns a jump out of several loops into one jump for each.
+//!
+//! Drivers rebuild structured control flow from DXIL's branches, and some go wrong on an edge that
+//! leaves more than one loop. A loop with such an edge gets a single exit block. Each way out sets
+//! a selector and goes there, and tests of the selector then take the next step, which may be the
+//! outer loop's way out. Values that passed along the old edges go through variables, which are
+//! then promoted.
+
+use super::mem2reg::promote_variables;
+use crate::Result;
+use crate::ir::{
+    BlockId, Cfg, Dominators, Edge, FastMap, FastSet, FunctionId, InstructionId, Loops, MathFlags,
+    Module, Op, Position, Predicate, Type, Use, Value,
+};
+
+/// Returns whether there was such a jump.
+pub(crate) fn unify_loop_exits(module: &mut Module, function: FunctionId) -> Result<bool> {
+    let cfg = Cfg::new(module, function);
+    if !cfg.has_cycle() {
+        return Ok(false);
+    }
+    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    // Each edge is listed with the innermost loop that it leaves.
+    let mut exits = FastMap::<_, Vec<Edge>>::default();
+    for &block in cfg.reverse_postorder() {
+        let Some(id) = loops.innermost(block) else { continue };
+        let leaving = module.edges_from(block).filter(|edge| !loops.contains(id, edge.target));
+        exits.entry(id).or_default().extend(leaving);
+    }
+    let mut variables = Vec::new();
+    for (id, each) in loops.iter().filter(|_| loops.irreducible_edge().is_none()) {
+        let (Some(parent), Some(edges)) = (each.parent, exits.remove(&id)) else { continue };
+        let is_far = |target| !loops.contains(parent, target);
+        if edges.iter().any(|edge| is_far(edge.target)) {
+            if variables.is_empty() {
+                module.make_loop_results_plain(&cfg, &loops);
+            }
+            let onward = unify(module, function, &edges, is_far, &mut variables);
+            let onward = onward.into_iter().flatten().filter(|edge| is_far(edge.target));
+            exits.entry(parent).or_default().extend(onward);
+        }
+    }
+    if variables.is_empty() {
+        return Ok(false);
+    }
+    module.resolve_aliases(function);
+    demote_undominated(module, function, &mut variables);
+    promote_variables(module, function, &variables)?;
+    Ok(true)
+}
+
+/// Leads all of a loop's exits through one block. Returns the edges that go on from there.
+fn unify(
+    module: &mut Module,
+    function: FunctionId,
+    edges: &[Edge],
+    is_far: impl Fn(BlockId) -> bool,
+    variables: &mut Vec<InstructionId>,
+) -> Option<Vec<Edge>> {
+    let mut seen = FastSet::default();
+    let mut targets =
+        Vec::from_iter(edges.iter().map(|edge| edge.target).filter(|&at| seen.insert(at)));
+    // The last needs no test, and must keep the tests within the outer loop.
+    targets.sort_by_key(|&target| !is_far(target));
+    let is_flag = targets.len() == 2;
+    let width = if is_flag { 1 } else { 32 };
+    let (ty, void) = (module.intern_type(Type::Integer(width)), module.intern_type(Type::Void));
+    let selector = module.add_variable(function, ty)?;
+    variables.push(selector);
+    let add_block = |module: &mut Module| {
+        let block = module.add_block();
+        module.append_block(function, block);
+        block
+    };
+
+    let mut test = add_block(module);
+    let mut codes = FastMap::default();
+    for (&target, code) in targets.iter().zip(1..) {
+        variables.extend(module.demote_phis(function, target));
+        // As a flag, the second code is false.
+        codes.insert(target, module.intern_integer(width, code));
+    }
+    for edge in edges {
+        if module.successors(edge.source).contains(&edge.target) {
+            let step = add_block(module);
+            module.emit_store(Position::End(step), selector, *codes.get(&edge.target)?);
+            module.emit_jump(Position::End(step), test);
+            module.redirect(edge.source, edge.target, step);
+        }
+    }
+
+    let mut onward = Vec::new();
+    let (&last, tested) = targets.split_last()?;
+    let chosen = module.emit_load(Position::End(test), selector, ty);
+    for &target in tested {
+        let condition = match is_flag {
+            true => chosen,
+            false => {
+                let equal = Op::Compare { predicate: Predicate::Eq, flags: MathFlags::NONE };
+                let (boolean, code) = (module.intern_type(Type::Integer(1)), *codes.get(&target)?);
+                Value::Instruction(module.emit(Position::End(test), equal, boolean, [chosen, code]))
+            }
+        };
+        let next = add_block(module);
+        let targets = module.add_list([target, next]);
+        module.emit(Position::End(test), Op::Branch { targets }, void, [condition]);
+        onward.push(Edge { source: test, target });
+        test = next;
+    }
+    module.emit_jump(Position::End(test), last);
+    onward.push(Edge { source: test, target: last });
+    Some(onward)
+}
+
+/// Puts each value that no longer dominates a use into a variable.
+fn demote_undominated(
+    module: &mut Module,
+    function: FunctionId,
+    variables: &mut Vec<InstructionId>,
+) {
+    let cfg = Cfg::new(module, function);
+    let dominators = Dominators::new(&cfg);
+    let mut demoted = FastMap::default();
+    for user in Vec::from_iter(module.body(function)) {
+        for operand in 0..module[user].operands.len() {
+            let (place, value) = (Use { user, operand }, module.operands(user)[operand]);
+            let Value::Instruction(id) = value else { continue };
+            let (Some(home), Some(block)) = (module.parent_block(id), module.block_of_use(place))
+            else {
+                continue;
+            };
+            if home == block || dominators.dominates(home, block) {
+                continue;
+            }
+            let variable = *demoted.entry(id).or_insert_with(|| {
+                let variable = module.add_variable(function, module[id].ty)?;
+                module.emit_store(module.end_of(home), variable, value);
+                variables.push(variable);
+                Some(variable)
+            });
+            variable.into_iter().for_each(|at| module.load_operand(place, at, module[id].ty));
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Unrolls loops completely.
+//!
+//! One iteration after another is copied and folded, until the edge back to the header has folded
+//! away. That needs no analysis of induction variables. The copies join the function only then, so
+//! a loop that turns out to have no constant bound stays as it was.
+//!
+//! A round takes the outermost loops that it can. The loops within them are left to the next, when
+//! their bounds may have become constants.
+
+mod candidates;
+mod splice;
+
+use super::mem2reg::only_value;
+use crate::ir::{
+    BlockId, Cfg, Dominators, FastMap, FunctionId, InstructionId, LoopId, Loops, Module, Position,
+    Unrolling, Value,
+};
+use crate::passes::clone::{Exit, Folding, Region, RegionCopy, ValueMap};
+use crate::support::limits::{UNCERTAIN_ITERATIONS, UNROLLED_INSTRUCTIONS};
+use crate::{Error, Result};
+use candidates::Needs;
+use splice::{Iterations, Splicer};
+
+/// Lives as long as a module's passes, since the limit is for all its functions together.
+pub(crate) struct Unroller {
+    /// Whether small loops are unrolled unasked.
+    takes_small_loops: bool,
+    work: usize,
+}
+
+impl Unroller {
+    pub(crate) fn new(takes_small_loops: bool) -> Self {
+        Self { takes_small_loops, work: 0 }
+    }
+
+    /// One round. Returns whether it unrolled a loop.
+    ///
+    /// If it did not, a loop that is left and must be unrolled is an error.
+    pub(crate) fn run(&mut self, module: &mut Module, function: FunctionId) -> Result<bool> {
+        let cfg = Cfg::new(module, function);
+        if !cfg.has_cycle() {
+            return Ok(false);
+        }
+        let dominators = Dominators::new(&cfg);
+        let loops = Loops::new(&cfg, &dominators);
+        if loops.irreducible_edge().is_some() {
+            return Ok(false);
+        }
+        module.make_loop_results_plain(&cfg, &loops);
+        let needs = Needs::find(module, function);
+        let mut splicer = Splicer::new(&dominators);
+        let mut failed = None;
+        for (id, each) in loops.iter().rev() {
+            let header = module[each.header];
+            let most_iterations = match header.unrolling {
+                _ if splicer.has_replaced(each.header) => continue,
+                Unrolling::Forbidden => continue,
+                Unrolling::Required => usize::MAX,
+                Unrolling::Allowed if needs.headers.contains(&each.header) => UNCERTAIN_ITERATIONS,
+                Unrolling::Allowed if self.takes_small_loops && loops.is_innermost(id) => {
+                    candidates::iterations_if_small(module, &loops.blocks(id))
+                }
+                Unrolling::Allowed => continue,
+            };
+            if candidates::may_have_constant_bound(module, &loops, id) {
+                let region = needs.region(module, &cfg, &dominators, &loops, id);
+                let forced = candidates::wave_breaks(module, &loops, id);
+                let work = self.work;
+                match self.copy_iterations(module, &region, &forced, most_iterations) {
+                    Ok(Some(iterations)) => {
+                        splicer.splice(module, &region, iterations);
+                        continue;
+                    }
+                    Err(error) if header.unrolling == Unrolling::Required => {
+                        return Err(module.locate(error, header.source));
+                    }
+                    // Trying a small loop is cheap, and must not use up what other loops need.
+                    _ if most_iterations < UNCERTAIN_ITERATIONS => self.work = work,
+                    _ => {}
+                }
+            }
+            failed = failed.or((header.unrolling == Unrolling::Required).then_some(id));
+        }
+        match (splicer.finish(module, function)?, failed) {
+            (false, Some(id)) => Err(unknown_bound(module, &loops, id)),
+            (has_unrolled, _) => Ok(has_unrolled),
+        }
+    }
+
+    /// `None` if the last iteration has not been found within `most_iterations`.
+    fn copy_iterations(
+        &mut self,
+        module: &mut Module,
+        region: &Region,
+        forced: &FastMap<BlockId, BlockId>,
+        most_iterations: usize,
+    ) -> Result<Option<Iterations>> {
+        let header = region.blocks[0];
+        let phis = Vec::from_iter(module.phis(header));
+        let (mut values, mut entering) = (ValueMap::default(), Vec::new());
+        for &phi in &phis {
+            let incoming = module.incoming(phi).filter(|&(source, _)| !region.contains(source));
+            let incoming = Vec::from_iter(incoming);
+            values.insert(Value::Instruction(phi), join(module, phi, &incoming, &mut entering));
+        }
+        let mut copies = Vec::<RegionCopy>::new();
+        // The last copy may hold no more than the test that ends the loop.
+        while copies.len() <= most_iterations {
+            let mut copy = region.copy(module, values, Folding::On(forced));
+            self.work = UNROLLED_INSTRUCTIONS.check(self.work + copy.work).map_err(|error| {
+                error.with_help("unroll fewer iterations, or let the loop stay a loop")
+            })?;
+            if let Some(previous) = copies.last_mut() {
+                lead_on(module, previous, header, copy.blocks[0]);
+            }
+            let back_edges =
+                copy.exits.iter().filter(|exit| exit.original.target == header).count();
+            if back_edges == 0 {
+                copies.push(copy);
+                return Ok(Some(Iterations { entering, copies }));
+            }
+            let may_end = back_edges < copy.exits.len();
+            if copy.folded_branches == 0 || (may_end && copies.len() >= UNCERTAIN_ITERATIONS) {
+                break;
+            }
+            values = next_values(module, &mut copy, header, &phis);
+            let constant =
+                |values: &ValueMap, phi| values.get(&Value::Instruction(phi))?.as_constant();
+            if phis.iter().all(|&phi| constant(&values, phi) == constant(&copy.values, phi)) {
+                // The next iteration would fold as this one did, and so would all after it.
+                break;
+            }
+            copies.push(copy);
+        }
+        Ok(None)
+    }
+}
+
+/// The value that edges bring, or else a new phi of them, which is added to `phis`.
+fn join(
+    module: &mut Module,
+    original: InstructionId,
+    incoming: &[(BlockId, Value)],
+    phis: &mut Vec<InstructionId>,
+) -> Value {
+    only_value(original, incoming.iter().map(|&(_, value)| value)).unwrap_or_else(|| {
+        let phi = module.add_instruction(module[original].op, module[original].ty, []);
+        module.set_incoming(phi, incoming);
+        module.copy_location(original, phi);
+        phis.push(phi);
+        Value::Instruction(phi)
+    })
+}
+
+/// What the header's phis are in the iteration after `copy`. If several edges lead back, they get
+/// a block to meet in, with phis of its own.
+fn next_values(
+    module: &mut Module,
+    copy: &mut RegionCopy,
+    header: BlockId,
+    phis: &[InstructionId],
+) -> ValueMap {
+    let mut back_edges = copy.exits.clone();
+    back_edges.retain(|exit| exit.original.target == header);
+    let mut joined = Vec::new();
+    let mut values = ValueMap::with_capacity_and_hasher(copy.values.len(), Default::default());
+    for &phi in phis {
+        let mut incoming = Vec::new();
+        for exit in &back_edges {
+            let original = module.incoming(phi).find(|&(source, _)| source == exit.original.source);
+            incoming.extend(original.map(|(_, value)| (exit.source, copy.value(module, value))));
+        }
+        values.insert(Value::Instruction(phi), join(module, phi, &incoming, &mut joined));
+    }
+    if let [first, _, ..] = back_edges[..] {
+        let latch = module.add_block();
+        joined.into_iter().for_each(|phi| module.append(latch, phi));
+        lead_on(module, copy, header, latch);
+        module.emit_jump(Position::End(latch), header);
+        copy.blocks.push(latch);
+        copy.exits.push(Exit { source: latch, ..first });
+    }
+    values
+}
+
+/// Makes a copy's edges to the header lead to `next`.
+fn lead_on(module: &mut Module, copy: &mut RegionCopy, header: BlockId, next: BlockId) {
+    for exit in copy.exits.extract_if(.., |exit| exit.original.target == header) {
+        module.redirect(exit.source, header, next);
+    }
+}
+
+fn unknown_bound(module: &Module, loops: &Loops<'_>, id: LoopId) -> Error {
+    let message = "could not unroll the loop: its bound could not be deduced at compile time";
+    let error = Error::invalid(message)
+        .with_help("use [unroll(n)] to give the most iterations, or let the loop stay a loop");
+    module.locate(error, module[loops[id].header].source)
+}

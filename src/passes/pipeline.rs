@@ -1,0 +1,90 @@
+//! The order of the passes that each function goes through, once calls are inlined.
+
+use super::Passes;
+use super::legalize::unroll::Unroller;
+use super::legalize::{endless_loops, evaluated_inputs, handles, layout, loop_exits, sroa};
+use super::optimize::rewrite::{Rewrites, rewrite};
+use super::optimize::value_range::GroupSize;
+use super::optimize::{constant_tables, dce, load_masks, simplify_cfg};
+use crate::Result;
+use crate::dxil::analysis::Analysis;
+use crate::ir::{FunctionId, Module};
+use crate::support::limits::UNROLLING_ROUNDS;
+
+/// Refuses a module that is not well-formed IR.
+pub(crate) type Verifier = fn(&Module) -> Result<()>;
+
+/// Each round can expose more to simplify. More than eight rarely help.
+const ROUNDS: usize = 8;
+
+pub(super) struct Pipeline<'a> {
+    analysis: &'a Analysis,
+    optimizes: bool,
+    group_size: GroupSize,
+    unroller: Unroller,
+    verifier: Option<Verifier>,
+}
+
+impl<'a> Pipeline<'a> {
+    pub(super) fn new(analysis: &'a Analysis, passes: Passes, verifier: Option<Verifier>) -> Self {
+        let optimizes = passes == Passes::Optimize;
+        let group_size = analysis.info.entry().and_then(|entry| entry.num_threads);
+        Self { analysis, optimizes, group_size, unroller: Unroller::new(optimizes), verifier }
+    }
+
+    pub(super) fn verify(&self, module: &Module, pass: &str) -> Result<()> {
+        let verdict = self.verifier.map_or(Ok(()), |verify| verify(module));
+        verdict.map_err(|error| error.within(format!("a bug in dxpack's pass {pass}")))
+    }
+
+    pub(super) fn run(&mut self, module: &mut Module, function: FunctionId) -> Result<()> {
+        let had_exits = endless_loops::endless_loops(module, function).is_empty();
+        self.simplify(module, function)?;
+        for round in 1.. {
+            if !self.unroller.run(module, function)? {
+                break;
+            }
+            self.verify(module, "unroll")?;
+            UNROLLING_ROUNDS.check(round)?;
+            self.simplify(module, function)?;
+        }
+        if evaluated_inputs::trace_evaluated_inputs(module, function)? {
+            dce::remove_dead_code(module, function);
+        }
+        let has_new_exits = loop_exits::unify_loop_exits(module, function)?;
+        self.verify(module, "loop-exits")?;
+        if handles::legalize_handles(module, function, &self.analysis.info)? || has_new_exits {
+            self.verify(module, "handles")?;
+            self.simplify(module, function)?;
+        }
+        if had_exits {
+            endless_loops::open_endless_loops(module, function);
+        }
+        load_masks::narrow_load_masks(module, function);
+        layout::lay_out_blocks(module, function);
+        self.verify(module, "layout")
+    }
+
+    /// The rounds of the passes that feed each other.
+    pub(super) fn simplify(&self, module: &mut Module, function: FunctionId) -> Result<()> {
+        let rewrites = if self.optimizes { Rewrites::all() } else { Rewrites::FOLD };
+        let mut is_flow_simpler = true;
+        for _ in 0..ROUNDS {
+            let has_promoted = sroa::split_and_promote(module, function)?;
+            if !has_promoted && !is_flow_simpler {
+                break;
+            }
+            self.verify(module, "sroa")?;
+            is_flow_simpler = rewrite(module, function, rewrites, self.group_size);
+            self.verify(module, "rewrite")?;
+            constant_tables::form_tables(module, function);
+            dce::remove_dead_code(module, function);
+            match self.optimizes {
+                true => is_flow_simpler |= simplify_cfg::simplify_control_flow(module, function),
+                false => _ = simplify_cfg::merge_blocks(module, function),
+            }
+            self.verify(module, "simplify-cfg")?;
+        }
+        Ok(())
+    }
+}
