@@ -91,6 +91,7 @@ impl ModuleBuilder {
                 _ => None,
             });
             let element = self.source_type(&resource)?;
+            resource.component_type = resource.component_type.map(ComponentType::in_view);
             let whole = self.spanning(element, resource.binding);
             let ty = self.pointer(whole, 0);
             let variable = self.resources.variables.get(&index);

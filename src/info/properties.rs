@@ -32,7 +32,10 @@ impl ResourceProperties {
     pub(crate) fn of(resource: &Resource) -> Result<Self> {
         let detail = match resource.kind {
             kind if kind.is_typed() => u32::from_le_bytes([
-                narrow(resource.component_type.map_or(0, Coded::to_code), "the component type")?,
+                narrow(
+                    resource.component_type.map_or(0, |ty| ty.in_view().to_code()),
+                    "the component type",
+                )?,
                 narrow(resource.components, "the component count")?,
                 narrow(resource.sample_count, "the sample count")?,
                 0,

@@ -32,6 +32,17 @@ coded_enum! {
     }
 }
 
+impl ComponentType {
+    /// What a view holds a texel's component as. Booleans and 64-bit types are made of `uint`s.
+    pub(crate) fn in_view(self) -> Self {
+        use ComponentType::*;
+        match self {
+            Bool | I64 | U64 | F64 | SNormF64 | UNormF64 | PackedI8 | PackedU8 => U32,
+            _ => self,
+        }
+    }
+}
+
 coded_enum! {
     /// How the rasterizer interpolates an element.
     #[derive(Default)]
