@@ -239,3 +239,24 @@ pub(crate) mod data {
     pub(crate) const VALUE_SCALARS: Limit = Limit::new("scalars in one value", 1 << 16);
     pub(crate) const VARIABLE_SCALARS: Limit = Limit::new("scalars in one variable", 1 << 20);
 }
+
+/// HLSL.
+#[cfg(feature = "hlsl")]
+pub(crate) mod hlsl {
+    use super::Limit;
+
+    /// Brackets, blocks, operators and `.` within each other. Chains of binary operators and of
+    /// `else if` do not count.
+    pub(crate) const NESTING: Limit = Limit::new("levels of nesting", 256);
+    /// The same, added up along a chain of calls or of templates.
+    pub(crate) const INLINED_NESTING: Limit =
+        Limit::new("levels of nesting, with those of callers and templates", 1024);
+    pub(crate) const INLINED_NODES: Limit =
+        Limit::new("expressions in a function with its calls inlined", 1 << 23);
+    pub(crate) const TEMPLATE_DEPTH: Limit = Limit::new("levels of templates", 256);
+    pub(crate) const INSTANCES: Limit = Limit::new("instances of templates", 1 << 16);
+    /// Each takes a variable, and an index that is no constant compares with each.
+    pub(crate) const LOCAL_OBJECTS: Limit = Limit::new("resources in a local array", 4096);
+    /// The errors that the parser and the checker each report. More are only counted.
+    pub(crate) const ERRORS: usize = 100;
+}

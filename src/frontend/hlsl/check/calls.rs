@@ -1,0 +1,328 @@
+//! Calls of functions, methods and intrinsics.
+
+use super::conversions::{Conversion, Mode};
+use super::functions::Overload;
+use super::scopes::{Entity, ScopeKind, Wanted};
+use super::{Checker, error};
+use crate::Span;
+use crate::frontend::hlsl::intrinsics::{self, Family, Mismatch, Namespace, Query};
+use crate::frontend::hlsl::keywords as kw;
+use crate::frontend::hlsl::syntax::{self, ExprKind as Written, Path, Segment};
+use crate::frontend::hlsl::tree::{
+    Category, ExprId, ExprKind, FunctionId, IntrinsicCall, Parameter, Passing, Storage, Use,
+};
+use crate::frontend::hlsl::types::{Object, Type};
+use crate::support::arena::List;
+use crate::support::symbol::Symbol;
+
+impl Checker<'_> {
+    pub(super) fn call(
+        &mut self,
+        callee: syntax::ExprId,
+        arguments: List<syntax::ExprId>,
+        span: Span,
+    ) -> ExprId {
+        match self.syntax[callee].kind {
+            Written::Name(ref path) => {
+                let arguments = self.exprs(arguments);
+                self.call_name(path, arguments)
+            }
+            Written::Member(object, ref name) => {
+                let (object, arguments) = (self.expr(object), self.exprs(arguments));
+                self.call_method(object, name, arguments)
+            }
+            _ => {
+                let (object, arguments) = (self.expr(callee), self.exprs(arguments));
+                self.call_operator(object, kw::CALL_OPERATOR, arguments, span)
+            }
+        }
+    }
+
+    fn call_name(&mut self, path: &Path, arguments: Vec<ExprId>) -> ExprId {
+        let name = &path.last;
+        let Some(scope) = self.qualifier_scope(path) else { return self.error_expr(name.span) };
+        let entity = self.find(scope, name.name, Wanted::Any);
+        let (mut overloads, mut namespace) =
+            (Vec::new(), path.qualifiers.is_empty().then_some(Namespace::Global));
+        match entity {
+            Some(Entity::Functions(set)) => overloads.clone_from(&self.overloads[set]),
+            Some(Entity::Intrinsic(own)) => namespace = Some(own),
+            Some(entity) if self.names_type(entity) => {
+                let ty = self.entity_type(entity, name).0;
+                return self.constructor(ty, arguments, name.span);
+            }
+            Some(entity) => {
+                let object = self.entity_value(entity, path);
+                return self.call_operator(object, kw::CALL_OPERATOR, arguments, name.span);
+            }
+            None => {}
+        }
+        if self.has_error(&arguments) {
+            return self.error_expr(name.span);
+        }
+        let is_method = overloads.first().is_some_and(|first| first.is_member);
+        if !is_method && overloads.iter().any(|it| it.position <= self.context.horizon) {
+            overloads.retain(|it| it.position <= self.context.horizon);
+        }
+        if !is_method && !path.is_qualified() {
+            self.add_associated(name.name, &arguments, &mut overloads);
+        }
+        // An intrinsic that fits hides the source's functions of its name.
+        if let Some(family) =
+            namespace.filter(|_| !is_method).and_then(|it| self.intrinsic_family(it, name.name))
+        {
+            match self.call_intrinsic(family, None, name, &arguments) {
+                Ok(call) => return call,
+                Err(mismatch) if overloads.is_empty() => {
+                    return self.report_mismatch(mismatch, name, &arguments);
+                }
+                Err(_) => {}
+            }
+        }
+        if overloads.is_empty() {
+            self.unknown_name(scope, name.name, name.span, Wanted::Any);
+            return self.error_expr(name.span);
+        }
+        self.call_overloads(overloads, name, None, arguments)
+    }
+
+    /// Adds the functions of the namespaces that the arguments' structs and enums were declared in.
+    fn add_associated(
+        &mut self,
+        name: Symbol,
+        arguments: &[ExprId],
+        overloads: &mut Vec<Overload>,
+    ) {
+        for &argument in arguments {
+            let ty = self.program.types.innermost(self.type_of(argument));
+            if !matches!(self.program.types[ty], Type::Record(_) | Type::Enum(_)) {
+                continue;
+            }
+            let Some(&members) = self.member_scopes.get(&ty) else { continue };
+            let home =
+                self.enclosing(members).find(|&it| self.scopes[it].kind == ScopeKind::Namespace);
+            if let Some(&Entity::Functions(set)) =
+                home.and_then(|home| self.entities.get(&(home, name)))
+            {
+                let new = Vec::from_iter(
+                    self.overloads[set].iter().filter(|it| !overloads.contains(it)).copied(),
+                );
+                overloads.extend(new);
+            }
+        }
+    }
+
+    fn call_method(&mut self, object: ExprId, name: &Path, arguments: Vec<ExprId>) -> ExprId {
+        let (object, span) = (self.contents(object), name.last.span);
+        if self.has_error(&[object]) || self.has_error(&arguments) {
+            return self.error_expr(span);
+        }
+        match self.program.types[self.type_of(object)] {
+            Type::Object(receiver) => {
+                self.call_built_in_method(object, receiver, &name.last, arguments)
+            }
+            Type::Record(_) => match self.find_member(object, name) {
+                Some(Entity::Functions(set)) => self.call_overloads(
+                    self.overloads[set].clone(),
+                    &name.last,
+                    Some(object),
+                    arguments,
+                ),
+                Some(_) if name.last.name != kw::CALL_OPERATOR => {
+                    let member = self.member_access(object, name);
+                    self.call_operator(member, kw::CALL_OPERATOR, arguments, span)
+                }
+                _ => self.error_expr(span),
+            },
+            _ if name.last.name == kw::CALL_OPERATOR => self.invalid(
+                span,
+                format!("'{}' cannot be called", self.spelled(self.type_of(object))),
+            ),
+            _ => self
+                .invalid(span, format!("'{}' has no methods", self.spelled(self.type_of(object)))),
+        }
+    }
+
+    pub(super) fn call_operator(
+        &mut self,
+        object: ExprId,
+        name: Symbol,
+        arguments: Vec<ExprId>,
+        span: Span,
+    ) -> ExprId {
+        self.call_method(object, &Path::plain(name, span), arguments)
+    }
+
+    /// Without an `object`, a method is called on `this`.
+    pub(super) fn call_overloads(
+        &mut self,
+        overloads: Vec<Overload>,
+        name: &Segment,
+        object: Option<ExprId>,
+        mut arguments: Vec<ExprId>,
+    ) -> ExprId {
+        let Some(function) = self.choose_overload(&overloads, name, object, &arguments) else {
+            return self.error_expr(name.span);
+        };
+        let this = self.program[function].this.map(|record| {
+            let object = object.unwrap_or_else(|| self.this(name.span));
+            if self.program[function].assigns_this
+                && self.program[object].category == Category::Place
+            {
+                self.mark_assigned(object, false);
+            }
+            self.base_part(object, record)
+        });
+        self.pass_arguments(function, &mut arguments);
+        self.context.uses.push(Use::Function(function));
+        if self.program[function].is_instance {
+            self.wanted.push(function);
+        }
+        let result = self.program[function].result;
+        if result != self.program.types.void && !self.require_complete(result, name.span) {
+            return self.error_expr(name.span);
+        }
+        let arguments = self.program.expr_lists.extend(arguments);
+        let call = self.add_value(ExprKind::Call { function, this, arguments }, result, name.span);
+        match object.filter(|_| this.is_none()) {
+            Some(unused) => self.add_value(ExprKind::Comma(unused, call), result, name.span),
+            None => call,
+        }
+    }
+
+    /// Converts the arguments, and adds the defaults of those that are missing.
+    fn pass_arguments(&mut self, function: FunctionId, arguments: &mut Vec<ExprId>) {
+        for position in 0..self.program[function].parameters.len() {
+            let variable = &self.program[self.program[function].parameters[position]];
+            let parameter = Parameter { ty: variable.ty, passing: variable.passing() };
+            let Some(&argument) = arguments.get(position) else {
+                self.context.uses.extend(&variable.uses);
+                arguments.extend(variable.initializer);
+                continue;
+            };
+            let root = self.program[self.program.root(argument)];
+            let is_shared = matches!(root.kind, ExprKind::Variable(id)
+                if matches!(self.program[id].storage, Storage::GroupShared | Storage::Parameter(Passing::Reference)));
+            if parameter.passing == Passing::Reference && !is_shared {
+                self.error(root.span, "a 'groupshared' parameter takes only group-shared memory");
+            }
+            arguments[position] = self.pass(argument, parameter);
+        }
+    }
+
+    fn pass(&mut self, argument: ExprId, parameter: Parameter) -> ExprId {
+        let node = self.program[argument];
+        match parameter.passing {
+            Passing::In => return self.convert(argument, parameter.ty),
+            Passing::Reference if node.category == Category::Place => {
+                self.mark_assigned(argument, true)
+            }
+            Passing::Reference => {}
+            passing => _ = self.require_assignable(argument, passing == Passing::InOut),
+        }
+        match self.conversion(node.ty, parameter.ty, Mode::Implicit) {
+            Some(Conversion::Base(_)) => self.base_part(argument, parameter.ty),
+            _ => argument,
+        }
+    }
+
+    pub(super) fn call_built_in_method(
+        &mut self,
+        object: ExprId,
+        receiver: Object,
+        name: &Segment,
+        arguments: Vec<ExprId>,
+    ) -> ExprId {
+        let text = self.text(name.name);
+        let Some(family) = intrinsics::method(receiver, text) else {
+            let message =
+                format!("no method named '{text}' in '{}'", self.spelled(self.type_of(object)));
+            let help =
+                self.near_name(text, intrinsics::names(Some(receiver)).map(|name| name as &str));
+            self.report(
+                help.into_iter().fold(error(name.span, message), |it, help| it.with_help(help)),
+            );
+            return self.error_expr(name.span);
+        };
+        let call = self.call_intrinsic(family, Some(object), name, &arguments);
+        call.unwrap_or_else(|mismatch| self.report_mismatch(mismatch, name, &arguments))
+    }
+
+    fn call_intrinsic(
+        &mut self,
+        family: Family,
+        receiver: Option<ExprId>,
+        name: &Segment,
+        arguments: &[ExprId],
+    ) -> Result<ExprId, Mismatch> {
+        let span = name.span;
+        let Some(explicit) = self.template_arguments(name) else {
+            return Ok(self.error_expr(span));
+        };
+        let template_arguments = explicit.iter().map(|it| it.ty()).collect::<Option<Vec<_>>>();
+        let template_arguments = template_arguments.ok_or(Mismatch::NoForm(Vec::new()))?;
+        if !template_arguments.iter().all(|&ty| self.require_complete(ty, span)) {
+            return Ok(self.error_expr(span));
+        }
+        let described = Vec::from_iter(arguments.iter().map(|&id| {
+            let node = &self.program[id];
+            let constant =
+                if let ExprKind::Constant(number) = node.kind { Some(number) } else { None };
+            intrinsics::Argument { ty: node.ty, category: node.category, constant, span: node.span }
+        }));
+        let receiver_type = receiver.map(|it| self.type_of(it));
+        let query = Query {
+            family,
+            receiver: receiver_type,
+            template_arguments: &template_arguments,
+            arguments: &described,
+            span,
+        };
+        let resolved = intrinsics::resolve(
+            &query,
+            &mut self.program.types,
+            &mut self.program.names,
+            self.options,
+        )?;
+        if let Some(number) = resolved.constant {
+            return Ok(self.add_value(ExprKind::Constant(number), resolved.result, span));
+        }
+        let passed = Vec::from_iter(
+            arguments
+                .iter()
+                .zip(&resolved.parameters)
+                .map(|(&it, &parameter)| self.pass(it, parameter)),
+        );
+        let arguments = self.program.expr_lists.extend(passed);
+        let call =
+            IntrinsicCall { id: resolved.id, receiver, arguments, parameters: resolved.parameters };
+        let call = self.program.intrinsic_calls.push(call);
+        Ok(self.program.add_expr(
+            ExprKind::Intrinsic(call),
+            resolved.result,
+            resolved.category,
+            span,
+        ))
+    }
+
+    #[cold]
+    fn report_mismatch(
+        &mut self,
+        mismatch: Mismatch,
+        name: &Segment,
+        arguments: &[ExprId],
+    ) -> ExprId {
+        let diagnostic = match mismatch {
+            Mismatch::Error(diagnostic) => diagnostic.at(name.span),
+            Mismatch::NoForm(forms) => {
+                let call = self.spelled_call(name, arguments.iter().map(|&it| self.type_of(it)));
+                let diagnostic = error(name.span, format!("no function matches the call '{call}'"));
+                forms
+                    .into_iter()
+                    .fold(diagnostic, |it, form| it.with_note(format!("candidate: {form}")))
+            }
+        };
+        self.report(diagnostic);
+        self.error_expr(name.span)
+    }
+}

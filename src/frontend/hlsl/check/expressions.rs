@@ -1,0 +1,257 @@
+//! Expressions, and names within them.
+
+use super::Checker;
+use super::scopes::{Entity, Wanted};
+use crate::Span;
+use crate::frontend::hlsl::constant::Number;
+use crate::frontend::hlsl::syntax::{self, ExprKind as Written, Path, TemplateArgument};
+use crate::frontend::hlsl::tree::{
+    Category, ExprId, ExprKind, Modifiers, Storage, Use, VariableId,
+};
+use crate::frontend::hlsl::types::{Numeric, Object, ObjectKind, Shape, Type, TypeId};
+
+impl Checker<'_> {
+    pub(super) fn expr(&mut self, id: syntax::ExprId) -> ExprId {
+        let span = self.syntax[id].span;
+        self.nested(span, |this| this.expression(id)).unwrap_or_else(|| self.error_expr(span))
+    }
+
+    fn expression(&mut self, id: syntax::ExprId) -> ExprId {
+        let syntax::Expr { ref kind, span } = self.syntax[id];
+        match *kind {
+            Written::Literal(number, scalar) => {
+                let ty = self.program.types.scalar(scalar);
+                self.add_value(ExprKind::Constant(number), ty, span)
+            }
+            Written::String(text) => {
+                let ty = self.program.types.intern(Type::String);
+                self.add_value(ExprKind::String(text), ty, span)
+            }
+            Written::Name(ref path) => self.name(path),
+            Written::This => self.this(span),
+            Written::Prefix(op, operand) => self.prefix(op, operand, span),
+            Written::Step { op, operand, is_postfix } => self.step(op, operand, is_postfix, span),
+            Written::Infix(..) => self.infix_chain(id),
+            Written::Assign(op, target, value) => self.assignment(op, target, value, span),
+            Written::Conditional { condition, if_true, if_false } => {
+                self.conditional(condition, [if_true, if_false], span)
+            }
+            Written::Cast(ty, operand) => self.explicit_cast(ty, operand, span),
+            Written::Call { callee, arguments } => self.call(callee, arguments, span),
+            Written::Construct(specifier, arguments) => {
+                let (ty, arguments) = (self.specifier(specifier).ty, self.exprs(arguments));
+                self.constructor(ty, arguments, span)
+            }
+            Written::Member(base, ref name) => {
+                let base = self.expr(base);
+                self.member_access(base, name)
+            }
+            Written::Index(base, index) => self.subscript(base, index, span),
+            Written::List(_) => {
+                self.invalid(span, "a list in braces can only initialize a variable")
+            }
+            Written::SizeOf(operand) => self.size_of(operand, span),
+            Written::IsSame(first, second) => self.is_same(first, second, span),
+        }
+    }
+
+    pub(super) fn exprs(
+        &mut self,
+        list: crate::support::arena::List<syntax::ExprId>,
+    ) -> Vec<ExprId> {
+        self.syntax[list].iter().map(|&expr| self.expr(expr)).collect()
+    }
+
+    /// An expression of which only the type matters.
+    pub(super) fn unevaluated(&mut self, id: syntax::ExprId) -> ExprId {
+        let (uses, unset) = (self.context.uses.len(), std::mem::take(&mut self.unset));
+        let expr = self.expr(id);
+        self.context.uses.truncate(uses);
+        self.unset = unset;
+        expr
+    }
+
+    fn explicit_cast(
+        &mut self,
+        ty: syntax::TypeName,
+        operand: syntax::ExprId,
+        span: Span,
+    ) -> ExprId {
+        let (ty, operand) = (self.type_name(ty), self.expr(operand));
+        self.cast(operand, ty, span)
+    }
+
+    fn is_same(&mut self, first: syntax::TypeName, second: syntax::TypeName, span: Span) -> ExprId {
+        let (first, second) = (self.type_name(first), self.type_name(second));
+        let truth = Number::Integer(self.program.types.same(first, second).into());
+        self.add_value(ExprKind::Constant(truth), self.program.types.bool, span)
+    }
+
+    fn name(&mut self, path: &Path) -> ExprId {
+        match self.resolve(path, Wanted::Any) {
+            Some(entity) => self.entity_value(entity, path),
+            None => self.error_expr(path.last.span),
+        }
+    }
+
+    pub(super) fn entity_value(&mut self, entity: Entity, path: &Path) -> ExprId {
+        let span = path.last.span;
+        match entity {
+            Entity::Variable(id) => self.variable_use(id, span),
+            Entity::Constant(number, ty) => self.add_value(ExprKind::Constant(number), ty, span),
+            Entity::Field { record, index } => {
+                let this = self.this(span);
+                self.field_access(this, record, index, span)
+            }
+            Entity::Heap { is_sampler } => {
+                let ty = self
+                    .program
+                    .types
+                    .intern(Type::Object(Object::new(ObjectKind::Heap { is_sampler })));
+                self.add_value(ExprKind::Heap, ty, span)
+            }
+            Entity::Template(id) if !self.names_type(entity) => {
+                let arguments = self.template_arguments(&path.last);
+                match arguments.and_then(|arguments| self.instantiate(id, &arguments, span)) {
+                    Some(Entity::Variable(id)) => self.variable_use(id, span),
+                    _ => self.error_expr(span),
+                }
+            }
+            Entity::Functions(_) | Entity::Intrinsic(_) => self.invalid(
+                span,
+                format!("'{}' is a function, and can only be called", self.text(path.last.name)),
+            ),
+            _ => self.invalid(span, format!("'{}' is not a value", self.text(path.last.name))),
+        }
+    }
+
+    fn variable_use(&mut self, id: VariableId, span: Span) -> ExprId {
+        let variable = &self.program[id];
+        let (ty, storage) = (variable.ty, variable.storage);
+        if let Some(value) = variable.initializer.filter(|_| variable.is_constant())
+            && let kind @ (ExprKind::Constant(_) | ExprKind::String(_)) = self.program[value].kind
+        {
+            return self.add_value(kind, ty, span);
+        }
+        let is_const = match storage {
+            Storage::Uniform(_) => {
+                !self.options.is_backward_compatible && !self.program.types.has_objects(ty)
+            }
+            _ => variable.modifiers.contains(Modifiers::CONST),
+        };
+        match storage {
+            Storage::Local | Storage::Parameter(_)
+                if self.context.function.is_none() && !variable.is_constant() =>
+            {
+                return self
+                    .invalid(span, format!("'{}' is not a constant", self.text(variable.name)));
+            }
+            Storage::Local | Storage::Parameter(_) => {}
+            _ => self.context.uses.push(Use::Global(id)),
+        }
+        let category = if is_const { Category::ConstPlace } else { Category::Place };
+        let expr = self.program.add_expr(ExprKind::Variable(id), ty, category, span);
+        if let Some(first_use) = self.unset.get_mut(&id) {
+            first_use.get_or_insert(expr);
+        }
+        expr
+    }
+
+    pub(super) fn this(&mut self, span: Span) -> ExprId {
+        match self
+            .context
+            .function
+            .map(|function| &self.program[function])
+            .and_then(|it| Some((it.this?, it.is_const)))
+        {
+            Some((ty, is_const)) => {
+                let category = if is_const { Category::ConstPlace } else { Category::Place };
+                self.program.add_expr(ExprKind::This, ty, category, span)
+            }
+            None => self.invalid(span, "only a method that is not static has an object"),
+        }
+    }
+
+    /// Notes that a place may be written. `is_read` says that it is read first.
+    pub(super) fn mark_assigned(&mut self, place: ExprId, is_read: bool) {
+        let root = self.program.root(place);
+        match self.program[root].kind {
+            ExprKind::This => self.context.assigns_this = true,
+            ExprKind::Variable(id) => {
+                self.program.variables[id].is_assigned = true;
+                // In a loop, a read may follow a write that stands after it.
+                let is_first = self.unset.get(&id).is_some_and(|&first| first == Some(root));
+                if is_first != is_read && is_first || !is_first && !self.context.exits.is_empty() {
+                    self.unset.remove(&id);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Reports a place that cannot be written, and marks one that can.
+    pub(super) fn require_assignable(&mut self, place: ExprId, is_read: bool) -> bool {
+        let node = self.program[place];
+        if node.category == Category::Place {
+            self.mark_assigned(place, is_read);
+            return true;
+        }
+        let diagnostic = match (node.kind, self.program[self.program.root(place)].kind) {
+            (ExprKind::Swizzle { components, .. }, _) if components.has_repeats() => {
+                super::error(node.span, "a swizzle that repeats a component cannot be assigned")
+            }
+            (_, ExprKind::Variable(id))
+                if matches!(self.program[id].storage, Storage::Uniform(_)) =>
+            {
+                super::error(
+                    node.span,
+                    format!(
+                        "'{}' is a uniform, and cannot be assigned",
+                        self.text(self.program[id].name)
+                    ),
+                )
+                .with_help("declare it 'static' to give each thread a variable")
+            }
+            _ if node.category == Category::ConstPlace => {
+                super::error(node.span, "this is read-only, and cannot be assigned")
+            }
+            _ => super::error(node.span, "this is not a variable, and cannot be assigned"),
+        };
+        self.report(diagnostic);
+        false
+    }
+
+    fn size_of(&mut self, operand: TemplateArgument, span: Span) -> ExprId {
+        let ty = self.as_type(operand).unwrap_or_else(|value| {
+            let value = self.unevaluated(value);
+            self.type_of(value)
+        });
+        if !self.require_complete(ty, span) {
+            return self.error_expr(span);
+        }
+        let types = &self.program.types;
+        let size = match types.numeric(ty) {
+            Some(Numeric { scalar, .. }) if scalar.is_literal() => None,
+            // A minimum precision counts as 16 bits here, though a buffer gives it 32.
+            Some(Numeric { scalar, shape, .. }) if scalar.is_min_precision() => {
+                Some(2 * shape.count())
+            }
+            _ if types.object(ty).is_some() => None,
+            _ => types.data_type(ty).ok().map(|ty| ty.size()),
+        };
+        match size {
+            Some(size) => {
+                self.add_value(ExprKind::Constant(Number::Integer(size.into())), types.uint, span)
+            }
+            None => self.invalid(span, format!("'{}' has no size", self.spelled(ty))),
+        }
+    }
+
+    pub(super) fn object_kind(&self, ty: TypeId) -> Option<ObjectKind> {
+        self.program.types.object(ty).map(|object| object.kind)
+    }
+
+    pub(super) fn is_scalar(&self, ty: TypeId) -> bool {
+        self.program.types.numeric(ty).is_some_and(|numeric| numeric.shape == Shape::Scalar)
+    }
+}

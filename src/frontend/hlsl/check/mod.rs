@@ -1,0 +1,254 @@
+//! Resolves names, overloads and types, and turns the syntax tree into the typed tree.
+//!
+//! Declarations are checked in order. The body of a method waits for the end of its struct, and
+//! that of a template's instance for the end of the file. Scopes are kept, so such a body is checked
+//! where it was written. What has had an error gets the error type, which silences later messages.
+
+mod attributes;
+mod built_ins;
+mod calls;
+mod constants;
+mod conversions;
+mod declarations;
+mod deduction;
+mod enums;
+mod expressions;
+mod functions;
+mod initializers;
+mod literals;
+mod members;
+mod modifiers;
+mod operators;
+mod overloads;
+mod records;
+mod scopes;
+mod statements;
+mod templates;
+mod types;
+
+use super::Options;
+use super::syntax::{self, Syntax};
+use super::tree::{BlockId, Category, ExprId, ExprKind, FunctionId, Program, Use, VariableId};
+use super::types::{TypeId, Types};
+use crate::support::arena::Arena;
+use crate::support::limits::hlsl::{ERRORS, INLINED_NESTING};
+use crate::support::symbol::{Interner, Symbol};
+use crate::support::{FastMap, FastSet};
+use crate::{Diagnostic, Span};
+use functions::{Deferred, Overload};
+use scopes::{Entity, Scope, ScopeId};
+use templates::{Template, TemplateId};
+
+pub(super) fn check(
+    syntax: &Syntax,
+    names: Interner,
+    options: &Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Program {
+    let mut scopes = Arena::default();
+    let built_ins = scopes.push(Scope::namespace(None, None));
+    let global = scopes.push(Scope::namespace(Some(built_ins), None));
+    let mut checker = Checker {
+        syntax,
+        options,
+        program: Program::new(names, Types::new(options.matrix_order)),
+        has_syntax_errors: diagnostics.iter().any(Diagnostic::is_error),
+        diagnostics,
+        errors: 0,
+        is_muted: false,
+        scopes,
+        entities: FastMap::default(),
+        tags: FastMap::default(),
+        member_scopes: FastMap::default(),
+        built_ins,
+        global,
+        overloads: Arena::default(),
+        declared: 0,
+        templates: Arena::default(),
+        instances: FastMap::default(),
+        instance_count: 0,
+        deferred: FastMap::default(),
+        methods: Vec::new(),
+        wanted: Vec::new(),
+        loop_variables: FastSet::default(),
+        unset: FastMap::default(),
+        context: Context::new(global),
+        chain: Vec::new(),
+        depth: 0,
+    };
+    checker.declarations(&syntax.declarations);
+    checker.check_instances();
+    checker.warn_of_unset_variables();
+    checker.program
+}
+
+struct Checker<'s> {
+    syntax: &'s Syntax,
+    options: &'s Options,
+    program: Program,
+    diagnostics: &'s mut Vec<Diagnostic>,
+    /// A declaration may then be missing, so an unknown name is not reported.
+    has_syntax_errors: bool,
+    errors: usize,
+    /// Errors are counted and not reported while a template is only tried.
+    is_muted: bool,
+
+    scopes: Arena<Scope>,
+    entities: FastMap<(ScopeId, Symbol), Entity>,
+    /// Structs and enums, which a variable of the same name hides but does not replace.
+    tags: FastMap<(ScopeId, Symbol), TypeId>,
+    member_scopes: FastMap<TypeId, ScopeId>,
+    /// The scope around the global one. A name enters it when it is first looked up.
+    built_ins: ScopeId,
+    global: ScopeId,
+    overloads: Arena<Vec<Overload>>,
+    /// How many functions and templates have been declared.
+    declared: usize,
+
+    templates: Arena<Template<'s>>,
+    /// The structs that are instances of templates.
+    instances: FastMap<TypeId, TemplateId>,
+    instance_count: usize,
+    /// The bodies that have not been checked.
+    deferred: FastMap<FunctionId, Deferred<'s>>,
+    /// Those to check after this declaration, and those to check at the end.
+    methods: Vec<FunctionId>,
+    wanted: Vec<FunctionId>,
+
+    /// Before HLSL 2021 these outlive their loops, and may be declared again.
+    loop_variables: FastSet<VariableId>,
+    /// The local variables without an initializer, each with its first use unless that sets it.
+    unset: FastMap<VariableId, Option<ExprId>>,
+
+    context: Context,
+    /// The operators that are waiting for their left operands.
+    chain: Vec<syntax::ExprId>,
+    depth: usize,
+}
+
+/// Where the checker is. It is set aside while something else is checked on demand.
+struct Context {
+    scope: ScopeId,
+    /// The `cbuffer` or `tbuffer` that is open.
+    block: Option<BlockId>,
+    function: Option<FunctionId>,
+    /// How many templates' instances are around or have led here.
+    instance_depth: usize,
+    /// A template's body sees only the overloads that were declared up to here.
+    horizon: usize,
+    uses: Vec<Use>,
+    assigns_this: bool,
+    is_reachable: bool,
+    /// What `break` and `continue` can leave, the innermost last.
+    exits: Vec<statements::Exit>,
+}
+
+impl Context {
+    fn new(scope: ScopeId) -> Self {
+        Self {
+            scope,
+            block: None,
+            function: None,
+            instance_depth: 0,
+            horizon: usize::MAX,
+            uses: Vec::new(),
+            assigns_this: false,
+            is_reachable: true,
+            exits: Vec::new(),
+        }
+    }
+}
+
+impl Checker<'_> {
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.errors += usize::from(diagnostic.is_error());
+        if !self.is_muted && self.errors <= ERRORS {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    #[cold]
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(error(span, message));
+    }
+
+    #[cold]
+    fn warn(&mut self, code: &'static str, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::warning(code, message).at(span));
+    }
+
+    /// Reports an error, and returns an expression to go on with.
+    #[cold]
+    fn invalid(&mut self, span: Span, message: impl Into<String>) -> ExprId {
+        self.error(span, message);
+        self.error_expr(span)
+    }
+
+    #[cold]
+    fn invalid_type(&mut self, span: Span, message: impl Into<String>) -> TypeId {
+        self.error(span, message);
+        self.program.types.error
+    }
+
+    fn error_expr(&mut self, span: Span) -> ExprId {
+        self.program.add_expr(ExprKind::Error, self.program.types.error, Category::Place, span)
+    }
+
+    fn add_value(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
+        self.program.add_expr(kind, ty, Category::Value, span)
+    }
+
+    fn type_of(&self, expr: ExprId) -> TypeId {
+        self.program[expr].ty
+    }
+
+    fn is_error(&self, ty: TypeId) -> bool {
+        ty == self.program.types.error
+    }
+
+    fn has_error(&self, exprs: &[ExprId]) -> bool {
+        exprs.iter().any(|&expr| self.is_error(self.type_of(expr)))
+    }
+
+    fn text(&self, name: Symbol) -> &str {
+        self.program.names.text(name)
+    }
+
+    fn spelled(&self, ty: TypeId) -> String {
+        self.program.types.display(ty).to_string()
+    }
+
+    /// Runs a check in another context.
+    fn within<T>(&mut self, context: Context, check: impl FnOnce(&mut Self) -> T) -> (T, Context) {
+        let outer = std::mem::replace(&mut self.context, context);
+        let result = check(self);
+        (result, std::mem::replace(&mut self.context, outer))
+    }
+
+    /// Runs a check whose errors only mean that a template does not apply.
+    fn tentatively<T>(&mut self, check: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let (errors, was_muted) = (self.errors, std::mem::replace(&mut self.is_muted, true));
+        let result = check(self);
+        self.is_muted = was_muted;
+        result.filter(|_| std::mem::replace(&mut self.errors, errors) == errors).or_else(|| {
+            self.errors = errors;
+            None
+        })
+    }
+
+    /// The parser bounds the nesting of the source, and this bounds it across templates.
+    fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if let Err(error) = INLINED_NESTING.check(self.depth + 1) {
+            self.error(span, error.message());
+            return None;
+        }
+        self.depth += 1;
+        let result = check(self);
+        self.depth -= 1;
+        Some(result)
+    }
+}
+
+fn error(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("hlsl", message).at(span)
+}

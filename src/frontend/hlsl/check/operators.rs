@@ -1,0 +1,439 @@
+//! Operators.
+
+use super::scopes::{Entity, Wanted};
+use super::{Checker, error};
+use crate::Span;
+use crate::frontend::hlsl::HlslVersion;
+use crate::frontend::hlsl::constant::Number;
+use crate::frontend::hlsl::syntax::{self, ExprKind as Written, InfixOp, PrefixOp};
+use crate::frontend::hlsl::tree::{BinaryOp, Category, ExprId, ExprKind, UnaryOp};
+use crate::frontend::hlsl::types::{Numeric, Scalar, Shape, Type, TypeId};
+
+impl BinaryOp {
+    fn spelling(self) -> &'static str {
+        use BinaryOp::*;
+        match self {
+            Add => "+",
+            Sub => "-",
+            Mul => "*",
+            Div => "/",
+            Rem => "%",
+            Shl => "<<",
+            Shr => ">>",
+            And => "&",
+            Or => "|",
+            Xor => "^",
+            Less => "<",
+            LessEqual => "<=",
+            Greater => ">",
+            GreaterEqual => ">=",
+            Equal => "==",
+            NotEqual => "!=",
+        }
+    }
+
+    fn is_comparison(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, Less | LessEqual | Greater | GreaterEqual | Equal | NotEqual)
+    }
+
+    fn is_shift(self) -> bool {
+        matches!(self, Self::Shl | Self::Shr)
+    }
+
+    fn is_bitwise(self) -> bool {
+        matches!(self, Self::And | Self::Or | Self::Xor)
+    }
+}
+
+impl Checker<'_> {
+    /// `a + b + c + …` is as deep as it is long, so left operands are followed in a loop.
+    pub(super) fn infix_chain(&mut self, mut id: syntax::ExprId) -> ExprId {
+        let start = self.chain.len();
+        while let Written::Infix(_, left, _) = self.syntax[id].kind {
+            self.chain.push(id);
+            id = left;
+        }
+        let mut value = self.expr(id);
+        while let Some(link) = (self.chain.len() > start).then(|| self.chain.pop()).flatten() {
+            let syntax::Expr { kind: Written::Infix(op, _, right), span } = self.syntax[link]
+            else {
+                break;
+            };
+            let is_skipped = matches!(op, InfixOp::And | InfixOp::Or)
+                && self.truth(value) == Some(op == InfixOp::Or);
+            let right = self.expr_unless(is_skipped, right);
+            value = self.infix(op, value, right, span);
+        }
+        value
+    }
+
+    /// Checks an operand that may never run, where an index out of bounds is no error.
+    fn expr_unless(&mut self, is_skipped: bool, id: syntax::ExprId) -> ExprId {
+        let is_reachable = self.context.is_reachable;
+        self.context.is_reachable &= !is_skipped;
+        let expr = self.expr(id);
+        self.context.is_reachable = is_reachable;
+        expr
+    }
+
+    fn infix(&mut self, op: InfixOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        let spelling = match op {
+            _ if self.has_error(&[left, right]) => return self.error_expr(span),
+            InfixOp::Comma => {
+                let node = self.program[right];
+                return self.program.add_expr(
+                    ExprKind::Comma(left, right),
+                    node.ty,
+                    node.category,
+                    span,
+                );
+            }
+            InfixOp::Binary(op) => op.spelling(),
+            InfixOp::And => "&&",
+            InfixOp::Or => "||",
+        };
+        let types = &self.program.types;
+        let (Some(first), Some(second)) =
+            (types.numeric(self.type_of(left)), types.numeric(self.type_of(right)))
+        else {
+            return self.overloaded(spelling, vec![left, right], span);
+        };
+        // If the shapes do not combine, converting the right operand says so.
+        let shape = first.shape.common(second.shape).unwrap_or(first.shape);
+        match op {
+            InfixOp::Binary(op) => self.binary(op, left, right, shape, span),
+            _ => self.logical(op == InfixOp::And, left, right, shape, span),
+        }
+    }
+
+    /// An operator on a struct.
+    fn overloaded(&mut self, spelling: &str, mut operands: Vec<ExprId>, span: Span) -> ExprId {
+        let name = self.program.names.intern(&format!("operator{spelling}"));
+        operands[0] = self.contents(operands[0]);
+        let first = self.type_of(operands[0]);
+        let scope = self
+            .program
+            .types
+            .record(first)
+            .is_some()
+            .then(|| self.member_scope(first, span))
+            .flatten();
+        if scope.is_some_and(|scope| self.find_in(scope, name, Wanted::Any).is_some()) {
+            return self.call_operator(operands[0], name, operands[1..].to_vec(), span);
+        }
+        if let Some(Entity::Functions(set)) = self.find(None, name, Wanted::Any) {
+            let name = syntax::Segment { name, span, arguments: None };
+            return self.call_overloads(self.overloads[set].clone(), &name, None, operands);
+        }
+        let types = Vec::from_iter(operands.iter().map(|&it| self.spelled(self.type_of(it))));
+        self.invalid(span, format!("'{spelling}' cannot be applied to '{}'", types.join("' and '")))
+    }
+
+    /// The type of components that an operator works in. `None` after an error.
+    fn working_scalar(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        span: Span,
+    ) -> Option<Scalar> {
+        let types = &self.program.types;
+        let (left_type, right_type) = (self.type_of(left), self.type_of(right));
+        let (first, second) = (types.numeric(left_type)?.scalar, types.numeric(right_type)?.scalar);
+        let scalar = match first {
+            _ if !op.is_shift() => self.common_scalar(left_type, right_type)?,
+            Scalar::LiteralInt if second == Scalar::U32 => second,
+            Scalar::LiteralInt if !second.is_literal() => Scalar::I32,
+            _ => first,
+        };
+        let keeps_bool = op.is_bitwise() || matches!(op, BinaryOp::Equal | BinaryOp::NotEqual);
+        let problem = match (op, scalar) {
+            _ if (op.is_shift() || op.is_bitwise()) && (first.is_float() || second.is_float()) => {
+                "takes only integers"
+            }
+            (BinaryOp::Div | BinaryOp::Rem, Scalar::MinI12 | Scalar::MinI16) => {
+                "cannot take signed integers of minimum precision: cast them to int"
+            }
+            (BinaryOp::Rem, Scalar::F64) => "cannot take doubles: cast them to float",
+            (_, Scalar::Bool) if !keeps_bool => return Some(Scalar::I32),
+            (_, Scalar::LiteralInt | Scalar::LiteralFloat) if op.is_comparison() => {
+                return Some(self.literal_scalar(scalar, &[left, right]));
+            }
+            _ => return Some(scalar),
+        };
+        self.error(span, format!("'{}' {problem}", op.spelling()));
+        None
+    }
+
+    /// An enum gives way to any other integer, as a literal does.
+    fn common_scalar(&self, left: TypeId, right: TypeId) -> Option<Scalar> {
+        let types = &self.program.types;
+        let (first, second) = (types.numeric(left)?.scalar, types.numeric(right)?.scalar);
+        let gives_way = |ty: TypeId, own: Scalar, other: Scalar| {
+            matches!(types[ty], Type::Enum(_)) && own.bits() <= 32 && other.declared_bits() > 0
+        };
+        Some(match (gives_way(left, first, second), gives_way(right, second, first)) {
+            (true, false) => second,
+            (false, true) => first,
+            _ => first.common(second),
+        })
+    }
+
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+        shape: Shape,
+        span: Span,
+    ) -> ExprId {
+        let Some(scalar) = self.working_scalar(op, left, right, span) else {
+            return self.error_expr(span);
+        };
+        let first = self.type_of(left);
+        let is_one_enum =
+            matches!(self.program.types[first], Type::Enum(_)) && first == self.type_of(right);
+        let working = if is_one_enum { first } else { self.program.types.shaped(scalar, shape) };
+        let ty = if op.is_comparison() {
+            self.program.types.shaped(Scalar::Bool, shape)
+        } else {
+            working
+        };
+        let (left, right) = (self.convert(left, working), self.convert(right, working));
+        if let (ExprKind::Constant(first), ExprKind::Constant(second)) =
+            (self.program[left].kind, self.program[right].kind)
+            && let Some(result) = first.binary(op, second, scalar)
+        {
+            return self.add_value(ExprKind::Constant(result), ty, span);
+        }
+        match self.has_error(&[left, right]) {
+            true => self.error_expr(span),
+            false => self.add_value(ExprKind::Binary(op, left, right), ty, span),
+        }
+    }
+
+    fn logical(
+        &mut self,
+        is_and: bool,
+        left: ExprId,
+        right: ExprId,
+        shape: Shape,
+        span: Span,
+    ) -> ExprId {
+        let short_circuits = self.options.version >= HlslVersion::V2021;
+        if short_circuits && shape != Shape::Scalar {
+            let (op, function) = if is_and { ("&&", "and") } else { ("||", "or") };
+            let message = format!("the operands of '{op}' must be scalars from HLSL 2021 on");
+            self.report(
+                error(span, message)
+                    .with_help(format!("use {function}(a, b) for vectors and matrices")),
+            );
+            return self.error_expr(span);
+        }
+        let ty = self.program.types.shaped(Scalar::Bool, shape);
+        let (left, right) = (self.convert(left, ty), self.convert(right, ty));
+        match self.program[left].kind {
+            _ if !short_circuits => self.binary(
+                if is_and { BinaryOp::And } else { BinaryOp::Or },
+                left,
+                right,
+                shape,
+                span,
+            ),
+            ExprKind::Constant(known) if known.is_true() != is_and => left,
+            ExprKind::Constant(_) if self.program[right].category == Category::Value => right,
+            _ => self.add_value(ExprKind::ShortCircuit { is_and, left, right }, ty, span),
+        }
+    }
+
+    pub(super) fn prefix(&mut self, op: PrefixOp, operand: syntax::ExprId, span: Span) -> ExprId {
+        let operand = self.expr(operand);
+        let (spelling, unary) = match op {
+            PrefixOp::Plus => ("+", None),
+            PrefixOp::Minus => ("-", Some(UnaryOp::Negate)),
+            PrefixOp::Not => ("!", Some(UnaryOp::Not)),
+            PrefixOp::Complement => ("~", Some(UnaryOp::Not)),
+        };
+        let (scalar, ty) = match self.program.types.numeric(self.type_of(operand)) {
+            _ if self.has_error(&[operand]) => return operand,
+            None => return self.overloaded(spelling, vec![operand], span),
+            Some(Numeric { shape, .. }) if op == PrefixOp::Not => {
+                (Scalar::Bool, self.program.types.shaped(Scalar::Bool, shape))
+            }
+            Some(Numeric { scalar: Scalar::Bool, shape, .. }) => {
+                (Scalar::I32, self.program.types.shaped(Scalar::I32, shape))
+            }
+            Some(Numeric { scalar, .. }) if op == PrefixOp::Complement && scalar.is_float() => {
+                return self.invalid(span, "'~' takes only integers");
+            }
+            Some(Numeric { scalar, .. }) => (scalar, self.type_of(operand)),
+        };
+        let operand = self.convert(operand, ty);
+        let kind = match (unary, self.program[operand].kind) {
+            (None, kind @ ExprKind::Constant(_)) => kind,
+            (None, _) => ExprKind::Convert(operand),
+            (Some(op), ExprKind::Constant(number)) => {
+                number.unary(op, scalar).map_or(ExprKind::Error, ExprKind::Constant)
+            }
+            (Some(op), _) => ExprKind::Unary(op, operand),
+        };
+        self.add_value(kind, ty, span)
+    }
+
+    pub(super) fn step(
+        &mut self,
+        op: BinaryOp,
+        target: syntax::ExprId,
+        is_postfix: bool,
+        span: Span,
+    ) -> ExprId {
+        let target = self.expr(target);
+        if let Type::Enum(_) = self.program.types[self.type_of(target)] {
+            return self.invalid(span, "an enum cannot be incremented or decremented");
+        }
+        let ty = self.program.types.scalar(Scalar::LiteralInt);
+        let one = self.add_value(ExprKind::Constant(Number::Integer(1)), ty, span);
+        self.update(op, target, one, is_postfix, span)
+    }
+
+    pub(super) fn assignment(
+        &mut self,
+        op: Option<BinaryOp>,
+        target: syntax::ExprId,
+        value: syntax::ExprId,
+        span: Span,
+    ) -> ExprId {
+        let (target, value) = (self.expr(target), self.expr(value));
+        if let Some(op) = op {
+            return self.update(op, target, value, false, span);
+        }
+        if self.has_error(&[target]) || !self.require_assignable(target, false) {
+            return self.error_expr(span);
+        }
+        let ty = self.type_of(target);
+        let value = self.convert(value, ty);
+        self.program.add_expr(ExprKind::Assign { target, value }, ty, Category::Place, span)
+    }
+
+    fn update(
+        &mut self,
+        op: BinaryOp,
+        target: ExprId,
+        value: ExprId,
+        returns_old: bool,
+        span: Span,
+    ) -> ExprId {
+        if self.has_error(&[target, value]) || !self.require_assignable(target, true) {
+            return self.error_expr(span);
+        }
+        let (ty, types) = (self.type_of(target), &self.program.types);
+        let numeric = types.numeric(ty).filter(|it| it.scalar != Scalar::Bool || op.is_bitwise());
+        let (Some(numeric), Some(_)) = (numeric, types.numeric(self.type_of(value))) else {
+            let (first, second) = (self.spelled(ty), self.spelled(self.type_of(value)));
+            return self.invalid(
+                span,
+                format!("'{}=' cannot be applied to '{first}' and '{second}'", op.spelling()),
+            );
+        };
+        let Some(scalar) = self.working_scalar(op, target, value, span) else {
+            return self.error_expr(span);
+        };
+        let working = if ty == self.type_of(value) {
+            ty
+        } else {
+            self.program.types.shaped(scalar, numeric.shape)
+        };
+        let value = self.convert(value, working);
+        let category = if returns_old { Category::Value } else { Category::Place };
+        self.program.add_expr(
+            ExprKind::Update { op, target, value, returns_old },
+            ty,
+            category,
+            span,
+        )
+    }
+
+    pub(super) fn conditional(
+        &mut self,
+        condition: syntax::ExprId,
+        arms: [syntax::ExprId; 2],
+        span: Span,
+    ) -> ExprId {
+        let condition = self.expr(condition);
+        let truth = self.truth(condition);
+        let if_true = self.expr_unless(truth == Some(false), arms[0]);
+        let if_false = self.expr_unless(truth == Some(true), arms[1]);
+        if self.has_error(&[condition, if_true, if_false]) {
+            return self.error_expr(span);
+        }
+        let short_circuits = self.options.version >= HlslVersion::V2021;
+        let shape = self
+            .program
+            .types
+            .numeric(self.type_of(condition))
+            .map_or(Shape::Scalar, |it| it.shape);
+        if short_circuits && shape != Shape::Scalar {
+            let message = "the condition of '?:' must be a scalar from HLSL 2021 on";
+            self.report(
+                error(span, message)
+                    .with_help("use select(condition, a, b) for vectors and matrices"),
+            );
+            return self.error_expr(span);
+        }
+        let (first, second) = (self.type_of(if_true), self.type_of(if_false));
+        let Some(ty) = self.choice_type(shape, first, second) else {
+            let (first, second) = (self.spelled(first), self.spelled(second));
+            let message = format!(
+                "'?:' cannot choose between '{first}' and '{second}' by '{}'",
+                self.spelled(self.type_of(condition))
+            );
+            return self.invalid(span, message);
+        };
+        let result_shape =
+            self.program.types.numeric(ty).map(|it| it.shape).filter(|_| shape.count() > 1);
+        let truths = self.program.types.shaped(Scalar::Bool, result_shape.unwrap_or(Shape::Scalar));
+        let (condition, if_true, if_false) = (
+            self.convert(condition, truths),
+            self.convert(if_true, ty),
+            self.convert(if_false, ty),
+        );
+        let is_constant = |arm: ExprId| matches!(self.program[arm].kind, ExprKind::Constant(_));
+        let kind = match truth
+            .map(|truth| if truth { (if_true, if_false) } else { (if_false, if_true) })
+        {
+            Some((taken, other))
+                if is_constant(taken) && (short_circuits || is_constant(other)) =>
+            {
+                return taken;
+            }
+            _ if short_circuits => ExprKind::Conditional { condition, if_true, if_false },
+            _ => ExprKind::Select { condition, if_true, if_false },
+        };
+        self.add_value(kind, ty, span)
+    }
+
+    fn choice_type(&mut self, condition: Shape, left: TypeId, right: TypeId) -> Option<TypeId> {
+        let types = &self.program.types;
+        if types.same(left, right)
+            && matches!(types[left], Type::Object(_) | Type::Enum(_))
+            && condition.count() == 1
+        {
+            return Some(left);
+        }
+        let shape = match types.numeric(left)?.shape.common(types.numeric(right)?.shape)? {
+            shape if shape.count() == 1 && condition.count() == 1 => Shape::Scalar,
+            shape if shape.count() == 1 => condition,
+            shape
+                if condition.count() == 1
+                    || (shape.rows(), shape.columns())
+                        == (condition.rows(), condition.columns()) =>
+            {
+                shape
+            }
+            _ => return None,
+        };
+        let scalar = self.common_scalar(left, right)?;
+        Some(self.program.types.shaped(scalar, shape))
+    }
+}

@@ -1,0 +1,368 @@
+//! What each name stands for.
+
+use super::functions::Overload;
+use super::templates::TemplateId;
+use super::{Checker, error};
+use crate::Span;
+use crate::frontend::hlsl::constant::Number;
+use crate::frontend::hlsl::intrinsics::{self, Family, Namespace};
+use crate::frontend::hlsl::keywords as kw;
+use crate::frontend::hlsl::syntax::{Path, Segment};
+use crate::frontend::hlsl::tree::VariableId;
+use crate::frontend::hlsl::types::{ObjectKind, TypeId};
+use crate::support::arena::Id;
+use crate::support::symbol::Symbol;
+
+pub(super) type ScopeId = Id<Scope>;
+pub(super) type OverloadsId = Id<Vec<Overload>>;
+
+/// Only the first errors are worth a search for a near name.
+const SUGGESTIONS: usize = 16;
+
+pub(super) struct Scope {
+    pub(super) parent: Option<ScopeId>,
+    pub(super) kind: ScopeKind,
+    /// A struct's base, and the namespaces that a `using` has opened.
+    pub(super) imports: Vec<ScopeId>,
+    /// As in `outer::inner::`.
+    pub(super) qualifier: Option<Symbol>,
+    has_names: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ScopeKind {
+    Namespace,
+    /// One of the namespaces that the language defines.
+    BuiltIn(Namespace),
+    /// The members of a struct or an enum.
+    Members(TypeId),
+    Local,
+    /// The arguments of a template. What is declared here belongs to the scope around it.
+    Arguments,
+}
+
+impl Scope {
+    pub(super) fn namespace(parent: Option<ScopeId>, qualifier: Option<Symbol>) -> Self {
+        Self {
+            parent,
+            kind: ScopeKind::Namespace,
+            imports: Vec::new(),
+            qualifier,
+            has_names: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Entity {
+    Variable(VariableId),
+    /// An enumerator, or an argument of a template.
+    Constant(Number, TypeId),
+    Field {
+        record: TypeId,
+        index: usize,
+    },
+    Functions(OverloadsId),
+    Type {
+        ty: TypeId,
+        is_const: bool,
+    },
+    /// A template of a struct, an alias or a variable.
+    Template(TemplateId),
+    Namespace(ScopeId),
+    Intrinsic(Namespace),
+    Vector,
+    Matrix,
+    Object(ObjectKind),
+    Heap {
+        is_sampler: bool,
+    },
+}
+
+impl Entity {
+    pub(super) fn of_type(ty: TypeId) -> Self {
+        Self::Type { ty, is_const: false }
+    }
+
+    fn is_type_or_namespace(self) -> bool {
+        use Entity::*;
+        matches!(self, Type { .. } | Template(_) | Namespace(_) | Vector | Matrix | Object(_))
+    }
+}
+
+/// Which entities a lookup can find.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    Any,
+    Type,
+}
+
+impl Checker<'_> {
+    pub(super) fn add_scope(&mut self, parent: ScopeId, kind: ScopeKind) -> ScopeId {
+        let qualifier = self.scopes[parent].qualifier;
+        self.scopes.push(Scope { kind, ..Scope::namespace(Some(parent), qualifier) })
+    }
+
+    /// A scope whose members have `name::` before their names.
+    pub(super) fn add_named_scope(
+        &mut self,
+        parent: ScopeId,
+        kind: ScopeKind,
+        name: &str,
+    ) -> ScopeId {
+        let scope = self.add_scope(parent, kind);
+        self.scopes[scope].qualifier = Some(self.program.names.intern(&format!("{name}::")));
+        scope
+    }
+
+    pub(super) fn in_scope<T>(&mut self, scope: ScopeId, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.context.scope, scope);
+        let result = check(self);
+        self.context.scope = outer;
+        result
+    }
+
+    pub(super) fn in_local_scope<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
+        let scope = self.add_scope(self.context.scope, ScopeKind::Local);
+        self.in_scope(scope, check)
+    }
+
+    pub(super) fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
+    }
+
+    /// The scope that a declaration here goes into.
+    pub(super) fn owner(&self) -> ScopeId {
+        let mut scopes = self.enclosing(self.context.scope);
+        scopes.find(|&scope| self.scopes[scope].kind != ScopeKind::Arguments).unwrap_or(self.global)
+    }
+
+    pub(super) fn qualified(&self, name: Symbol) -> String {
+        self.program.qualified(self.scopes[self.context.scope].qualifier, name)
+    }
+
+    pub(super) fn define(
+        &mut self,
+        scope: ScopeId,
+        name: Symbol,
+        entity: Entity,
+    ) -> Option<Entity> {
+        self.scopes[scope].has_names = true;
+        self.entities.insert((scope, name), entity)
+    }
+
+    /// Gives a name its meaning in the current scope, which must not have one for it.
+    pub(super) fn declare(&mut self, name: Segment, entity: Entity) {
+        if name.name == kw::EMPTY {
+            return;
+        }
+        let scope = self.owner();
+        let Some(earlier) = self.define(scope, name.name, entity) else { return };
+        let is_tag =
+            self.tags.get(&(scope, name.name)).is_some_and(|&ty| earlier == Entity::of_type(ty));
+        let message = format!("redefinition of '{}'", self.text(name.name));
+        match (earlier, entity) {
+            (Entity::Type { ty: first, .. }, Entity::Type { ty: second, .. })
+                if self.program.types.same(first, second) => {}
+            _ if earlier == entity || (is_tag && !entity.is_type_or_namespace()) => {}
+            (Entity::Variable(first), Entity::Variable(second))
+                if [first, second].iter().any(|id| self.loop_variables.contains(id)) =>
+            {
+                self.warn(
+                    "for-redefinition",
+                    name.span,
+                    message + " hides the earlier one from here on",
+                );
+            }
+            (Entity::Variable(first), _) => {
+                self.report(
+                    error(name.span, message)
+                        .with_label(self.program[first].span, "first defined here"),
+                );
+            }
+            _ => self.error(name.span, message),
+        }
+    }
+
+    /// Looks in one scope, and in those that it imports.
+    pub(super) fn find_in(
+        &mut self,
+        scope: ScopeId,
+        name: Symbol,
+        wanted: Wanted,
+    ) -> Option<Entity> {
+        if let ScopeKind::BuiltIn(namespace) = self.scopes[scope].kind {
+            return self.built_in_member(namespace, name);
+        }
+        let own = self.find_own(scope, name, wanted);
+        if own.is_some() && !matches!(own, Some(Entity::Functions(_)))
+            || self.scopes[scope].imports.is_empty()
+        {
+            return own;
+        }
+        // The functions of namespaces overload each other, while a struct's hide those of its base.
+        let merges = !matches!(self.scopes[scope].kind, ScopeKind::Members(_));
+        let (mut searched, mut next, mut found) = (vec![scope], 0, own);
+        while let Some(&scope) = searched.get(next).filter(|_| merges || found.is_none()) {
+            let more = match self.scopes[scope].kind {
+                _ if next == 0 => None,
+                ScopeKind::BuiltIn(namespace) => self.built_in_member(namespace, name),
+                _ => self.find_own(scope, name, wanted),
+            };
+            found = match (found, more) {
+                (Some(Entity::Functions(first)), Some(Entity::Functions(second))) => {
+                    let all = [&self.overloads[first][..], &self.overloads[second]].concat();
+                    Some(Entity::Functions(self.overloads.push(all)))
+                }
+                _ => found.or(more),
+            };
+            let new = self.scopes[scope].imports.iter().filter(|import| !searched.contains(import));
+            let new = Vec::from_iter(new.copied());
+            searched.extend(new);
+            next += 1;
+        }
+        found
+    }
+
+    fn find_own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
+        let entity = *self.scopes[scope].has_names.then(|| self.entities.get(&(scope, name)))??;
+        match wanted == Wanted::Any || entity.is_type_or_namespace() {
+            true => Some(entity),
+            false => self.tags.get(&(scope, name)).copied().map(Entity::of_type),
+        }
+    }
+
+    /// Looks in a scope, and then in each around it.
+    pub(super) fn find_from(
+        &mut self,
+        start: ScopeId,
+        name: Symbol,
+        wanted: Wanted,
+    ) -> Option<Entity> {
+        let mut next = Some(start);
+        while let Some(scope) = next {
+            if let Some(entity) = self.find_in(scope, name, wanted) {
+                return Some(entity);
+            }
+            next = self.scopes[scope].parent;
+        }
+        let entity = self.built_in(name)?;
+        self.define(self.built_ins, name, entity);
+        self.find_own(self.built_ins, name, wanted)
+    }
+
+    /// The scope that a path's qualifiers name, or `Some(None)` if it has none.
+    pub(super) fn qualifier_scope(&mut self, path: &Path) -> Option<Option<ScopeId>> {
+        let mut scope = path.is_global.then_some(self.global);
+        for segment in &self.syntax[path.qualifiers] {
+            scope = Some(match self.resolve_segment(scope, segment, Wanted::Type)? {
+                Entity::Namespace(inner) => inner,
+                entity => {
+                    let ty = self.entity_type(entity, segment).0;
+                    self.member_scope(ty, segment.span)?
+                }
+            });
+        }
+        Some(scope)
+    }
+
+    /// What a path names, without its last template arguments. An unknown name is reported.
+    pub(super) fn resolve(&mut self, path: &Path, wanted: Wanted) -> Option<Entity> {
+        let scope = self.qualifier_scope(path)?;
+        self.resolve_segment(scope, &path.last, wanted)
+    }
+
+    pub(super) fn find(
+        &mut self,
+        scope: Option<ScopeId>,
+        name: Symbol,
+        wanted: Wanted,
+    ) -> Option<Entity> {
+        match scope {
+            Some(scope) if scope != self.global => self.find_in(scope, name, wanted),
+            _ => self.find_from(scope.unwrap_or(self.context.scope), name, wanted),
+        }
+    }
+
+    fn resolve_segment(
+        &mut self,
+        scope: Option<ScopeId>,
+        name: &Segment,
+        wanted: Wanted,
+    ) -> Option<Entity> {
+        let found = self.find(scope, name.name, wanted);
+        if found.is_none() {
+            self.unknown_name(scope, name.name, name.span, wanted);
+        }
+        found
+    }
+
+    #[cold]
+    pub(super) fn unknown_name(
+        &mut self,
+        scope: Option<ScopeId>,
+        name: Symbol,
+        span: Span,
+        wanted: Wanted,
+    ) {
+        if self.has_syntax_errors {
+            self.errors += 1;
+            return;
+        }
+        let (text, qualifier) =
+            (self.text(name), scope.and_then(|scope| self.scopes[scope].qualifier));
+        let message = match (qualifier, wanted) {
+            (Some(owner), _) => {
+                format!("no member named '{text}' in '{}'", self.text(owner).trim_end_matches(':'))
+            }
+            (None, Wanted::Type) => format!("unknown type name '{text}'"),
+            (None, Wanted::Any) => format!("use of undeclared identifier '{text}'"),
+        };
+        let visible = Vec::from_iter(match scope {
+            Some(scope) => vec![scope].into_iter().chain(self.scopes[scope].imports.clone()),
+            None => {
+                Vec::from_iter(self.enclosing(self.context.scope)).into_iter().chain(Vec::new())
+            }
+        });
+        let declared =
+            self.entities.keys().filter(|key| visible.contains(&key.0)).map(|key| self.text(key.1));
+        let built_in = intrinsics::names(None).filter(|_| scope.is_none() && wanted == Wanted::Any);
+        let help = self.near_name(text, declared.chain(built_in.map(|name| name as &str)));
+        self.report(help.into_iter().fold(error(span, message), |it, help| it.with_help(help)));
+    }
+
+    /// Help that offers the candidate which takes the fewest edits, if it takes few.
+    pub(super) fn near_name<'a>(
+        &self,
+        name: &str,
+        candidates: impl Iterator<Item = &'a str>,
+    ) -> Option<String> {
+        const LONGEST: usize = 64;
+        if self.errors >= SUGGESTIONS || self.is_muted || name.len() > LONGEST {
+            return None;
+        }
+        let limit = name.len().div_ceil(3);
+        let close = candidates.filter(|it| *it != name && it.len().abs_diff(name.len()) <= limit);
+        let (edits, best) = close.map(|it| (edit_distance(name, it), it)).min()?;
+        (edits <= limit && edits < name.len()).then(|| format!("did you mean '{best}'?"))
+    }
+
+    pub(super) fn intrinsic_family(&self, namespace: Namespace, name: Symbol) -> Option<Family> {
+        intrinsics::function(namespace, self.text(name))
+    }
+}
+
+/// Letter case does not count.
+fn edit_distance(first: &str, second: &str) -> usize {
+    let mut row = Vec::from_iter(0..=second.len());
+    for letter in first.bytes() {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (at, other) in second.bytes().enumerate() {
+            let replaced = diagonal + usize::from(!letter.eq_ignore_ascii_case(&other));
+            diagonal = row[at + 1];
+            row[at + 1] = replaced.min(diagonal + 1).min(row[at] + 1);
+        }
+    }
+    row[second.len()]
+}

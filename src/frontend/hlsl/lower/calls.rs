@@ -1,0 +1,187 @@
+//! Calls. Arguments are evaluated right to left, and outputs are copied back left to right.
+
+use super::{Frame, Lowerer, Place, Value};
+use crate::frontend::hlsl::interface;
+use crate::frontend::hlsl::intrinsics::{self, Call};
+use crate::frontend::hlsl::tree::{
+    Effects, Expr, ExprId, ExprKind, FunctionId, IntrinsicCall, Parameter, Passing, Storage,
+    VariableId,
+};
+use crate::support::arena::Id;
+use crate::{Error, Result, Span};
+
+/// A parameter's copy, and the argument that gets it when the call returns.
+struct Output {
+    copy: Place,
+    parameter: Parameter,
+    target: Place,
+    argument: ExprId,
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn call(
+        &mut self,
+        id: FunctionId,
+        object: Option<ExprId>,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> Result<Value> {
+        let program = self.program;
+        let this = object.map(|object| self.this_argument(object, id)).transpose()?;
+        let (mut places, mut outputs) = (Vec::with_capacity(arguments.len()), Vec::new());
+        for (&argument, &parameter) in arguments.iter().zip(&program[id].parameters).rev() {
+            let variable = &program[parameter];
+            let parameter = Parameter { ty: variable.ty, passing: variable.passing() };
+            // No one can tell a local variable from a copy of it, unless the call has it twice.
+            let is_shared = || {
+                let others = arguments.iter().zip(&program[id].parameters);
+                let others = others.filter(|&(&other, &it)| {
+                    other != argument
+                        && (program[it].passing() != Passing::In
+                            || program[other].effects == Effects::Assigns)
+                });
+                let local = self.local_root(argument);
+                let mut others = others.map(|(&other, _)| other).chain(object);
+                local.is_none()
+                    || others.any(|other| {
+                        self.local_root(other) == local
+                            || program[other].effects == Effects::Assigns
+                    })
+            };
+            places.push(match parameter.passing {
+                Passing::In => {
+                    let is_costly = !variable.is_assigned && program.types.has_arrays(variable.ty);
+                    match is_costly && !is_shared() {
+                        true => self.place(argument)?,
+                        false => self.copy_of(argument, variable.is_assigned)?,
+                    }
+                }
+                Passing::Reference => self.place(argument)?,
+                _ if program.types.same(program[argument].ty, parameter.ty) && !is_shared() => {
+                    self.place(argument)?
+                }
+                _ => self.output_argument(argument, parameter, &mut outputs)?,
+            });
+        }
+        places.reverse();
+        self.f.set_location(span);
+        let result = self.inline(id, this, places)?;
+        self.f.set_location(span);
+        self.copy_back(outputs).map(|()| result)
+    }
+
+    pub(super) fn intrinsic(&mut self, id: Id<IntrinsicCall>, node: &Expr) -> Result<Place> {
+        let program = self.program;
+        let IntrinsicCall { id, receiver, arguments, ref parameters } = program[id];
+        let receiver = receiver.map(|it| self.place(it).map(|place| (place, program[it].ty)));
+        let receiver = receiver.transpose()?;
+        let (mut places, mut outputs) = (Vec::with_capacity(parameters.len()), Vec::new());
+        for (&argument, &parameter) in program[arguments].iter().zip(parameters).rev() {
+            places.push(match parameter.passing {
+                Passing::In => Place::Value(self.value(argument)?),
+                Passing::Reference => self.place(argument)?,
+                _ => self.output_argument(argument, parameter, &mut outputs)?,
+            });
+        }
+        places.reverse();
+        self.f.set_location(node.span);
+        let call =
+            Call { id, receiver, arguments: &places, parameters, result: node.ty, span: node.span };
+        let result = intrinsics::lower(self, &call)?;
+        self.copy_back(outputs).map(|()| result)
+    }
+
+    /// Writes a function's body here. Each parameter is the place that is given for it.
+    pub(crate) fn inline(
+        &mut self,
+        id: FunctionId,
+        this: Option<Place>,
+        parameters: Vec<Place>,
+    ) -> Result<Value> {
+        let (f, program) = (self.f, self.program);
+        let function = &program[id];
+        if function.body.is_none()
+            && let Some(result) = interface::call_import(self, id, this.as_ref(), &parameters)
+        {
+            return result;
+        }
+        let body = function.body.ok_or_else(|| {
+            let name = program.qualified(function.qualifier, function.name);
+            Error::invalid(format!("'{name}' is declared, but never defined"))
+        })?;
+        let is_data =
+            function.result != program.types.void && !program.types.has_objects(function.result);
+        f.begin_inline(is_data.then(|| program.types.data_type(function.result)).transpose()?);
+        f.set_source_name(program.names.text(function.name), function.span);
+        for (&parameter, place) in function.parameters.iter().zip(parameters) {
+            self.bind(parameter, place)?;
+        }
+        let frame = Frame { this, result: function.result, returned: None, nesting: 0 };
+        let caller = std::mem::replace(&mut self.frame, frame);
+        self.statement(body)?;
+        let returned = std::mem::replace(&mut self.frame, caller).returned;
+        let data = f.end_inline();
+        let result = match returned {
+            _ if is_data => Place::Value(Value::Data(data)),
+            Some(place) => place,
+            None if function.result == program.types.void => return Ok(Value::Void),
+            None => self.variable(function.result)?,
+        };
+        self.mark_precise(&result, function.result, function.modifiers)?;
+        self.load(&result, function.result)
+    }
+
+    /// `this` is the object itself, unless that cannot be written and the method writes it.
+    fn this_argument(&mut self, object: ExprId, method: FunctionId) -> Result<Place> {
+        let (place, ty) = (self.place(object)?, self.program[object].ty);
+        if !self.program[method].assigns_this || !place.is_immutable() {
+            return Ok(place);
+        }
+        let (value, copy) = (self.contents(&place, ty)?, self.variable(ty)?);
+        self.store(&copy, value, ty).map(|()| copy)
+    }
+
+    /// The local variable or the parameter that a place is part of.
+    fn local_root(&self, place: ExprId) -> Option<VariableId> {
+        let ExprKind::Variable(id) = self.program[self.program.root(place)].kind else {
+            return None;
+        };
+        match self.program[id].storage {
+            Storage::Parameter(Passing::Reference) => None,
+            Storage::Local | Storage::Parameter(_) => Some(id),
+            _ => None,
+        }
+    }
+
+    fn output_argument(
+        &mut self,
+        argument: ExprId,
+        parameter: Parameter,
+        outputs: &mut Vec<Output>,
+    ) -> Result<Place> {
+        let (types, ty) = (&self.program.types, self.program[argument].ty);
+        let (target, copy) = (self.place(argument)?, self.variable(parameter.ty)?);
+        // DXC passes a local variable itself, so an output that is not written keeps its value.
+        let is_local = types.same(ty, parameter.ty) && self.local_root(argument).is_some();
+        if parameter.passing == Passing::InOut || is_local {
+            let value = self.contents(&target, ty)?;
+            let value = self.convert(value, ty, parameter.ty)?;
+            self.store(&copy, value, parameter.ty)?;
+        }
+        outputs.push(Output { copy: copy.clone(), parameter, target, argument });
+        Ok(copy)
+    }
+
+    fn copy_back(&mut self, outputs: Vec<Output>) -> Result<()> {
+        for Output { copy, parameter, target, argument } in outputs.into_iter().rev() {
+            let ty = self.program[argument].ty;
+            let value = self.contents(&copy, parameter.ty)?;
+            let value = self.convert(value, parameter.ty, ty)?;
+            // A global resource can be passed `inout`, as long as it comes back unchanged.
+            if !target.is_immutable() {
+                self.store(&target, value, ty)?;
+            }
+        }
+        Ok(())
+    }
+}

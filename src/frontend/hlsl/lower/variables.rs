@@ -1,0 +1,176 @@
+//! Gives variables their places.
+
+use super::{Lowerer, Place, Reach, Value};
+use crate::frontend::hlsl::interface;
+use crate::frontend::hlsl::intrinsics::ObjectVariable;
+use crate::frontend::hlsl::tree::{Effects, ExprId, Modifiers, Storage, VariableId};
+use crate::frontend::hlsl::types::{Type, TypeId};
+use crate::support::limits::hlsl::LOCAL_OBJECTS;
+use crate::{Error, Result};
+
+impl Lowerer<'_, '_> {
+    /// Makes each `static` a variable of this function, and runs the initializers.
+    pub(crate) fn initialize_statics(&mut self, reach: &Reach) -> Result<()> {
+        let program = self.program;
+        for &id in &reach.globals {
+            let variable = &program[id];
+            let is_late = variable.storage == Storage::StaticLocal
+                && variable.initializer.is_some_and(|it| program[it].effects > Effects::Constant);
+            self.f.set_location(variable.span);
+            if is_late {
+                self.guards.insert(id, self.f.variable_with(false));
+                self.variable_place(id)?;
+            } else if matches!(variable.storage, Storage::Static | Storage::StaticLocal) {
+                self.define(id).map_err(|error| error.at(variable.span))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn declare(&mut self, id: VariableId) -> Result<()> {
+        let variable = &self.program[id];
+        match (self.guards.get(&id), variable.initializer) {
+            (Some(&has_run), Some(initializer)) => {
+                self.f.begin_if(self.f.not(has_run));
+                self.f.store(has_run, true);
+                let (value, place) = (self.source(initializer)?, self.variable_place(id)?);
+                self.store(&place, value, variable.ty)?;
+                self.f.end_if();
+                Ok(())
+            }
+            _ if variable.storage == Storage::Local => self.define(id),
+            _ => Ok(()),
+        }
+    }
+
+    fn define(&mut self, id: VariableId) -> Result<()> {
+        let variable = &self.program[id];
+        self.variables[id.index()] = None;
+        let place = match variable.initializer {
+            Some(initializer) => self.copy_of(initializer, variable.is_assigned)?,
+            None => {
+                let place = self.variable(variable.ty)?;
+                self.clear(&place, variable.ty, variable.storage != Storage::Local)?;
+                place
+            }
+        };
+        self.bind(id, place)
+    }
+
+    pub(crate) fn bind(&mut self, id: VariableId, place: Place) -> Result<()> {
+        let variable = &self.program[id];
+        self.mark_precise(&place, variable.ty, variable.modifiers)?;
+        self.variables[id.index()] = Some(place);
+        Ok(())
+    }
+
+    /// A place that holds what an expression is now.
+    pub(super) fn copy_of(&mut self, expr: ExprId, is_assigned: bool) -> Result<Place> {
+        let (types, node) = (&self.program.types, &self.program[expr]);
+        let is_patch = types.object(node.ty).is_some_and(|object| object.kind.is_patch());
+        let value = match types.is_aggregate(node.ty) || is_patch {
+            false => self.value(expr)?,
+            true => match self.place(expr)? {
+                place if !is_assigned && place.is_immutable() => {
+                    if !matches!(place, Place::Value(Value::Data(_))) {
+                        return Ok(place);
+                    }
+                    self.load(&place, node.ty)?
+                }
+                place => self.contents(&place, node.ty)?,
+            },
+        };
+        // An array that is no constant goes to memory once, and not wherever it is indexed.
+        let needs_memory = types.has_arrays(node.ty)
+            && node.effects > Effects::Constant
+            && !matches!(value, Value::Resources { .. });
+        if !is_assigned && !needs_memory {
+            return Ok(Place::Value(value));
+        }
+        let place = self.variable(node.ty)?;
+        self.store(&place, value, node.ty).map(|()| place)
+    }
+
+    pub(super) fn variable_place(&mut self, id: VariableId) -> Result<Place> {
+        let variable = &self.program[id];
+        if let Some(place) = &self.variables[id.index()] {
+            return Ok(place.clone());
+        }
+        if let Storage::Uniform(_) | Storage::GroupShared = variable.storage {
+            return self.interface.global(self.f, self.program, id);
+        }
+        // Control has jumped over its declaration, or this is its own initializer.
+        let place = self.variable(variable.ty)?;
+        self.bind(id, place.clone()).map(|()| place)
+    }
+
+    /// New storage for any type. It is not set.
+    pub(crate) fn variable(&mut self, ty: TypeId) -> Result<Place> {
+        let types = &self.program.types;
+        if !types.has_objects(ty) {
+            return Ok(Place::Data(self.f.variable(types.data_type(ty)?)));
+        }
+        match types[ty] {
+            Type::Object(object) if object.kind.class().is_some() => {
+                Ok(Place::Handle(self.f.handle_variable(&interface::view(self.program, object)?)))
+            }
+            Type::Object(_) => ObjectVariable::new(self, ty).map(Place::Object),
+            Type::Array { length: 0, .. } => {
+                Err(Error::invalid("an array of resources without a length cannot be copied"))
+            }
+            Type::Array { element, length } => {
+                LOCAL_OBJECTS.check(types.leaf_count(ty))?;
+                (0..length).map(|_| self.variable(element)).collect::<Result<_>>().map(Place::Parts)
+            }
+            Type::Record(id) => {
+                let slots = types.records[id].slots.iter();
+                slots.map(|&slot| self.variable(slot)).collect::<Result<_>>().map(Place::Parts)
+            }
+            _ => Ok(Place::Value(Value::Void)),
+        }
+    }
+
+    /// Gives a variable without an initializer its first value. A local array is too costly to
+    /// fill, and a resource has no zero.
+    fn clear(&mut self, place: &Place, ty: TypeId, fills_arrays: bool) -> Result<()> {
+        let types = &self.program.types;
+        match place {
+            Place::Data(place) if fills_arrays || !types.has_arrays(ty) => {
+                self.f.store(*place, self.f.zero(types.data_type(ty)?));
+            }
+            Place::Object(variable) => variable.default_construct(self, ty)?,
+            Place::Parts(parts) => {
+                for (part, part_type) in parts.iter().zip(self.part_types(ty)) {
+                    self.clear(part, part_type, fills_arrays)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Marks a `precise` variable, or the `precise` fields of any.
+    pub(super) fn mark_precise(
+        &mut self,
+        place: &Place,
+        ty: TypeId,
+        modifiers: Modifiers,
+    ) -> Result<()> {
+        let is_precise = modifiers.contains(Modifiers::PRECISE);
+        match place {
+            Place::Data(place) if is_precise => self.f.mark_precise_place(*place),
+            Place::Value(Value::Data(value)) if is_precise => _ = self.f.mark_precise(*value),
+            _ if is_precise || self.has_precise_fields => {
+                let Some(record) = self.program.types.record(ty) else { return Ok(()) };
+                let base = record.base.map(|base| (0, base, Modifiers::empty()));
+                let fields = record.fields.iter().map(|it| (it.slot, it.ty, it.modifiers));
+                for (slot, ty, own) in base.into_iter().chain(fields) {
+                    let part = self.slot(place, slot)?;
+                    self.mark_precise(&part, ty, modifiers | own)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,272 @@
+//! Declarations, in a file, a struct or a function.
+
+use super::names::Class;
+use super::{Parsed, Parser};
+use crate::frontend::hlsl::HlslVersion;
+use crate::frontend::hlsl::keywords as kw;
+use crate::frontend::hlsl::syntax::{
+    Attribute, Buffer, Declaration, Declarator, Function, Parameter, Path, Segment, SpecifierId,
+    Template, TemplateParameter, TypeName, Variables,
+};
+use crate::preprocess::TokenKind::*;
+use crate::support::arena::List;
+
+/// What a declaration lies in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Context {
+    Namespace,
+    Record,
+    Function,
+}
+
+impl Parser<'_> {
+    pub(super) fn file(&mut self) -> Vec<Declaration> {
+        let mut all = self.declarations(Context::Namespace);
+        while !self.at(End) {
+            let _ = self.expected::<()>("a declaration");
+            self.advance();
+            all.append(&mut self.declarations(Context::Namespace));
+        }
+        all
+    }
+
+    fn declarations(&mut self, context: Context) -> Vec<Declaration> {
+        let mut all = Vec::new();
+        while !self.at(End) && !self.at(RightBrace) {
+            match self.attributes().and_then(|it| self.declaration(it, context, false)) {
+                Ok(declaration) => all.extend(declaration),
+                Err(_) => self.recover(),
+            }
+        }
+        all
+    }
+
+    /// Declarations between braces, in a scope of their own.
+    pub(super) fn members(&mut self, context: Context) -> Parsed<Vec<Declaration>> {
+        self.scoped(|this| this.braced_declarations(context))
+    }
+
+    fn braced_declarations(&mut self, context: Context) -> Parsed<Vec<Declaration>> {
+        self.nested(|this| {
+            this.expect(LeftBrace)?;
+            let members = this.bracketed(false, |this| Ok(this.declarations(context)))?;
+            this.expect(RightBrace).map(|_| members)
+        })
+    }
+
+    /// `None` for what declares nothing.
+    pub(super) fn declaration(
+        &mut self,
+        attributes: List<Attribute>,
+        context: Context,
+        is_template: bool,
+    ) -> Parsed<Option<Declaration>> {
+        use kw::{TECHNIQUE, TECHNIQUE_10, TECHNIQUE_11, TECHNIQUE_CAPITAL};
+        let is_outside = context == Context::Namespace;
+        let declaration = match self.word().filter(|_| self.pending.is_none()) {
+            None if self.pending.is_none() && self.eat(Semicolon) => return Ok(None),
+            Some(TECHNIQUE | TECHNIQUE_10 | TECHNIQUE_11 | TECHNIQUE_CAPITAL) => {
+                while !self.at(LeftBrace) && !self.at(End) {
+                    self.advance();
+                }
+                self.skip_effect("technique", LeftBrace, RightBrace);
+                return Ok(None);
+            }
+            Some(kw::TEMPLATE) if context != Context::Function => {
+                return self.nested(|this| this.template(attributes, context));
+            }
+            Some(kw::NAMESPACE) if is_outside => {
+                self.advance();
+                let name = self.at_name().then(|| self.name()).transpose()?;
+                Declaration::Namespace { name, members: self.members(context)? }
+            }
+            Some(kw::CBUFFER | kw::TBUFFER) if is_outside => self.buffer()?,
+            Some(kw::USING) => self.using(is_template)?,
+            Some(kw::STATIC_ASSERT) => self.static_assert()?,
+            _ => self.typed_declaration(attributes, context, is_template)?,
+        };
+        Ok(Some(declaration))
+    }
+
+    fn buffer(&mut self) -> Parsed<Declaration> {
+        let is_texture_buffer = self.advance().symbol == kw::TBUFFER;
+        let (name, annotations) = (self.name()?, self.annotations()?);
+        if self.at(Less) {
+            self.skip_effect("annotation", Less, Greater);
+        }
+        let members = self.braced_declarations(Context::Namespace)?;
+        Ok(Declaration::Buffer(Box::new(Buffer { name, is_texture_buffer, annotations, members })))
+    }
+
+    fn using(&mut self, is_template: bool) -> Parsed<Declaration> {
+        self.advance();
+        let declaration = if self.eat_word(kw::NAMESPACE) {
+            Declaration::UsingNamespace(self.path()?)
+        } else if self.peek(1).kind == Equal {
+            let name = self.name()?;
+            self.advance();
+            let ty = self.type_name()?;
+            self.names.declare(name.name, if is_template { Class::all() } else { Class::TYPE });
+            Declaration::Alias { name, ty }
+        } else {
+            self.eat_word(kw::TYPENAME);
+            Declaration::Using(self.path()?)
+        };
+        self.expect(Semicolon).map(|_| declaration)
+    }
+
+    fn static_assert(&mut self) -> Parsed<Declaration> {
+        self.advance();
+        self.expect(LeftParen)?;
+        let condition = self.conditional()?;
+        let message = self.eat(Comma).then(|| self.conditional()).transpose()?;
+        self.expect(RightParen)?;
+        self.expect(Semicolon).map(|_| Declaration::StaticAssert { condition, message })
+    }
+
+    fn template(
+        &mut self,
+        attributes: List<Attribute>,
+        context: Context,
+    ) -> Parsed<Option<Declaration>> {
+        let span = self.advance().span;
+        if self.options.version < HlslVersion::V2021 {
+            return self.fail(span, "templates need HLSL 2021 or later");
+        }
+        // An explicit instantiation adds nothing to a shader.
+        if !self.eat(Less) {
+            return self.declaration(attributes, context, false).map(|_| None);
+        }
+        // The parameters go out of scope, and the template's own name is then known from `ever`.
+        let (parameters, declaration) = self.scoped(|this| {
+            let mut parameters = Vec::new();
+            while !this.eat_closing_angle() {
+                if !parameters.is_empty() {
+                    this.expect(Comma)?;
+                }
+                parameters.push(this.template_parameter()?);
+            }
+            let attributes = if attributes.is_empty() { this.attributes()? } else { attributes };
+            Ok((parameters, this.declaration(attributes, context, true)?))
+        })?;
+        let Some(declaration) = declaration else {
+            return self.fail(span, "this template declares nothing");
+        };
+        if let Declaration::Function(function) = &declaration {
+            self.names.declare_function(function.name.last.name, Class::TEMPLATE);
+        }
+        Ok(Some(Declaration::Template(Box::new(Template { span, parameters, declaration }))))
+    }
+
+    fn template_parameter(&mut self) -> Parsed<TemplateParameter> {
+        let ends = |kind| matches!(kind, Comma | Greater | Equal);
+        let is_type = matches!(self.word(), Some(kw::TYPENAME | kw::CLASS))
+            && (ends(self.peek(1).kind) || ends(self.peek(2).kind));
+        let ty = match is_type {
+            true => Some(self.advance()).and(None),
+            false => Some(self.specifier(false)?),
+        };
+        let name = self.name_if_any();
+        let default = self.eat(Equal).then(|| self.template_argument()).transpose()?;
+        self.names.declare_here(name.name, if is_type { Class::TYPE } else { Class::empty() });
+        Ok(TemplateParameter { name, ty, default })
+    }
+
+    fn name_if_any(&mut self) -> Segment {
+        let Segment { name, span, .. } = Path::plain(kw::EMPTY, self.token.span).last;
+        Segment {
+            name: if self.at_name() { self.advance().symbol } else { name },
+            span,
+            arguments: None,
+        }
+    }
+
+    /// Variables or a function.
+    fn typed_declaration(
+        &mut self,
+        attributes: List<Attribute>,
+        context: Context,
+        is_template: bool,
+    ) -> Parsed<Declaration> {
+        let specifier = self.specifier(is_template)?;
+        let is_typedef = self.syntax[specifier].qualifiers.is_typedef;
+        let mut declarators = Vec::new();
+        while !(declarators.is_empty() && self.at(Semicolon)) {
+            let name = match self.token.kind {
+                Colon if context == Context::Record => Path::plain(kw::EMPTY, self.token.span),
+                _ => self.path()?,
+            };
+            if self.at(LeftParen) && declarators.is_empty() {
+                let class = if is_template { Class::TEMPLATE } else { Class::empty() };
+                self.names.declare_function(name.last.name, class);
+                let function = self.scoped(|this| this.function(attributes, specifier, name))?;
+                return Ok(Declaration::Function(Box::new(function)));
+            }
+            let class = match (is_typedef, is_template && !name.is_qualified()) {
+                (true, _) => Class::TYPE,
+                (_, true) => Class::TEMPLATE,
+                _ => Class::empty(),
+            };
+            self.names.declare(name.last.name, class);
+            declarators.push(self.declarator(name, context)?);
+            if !self.eat(Comma) {
+                break;
+            }
+        }
+        self.expect(Semicolon)?;
+        Ok(Declaration::Variables(Variables { attributes, specifier, declarators }))
+    }
+
+    pub(super) fn declarator(&mut self, name: Path, context: Context) -> Parsed<Declarator> {
+        let (dimensions, mut annotations) = (self.dimensions()?, self.annotations()?);
+        let mut bit_width = None;
+        if context == Context::Record && self.eat(Colon) {
+            bit_width = Some(self.conditional()?);
+            annotations = self.annotations()?;
+        }
+        if self.at(Less) {
+            self.skip_effect("annotation", Less, Greater);
+        }
+        let mut initializer = None;
+        if self.eat(Equal) && !self.eat_word(kw::SAMPLER_STATE) {
+            initializer = Some(self.initializer()?);
+        } else if self.at(LeftBrace) {
+            self.skip_effect("state block", LeftBrace, RightBrace);
+        }
+        Ok(Declarator { name, dimensions, annotations, bit_width, initializer })
+    }
+
+    fn function(
+        &mut self,
+        attributes: List<Attribute>,
+        specifier: SpecifierId,
+        name: Path,
+    ) -> Parsed<Function> {
+        self.advance();
+        if self.word() == Some(kw::VOID) && self.peek(1).kind == RightParen {
+            self.advance();
+        }
+        let mut parameters = Vec::new();
+        while !self.eat(RightParen) {
+            if !parameters.is_empty() && !self.eat(Comma) {
+                return self.expected("',' or ')'");
+            }
+            let (attributes, specifier) = (self.attributes()?, self.specifier(false)?);
+            let name = self.name_if_any();
+            self.names.declare_here(name.name, Class::empty());
+            let declarator =
+                self.declarator(Path::plain(name.name, name.span), Context::Function)?;
+            parameters.push(Parameter { attributes, specifier, declarator });
+        }
+        let result = TypeName { specifier, dimensions: self.dimensions()? };
+        let (is_const, annotations) = (self.eat_word(kw::CONST), self.annotations()?);
+        if self.at(Less) {
+            self.skip_effect("annotation", Less, Greater);
+        }
+        let body = match self.token.kind {
+            LeftBrace => Some(self.statement()?),
+            _ => self.expect(Semicolon).map(|_| None)?,
+        };
+        Ok(Function { attributes, result, name, parameters, is_const, annotations, body })
+    }
+}

@@ -1,0 +1,126 @@
+//! Numbers, characters and strings.
+
+use super::{Parsed, Parser};
+use crate::frontend::hlsl::constant::Number;
+use crate::frontend::hlsl::syntax::ExprKind;
+use crate::frontend::hlsl::types::Scalar;
+use crate::frontend::hlsl::{HlslVersion, Options};
+use crate::preprocess::TokenKind;
+
+impl Parser<'_> {
+    pub(super) fn number(&mut self) -> Parsed<ExprKind> {
+        let token = self.advance();
+        let text = self.interner.text(token.symbol);
+        match number(text, self.options) {
+            Some((value, ty)) => Ok(ExprKind::Literal(value, ty)),
+            None => self.fail(token.span, format!("'{text}' is not a number of up to 64 bits")),
+        }
+    }
+
+    pub(super) fn character(&mut self) -> Parsed<ExprKind> {
+        let token = self.advance();
+        let text = unescaped(self.interner.text(token.symbol));
+        let mut characters = text.chars().map(u8::try_from);
+        match (characters.next(), characters.next()) {
+            (Some(Ok(code)), None) => {
+                Ok(ExprKind::Literal(Number::Integer(code.into()), Scalar::I32))
+            }
+            _ => self.fail(token.span, "a character literal holds one character of one byte"),
+        }
+    }
+
+    /// Adjacent strings are one.
+    pub(super) fn string(&mut self) -> ExprKind {
+        let mut text = String::new();
+        while self.at(TokenKind::String) {
+            let symbol = self.advance().symbol;
+            text += &unescaped(self.interner.text(symbol));
+        }
+        ExprKind::String(self.interner.intern(&text))
+    }
+}
+
+fn number(text: &str, options: &Options) -> Option<(Number, Scalar)> {
+    let is_hexadecimal = matches!(text.as_bytes(), [b'0', b'x' | b'X', ..]);
+    let is_float = !is_hexadecimal && text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
+    let (value, ty) = if is_float { float(text, options)? } else { integer(text, options)? };
+    Some((value.converted(if is_float { Scalar::F64 } else { Scalar::U64 }, ty)?, ty))
+}
+
+fn float(text: &str, options: &Options) -> Option<(Number, Scalar)> {
+    let (value, suffix) = match text.strip_prefix("1.#INF") {
+        Some(suffix) => (f64::INFINITY, suffix),
+        None => {
+            let digits = text.trim_end_matches(char::is_alphabetic);
+            (digits.parse().ok()?, &text[digits.len()..])
+        }
+    };
+    let ty = match suffix {
+        "" if options.version < HlslVersion::V202x => Scalar::LiteralFloat,
+        "" | "f" | "F" => Scalar::F32,
+        "h" | "H" if options.has_16_bit_types => Scalar::F16,
+        "h" | "H" if options.version < HlslVersion::V202x => Scalar::F32,
+        "h" | "H" => Scalar::Half,
+        "l" | "L" => Scalar::F64,
+        _ => return None,
+    };
+    Some((Number::Float(value), ty))
+}
+
+fn integer(text: &str, options: &Options) -> Option<(Number, Scalar)> {
+    let body = text.trim_end_matches(['u', 'U', 'l', 'L']);
+    let (radix, digits) = match body.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &body[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &body[2..]),
+        [b'0', ..] => (8, body),
+        _ => (10, body),
+    };
+    let value = u64::from_str_radix(digits, radix).ok()?;
+    let suffix = text[body.len()..].to_ascii_lowercase();
+    use Scalar::{I32, I64, LiteralInt, U32, U64};
+    // From 202x it is as in C: the first type that holds it, and a decimal number stays signed.
+    let candidates: &[Scalar] = match (suffix.as_str(), options.version >= HlslVersion::V202x) {
+        ("", false) => &[LiteralInt],
+        ("l", false) if radix == 10 => &[I32],
+        ("u" | "l" | "ul" | "lu", false) => &[U32],
+        ("ll", false) => &[I64],
+        ("", _) if radix == 10 => &[I32, I64, U64],
+        ("", _) => &[I32, U32, I64, U64],
+        ("u", _) => &[U32, U64],
+        ("l" | "ll", _) => &[I64, U64],
+        ("ul" | "lu" | "ull" | "llu", _) => &[U64],
+        _ => return None,
+    };
+    let holds =
+        |ty: &&Scalar| value.leading_zeros() + ty.bits() >= 64 + u32::from(!ty.is_unsigned());
+    let ty = candidates.iter().find(holds).or(candidates.last())?;
+    Some((Number::Integer(value.cast_signed()), *ty))
+}
+
+/// The text between the quotes of a literal.
+fn unescaped(literal: &str) -> String {
+    let inner = literal.get(1..literal.len().saturating_sub(1)).unwrap_or_default();
+    let (mut text, mut rest) = (String::new(), inner.chars().peekable());
+    while let Some(character) = rest.next() {
+        if character != '\\' {
+            text.push(character);
+            continue;
+        }
+        let radix = if rest.next_if_eq(&'x').is_some() { 16 } else { 8 };
+        let digits = std::iter::from_fn(|| rest.next_if(|it| it.is_digit(radix))?.to_digit(radix));
+        text.extend(match digits.take(3).reduce(|code, digit| code * radix + digit) {
+            Some(code) => char::from_u32(code),
+            None => rest.next().map(|escaped| match escaped {
+                'a' => '\x07',
+                'b' => '\x08',
+                'f' => '\x0C',
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                'v' => '\x0B',
+                _ => escaped,
+            }),
+        });
+    }
+    text
+}

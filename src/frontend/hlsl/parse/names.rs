@@ -1,0 +1,228 @@
+//! Which names are types and templates, and the paths that they make up.
+
+use super::{Parsed, Parser, is_name};
+use crate::frontend::hlsl::intrinsics;
+use crate::frontend::hlsl::keywords as kw;
+use crate::frontend::hlsl::syntax::{Path, Segment, TemplateArgument};
+use crate::frontend::hlsl::types::{ObjectKind, TemplateForm, numeric_named};
+use crate::preprocess::TokenKind;
+use crate::support::arena::List;
+use crate::support::symbol::Symbol;
+
+/// The tokens that are searched for the `>` of a method's template arguments.
+const LOOKAHEAD: usize = 64;
+
+bitflags::bitflags! {
+    /// What a name stands for. A variable or a function is neither.
+    #[derive(Clone, Copy, Default)]
+    pub(super) struct Class: u8 {
+        const TYPE = 1;
+        const TEMPLATE = 2;
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    /// What its innermost declaration in an open scope makes it.
+    current: Option<Class>,
+    /// All that it has been anywhere. This serves members of namespaces and structs.
+    ever: Class,
+    built_in: Option<Class>,
+}
+
+#[derive(Default)]
+pub(super) struct Names {
+    /// By symbol.
+    entries: Vec<Entry>,
+    /// What each declaration in an open scope has hidden.
+    hidden: Vec<(Symbol, Option<Class>)>,
+}
+
+impl Names {
+    fn entry(&mut self, name: Symbol) -> &mut Entry {
+        if self.entries.len() <= name.index() {
+            self.entries.resize(2 * name.index() + 1, Entry::default());
+        }
+        &mut self.entries[name.index()]
+    }
+
+    pub(super) fn declare(&mut self, name: Symbol, class: Class) {
+        self.entry(name).ever |= class;
+        self.declare_here(name, class);
+    }
+
+    /// For a name that no path can reach from outside its scope.
+    pub(super) fn declare_here(&mut self, name: Symbol, class: Class) {
+        let hidden = self.entry(name).current.replace(class);
+        self.hidden.push((name, hidden));
+    }
+
+    /// An overload does not hide a template of its name.
+    pub(super) fn declare_function(&mut self, name: Symbol, class: Class) {
+        let ever = self.entry(name).ever;
+        let is_template = ever.contains(Class::TEMPLATE) && !ever.contains(Class::TYPE);
+        self.declare(name, if is_template { Class::TEMPLATE } else { class });
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.names.hidden.len();
+        let result = parse(self);
+        for (name, hidden) in self.names.hidden.drain(start..).rev() {
+            self.names.entries[name.index()].current = hidden;
+        }
+        result
+    }
+
+    pub(super) fn class(&mut self, name: Symbol, is_qualified: bool) -> Class {
+        let entry = self.names.entry(name);
+        match entry.current {
+            _ if is_qualified && name == kw::HIT_OBJECT => Class::TYPE,
+            _ if is_qualified => entry.ever,
+            Some(class) => class,
+            None => {
+                entry.ever
+                    | *entry.built_in.get_or_insert_with(|| built_in(self.interner.text(name)))
+            }
+        }
+    }
+
+    pub(super) fn is_type(&mut self, path: &Path) -> bool {
+        self.class(path.last.name, !path.qualifiers.is_empty()).contains(Class::TYPE)
+    }
+
+    pub(super) fn at_path(&self) -> bool {
+        self.at_name() || self.at(TokenKind::ColonColon)
+    }
+
+    pub(super) fn path(&mut self) -> Parsed<Path> {
+        self.path_after(false)
+    }
+
+    /// What follows a `.`, where the type of the object decides what is a template.
+    pub(super) fn member_path(&mut self) -> Parsed<Path> {
+        self.path_after(true)
+    }
+
+    fn path_after(&mut self, is_member: bool) -> Parsed<Path> {
+        let is_global = self.eat(TokenKind::ColonColon);
+        let mut qualifiers = Vec::new();
+        loop {
+            let is_marked = (is_member || !qualifiers.is_empty()) && self.eat_word(kw::TEMPLATE);
+            let mut last = match self.word() {
+                Some(kw::OPERATOR) => self.operator_name()?,
+                _ => self.name()?,
+            };
+            let is_template = self.at(TokenKind::Less)
+                && (is_marked
+                    || match is_member {
+                        true => self.is_member_template(last.name),
+                        false => {
+                            self.class(last.name, !qualifiers.is_empty()).contains(Class::TEMPLATE)
+                        }
+                    });
+            if is_template {
+                last.arguments = Some(self.template_arguments()?);
+            }
+            if !self.eat(TokenKind::ColonColon) {
+                let qualifiers = self.syntax.segments.extend(qualifiers);
+                return Ok(Path { is_global, qualifiers, last });
+            }
+            qualifiers.push(last);
+        }
+    }
+
+    /// Whether `<` starts arguments: the name may be a template's, and a call or `::` follows them.
+    fn is_member_template(&mut self, name: Symbol) -> bool {
+        let is_built_in = matches!(self.interner.text(name), "Load" | "Store" | "GetAttributes");
+        if !is_built_in && !self.class(name, true).contains(Class::TEMPLATE) {
+            return false;
+        }
+        let mut depth = 0;
+        for ahead in 0..LOOKAHEAD {
+            depth += match self.peek(ahead).kind {
+                TokenKind::Less => 1,
+                TokenKind::Greater => -1,
+                TokenKind::Shr => -2,
+                TokenKind::Semicolon | TokenKind::LeftBrace => return false,
+                _ => 0,
+            };
+            if depth <= 0 {
+                return matches!(
+                    self.peek(ahead + 1).kind,
+                    TokenKind::LeftParen | TokenKind::ColonColon
+                );
+            }
+        }
+        false
+    }
+
+    fn operator_name(&mut self) -> Parsed<Segment> {
+        let span = self.advance().span;
+        if self.at(TokenKind::Identifier) {
+            return self.fail(span, "conversion operators are not allowed in HLSL");
+        }
+        let name = match self.advance().kind {
+            TokenKind::LeftParen => {
+                self.expect(TokenKind::RightParen).map(|_| kw::CALL_OPERATOR)?
+            }
+            TokenKind::LeftBracket => {
+                self.expect(TokenKind::RightBracket).map(|_| kw::INDEX_OPERATOR)?
+            }
+            kind => self.interner.intern(&format!("operator{}", kind.spelling())),
+        };
+        Ok(Segment { name, span, arguments: None })
+    }
+
+    pub(super) fn template_arguments(&mut self) -> Parsed<List<TemplateArgument>> {
+        self.advance();
+        let mut arguments = Vec::new();
+        while !self.eat_closing_angle() {
+            if !arguments.is_empty() && !self.eat(TokenKind::Comma) {
+                return self.expected("',' or '>'");
+            }
+            arguments.push(self.template_argument()?);
+        }
+        Ok(self.syntax.template_arguments.extend(arguments))
+    }
+
+    pub(super) fn template_argument(&mut self) -> Parsed<TemplateArgument> {
+        self.nested(|this| {
+            this.bracketed(true, |this| match this.type_name_if_any()? {
+                Some(ty) => Ok(TemplateArgument::Type(ty)),
+                None => this.conditional().map(TemplateArgument::Value),
+            })
+        })
+    }
+
+    /// Takes a `>`, which may be the first half of a longer token.
+    pub(super) fn eat_closing_angle(&mut self) -> bool {
+        self.token.kind = match self.token.kind {
+            TokenKind::Shr => TokenKind::Greater,
+            TokenKind::GreaterEqual => TokenKind::Equal,
+            _ => return self.eat(TokenKind::Greater),
+        };
+        true
+    }
+
+    /// Whether a name comes `ahead` tokens from here.
+    pub(super) fn is_name_at(&self, ahead: usize) -> bool {
+        is_name(self.peek(ahead))
+    }
+}
+
+fn built_in(name: &str) -> Class {
+    match ObjectKind::named(name) {
+        Some(kind) if kind.template_form() == TemplateForm::None => Class::TYPE,
+        Some(_) => Class::all(),
+        None if matches!(name, "vector" | "matrix") => Class::all(),
+        None if matches!(name, "void" | "string")
+            || numeric_named(name).is_some()
+            || intrinsics::is_built_in_type_name(name) =>
+        {
+            Class::TYPE
+        }
+        None => Class::empty(),
+    }
+}

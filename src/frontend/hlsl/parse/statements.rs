@@ -1,0 +1,166 @@
+//! Statements.
+
+use super::declarations::Context;
+use super::names::Class;
+use super::{Parsed, Parser};
+use crate::Span;
+use crate::frontend::hlsl::keywords as kw;
+use crate::frontend::hlsl::syntax::{
+    Arm, Attribute, Condition, Declaration, ExprKind, Statement, StatementId, StatementKind,
+    Variables,
+};
+use crate::preprocess::TokenKind::*;
+use crate::support::arena::List;
+
+impl Parser<'_> {
+    pub(super) fn statement(&mut self) -> Parsed<StatementId> {
+        let attributes = self.attributes()?;
+        self.statement_with(attributes)
+    }
+
+    fn statement_with(&mut self, attributes: List<Attribute>) -> Parsed<StatementId> {
+        let span = self.token.span;
+        let kind = self.nested(|this| this.statement_kind(attributes))?;
+        Ok(self.add_statement(kind, attributes, span))
+    }
+
+    fn add_statement(
+        &mut self,
+        kind: StatementKind,
+        attributes: List<Attribute>,
+        span: Span,
+    ) -> StatementId {
+        self.syntax.statements.push(Statement { kind, attributes, span })
+    }
+
+    fn statement_kind(&mut self, attributes: List<Attribute>) -> Parsed<StatementKind> {
+        let kind = match self.word() {
+            None if self.at(LeftBrace) => return self.scoped(Self::block),
+            Some(kw::IF) => return self.scoped(|this| this.branches(attributes)),
+            Some(kw::FOR) => return self.scoped(Self::for_loop),
+            Some(kw::WHILE) => {
+                let (condition, body) = (Some(self.keyword_and_condition()?), self.body()?);
+                return Ok(StatementKind::For { start: None, condition, step: None, body });
+            }
+            Some(kw::SWITCH) => {
+                let (selector, body) = (self.keyword_and_condition()?, self.body()?);
+                return Ok(StatementKind::Switch { selector, body });
+            }
+            Some(word @ (kw::CASE | kw::DEFAULT)) => {
+                self.advance();
+                let value = (word == kw::CASE).then(|| self.conditional()).transpose()?;
+                return self.expect(Colon).map(|_| StatementKind::Label(value));
+            }
+            Some(kw::DO) => {
+                self.advance();
+                let body = self.body()?;
+                if !self.eat_word(kw::WHILE) {
+                    return self.expected("'while'");
+                }
+                StatementKind::Do { body, condition: self.parenthesized()? }
+            }
+            Some(kw::RETURN) => {
+                self.advance();
+                StatementKind::Return((!self.at(Semicolon)).then(|| self.expression()).transpose()?)
+            }
+            _ if self.eat_word(kw::BREAK) => StatementKind::Break,
+            _ if self.eat_word(kw::CONTINUE) => StatementKind::Continue,
+            _ if self.eat_word(kw::DISCARD) => StatementKind::Discard,
+            _ => return self.simple_statement(attributes),
+        };
+        self.expect(Semicolon).map(|_| kind)
+    }
+
+    /// A declaration or an expression, with its semicolon.
+    fn simple_statement(&mut self, attributes: List<Attribute>) -> Parsed<StatementKind> {
+        if self.at(Semicolon) || self.at_declaration()? {
+            return Ok(match self.declaration(attributes, Context::Function, false)? {
+                Some(declaration) => StatementKind::Declaration(Box::new(declaration)),
+                None => StatementKind::Block(List::EMPTY),
+            });
+        }
+        let expr = self.expression()?;
+        self.expect(Semicolon).map(|_| StatementKind::Expr(expr))
+    }
+
+    fn at_declaration(&mut self) -> Parsed<bool> {
+        if self.at_specifier_keyword() || matches!(self.word(), Some(kw::USING | kw::STATIC_ASSERT))
+        {
+            return Ok(true);
+        }
+        if self.at_path() {
+            self.pending = Some(self.path()?);
+        }
+        Ok(self.pending.is_some() && self.at(Identifier))
+    }
+
+    fn body(&mut self) -> Parsed<StatementId> {
+        self.scoped(Self::statement)
+    }
+
+    fn block(&mut self) -> Parsed<StatementKind> {
+        self.advance();
+        let start = self.statements.len();
+        while !self.at(RightBrace) && !self.at(End) {
+            match self.statement() {
+                Ok(statement) => self.statements.push(statement),
+                Err(_) => self.recover(),
+            }
+        }
+        let statements = self.syntax.statement_lists.extend(self.statements.drain(start..));
+        self.expect(RightBrace).map(|_| StatementKind::Block(statements))
+    }
+
+    fn branches(&mut self, mut attributes: List<Attribute>) -> Parsed<StatementKind> {
+        let mut arms = Vec::new();
+        loop {
+            let (condition, body) = (self.keyword_and_condition()?, self.body()?);
+            arms.push(Arm { attributes, condition, body });
+            if !self.eat_word(kw::ELSE) {
+                return Ok(StatementKind::If { arms, otherwise: None });
+            }
+            attributes = self.attributes()?;
+            if self.word() != Some(kw::IF) {
+                return Ok(StatementKind::If {
+                    arms,
+                    otherwise: Some(self.statement_with(attributes)?),
+                });
+            }
+        }
+    }
+
+    fn for_loop(&mut self) -> Parsed<StatementKind> {
+        self.advance();
+        let span = self.expect(LeftParen)?;
+        let start = self.simple_statement(List::EMPTY)?;
+        let start = Some(self.add_statement(start, List::EMPTY, span));
+        let condition = (!self.at(Semicolon)).then(|| self.condition()).transpose()?;
+        self.expect(Semicolon)?;
+        let step = (!self.at(RightParen)).then(|| self.expression()).transpose()?;
+        self.expect(RightParen)?;
+        Ok(StatementKind::For { start, condition, step, body: self.body()? })
+    }
+
+    fn keyword_and_condition(&mut self) -> Parsed<Condition> {
+        self.advance();
+        self.expect(LeftParen)?;
+        let condition = self.condition()?;
+        self.expect(RightParen).map(|_| condition)
+    }
+
+    fn condition(&mut self) -> Parsed<Condition> {
+        if !self.at_declaration()? {
+            return Ok(Condition { declaration: None, value: self.expression()? });
+        }
+        let (specifier, name) = (self.specifier(false)?, self.path()?);
+        if !self.at(Equal) {
+            return self.expected("'='");
+        }
+        self.names.declare_here(name.last.name, Class::empty());
+        let declarators = vec![self.declarator(name, Context::Function)?];
+        let variables = Variables { attributes: List::EMPTY, specifier, declarators };
+        let kind = StatementKind::Declaration(Box::new(Declaration::Variables(variables)));
+        let declaration = Some(self.add_statement(kind, List::EMPTY, name.last.span));
+        Ok(Condition { declaration, value: self.add_expr(ExprKind::Name(name), name.last.span) })
+    }
+}

@@ -1,0 +1,106 @@
+//! The pragmas that reach the parser: `pack_matrix`, and those that turn warnings on and off.
+
+use crate::info::MatrixOrder;
+use crate::preprocess::{Token, TokenKind};
+use crate::support::FastMap;
+use crate::support::symbol::Interner;
+use crate::{Diagnostic, Severity};
+
+/// Each takes effect at a position among the tokens that are left.
+#[derive(Default)]
+pub(super) struct Pragmas {
+    orders: Vec<(usize, MatrixOrder)>,
+    warnings: Vec<(usize, WarningPragma)>,
+}
+
+enum WarningPragma {
+    Push,
+    Pop,
+    /// `None` ignores the warning.
+    Set(String, Option<Severity>),
+}
+
+impl Pragmas {
+    /// Takes the pragmas out of the tokens.
+    pub(super) fn extract(tokens: &mut Vec<Token>, names: &Interner) -> Self {
+        let (mut pragmas, mut kept) = (Self::default(), 0);
+        let mut words: Option<Vec<&str>> = None;
+        tokens.retain(|token| {
+            match (token.kind, &mut words) {
+                (TokenKind::Pragma, _) => words = Some(Vec::new()),
+                (TokenKind::PragmaEnd, _) => pragmas.add(kept, &words.take().unwrap_or_default()),
+                (TokenKind::Identifier | TokenKind::String, Some(words)) => {
+                    words.push(names.text(token.symbol));
+                }
+                (TokenKind::End, _) | (_, None) => {
+                    kept += 1;
+                    return true;
+                }
+                _ => {}
+            }
+            false
+        });
+        pragmas
+    }
+
+    fn add(&mut self, position: usize, words: &[&str]) {
+        let set = |flag: &str, severity| {
+            WarningPragma::Set(flag.trim_matches('"').trim_start_matches("-W").into(), severity)
+        };
+        let pragma = match *words {
+            ["pack_matrix", "row_major"] => {
+                return self.orders.push((position, MatrixOrder::RowMajor));
+            }
+            ["pack_matrix", "column_major"] => {
+                return self.orders.push((position, MatrixOrder::ColumnMajor));
+            }
+            ["dxc" | "clang" | "GCC", "diagnostic", ref rest @ ..] => match *rest {
+                ["push"] => WarningPragma::Push,
+                ["pop"] => WarningPragma::Pop,
+                ["ignored", flag] => set(flag, None),
+                ["warning", flag] => set(flag, Some(Severity::Warning)),
+                ["error" | "fatal", flag] => set(flag, Some(Severity::Error)),
+                _ => return,
+            },
+            _ => return,
+        };
+        self.warnings.push((position, pragma));
+    }
+
+    pub(super) fn order_at(&self, position: usize) -> Option<MatrixOrder> {
+        let count = self.orders.partition_point(|pragma| pragma.0 <= position);
+        self.orders[..count].last().map(|pragma| pragma.1)
+    }
+
+    /// Drops or raises each warning, as the pragmas before its token say.
+    pub(super) fn apply(&self, diagnostics: &mut Vec<Diagnostic>, tokens: &[Token]) {
+        if self.warnings.is_empty() || diagnostics.is_empty() {
+            return;
+        }
+        let positions: FastMap<_, _> = tokens.iter().map(|token| token.span).zip(0..).collect();
+        diagnostics.retain_mut(|diagnostic| {
+            let Some(&position) =
+                positions.get(&diagnostic.span).filter(|_| !diagnostic.is_error())
+            else {
+                return true;
+            };
+            let severity = self.severity_at(position, diagnostic.code);
+            severity.map(|severity| diagnostic.severity = severity).is_some()
+        });
+    }
+
+    fn severity_at(&self, position: usize, code: &str) -> Option<Severity> {
+        let (mut severity, mut saved) = (Some(Severity::Warning), Vec::new());
+        for (_, pragma) in self.warnings.iter().take_while(|pragma| pragma.0 <= position) {
+            match pragma {
+                WarningPragma::Push => saved.push(severity),
+                WarningPragma::Pop => severity = saved.pop().unwrap_or(severity),
+                WarningPragma::Set(name, set) if name == code || name == "everything" => {
+                    severity = *set
+                }
+                WarningPragma::Set(..) => {}
+            }
+        }
+        severity
+    }
+}

@@ -1,0 +1,336 @@
+//! The syntax tree: the source as it was written, in arenas. Templates stay in this form, and are
+//! checked again for each set of arguments.
+
+use super::constant::Number;
+use super::tree::{Annotations, BinaryOp, Modifiers};
+use super::types::{Coherence, Norm, Scalar};
+use crate::Span;
+use crate::info::MatrixOrder;
+use crate::support::arena::{Arena, Id, List};
+use crate::support::symbol::Symbol;
+
+pub(super) type ExprId = Id<Expr>;
+pub(super) type StatementId = Id<Statement>;
+pub(super) type SpecifierId = Id<Specifier>;
+/// The lengths of an array, outermost first. `[]` has none.
+pub(super) type Dimensions = List<Option<ExprId>>;
+
+#[derive(Default)]
+pub(super) struct Syntax {
+    pub(super) exprs: Arena<Expr>,
+    pub(super) expr_lists: Arena<ExprId>,
+    pub(super) statements: Arena<Statement>,
+    pub(super) statement_lists: Arena<StatementId>,
+    pub(super) specifiers: Arena<Specifier>,
+    pub(super) segments: Arena<Segment>,
+    pub(super) template_arguments: Arena<TemplateArgument>,
+    pub(super) dimensions: Arena<Option<ExprId>>,
+    pub(super) attributes: Arena<Attribute>,
+    pub(super) declarations: Vec<Declaration>,
+}
+
+/// A name, perhaps qualified and with template arguments.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Path {
+    /// Whether it starts with `::`.
+    pub(super) is_global: bool,
+    pub(super) qualifiers: List<Segment>,
+    pub(super) last: Segment,
+}
+
+impl Path {
+    pub(super) fn plain(name: Symbol, span: Span) -> Self {
+        let last = Segment { name, span, arguments: None };
+        Self { is_global: false, qualifiers: List::EMPTY, last }
+    }
+
+    pub(super) fn is_qualified(&self) -> bool {
+        self.is_global || !self.qualifiers.is_empty()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Segment {
+    pub(super) name: Symbol,
+    pub(super) span: Span,
+    pub(super) arguments: Option<List<TemplateArgument>>,
+}
+
+/// A plain name is a `Value` unless the parser knows it as a type, so the checker looks again.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum TemplateArgument {
+    Type(TypeName),
+    Value(ExprId),
+}
+
+/// A type without a declared name, as in a cast.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TypeName {
+    pub(super) specifier: SpecifierId,
+    pub(super) dimensions: Dimensions,
+}
+
+/// What comes before the names of a declaration.
+#[derive(Debug)]
+pub(super) struct Specifier {
+    pub(super) base: BaseType,
+    pub(super) span: Span,
+    pub(super) qualifiers: Qualifiers,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Qualifiers {
+    pub(super) modifiers: Modifiers,
+    pub(super) is_typedef: bool,
+    pub(super) is_unsigned: bool,
+    pub(super) order: Option<MatrixOrder>,
+    /// What `#pragma pack_matrix` says here.
+    pub(super) default_order: Option<MatrixOrder>,
+    pub(super) norm: Option<Norm>,
+    pub(super) coherence: Coherence,
+}
+
+#[derive(Debug)]
+pub(super) enum BaseType {
+    Named(Path),
+    Record(Box<Record>),
+    Enum(Box<Enum>),
+    Of(ExprId),
+    Auto,
+}
+
+#[derive(Debug)]
+pub(super) struct Record {
+    pub(super) name: Option<Path>,
+    pub(super) span: Span,
+    /// `struct`, `class` or `interface`.
+    pub(super) keyword: Symbol,
+    pub(super) attributes: List<Attribute>,
+    pub(super) bases: Vec<Path>,
+    /// `None` if it is only declared or referred to.
+    pub(super) members: Option<Vec<Declaration>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Enum {
+    pub(super) name: Option<Path>,
+    pub(super) span: Span,
+    pub(super) is_scoped: bool,
+    pub(super) underlying: Option<SpecifierId>,
+    pub(super) enumerators: Option<Vec<(Segment, Option<ExprId>)>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Attribute {
+    pub(super) name: Symbol,
+    pub(super) span: Span,
+    pub(super) arguments: List<ExprId>,
+}
+
+#[derive(Debug)]
+pub(super) enum Declaration {
+    /// Variables, fields or typedefs, or with no declarator just a type.
+    Variables(Variables),
+    Function(Box<Function>),
+    Namespace {
+        name: Option<Segment>,
+        members: Vec<Declaration>,
+    },
+    Buffer(Box<Buffer>),
+    Template(Box<Template>),
+    Alias {
+        name: Segment,
+        ty: TypeName,
+    },
+    Using(Path),
+    UsingNamespace(Path),
+    StaticAssert {
+        condition: ExprId,
+        message: Option<ExprId>,
+    },
+}
+
+#[derive(Debug)]
+pub(super) struct Variables {
+    pub(super) attributes: List<Attribute>,
+    pub(super) specifier: SpecifierId,
+    pub(super) declarators: Vec<Declarator>,
+}
+
+#[derive(Debug)]
+pub(super) struct Declarator {
+    /// An unnamed parameter or bit-field has the empty name.
+    pub(super) name: Path,
+    pub(super) dimensions: Dimensions,
+    pub(super) annotations: Annotations,
+    pub(super) bit_width: Option<ExprId>,
+    pub(super) initializer: Option<ExprId>,
+}
+
+#[derive(Debug)]
+pub(super) struct Function {
+    pub(super) attributes: List<Attribute>,
+    pub(super) result: TypeName,
+    pub(super) name: Path,
+    pub(super) parameters: Vec<Parameter>,
+    pub(super) is_const: bool,
+    pub(super) annotations: Annotations,
+    pub(super) body: Option<StatementId>,
+}
+
+#[derive(Debug)]
+pub(super) struct Parameter {
+    pub(super) attributes: List<Attribute>,
+    pub(super) specifier: SpecifierId,
+    pub(super) declarator: Declarator,
+}
+
+/// A `cbuffer` or a `tbuffer`.
+#[derive(Debug)]
+pub(super) struct Buffer {
+    pub(super) name: Segment,
+    pub(super) is_texture_buffer: bool,
+    pub(super) annotations: Annotations,
+    pub(super) members: Vec<Declaration>,
+}
+
+#[derive(Debug)]
+pub(super) struct Template {
+    pub(super) span: Span,
+    pub(super) parameters: Vec<TemplateParameter>,
+    pub(super) declaration: Declaration,
+}
+
+#[derive(Debug)]
+pub(super) struct TemplateParameter {
+    pub(super) name: Segment,
+    /// The type of a value. `None` for a `typename`.
+    pub(super) ty: Option<SpecifierId>,
+    pub(super) default: Option<TemplateArgument>,
+}
+
+#[derive(Debug)]
+pub(super) struct Statement {
+    pub(super) kind: StatementKind,
+    pub(super) attributes: List<Attribute>,
+    pub(super) span: Span,
+}
+
+#[derive(Debug)]
+pub(super) enum StatementKind {
+    Block(List<StatementId>),
+    Expr(ExprId),
+    Declaration(Box<Declaration>),
+    /// An `if` with each of its `else if`s.
+    If {
+        arms: Vec<Arm>,
+        otherwise: Option<StatementId>,
+    },
+    /// A `for`, or a `while`.
+    For {
+        start: Option<StatementId>,
+        condition: Option<Condition>,
+        step: Option<ExprId>,
+        body: StatementId,
+    },
+    Do {
+        body: StatementId,
+        condition: ExprId,
+    },
+    Switch {
+        selector: Condition,
+        body: StatementId,
+    },
+    /// The label of a case, or without a value `default`.
+    Label(Option<ExprId>),
+    Break,
+    Continue,
+    Discard,
+    Return(Option<ExprId>),
+}
+
+#[derive(Debug)]
+pub(super) struct Arm {
+    pub(super) attributes: List<Attribute>,
+    pub(super) condition: Condition,
+    pub(super) body: StatementId,
+}
+
+/// What is tested. In `if (int n = f())`, `value` names the variable.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Condition {
+    pub(super) declaration: Option<StatementId>,
+    pub(super) value: ExprId,
+}
+
+/// Its span is that of the token that a message points at: an operator, or a name.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Expr {
+    pub(super) kind: ExprKind,
+    pub(super) span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum ExprKind {
+    Literal(Number, Scalar),
+    /// Its text without quotes and escapes.
+    String(Symbol),
+    Name(Path),
+    This,
+    Prefix(PrefixOp, ExprId),
+    /// `++` or `--`, as `Add` or `Sub`.
+    Step {
+        op: BinaryOp,
+        operand: ExprId,
+        is_postfix: bool,
+    },
+    Infix(InfixOp, ExprId, ExprId),
+    Assign(Option<BinaryOp>, ExprId, ExprId),
+    Conditional {
+        condition: ExprId,
+        if_true: ExprId,
+        if_false: ExprId,
+    },
+    Cast(TypeName, ExprId),
+    /// A call, or a constructor if the callee names a type.
+    Call {
+        callee: ExprId,
+        arguments: List<ExprId>,
+    },
+    /// A constructor whose type takes keywords, such as `unsigned int(x)`.
+    Construct(SpecifierId, List<ExprId>),
+    Member(ExprId, Path),
+    Index(ExprId, ExprId),
+    List(List<ExprId>),
+    SizeOf(TemplateArgument),
+    IsSame(TypeName, TypeName),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum PrefixOp {
+    Plus,
+    Minus,
+    Not,
+    Complement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum InfixOp {
+    Binary(BinaryOp),
+    And,
+    Or,
+    Comma,
+}
+
+indexed_by! {
+    Syntax:
+    ExprId => exprs: Expr,
+    List<ExprId> => expr_lists: [ExprId],
+    StatementId => statements: Statement,
+    List<StatementId> => statement_lists: [StatementId],
+    SpecifierId => specifiers: Specifier,
+    List<Segment> => segments: [Segment],
+    List<TemplateArgument> => template_arguments: [TemplateArgument],
+    Dimensions => dimensions: [Option<ExprId>],
+    List<Attribute> => attributes: [Attribute],
+}
