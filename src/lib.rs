@@ -68,7 +68,7 @@ pub use frontend as compile;
 pub use info::ModuleInfo;
 pub use inspect::describe::{Difference, assemble, assemble_without_validation, diff};
 pub use inspect::listing::disassemble;
-pub use inspect::verify::{Fault, FaultKind, Report, validate, verify, verify_pipeline};
+pub use inspect::verify::{Report, validate, verify, verify_pipeline};
 pub use package::{ContainerBuilder, Editor};
 pub use support::code::Code;
 pub use support::decode::{TextSyntax, decode_text};
@@ -80,8 +80,10 @@ pub use support::limits::{MAX_INPUT_BYTES, MAX_TEXT_BYTES};
 pub use support::remedy::Remedy;
 pub use support::source_map::{SourceMap, SourcePosition};
 pub use support::span::Span;
+pub use validate::{Fault, FaultKind};
 
 use dxil::analysis;
+use support::error::Placed;
 use support::symbol::{Interner, Symbol};
 
 #[cfg(doctest)]

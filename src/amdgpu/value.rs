@@ -215,28 +215,24 @@ impl Meter {
     }
 }
 
-/// An error about one value in a tree.
-pub(super) struct Fault {
-    /// The keys and array indices that lead from the root to the value.
-    pub(super) path: Vec<Key>,
-    error: Error,
-}
+/// An error about one value in a tree. Its place is the keys and indices that lead there.
+pub(super) type ValueError = crate::Placed<Vec<Key>>;
 
-impl Fault {
+impl ValueError {
     pub(super) fn under(mut self, step: impl Into<Key>) -> Self {
-        self.path.insert(0, step.into());
+        self.place.insert(0, step.into());
         self
     }
 }
 
-impl From<Error> for Fault {
+impl From<Error> for ValueError {
     fn from(error: Error) -> Self {
-        Self { path: Vec::new(), error }
+        Self { place: Vec::new(), error }
     }
 }
 
-impl From<Fault> for Error {
-    fn from(Fault { path, error }: Fault) -> Self {
+impl From<ValueError> for Error {
+    fn from(ValueError { place: path, error }: ValueError) -> Self {
         // Field names below the root bring their own dot.
         let steps = path.iter().enumerate().map(|(depth, step)| match step {
             Key::String(name) if depth == 0 || name.starts_with('.') => Escaped(name).to_string(),

@@ -5,23 +5,10 @@ use std::path::Path;
 
 use super::case::Case;
 use super::{Outcome, files_under};
-use crate::validate::{Diagnostic, Rule};
+use crate::validate::{Fault, Rule};
 
-/// A broken rule, and the line of the case's text that it is reported at.
-struct Fault {
-    rule: String,
-    line: Option<usize>,
-    message: String,
-}
-
-fn faults(case: &Case) -> Outcome<Vec<Fault>> {
-    let validation = crate::validate::text(&case.text).map_err(|error| case.describe(&error))?;
-    let fault = |Diagnostic { rule, message, location, .. }| Fault {
-        rule: rule.to_string(),
-        line: location.line,
-        message,
-    };
-    Ok(validation.faults.into_iter().map(fault).collect())
+fn faults(case: &Case) -> Outcome<Vec<Fault<Rule>>> {
+    Ok(crate::validate::text(&case.text).map_err(|error| case.describe(&error))?.faults)
 }
 
 pub(super) fn run(case: &Case) -> Outcome {
@@ -35,13 +22,17 @@ pub(super) fn run(case: &Case) -> Outcome {
     };
     let mut problems = Vec::new();
     for (rule, directive) in &expected {
-        if !faults.iter().any(|fault| fault.rule == *rule && directive.is_about(fault.line)) {
+        if !faults
+            .iter()
+            .any(|fault| fault.rule.name() == *rule && directive.is_about(fault.location.line))
+        {
             problems.push(format!("missing {rule}{}", at(directive.line)));
         }
     }
-    for Fault { rule, line, message } in &faults {
-        if !expected.iter().any(|(named, directive)| named == rule && directive.is_about(*line)) {
-            problems.push(format!("unexpected {rule}{}: {message}", at(*line)));
+    for fault in &faults {
+        let (rule, line, message) = (fault.rule.name(), fault.location.line, &fault.message);
+        if !expected.iter().any(|(named, directive)| *named == rule && directive.is_about(line)) {
+            problems.push(format!("unexpected {rule}{}: {message}", at(line)));
         }
     }
     if problems.is_empty() { Ok(()) } else { Err(problems.join("\n    ")) }

@@ -37,7 +37,6 @@ pub use resolver::{FileSystem, IncludeResolver};
 pub use source::HlslSource;
 
 pub(crate) use include::SourceFile;
-pub(crate) use read::COMMAND_LINE;
 pub(crate) use source::{Dialect, Language, Target};
 pub(crate) use token::{Token, TokenFlags, TokenKind};
 

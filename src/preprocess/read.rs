@@ -14,7 +14,7 @@ use crate::{Interner, Result, Span};
 
 /// The paths of the texts that define the predefined macros and the caller's, as DXC names them.
 const BUILT_IN: &str = "<built-in>";
-pub(crate) const COMMAND_LINE: &str = "<command line>";
+const COMMAND_LINE: &str = "<command line>";
 
 /// A file that is being read.
 pub(super) struct OpenFile {

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use crate::support::limits::{MESSAGE_CHARACTERS, QUOTED_CHARACTERS, TRAIL_STEPS};
 use crate::support::terminal::Escaped;
-use crate::{SourceMap, SourcePosition, Span};
+use crate::{Remedy, SourceMap, SourcePosition, Span};
 
 /// Whether a [`Diagnostic`] makes the operation fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -61,8 +61,10 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     /// Further facts that have no place.
     pub notes: Vec<String>,
-    /// How to fix it, where there is a known way.
-    pub help: Option<String>,
+    /// How to fix it, or empty if no way is known.
+    pub help: String,
+    /// The operation that does what `help` says, if there is one.
+    pub remedy: Option<Remedy>,
 }
 
 impl Diagnostic {
@@ -76,7 +78,8 @@ impl Diagnostic {
             span: Span::NONE,
             labels: Vec::new(),
             notes: Vec::new(),
-            help: None,
+            help: String::new(),
+            remedy: None,
         }
     }
 
@@ -109,7 +112,12 @@ impl Diagnostic {
     /// Says how to fix it.
     #[must_use]
     pub fn with_help(self, text: impl Into<String>) -> Self {
-        Self { help: Some(text.into()), ..self }
+        Self { help: text.into(), ..self }
+    }
+
+    /// [`help`](#structfield.help), unless it is empty.
+    pub fn help(&self) -> Option<&str> {
+        Some(self.help.as_str()).filter(|help| !help.is_empty())
     }
 
     /// Whether its severity is [`Severity::Error`].
@@ -169,7 +177,7 @@ impl Display for ClangForm<'_> {
             write_at(f, sources.resolve(span), &format!("note: {text}"))?;
         }
         diagnostic.notes.iter().try_for_each(|note| write!(f, "\nnote: {}", Escaped(note)))?;
-        diagnostic.help.iter().try_for_each(|help| write!(f, "\nhelp: {}", Escaped(help)))
+        diagnostic.help().iter().try_for_each(|help| write!(f, "\nhelp: {}", Escaped(help)))
     }
 }
 

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::support::diagnostic::shortened;
-use crate::support::terminal::joined;
+use crate::support::limits::FAULTS;
+use crate::support::terminal::{Escaped, joined};
 use crate::{Diagnostic, Label, Remedy, SourceMap, Span};
 
 /// A result whose error is [`Error`] unless said otherwise.
@@ -84,7 +85,6 @@ struct Details {
     /// The index of the first error among them.
     first: usize,
     sources: Option<Arc<SourceMap>>,
-    remedy: Option<Remedy>,
     offset: Option<usize>,
     span: Option<TextSpan>,
 }
@@ -102,12 +102,12 @@ impl Error {
 
     /// How to fix it, where there is a known way.
     pub fn help(&self) -> Option<&str> {
-        self.diagnostic().help.as_deref()
+        self.diagnostic().help()
     }
 
     /// The operation that [`help`](Self::help) recommends, where it recommends one.
     pub fn remedy(&self) -> Option<Remedy> {
-        self.0.remedy
+        self.diagnostic().remedy
     }
 
     /// The byte at fault, counted from the start of what [`message`](Self::message) names.
@@ -125,7 +125,7 @@ impl Error {
         &self.0.diagnostics[self.0.first]
     }
 
-    fn diagnostic_mut(&mut self) -> &mut Diagnostic {
+    pub(crate) fn diagnostic_mut(&mut self) -> &mut Diagnostic {
         &mut self.0.diagnostics[self.0.first]
     }
 
@@ -165,8 +165,18 @@ impl Error {
             diagnostics.push(Diagnostic::error(kind.code(), "the operation failed"));
         }
         let first = diagnostics.iter().position(Diagnostic::is_error).unwrap_or(0);
-        let (sources, remedy, offset, span) = (None, None, None, None);
-        Self(Box::new(Details { kind, diagnostics, first, sources, remedy, offset, span }))
+        let (sources, offset, span) = (None, None, None);
+        Self(Box::new(Details { kind, diagnostics, first, sources, offset, span }))
+    }
+
+    /// One error that holds the diagnostics of all these, or `Ok` if there are none. Its kind and
+    /// its place in a text are those of the first.
+    pub(crate) fn all(errors: impl IntoIterator<Item = Self>) -> Result<()> {
+        let joined = errors.into_iter().take(FAULTS).reduce(|mut so_far, next| {
+            so_far.0.diagnostics.extend(next.into_diagnostics());
+            so_far
+        });
+        joined.map_or(Ok(()), Err)
     }
 
     /// Gives a place to each of its diagnostics that has none.
@@ -208,7 +218,7 @@ impl Error {
     /// Says how to fix it.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.diagnostic_mut().help = Some(help.into());
+        self.diagnostic_mut().help = help.into();
         self
     }
 
@@ -220,7 +230,7 @@ impl Error {
     }
 
     pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
-        self.0.remedy = Some(remedy);
+        self.diagnostic_mut().remedy = Some(remedy);
         self
     }
 
@@ -237,11 +247,19 @@ impl Error {
         self
     }
 
-    /// Leads the message with the thing that holds the fault.
+    /// Leads each message with the thing that holds the fault.
     pub(crate) fn within(mut self, place: impl fmt::Display) -> Self {
-        self.diagnostic_mut().message = shortened(format!("{place}: {}", self.message()));
+        for Diagnostic { message, .. } in &mut self.0.diagnostics {
+            *message = shortened(format!("{place}: {message}"));
+        }
         self
     }
+}
+
+/// An error in a piece of something, before that piece is put into words or given a span.
+pub(crate) struct Placed<P> {
+    pub(crate) place: P,
+    pub(crate) error: Error,
 }
 
 impl From<Diagnostic> for Error {
@@ -252,23 +270,26 @@ impl From<Diagnostic> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.sources().is_some() || self.diagnostics().len() > 1 {
-            let no_sources = SourceMap::new();
-            let sources = self.sources().unwrap_or(&no_sources);
+        if let Some(sources) = self.sources() {
             let printed = self.diagnostics().iter().map(|diagnostic| diagnostic.display(sources));
             return f.write_str(&joined(printed, "\n"));
         }
-        if let Some(span) = self.span() {
-            write!(f, "line {}, column {}: ", span.line, span.column)?;
+        for (index, diagnostic) in self.diagnostics().iter().enumerate() {
+            let is_first_error = index == self.0.first;
+            if index > 0 {
+                writeln!(f)?;
+            }
+            if let Some(span) = self.span().filter(|_| is_first_error) {
+                write!(f, "line {}, column {}: ", span.line, span.column)?;
+            }
+            f.write_str(&diagnostic.message)?;
+            if let Some(offset) = self.offset().filter(|_| is_first_error) {
+                write!(f, " (at byte {offset})")?;
+            }
+            diagnostic.help().iter().try_for_each(|help| write!(f, "; {help}"))?;
+            diagnostic.notes.iter().try_for_each(|note| write!(f, "\n    {}", Escaped(note)))?;
         }
-        f.write_str(self.message())?;
-        if let Some(offset) = self.offset() {
-            write!(f, " (at byte {offset})")?;
-        }
-        match self.help() {
-            Some(help) => write!(f, "; {help}"),
-            None => Ok(()),
-        }
+        Ok(())
     }
 }
 

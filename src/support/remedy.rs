@@ -23,6 +23,8 @@ pub enum Remedy {
     EditAsJson,
     /// Take single parts out of a container, and put them back.
     EditParts,
+    /// Compile the shader again.
+    Recompile,
     /// Renew the digest.
     Sign,
     /// Say which digest an edit is to write.

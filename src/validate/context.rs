@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 
-use super::Rule;
+use super::{Fault, Rule};
 use crate::ModuleInfo;
 use crate::dxil::analysis::Analysis;
 use crate::info::check::Subject;
@@ -45,16 +45,10 @@ impl<T: Into<Self>> From<Option<T>> for Place {
     }
 }
 
-/// A fault as a rule leaves it. Its place is put into words at the end, for all faults at once.
-pub(super) struct Finding {
-    pub(super) rule: Rule,
-    pub(super) place: Place,
-    pub(super) message: String,
-}
-
 /// Collects faults, up to the cap. It is shared, so that a rule can report while it borrows.
+/// Their places are put into words at the end, for all faults at once.
 #[derive(Default)]
-pub(crate) struct Findings(RefCell<Vec<Finding>>);
+pub(crate) struct Findings(RefCell<Vec<(Place, Fault<Rule>)>>);
 
 impl Findings {
     /// Records a fault. `message` says what is wrong here, with the values; the rule's table row
@@ -62,13 +56,13 @@ impl Findings {
     #[cold]
     pub(crate) fn fault(&self, rule: Rule, place: impl Into<Place>, message: impl Display) {
         if !self.is_full() {
-            let finding = Finding { rule, place: place.into(), message: message.to_string() };
-            self.0.borrow_mut().push(finding);
+            let fault = Fault::of_rule(rule, message.to_string());
+            self.0.borrow_mut().push((place.into(), fault));
         }
     }
 
     pub(super) fn has(&self, rule: Rule) -> bool {
-        self.0.borrow().iter().any(|finding| finding.rule == rule)
+        self.0.borrow().iter().any(|(_, fault)| fault.rule == rule)
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -80,7 +74,7 @@ impl Findings {
         self.count() >= limits::FAULTS
     }
 
-    pub(super) fn into_vec(self) -> Vec<Finding> {
+    pub(super) fn into_vec(self) -> Vec<(Place, Fault<Rule>)> {
         self.0.into_inner()
     }
 }

@@ -1,12 +1,12 @@
-//! Puts the places of faults into words: names, text and lines.
+//! Puts the places of faults into words: names, text and lines, or spans of a front end's source.
 
-use super::context::{Finding, Findings, Place};
-use super::{Diagnostic, Location, Origin, SourceLine};
-use crate::Error;
+use super::context::{Findings, Place};
+use super::{Fault, Location, Origin, Rule, SourceLine};
 use crate::dxil::analysis::{Analysis, Notes};
 use crate::info::check::Subject;
 use crate::ir::text::Printer;
 use crate::ir::{BlockId, FunctionId, InstructionId, Metadata, MetadataId, Module};
+use crate::{Diagnostic, Error};
 
 pub(super) struct Locator<'a> {
     module: &'a Module,
@@ -24,23 +24,57 @@ impl<'a> Locator<'a> {
         Self { module, origin, declared }
     }
 
-    pub(super) fn locate(&self, findings: Findings) -> Vec<Diagnostic> {
+    pub(super) fn locate(&self, findings: Findings) -> Vec<Fault<Rule>> {
         let findings = findings.into_vec();
         if findings.is_empty() {
             return Vec::new();
         }
         let mut printer = Printer::new(self.module);
-        let diagnostic = |Finding { rule, place, mut message }| {
+        let has_source = self.module.source_locations.len() > 0;
+        let locate = |(place, mut fault): (Place, Fault<Rule>)| {
             if let (Place::Declared(subject), Some((analysis, _))) = (place, self.declared) {
-                message =
-                    subject.introduce(&analysis.info, Error::invalid(message)).message().into();
+                let error = Error::invalid(std::mem::take(&mut fault.message));
+                fault.message = subject.introduce(&analysis.info, error).message().into();
             }
-            Diagnostic {
-                location: self.location(place, &mut printer),
-                ..Diagnostic::new(rule, message)
+            // Someone who wrote source has never seen the instructions that were made of it.
+            match has_source {
+                true => fault.diagnostic = self.in_source(place, fault.diagnostic),
+                false => fault.location = self.location(place, &mut printer),
             }
+            fault
         };
-        findings.into_iter().map(diagnostic).collect()
+        findings.into_iter().map(locate).collect()
+    }
+
+    /// Points at an instruction's source, or else at its function.
+    fn in_source(&self, place: Place, diagnostic: Diagnostic) -> Diagnostic {
+        let module = self.module;
+        let is_located = |id: &InstructionId| !module.span_of(*id).is_none();
+        let instruction = match place {
+            Place::Instruction(id) => Some(id).filter(is_located),
+            Place::Block(id) => module.instructions_of(id).find(is_located),
+            _ => None,
+        };
+        if let Some(id) = instruction {
+            return module.locate(diagnostic.into(), module[id].source).diagnostic().clone();
+        }
+        let function = match place {
+            Place::Instruction(id) => {
+                module.parent_block(id).and_then(|at| module.parent_function(at))
+            }
+            Place::Block(id) => module.parent_function(id),
+            Place::Function(id) => Some(id),
+            Place::Declared(Subject::Entry(entry) | Subject::Element { entry, .. }) => {
+                self.declared.and_then(|(analysis, _)| *analysis.entry_functions.get(entry)?)
+            }
+            _ => None,
+        };
+        let first = function.and_then(|id| module.body(id).find_map(|id| module[id].source));
+        let frames = std::iter::successors(first, |&at| module[module[at].frame].inlined_at);
+        match frames.last() {
+            Some(at) => diagnostic.at(module[module[at].frame].declaration.or(module[at].span)),
+            None => diagnostic,
+        }
     }
 
     fn location(&self, place: Place, printer: &mut Printer<'_>) -> Location {

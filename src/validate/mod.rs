@@ -1,7 +1,6 @@
 //! Judges a shader as Microsoft's validator does, and says where and why it fails.
 //!
-//! [`validate`](crate::validate()) is the way in. Each fault is a [`Diagnostic`] that names a
-//! [`Rule`].
+//! [`validate`](crate::validate()) is the way in. Each [`Fault`] names a [`Rule`].
 
 // A module goes through three steps, and every step adds to one list of findings:
 //
@@ -18,11 +17,12 @@
 mod code;
 mod constant_buffer;
 mod context;
-mod diagnostic;
 mod entry;
+mod fault;
 mod hazards;
 mod llvm;
 mod locate;
+mod location;
 mod metadata;
 mod needs;
 mod resource;
@@ -34,16 +34,17 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 pub use crate::info::check::Rule;
-pub use diagnostic::{Diagnostic, Location, SourceLine, Validation};
+pub use fault::{Fault, FaultKind, Validation};
+pub use location::{Location, SourceLine};
 
 pub(crate) use context::{Context, Findings, Place};
 
 use crate::dxil::analysis::{self, Analysis, Annotations, CodeFacts, Notes};
 use crate::info::ShaderModel;
-use crate::info::check::{Breach, Purpose, Subject};
+use crate::info::check::{Purpose, Subject};
 use crate::ir::Module;
 use crate::ir::text::{Parsed, SourceMap};
-use crate::{Error, ErrorKind, ModuleInfo, Result};
+use crate::{Diagnostic, Error, ErrorKind, ModuleInfo, Placed, Result};
 use locate::Locator;
 
 /// Where a module comes from, which decides what it may hold and how its faults are located.
@@ -118,9 +119,9 @@ pub(crate) fn parse(bitcode: &[u8]) -> Result<Module> {
 }
 
 /// The fault of bitcode that cannot be read.
-pub(crate) fn unreadable(error: &Error) -> Diagnostic {
+pub(crate) fn unreadable(error: &Error) -> Fault<Rule> {
     let place = error.offset().map_or(String::new(), |offset| format!(" (at byte {offset})"));
-    Diagnostic::new(Rule::BitcodeValid, format!("{}{place}", error.message()))
+    Fault::of_rule(Rule::BitcodeValid, format!("{}{place}", error.message()))
 }
 
 /// Applies every rule to a module. An error means that it is past a limit.
@@ -181,13 +182,13 @@ fn read_metadata(
         false => Analysis::for_validation(module, &notes),
     };
     let notes = notes.into_inner();
-    if !notes.flaws.is_empty() {
+    if !notes.errors.is_empty() {
         judgement.fidelity = Fidelity::Approximate;
     }
-    for flaw in &notes.flaws {
-        match flaw.rule {
-            Some(rule) => findings.fault(rule, flaw.node, flaw.error.message()),
-            None => judgement.oddities.push(flaw.error.clone()),
+    for Placed { place, error } in &notes.errors {
+        match error.rule() {
+            Some(rule) => findings.fault(rule, *place, error.message()),
+            None => judgement.oddities.push(error.clone()),
         }
     }
     match &read {
@@ -201,7 +202,8 @@ fn read_metadata(
 /// The checks that packing has too. Tells whether the description keeps the validator's.
 fn check_description(cx: &Context<'_>, judgement: &mut Judgement) -> bool {
     let mut is_sound = true;
-    for Breach { subject, rule, error } in cx.info.breaches(Purpose::Validation) {
+    for Placed { place: subject, error } in cx.info.errors(Purpose::Validation) {
+        let rule = error.rule();
         match rule {
             Some(rule) => cx.fault(rule, subject, error.message()),
             None => judgement.oddities.push(subject.introduce(cx.info, error)),
@@ -223,16 +225,15 @@ fn complete(mut info: ModuleInfo, facts: &CodeFacts<'_>) -> Result<ModuleInfo> {
     Ok(info)
 }
 
-fn preview_warning(info: &ModuleInfo) -> Option<Diagnostic> {
-    (info.shader_model == ShaderModel::NEWEST && info.shader_model.is_preview()).then(|| Diagnostic {
-        help: "have the preview of Microsoft's validator check the shader too".into(),
-        ..Diagnostic::new(
-            Rule::SmName,
-            format!(
-                "shader model {} is a preview, whose rules are not final: its new operations are \
-                 checked for their types and stages, but not against all that a release may demand",
-                info.shader_model
-            ),
-        )
+fn preview_warning(info: &ModuleInfo) -> Option<Fault<Rule>> {
+    let model = info.shader_model;
+    (model == ShaderModel::NEWEST && model.is_preview()).then(|| {
+        let message = format!(
+            "shader model {model} is a preview, whose rules are not final: its new operations are \
+             checked for their types and stages, but not against all that a release may demand"
+        );
+        let warning = Diagnostic::warning(Rule::SmName.name(), message)
+            .with_help("have the preview of Microsoft's validator check the shader too");
+        Fault::with_no_place(FaultKind::Bitcode, Rule::SmName, warning)
     })
 }

@@ -32,7 +32,10 @@ fn every_fault_is_reported_with_its_place_and_its_fix() {
     assert_eq!(division.rule, Rule::InstrNoIDivByZero);
     assert_eq!(division.help, Rule::InstrNoIDivByZero.help());
     assert_says(division, "at line 5, function main, block work\n      %ratio = sdiv i32 7, 0");
-    assert_refused(validation.into_result(), "2 faults");
+    let error = validation.into_result().unwrap_err();
+    let codes: Vec<_> = error.diagnostics().iter().map(|diagnostic| diagnostic.code).collect();
+    assert_eq!(codes, ["Sm.ThreadGroupChannelRange", "Instr.NoIDivByZero"]);
+    assert_refused::<()>(Err(error), "function main");
 }
 
 #[test]

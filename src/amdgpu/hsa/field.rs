@@ -1,13 +1,13 @@
 //! Typed fields to values and back, and the macro that declares a record from one table.
 
 use crate::Error;
-use crate::amdgpu::value::Fault;
+use crate::amdgpu::value::ValueError;
 use crate::amdgpu::{Map, Value, yaml};
 use crate::support::code::{Coded, name_of};
 use crate::support::terminal::joined;
 
 pub(super) trait Field: Sized {
-    fn read(value: Value) -> Result<Self, Fault>;
+    fn read(value: Value) -> Result<Self, ValueError>;
 
     /// `None` leaves the key out.
     fn write(self) -> Option<Value>;
@@ -18,7 +18,7 @@ pub(super) trait Field: Sized {
     }
 }
 
-pub(super) fn take<T: Field>(map: &mut Map, key: &str) -> Result<T, Fault> {
+pub(super) fn take<T: Field>(map: &mut Map, key: &str) -> Result<T, ValueError> {
     let missing = || Error::invalid(format!("the required key `{key}` is missing")).into();
     match map.remove(key) {
         Some(value) => T::read(value).map_err(|fault| fault.under(key)),
@@ -38,7 +38,7 @@ fn coerced(value: &Value) -> Value {
 macro_rules! scalar_fields {
     ($($type:ty: $wanted:literal, $read:expr;)+) => {$(
         impl Field for $type {
-            fn read(value: Value) -> Result<Self, Fault> {
+            fn read(value: Value) -> Result<Self, ValueError> {
                 $read(coerced(&value)).ok_or_else(|| value.instead_of($wanted).into())
             }
 
@@ -56,7 +56,7 @@ scalar_fields! {
 }
 
 impl Field for String {
-    fn read(value: Value) -> Result<Self, Fault> {
+    fn read(value: Value) -> Result<Self, ValueError> {
         match value {
             Value::String(text) => Ok(text),
             Value::Array(_) | Value::Map(_) => Err(value.instead_of("a string").into()),
@@ -73,7 +73,7 @@ impl Field for String {
 }
 
 impl<E: Coded> Field for E {
-    fn read(value: Value) -> Result<Self, Fault> {
+    fn read(value: Value) -> Result<Self, ValueError> {
         let row = E::TABLE.iter().find(|row| Some(row.2) == value.as_str());
         row.map(|row| row.0).ok_or_else(|| {
             let help = format!("the names are {}", joined(E::TABLE.iter().map(|row| row.2), ", "));
@@ -87,7 +87,7 @@ impl<E: Coded> Field for E {
 }
 
 impl<T: Field> Field for Option<T> {
-    fn read(value: Value) -> Result<Self, Fault> {
+    fn read(value: Value) -> Result<Self, ValueError> {
         T::read(value).map(Some)
     }
 
@@ -101,7 +101,7 @@ impl<T: Field> Field for Option<T> {
 }
 
 impl<T: Field> Field for Vec<T> {
-    fn read(value: Value) -> Result<Self, Fault> {
+    fn read(value: Value) -> Result<Self, ValueError> {
         let Value::Array(items) = value else { return Err(value.instead_of("an array").into()) };
         let items = items.into_iter().zip(0_u64..);
         items.map(|(item, index)| T::read(item).map_err(|fault| fault.under(index))).collect()
@@ -113,7 +113,7 @@ impl<T: Field> Field for Vec<T> {
 }
 
 impl<const N: usize> Field for [u32; N] {
-    fn read(value: Value) -> Result<Self, Fault> {
+    fn read(value: Value) -> Result<Self, ValueError> {
         let wrong_size = value.instead_of(&format!("an array of {N} integers"));
         Vec::read(value)?.try_into().map_err(|_| wrong_size.into())
     }
@@ -145,7 +145,7 @@ macro_rules! record {
         }
 
         impl $name {
-            pub(in crate::amdgpu) fn from_entries(mut map: Map) -> Result<Self, Fault> {
+            pub(in crate::amdgpu) fn from_entries(mut map: Map) -> Result<Self, ValueError> {
                 $(let $field = field::take(&mut map, $key)?;)+
                 Ok(Self { $($field,)+ other: map })
             }
@@ -159,7 +159,7 @@ macro_rules! record {
         }
 
         impl Field for $name {
-            fn read(value: Value) -> Result<Self, Fault> {
+            fn read(value: Value) -> Result<Self, ValueError> {
                 match value {
                     Value::Map(map) => Self::from_entries(map),
                     other => Err(other.instead_of("a map").into()),

@@ -20,7 +20,7 @@ mod names;
 pub use names::{Access, AddressSpace, Language, ValueKind};
 
 use super::target::{Os, Target};
-use super::value::Fault;
+use super::value::ValueError;
 use super::{Content, Map, Note, Value};
 use crate::{Error, Result};
 use field::{Field, record};

@@ -1,7 +1,7 @@
 //! The first pipeline of MsgPack metadata, and its registers. LLVM touches no other pipeline.
 
 use super::register_names;
-use crate::amdgpu::value::{Fault, Quoted};
+use crate::amdgpu::value::{Quoted, ValueError};
 use crate::amdgpu::{Key, Map, Value, yaml};
 use crate::{Error, Result};
 
@@ -11,7 +11,7 @@ pub(super) const HARDWARE_STAGES: &str = ".hardware_stages";
 pub(super) const LDS_SIZE: &str = ".lds_size";
 
 /// An empty array counts as an empty map, since that is what a YAML key with no value gives.
-fn as_map(value: &mut Value) -> Result<&mut Map, Fault> {
+fn as_map(value: &mut Value) -> Result<&mut Map, ValueError> {
     if value.as_array().is_some_and(<[_]>::is_empty) {
         *value = Map::new().into();
     }
@@ -21,12 +21,12 @@ fn as_map(value: &mut Value) -> Result<&mut Map, Fault> {
     }
 }
 
-fn in_pipeline(fault: Fault) -> Fault {
+fn in_pipeline(fault: ValueError) -> ValueError {
     fault.under(0).under(PIPELINES)
 }
 
 /// The first pipeline, which is added if there is none.
-pub(super) fn pipeline(root: &mut Map) -> Result<&mut Map, Fault> {
+pub(super) fn pipeline(root: &mut Map) -> Result<&mut Map, ValueError> {
     match root.entry(PIPELINES, Vec::new()) {
         Value::Array(pipelines) => {
             if pipelines.is_empty() {
@@ -34,12 +34,12 @@ pub(super) fn pipeline(root: &mut Map) -> Result<&mut Map, Fault> {
             }
             as_map(&mut pipelines[0]).map_err(in_pipeline)
         }
-        other => Err(Fault::from(other.instead_of("an array")).under(PIPELINES)),
+        other => Err(ValueError::from(other.instead_of("an array")).under(PIPELINES)),
     }
 }
 
 /// A map in the first pipeline, which is added if there is none.
-pub(super) fn section<'a>(root: &'a mut Map, name: &str) -> Result<&'a mut Map, Fault> {
+pub(super) fn section<'a>(root: &'a mut Map, name: &str) -> Result<&'a mut Map, ValueError> {
     as_map(pipeline(root)?.entry(name, Map::new())).map_err(|fault| in_pipeline(fault.under(name)))
 }
 
@@ -65,7 +65,7 @@ pub(in crate::amdgpu) fn name_registers(mut root: Map) -> Map {
 }
 
 /// Undoes [`name_registers`]. Only the number counts, and it wins over a key with no name.
-pub(in crate::amdgpu) fn number_registers(mut root: Map) -> Result<Map, Fault> {
+pub(in crate::amdgpu) fn number_registers(mut root: Map) -> Result<Map, ValueError> {
     let registers = section(&mut root, REGISTERS)?;
     let numbered = std::mem::take(registers).into_entries().into_iter().map(|(key, value)| {
         let Some(text) = key.as_str() else { return Ok((key, value)) };
@@ -75,7 +75,7 @@ pub(in crate::amdgpu) fn number_registers(mut root: Map) -> Result<Map, Fault> {
                 .with_help(
                     "start the key with the number, as in `0x2c0a (SPI_SHADER_PGM_RSRC1_PS)`",
                 );
-            return Err(in_pipeline(Fault::from(error).under(key).under(REGISTERS)));
+            return Err(in_pipeline(ValueError::from(error).under(key).under(REGISTERS)));
         };
         Ok((number.into(), value))
     });

@@ -1,6 +1,6 @@
 //! The types of the keys that AMD's PAL library reads. LLVM takes any value for any key.
 
-use crate::amdgpu::value::Fault;
+use crate::amdgpu::value::ValueError;
 use crate::amdgpu::{Key, Map, Value};
 use crate::support::limits::amdgpu::WARNINGS;
 
@@ -149,13 +149,13 @@ const INTERPOLATION: Type = Record(&[
 ]);
 
 /// The first values whose types PAL does not take.
-pub(in crate::amdgpu) fn wrong_types(root: &Map) -> Vec<Fault> {
+pub(in crate::amdgpu) fn wrong_types(root: &Map) -> Vec<ValueError> {
     ROOT.check_entries(root)
 }
 
 impl Type {
     /// The recursion is only as deep as the schema.
-    fn check(self, value: &Value) -> Vec<Fault> {
+    fn check(self, value: &Value) -> Vec<ValueError> {
         let wanted = match (self, value) {
             (Number, Value::UInt(_) | Value::Int(_) | Value::Float(_) | Value::Bool(_))
             | (Text, Value::String(_)) => return Vec::new(),
@@ -177,7 +177,7 @@ impl Type {
         vec![value.instead_of(&wanted).with_help(help).into()]
     }
 
-    fn check_entries(self, map: &Map) -> Vec<Fault> {
+    fn check_entries(self, map: &Map) -> Vec<ValueError> {
         gather(
             map.iter()
                 .filter_map(|(key, value)| Some((key.clone(), self.of_key(key)?.check(value)))),
@@ -200,7 +200,7 @@ impl Type {
 }
 
 /// Puts each child's faults under its key.
-fn gather(children: impl Iterator<Item = (Key, Vec<Fault>)>) -> Vec<Fault> {
+fn gather(children: impl Iterator<Item = (Key, Vec<ValueError>)>) -> Vec<ValueError> {
     let placed = children
         .flat_map(|(key, faults)| faults.into_iter().map(move |fault| fault.under(key.clone())));
     placed.take(WARNINGS).collect()

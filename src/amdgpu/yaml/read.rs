@@ -5,7 +5,7 @@ use std::ops::Range;
 use granit_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::{comments, scalar};
-use crate::amdgpu::value::{Fault, Meter};
+use crate::amdgpu::value::{Meter, ValueError};
 use crate::amdgpu::{Key, Map, Value, msgpack};
 use crate::support::limits;
 use crate::{Error, Result};
@@ -34,9 +34,9 @@ impl<'a> Block<'a> {
     }
 
     /// Points a fault at its value. Trees hold no positions, so this reads the text again.
-    pub(in crate::amdgpu) fn place(&self, fault: Fault) -> Error {
+    pub(in crate::amdgpu) fn place(&self, fault: ValueError) -> Error {
         let mut loader = Loader::new(self);
-        let found = loader.document(Some(&fault.path)).map(|_| loader.found);
+        let found = loader.document(Some(&fault.place)).map(|_| loader.found);
         self.blame(fault.into(), found.unwrap_or_default())
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use dxpack::{TextSyntax, decode_text};
+use dxpack::{Diagnostic, TextSyntax, decode_text};
 
 use crate::snippets::{self, LONGEST_QUOTED_LINE};
 use crate::{paths, remedy};
@@ -84,11 +84,7 @@ impl Failure {
             (None, Some(offset)) => format!(" (at byte {offset})"),
             (None, None) => String::new(),
         };
-        let mut text = printable(&format!("error: {}: ", paths::label(path)));
-        // The validator's faults take several lines.
-        text += &printable_lines(&format!("{}{place}", error.message()));
-        text.extend(help(error).map(|help| format!("\n  help: {}", printable(&help))));
-        Self::Input(text)
+        Self::Input(without_source(path, error.diagnostic(), &place) + &other_errors(path, error))
     }
 
     /// An error that knows its own files.
@@ -96,13 +92,15 @@ impl Failure {
         let sources = error.sources().filter(|_| !error.diagnostic().span.is_none())?;
         let mut diagnostics = error.diagnostics().to_vec();
         if let Some(first) = diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error()) {
-            first.help = help(error);
+            first.help = help(error).unwrap_or_default();
         }
         Some(Self::Input(snippets::render(&diagnostics, sources)))
     }
 
     fn in_text(path: &Path, text: &str, error: &dxpack::Error) -> Self {
-        let quoted = || quoted(path, text, error).map(Self::Input);
+        let quoted = || {
+            quoted(path, text, error).map(|first| Self::Input(first + &other_errors(path, error)))
+        };
         Self::in_sources(error).or_else(quoted).unwrap_or_else(|| Self::from_error(path, error))
     }
 
@@ -111,6 +109,22 @@ impl Failure {
         let text = error.span().and_then(|_| decode_text(bytes, TextSyntax::Preprocessed).ok());
         Self::in_text(path, &text.unwrap_or_default(), error)
     }
+}
+
+fn without_source(path: &Path, diagnostic: &Diagnostic, place: &str) -> String {
+    let Diagnostic { severity, message, notes, remedy, .. } = diagnostic;
+    let mut text = printable(&format!("{severity}: {}: {message}{place}", paths::label(path)));
+    text.extend(notes.iter().map(|note| format!("\n    {}", printable(note))));
+    let help = diagnostic.help().map(|help| remedy::with_command(help, *remedy, None));
+    text.extend(help.map(|help| format!("\n  help: {}", printable(&help))));
+    text
+}
+
+/// Each diagnostic but the first error, after a line break.
+fn other_errors(path: &Path, error: &dxpack::Error) -> String {
+    let others =
+        error.diagnostics().iter().filter(|other| !std::ptr::eq(*other, error.diagnostic()));
+    others.map(|other| format!("\n{}", without_source(path, other, ""))).collect()
 }
 
 /// The error above its line of `text`, with a caret. `None` if there is no such line to show.

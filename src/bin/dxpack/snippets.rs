@@ -31,7 +31,7 @@ fn render_one(diagnostic: &Diagnostic, sources: &SourceMap) -> String {
         .element(primary)
         .elements(labels)
         .elements(notes.map(|note| Level::NOTE.message(printable(&note))))
-        .elements(diagnostic.help.iter().map(|help| Level::HELP.message(printable(help))));
+        .elements(diagnostic.help().map(|help| Level::HELP.message(printable(help))));
     printable_lines(&Renderer::plain().render(&[report]))
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use dxpack::Container;
-use dxpack::validate::{Diagnostic, Location, Rule, Validation};
+use dxpack::validate::{Fault, Location, Rule, Validation};
 
 use crate::report::{self, About, Failure, Outcome};
 
@@ -32,7 +32,7 @@ pub fn with_all_faults(failure: Failure, path: &Path, input: &[u8]) -> Failure {
 
 /// `None` unless they say more than that the input is no DXIL, as a front end's module is not.
 fn faults_of(input: &[u8]) -> Option<Validation> {
-    let says_more = |fault: &Diagnostic| {
+    let says_more = |fault: &Fault<Rule>| {
         !matches!(fault.rule, Rule::BitcodeValid | Rule::MetaWellFormed)
             || fault.location != Location::default()
     };
@@ -43,7 +43,7 @@ fn verdict(path: &Path, found: Validation, warnings: &mut Vec<String>) -> Outcom
     if !found.passed() {
         return Err(Failure::Input(listed(path, &found)));
     }
-    warnings.extend(found.warnings.into_iter().map(|warning| warning.message));
+    warnings.extend(found.warnings.into_iter().map(|warning| warning.diagnostic.message));
     Ok(())
 }
 

@@ -155,13 +155,8 @@ fn check_code(input: &[u8]) -> dxpack::Result<Report> {
         found => found?,
     };
     let mut report = Report::default();
-    let outside_a_part = |diagnostic| {
-        let mut fault = Fault::from(diagnostic);
-        fault.part = None;
-        fault
-    };
-    report.faults.extend(found.faults.into_iter().map(outside_a_part));
-    report.warnings.extend(found.warnings.into_iter().map(outside_a_part));
+    report.faults.extend(found.faults.into_iter().map(Fault::from));
+    report.warnings.extend(found.warnings.into_iter().map(Fault::from));
     Ok(report)
 }
 

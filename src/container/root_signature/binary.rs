@@ -2,7 +2,7 @@
 
 use binrw::binrw;
 
-use super::place::{Fault, Place};
+use super::place::Place;
 use super::{
     AddressMode, BorderColor, ComparisonFunc, DescriptorFlags, DescriptorRange, DescriptorTable,
     Filter, RangeFlags, RootConstants, RootDescriptor, RootFlags, RootParameter, RootSignature,
@@ -13,7 +13,7 @@ use crate::info::ResourceClass;
 use crate::support::code::Coded;
 use crate::support::limits;
 use crate::support::wire::{Reader, index, narrow, put, put_with};
-use crate::{Code, Container, DigestKind, Error, PartName, Result};
+use crate::{Code, Container, DigestKind, Error, PartName, Placed, Result};
 
 coded_enum! {
     enum ParameterType {
@@ -136,7 +136,7 @@ impl RootSignature {
     /// [`check`](Self::check) checks the rest.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         for (place, entry) in self.entries() {
-            entry.check_storable(self.version).map_err(|error| Fault { place, error })?;
+            entry.check_storable(self.version).map_err(|error| Placed { place, error })?;
         }
         let payloads_start = Header::SIZE + ParameterRecord::SIZE * self.parameters.len();
         let mut records = Vec::new();

@@ -6,14 +6,14 @@ use std::ops::RangeInclusive;
 
 use bitflags::Flags;
 
-use super::place::{Entry, Fault, Place};
+use super::place::{Entry, Place};
 use super::registers::{Claim, RegisterMap};
 use super::{
     AddressMode, BorderColor, ComparisonFunc, DescriptorFlags, DescriptorRange, DescriptorTable,
     RangeFlags, RootFlags, RootParameter, RootSignature, SamplerFlags, StaticSampler,
 };
 use crate::info::ResourceClass;
-use crate::{Error, Result};
+use crate::{Error, Placed, Result};
 
 const FIRST_RESERVED_SPACE: u32 = 0xFFFF_FFF0;
 const MIP_LOD_BIAS: RangeInclusive<f32> = -16.0..=15.99;
@@ -29,9 +29,9 @@ pub(crate) enum Scope {
 }
 
 impl RootSignature {
-    /// Checks the signature on its own, and gives the first fault.
+    /// Checks the signature on its own. The error lists every fault.
     pub fn check(&self) -> Result<()> {
-        self.faults().into_iter().next().map_or(Ok(()), Err)
+        Error::all(self.faults())
     }
 
     /// Every fault that the signature has on its own, in the order of its entries.
@@ -58,7 +58,7 @@ impl RootSignature {
         }
     }
 
-    pub(super) fn placed_faults(&self) -> Vec<Fault> {
+    pub(super) fn placed_faults(&self) -> Vec<Placed<Place>> {
         let mut checker = Checker { place: Place::Flags, faults: Vec::new() };
         checker.known_flags(self.flags.difference(LOW_TIER_RESERVED_CB_LIMIT));
         for (index, parameter) in self.parameters.iter().enumerate() {
@@ -70,7 +70,7 @@ impl RootSignature {
         for &(place, entry) in &entries {
             checker.place = place;
             if let Err(error) = entry.check_expressible(self.version) {
-                checker.faults.push(Fault { place, error });
+                checker.faults.push(Placed { place, error });
             }
             checker.entry(entry);
         }
@@ -86,13 +86,13 @@ impl RootSignature {
 
 struct Checker {
     place: Place,
-    faults: Vec<Fault>,
+    faults: Vec<Placed<Place>>,
 }
 
 impl Checker {
     fn fault(&mut self, message: impl Into<String>, help: impl Into<String>) {
         let error = Error::invalid(message).with_help(help);
-        self.faults.push(Fault { place: self.place, error });
+        self.faults.push(Placed { place: self.place, error });
     }
 
     fn known_flags<F: Flags<Bits = u32>>(&mut self, flags: F) {

@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 
-use super::place::{Entry, Fault};
+use super::place::Entry;
 use super::{
     BorderColor, DescriptorFlags, RangeFlags, RootParameter, RootSignature, SamplerFlags, Version,
 };
 use crate::info::ResourceClass;
-use crate::{Error, Result};
+use crate::{Error, Placed, Result};
 
 impl RootSignature {
     /// The same signature in another version, or an error that names what it cannot express.
@@ -34,7 +34,7 @@ impl RootSignature {
             }
         }
         for (place, entry) in converted.entries() {
-            entry.check_expressible(version).map_err(|error| Fault { place, error })?;
+            entry.check_expressible(version).map_err(|error| Placed { place, error })?;
         }
         Ok(converted)
     }

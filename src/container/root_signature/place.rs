@@ -6,8 +6,8 @@ use super::{
     DescriptorRange, RootConstants, RootDescriptor, RootParameter, RootSignature, StaticSampler,
     Visibility,
 };
-use crate::Error;
 use crate::info::ResourceClass;
+use crate::{Error, Placed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Place {
@@ -30,14 +30,9 @@ impl fmt::Display for Place {
     }
 }
 
-pub(super) struct Fault {
-    pub(super) place: Place,
-    pub(super) error: Error,
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        fault.error.within(fault.place)
+impl From<Placed<Place>> for Error {
+    fn from(Placed { place, error }: Placed<Place>) -> Self {
+        error.within(place)
     }
 }
 

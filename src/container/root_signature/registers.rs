@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::place::{Entry, Fault, Place};
+use super::place::{Entry, Place};
 use super::{DescriptorRange, Visibility};
-use crate::Error;
 use crate::info::ResourceClass;
+use crate::{Error, Placed};
 
 /// A run of registers, both ends included. Sorts by class, space and start.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,14 +82,14 @@ impl Claim {
         Self { registers: Registers { class, space, first, last }, visibility, place }
     }
 
-    fn overlap(self, other: Self) -> Fault {
+    fn overlap(self, other: Self) -> Placed<Place> {
         let (earlier, later) = if self.place < other.place { (self, other) } else { (other, self) };
         let message = format!(
             "{} overlaps {}, which binds {}",
             later.registers, earlier.place, earlier.registers
         );
         let help = "give them different registers or spaces, or show them to different stages";
-        Fault { place: later.place, error: Error::invalid(message).with_help(help) }
+        Placed { place: later.place, error: Error::invalid(message).with_help(help) }
     }
 }
 
@@ -98,7 +98,7 @@ pub(super) struct RegisterMap {
     /// left out, so the nearest claim at or below a register is the one that reaches furthest.
     claims: BTreeMap<(ResourceClass, u32, Visibility, u32), Claim>,
     /// One fault for each claim that starts within another.
-    pub(super) overlaps: Vec<Fault>,
+    pub(super) overlaps: Vec<Placed<Place>>,
 }
 
 impl RegisterMap {

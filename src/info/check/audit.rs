@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::Rule;
-use crate::Error;
 use crate::info::{ModuleInfo, SignatureKind};
 use crate::support::limits;
+use crate::{Error, Placed};
 
 /// The piece of a description that a fault is in. The numbers are places in its lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,14 +34,6 @@ impl Subject {
     }
 }
 
-/// Something that is wrong with a description.
-pub(crate) struct Breach {
-    pub(crate) subject: Subject,
-    /// `None` if Microsoft's validator accepts it, and only packing refuses it.
-    pub(crate) rule: Option<Rule>,
-    pub(crate) error: Error,
-}
-
 /// Whom a check is for. In a few places the validator is stricter than packing needs to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -53,17 +45,17 @@ pub(super) struct Audit {
     pub(super) purpose: Purpose,
     /// What is being checked now.
     pub(super) subject: Subject,
-    pub(super) breaches: Vec<Breach>,
+    pub(super) errors: Vec<Placed<Subject>>,
 }
 
 impl Audit {
     #[cold]
     pub(super) fn report(&mut self, rule: impl Into<Option<Rule>>, error: Error) {
         let rule = rule.into();
-        // Breaches that the validator accepts must not crowd out those that it refuses.
+        // Errors that the validator accepts must not crowd out those that it refuses.
         let room = if rule.is_some() { 2 * limits::FAULTS } else { limits::FAULTS };
-        if self.breaches.len() < room {
-            self.breaches.push(Breach { subject: self.subject, rule, error });
+        if self.errors.len() < room {
+            self.errors.push(Placed { place: self.subject, error: error.with_rule(rule) });
         }
     }
 

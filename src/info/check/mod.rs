@@ -1,8 +1,8 @@
 //! The rules that a [`ModuleInfo`] must keep before any part is generated from it.
 //!
-//! Each file checks one piece of the description, and reports to an `Audit`. Packing stops at the
-//! first breach. The validator takes them all, with the [`Rule`] that Microsoft's validator
-//! raises for each, and adds the rules that packing has no need of.
+//! Each file checks one piece of the description, and reports to an `Audit`. The validator takes
+//! the same errors, each with the [`Rule`] that Microsoft's validator raises for it, and
+//! adds the rules that packing has no need of.
 
 mod audit;
 mod entry;
@@ -15,24 +15,23 @@ mod versions;
 use std::borrow::Cow;
 
 use audit::Audit;
-pub(crate) use audit::{Breach, Purpose, Subject};
+pub(crate) use audit::{Purpose, Subject};
 pub use rule::Rule;
 
 use super::ModuleInfo;
-use crate::{Error, Result};
+use crate::{Error, Placed, Result};
 
 impl ModuleInfo {
     /// Checks what building a container checks: the validator version, the entries, the
-    /// signatures and the bindings. Gives the first fault.
+    /// signatures and the bindings. The error lists every fault.
     pub fn check(&self) -> Result<()> {
-        match self.breaches(Purpose::Packing).into_iter().next() {
-            Some(Breach { subject, error, .. }) => Err(subject.introduce(self, error)),
-            None => Ok(()),
-        }
+        let errors = self.errors(Purpose::Packing).into_iter();
+        Error::all(errors.map(|Placed { place, error }| place.introduce(self, error)))
     }
 
-    pub(crate) fn breaches(&self, purpose: Purpose) -> Vec<Breach> {
-        let mut audit = Audit { purpose, subject: Subject::Module, breaches: Vec::new() };
+    /// One without a [rule](Error::rule) is refused only by packing.
+    pub(crate) fn errors(&self, purpose: Purpose) -> Vec<Placed<Subject>> {
+        let mut audit = Audit { purpose, subject: Subject::Module, errors: Vec::new() };
         versions::check(self, &mut audit);
         if let Err(error) = self.check_entry_count() {
             audit.report(None, error);
@@ -41,7 +40,7 @@ impl ModuleInfo {
         resources::check(self, &mut audit);
         audit.subject = Subject::Module;
         library::check(self, &mut audit);
-        audit.breaches
+        audit.errors
     }
 
     /// The checked description, with any signature elements that lack a location packed.

@@ -1,7 +1,7 @@
 //! Validation of any form of a shader: a container, bitcode or text.
 
-use super::{Fault, FaultKind, Report};
-use crate::validate::{self, Diagnostic, Rule, Validation};
+use super::{Fault, Report};
+use crate::validate::{self, Rule, Validation};
 use crate::{Container, FileKind, Result, TextSyntax, decode_text, unwrap_container};
 
 /// Judges a container, bitcode or `.ll` text as Microsoft's validator does.
@@ -41,18 +41,10 @@ fn container(container: &Container<'_>) -> Result<Validation> {
 pub(super) fn into_validation(report: Report) -> Validation {
     // Of the warnings, those without a rule are about differences from DXC's output.
     let warnings = report.warnings.into_iter().filter(|warning| warning.rule.is_some());
+    let with_rule =
+        |fault: Fault| fault.map_rule(|rule| rule.unwrap_or(Rule::ContainerPartInvalid));
     Validation {
-        faults: report.faults.into_iter().map(diagnostic).collect(),
-        warnings: warnings.map(diagnostic).collect(),
+        faults: report.faults.into_iter().map(with_rule).collect(),
+        warnings: warnings.map(with_rule).collect(),
     }
-}
-
-fn diagnostic(fault: Fault) -> Diagnostic {
-    let rule = fault.rule.unwrap_or(Rule::ContainerPartInvalid);
-    let message = match (fault.kind, fault.part, fault.field) {
-        (FaultKind::Bitcode, ..) | (_, None, _) => fault.message,
-        (_, Some(part), None) => format!("{part}: {}", fault.message),
-        (_, Some(part), Some(field)) => format!("{part} {field}: {}", fault.message),
-    };
-    Diagnostic { location: fault.location, help: fault.help, ..Diagnostic::new(rule, message) }
 }

@@ -24,11 +24,10 @@ pub(super) fn check(
     match generate::derived_parts(info) {
         Ok(expected) => Comparison { container, info, fidelity, report }.all_parts(&expected),
         Err(error) => {
-            let fault =
+            let mut fault =
                 Fault::from_error(FaultKind::Bitcode, &error, "correct the shader's metadata");
-            let message =
-                format!("the parts cannot be compared with the bitcode: {}", fault.message);
-            report.warn([Fault { message, ..fault.with_rule(Rule::ContainerPartMatches) }]);
+            fault.message.insert_str(0, "the parts cannot be compared with the bitcode: ");
+            report.warn([fault.with_rule(Rule::ContainerPartMatches)]);
         }
     }
 }

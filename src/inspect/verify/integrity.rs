@@ -1,6 +1,5 @@
 //! Whether the bytes are those that were written: the container's digest, and the code's hash.
 
-use super::report::RECOMPILE;
 use super::{Fault, FaultKind, Report, structure};
 use crate::container::parts::{HashFlags, ShaderHash};
 use crate::{Container, DigestKind, PartName, Remedy};
@@ -27,8 +26,7 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) -> bool {
 /// Signing or rebuilding a container whose code is damaged would make the damage pass.
 pub(super) fn advise_against_repair(report: &mut Report) {
     for fault in &mut report.faults {
-        let is_repair = matches!(fault.remedy, Some(Remedy::Sign | Remedy::RebuildParts));
-        if is_repair || fault.help == RECOMPILE {
+        if matches!(fault.remedy, Some(Remedy::Sign | Remedy::RebuildParts | Remedy::Recompile)) {
             (fault.help, fault.remedy) = (FROM_SOURCE.into(), None);
         }
     }
@@ -38,7 +36,7 @@ fn check_digest(container: &Container<'_>, report: &mut Report) {
     let usual = container.default_digest();
     let values =
         || [usual.compute(container.declared_bytes()), container.digest()].map(hex::encode);
-    let fault = |kind, message: &str, help, [expected, found]: [String; 2]| {
+    let fault = |kind, message: &str, help: &str, [expected, found]: [String; 2]| {
         let fault = Fault::new(kind, message, help).with_remedy(Remedy::Sign);
         [fault.in_field("digest").with_values(expected, found)]
     };

@@ -1,7 +1,5 @@
 //! Whether what one stage reads is what the stage before it writes.
 
-use std::fmt::Display;
-
 use super::{Fault, FaultKind};
 use crate::PartName;
 use crate::container::parts::{RegisterType, SignatureRow, SystemValue};
@@ -36,7 +34,7 @@ impl Link<'_> {
                 "the {reader} shader reads {name}.{components}, which the {writer} shader never writes"
             );
             let help = format!("give it a value in the {writer} shader");
-            (!unwritten.is_empty()).then(|| self.fault(nth, "read_write_mask", message, help))
+            (!unwritten.is_empty()).then(|| self.fault(nth, "read_write_mask", message, &help))
         };
         self.pairs().filter_map(warning).collect()
     }
@@ -54,7 +52,7 @@ impl Link<'_> {
         )
     }
 
-    fn fault(&self, nth: usize, field: &str, message: String, help: impl Display) -> Fault {
+    fn fault(&self, nth: usize, field: &str, message: String, help: &str) -> Fault {
         let fault = Fault::new(FaultKind::Linkage, message, help).in_part(self.part);
         fault.in_field(format!("rows[{nth}].{field}"))
     }
@@ -79,7 +77,7 @@ impl Link<'_> {
         let name = semantic(input);
         let message = format!("the {reader} shader reads {name}, which the {writer} shader lacks");
         let help = format!("output it from the {writer} shader, or remove the input");
-        (!is_supplied).then(|| self.fault(nth, "semantic", message, help))
+        (!is_supplied).then(|| self.fault(nth, "semantic", message, &help))
     }
 
     fn mismatches(

@@ -19,15 +19,15 @@ mod structure;
 
 pub use any::validate;
 pub use pipeline::verify_pipeline;
-pub use report::{Fault, FaultKind, Report};
+pub use report::Report;
 
 use crate::container::parts::ShaderHash;
 use crate::container::root_signature::ShaderBinding;
 use crate::inspect::describe::Contents;
 use crate::support::wire::{Reader, index};
-use crate::validate::Rule;
+use crate::validate::{Fault, FaultKind, Rule};
 use crate::{Container, Error, ModuleInfo, PartName, Remedy, Result, unwrap_container};
-use report::{REBUILD, RECOMPILE};
+use report::{Advice, REBUILD, RECOMPILE};
 
 /// Checks a container's structure and digest, [validates](validate()) its code, and checks each
 /// of its parts against that.
@@ -93,7 +93,7 @@ fn check_decoding(container: &Container<'_>, report: &mut Report) {
         match name {
             // Only tools read these.
             P::STAT | P::RDEF | P::ILDN | P::PRIV if is_dxil => {
-                report.warn([Fault { rule: None, ..damaged(container, name, &error) }]);
+                report.warn([damaged(container, name, &error).with_rule(None)]);
             }
             _ => report.fail([damaged(container, name, &error)]),
         }
@@ -123,12 +123,12 @@ fn check_end(name: PartName, data: &[u8]) -> Result<()> {
 }
 
 fn damaged(container: &Container<'_>, name: PartName, error: &Error) -> Fault {
-    let (help, remedy) = if name == PartName::DXIL || structure::is_legacy(container) {
-        (RECOMPILE, None)
+    let advice = if name == PartName::DXIL || structure::is_legacy(container) {
+        RECOMPILE
     } else if derived::NAMES.contains(&name) || name == PartName::HASH {
-        (REBUILD, Some(Remedy::RebuildParts))
+        REBUILD
     } else {
-        ("replace the part, or remove it", Some(Remedy::RemovePart))
+        Advice("replace the part, or remove it", Some(Remedy::RemovePart))
     };
     let rule = match name {
         _ if structure::is_legacy(container) => None,
@@ -137,8 +137,8 @@ fn damaged(container: &Container<'_>, name: PartName, error: &Error) -> Fault {
         _ if derived::NAMES.contains(&name) => Some(Rule::ContainerPartMatches),
         _ => Some(Rule::ContainerPartInvalid),
     };
-    let fault = Fault::from_error(FaultKind::DamagedPart, error, "").in_part(name);
-    Fault { help: help.into(), remedy, rule, ..fault }
+    let fault = Fault::from_error(FaultKind::DamagedPart, error, advice);
+    fault.with_advice(advice).with_rule(rule).in_part(name)
 }
 
 fn check_root_signature(

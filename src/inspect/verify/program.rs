@@ -23,13 +23,14 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) -> Result<Op
     let origin = Origin { is_packed: true, debug: debug.as_ref(), lines: None };
     let Judgement { validation, info, fidelity, oddities } = validate::judge(&module, origin)?;
     drop((module, debug));
-    report.fail(validation.faults.into_iter().map(Fault::from));
-    report.warn(validation.warnings.into_iter().map(Fault::from));
+    report.fail(validation.faults.into_iter().map(Fault::in_code));
+    report.warn(validation.warnings.into_iter().map(Fault::in_code));
     let Some(mut info) = info else { return Ok(None) };
     report.warn(oddities.iter().map(|error| {
-        let fault = Fault::from_error(FaultKind::Bitcode, error, "correct the shader's metadata");
-        let message = format!("{}, though Microsoft's validator accepts that", fault.message);
-        Fault { message, ..fault.in_part(PartName::DXIL) }
+        let mut fault =
+            Fault::from_error(FaultKind::Bitcode, error, "correct the shader's metadata");
+        fault.message += ", though Microsoft's validator accepts that";
+        fault.in_part(PartName::DXIL)
     }));
 
     // DXC takes subobjects out of the bitcode, so RDAT is their only source.
@@ -58,7 +59,7 @@ fn parse(program: &Program<'_>, name: PartName, report: &mut Report) -> Result<O
         Ok(module) => Ok(Some(module)),
         Err(error) if error.kind() == ErrorKind::LimitExceeded => Err(error),
         Err(error) => {
-            let fault = Fault { help: RECOMPILE.into(), ..validate::unreadable(&error).into() };
+            let fault = Fault::from(validate::unreadable(&error)).with_advice(RECOMPILE);
             report.fail([in_program(fault, name)]);
             Ok(None)
         }
@@ -68,8 +69,9 @@ fn parse(program: &Program<'_>, name: PartName, report: &mut Report) -> Result<O
 /// Debug information is not worth a repair, since a shader runs without it.
 fn in_program(fault: Fault, name: PartName) -> Fault {
     match name {
-        PartName::ILDB => Fault { help: "remove the debug information".into(), ..fault }
-            .with_remedy(Remedy::StripDebugInfo),
+        PartName::ILDB => {
+            fault.with_advice("remove the debug information").with_remedy(Remedy::StripDebugInfo)
+        }
         _ => fault,
     }
     .in_part(name)
@@ -82,8 +84,8 @@ fn check_header(container: &Container<'_>, name: PartName, info: &ModuleInfo, re
         return;
     };
     if let Err(error) = Program::check_size(data) {
-        let fault = Fault { help: REBUILD.into(), ..damaged(container, name, &error) };
-        report.fail([in_program(fault.with_remedy(Remedy::RebuildParts), name)]);
+        let fault = damaged(container, name, &error).with_advice(REBUILD);
+        report.fail([in_program(fault, name)]);
     } else if let Some(stated) = stated_size(data).filter(|&stated| stated < end_of(&found, data)) {
         let end = end_of(&found, data);
         let message =

@@ -6,100 +6,67 @@ use serde::Serialize;
 
 use crate::support::limits;
 use crate::support::terminal::Escaped;
-use crate::validate::{Diagnostic, Location, Rule};
-use crate::{DigestKind, Error, PartName, Remedy};
+use crate::validate::{Fault, FaultKind, Rule};
+use crate::{Diagnostic, DigestKind, Error, PartName, Remedy, Severity};
 
-pub(super) const REBUILD: &str = "make the parts anew from the bitcode";
-pub(super) const RECOMPILE: &str = "compile the shader again";
+/// How to fix a fault: in words, and as an operation if there is one.
+#[derive(Clone, Copy)]
+pub(super) struct Advice<'a>(pub(super) &'a str, pub(super) Option<Remedy>);
 
-/// The class of a [`Fault`], for programs that react to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum FaultKind {
-    /// The file is no container, or its header or the layout of its parts is wrong.
-    Structure,
-    /// The digest is all zeros.
-    Unsigned,
-    /// The digest is wrong, or of a kind that does not suit the shader.
-    Digest,
-    /// A part that this kind of shader needs is absent.
-    MissingPart,
-    /// Two parts have one name.
-    RepeatedPart,
-    /// A part does not belong in this kind of container, or at its place.
-    MisplacedPart,
-    /// A part cannot be decoded.
-    DamagedPart,
-    /// The bitcode cannot be read, or breaks a rule of validation.
-    Bitcode,
-    /// A part is not the one that the bitcode gives.
-    Mismatch,
-    /// The root signature breaks a rule, or does not cover the bindings.
-    RootSignature,
-    /// The stages of a pipeline do not fit together.
-    Linkage,
-}
+pub(super) const REBUILD: Advice<'_> =
+    Advice("make the parts anew from the bitcode", Some(Remedy::RebuildParts));
+pub(super) const RECOMPILE: Advice<'_> =
+    Advice("compile the shader again", Some(Remedy::Recompile));
 
-/// One thing that is wrong. Its `Display` form holds the place and the message.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Fault {
-    /// Its class.
-    pub kind: FaultKind,
-    /// The part that holds it, or `None` for the container or the pipeline as a whole.
-    pub part: Option<PartName>,
-    /// The field's path in the JSON form, such as `bindings[2].space`.
-    pub field: Option<String>,
-    /// What is wrong, with the values.
-    pub message: String,
-    /// The value that the field should have.
-    pub expected: Option<String>,
-    /// The value that it has.
-    pub found: Option<String>,
-    /// How to fix it.
-    pub help: String,
-    /// The rule of Microsoft's validator that it breaks. That validator has none for a digest.
-    pub rule: Option<Rule>,
-    /// Where it is in the shader's code.
-    #[serde(flatten)]
-    pub location: Location,
-    /// The operation that does what `help` says, if there is one.
-    #[serde(skip)]
-    pub remedy: Option<Remedy>,
+impl<'a> From<&'a str> for Advice<'a> {
+    fn from(help: &'a str) -> Self {
+        Self(help, None)
+    }
 }
 
 impl Fault {
-    pub(super) fn new(kind: FaultKind, message: impl Display, help: impl Display) -> Self {
-        let help = help.to_string();
-        Self {
-            remedy: (help == REBUILD).then_some(Remedy::RebuildParts),
-            kind,
-            part: None,
-            field: None,
-            message: message.to_string(),
-            expected: None,
-            found: None,
-            help,
-            rule: None,
-            location: Location::default(),
+    pub(super) fn new<'a>(
+        kind: FaultKind,
+        message: impl Display,
+        advice: impl Into<Advice<'a>>,
+    ) -> Self {
+        let diagnostic = Diagnostic::error("container", message.to_string());
+        Self::with_no_place(kind, None, diagnostic).with_advice(advice)
+    }
+
+    /// `advice` stands in where the error has none.
+    pub(super) fn from_error<'a>(
+        kind: FaultKind,
+        error: &Error,
+        advice: impl Into<Advice<'a>>,
+    ) -> Self {
+        let place = error.offset().map_or(String::new(), |offset| format!(" (at byte {offset})"));
+        let fault = Self::new(kind, format!("{}{place}", error.message()), advice);
+        match error.help() {
+            Some(help) => fault.with_advice(Advice(help, error.remedy())),
+            None => fault,
         }
     }
 
-    /// `help` stands in where the error has none.
-    pub(super) fn from_error(kind: FaultKind, error: &Error, help: &str) -> Self {
-        let place = error.offset().map_or(String::new(), |offset| format!(" (at byte {offset})"));
-        let fault =
-            Self::new(kind, format!("{}{place}", error.message()), error.help().unwrap_or(help));
-        Self { remedy: error.remedy().or(fault.remedy), ..fault }
+    pub(super) fn in_code(fault: Fault<Rule>) -> Self {
+        Self::from(fault).in_part(PartName::DXIL)
     }
 
-    pub(super) fn with_remedy(self, remedy: Remedy) -> Self {
-        Self { remedy: Some(remedy), ..self }
+    pub(super) fn with_advice<'a>(mut self, advice: impl Into<Advice<'a>>) -> Self {
+        let Advice(help, remedy) = advice.into();
+        (self.help, self.remedy) = (help.into(), remedy);
+        self
     }
 
-    pub(super) fn with_rule(self, rule: Rule) -> Self {
-        Self { rule: Some(rule), ..self }
+    pub(super) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.remedy = Some(remedy);
+        self
+    }
+
+    pub(super) fn with_rule(mut self, rule: impl Into<Option<Rule>>) -> Self {
+        self.rule = rule.into();
+        self.code = self.rule.map_or("container", Rule::name);
+        self
     }
 
     pub(super) fn in_part(self, part: PartName) -> Self {
@@ -112,29 +79,6 @@ impl Fault {
 
     pub(super) fn with_values(self, expected: impl Display, found: impl Display) -> Self {
         Self { expected: Some(expected.to_string()), found: Some(found.to_string()), ..self }
-    }
-}
-
-impl From<Diagnostic> for Fault {
-    fn from(Diagnostic { rule, message, location, help }: Diagnostic) -> Self {
-        let fault = Self::new(FaultKind::Bitcode, message, help);
-        Self { location, ..fault.in_part(PartName::DXIL).with_rule(rule) }
-    }
-}
-
-impl Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.part, &self.field) {
-            (Some(part), Some(field)) => write!(f, "{part} {field}: ")?,
-            (Some(part), None) => write!(f, "{part}: ")?,
-            (None, Some(field)) => write!(f, "{field}: ")?,
-            (None, None) => {}
-        }
-        write!(f, "{}", Escaped(&self.message))?;
-        if let Some(rule) = self.rule {
-            write!(f, " [{rule}]")?;
-        }
-        self.location.fmt(f)
     }
 }
 
@@ -166,7 +110,10 @@ impl Report {
     }
 
     pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = Fault>) {
-        self.warnings.extend(warnings.into_iter().take(limits::FAULTS - self.warnings.len()));
+        for mut warning in warnings.into_iter().take(limits::FAULTS - self.warnings.len()) {
+            warning.severity = Severity::Warning;
+            self.warnings.push(warning);
+        }
     }
 
     fn write_verdict(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

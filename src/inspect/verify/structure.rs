@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::report::{Fault, FaultKind, REBUILD, RECOMPILE, Report};
+use super::report::{Advice, REBUILD, RECOMPILE};
+use super::{Fault, FaultKind, Report};
 use crate::container::VERSION;
 use crate::validate::Rule;
 use crate::{Container, PartName};
@@ -28,7 +29,7 @@ pub(super) fn distinct_names(container: &Container<'_>) -> impl Iterator<Item = 
 pub(super) fn check(container: &Container<'_>, report: &mut Report) {
     let has = |name| container.part(name).is_some();
     let is_dxil = has(PartName::DXIL);
-    let help = if is_dxil { REBUILD } else { "build the file again" };
+    let help = if is_dxil { REBUILD } else { "build the file again".into() };
     check_header(container, help, report);
     check_layout(container, help, report);
 
@@ -38,7 +39,7 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) {
         if count > 1 && (is_dxil || name.purpose().is_some()) {
             let message = format!("the part is repeated: expected 1, found {count}");
             let fault = Fault::new(FaultKind::RepeatedPart, message, help);
-            let fault = Fault { rule: is_dxil.then_some(Rule::ContainerPartRepeated), ..fault };
+            let fault = fault.with_rule(is_dxil.then_some(Rule::ContainerPartRepeated));
             report.fail([fault.in_part(name).with_values(1, count)]);
         }
     }
@@ -57,7 +58,7 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) {
     }
 }
 
-fn check_header(container: &Container<'_>, help: &str, report: &mut Report) {
+fn check_header(container: &Container<'_>, help: Advice<'_>, report: &mut Report) {
     let ([major, minor], [known, _]) = (container.version(), VERSION);
     if major != known {
         let message = format!("the container's version is {major}.{minor}, not {known}.0");
@@ -68,13 +69,13 @@ fn check_header(container: &Container<'_>, help: &str, report: &mut Report) {
     if stated != size {
         let message = format!("the header says {stated} bytes, but the file has {size}");
         let help = format!("cut the file after byte {stated}");
-        let fault = Fault::new(FaultKind::Structure, message, help).in_field("trailing");
+        let fault = Fault::new(FaultKind::Structure, message, &*help).in_field("trailing");
         report.fail([fault.with_values(stated, size)]);
     }
 }
 
 /// Parts lie back to back, in the order of the directory.
-fn check_layout(container: &Container<'_>, help: &str, report: &mut Report) {
+fn check_layout(container: &Container<'_>, help: Advice<'_>, report: &mut Report) {
     let mut end = container.directory_end();
     for part in container.parts() {
         let offset = part.offset();

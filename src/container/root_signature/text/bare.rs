@@ -1,6 +1,6 @@
 //! Text that is a root signature by itself, and no macro of an HLSL file.
 
-use super::error::{TextError, TextResult};
+use super::error::{InText, TextResult};
 use crate::preprocess::TokenKind;
 use crate::preprocess::lex::{Lexer, Until, open_comment};
 
@@ -17,7 +17,7 @@ pub(super) fn on_one_line(text: &str) -> TextResult<String> {
             TokenKind::End => break,
             TokenKind::String | TokenKind::Hash => {
                 let help = "name the string macro that holds it with --define, or drop the quotes";
-                return Err(TextError::new(lexeme.bytes, IS_HLSL, help));
+                return Err(InText::new(lexeme.bytes, IS_HLSL, help));
             }
             _ => {
                 line.extend(std::iter::repeat_n(' ', lexeme.bytes.start - line.len()));
@@ -26,7 +26,7 @@ pub(super) fn on_one_line(text: &str) -> TextResult<String> {
         }
     }
     match lexer.open_comment {
-        Some(start) => Err(TextError { error: open_comment(), bytes: start..start + 2 }),
+        Some(start) => Err(InText { error: open_comment(), place: start..start + 2 }),
         None => Ok(line),
     }
 }

@@ -2,27 +2,23 @@
 
 use std::ops::Range;
 
-use crate::Error;
+use crate::{Error, Placed};
 
-pub(super) struct TextError {
-    pub(super) error: Error,
-    pub(super) bytes: Range<usize>,
-}
+pub(super) type InText = Placed<Range<usize>>;
+pub(super) type TextResult<T> = Result<T, InText>;
 
-pub(super) type TextResult<T> = Result<T, TextError>;
-
-impl TextError {
+impl InText {
     pub(super) fn new(
-        bytes: Range<usize>,
+        place: Range<usize>,
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Self {
-        Self { error: Error::malformed(message).with_help(help), bytes }
+        Self { place, error: Error::malformed(message).with_help(help) }
     }
 }
 
 /// Turns a plain error into one at these bytes.
-pub(super) fn at(bytes: &Range<usize>) -> impl FnOnce(Error) -> TextError {
-    let bytes = bytes.clone();
-    |error| TextError { error, bytes }
+pub(super) fn at(bytes: &Range<usize>) -> impl FnOnce(Error) -> InText {
+    let place = bytes.clone();
+    |error| InText { place, error }
 }

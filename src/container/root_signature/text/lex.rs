@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bitflags::Flags;
 
-use super::error::{TextError, TextResult};
+use super::error::{InText, TextResult};
 use super::words::Keyword;
 use crate::container::root_signature::json_float::rounded;
 use crate::info::ResourceClass;
@@ -24,19 +24,19 @@ impl Token<'_> {
         self.start..self.start + self.text.len()
     }
 
-    pub(super) fn is_not(self, wanted: &str) -> TextError {
+    pub(super) fn is_not(self, wanted: &str) -> InText {
         let found = match self.text {
             "" => "the end of the text".into(),
             "\t" => "a tab, which DXC does not allow inside the string".into(),
             text => format!("`{}`", text.escape_debug()),
         };
         let error = crate::Error::malformed(format!("expected {wanted}, found {found}"));
-        TextError { error, bytes: self.bytes() }
+        InText { error, place: self.bytes() }
     }
 
-    pub(super) fn is_none_of(self, wanted: &str, help: impl Into<String>) -> TextError {
-        let TextError { error, bytes } = self.is_not(wanted);
-        TextError { error: error.with_help(help), bytes }
+    pub(super) fn is_none_of(self, wanted: &str, help: impl Into<String>) -> InText {
+        let InText { error, place } = self.is_not(wanted);
+        InText { error: error.with_help(help), place }
     }
 
     /// Whether it looks like a register of any kind and letter case.

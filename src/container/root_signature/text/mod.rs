@@ -19,6 +19,7 @@ use crate::preprocess::lex::kind_of;
 use crate::preprocess::{HlslSource, TokenKind};
 use crate::support::limits;
 use crate::{Error, Result};
+use error::InText;
 
 impl RootSignature {
     /// Compiles and [checks](Self::check) text such as `CBV(b0), StaticSampler(s0)`.
@@ -26,8 +27,8 @@ impl RootSignature {
     /// The text may span lines and hold comments. An error has a [`span`](Error::span).
     pub fn from_text(text: &str, version: Version) -> Result<Self> {
         limits::ROOT_SOURCE_BYTES.check(text.len())?;
-        let compiled = bare::on_one_line(text).and_then(|line| parse::compile(&line, version));
-        compiled.map_err(|stop| stop.error.at_text(text, stop.bytes))
+        let locate = |InText { place, error }| error.at_text(text, place);
+        parse::compile(&bare::on_one_line(text).map_err(locate)?, version, locate)
     }
 
     /// Whether text holds nothing but blanks and comments. It compiles, as in DXC, to a signature
@@ -48,7 +49,7 @@ impl RootSignature {
     /// `name` as it stands at the end.
     ///
     /// An error's [`span`](Error::span) lies in the source's own text. For a fault in an included
-    /// file it is at the `#include`, and the message names the file, the line and the chain.
+    /// file it is at the `#include`, and the [diagnostics](Error::diagnostics) are in that file.
     pub fn from_source(source: &HlslSource<'_>, name: &str, version: Version) -> Result<Self> {
         tokens::compile_source(source, name, version)
     }

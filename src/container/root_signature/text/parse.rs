@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::error::{TextError, TextResult, at};
+use super::error::{InText, TextResult, at};
 use super::lex::{Token, Tokens};
 use super::words::{APPEND, Element, Field, Keyword, UNBOUNDED};
 use crate::container::root_signature::convert::require;
@@ -14,25 +14,23 @@ use crate::container::root_signature::{
 };
 use crate::info::ResourceClass;
 use crate::support::limits;
+use crate::{Error, Result};
 
-/// Parses and validates text in which only spaces separate tokens.
-pub(super) fn compile(text: &str, version: Version) -> TextResult<RootSignature> {
+/// Parses and validates text in which only spaces separate tokens. `locate` gives each error its
+/// place in the caller's terms.
+pub(super) fn compile(
+    text: &str,
+    version: Version,
+    locate: impl Fn(InText) -> Error,
+) -> Result<RootSignature> {
     let signature = RootSignature::new(version);
     let mut parser = Parser { tokens: Tokens::new(text), signature, spans: BTreeMap::new() };
-    // The top level alone may be empty or end in a comma.
-    while !parser.tokens.accept("") {
-        parser.element()?;
-        if !parser.tokens.accept("") {
-            parser.tokens.expect(",")?;
-        }
-    }
-    match parser.signature.placed_faults().into_iter().next() {
-        Some(fault) => {
-            let bytes = parser.spans.remove(&fault.place).unwrap_or_default();
-            Err(TextError { error: fault.into(), bytes })
-        }
-        None => Ok(parser.signature),
-    }
+    parser.elements().map_err(&locate)?;
+    Error::all(parser.signature.placed_faults().into_iter().map(|fault| {
+        let place = parser.spans.get(&fault.place).cloned().unwrap_or_default();
+        locate(InText { place, error: fault.into() })
+    }))?;
+    Ok(parser.signature)
 }
 
 struct Parser<'a> {
@@ -41,8 +39,8 @@ struct Parser<'a> {
     spans: BTreeMap<Place, Range<usize>>,
 }
 
-fn repeated(token: Token<'_>, what: impl std::fmt::Display) -> TextError {
-    TextError::new(token.bytes(), format!("{what} is given twice"), "remove one of them")
+fn repeated(token: Token<'_>, what: impl std::fmt::Display) -> InText {
+    InText::new(token.bytes(), format!("{what} is given twice"), "remove one of them")
 }
 
 impl Parser<'_> {
@@ -52,6 +50,17 @@ impl Parser<'_> {
             return Err(repeated(first, first.text));
         }
         limits::ROOT_ENTRIES.check(self.spans.len()).map(drop).map_err(at(&first.bytes()))
+    }
+
+    /// The top level alone may be empty or end in a comma.
+    fn elements(&mut self) -> TextResult<()> {
+        while !self.tokens.accept("") {
+            self.element()?;
+            if !self.tokens.accept("") {
+                self.tokens.expect(",")?;
+            }
+        }
+        Ok(())
     }
 
     fn element(&mut self) -> TextResult<()> {
@@ -139,9 +148,9 @@ impl Parser<'_> {
         register.ok_or_else(|| self.lacks(owner, "register", &example))
     }
 
-    fn lacks(&self, owner: Token<'_>, what: &str, example: &str) -> TextError {
+    fn lacks(&self, owner: Token<'_>, what: &str, example: &str) -> InText {
         let message = format!("{} has no {what}", owner.text);
-        TextError::new(owner.start..self.tokens.position(), message, format!("add {example}"))
+        InText::new(owner.start..self.tokens.position(), message, format!("add {example}"))
     }
 
     fn constants(&mut self, first: Token<'_>) -> TextResult<RootConstants> {

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::{RootSignature, Version, parse};
 use crate::preprocess::{
-    COMMAND_LINE, Dialect, GIVE_A_RESOLVER, HlslSource, Language, Preprocessed, Token, TokenFlags,
-    TokenKind, preprocess,
+    Dialect, GIVE_A_RESOLVER, HlslSource, Language, Preprocessed, Token, TokenFlags, TokenKind,
+    preprocess,
 };
 use crate::support::decode::undecodable;
-use crate::support::limits::{ROOT_SOURCE_BYTES, TRAIL_STEPS};
+use crate::support::limits::ROOT_SOURCE_BYTES;
 use crate::{Diagnostic, Error, ErrorKind, Interner, Result, SourceMap, Span};
 
 impl RootSignature {
@@ -19,7 +19,7 @@ impl RootSignature {
         version: Version,
     ) -> Result<Self> {
         let line = Line::of(tokens, interner)?;
-        parse::compile(&line.text, version).map_err(|stop| stop.error.at(line.span(stop.bytes)))
+        parse::compile(&line.text, version, |stop| stop.error.at(line.span(stop.place)))
     }
 
     /// Compiles and checks the macro `name`, as it stands at the end of the source. An error has a
@@ -33,14 +33,14 @@ impl RootSignature {
     ) -> Result<Self> {
         let (tokens, definition) = preprocessed.expand_macro(name, interner, sources)?;
         let line = Line::of(&tokens, interner)?;
-        parse::compile(&line.text, version).map_err(|stop| {
-            let error = match line.piece_at(stop.bytes.start).map(|piece| piece.token) {
+        parse::compile(&line.text, version, |stop| {
+            let error = match line.piece_at(stop.place.start).map(|piece| piece.token) {
                 Some(word) if word.kind == TokenKind::Identifier => {
                     with_macro_hint(stop.error, word, preprocessed, interner)
                 }
                 _ => stop.error,
             };
-            error.at(line.span(stop.bytes).or(definition))
+            error.at(line.span(stop.place).or(definition))
         })
     }
 }
@@ -55,35 +55,23 @@ pub(super) fn compile_source(
     let mut preprocessed =
         preprocess(source, dialect, &mut interner, &mut sources, &mut diagnostics);
     diagnostics.retain(Diagnostic::is_error);
-    diagnostics.truncate(1);
-    match preprocessed.error_kind {
+    let compiled = match preprocessed.error_kind {
         Some(kind) => Err(Error::listing(kind, diagnostics)),
         None => {
             RootSignature::from_macro(&mut preprocessed, name, &mut interner, &mut sources, version)
         }
-    }
-    .map_err(|error| explain(error, &sources))
-}
-
-/// The error as the caller sees it. Its span lies in the caller's own text: at the fault, or at
-/// the `#include` that leads to it. The message then names the file, the line and the chain.
-fn explain(mut error: Error, sources: &SourceMap) -> Error {
-    let span = sources.spelling(error.diagnostic().span);
-    let Some(position) = sources.resolve(span) else { return error };
-    let Some((text, bytes)) = sources.in_main_file(span) else {
-        let definition = position.line_text.trim_start_matches("#define ");
-        return match position.path {
-            COMMAND_LINE => error.within(format_args!("the given macro `{definition}`")),
-            _ => error.within("a predefined macro"),
-        };
     };
-    let includes = sources.include_trail(span).take(TRAIL_STEPS).filter_map(|at| sources.line(at));
-    let includes: Vec<_> = includes.map(|(path, line)| format!("{path}:{line}")).collect();
-    if !includes.is_empty() {
-        let (path, line, includes) = (position.path, position.line, includes.join(", from "));
-        error = error.within(format_args!("{path}:{line}, included from {includes}"));
-    }
-    error.at_text(text, bytes)
+    compiled.map_err(|error| {
+        if error.diagnostic().span.is_none() {
+            return error;
+        }
+        // No code calls the macro, so an error belongs where its text is written.
+        let (kind, mut diagnostics) = (error.kind(), error.into_diagnostics());
+        for Diagnostic { span, .. } in &mut diagnostics {
+            *span = sources.spelling(*span);
+        }
+        Error::from_diagnostics(kind, diagnostics, sources)
+    })
 }
 
 /// A word outside the strings that the parser refuses was most likely meant as a macro.

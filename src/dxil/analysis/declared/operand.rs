@@ -7,7 +7,7 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 
-use super::notes::{Flaw, Notes};
+use super::notes::Notes;
 use crate::info::check::Rule;
 use crate::ir::{ConstantKind, FunctionId, MetadataId, Module, Type, Value};
 use crate::support::code::Coded;
@@ -96,11 +96,11 @@ impl Operand<'_> {
     #[cold]
     pub(super) fn refuse(self, rule: Option<Rule>, error: Error) -> Result<()> {
         let Some(notes) = self.notes else { return Err(error) };
-        let flaws = &mut notes.borrow_mut().flaws;
-        // Flaws that the validator accepts must not crowd out the first one that it refuses.
-        let has_room = flaws.len() < limits::FAULTS;
-        if has_room || (rule.is_some() && flaws.len() < 2 * limits::FAULTS) {
-            flaws.push(Flaw { rule, node: self.node(), error });
+        let errors = &mut notes.borrow_mut().errors;
+        // Errors that the validator accepts must not crowd out the first one that it refuses.
+        let has_room = errors.len() < limits::FAULTS;
+        if has_room || (rule.is_some() && errors.len() < 2 * limits::FAULTS) {
+            errors.push(crate::Placed { place: self.node(), error: error.with_rule(rule) });
         }
         Ok(())
     }

@@ -6,6 +6,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use crate::Error;
 
@@ -80,14 +81,40 @@ impl Rule {
         FAMILIES.into_iter().find(|family| self.identifier().starts_with(family)).unwrap_or("")
     }
 
+    /// Microsoft's name for it, which is also the code of its diagnostics.
+    pub fn name(self) -> &'static str {
+        static NAMES: LazyLock<Vec<String>> = LazyLock::new(|| {
+            Rule::ALL
+                .iter()
+                .map(|rule| format!("{}.{}", rule.family(), rule.short_name()))
+                .collect()
+        });
+        &NAMES[self as usize]
+    }
+
     fn short_name(self) -> &'static str {
         &self.identifier()[self.family().len()..]
     }
 }
 
+impl Error {
+    /// Says which rule it breaks. `None` is for what Microsoft's validator accepts.
+    pub(crate) fn with_rule(mut self, rule: Option<Rule>) -> Self {
+        if let Some(rule) = rule {
+            self.diagnostic_mut().code = rule.name();
+        }
+        self
+    }
+
+    /// The rule of Microsoft's validator that it breaks, if it breaks one.
+    pub fn rule(&self) -> Option<Rule> {
+        Rule::ALL.iter().copied().find(|rule| rule.name() == self.diagnostic().code)
+    }
+}
+
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{}.{}", self.family(), self.short_name()))
+        f.pad(self.name())
     }
 }
 
