@@ -31,7 +31,7 @@ impl Failure {
 
     /// Whether the validator refused the compiled code for this rule.
     pub(super) fn breaks(&self, rule: Rule) -> bool {
-        self.error.message().contains(&rule.to_string())
+        self.error.diagnostics().iter().any(|diagnostic| diagnostic.code == rule.name())
     }
 
     /// The first place that is given is the most exact, so it stays.
