@@ -12,6 +12,7 @@ use super::value::{Form, Operand, Type, Value, Values};
 use super::variables::Variables;
 use crate::info::Entry;
 use crate::ir::{self, Attachment, BlockId, FastMap, FunctionId, InstructionId, Position, TypeId};
+use crate::passes::{self, Accuracy};
 use crate::{Error, Result};
 
 /// The string attributes that DXIL has, with their values.
@@ -333,6 +334,9 @@ impl<'m> FunctionBuilder<'m> {
 
     /// Adds an instruction where its kind belongs, which for most is the current block's end.
     pub(super) fn push(&mut self, op: ir::Op, ty: TypeId, operands: &[Operand]) -> Result<Operand> {
+        if let Some(value) = self.folded(op, ty, operands) {
+            return Ok(Operand { value, ty });
+        }
         let (block, first_block) = (self.blocks[self.current], self.blocks[FIRST_BLOCK]);
         let id =
             self.module.ir.add_instruction(op, ty, operands.iter().map(|operand| operand.value));
@@ -348,6 +352,16 @@ impl<'m> FunctionBuilder<'m> {
         };
         self.module.ir.insert(position, id);
         Ok(Operand { value: ir::Value::Instruction(id), ty })
+    }
+
+    /// Only exact results are used, since it is not yet known which code is precise.
+    fn folded(&mut self, op: ir::Op, ty: TypeId, operands: &[Operand]) -> Option<ir::Value> {
+        /// As many as `Dot4` has, with its callee and its opcode. No longer operation folds.
+        const MAX_OPERANDS: usize = 10;
+        let mut values = [operands.first().filter(|_| self.simplifies)?.value; MAX_OPERANDS];
+        let values = values.get_mut(..operands.len())?;
+        values.iter_mut().zip(operands).for_each(|(value, operand)| *value = operand.value);
+        passes::fold(&mut self.module.ir, op, ty, values, Accuracy::Exact)
     }
 
     /// Runs `write` at the start of the function. It may use only constants and addresses.

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{ComponentType, DataType, Packing};
-use crate::Result;
 use crate::support::json::is_default;
+use crate::{Result, Span};
 
 coded_enum! {
     /// The kind of register that a resource binds to.
@@ -214,6 +214,9 @@ pub struct Resource {
     /// HLSL's `ConstantBuffer<T>`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_one_variable: bool,
+    /// Where a source declares it, for errors about its binding.
+    #[serde(skip)]
+    pub declaration: Span,
 }
 
 impl Resource {
@@ -232,6 +235,7 @@ impl Resource {
             feedback_kind: FeedbackKind::MinMip,
             data_type: None,
             is_one_variable: false,
+            declaration: Span::NONE,
         }
     }
 

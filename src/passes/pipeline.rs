@@ -1,8 +1,9 @@
 //! The order of the passes that each function goes through, once calls are inlined.
 
 use super::Passes;
+use super::legalize::resources::choices::legalize_handles;
 use super::legalize::unroll::Unroller;
-use super::legalize::{endless_loops, evaluated_inputs, handles, layout, loop_exits, sroa};
+use super::legalize::{endless_loops, evaluated_inputs, layout, loop_exits, sroa};
 use super::optimize::rewrite::{Rewrites, rewrite};
 use super::optimize::value_range::GroupSize;
 use super::optimize::{constant_tables, dce, load_masks, simplify_cfg};
@@ -53,7 +54,7 @@ impl<'a> Pipeline<'a> {
         }
         let has_new_exits = loop_exits::unify_loop_exits(module, function)?;
         self.verify(module, "loop-exits")?;
-        if handles::legalize_handles(module, function, &self.analysis.info)? || has_new_exits {
+        if legalize_handles(module, function, self.analysis)? || has_new_exits {
             self.verify(module, "handles")?;
             self.simplify(module, function)?;
         }

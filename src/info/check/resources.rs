@@ -31,6 +31,7 @@ fn check_overlaps(info: &ModuleInfo, audit: &mut Audit) {
         {
             audit.subject = Subject::Resource(index);
             let error = Error::invalid(format!("it overlaps {earlier}"))
+                .at(resource.declaration)
                 .with_help("move one of them to other registers or another space")
                 .with_remedy(Remedy::MoveBinding);
             audit.report(Rule::SmResourceRangeOverlap, error);

@@ -3,7 +3,6 @@
 pub(super) mod endless_loops;
 pub(super) mod evaluated_inputs;
 pub(super) mod global_dce;
-pub(super) mod handles;
 pub(super) mod inline;
 pub(super) mod layout;
 pub(super) mod loop_exits;

@@ -5,6 +5,7 @@
 //! since a range ID tells apart even resources that share a register or have none. The index of
 //! such a call is relative to the resource's first register only while that is unassigned.
 
+pub(crate) mod choices;
 mod counters;
 pub(crate) mod non_uniform;
 mod origins;

@@ -65,7 +65,7 @@ pub(super) fn assign(
         let space = if binding.has_space() { binding.space } else { default_space };
         let taken = spaces.entry((class, space)).or_default();
         let register = taken.find(binding).ok_or_else(|| {
-            Error::invalid(format!("{resource}: space {space} has no room left for it")).with_help(
+            Error::invalid(format!("{resource}: space {space} has no room left for it")).at(resource.declaration).with_help(
                 "an unbounded array takes all the registers after it, so give each its own space",
             )
         })?;

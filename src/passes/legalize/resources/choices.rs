@@ -4,10 +4,12 @@
 //! one range of registers, or to the heap, the web chooses among their indices instead, and the
 //! handle is made after each choice. Anything else is an error, as is a handle left in memory.
 
+use super::origins::{Origin, Origins};
+use crate::dxil::analysis::Analysis;
 use crate::info::ShaderModel;
 use crate::ir::ops::{DxOp, Operand};
 use crate::ir::{FastMap, FastSet, FunctionId, InstructionId, Module, Op, Position, TypeId, Value};
-use crate::{Error, ModuleInfo, Result};
+use crate::{Error, Result};
 
 /// One of the instructions that make a handle.
 #[derive(Clone, Copy)]
@@ -30,8 +32,9 @@ struct Recipe {
 pub(crate) fn legalize_handles(
     module: &mut Module,
     function: FunctionId,
-    info: &ModuleInfo,
+    analysis: &Analysis,
 ) -> Result<bool> {
+    let info = &analysis.info;
     let mut choices = Vec::new();
     for id in module.body(function) {
         match module[id].op {
@@ -53,7 +56,7 @@ pub(crate) fn legalize_handles(
         expand_constant_addresses(module, function);
     }
     for web in webs(module, &choices) {
-        choose_indices(module, &web)?;
+        choose_indices(module, analysis, &web)?;
     }
     module.resolve_aliases(function);
     Ok(true)
@@ -81,6 +84,9 @@ fn is_handle(module: &Module, ty: TypeId) -> bool {
 
 fn located(module: &Module, instruction: InstructionId, message: &str) -> Error {
     let mut error = Error::invalid(message);
+    if !module.span_of(instruction).is_none() {
+        return module.locate(error, module[instruction].source);
+    }
     if let Some(block) = module.parent_block(instruction) {
         let mut printer = crate::ir::text::Printer::new(module);
         error = error.within(format!("`{}`", printer.instruction(instruction).trim()));
@@ -94,6 +100,33 @@ fn located(module: &Module, instruction: InstructionId, message: &str) -> Error 
         }
     }
     error
+}
+
+/// The error for a web that two handles enter which have nothing in common.
+fn conflict(
+    module: &Module,
+    analysis: &Analysis,
+    web: &[InstructionId],
+    handles: [Option<Value>; 2],
+) -> Error {
+    let origins = Origins::new(module, analysis);
+    let name = |handle| match origins.of(module, handle) {
+        Origin::Resource(position) => analysis.info.resources[position].to_string(),
+        Origin::Other(created) => match module.dx_call_of(created) {
+            Some(call) if call.op == DxOp::CreateHandleFromHeap => "a view in the heap".into(),
+            _ => "a resource from outside the function".into(),
+        },
+    };
+    let names = Vec::from_iter(handles.into_iter().flatten().map(name)).join(" and ");
+    // A phi is nowhere in the source, but the operation that uses it is.
+    let members = FastSet::from_iter(web.iter().copied().map(Value::Instruction));
+    let function = module.parent_block(web[0]).and_then(|block| module.parent_function(block));
+    let user = function.into_iter().flat_map(|function| module.body(function)).find(|&id| {
+        module.call(id).is_some_and(|(_, passed)| passed.iter().any(|it| members.contains(it)))
+    });
+    let message = format!("the code chooses between different resources at run time: {names}");
+    located(module, user.unwrap_or(web[0]), &message)
+        .with_help("put them in one array and choose the index, or use each in its own branch")
 }
 
 /// The operands that a phi or a select chooses among.
@@ -216,7 +249,7 @@ impl Recipe {
     }
 }
 
-fn choose_indices(module: &mut Module, web: &[InstructionId]) -> Result<()> {
+fn choose_indices(module: &mut Module, analysis: &Analysis, web: &[InstructionId]) -> Result<()> {
     let members = FastSet::from_iter(web.iter().copied().map(Value::Instruction));
     let mut indices = FastMap::default();
     let (mut model, mut is_marked) = (None::<Recipe>, false);
@@ -226,8 +259,9 @@ fn choose_indices(module: &mut Module, web: &[InstructionId]) -> Result<()> {
             let recipe = Recipe::of(module, handle)
                 .filter(|recipe| model.as_ref().is_none_or(|model| model.is_like(module, recipe)))
                 .ok_or_else(|| {
-                    located(module, choice, "the code chooses between different resources")
-                        .with_help("put them in one array and choose the index, or use each in its own branch")
+                    let first =
+                        model.as_ref().map(|it| Value::Instruction(it.steps[0].instruction));
+                    conflict(module, analysis, web, [first, Some(handle)])
                 })?;
             indices.insert(handle, recipe.index);
             is_marked |= recipe.is_non_uniform(module);
