@@ -41,7 +41,7 @@ pub(crate) use options::{DenormalMode, FlowControl, Options};
 use crate::builder::Shader;
 use crate::container::root_signature::RootSignature;
 use crate::preprocess::{HlslSource, SourceFile, Token, preprocess};
-use crate::{Diagnostic, Error, ErrorKind, Interner, Result, SourceMap};
+use crate::{Diagnostic, ErrorKind, Interner, Result, SourceMap};
 use pragmas::Pragmas;
 use tree::Program;
 
@@ -98,17 +98,13 @@ fn analyze(
 }
 
 fn generate(program: &Program, options: &Options, outcome: &mut Outcome) -> Result<()> {
-    let built = interface::build(program, options, &mut outcome.diagnostics)?;
+    let path = outcome.files.first().map_or("".as_ref(), |file| file.path.as_path());
+    let built = interface::build(program, options, path, &mut outcome.diagnostics)?;
     let shader = built.module.finish()?;
     if let Some((text, span)) = built.root_signature {
         let signature = RootSignature::from_text(&text, options.root_signature_version);
         let checked = signature.and_then(|it| it.check_against(shader.info()).map(|()| it));
-        // The error's own place is within the string, which is no file.
-        outcome.root_signature = Some(checked.map_err(|error| {
-            let message = format!("root signature: {}", error.message());
-            let located = Error::new(error.kind(), message).at(span);
-            error.help().into_iter().fold(located, Error::with_help)
-        })?);
+        outcome.root_signature = Some(checked.map_err(|it| interface::in_root_signature(&it, span))?);
     }
     outcome.shader = Some(shader);
     Ok(())

@@ -1,0 +1,224 @@
+//! Where the members of a buffer are, and what reflection calls them.
+//!
+//! A struct's members are its slots. One that reflection does not list, such as a resource or an
+//! empty base, has no name and no size.
+
+use super::registers::{self, ROW_BYTES};
+use crate::frontend::hlsl::tree::{Program, VariableId};
+use crate::frontend::hlsl::types::{
+    Field, Numeric, Record, Scalar, Shape, TemplateArgument, Type, TypeId, Types,
+};
+use crate::info::{BitField, DataType, MatrixOrder, Member, Packing};
+use crate::support::FastMap;
+use crate::{Error, Result};
+
+/// A type with its layout.
+#[derive(Clone)]
+struct Placed {
+    ty: DataType,
+    /// The bytes that it keeps from what follows, which can be more than it has.
+    size: u32,
+}
+
+pub(super) struct Layouts<'p> {
+    program: &'p Program,
+    packing: Packing,
+    known: FastMap<TypeId, Placed>,
+}
+
+impl<'p> Layouts<'p> {
+    pub(super) fn new(program: &'p Program, packing: Packing) -> Self {
+        Self { program, packing, known: FastMap::default() }
+    }
+
+    pub(super) fn of(&mut self, ty: TypeId) -> Result<DataType> {
+        self.place(ty).map(|placed| placed.ty)
+    }
+
+    /// A `cbuffer`, a `tbuffer` or `$Globals`. Members without a stated offset follow the others.
+    pub(super) fn block(
+        &mut self,
+        name: &str,
+        variables: &[VariableId],
+        is_block: bool,
+    ) -> Result<DataType> {
+        let program = self.program;
+        let mut parts = Vec::with_capacity(variables.len());
+        let mut end = 0u32;
+        for variable in variables.iter().map(|&id| &program[id]) {
+            let placed = self.place(variable.ty).map_err(|error| error.at(variable.span))?;
+            let stated = registers::stated_offset(&variable.annotations, is_block);
+            end = stated.map_or(end, |offset| end.max(offset.saturating_add(placed.size)));
+            parts.push((variable, placed, stated));
+        }
+        let mut row_is_min_precision = false;
+        let mut members = Vec::with_capacity(parts.len());
+        for (variable, Placed { ty, size }, stated) in parts {
+            let offset = match stated {
+                Some(offset) => offset,
+                None if size == 0 => end,
+                None => {
+                    if changes_precision(&ty, &mut row_is_min_precision) {
+                        end = self.packing.stride(end, ROW_BYTES)?;
+                    }
+                    let offset = self.packing.offset_after(end, &ty)?;
+                    end = offset.saturating_add(size);
+                    offset
+                }
+            };
+            let is_resource = program.types.object(program.types.innermost(variable.ty)).is_some();
+            let name = match is_resource {
+                true => String::new(),
+                false => program.qualified(variable.qualifier, variable.name),
+            };
+            members.push(Member::new(name, ty, offset));
+        }
+        DataType::structure_with_offsets(name, members, end)
+    }
+
+    fn place(&mut self, ty: TypeId) -> Result<Placed> {
+        if let Some(known) = self.known.get(&ty) {
+            return Ok(known.clone());
+        }
+        let types = &self.program.types;
+        let placed = match types[ty] {
+            Type::Record(id) => self.record(&types.records[id])?,
+            _ if matches!(types[types.innermost(ty)], Type::Object(_) | Type::String) => {
+                Placed { ty: DataType::structure_with_offsets("", [], 0)?, size: 0 }
+            }
+            Type::Array { element, length } => {
+                let Placed { ty: element, size } = self.place(element)?;
+                let stride = self.packing.stride(size, element.alignment())?;
+                let ty = DataType::array_with_stride(element, length, stride)?;
+                Placed { ty, size: length.checked_sub(1).map_or(0, |rest| rest * stride + size) }
+            }
+            _ => {
+                let ty = types.data_type(ty)?.packed(self.packing)?;
+                Placed { size: ty.size() + self.padding_after(&ty), ty }
+            }
+        };
+        self.known.insert(ty, placed.clone());
+        Ok(placed)
+    }
+
+    /// In a constant buffer DXC counts four bytes for each 16-bit component of a matrix's last row.
+    fn padding_after(&self, ty: &DataType) -> u32 {
+        match *ty {
+            DataType::Matrix(matrix)
+                if self.packing == Packing::ConstantBuffer && matrix.scalar.size() == 2 =>
+            {
+                2 * if matrix.order == MatrixOrder::RowMajor { matrix.columns } else { matrix.rows }
+            }
+            _ => 0,
+        }
+    }
+
+    fn record(&mut self, record: &Record) -> Result<Placed> {
+        let mut members = Vec::with_capacity(record.slots.len());
+        let mut end = 0u32;
+        for (ty, fields) in slots(record) {
+            let placed = self.place(ty)?;
+            let is_resource = self.program.types.object(ty).is_some();
+            let stated = fields.first().and_then(|field| field.annotations.pack_offset);
+            let offset = match stated.filter(|_| self.packing == Packing::ConstantBuffer) {
+                Some(offset) => registers::byte_offset(offset),
+                None if is_resource => end,
+                None => self.packing.offset_after(end, &placed.ty)?,
+            };
+            if let Some(register) = fields.iter().find_map(|it| it.annotations.registers.first()) {
+                return Err(registers::error(register.span, "a member has no register").into());
+            }
+            let too_large = || Error::invalid("the type takes 4 GiB or more");
+            end = end.max(offset.checked_add(placed.size).ok_or_else(too_large)?);
+            members.push(self.member(ty, fields, placed.ty, offset));
+        }
+        if self.packing == Packing::Structured {
+            let alignment = members.iter().map(|member| member.ty.alignment()).max();
+            end = self.packing.stride(end, alignment.unwrap_or(1))?;
+        }
+        let name = reported_name(&self.program.types, record);
+        Ok(Placed { ty: DataType::structure_with_offsets(name, members, end)?, size: end })
+    }
+
+    fn member(&self, slot: TypeId, fields: &[Field], ty: DataType, offset: u32) -> Member {
+        let (types, names) = (&self.program.types, &self.program.names);
+        let name = match fields.first() {
+            None if types.leaf_count(slot) > 0 => types.record(slot).map_or("", simple_name),
+            Some(field)
+                if field.bits.is_none() && types.object(types.innermost(slot)).is_none() =>
+            {
+                names.text(field.name)
+            }
+            _ => "",
+        };
+        let bit_fields = fields
+            .iter()
+            .filter_map(|field| Some(BitField::new(names.text(field.name), field.bits?.count)));
+        Member::new(name, ty, offset).with_bit_fields(bit_fields)
+    }
+}
+
+/// Each slot of a struct, with the fields in it. Its base has none.
+pub(super) fn slots(record: &Record) -> impl Iterator<Item = (TypeId, &[Field])> {
+    let mut rest = record.fields.as_slice();
+    (0..).zip(&record.slots).map(move |(slot, &ty)| {
+        let count = rest.iter().take_while(|field| field.slot == slot).count();
+        (ty, rest.split_off(..count).unwrap_or_default())
+    })
+}
+
+/// Without its namespaces and template arguments.
+pub(super) fn simple_name(record: &Record) -> &str {
+    let name = record.name.split('<').next().unwrap_or_default();
+    name.rsplit("::").next().unwrap_or_default()
+}
+
+/// A struct's name as Clang prints it, which is what reflection has.
+fn reported_name(types: &Types, record: &Record) -> String {
+    /// Names of instances within instances can double at each level.
+    const LONGEST: usize = 1000;
+    if record.name.is_empty() {
+        return "anon".into();
+    }
+    if record.arguments.is_empty() || record.name.len() > LONGEST {
+        return record.name.clone();
+    }
+    let arguments = record.arguments.iter().map(|argument| match *argument {
+        TemplateArgument::Value(value) => value.to_string(),
+        TemplateArgument::Type(ty) => match types[ty] {
+            Type::Record(id) => reported_name(types, &types.records[id]),
+            Type::Numeric(numeric) => reported_numeric(numeric),
+            _ => types.display(ty).to_string(),
+        },
+    });
+    let arguments = Vec::from_iter(arguments).join(", ");
+    let space = if arguments.ends_with('>') { " " } else { "" };
+    format!("{}<{arguments}{space}>", record.name.split('<').next().unwrap_or_default())
+}
+
+fn reported_numeric(numeric: Numeric) -> String {
+    let scalar = match numeric.scalar {
+        Scalar::I16 => "short",
+        Scalar::U16 => "unsigned short",
+        Scalar::U32 => "unsigned int",
+        Scalar::I64 => "long long",
+        Scalar::U64 => "unsigned long long",
+        other => other.name(),
+    };
+    match numeric.shape {
+        Shape::Scalar => scalar.into(),
+        Shape::Vector(length) => format!("vector<{scalar}, {length}>"),
+        Shape::Matrix { rows, columns } => format!("matrix<{scalar}, {rows}, {columns}>"),
+    }
+}
+
+/// Among a block's own members, minimum and full precision do not share a row. An array leaves the
+/// state as it is, and a struct resets it.
+fn changes_precision(ty: &DataType, row_is_min_precision: &mut bool) -> bool {
+    use crate::info::ScalarType::{MinF16, MinI16, MinU16};
+    if matches!(ty, DataType::Array(_)) {
+        return false;
+    }
+    let is_min_precision = matches!(ty.scalar(), Some(MinF16 | MinI16 | MinU16));
+    std::mem::replace(row_is_min_precision, is_min_precision) != is_min_precision
+}
