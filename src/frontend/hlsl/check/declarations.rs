@@ -147,8 +147,11 @@ impl<'s> Checker<'s> {
     /// `struct S;` declares the struct here, even if a scope around has one of that name.
     pub(super) fn bare_specifier(&mut self, id: syntax::SpecifierId) {
         match &self.syntax[id].base {
-            BaseType::Record(record @ syntax::Record { name: Some(name), members: None, .. }) => {
-                self.tagged_record(name.last, record.span);
+            BaseType::Record(record) if record.members.is_none() => {
+                record
+                    .name
+                    .into_iter()
+                    .for_each(|name| _ = self.tagged_record(name.last, record.span));
             }
             _ => drop(self.specifier(id)),
         }

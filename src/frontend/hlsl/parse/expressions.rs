@@ -181,7 +181,7 @@ impl Parser<'_> {
             }
             TokenKind::Star | TokenKind::Amp => return self.fail(span, "HLSL has no pointers"),
             TokenKind::LeftParen => return self.cast_or_group(),
-            _ if self.eat_word(kw::SIZEOF) => return self.size_of(span),
+            _ if self.word() == Some(kw::SIZEOF) => return self.size_of(),
             _ => return self.postfix_expression(),
         };
         self.advance();
@@ -240,7 +240,8 @@ impl Parser<'_> {
         }
     }
 
-    fn size_of(&mut self, span: Span) -> Parsed<ExprId> {
+    fn size_of(&mut self) -> Parsed<ExprId> {
+        let span = self.advance().span;
         let operand = match self.at(TokenKind::LeftParen) {
             true => self.group()?,
             false => TemplateArgument::Value(self.nested(Self::unary)?),
@@ -305,9 +306,12 @@ impl Parser<'_> {
             TokenKind::Number => self.number()?,
             TokenKind::Character => self.character()?,
             TokenKind::String => self.string(),
-            _ if self.eat_word(kw::TRUE) => truth(true),
-            _ if self.eat_word(kw::FALSE) => truth(false),
-            _ if self.eat_word(kw::THIS) => ExprKind::This,
+            _ if matches!(self.word(), Some(kw::TRUE | kw::FALSE | kw::THIS)) => {
+                match self.advance().symbol {
+                    kw::THIS => ExprKind::This,
+                    word => truth(word == kw::TRUE),
+                }
+            }
             _ if self.word() == Some(kw::OPERATOR) => ExprKind::Name(self.path()?),
             _ if matches!(self.word(), Some(kw::UNSIGNED | kw::TYPENAME | kw::DECLTYPE)) => {
                 let specifier = self.specifier(false)?;

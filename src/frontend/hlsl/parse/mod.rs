@@ -196,12 +196,16 @@ impl Parser<'_> {
         loop {
             match self.token.kind {
                 TokenKind::End | TokenKind::RightBrace => return,
-                TokenKind::Semicolon => return drop(self.advance()),
+                TokenKind::Semicolon => {
+                    self.advance();
+                    return;
+                }
                 TokenKind::LeftBrace => {
                     self.skip_group(TokenKind::LeftBrace, TokenKind::RightBrace);
-                    return drop(self.eat(TokenKind::Semicolon));
+                    self.eat(TokenKind::Semicolon);
+                    return;
                 }
-                _ => drop(self.advance()),
+                _ => _ = self.advance(),
             }
         }
     }
