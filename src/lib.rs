@@ -65,6 +65,9 @@ pub use dxil::{debug, metadata, reflect};
 #[cfg(any(feature = "hlsl", feature = "compile"))]
 #[doc(inline)]
 pub use frontend as compile;
+#[cfg(feature = "hlsl")]
+#[doc(inline)]
+pub use frontend::dxc;
 pub use info::ModuleInfo;
 pub use inspect::describe::{Difference, assemble, assemble_without_validation, diff};
 pub use inspect::listing::disassemble;

@@ -18,12 +18,19 @@
 //! [`Source`] to one of them, and each writes its code through
 //! [`builder::high`](crate::builder::high).
 
+mod depfile;
+#[cfg(feature = "hlsl")]
+#[doc(hidden)]
+pub mod dxc;
+#[cfg(feature = "hlsl")]
+mod hlsl;
 mod options;
 mod program;
 mod source;
 #[cfg(feature = "compile")]
 mod wgsl;
 
+pub use depfile::depfile;
 pub use options::Options;
 pub use program::Program;
 pub use source::Source;

@@ -18,6 +18,8 @@ mod completions;
 mod diff;
 mod disassemble;
 mod dump;
+#[cfg(feature = "hlsl")]
+mod dxc;
 mod explain;
 mod extract;
 mod files;
@@ -56,6 +58,13 @@ enum Command {
     /// Compile WGSL, GLSL or SPIR-V to signed containers
     #[cfg(feature = "compile")]
     Compile(compile::Command),
+    /// Compile HLSL with DXC's flags, which `dxpack dxc -help` lists
+    #[cfg(feature = "hlsl")]
+    #[command(disable_help_flag = true)]
+    Dxc {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        flags: Vec<std::ffi::OsString>,
+    },
     /// Validate bitcode or .ll text, and turn it into a signed container
     Build(build::Command),
     /// Describe the shader in bitcode or in a container
@@ -106,13 +115,23 @@ fn parse_arguments() -> Arguments {
 }
 
 fn main() -> ExitCode {
+    run().map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}
+
+fn run() -> report::Outcome {
+    #[cfg(feature = "hlsl")]
+    if let Some(words) = dxc::command_line() {
+        return dxc::run(&words);
+    }
     let Arguments { command, force } = parse_arguments();
     if force {
         overwrite::force();
     }
-    let outcome = match command {
+    match command {
         #[cfg(feature = "compile")]
         Command::Compile(command) => command.run(),
+        #[cfg(feature = "hlsl")]
+        Command::Dxc { flags } => dxc::run(&flags),
         Command::Build(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Lower(command) => command.run(),
@@ -131,6 +150,5 @@ fn main() -> ExitCode {
         Command::RootSignature(command) => command.run(),
         #[cfg(feature = "amdgpu")]
         Command::Amdgpu(command) => command.run(),
-    };
-    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    }
 }

@@ -1,0 +1,152 @@
+//! The flags that shape a finished container, and the outputs that are taken from it.
+
+use std::path::Path;
+
+use super::flags::Flag;
+use super::{Action, Arguments, Outputs, Pdb};
+use crate::container::parts::{DebugName, HashFlags, ShaderHash};
+use crate::dxil::debug::default_pdb_name;
+use crate::preprocess::IncludeResolver;
+use crate::support::wire::put_size;
+use crate::{Container, DigestKind, Editor, Error, FileKind, MAX_TEXT_BYTES, PartName, Result};
+
+impl Arguments {
+    pub(super) fn package(
+        &self,
+        bytes: &[u8],
+        resolver: &dyn IncludeResolver,
+        outputs: &mut Outputs,
+    ) -> Result<()> {
+        // `-dumpbin` prints bare bitcode too.
+        if FileKind::of(bytes) == FileKind::Bitcode {
+            outputs.object = Some(bytes.into());
+            return Ok(());
+        }
+        let whole = Container::parse(bytes)?;
+        let mut changes = self.debug_parts(&whole, outputs)?;
+        let mut read =
+            |flag| self.value(flag).map(|path| read(path, resolver, outputs)).transpose();
+        if let Some(file) = read(Flag::VerifyRootSignature)? {
+            let editor = whole.edit().with_part(PartName::RTS0, stored_root_signature(&file)?);
+            let checked = editor.digest(DigestKind::None).finish()?;
+            Container::parse(&checked)?.code_validation()?.into_result()?;
+        }
+        if let Some(file) = read(Flag::SetRootSignature)? {
+            changes.push((PartName::RTS0, stored_root_signature(&file)?.into()));
+        }
+        changes.extend(read(Flag::SetPrivate)?.map(|data| (PartName::PRIV, data)));
+
+        let part = |name| {
+            let changed = changes.iter().find(|(changed, _)| *changed == name);
+            changed.map(|(_, data)| data.as_slice()).or(whole.part(name))
+        };
+        outputs.hash = part(PartName::HASH).map(Into::into);
+        outputs.private_data = part(PartName::PRIV).map(Into::into);
+        outputs.reflection = loose_reflection(&whole)?;
+        let alone = |signature| Editor::new().with_part(PartName::RTS0, signature).finish();
+        outputs.root_signature = part(PartName::RTS0).map(alone).transpose()?;
+
+        let mut unwanted = self.unwanted_parts();
+        unwanted.retain(|&name| part(name).is_some());
+        outputs.object = Some(if changes.is_empty() && unwanted.is_empty() {
+            bytes.into()
+        } else {
+            let editor =
+                changes.into_iter().fold(whole.edit(), |it, (name, data)| it.with_part(name, data));
+            editor.without(&unwanted).finish()?
+        });
+        Ok(())
+    }
+
+    /// Sets the PDB, and returns the parts that tie the shader to it.
+    fn debug_parts(
+        &self,
+        whole: &Container<'_>,
+        outputs: &mut Outputs,
+    ) -> Result<Vec<(PartName, Vec<u8>)>> {
+        let (mut parts, debug) = (Vec::new(), whole.debug_program()?);
+        let is_compiled = self.action() == Action::Compile;
+        let Some(program) =
+            whole.program()?.filter(|_| debug.is_some() || self.has(Flag::HashBinary))
+        else {
+            return Ok(parts);
+        };
+        if is_compiled {
+            let hash = match debug.as_ref().filter(|_| self.has(Flag::HashSource)) {
+                Some(debug) => ShaderHash {
+                    flags: HashFlags::INCLUDES_SOURCE,
+                    ..ShaderHash::of(&debug.bitcode)
+                },
+                None => ShaderHash::of(&program.bitcode),
+            };
+            if self.has(Flag::HashSource) && whole.part(PartName::HASH).is_some() {
+                parts.push((PartName::HASH, hash.to_bytes()?));
+            }
+            let file = self.value(Flag::PdbFile).filter(|path| !is_directory(path));
+            let name = file.map_or_else(|| default_pdb_name(&hash), Into::into);
+            parts.push((PartName::ILDN, DebugName::new(name).to_bytes()?));
+        }
+        let editor =
+            parts.iter().fold(whole.edit(), |it, (name, data)| it.with_part(*name, data.clone()));
+        let named = editor.digest(DigestKind::None).finish()?;
+        let named = Container::parse(&named)?;
+        if let Some(bytes) = named.to_pdb()? {
+            parts.extend(self.has(Flag::PdbInPrivate).then(|| (PartName::PRIV, bytes.clone())));
+            outputs.pdb = Some(Pdb { name: named.pdb_name()?, bytes });
+        }
+        Ok(parts)
+    }
+
+    fn unwanted_parts(&self) -> Vec<PartName> {
+        // Debug information with nowhere else to go stays in the container.
+        let goes_elsewhere =
+            [Flag::PdbFile, Flag::PdbInPrivate].into_iter().any(|flag| self.has(flag));
+        let strips_debug = match self.action() {
+            Action::Compile => {
+                !self.has(Flag::EmbedDebug) && (goes_elsewhere || self.has(Flag::StripDebug))
+            }
+            _ => self.has(Flag::StripDebug),
+        };
+        let choices = [
+            (strips_debug, PartName::ILDB),
+            (self.has(Flag::StripReflection) && !self.has(Flag::KeepReflection), PartName::STAT),
+            (self.has(Flag::StripPrivate), PartName::PRIV),
+            (self.has(Flag::StripRootSignature), PartName::RTS0),
+        ];
+        choices.into_iter().filter_map(|(is_unwanted, name)| is_unwanted.then_some(name)).collect()
+    }
+}
+
+/// Whether the value of `-Fd` names a directory.
+pub(super) fn is_directory(path: &str) -> bool {
+    path.ends_with(['/', '\\'])
+}
+
+fn read(path: &str, resolver: &dyn IncludeResolver, outputs: &mut Outputs) -> Result<Vec<u8>> {
+    outputs.dependencies.push(path.into());
+    let failed = |cause: String| Error::invalid(format!("{path}: cannot read: {cause}"));
+    match resolver.read(Path::new(path)) {
+        Ok(bytes) if bytes.len() <= MAX_TEXT_BYTES => Ok(bytes),
+        Ok(_) => Err(failed(format!("it has more than {MAX_TEXT_BYTES} bytes"))),
+        Err(error) => Err(failed(error.to_string())),
+    }
+}
+
+fn stored_root_signature(file: &[u8]) -> Result<&[u8]> {
+    let part = Container::parse(file)
+        .map_err(|error| error.within("the root signature"))?
+        .part(PartName::RTS0);
+    part.ok_or_else(|| Error::invalid("the container that was named holds no root signature"))
+}
+
+/// STAT and a library's RDAT, each with its header, in no container.
+fn loose_reflection(container: &Container<'_>) -> Result<Option<Vec<u8>>> {
+    let mut out = Vec::new();
+    for name in [PartName::STAT, PartName::RDAT] {
+        let Some(data) = container.part(name) else { break };
+        out.extend(name.to_bytes());
+        put_size(&mut out, data.len(), "a part's size")?;
+        out.extend(data);
+    }
+    Ok(Some(out).filter(|out| !out.is_empty()))
+}

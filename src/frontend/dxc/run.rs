@@ -1,0 +1,149 @@
+//! Does what the flags ask, from the input's bytes to the outputs.
+
+use std::path::Path;
+
+use super::flags::Flag;
+use super::profile::Profile;
+use super::{Action, Arguments, Outputs};
+use crate::frontend::hlsl;
+use crate::preprocess::{HlslSource, IncludeResolver, Preprocessed, preprocess};
+use crate::root_signature::{RootSignature, Version};
+use crate::{DigestKind, Error, Interner, Result, TextSyntax, decode_text, unwrap_container};
+
+/// What DXC calls a source that has no name.
+const UNNAMED: &str = "hlsl.hlsl";
+
+impl Arguments {
+    /// Runs the [action](Self::action) on the bytes of the input. `resolver` supplies the includes,
+    /// and the files that flags such as `-setrootsignature` name.
+    pub fn run(&self, input: &[u8], resolver: &dyn IncludeResolver) -> Outputs {
+        let path = self.input().unwrap_or(Path::new(UNNAMED));
+        let mut outputs = Outputs { dependencies: vec![path.into()], ..Outputs::default() };
+        let outcome = match self.action() {
+            Action::ShowHelp | Action::ShowVersion => Ok(()),
+            Action::LoadBinary => unwrap_container(input)
+                .map_err(|error| error.within(path.display()))
+                .and_then(|container| self.package(&container, resolver, &mut outputs)),
+            _ => self.run_on_source(path, input, resolver, &mut outputs),
+        };
+        outputs.diagnostics.extend(outcome.err().into_iter().flat_map(Error::into_diagnostics));
+        self.warnings.apply(&mut outputs.diagnostics);
+        if !self.warnings.are_hidden {
+            outputs.diagnostics.splice(..0, self.remarks.iter().cloned());
+        }
+        if outputs.succeeded() {
+            return outputs;
+        }
+        let Outputs { dependencies, diagnostics, sources, .. } = outputs;
+        Outputs { dependencies, diagnostics, sources, ..Outputs::default() }
+    }
+
+    fn run_on_source(
+        &self,
+        path: &Path,
+        input: &[u8],
+        resolver: &dyn IncludeResolver,
+        outputs: &mut Outputs,
+    ) -> Result<()> {
+        let text = decode_text(input, TextSyntax::Preprocessed)
+            .map_err(|error| error.within(path.display()))?;
+        let source = self.source(path, &text, resolver);
+        let container = match (self.action(), self.profile) {
+            (Action::Compile, Some(Profile::RootSignature(version))) => {
+                let name = self.value(Flag::RootSignatureMacro).or(self.value(Flag::Entry));
+                let signature =
+                    self.root_signature(&source, name.unwrap_or("main"), version, outputs)?;
+                signature.map(|signature| signature.to_container()).transpose()?
+            }
+            (Action::Compile, _) => self.compile(&source, outputs)?,
+            (action, _) => {
+                let mut interner = Interner::default();
+                let preprocessed = self.preprocess(&source, &mut interner, outputs);
+                if action == Action::Preprocess && outputs.succeeded() {
+                    outputs.preprocessed = Some(preprocessed.to_text(&interner, &outputs.sources)?);
+                }
+                None
+            }
+        };
+        container.map_or(Ok(()), |container| self.package(&container, resolver, outputs))
+    }
+
+    fn source<'a>(
+        &self,
+        path: &Path,
+        text: &'a str,
+        resolver: &'a dyn IncludeResolver,
+    ) -> HlslSource<'a> {
+        let source = HlslSource::new(path, text).with_resolver(resolver);
+        let source = self.values(Flag::IncludeDir).fold(source, HlslSource::with_include_dir);
+        self.values(Flag::Define).fold(source, |source, definition| {
+            let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+            source.with_macro(name, value)
+        })
+    }
+
+    /// `None` if there are errors among the diagnostics.
+    fn compile(&self, source: &HlslSource<'_>, outputs: &mut Outputs) -> Result<Option<Vec<u8>>> {
+        let compiled = hlsl::compile(source, &self.options);
+        outputs.dependencies.extend(compiled.files.into_iter().skip(1).map(|file| file.path));
+        (outputs.diagnostics, outputs.sources) = (compiled.diagnostics, compiled.sources);
+        let Some(shader) = compiled.shader else { return Ok(None) };
+
+        let mut signature = compiled.root_signature;
+        if let Some(name) = self.value(Flag::RootSignatureMacro) {
+            // The first run has reported the source's warnings and files.
+            let mut again = Outputs::default();
+            let found =
+                self.root_signature(source, name, self.options.root_signature_version, &mut again);
+            signature = found.inspect_err(|_| {
+                (outputs.diagnostics, outputs.sources) = (Vec::new(), again.sources);
+            })?;
+        }
+        let mut builder = shader.container();
+        if let Some(signature) = &signature {
+            builder = builder.root_signature(signature);
+        }
+        if !self.options.validates {
+            builder = builder.digest(DigestKind::None);
+        }
+        builder.finish().map(Some)
+    }
+
+    fn preprocess(
+        &self,
+        source: &HlslSource<'_>,
+        interner: &mut Interner,
+        outputs: &mut Outputs,
+    ) -> Preprocessed {
+        let dialect = self.options.dialect();
+        let preprocessed =
+            preprocess(source, dialect, interner, &mut outputs.sources, &mut outputs.diagnostics);
+        outputs
+            .dependencies
+            .extend(preprocessed.files.iter().skip(1).map(|file| file.path.clone()));
+        preprocessed
+    }
+
+    /// `None` if there are errors among the diagnostics.
+    fn root_signature(
+        &self,
+        source: &HlslSource<'_>,
+        name: &str,
+        version: Version,
+        outputs: &mut Outputs,
+    ) -> Result<Option<RootSignature>> {
+        let mut interner = Interner::default();
+        let mut preprocessed = self.preprocess(source, &mut interner, outputs);
+        if !outputs.succeeded() {
+            return Ok(None);
+        }
+        RootSignature::from_macro(
+            &mut preprocessed,
+            name,
+            &mut interner,
+            &mut outputs.sources,
+            version,
+        )
+        .map(Some)
+    }
+}
