@@ -28,6 +28,8 @@ mod options;
 mod program;
 mod source;
 #[cfg(feature = "compile")]
+mod vulkan;
+#[cfg(feature = "compile")]
 mod wgsl;
 
 pub use depfile::depfile;
@@ -46,5 +48,5 @@ pub use wgsl::naga_31;
 /// If the source is invalid, with the place as the error's [`span`](crate::Error::span), or uses
 /// something that Direct3D 12 or the chosen shader model lacks.
 pub fn compile(source: Source<'_>, options: &Options) -> crate::Result<Vec<u8>> {
-    Program::parse(source)?.compile(options)
+    Program::parse_with(source, options)?.compile(options)
 }

@@ -1,6 +1,7 @@
 //! What a caller can choose, and the default mapping of bindings to registers.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use crate::container::root_signature::RootSignature;
 use crate::info::{Binding, ShaderModel, ValidatorVersion};
@@ -13,6 +14,10 @@ pub struct Options {
     pub(super) shader_model: Option<ShaderModel>,
     pub(super) validator: Option<ValidatorVersion>,
     pub(super) root_signature: Option<RootSignature>,
+    pub(super) push_constants: Option<Binding>,
+    pub(super) system_constants: Option<Binding>,
+    pub(super) has_zero_starts: bool,
+    pub(super) path: Option<PathBuf>,
     moved: BTreeMap<(u32, u32), Binding>,
 }
 
@@ -56,6 +61,33 @@ impl Options {
     pub fn with_binding(mut self, group: u32, binding: u32, place: Binding) -> Self {
         self.moved.insert((group, binding), place);
         self
+    }
+
+    /// Moves the constant buffer of the push constants, which is `b0` in space 255 at first.
+    pub fn with_push_constants(self, place: Binding) -> Self {
+        Self { push_constants: Some(place), ..self }
+    }
+
+    /// Moves the constant buffer that the host fills with a dispatch's three counts of workgroups,
+    /// and then a draw's first vertex and first instance. It is `b1` in space 255 at first.
+    pub fn with_system_constants(self, place: Binding) -> Self {
+        Self { system_constants: Some(place), ..self }
+    }
+
+    /// Promises that every draw starts at vertex 0 and instance 0, with a base vertex of 0.
+    ///
+    /// The indices of vertices and instances then need no constant buffer.
+    pub fn with_zero_starts(self) -> Self {
+        Self { has_zero_starts: true, ..self }
+    }
+
+    /// Names the source's file, for messages and for the includes that are relative to it.
+    pub fn with_path(self, path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+
+    pub(super) fn source_name(&self) -> String {
+        self.path.as_ref().map_or("<source>".into(), |path| path.display().to_string())
     }
 
     /// Where a group's binding goes.

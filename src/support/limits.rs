@@ -260,3 +260,16 @@ pub(crate) mod hlsl {
     /// The errors that the parser and the checker each report. More are only counted.
     pub(crate) const ERRORS: usize = 100;
 }
+
+/// WGSL, GLSL and SPIR-V.
+#[cfg(feature = "compile")]
+pub(crate) mod vulkan {
+    use super::Limit;
+
+    pub(crate) const WGSL_NESTING: Limit =
+        Limit::new("levels of brackets, operators and `else`", 2048);
+    pub(crate) const DECLARATION_CHAIN: Limit =
+        Limit::new("declarations in a chain where each names the next", 2048);
+    pub(crate) const CONSTANT_PARTS: Limit = Limit::new("numbers in a constant", 1 << 18);
+    pub(crate) const LOCATION: Limit = Limit::new("as the number of a location", 255);
+}

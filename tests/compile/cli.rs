@@ -81,3 +81,28 @@ fn mistakes_have_their_cause_and_their_status() {
     assert_says(complaint(&run(folder.path(), "- -o one.dxil", b"").code(1)), "--language");
     assert_says(complaint(&run(folder.path(), "in --override gain", b"").code(2)), "NAME=VALUE");
 }
+
+#[test]
+fn a_binding_or_constant_that_no_input_has_is_an_error() {
+    let folder = folder();
+    for inputs in ["in/histogram.wgsl", "in"] {
+        for (option, named) in [("--bind 0:7=3:0", "0:7"), ("--override exposur=1", "exposur")] {
+            let outcome = run(folder.path(), &format!("{inputs} --out-dir out {option}"), b"");
+            assert_says(complaint(&outcome.code(1)), named);
+            assert!(!folder.path().join("out/histogram.dxil").exists());
+        }
+    }
+    let twice = run(folder.path(), "in --out-dir out --bind 0:1=3:0 --bind 0:1=4:0", b"");
+    assert_says(complaint(&twice.code(2)), "two places");
+    // Only one of the files has this constant.
+    run(folder.path(), "in --out-dir out --override exposure=2", b"").success();
+}
+
+#[test]
+fn a_file_without_an_entry_is_skipped_only_in_a_folder() {
+    let folder = folder();
+    fs::write(folder.path().join("in/shared.wgsl"), "fn halve(x: f32) -> f32 { return x / 2; }")
+        .unwrap();
+    assert_says(complaint(&run(folder.path(), "in --out-dir out", b"").success()), "skipped");
+    assert_says(complaint(&run(folder.path(), "in/shared.wgsl", b"").code(1)), "no entry point");
+}

@@ -62,7 +62,7 @@ fn group_and_binding_become_space_and_register() {
     assert_eq!(arrays, ["b0/0", "s0..s2/3", "s0/4", "t0../2", "t0..t4/1", "u0..u1/5"]);
     let video = bindings(&shader("external.wgsl").entry("main"));
     assert_eq!(video, ["b0/0", "s1/0", "t0/0", "t0/256", "t0/512"]);
-    assert_eq!(bindings(&shader("stages.wgsl").entry("vertex")), ["b0/255"]);
+    assert_eq!(bindings(&shader("stages.wgsl").entry("vertex")), ["b0/255", "b1/255"]);
 }
 
 #[test]

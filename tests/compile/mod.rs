@@ -7,6 +7,7 @@
 mod cli;
 mod dxc;
 mod errors;
+mod faults;
 mod interface;
 mod judges;
 mod peer;

@@ -1,5 +1,7 @@
 //! `dxpack compile`: WGSL, GLSL or SPIR-V to signed containers.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use dxpack::compile::{Options, Program, Source};
@@ -9,7 +11,7 @@ use dxpack::{Container, PartName, TextSyntax};
 
 use crate::batch::{Inputs, Kind, Made, Outputs};
 use crate::report::{About, Failure, Outcome};
-use crate::root_signature;
+use crate::{paths, root_signature};
 
 #[derive(clap::Args)]
 #[command(after_help = "Each FILE is .wgsl, .spv, or GLSL as .vert, .frag or .comp.\n\
@@ -37,6 +39,15 @@ pub struct Command {
     /// Move a binding to another space and register; may be repeated
     #[arg(long, value_name = "GROUP:BINDING=SPACE:REGISTER", value_parser = parse_move)]
     bind: Vec<Move>,
+    /// Move the push constants [default: 255:0]
+    #[arg(long, value_name = "SPACE:REGISTER", value_parser = parse_place)]
+    push_constants: Option<Binding>,
+    /// Move the buffer with a dispatch's counts and a draw's starts [default: 255:1]
+    #[arg(long, value_name = "SPACE:REGISTER", value_parser = parse_place)]
+    system_constants: Option<Binding>,
+    /// Promise that every draw starts at vertex 0 and instance 0
+    #[arg(long)]
+    zero_starts: bool,
     /// What the inputs are, such as for standard input [default: by each one's extension]
     #[arg(long, value_enum, ignore_case = true)]
     language: Option<Language>,
@@ -60,7 +71,7 @@ enum Language {
     Spv,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Move {
     group: u32,
     binding: u32,
@@ -73,14 +84,46 @@ fn parse_override(text: &str) -> Result<(String, f64), &'static str> {
     Ok((name.into(), number.ok_or("the value must be a decimal number, true or false")?))
 }
 
+fn parse_pair(text: &str) -> Option<(u32, u32)> {
+    let (first, second) = text.split_once(':')?;
+    first.parse().ok().zip(second.parse().ok())
+}
+
+fn parse_place(text: &str) -> Result<Binding, &'static str> {
+    let (space, register) = parse_pair(text).ok_or("write it as in 2:0")?;
+    Ok(Binding::single(space, register))
+}
+
 fn parse_move(text: &str) -> Result<Move, &'static str> {
-    let pair = |text: &str| {
-        let (first, second) = text.split_once(':')?;
-        first.parse().ok().zip(second.parse().ok())
-    };
-    let pairs = text.split_once('=').and_then(|(from, to)| pair(from).zip(pair(to)));
+    let pairs = text.split_once('=').and_then(|(from, to)| parse_pair(from).zip(parse_pair(to)));
     let ((group, binding), (space, register)) = pairs.ok_or("write it as in 0:1=2:0")?;
     Ok(Move { group, binding, place: Binding::single(space, register) })
+}
+
+/// The `--bind`s and `--override`s that no input has been seen to have.
+struct Unmatched<'a> {
+    moves: Vec<Move>,
+    constants: Vec<&'a str>,
+}
+
+impl Unmatched<'_> {
+    fn remove_those_of(&mut self, program: &Program<'_>) {
+        self.moves.retain(|moved| !program.has_binding(moved.group, moved.binding));
+        self.constants.retain(|name| !program.has_constant(name));
+    }
+
+    fn check(&self) -> Outcome {
+        let message = match (self.moves.first(), self.constants.first()) {
+            (Some(Move { group, binding, .. }), _) => format!(
+                "--bind {group}:{binding} matches nothing: no input has group {group}, binding {binding}"
+            ),
+            (_, Some(name)) => format!(
+                "--override {name} matches nothing: no input has an override constant {name:?}"
+            ),
+            (None, None) => return Ok(()),
+        };
+        Err(Failure::Input(crate::report::printable(&format!("error: {message}"))))
+    }
 }
 
 impl Command {
@@ -90,17 +133,26 @@ impl Command {
         }
         let open = |path| self.selection.open(path, self.root_signature_version);
         let signature = self.root_signature.as_deref().map(open).transpose()?;
-        let options = self.options();
+        self.check_for_contradictions()?;
         silence_panics_of_naga();
-        self.inputs.convert_each(Kind::Source, &self.outputs, "compiled", |path, bytes, _| {
-            let mut made = self.compile(path, bytes, &options)?;
-            if let Some(signature) = &signature {
-                for Made { bytes, .. } in &mut made {
-                    *bytes = with_root_signature(path, bytes, signature)?;
+        if !self.inputs.is_single() {
+            self.check_batch_for_typos()?;
+        }
+        let options = self.options();
+        self.inputs.convert_each(
+            Kind::Source,
+            &self.outputs,
+            "compiled",
+            |path, bytes, warnings| {
+                let mut made = self.compile(path, bytes, &options, warnings)?;
+                if let Some(signature) = &signature {
+                    for Made { bytes, .. } in &mut made {
+                        *bytes = with_root_signature(path, bytes, signature)?;
+                    }
                 }
-            }
-            Ok(made)
-        })
+                Ok(made)
+            },
+        )
     }
 
     fn options(&self) -> Options {
@@ -111,8 +163,14 @@ impl Command {
         if let Some(version) = self.validator_version {
             options = options.with_validator(version);
         }
-        for (name, value) in &self.overrides {
-            options = options.with_constant(name, *value);
+        if let Some(place) = self.push_constants {
+            options = options.with_push_constants(place);
+        }
+        if let Some(place) = self.system_constants {
+            options = options.with_system_constants(place);
+        }
+        if self.zero_starts {
+            options = options.with_zero_starts();
         }
         for &Move { group, binding, place } in &self.bind {
             options = options.with_binding(group, binding, place);
@@ -120,23 +178,71 @@ impl Command {
         options
     }
 
-    fn compile(&self, path: &Path, bytes: &[u8], options: &Options) -> Outcome<Vec<Made>> {
-        let language = self.language.map_or_else(|| Language::of(path), Ok)?;
-        let text = match language {
-            Language::Spv => "".into(),
-            _ => dxpack::decode_text(bytes, TextSyntax::Shader).about_input(path, bytes)?,
-        };
-        let source = match language {
-            Language::Wgsl => Source::Wgsl(&text),
-            Language::Vert => Source::Glsl(&text, ShaderStage::Vertex),
-            Language::Frag => Source::Glsl(&text, ShaderStage::Pixel),
-            Language::Comp => Source::Glsl(&text, ShaderStage::Compute),
-            Language::Spv => Source::SpirV(bytes),
-        };
-        let program = Program::parse(source).about_text(path, &text)?;
+    fn check_for_contradictions(&self) -> Outcome {
+        let mut places = HashMap::new();
+        for &Move { group, binding, place } in &self.bind {
+            if *places.entry((group, binding)).or_insert(place) != place {
+                return Err(Failure::usage(format!("--bind gives {group}:{binding} two places")));
+            }
+        }
+        let mut values = HashMap::new();
+        for (name, value) in &self.overrides {
+            if *values.entry(name).or_insert(value.to_bits()) != value.to_bits() {
+                return Err(Failure::usage(format!("--override gives {name} two values")));
+            }
+        }
+        Ok(())
+    }
+
+    fn unmatched(&self) -> Unmatched<'_> {
+        let constants = self.overrides.iter().map(|(name, _)| name.as_str()).collect();
+        Unmatched { moves: self.bind.clone(), constants }
+    }
+
+    /// Before anything is written, reads inputs until each `--bind` and `--override` has matched.
+    fn check_batch_for_typos(&self) -> Outcome {
+        let (mut unmatched, options) = (self.unmatched(), self.options());
+        if unmatched.check().is_ok() {
+            return Ok(());
+        }
+        for job in self.inputs.find(Kind::Source, Some(&self.outputs))?.jobs {
+            // An input that cannot be read now may have them, and fails in its turn if it is bad.
+            let bytes = (!paths::is_standard_stream(&job.input)).then(|| job.read().ok()).flatten();
+            let Some(bytes) = bytes else { return Ok(()) };
+            let Ok(input) = Input::new(&job.input, &bytes, self.language) else { return Ok(()) };
+            let Ok(program) = input.parse(&options) else { return Ok(()) };
+            unmatched.remove_those_of(&program);
+            if unmatched.check().is_ok() {
+                break;
+            }
+        }
+        unmatched.check()
+    }
+
+    fn compile(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        options: &Options,
+        warnings: &mut Vec<String>,
+    ) -> Outcome<Vec<Made>> {
+        let input = Input::new(path, bytes, self.language)?;
+        let program = input.parse(options)?;
+        if self.inputs.is_single() {
+            let mut unmatched = self.unmatched();
+            unmatched.remove_those_of(&program);
+            unmatched.check()?;
+        }
+        if program.entries().len() == 0 && !self.inputs.names(path) {
+            warnings.push("skipped, since it has no entry point".into());
+            return Ok(Vec::new());
+        }
+        let own = self.overrides.iter().filter(|(name, _)| program.has_constant(name));
+        let options =
+            own.fold(options.clone(), |options, (name, value)| options.with_constant(name, *value));
         let compile = |entry: Option<&str>| {
             let options = entry.into_iter().fold(options.clone(), Options::with_entry);
-            program.compile(&options).about_text(path, &text)
+            program.compile(&options).about_text(path, &input.text)
         };
         if self.entry.is_some() || program.entries().len() < 2 {
             return Ok(vec![Made { entry: None, bytes: compile(self.entry.as_deref())? }]);
@@ -144,6 +250,38 @@ impl Command {
         let made =
             |entry: &str| Ok(Made { entry: Some(entry.into()), bytes: compile(Some(entry))? });
         program.entries().map(made).collect()
+    }
+}
+
+/// A file whose language is known.
+struct Input<'a> {
+    path: &'a Path,
+    language: Language,
+    bytes: &'a [u8],
+    /// Empty for SPIR-V.
+    text: Cow<'a, str>,
+}
+
+impl<'a> Input<'a> {
+    fn new(path: &'a Path, bytes: &'a [u8], language: Option<Language>) -> Outcome<Self> {
+        let language = language.map_or_else(|| Language::of(path), Ok)?;
+        let text = match language {
+            Language::Spv => "".into(),
+            _ => dxpack::decode_text(bytes, TextSyntax::Shader).about_input(path, bytes)?,
+        };
+        Ok(Self { path, language, bytes, text })
+    }
+
+    fn parse(&self, options: &Options) -> Outcome<Program<'_>> {
+        let source = match self.language {
+            Language::Wgsl => Source::Wgsl(&self.text),
+            Language::Vert => Source::Glsl(&self.text, ShaderStage::Vertex),
+            Language::Frag => Source::Glsl(&self.text, ShaderStage::Pixel),
+            Language::Comp => Source::Glsl(&self.text, ShaderStage::Compute),
+            Language::Spv => Source::SpirV(self.bytes),
+        };
+        Program::parse_with(source, &options.clone().with_path(self.path))
+            .about_text(self.path, &self.text)
     }
 }
 

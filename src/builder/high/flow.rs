@@ -323,16 +323,8 @@ impl Body<'_> {
     /// A block that only leads out of a loop is no part of it, so a driver would run it once, for
     /// the lanes of all iterations together. As DXC does, this branches on a constant that is not folded.
     fn break_within_loop(&self, exit: Block) {
-        let [rest] = self.blocks(["no break"]);
+        let ([rest], always) = (self.blocks(["no break"]), self.break_condition());
         self.emit(|f| {
-            let always = *self.tables.borrow_mut().break_condition.get_or_insert_with(|| {
-                f.in_prologue(|f| {
-                    let marker = f.module.break_marker();
-                    let element = f.element_pointer(marker, [0]);
-                    let zero = f.load(element);
-                    f.compare(Compare::Eq, zero, 0)
-                })
-            });
             f.branch(always, exit, rest);
             f.switch_to_sealed(rest);
         });

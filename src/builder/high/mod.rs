@@ -44,6 +44,7 @@ mod signature_places;
 mod storage;
 
 // The rest of a shader.
+mod blocks;
 mod externals;
 mod flow;
 mod handles;

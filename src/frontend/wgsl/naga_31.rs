@@ -21,13 +21,14 @@ pub use naga;
 use naga::back::hlsl::{self, BindTarget, SamplerIndexBufferKey};
 use naga::{Module, ResourceBinding, ShaderStage, valid};
 
-use super::failure::{Failure, Result};
 use super::target::{
-    Bindings, Checks, Convention, DynamicOffset, ExternalSlots, SamplerHeap, Slot, Target,
+    Bindings, Checks, Convention, DynamicOffset, ExternalSlots, SamplerHeap, Slot, SystemConstants,
+    Target,
 };
 use super::{shader, signature};
 use crate::container::root_signature::RootSignature;
 use crate::info::{Binding, ShaderModel, ValidatorVersion};
+use crate::{Error, Result};
 
 /// The most samplers that a heap of Direct3D 12 holds.
 const HEAP_SAMPLERS: u32 = 2048;
@@ -76,19 +77,16 @@ impl<'a> Compiler<'a> {
     /// If the entry or one of its bindings is missing, or it uses something that Direct3D 12 or the
     /// shader model lacks.
     pub fn compile(&self, module: &Module, info: &valid::ModuleInfo) -> crate::Result<Vec<u8>> {
-        let compile = || {
-            let chosen = self.pipeline.entry_point.as_ref();
-            let (stage, name) = chosen.map(|(stage, name)| (*stage, name.as_str())).unzip();
-            shader::compile(module, info, shader::find_entry(module, stage, name)?, &self.target()?)
-        };
-        compile().map_err(|failure| failure.into_error(None))
+        let chosen = self.pipeline.entry_point.as_ref();
+        let (stage, name) = chosen.map(|(stage, name)| (*stage, name.as_str())).unzip();
+        shader::compile(module, info, shader::find_entry(module, stage, name)?, &self.target()?)
     }
 
     fn target(&self) -> Result<Target<'a>> {
         let options = self.options;
         let fragment_inputs = self.fragment.map(|(module, name)| {
             let index = shader::find_entry(module, Some(ShaderStage::Fragment), Some(name))?;
-            Result::Ok(signature::input_locations(module, &module.entry_points[index]))
+            Result::<_>::Ok(signature::input_locations(module, &module.entry_points[index]))
         });
         let minor = options.shader_model.to_str().strip_prefix("6_").and_then(|n| n.parse().ok());
         Ok(Target {
@@ -97,6 +95,7 @@ impl<'a> Compiler<'a> {
             root_signature: self.root_signature,
             bindings: options,
             convention: Convention::NagaHlsl,
+            system_constants: SystemConstants::Naga(options.special_constants_binding.map(place)),
             checks: Checks {
                 zeroes_workgroup_memory: options.zero_initialize_workgroup_memory,
                 clamps_indices: options.restrict_indexing,
@@ -124,7 +123,7 @@ impl Bindings for hlsl::Options {
                 missing("dynamic_storage_buffer_offsets_targets", &what)
             })?;
             let buffer = Binding::single(offsets.space.into(), offsets.register);
-            Result::Ok(DynamicOffset { buffer, words: offsets.size, index })
+            Result::<_>::Ok(DynamicOffset { buffer, words: offsets.size, index })
         });
         Ok(Slot {
             place: place(*target),
@@ -157,10 +156,6 @@ impl Bindings for hlsl::Options {
     fn immediates(&self) -> Option<Binding> {
         self.immediates_target.map(place)
     }
-
-    fn special_constants(&self) -> Option<Binding> {
-        self.special_constants_binding.map(place)
-    }
 }
 
 fn place(target: BindTarget) -> Binding {
@@ -176,6 +171,6 @@ fn name(binding: ResourceBinding) -> String {
     format!("group {}, binding {}", binding.group, binding.binding)
 }
 
-fn missing(map: &str, what: &str) -> Failure {
-    Failure::invalid(format!("the options' `{map}` has no place for {what}"))
+fn missing(map: &str, what: &str) -> Error {
+    Error::invalid(format!("the options' `{map}` has no place for {what}"))
 }

@@ -1,37 +1,52 @@
 //! A source that has been parsed, and the choice of one of its entries.
 
-use std::borrow::Cow;
+use std::sync::{Arc, Mutex};
 
 use naga::back::PipelineConstants;
 use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::{Module, valid};
 
-use super::failure::{Failure, Result};
 use super::nesting::Depth;
-use super::{parse, shader, standalone};
+use super::{locate, parse, shader, standalone};
+use crate::frontend::vulkan::choices;
 use crate::frontend::{Options, Source};
+use crate::{Error, Result};
 
-/// A parsed and validated source, whose entries can be compiled one by one, on any thread.
+/// A parsed and validated source.
 #[derive(Debug)]
-pub(in crate::frontend) struct Program<'a> {
-    text: Option<&'a str>,
+pub(in crate::frontend) struct Program {
     depth: Depth,
+    module: Module,
+    info: valid::ModuleInfo,
+    /// What the last constants made of all entries together, if that worked. Setting them for
+    /// each entry in turn would take time quadratic in the source.
+    specialized: Mutex<Option<(Vec<(String, f64)>, Option<Arc<Specialized>>)>>,
+}
+
+/// A module whose overrides have been replaced.
+#[derive(Debug)]
+struct Specialized {
     module: Module,
     info: valid::ModuleInfo,
 }
 
-impl<'a> Program<'a> {
-    /// Parses and validates a source.
-    pub(in crate::frontend) fn parse(source: Source<'a>) -> crate::Result<Self> {
-        let text = source.text();
-        let program = parse::measure(source).and_then(|depth| {
-            depth.run_naga(&|| {
-                let module = parse::parse(source)?;
-                let info = parse::validate(&module)?;
-                Ok(Self { text, depth, module, info })
-            })
-        });
-        program.map_err(|failure| failure.into_error(text))
+impl Program {
+    pub(in crate::frontend) fn parse(source: Source<'_>) -> Result<Self> {
+        let depth = parse::measure(source)?;
+        depth.run_naga(&|| {
+            let module = parse::parse(source)?;
+            let info = parse::validate(&module)?;
+            Ok(Self { depth, module, info, specialized: Mutex::default() })
+        })
+    }
+
+    pub(in crate::frontend) fn has_binding(&self, group: u32, binding: u32) -> bool {
+        let wanted = Some(naga::ResourceBinding { group, binding });
+        self.module.global_variables.iter().any(|(_, global)| global.binding == wanted)
+    }
+
+    pub(in crate::frontend) fn has_constant(&self, key: &str) -> bool {
+        self.module.overrides.iter().any(|(_, constant)| is_named(constant, key))
     }
 
     /// The names of its entries, in the order of the source.
@@ -40,31 +55,44 @@ impl<'a> Program<'a> {
     }
 
     /// Compiles the entry that the options name, or the only one.
-    pub(in crate::frontend) fn compile(&self, options: &Options) -> crate::Result<Vec<u8>> {
-        self.compile_entry(options).map_err(|failure| failure.into_error(self.text))
-    }
-
-    fn compile_entry(&self, options: &Options) -> Result<Vec<u8>> {
+    pub(in crate::frontend) fn compile(&self, options: &Options) -> Result<Vec<u8>> {
         let index = shader::find_entry(&self.module, None, options.entry.as_deref())?;
+        let target = standalone::target(options);
         if self.module.overrides.is_empty() && options.constants.is_empty() {
-            return shader::compile(&self.module, &self.info, index, &standalone::target(options));
+            return shader::compile(&self.module, &self.info, index, &target);
+        }
+        if let Some(all) = self.all_specialized(options) {
+            return shader::compile(&all.module, &all.info, index, &target);
         }
         // What is left of the module has this entry alone.
-        let (module, info) = self.depth.run_naga(&|| self.with_overrides_set(index, options))?;
-        shader::compile(&module, &info, 0, &standalone::target(options))
+        let alone = self.specialize(Some(&self.module.entry_points[index]), options)?;
+        shader::compile(&alone.module, &alone.info, 0, &target)
     }
 
-    fn with_overrides_set(
+    /// `None` if an override that only some entries use has no value.
+    fn all_specialized(&self, options: &Options) -> Option<Arc<Specialized>> {
+        let mut last =
+            self.specialized.lock().ok().filter(|_| self.module.entry_points.len() > 1)?;
+        last.take_if(|(constants, _)| *constants != options.constants);
+        let specialize =
+            || (options.constants.clone(), self.specialize(None, options).ok().map(Arc::new));
+        last.get_or_insert_with(specialize).1.clone()
+    }
+
+    fn specialize(
         &self,
-        index: usize,
+        entry: Option<&naga::EntryPoint>,
         options: &Options,
-    ) -> Result<(Cow<'_, Module>, Cow<'_, valid::ModuleInfo>)> {
+    ) -> Result<Specialized> {
         let constants: PipelineConstants = (options.constants.iter())
             .map(|(name, value)| (self.override_key(name), *value))
             .collect();
-        let entry = &self.module.entry_points[index];
-        process_overrides(&self.module, &self.info, Some((entry.stage, &entry.name)), &constants)
-            .map_err(|error| self.override_failure(&error))
+        let entry = entry.map(|entry| (entry.stage, entry.name.as_str()));
+        self.depth.run_naga(&|| {
+            let (module, info) = process_overrides(&self.module, &self.info, entry, &constants)
+                .map_err(|error| self.override_error(&error))?;
+            Ok(Specialized { module: module.into_owned(), info: info.into_owned() })
+        })
     }
 
     /// naga knows an override that has an `@id` by that number alone. We take its name too.
@@ -74,26 +102,29 @@ impl<'a> Program<'a> {
         named.and_then(|(_, constant)| constant.id).map_or(name.to_owned(), |id| id.to_string())
     }
 
-    fn override_failure(&self, error: &PipelineConstantError) -> Failure {
+    fn override_error(&self, error: &PipelineConstantError) -> Error {
         let overrides = &self.module.overrides;
         match error {
-            PipelineConstantError::ValidationError(error) => parse::validation_failure(error),
+            PipelineConstantError::ValidationError(error) => parse::validation_error(error),
             PipelineConstantError::MissingValue(key) => {
-                let found = overrides.iter().find(|(_, constant)| {
-                    constant.name.as_ref() == Some(key)
-                        || constant.id.is_some_and(|id| id.to_string() == *key)
-                });
+                let found = overrides.iter().find(|(_, constant)| is_named(constant, key));
                 let name = found.and_then(|(_, constant)| constant.name.as_ref()).unwrap_or(key);
-                Failure::invalid(format!("the override constant {name:?} has no value"))
+                Error::invalid(format!("the override constant {name:?} has no value"))
                     .with_help("set it when compiling, or give it a default in the source")
-                    .at(found.map(|(handle, _)| overrides.get_span(handle)).unwrap_or_default())
+                    .at(locate(
+                        found.map(|(handle, _)| overrides.get_span(handle)).unwrap_or_default(),
+                    ))
             }
             PipelineConstantError::NotFound(key) => {
                 let names = overrides.iter().filter_map(|(_, constant)| constant.name.as_deref());
-                Failure::invalid(format!("the source has no override constant {key:?}"))
-                    .with_help(shader::choices(names))
+                Error::invalid(format!("the source has no override constant {key:?}"))
+                    .with_help(choices(names))
             }
-            _ => Failure::invalid(format!("the override constants cannot be set: {error}")),
+            _ => Error::invalid(format!("the override constants cannot be set: {error}")),
         }
     }
+}
+
+fn is_named(constant: &naga::Override, key: &str) -> bool {
+    constant.name.as_deref() == Some(key) || constant.id.is_some_and(|id| id.to_string() == key)
 }

@@ -8,13 +8,12 @@ use naga::{
     ScalarKind, ShaderStage, Type, TypeInner,
 };
 
-use super::failure::{Failure, Result};
-use super::target::{Convention, Target};
+use super::target::{Convention, SystemConstants, Target};
 use super::types;
-use crate::info::{ComponentType, Entry, Interpolation, SignatureElement};
-
-/// The registers between two stages.
-const REGISTERS: u32 = 32;
+use crate::Result;
+use crate::frontend::vulkan::registers::{self, SystemValues};
+use crate::frontend::vulkan::unsupported;
+use crate::info::{Entry, Interpolation, SignatureElement};
 
 /// An argument or a result that has a binding, or a member of a struct of them.
 #[derive(Clone, Copy)]
@@ -167,7 +166,7 @@ impl Lister<'_> {
         };
         let keeps_order = point == Point::VertexInput
             && self.target.convention == Convention::NagaHlsl
-            && !(self.target.bindings.special_constants().is_some()
+            && !(matches!(self.target.system_constants, SystemConstants::Naga(Some(_)))
                 && inputs.iter().any(is_offset));
         if !keeps_order {
             sort(&mut inputs);
@@ -178,7 +177,7 @@ impl Lister<'_> {
                 elements.push(self.element(&semantic, input, point)?);
             }
         }
-        self.fix_registers(elements.iter_mut(), point)?;
+        self.fix_registers(&mut elements, point)?;
         Ok(elements)
     }
 
@@ -209,7 +208,9 @@ impl Lister<'_> {
             let element = self.element(&semantic, varying, point)?;
             outputs.push(Output { semantic, member: varying.member, distances: None, element });
         }
-        self.fix_registers(outputs.iter_mut().map(|output| &mut output.element), point)?;
+        let mut elements = Vec::from_iter(outputs.iter().map(|output| output.element.clone()));
+        self.fix_registers(&mut elements, point)?;
+        outputs.iter_mut().zip(elements).for_each(|(output, element)| output.element = element);
         Ok(outputs)
     }
 
@@ -227,7 +228,7 @@ impl Lister<'_> {
             BuiltIn::CullPrimitive => "SV_CullPrimitive",
             BuiltIn::LineIndices | BuiltIn::TriangleIndices => return Ok(None),
             _ => {
-                return Err(Failure::unsupported(format_args!("the built-in output {built_in:?}")));
+                return Err(unsupported(format_args!("the built-in output {built_in:?}")));
             }
         }))
     }
@@ -249,23 +250,16 @@ impl Lister<'_> {
     /// Clip and cull distances share two registers, of which `taken` columns are in use.
     fn distances(&self, array: Varying<'_>, taken: &mut u32, all: &mut Vec<Output>) -> Result<()> {
         let is_clip = array.built_in() == Some(BuiltIn::ClipDistances);
-        let name = if is_clip { "SV_ClipDistance" } else { "SV_CullDistance" };
         let length = match self.module.types[array.ty].inner {
             TypeInner::Array { size, .. } => types::length(self.module, size)?.unwrap_or(0),
             _ => 0,
         };
-        if length > 8 - *taken {
-            return Err(Failure::unsupported("a shader with more than 8 clip and cull distances"));
-        }
         let mut first = 0;
-        while first < length {
-            let columns = (length - first).min(4 - *taken % 4);
-            let semantic = format!("{name}{}", u32::from(first > 0) + u32::from(first > 4));
-            let element = SignatureElement::new(&semantic, ComponentType::F32, columns);
-            let distances = Some(first..first + columns);
+        for element in registers::distances(is_clip, length, taken)? {
+            let semantic = format!("{}{}", element.semantic, element.indices[0]);
+            let distances = Some(first..first + element.columns);
+            first += element.columns;
             all.push(Output { semantic, member: array.member, distances, element });
-            first += columns;
-            *taken += columns;
         }
         Ok(())
     }
@@ -277,18 +271,9 @@ impl Lister<'_> {
             ty => ty,
         };
         let (size, scalar) = ty.vector_size_and_scalar().ok_or_else(|| {
-            Failure::unsupported(format_args!("{semantic}, which is no scalar or vector,"))
+            unsupported(format_args!("{semantic}, which is no scalar or vector,"))
         })?;
-        let component = match (scalar.kind, scalar.width) {
-            (ScalarKind::Float, 2) => ComponentType::F16,
-            (ScalarKind::Float, 4) => ComponentType::F32,
-            (ScalarKind::Sint, 2) => ComponentType::I16,
-            (ScalarKind::Sint, 4) => ComponentType::I32,
-            (ScalarKind::Uint, 2) => ComponentType::U16,
-            (ScalarKind::Uint, 4) => ComponentType::U32,
-            (ScalarKind::Bool, _) => ComponentType::Bool,
-            _ => return Err(Failure::unsupported(format_args!("the 64-bit type of {semantic}"))),
-        };
+        let component = registers::component_type(types::scalar(scalar)?, semantic)?;
         let interpolation = match point {
             Point::VertexInput | Point::FragmentOutput => Interpolation::Undefined,
             Point::PrimitiveOutput => Interpolation::Constant,
@@ -324,45 +309,16 @@ impl Lister<'_> {
         }
     }
 
-    /// Gives the position register 0, and location N register N + 1, whatever else is there. The
-    /// other system values follow the last location.
-    fn fix_registers<'e>(
-        &self,
-        elements: impl Iterator<Item = &'e mut SignatureElement>,
-        point: Point,
-    ) -> Result<()> {
+    fn fix_registers(&self, elements: &mut [SignatureElement], point: Point) -> Result<()> {
         let is_between_stages = matches!(point, Point::VertexOutput | Point::FragmentInput);
         if self.target.convention != Convention::Standalone || !is_between_stages {
             return Ok(());
         }
-        let (mut free, mut distances) = (1_u32, 0);
-        for element in elements {
-            let (register, column) = match element.semantic.as_str() {
-                "SV_Position" => (0, 0),
-                "LOC" => {
-                    let register = element.indices[0].saturating_add(1);
-                    free = register.saturating_add(1);
-                    (register, 0)
-                }
-                "SV_ClipDistance" | "SV_CullDistance" => {
-                    let first = distances;
-                    distances += element.columns;
-                    (free.saturating_add(first / 4), first % 4)
-                }
-                "SV_PrimitiveID" => (free, 0),
-                "SV_IsFrontFace" => (free, 1),
-                _ => continue,
-            };
-            if register >= REGISTERS {
-                return Err(Failure::invalid(format!(
-                    "{element} would take register {register}, and there are {REGISTERS} between \
-                     stages"
-                ))
-                .with_help("use lower locations: location N takes register N + 1"));
-            }
-            *element = element.clone().at(register, column);
-        }
-        Ok(())
+        let system_values = match self.entry.stage {
+            ShaderStage::Mesh => SystemValues::AfterLocations,
+            _ => SystemValues::Last,
+        };
+        registers::place_vertex(elements, system_values)
     }
 }
 

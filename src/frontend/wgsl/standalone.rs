@@ -2,13 +2,14 @@
 
 use naga::ResourceBinding;
 
-use super::failure::Result;
-use super::target::{Bindings, Checks, Convention, ExternalSlots, SamplerHeap, Slot, Target};
+use super::target::{
+    Bindings, Checks, Convention, ExternalSlots, SamplerHeap, Slot, SystemConstants, Target,
+};
+use crate::Result;
 use crate::frontend::Options;
+use crate::frontend::vulkan::system;
 use crate::info::Binding;
 
-/// The register space of the constant buffers that have no binding in the source.
-const RESERVED_SPACE: u32 = 255;
 /// How many spaces apart the planes of an external texture are.
 const PLANE_SPACING: u32 = 256;
 
@@ -19,6 +20,7 @@ pub(super) fn target(options: &Options) -> Target<'_> {
         root_signature: options.root_signature.as_ref(),
         bindings: options,
         convention: Convention::Standalone,
+        system_constants: SystemConstants::Standalone(options),
         checks: Checks {
             zeroes_workgroup_memory: true,
             clamps_indices: true,
@@ -49,10 +51,6 @@ impl Bindings for Options {
     }
 
     fn immediates(&self) -> Option<Binding> {
-        Some(Binding::single(RESERVED_SPACE, 0))
-    }
-
-    fn special_constants(&self) -> Option<Binding> {
-        Some(Binding::single(RESERVED_SPACE, 1))
+        Some(system::push_constants(self))
     }
 }

@@ -7,11 +7,11 @@ use naga::{
     ShaderStage, Span, Statement, TypeInner,
 };
 
-use super::failure::{Failure, Result};
+use super::locate;
 use super::signature;
 use super::types::Types;
-use crate::info::ShaderModel;
-use crate::{Error, ErrorKind};
+use crate::frontend::vulkan::model::Needs;
+use crate::{Error, ErrorKind, Result};
 
 /// The most expressions and statements that an entry may have with every call inlined.
 const MAX_INLINED_SIZE: u64 = 1 << 21;
@@ -20,8 +20,7 @@ const MAX_INLINED_SIZE: u64 = 1 << 21;
 const SCALARS_IN_AN_EXPRESSION: u32 = 4;
 
 pub(super) struct Survey {
-    pub(super) has_16_bit_types: bool,
-    need: Need,
+    pub(super) needs: Needs,
     written_globals: Vec<bool>,
     /// For each function, and then for the entry.
     functions: Vec<FunctionFacts>,
@@ -33,14 +32,7 @@ pub(super) struct FunctionFacts {
     pub(super) written_locals: Vec<bool>,
     /// Whether it returns from inside a loop or a switch.
     pub(super) has_nested_returns: bool,
-}
-
-/// The feature that needs the latest shader model, 6.`minor`.
-#[derive(Clone, Copy)]
-struct Need {
-    minor: u32,
-    feature: &'static str,
-    span: Span,
+    pub(super) has_calls: bool,
 }
 
 /// A function's own size, and a callee for each of its calls.
@@ -60,15 +52,14 @@ impl Survey {
         let (entry, entry_info) = (&module.entry_points[index], info.get_entry_point(index));
         let count = module.functions.len();
         let mut survey = Self {
-            has_16_bit_types: false,
-            need: Need { minor: 0, feature: "DXIL", span: Span::UNDEFINED },
+            needs: Needs::NONE,
             written_globals: vec![false; module.global_variables.len()],
             functions: vec![FunctionFacts::default(); count + 1],
         };
         survey.interface(module, entry, entry_info, types);
 
         // A function follows its callees in naga's arena. Going backwards, the number of times
-        // that it is inlined is final when its turn comes.
+        // that it is inlined is final when it is visited.
         let mut copies = vec![0_u64; count];
         let mut size = 0_u64;
         let mut inline = |outline: Outline, times: u64, copies: &mut [u64]| {
@@ -92,23 +83,9 @@ impl Survey {
                 entry.name
             );
             let help = "a DXIL shader is one function: call large functions from fewer places";
-            return Err(Error::new(ErrorKind::LimitExceeded, message).with_help(help).into());
+            return Err(Error::new(ErrorKind::LimitExceeded, message).with_help(help));
         }
         Ok(survey)
-    }
-
-    /// The model that was asked for if it suffices, or else the lowest that does.
-    pub(super) fn shader_model(&self, asked: Option<ShaderModel>) -> Result<ShaderModel> {
-        let Need { minor, feature, span } = self.need;
-        let needed = ShaderModel::new(6, minor);
-        match asked {
-            Some(asked) if asked < needed => {
-                Err(Failure::invalid(format!("{feature} needs shader model {needed}, not {asked}"))
-                    .with_help("choose a later shader model, or leave the choice to the compiler")
-                    .at(span))
-            }
-            _ => Ok(asked.unwrap_or(needed)),
-        }
     }
 
     pub(super) fn is_global_written(&self, global: Handle<GlobalVariable>) -> bool {
@@ -121,14 +98,11 @@ impl Survey {
     }
 
     fn require(&mut self, minor: u32, feature: &'static str, span: Span) {
-        if minor > self.need.minor {
-            self.need = Need { minor, feature, span };
-        }
+        self.needs.require(minor, feature, locate(span));
     }
 
     fn require_16_bit_types(&mut self, span: Span) {
-        self.has_16_bit_types = true;
-        self.require(2, "a 16-bit type", span);
+        self.needs.require_16_bit_types(locate(span));
     }
 
     fn interface(
@@ -186,11 +160,15 @@ impl Survey {
         let type_of =
             |expression: Handle<Expression>| info[expression].ty.inner_with(&module.types);
         for (handle, _) in function.expressions.iter() {
-            if type_of(handle).scalar().is_some_and(|scalar| scalar.width == 2) {
+            let is_inside = info[handle].ty.handle().is_some_and(|ty| types.has_16_bit_scalars(ty));
+            if is_inside || type_of(handle).scalar().is_some_and(|scalar| scalar.width == 2) {
                 self.require_16_bit_types(function.expressions.get_span(handle));
             }
         }
         for (handle, local) in function.local_variables.iter() {
+            if types.has_16_bit_scalars(local.ty) {
+                self.require_16_bit_types(function.local_variables.get_span(handle));
+            }
             if matches!(module.types[local.ty].inner, TypeInner::RayQuery { .. }) {
                 self.require(5, "a ray query", function.local_variables.get_span(handle));
             }
@@ -231,6 +209,7 @@ impl Survey {
                     Statement::Store { pointer, .. } => self.mark_written(function, slot, pointer),
                     Statement::Call { function: callee, ref arguments, .. } => {
                         outline.callees.push(callee);
+                        self.functions[slot].has_calls = true;
                         for &argument in arguments {
                             self.mark_written(function, slot, argument);
                         }

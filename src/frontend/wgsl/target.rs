@@ -3,7 +3,7 @@
 use naga::ResourceBinding;
 use naga::back::TaskDispatchLimits;
 
-use super::failure::Result;
+use crate::Result;
 use crate::container::root_signature::RootSignature;
 use crate::info::{Binding, ShaderModel, ValidatorVersion};
 
@@ -15,6 +15,7 @@ pub(super) struct Target<'a> {
     pub(super) root_signature: Option<&'a RootSignature>,
     pub(super) bindings: &'a dyn Bindings,
     pub(super) convention: Convention,
+    pub(super) system_constants: SystemConstants<'a>,
     pub(super) checks: Checks,
     /// The locations that the fragment shader reads, if known. A vertex shader drops the others.
     pub(super) fragment_inputs: Option<Vec<u32>>,
@@ -31,12 +32,21 @@ pub(super) enum Convention {
     NagaHlsl,
 }
 
+/// Where a draw's starts and a dispatch's counts come from.
+#[derive(Clone, Copy)]
+pub(super) enum SystemConstants<'a> {
+    Standalone(&'a crate::frontend::Options),
+    /// naga's special constants, if they are bound.
+    #[cfg_attr(not(feature = "naga-31"), expect(dead_code, reason = "only that API has them"))]
+    Naga(Option<Binding>),
+}
+
 /// The code that keeps a shader within the rules of its language.
 #[derive(Clone, Copy)]
 pub(super) struct Checks {
     pub(super) zeroes_workgroup_memory: bool,
     pub(super) clamps_indices: bool,
-    /// Ends each loop after 2^64 turns, so that no driver can assume anything from its not ending.
+    /// Ends each loop after 2^64 iterations, so that no driver can assume anything from its not ending.
     pub(super) bounds_loops: bool,
     /// Skips the operations on a ray query that are undefined in its state.
     pub(super) tracks_ray_queries: bool,
@@ -51,9 +61,6 @@ pub(super) trait Bindings {
     fn sampler_heap(&self, group: u32, is_comparison: bool) -> Result<Option<SamplerHeap>>;
     /// The constant buffer that holds immediates, which are also called push constants.
     fn immediates(&self) -> Option<Binding>;
-    /// The constant buffer of three words that Direct3D 12 has no system values for: the first
-    /// vertex and instance of a draw, or the workgroup counts of a dispatch.
-    fn special_constants(&self) -> Option<Binding>;
 }
 
 pub(super) struct Slot {

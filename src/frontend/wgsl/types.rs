@@ -1,13 +1,12 @@
 //! naga's types as the builder's, with the offsets and strides of the source.
-//!
-//! WGSL indexes a matrix by column and HLSL by row, so each matrix is held transposed: `matCxR`
-//! is a row-major matrix of C rows. Indexing then agrees, and products swap their operands.
 
 use naga::proc::{Alignment, IndexableLength};
 use naga::{ArraySize, Handle, Module, Scalar, ScalarKind, StructMember, Type, TypeInner};
 
-use super::failure::{Failure, Result};
+use super::locate;
+use crate::frontend::vulkan::unsupported;
 use crate::info::{DataType, MatrixOrder, Member, ScalarType};
+use crate::{Error, Result};
 
 /// The translation of each of a module's types, by handle.
 pub(super) struct Types(Vec<Option<Result<Translated>>>);
@@ -26,7 +25,7 @@ impl Types {
     pub(super) fn of(module: &Module) -> Self {
         let mut types = Self(Vec::with_capacity(module.types.len()));
         for (handle, ty) in module.types.iter() {
-            let at_type = |failure: Failure| failure.at(module.types.get_span(handle));
+            let at_type = |error: Error| error.at(locate(module.types.get_span(handle)));
             types.0.push(types.translate(module, ty).map_err(at_type).transpose());
         }
         types
@@ -40,7 +39,7 @@ impl Types {
     pub(super) fn contents(&self, ty: Handle<Type>) -> Result<DataType> {
         match self.get(ty)? {
             Translated { ty, has_source_layout: true, .. } => Ok(ty.clone()),
-            Translated { ty, .. } => Err(Failure::unsupported(format_args!("the layout of {ty}"))),
+            Translated { ty, .. } => Err(unsupported(format_args!("the layout of {ty}"))),
         }
     }
 
@@ -58,8 +57,8 @@ impl Types {
 
     fn get(&self, ty: Handle<Type>) -> Result<&Translated> {
         match self.0.get(ty.index()) {
-            Some(Some(translated)) => translated.as_ref().map_err(Failure::clone),
-            _ => Err(Failure::unsupported("a resource or a pointer that is stored as data")),
+            Some(Some(translated)) => translated.as_ref().map_err(Error::clone),
+            _ => Err(unsupported("a resource or a pointer that is stored as data")),
         }
     }
 
@@ -92,9 +91,9 @@ impl Types {
                 self.structure(ty.name.as_deref().unwrap_or("Struct"), members, span)?
             }
             TypeInner::CooperativeMatrix { .. } => {
-                return Err(Failure::unsupported("a cooperative matrix"));
+                return Err(unsupported("a cooperative matrix"));
             }
-            TypeInner::HitObject => return Err(Failure::unsupported("a hit object")),
+            TypeInner::HitObject => return Err(unsupported("a hit object")),
             _ => return Ok(None),
         }))
     }
@@ -133,7 +132,7 @@ pub(super) fn scalar(scalar: Scalar) -> Result<ScalarType> {
         (ScalarKind::Float, 4) => ScalarType::F32,
         (ScalarKind::Float, 8) => ScalarType::F64,
         (kind, width) => {
-            return Err(Failure::unsupported(format_args!("a {kind:?} of {width} bytes")));
+            return Err(unsupported(format_args!("a {kind:?} of {width} bytes")));
         }
     })
 }
@@ -143,7 +142,7 @@ pub(super) fn length(module: &Module, size: ArraySize) -> Result<Option<u32>> {
     match size.resolve(module.to_ctx()) {
         Ok(IndexableLength::Known(length)) => Ok(Some(length)),
         Ok(IndexableLength::Dynamic) => Ok(None),
-        Err(error) => Err(Failure::invalid(format!("an array has no length: {error}"))),
+        Err(error) => Err(Error::invalid(format!("an array has no length: {error}"))),
     }
 }
 

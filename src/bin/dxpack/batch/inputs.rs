@@ -39,6 +39,11 @@ impl Inputs {
         self.single().is_some()
     }
 
+    /// Whether the command line names this file itself, and not a directory around it.
+    pub fn names(&self, file: &Path) -> bool {
+        self.paths.iter().any(|path| path == file)
+    }
+
     /// Where the output goes, if the input is one file.
     pub fn single_output(&self, kind: Kind, outputs: &Outputs) -> Option<PathBuf> {
         self.single().map(|path| outputs.path(&Job::named(path), kind))

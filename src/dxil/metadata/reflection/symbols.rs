@@ -35,7 +35,12 @@ pub(super) fn symbol(
         (ResourceKind::StructuredBuffer, None) => structs.opaque_buffer(resource.size_bytes)?,
         (ResourceKind::RawBuffer, Some(contents)) => {
             let variable = [Member::new(spelling::CONTENTS, contents, 0)];
-            structs.buffer(&variable, contents.size(), Packing::Structured, is_used)?
+            // With room for the padding after its last element, an array need not be spelled out.
+            let size = match contents {
+                crate::info::DataType::Array(array) => array.stride.saturating_mul(array.length),
+                _ => contents.size(),
+            };
+            structs.buffer(&variable, size, Packing::Structured, is_used)?
         }
         _ => return Ok(None),
     };

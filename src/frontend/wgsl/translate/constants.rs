@@ -4,8 +4,10 @@ use naga::{Arena, Expression, Literal};
 
 use super::{Node, Operand, Translator, misplaced};
 use crate::builder::high::Expr;
-use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::frontend::vulkan::unsupported;
+use crate::frontend::wgsl::locate;
 use crate::info::ScalarType;
+use crate::{Error, Result};
 
 /// A constant expression, in the function's arena or in the module's.
 #[derive(Clone, Copy)]
@@ -45,7 +47,7 @@ impl Translator<'_> {
             if pending.len() == waiting {
                 let (arena, node) = self.locate(constant);
                 let value = self.assemble(&arena[node], &parts);
-                let value = value.map_err(|failure| failure.at(arena.get_span(node)))?;
+                let value = value.map_err(|error| error.at(locate(arena.get_span(node))))?;
                 match constant {
                     Constant::Local(node) => self.define(node, Operand::Value(value)),
                     Constant::Global(node) => self.constants[node.index()].set(Some(value)),
@@ -100,10 +102,10 @@ impl Translator<'_> {
                 self.f.vector(&[value; 4][..*size as usize])
             }
             (Expression::Override(_), _) => {
-                return Err(Failure::invalid("an override constant has not been given its value"));
+                return Err(Error::invalid("an override constant has not been given its value"));
             }
             _ => {
-                return Err(Failure::unsupported(format_args!("the constant {expression:?}")));
+                return Err(unsupported(format_args!("the constant {expression:?}")));
             }
         })
     }

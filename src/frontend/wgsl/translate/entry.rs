@@ -2,13 +2,14 @@
 
 use naga::{Binding, BuiltIn, Interpolation, ShaderStage};
 
-use super::bits::float;
 use super::{Operand, Translator, uint};
 use crate::builder::high::Expr;
-use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::frontend::vulkan::system::Start;
+use crate::frontend::vulkan::{system, unsupported};
 use crate::frontend::wgsl::signature::{self, Output, Varying};
-use crate::frontend::wgsl::target::Convention;
+use crate::frontend::wgsl::target::SystemConstants;
 use crate::info::{DataType, ScalarType};
+use crate::{Error, Result};
 
 impl Translator<'_> {
     pub(super) fn write_entry(&mut self) -> Result<()> {
@@ -16,7 +17,7 @@ impl Translator<'_> {
         self.f.set_precise(cx.signatures.is_invariant);
         self.declare_globals()?;
         if cx.target.checks.zeroes_workgroup_memory {
-            self.zero_workgroup_memory()?;
+            self.zero_workgroup_memory();
         }
         for argument in &cx.entry.function.arguments {
             let varyings = signature::varyings(cx.module, argument.ty, argument.binding.as_ref());
@@ -58,13 +59,9 @@ impl Translator<'_> {
             Binding::BuiltIn(built_in) => built_in,
         };
         Ok(match built_in {
-            // Direct3D gives clip space's W, where the other APIs give its reciprocal.
-            BuiltIn::Position { .. } => {
-                let position = f.input(&semantic);
-                f.vector([f.swizzle(position, "xyz"), f.div(float(1.0), f.swizzle(position, "w"))])
-            }
-            BuiltIn::VertexIndex => self.counted_from_first(f.input(&semantic), 0)?,
-            BuiltIn::InstanceIndex => self.counted_from_first(f.input(&semantic), 1)?,
+            BuiltIn::Position { .. } => system::fragment_position(f, f.input(&semantic)),
+            BuiltIn::VertexIndex => f.add(f.input(&semantic), self.draw_start(Start::Vertex)?),
+            BuiltIn::InstanceIndex => f.add(f.input(&semantic), self.draw_start(Start::Instance)?),
             BuiltIn::BaseVertex => f.convert(f.input("SV_StartVertexLocation"), ScalarType::U32),
             BuiltIn::BaseInstance => f.input("SV_StartInstanceLocation"),
             BuiltIn::ViewIndex => f.input("SV_ViewID"),
@@ -74,39 +71,42 @@ impl Translator<'_> {
             BuiltIn::LocalInvocationIndex => f.input("SV_GroupIndex"),
             BuiltIn::WorkGroupId => f.input("SV_GroupID"),
             BuiltIn::WorkGroupSize => f.vector(self.cx.entry.workgroup_size.map(uint)),
-            BuiltIn::NumWorkGroups => f.vector(self.special_constants()?.ok_or_else(|| {
-                Failure::invalid("the number of workgroups needs a `special_constants_binding`")
-            })?),
+            BuiltIn::NumWorkGroups => self.workgroup_counts()?,
             BuiltIn::SubgroupSize => f.wave_lane_count(),
             BuiltIn::SubgroupInvocationId => f.wave_lane_index(),
-            BuiltIn::SubgroupId => f.div(f.input("SV_GroupIndex"), f.wave_lane_count()),
-            BuiltIn::NumSubgroups => {
-                let lanes = f.wave_lane_count();
-                f.div(f.add(lanes, uint(self.threads().saturating_sub(1))), lanes)
-            }
+            BuiltIn::SubgroupId => system::subgroup_id(f),
+            BuiltIn::NumSubgroups => system::subgroup_count(f, self.threads()),
             _ if !semantic.is_empty() => f.input(&semantic),
-            _ => return Err(Failure::unsupported(format_args!("the built-in input {built_in:?}"))),
+            _ => return Err(unsupported(format_args!("the built-in input {built_in:?}"))),
         })
     }
 
-    /// Direct3D counts vertices and instances from 0 in each draw. wgpu passes the first of each.
-    fn counted_from_first(&self, index: Expr, constant: usize) -> Result<Expr> {
-        if self.cx.target.convention == Convention::Standalone {
-            return Ok(index);
+    fn draw_start(&self, start: Start) -> Result<Expr> {
+        match self.cx.target.system_constants {
+            SystemConstants::Standalone(options) => {
+                system::draw_start(&self.f, options, self.cx.model, start)
+            }
+            SystemConstants::Naga(None) => Ok(uint(0)),
+            SystemConstants::Naga(Some(at)) => Ok(self.naga_constants(at)?[start as usize]),
         }
-        Ok(self.special_constants()?.map_or(index, |words| self.f.add(index, words[constant])))
     }
 
-    fn special_constants(&self) -> Result<Option<[Expr; 3]>> {
-        let Some(binding) = self.cx.target.bindings.special_constants() else { return Ok(None) };
-        let (name, ty, members) = match self.cx.target.convention {
-            Convention::Standalone => ("num_workgroups", "WorkgroupCounts", ["x", "y", "z"]),
-            Convention::NagaHlsl => {
-                ("_NagaConstants", "NagaConstants", ["first_vertex", "first_instance", "other"])
+    fn workgroup_counts(&self) -> Result<Expr> {
+        match self.cx.target.system_constants {
+            SystemConstants::Standalone(options) => system::workgroup_counts(&self.f, options),
+            SystemConstants::Naga(Some(at)) => Ok(self.f.vector(self.naga_constants(at)?)),
+            SystemConstants::Naga(None) => {
+                Err(Error::invalid("the number of workgroups needs a `special_constants_binding`"))
             }
-        };
-        let contents = DataType::structure(ty, members.map(|member| (member, ScalarType::U32)))?;
-        let buffer = self.constant_buffer(name, contents, binding);
-        Ok(Some(members.map(|member| self.f.load(self.f.field(buffer, member)))))
+        }
+    }
+
+    /// The first vertex and instance of a draw, or the workgroup counts of a dispatch.
+    fn naga_constants(&self, at: crate::info::Binding) -> Result<[Expr; 3]> {
+        let (f, members) = (&self.f, ["first_vertex", "first_instance", "other"]);
+        let contents =
+            DataType::structure("NagaConstants", members.map(|member| (member, ScalarType::U32)))?;
+        let buffer = system::constant_buffer(f, "_NagaConstants", contents, at);
+        Ok(members.map(|member| f.load(f.field(buffer, member))))
     }
 }

@@ -7,8 +7,8 @@
 use naga::Function;
 
 use super::Translator;
+use crate::Result;
 use crate::builder::high::{Expr, Place};
-use crate::frontend::wgsl::failure::Result;
 
 /// The jumps that are under way in one call of a function.
 #[derive(Default)]

@@ -5,14 +5,17 @@ use naga::{
 };
 
 use super::{Node, Operand, Translator, misplaced, uint};
+use crate::Result;
 use crate::builder::high::{Expr, Intrinsic};
-use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::frontend::vulkan::{math, unsupported};
+use crate::frontend::wgsl::locate;
 use crate::frontend::wgsl::types;
 
 impl Translator<'_> {
     /// `next` is the statement after the one that emits it.
     pub(super) fn emit(&self, node: Node, next: Option<&Statement>) -> Result<()> {
         let expressions = &self.frame.function.expressions;
+        self.f.set_location(locate(expressions.get_span(node)));
         let operand = match expressions[node] {
             Expression::Access { base, index } => self.access(base, index),
             Expression::AccessIndex { base, index } => {
@@ -26,7 +29,7 @@ impl Translator<'_> {
             }
             _ => self.evaluate(node).map(Operand::Value),
         };
-        self.define(node, operand.map_err(|failure| failure.at(expressions.get_span(node)))?);
+        self.define(node, operand.map_err(|error| error.at(locate(expressions.get_span(node))))?);
         Ok(())
     }
 
@@ -54,7 +57,9 @@ impl Translator<'_> {
             Expression::Select { condition, accept, reject } => {
                 f.select(self.value(condition)?, self.value(accept)?, self.value(reject)?)
             }
-            Expression::As { expr, target } => self.conversion(expr, types::scalar(target)?)?,
+            Expression::As { expr, target } => {
+                math::convert(f, self.value(expr)?, types::scalar(target)?)
+            }
             Expression::Bitcast { expr, .. } => f.bitcast(self.value(expr)?, self.scalar_of(node)?),
             Expression::Math { fun, arg, arg1, arg2, arg3 } => {
                 let nodes = [Some(arg), arg1, arg2, arg3].into_iter().flatten();
@@ -82,11 +87,11 @@ impl Translator<'_> {
                 self.intersection(query, committed)?
             }
             Expression::RayQueryVertexPositions { .. } => {
-                return Err(Failure::unsupported("a query for the vertex positions of a hit"));
+                return Err(unsupported("a query for the vertex positions of a hit"));
             }
-            Expression::HitObjectQuery { .. } => return Err(Failure::unsupported("a hit object")),
+            Expression::HitObjectQuery { .. } => return Err(unsupported("a hit object")),
             Expression::CooperativeLoad { .. } | Expression::CooperativeMultiplyAdd { .. } => {
-                return Err(Failure::unsupported("a cooperative matrix"));
+                return Err(unsupported("a cooperative matrix"));
             }
             Expression::Literal(_)
             | Expression::Constant(_)

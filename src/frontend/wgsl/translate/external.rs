@@ -1,10 +1,10 @@
 //! External textures: one plane of RGBA, or two or three of YCbCr, and a constant buffer that says
 //! how to crop, turn and convert them. Its members are those of naga's `NagaExternalTextureParams`.
 
-use super::bits::float;
 use super::{ExternalTexture, Translator, uint};
 use crate::builder::high::{Expr, Intrinsic, Lookup};
 use crate::builder::{Compare, Handle};
+use crate::frontend::vulkan::{float, math};
 use crate::info::ScalarType::{F32, U32};
 
 impl Translator<'_> {
@@ -22,7 +22,7 @@ impl Translator<'_> {
         at: Expr,
     ) -> Expr {
         let (f, matrix) = (&self.f, self.parameter(texture, "sample_transform"));
-        let transformed = |point: Expr| self.product(matrix, f.vector([point, float(1.0)]));
+        let transformed = |point: Expr| math::product(f, matrix, f.vector([point, float(1.0)]));
         let corners = [0.0, 1.0].map(|edge| transformed(f.vector([float(edge); 2])));
         let bounds = [Intrinsic::Min, Intrinsic::Max].map(|pick| f.intrinsic(pick, corners));
         let at = transformed(at);
@@ -33,7 +33,8 @@ impl Translator<'_> {
         let (f, matrix) = (&self.f, self.parameter(texture, "load_transform"));
         let last = f.sub(self.external_size(texture), uint(1));
         let at = f.convert(f.intrinsic(Intrinsic::Min, [f.convert(at, U32), last]), F32);
-        let at = f.intrinsic(Intrinsic::Round, [self.product(matrix, f.vector([at, float(1.0)]))]);
+        let at =
+            f.intrinsic(Intrinsic::Round, [math::product(f, matrix, f.vector([at, float(1.0)]))]);
         let size = |plane| f.convert(f.dimensions(plane, uint(0)), F32);
         self.external_color(texture, &|plane| {
             // The planes of chroma may be smaller than the first.
@@ -63,7 +64,7 @@ impl Translator<'_> {
         let ycbcr =
             [f.swizzle(first, "x"), f.swizzle(second, "x"), f.load(red_difference), float(1.0)];
         let encoded =
-            self.product(self.parameter(texture, "yuv_conversion_matrix"), f.vector(ycbcr));
+            math::product(f, self.parameter(texture, "yuv_conversion_matrix"), f.vector(ycbcr));
         f.store(
             color,
             f.vector([self.convert_gamut(texture, f.swizzle(encoded, "xyz")), float(1.0)]),
@@ -86,7 +87,7 @@ impl Translator<'_> {
         let linear =
             f.select(f.compare(Compare::Lt, encoded, f.mul(k, b)), f.div(encoded, k), curved);
 
-        let linear = self.product(self.parameter(texture, "gamut_conversion_matrix"), linear);
+        let linear = math::product(f, self.parameter(texture, "gamut_conversion_matrix"), linear);
         let [a, b, g, k] = coefficients("dst_tf");
         let curved = f.sub(f.mul(a, power(linear, f.div(float(1.0), g))), f.sub(a, float(1.0)));
         f.select(f.compare(Compare::Lt, linear, b), f.mul(k, linear), curved)

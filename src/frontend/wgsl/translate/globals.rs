@@ -8,14 +8,18 @@ use naga::{
 use super::texture_types::{texture, texture_kind};
 use super::{BindingArray, Clamp, Element, ExternalTexture, Operand, Translator, misplaced, uint};
 use crate::builder::high::{Expr, Place};
-use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::frontend::vulkan::{shared_symbol, system, unsupported, workgroup};
+use crate::frontend::wgsl::locate;
 use crate::frontend::wgsl::target::{Convention, DynamicOffset, SamplerHeap, Slot};
 use crate::frontend::wgsl::types;
 use crate::info::{
     Binding, DataType, Resource, ResourceFlags, ResourceKind, SamplerKind, ScalarType,
 };
+use crate::{Error, Result};
 
 const MAX_VARIABLE_SCALARS: u32 = 1 << 20;
+/// Half of what a byte offset can reach is left for a dynamic offset, and half for an index.
+const MAX_DYNAMIC_OFFSET: u32 = 1 << 31;
 
 impl Translator<'_> {
     /// Binds those that the entry uses, in the order of the source.
@@ -26,11 +30,26 @@ impl Translator<'_> {
             let is_implied = [mesh_output, cx.entry.task_payload].contains(&Some(handle));
             if is_implied || !cx.entry_info[handle].is_empty() {
                 let span = cx.module.global_variables.get_span(handle);
-                let operand = self.global(handle, global).map_err(|failure| failure.at(span))?;
+                self.f.set_location(locate(span));
+                let operand =
+                    self.global(handle, global).map_err(|error| error.at(locate(span)))?;
                 self.globals[handle.index()] = operand;
             }
         }
         Ok(())
+    }
+
+    pub(super) fn zero_workgroup_memory(&self) {
+        let cx = self.cx;
+        let variables = cx.module.global_variables.iter().filter_map(|(handle, global)| {
+            let is_own = global.space == AddressSpace::WorkGroup
+                || global.space == AddressSpace::TaskPayload && cx.entry.stage == ShaderStage::Task;
+            match self.globals[handle.index()] {
+                Operand::Pointer(variable, _) if is_own => Some(variable),
+                _ => None,
+            }
+        });
+        workgroup::zero(&self.f, self.threads(), &Vec::from_iter(variables));
     }
 
     /// A local or private variable, which is zero unless it has an initial value.
@@ -61,35 +80,33 @@ impl Translator<'_> {
         let name = [&global.name, &cx.module.types[global.ty].name].into_iter().flatten();
         let name = name.into_iter().find(|name| !name.is_empty()).cloned();
         let name = name.unwrap_or_else(|| format!("global{}", handle.index()));
-        // Unlike resources, variables are symbols, and each needs a name of its own.
-        let symbol = || format!("{name}.{}", handle.index());
+        let symbol = || shared_symbol(&name, handle.index());
         let place = match (global.space, global.binding) {
             (AddressSpace::Private, _) => {
                 let initial = global.init.map(|node| self.global_constant(node)).transpose()?;
                 return self.variable(global.ty, initial, cx.survey.is_global_written(handle));
             }
-            (AddressSpace::WorkGroup, _) => f.group_shared(&symbol(), &cx.types.data(global.ty)?),
+            (AddressSpace::WorkGroup, _) => {
+                let ty = cx.types.data(global.ty)?;
+                workgroup::reserve(&mut self.workgroup_bytes, &name, &ty)?;
+                f.group_shared(&symbol(), ty)
+            }
             (AddressSpace::TaskPayload, _) if cx.entry.stage == ShaderStage::Task => {
                 f.group_shared_payload(&symbol(), &cx.types.data(global.ty)?)
             }
             (AddressSpace::TaskPayload, _) => f.mesh_payload(&cx.types.data(global.ty)?),
             (AddressSpace::Immediate, _) => {
                 let binding = cx.target.bindings.immediates().ok_or_else(|| {
-                    Failure::invalid("the options have no `immediates_target` for the immediates")
+                    Error::invalid("the options have no `immediates_target` for the immediates")
                 })?;
-                self.constant_buffer(&name, cx.types.contents(global.ty)?, binding)
+                system::constant_buffer(&self.f, &name, cx.types.contents(global.ty)?, binding)
             }
             (_, Some(binding)) => return self.bound_global(&name, global, binding),
             (space, None) => {
-                return Err(Failure::unsupported(format_args!("the {space:?} address space")));
+                return Err(unsupported(format_args!("the {space:?} address space")));
             }
         };
         Ok(Operand::Pointer(place, self.default_clamp()))
-    }
-
-    pub(super) fn constant_buffer(&self, name: &str, contents: DataType, at: Binding) -> Place {
-        let resource = Resource::constant_buffer(contents.size()).with_type(contents);
-        self.f.buffer(self.f.handle(self.f.resource(resource.named(name).at(at))))
     }
 
     fn bound_global(
@@ -105,7 +122,7 @@ impl Translator<'_> {
         };
         if cx.module.types[ty].inner.is_external_image() {
             return match array_size {
-                Some(_) => Err(Failure::unsupported("a binding array of external textures")),
+                Some(_) => Err(unsupported("a binding array of external textures")),
                 None => self.external_texture(name, binding),
             };
         }
@@ -171,7 +188,7 @@ impl Translator<'_> {
             }
             (AddressSpace::Storage { access }, _) if access.contains(StorageAccess::STORE) => {
                 if global.memory_decorations.contains(MemoryDecorations::VOLATILE) {
-                    return Err(Failure::unsupported("a volatile buffer"));
+                    return Err(unsupported("a volatile buffer"));
                 }
                 let is_coherent = global.memory_decorations.contains(MemoryDecorations::COHERENT);
                 let mut flags = ResourceFlags::empty();
@@ -199,12 +216,18 @@ impl Translator<'_> {
     }
 
     fn buffer_clamp(&self, space: AddressSpace, ty: naga::Handle<Type>, slot: &Slot) -> Clamp {
-        let last_member = types::members(self.cx.module, ty).last();
-        match (space, self.cx.target.convention, last_member) {
-            (AddressSpace::Uniform, ..) if slot.clamps_uniform_indices => self.default_clamp(),
-            (AddressSpace::Uniform, ..) | (_, Convention::NagaHlsl, _) => Clamp::Never,
-            (.., Some(last)) if last.offset > 0 => Clamp::AlsoAfterHeader(last.offset),
-            _ => Clamp::FixedLengths,
+        let target = self.cx.target;
+        if space == AddressSpace::Uniform {
+            return if slot.clamps_uniform_indices { self.default_clamp() } else { Clamp::NEVER };
+        }
+        let header = types::members(self.cx.module, ty).last().map_or(0, |last| last.offset);
+        let start = match slot.dynamic_offset {
+            Some(_) => header.saturating_add(MAX_DYNAMIC_OFFSET),
+            None => header,
+        };
+        Clamp {
+            fixed_lengths: target.convention == Convention::Standalone,
+            runtime_array_start: target.checks.clamps_indices.then_some(start),
         }
     }
 
@@ -218,7 +241,7 @@ impl Translator<'_> {
         let words = (0..offset.words.min(1 << 16)).map(|at| (format!("_{at}"), ScalarType::U32));
         let contents = DataType::structure(format!("__dynamic_buffer_offsetsTy{group}"), words)?;
         let name = format!("__dynamic_buffer_offsets{group}");
-        let offsets = self.constant_buffer(&name, contents, offset.buffer);
+        let offsets = system::constant_buffer(&self.f, &name, contents, offset.buffer);
         Ok(self.f.load(self.f.element(offsets, uint(offset.index))))
     }
 
@@ -232,7 +255,7 @@ impl Translator<'_> {
         let ty = cx.module.special_types.external_texture_params;
         let contents = cx.types.contents(ty.ok_or_else(|| misplaced("an external texture"))?)?;
         let parameters =
-            self.constant_buffer(&format!("{name}_params"), contents, slots.parameters);
+            system::constant_buffer(&self.f, &format!("{name}_params"), contents, slots.parameters);
         self.external_textures.push(ExternalTexture { planes, parameters });
         Ok(Operand::ExternalTexture(self.external_textures.len() - 1))
     }

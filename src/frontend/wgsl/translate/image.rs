@@ -2,12 +2,12 @@
 
 use naga::{Expression, ImageClass, ImageDimension, ImageQuery, SampleLevel, TypeInner};
 
-use super::bits::float;
 use super::texture_types::has_one_channel;
 use super::{Node, Operand, Translator, misplaced, uint};
+use crate::Result;
 use crate::builder::Handle;
 use crate::builder::high::{Expr, Intrinsic, Lookup};
-use crate::frontend::wgsl::failure::Result;
+use crate::frontend::vulkan::float;
 use crate::frontend::wgsl::types;
 use crate::info::ScalarType::{self, F32, I32};
 

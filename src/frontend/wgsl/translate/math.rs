@@ -1,137 +1,153 @@
-//! Built-in numeric functions. Most are intrinsics of HLSL under another name.
+//! Built-in numeric functions. Most are those of `GLSL.std.450` under another name.
 
-use naga::MathFunction;
+use naga::MathFunction as Math;
+use spirv::GlslStd450Op as Std;
 
-use super::{Translator, uint};
-use crate::builder::Binary;
+use super::Translator;
+use crate::Result;
+use crate::builder::Op;
 use crate::builder::high::{Expr, Intrinsic};
-use crate::frontend::wgsl::failure::Result;
-use crate::info::{DataType, MatrixOrder, ScalarType};
+use crate::frontend::vulkan::bits::{self, BYTES, SIGNED_BYTES, Ties};
+use crate::frontend::vulkan::{math, pair, uint, unsupported};
+use crate::info::ScalarType::{self, F16, I16, I32, U32};
 
 impl Translator<'_> {
     /// `scalar` is the type of the first argument's components.
     pub(super) fn math(
         &self,
-        function: MathFunction,
+        function: Math,
         arguments: &[Expr],
         scalar: ScalarType,
     ) -> Result<Expr> {
-        if scalar == ScalarType::F64
-            && let Some(result) = self.double_math(function, arguments)?
-        {
-            return Ok(result);
-        }
         let f = &self.f;
+        let intrinsic = |intrinsic| f.intrinsic(intrinsic, arguments);
+        let at_most_width = |found| {
+            let width = uint(bits::width(scalar));
+            bits::position(f, f.intrinsic(Intrinsic::Min, [f.convert(found, U32), width]), scalar)
+        };
         Ok(match (function, arguments) {
-            (MathFunction::Abs, &[value]) if scalar.is_unsigned() => value,
-            (MathFunction::Sign, &[value]) => self.sign(value, scalar),
-
-            (MathFunction::Ldexp, &[value, exponent]) => self.ldexp(value, exponent, scalar),
-            (MathFunction::Frexp, &[value]) => self.frexp(value, scalar)?,
-            (MathFunction::QuantizeToF16, _) => {
-                f.intrinsic(Intrinsic::F16ToF32, [f.intrinsic(Intrinsic::F32ToF16, arguments)])
+            (Math::Saturate, _) => intrinsic(Intrinsic::Saturate),
+            (Math::Dot, _) => intrinsic(Intrinsic::Dot),
+            (Math::Transpose, _) => intrinsic(Intrinsic::Transpose),
+            (Math::QuantizeToF16, &[value]) => math::quantize_to_f16(f, value),
+            (Math::Outer, &[column, row]) => math::outer_product(f, column, row),
+            (Math::Frexp, _) => {
+                let parts = math::call(f, Std::FrexpStruct, arguments)?;
+                // naga's exponent is as wide as the value.
+                let integer = match scalar {
+                    F16 => I16,
+                    ScalarType::F64 => ScalarType::I64,
+                    _ => I32,
+                };
+                pair(f, [f.index(parts, uint(0)), f.convert(f.index(parts, uint(1)), integer)])?
             }
-            (MathFunction::Outer, &[column, row]) => {
-                let length = |vector: Expr| f.type_of(vector).scalar_count();
-                let columns = (0..length(row)).map(|at| f.mul(column, f.index(row, uint(at))));
-                let ty =
-                    DataType::matrix(scalar, length(row), length(column), MatrixOrder::RowMajor);
-                f.construct(&ty, Vec::from_iter(columns))
+            (Math::CountOneBits, _) => bits::position(f, intrinsic(Intrinsic::CountBits), scalar),
+            (Math::ReverseBits, _) => f.convert(intrinsic(Intrinsic::ReverseBits), scalar),
+            (Math::CountTrailingZeros, _) => at_most_width(intrinsic(Intrinsic::FirstBitLow)),
+            // This operation counts from the highest bit.
+            (Math::CountLeadingZeros, _) => at_most_width(f.map(Op::FirstbitHi, arguments)),
+            (Math::ExtractBits, &[value, offset, count]) => {
+                bits::extract(f, value, [offset, count])
             }
-            _ => match intrinsic(function) {
-                Some(intrinsic) => f.intrinsic(intrinsic, arguments),
-                None => self.bit_function(function, arguments, scalar)?,
+            (Math::InsertBits, &[value, field, offset, count]) => {
+                bits::insert(f, value, field, [offset, count])
+            }
+            (Math::Pack4xI8 | Math::Pack4xU8, &[vector]) => bits::pack(f, vector, BYTES),
+            (Math::Pack4xI8Clamp, &[vector]) => {
+                let [least, most] = [i8::MIN, i8::MAX].map(|bound| Expr::int(I32, bound.into()));
+                bits::pack(f, f.intrinsic(Intrinsic::Clamp, [vector, least, most]), BYTES)
+            }
+            (Math::Pack4xU8Clamp, &[vector]) => {
+                bits::join(f, f.intrinsic(Intrinsic::Min, [vector, uint(u8::MAX.into())]), BYTES)
+            }
+            (Math::Unpack4xI8, &[word]) => bits::unpack(f, word, SIGNED_BYTES),
+            (Math::Unpack4xU8, &[word]) => bits::unpack(f, word, BYTES),
+            (Math::Dot4I8Packed, &[left, right]) => {
+                bits::packed_dot(f, [left, right], SIGNED_BYTES, self.cx.model)
+            }
+            (Math::Dot4U8Packed, &[left, right]) => {
+                bits::packed_dot(f, [left, right], BYTES, self.cx.model)
+            }
+            _ => match (standard(function, scalar), arguments) {
+                (
+                    Some(
+                        packing @ (Std::PackSnorm4x8
+                        | Std::PackUnorm4x8
+                        | Std::PackSnorm2x16
+                        | Std::PackUnorm2x16),
+                    ),
+                    &[vector],
+                ) => bits::packing(f, packing, vector, Ties::Up)?,
+                (Some(standard), _) => math::call(f, standard, arguments)?,
+                (None, _) => return Err(unsupported(format_args!("the function {function:?}"))),
             },
         })
     }
-
-    fn sign(&self, value: Expr, scalar: ScalarType) -> Expr {
-        let f = &self.f;
-        if scalar.is_signed() {
-            return f
-                .intrinsic(Intrinsic::Clamp, [value, Expr::int(scalar, -1), Expr::int(scalar, 1)]);
-        }
-        f.convert(f.intrinsic(Intrinsic::Sign, [value]), scalar)
-    }
-
-    /// The power of two alone may overflow an `f16` where the result does not.
-    fn ldexp(&self, value: Expr, exponent: Expr, scalar: ScalarType) -> Expr {
-        let f = &self.f;
-        let wide = if scalar == ScalarType::F16 { ScalarType::F32 } else { scalar };
-        // In two steps, since the power alone may be out of range where the result is not.
-        let half = f.binary(Binary::Shr, exponent, 1);
-        let scaled = |value, step| f.intrinsic(Intrinsic::Ldexp, [value, f.convert(step, wide)]);
-        f.convert(
-            [half, f.sub(exponent, half)].into_iter().fold(f.convert(value, wide), scaled),
-            scalar,
-        )
-    }
-
-    /// In WGSL the fraction has the value's sign, and the exponent is an integer.
-    fn frexp(&self, value: Expr, scalar: ScalarType) -> Result<Expr> {
-        let f = &self.f;
-        let wide = if scalar == ScalarType::F16 { ScalarType::F32 } else { scalar };
-        let value = f.convert(value, wide);
-        let parts = f.intrinsic(Intrinsic::Frexp, [value]);
-        let magnitude = f.intrinsic(Intrinsic::Abs, [f.index(parts, uint(0))]);
-        let fraction = f.convert(f.mul(magnitude, self.sign(value, wide)), scalar);
-        // naga's exponent is as wide as the value.
-        let integer = if scalar == ScalarType::F16 { ScalarType::I16 } else { ScalarType::I32 };
-        self.pair([fraction, f.convert(f.index(parts, uint(1)), integer)])
-    }
 }
 
-/// The intrinsic that takes the same arguments and gives the same result.
-fn intrinsic(function: MathFunction) -> Option<Intrinsic> {
+/// The function of `GLSL.std.450` that takes the same arguments and returns the same result.
+fn standard(function: Math, scalar: ScalarType) -> Option<Std> {
     Some(match function {
-        MathFunction::Abs => Intrinsic::Abs,
-        MathFunction::Min => Intrinsic::Min,
-        MathFunction::Max => Intrinsic::Max,
-        MathFunction::Clamp => Intrinsic::Clamp,
-        MathFunction::Saturate => Intrinsic::Saturate,
-        MathFunction::Cos => Intrinsic::Cos,
-        MathFunction::Cosh => Intrinsic::Cosh,
-        MathFunction::Sin => Intrinsic::Sin,
-        MathFunction::Sinh => Intrinsic::Sinh,
-        MathFunction::Tan => Intrinsic::Tan,
-        MathFunction::Tanh => Intrinsic::Tanh,
-        MathFunction::Acos => Intrinsic::Acos,
-        MathFunction::Asin => Intrinsic::Asin,
-        MathFunction::Atan => Intrinsic::Atan,
-        MathFunction::Atan2 => Intrinsic::Atan2,
-        MathFunction::Asinh => Intrinsic::Asinh,
-        MathFunction::Acosh => Intrinsic::Acosh,
-        MathFunction::Atanh => Intrinsic::Atanh,
-        MathFunction::Radians => Intrinsic::Radians,
-        MathFunction::Degrees => Intrinsic::Degrees,
-        MathFunction::Ceil => Intrinsic::Ceil,
-        MathFunction::Floor => Intrinsic::Floor,
-        MathFunction::Round => Intrinsic::Round,
-        MathFunction::Fract => Intrinsic::Frac,
-        MathFunction::Trunc => Intrinsic::Trunc,
-        MathFunction::Modf => Intrinsic::Modf,
-        MathFunction::Exp => Intrinsic::Exp,
-        MathFunction::Exp2 => Intrinsic::Exp2,
-        MathFunction::Log => Intrinsic::Log,
-        MathFunction::Log2 => Intrinsic::Log2,
-        MathFunction::Pow => Intrinsic::Pow,
-        MathFunction::Dot => Intrinsic::Dot,
-        MathFunction::Cross => Intrinsic::Cross,
-        MathFunction::Distance => Intrinsic::Distance,
-        MathFunction::Length => Intrinsic::Length,
-        MathFunction::Normalize => Intrinsic::Normalize,
-        MathFunction::FaceForward => Intrinsic::FaceForward,
-        MathFunction::Reflect => Intrinsic::Reflect,
-        MathFunction::Refract => Intrinsic::Refract,
-        MathFunction::Fma => Intrinsic::Mad,
-        MathFunction::Mix => Intrinsic::Lerp,
-        MathFunction::Step => Intrinsic::Step,
-        MathFunction::SmoothStep => Intrinsic::SmoothStep,
-        MathFunction::Sqrt => Intrinsic::Sqrt,
-        MathFunction::InverseSqrt => Intrinsic::Rsqrt,
-        MathFunction::Inverse => Intrinsic::Inverse,
-        MathFunction::Transpose => Intrinsic::Transpose,
-        MathFunction::Determinant => Intrinsic::Determinant,
+        Math::Abs if scalar.is_float() => Std::FAbs,
+        Math::Abs => Std::SAbs,
+        Math::Sign => Std::FSign,
+        Math::Min => Std::FMin,
+        Math::Max => Std::FMax,
+        Math::Clamp => Std::FClamp,
+        Math::Modf => Std::ModfStruct,
+        Math::Mix => Std::FMix,
+        Math::Inverse => Std::MatrixInverse,
+        Math::FirstTrailingBit => Std::FindILsb,
+        Math::FirstLeadingBit => Std::FindSMsb,
+        Math::Pack4x8snorm => Std::PackSnorm4x8,
+        Math::Pack4x8unorm => Std::PackUnorm4x8,
+        Math::Pack2x16snorm => Std::PackSnorm2x16,
+        Math::Pack2x16unorm => Std::PackUnorm2x16,
+        Math::Pack2x16float => Std::PackHalf2x16,
+        Math::Unpack4x8snorm => Std::UnpackSnorm4x8,
+        Math::Unpack4x8unorm => Std::UnpackUnorm4x8,
+        Math::Unpack2x16snorm => Std::UnpackSnorm2x16,
+        Math::Unpack2x16unorm => Std::UnpackUnorm2x16,
+        Math::Unpack2x16float => Std::UnpackHalf2x16,
+        Math::Cos => Std::Cos,
+        Math::Cosh => Std::Cosh,
+        Math::Sin => Std::Sin,
+        Math::Sinh => Std::Sinh,
+        Math::Tan => Std::Tan,
+        Math::Tanh => Std::Tanh,
+        Math::Acos => Std::Acos,
+        Math::Asin => Std::Asin,
+        Math::Atan => Std::Atan,
+        Math::Atan2 => Std::Atan2,
+        Math::Asinh => Std::Asinh,
+        Math::Acosh => Std::Acosh,
+        Math::Atanh => Std::Atanh,
+        Math::Radians => Std::Radians,
+        Math::Degrees => Std::Degrees,
+        Math::Ceil => Std::Ceil,
+        Math::Floor => Std::Floor,
+        Math::Round => Std::Round,
+        Math::Fract => Std::Fract,
+        Math::Trunc => Std::Trunc,
+        Math::Ldexp => Std::Ldexp,
+        Math::Exp => Std::Exp,
+        Math::Exp2 => Std::Exp2,
+        Math::Log => Std::Log,
+        Math::Log2 => Std::Log2,
+        Math::Pow => Std::Pow,
+        Math::Cross => Std::Cross,
+        Math::Distance => Std::Distance,
+        Math::Length => Std::Length,
+        Math::Normalize => Std::Normalize,
+        Math::FaceForward => Std::FaceForward,
+        Math::Reflect => Std::Reflect,
+        Math::Refract => Std::Refract,
+        Math::Fma => Std::Fma,
+        Math::Step => Std::Step,
+        Math::SmoothStep => Std::SmoothStep,
+        Math::Sqrt => Std::Sqrt,
+        Math::InverseSqrt => Std::InverseSqrt,
+        Math::Determinant => Std::Determinant,
         _ => return None,
     })
 }

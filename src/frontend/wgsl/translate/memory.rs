@@ -8,10 +8,10 @@ use naga::{
 use super::{BindingArray, Clamp, Element, Node, Operand, Translator, misplaced, uint};
 use crate::builder::high::{Expr, Intrinsic, Place};
 use crate::builder::{Atomic, Barrier, Compare};
-use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::frontend::vulkan::{last_addressable, pair, unsupported};
 use crate::frontend::wgsl::types;
 use crate::info::ScalarType;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Result};
 
 const MAX_LOADED_SCALARS: u32 = 1 << 16;
 const MOST_UNROLLED_SCALARS: u32 = 64;
@@ -19,7 +19,9 @@ const MOST_UNROLLED_SCALARS: u32 = 64;
 impl Translator<'_> {
     /// `base[index]`, for an index that may be out of bounds. A negative one is clamped to the end.
     pub(super) fn access(&self, base: Node, index: Node) -> Result<Operand> {
-        let is_non_uniform = self.frame.info[index].uniformity.non_uniform_result.is_some();
+        // naga does not see that a call's result can depend on a branch within the callee.
+        let is_non_uniform =
+            self.frame.has_calls || self.frame.info[index].uniformity.non_uniform_result.is_some();
         let known = self.f.integer_value(self.value(index)?);
         let position = match (known, self.last_index(base, known.is_some())?) {
             (Some(known), last) => {
@@ -31,7 +33,7 @@ impl Translator<'_> {
                 .intrinsic(Intrinsic::Min, [self.converted(index, ScalarType::U32)?, uint(last)]),
             (None, None) => self.converted(index, ScalarType::U32)?,
         };
-        self.part(self.operand(base)?, position, is_non_uniform)
+        self.part(self.operand(base)?, position, is_non_uniform && known.is_none())
     }
 
     /// What an index into `base` is clamped to, if it is. A constant always is: that costs nothing,
@@ -49,13 +51,11 @@ impl Translator<'_> {
             TypeInner::Pointer { base, .. } => &module.types[*base].inner,
             ty => ty,
         };
-        let length = match (ty, clamp) {
-            (_, Clamp::Never) if !is_constant => None,
-            // The offset of an element must not wrap around into the header.
-            (
-                TypeInner::Array { size: ArraySize::Dynamic, stride, .. },
-                Clamp::AlsoAfterHeader(header),
-            ) => (u32::MAX - header).checked_div(*stride),
+        let length = match (ty, clamp.runtime_array_start) {
+            (TypeInner::Array { size: ArraySize::Dynamic, stride, .. }, Some(start)) => {
+                return Ok(Some(last_addressable(start, *stride)));
+            }
+            _ if !clamp.fixed_lengths && !is_constant => None,
             (TypeInner::Array { size: ArraySize::Dynamic, stride, .. }, _) if is_constant => {
                 (u32::MAX / 2).checked_div(*stride)
             }
@@ -73,7 +73,7 @@ impl Translator<'_> {
 
     /// For values, variables and workgroup memory.
     pub(super) fn default_clamp(&self) -> Clamp {
-        if self.cx.target.checks.clamps_indices { Clamp::FixedLengths } else { Clamp::Never }
+        Clamp { fixed_lengths: self.cx.target.checks.clamps_indices, ..Clamp::NEVER }
     }
 
     /// A member, an element, a column or a component.
@@ -92,7 +92,8 @@ impl Translator<'_> {
         })
     }
 
-    /// naga's SPIR-V front end reaches into its output variables without emitting the access.
+    /// A module that naga read from SPIR-V reaches into its output variables without emitting the
+    /// access.
     pub(super) fn unemitted_part(&self, mut node: Node) -> Result<Operand> {
         let mut indices = Vec::new();
         while let Expression::AccessIndex { base, index } = self.frame.function.expressions[node] {
@@ -144,6 +145,12 @@ impl Translator<'_> {
             (Operand::Pointer(place, _), Some(scalar)) if !scalar.is_float() => {
                 self.f.atomic(Atomic::Or, place, Expr::int(scalar, 0))
             }
+            // In memory, a large value is copied in a loop, and then indexed in place.
+            (Operand::Pointer(place, _), _)
+                if self.f.type_of(place).scalar_count() > MOST_UNROLLED_SCALARS =>
+            {
+                self.f.variable_with(place).into()
+            }
             (Operand::Pointer(place, _), _) => self.f.load(place),
             _ => return Err(misplaced("a pointer")),
         })
@@ -154,8 +161,7 @@ impl Translator<'_> {
         if self.cx.types.scalar_count(ty) <= most {
             return Ok(());
         }
-        Err(Error::new(ErrorKind::LimitExceeded, format!("more than {most} scalars in {what}"))
-            .into())
+        Err(Error::new(ErrorKind::LimitExceeded, format!("more than {most} scalars in {what}")))
     }
 
     /// Whether `load` is a large load that only `next` uses, to copy it between two variables. Then
@@ -184,7 +190,7 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Gives the old value, or for a comparison the old value and whether it was replaced.
+    /// Returns the old value, or for a comparison the old value and whether it was replaced.
     pub(super) fn atomic(
         &self,
         place: Place,
@@ -195,7 +201,7 @@ impl Translator<'_> {
         let (f, value) = (&self.f, self.value(operand)?);
         let is_exchange = function == AtomicFunction::Exchange { compare: None };
         if self.scalar_of(operand)?.is_float() && !is_exchange {
-            return Err(Failure::unsupported("atomic arithmetic on floating-point numbers"));
+            return Err(unsupported("atomic arithmetic on floating-point numbers"));
         }
         let old = match function {
             AtomicFunction::Add => f.atomic(Atomic::Add, place, value),
@@ -209,19 +215,11 @@ impl Translator<'_> {
             AtomicFunction::Exchange { compare: Some(expected) } => {
                 let expected = self.value(expected)?;
                 let old = f.compare_exchange(place, expected, value);
-                self.pair([old, f.compare(Compare::Eq, old, expected)])?
+                pair(f, [old, f.compare(Compare::Eq, old, expected)])?
             }
         };
         result.into_iter().for_each(|result| self.define(result, Operand::Value(old)));
         Ok(())
-    }
-
-    /// The struct that a built-in function with two results gives.
-    pub(super) fn pair(&self, members: [Expr; 2]) -> Result<Expr> {
-        let [first, second] = members.map(|member| self.f.type_of(member));
-        let ty =
-            crate::info::DataType::structure("Result", [("first", first), ("second", second)])?;
-        Ok(self.f.construct(&ty, members))
     }
 
     /// DXIL has no barrier for a subgroup, whose lanes run together, so that one only orders memory.

@@ -7,9 +7,10 @@ use naga::back::TaskDispatchLimits;
 use naga::{Barrier, BuiltIn, GlobalVariable, MeshStageInfo, Type};
 
 use super::{Operand, Translator, misplaced, uint};
+use crate::Result;
 use crate::builder::high::{Expr, Intrinsic, Place};
 use crate::builder::{Binary, Compare};
-use crate::frontend::wgsl::failure::Result;
+use crate::frontend::vulkan::workgroup;
 use crate::frontend::wgsl::signature;
 
 impl Translator<'_> {
@@ -40,9 +41,9 @@ impl Translator<'_> {
         let (f, signatures) = (&self.f, self.cx.signatures);
         let variable = self.global_place(mesh.output_variable)?;
         let ty = self.cx.module.global_variables[mesh.output_variable].ty;
-        let part = |built_in| Result::Ok(f.element(variable, self.member_for(ty, built_in)?));
+        let part = |built_in| Result::<_>::Ok(f.element(variable, self.member_for(ty, built_in)?));
         let count = |built_in, most| {
-            Result::Ok(f.intrinsic(Intrinsic::Min, [f.load(part(built_in)?), uint(most)]))
+            Result::<_>::Ok(f.intrinsic(Intrinsic::Min, [f.load(part(built_in)?), uint(most)]))
         };
         self.barrier(Barrier::WORK_GROUP, true);
         let vertex_count = count(BuiltIn::VertexCount, mesh.max_vertices)?;
@@ -50,14 +51,14 @@ impl Translator<'_> {
         f.set_mesh_output_counts(vertex_count, primitive_count);
 
         let (vertices, primitives) = (part(BuiltIn::Vertices)?, part(BuiltIn::Primitives)?);
-        self.share_out(vertex_count, mesh.max_vertices, &|index| {
+        workgroup::share_out(f, self.threads(), vertex_count, mesh.max_vertices, &|index| {
             let vertex = f.load(f.element(vertices, index));
             for output in &signatures.outputs {
                 f.set_vertex_output(&output.semantic, index, self.output_value(vertex, output));
             }
         });
         let indices = self.member_for(mesh.primitive_output_type, mesh.topology.to_builtin())?;
-        self.share_out(primitive_count, mesh.max_primitives, &|index| {
+        workgroup::share_out(f, self.threads(), primitive_count, mesh.max_primitives, &|index| {
             let primitive = f.load(f.element(primitives, index));
             f.set_indices(index, f.index(primitive, indices));
             for output in &signatures.primitive_outputs {

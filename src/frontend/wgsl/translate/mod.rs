@@ -5,9 +5,7 @@
 //! Expressions are evaluated where naga emits them, in `expression`, and kept as [`Operand`]s in
 //! the [`Frame`] of their call. The other files each hold one family of operations.
 
-mod bits;
 mod constants;
-mod doubles;
 mod entry;
 mod exits;
 mod expression;
@@ -22,7 +20,6 @@ mod ray_query;
 mod statement;
 mod subgroup;
 mod texture_types;
-mod workgroup;
 
 use std::cell::Cell;
 
@@ -30,14 +27,15 @@ use naga::valid::{self, FunctionInfo};
 use naga::{EntryPoint, Expression, Function, Module, TypeInner};
 
 use self::exits::Exits;
-use super::failure::{Failure, Result};
 use super::signature::Signatures;
 use super::survey::Survey;
 use super::target::Target;
 use super::types::{self, Types};
 use crate::builder::high::{Body, Expr, Place, RayQuery};
 use crate::builder::{Handle, ModuleBuilder, ResourceId};
+use crate::frontend::vulkan::uint;
 use crate::info::{ScalarType, ShaderModel};
+use crate::{Error, Result};
 
 /// An expression of the function that is being written.
 type Node = naga::Handle<Expression>;
@@ -62,11 +60,12 @@ pub(super) fn entry<'a>(builder: &'a mut ModuleBuilder, cx: Context<'a>) -> Resu
         cx,
         globals: vec![Operand::Unused; cx.module.global_variables.len()],
         external_textures: Vec::new(),
+        workgroup_bytes: 0,
         constants: vec![Cell::new(None); cx.module.global_expressions.len()],
         frame: Frame::new(&cx.entry.function, cx.entry_info, Vec::new()),
     };
     translator.write_entry()?;
-    Ok(translator.f.finish()?)
+    translator.f.finish()
 }
 
 struct Translator<'a> {
@@ -74,6 +73,7 @@ struct Translator<'a> {
     cx: Context<'a>,
     globals: Vec<Operand>,
     external_textures: Vec<ExternalTexture>,
+    workgroup_bytes: u64,
     /// The module's constant expressions that have been needed so far.
     constants: Vec<Cell<Option<Expr>>>,
     frame: Frame<'a>,
@@ -86,6 +86,7 @@ struct Frame<'a> {
     arguments: Vec<Operand>,
     locals: Vec<Operand>,
     exits: Exits,
+    has_calls: bool,
     /// The expressions that have been evaluated so far.
     results: Vec<Cell<Option<Operand>>>,
 }
@@ -93,7 +94,15 @@ struct Frame<'a> {
 impl<'a> Frame<'a> {
     fn new(function: &'a Function, info: &'a FunctionInfo, arguments: Vec<Operand>) -> Self {
         let results = vec![Cell::new(None); function.expressions.len()];
-        Self { function, info, arguments, locals: Vec::new(), exits: Exits::default(), results }
+        Self {
+            function,
+            info,
+            arguments,
+            locals: Vec::new(),
+            exits: Exits::default(),
+            has_calls: false,
+            results,
+        }
     }
 }
 
@@ -115,12 +124,15 @@ enum Operand {
 
 /// Which indices below a pointer are clamped.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Clamp {
-    Never,
-    /// The device keeps an access within its buffer, and so within an array that fills the buffer.
-    FixedLengths,
-    /// An array of no fixed length starts this many bytes into the buffer.
-    AlsoAfterHeader(u32),
+struct Clamp {
+    /// Those into vectors, matrices and arrays of a fixed length.
+    fixed_lengths: bool,
+    /// Where in its buffer a runtime-sized array starts at the latest, if its index is clamped.
+    runtime_array_start: Option<u32>,
+}
+
+impl Clamp {
+    const NEVER: Self = Self { fixed_lengths: false, runtime_array_start: None };
 }
 
 #[derive(Clone, Copy)]
@@ -164,6 +176,10 @@ impl<'a> Translator<'a> {
     /// The type of the components of a scalar, a vector or a matrix.
     fn scalar_of(&self, node: Node) -> Result<ScalarType> {
         types::scalar(self.type_of(node).scalar().ok_or_else(|| misplaced("a number"))?)
+    }
+
+    fn threads(&self) -> u32 {
+        self.cx.entry.workgroup_size.into_iter().fold(1, u32::saturating_mul)
     }
 
     fn define(&self, node: Node, operand: Operand) {
@@ -213,11 +229,7 @@ impl<'a> Translator<'a> {
     }
 }
 
-fn uint(number: u32) -> Expr {
-    Expr::int(ScalarType::U32, number.into())
-}
-
 /// For what naga's validator rules out.
-fn misplaced(wanted: &str) -> Failure {
-    Failure::invalid(format!("an expression that must be {wanted} is not"))
+fn misplaced(wanted: &str) -> Error {
+    Error::invalid(format!("an expression that must be {wanted} is not"))
 }

@@ -5,11 +5,11 @@
 
 use naga::{RayFlag, RayQueryFunction, RayQueryIntersection};
 
-use super::bits::float;
 use super::{Node, Operand, TrackedQuery, Translator, misplaced, uint};
+use crate::Result;
 use crate::builder::high::{Expr, Intrinsic, Place, Ray, RayFlags};
 use crate::builder::{Binary, Compare, Op};
-use crate::frontend::wgsl::failure::Result;
+use crate::frontend::vulkan::float;
 
 /// DXIL's `CandidateType` of a triangle. The other candidates are boxes.
 const CANDIDATE_TRIANGLE: u32 = 0;

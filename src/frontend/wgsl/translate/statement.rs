@@ -5,10 +5,11 @@
 
 use naga::{Barrier, Block, Function, Statement, SwitchCase, SwitchValue, TypeInner};
 
-use super::{Frame, Node, Operand, Translator, uint};
+use super::{Frame, Node, Operand, Translator};
+use crate::Result;
 use crate::builder::high::Expr;
-use crate::builder::{Binary, Compare};
-use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::frontend::vulkan::{LoopBound, system, unsupported};
+use crate::frontend::wgsl::locate;
 use crate::info::ScalarType;
 
 enum Step<'a> {
@@ -41,20 +42,17 @@ impl<'a> Step<'a> {
 }
 
 impl<'a> Translator<'a> {
-    /// Writes the entry's own function, and gives what it returns.
+    /// Writes the entry's own function, and returns what it returns.
     pub(super) fn write_body(&mut self) -> Result<Expr> {
         let mut steps = vec![self.begin_function(None)?];
         while let Some(step) = steps.pop() {
             match step {
                 Step::Statements { block, next } => {
-                    let Some(statement) = block.get(next) else { continue };
+                    let Some((statement, &span)) = block.span_iter().nth(next) else { continue };
                     steps.push(Step::Statements { block, next: next + 1 });
-                    self.statement(statement, block.get(next + 1), &mut steps).map_err(
-                        |failure| {
-                            let span = block.span_iter().nth(next).map(|(_, span)| *span);
-                            failure.at(span.unwrap_or_default())
-                        },
-                    )?;
+                    self.f.set_location(locate(span));
+                    self.statement(statement, block.get(next + 1), &mut steps)
+                        .map_err(|error| error.at(locate(span)))?;
                 }
                 Step::Else => self.f.begin_else(),
                 Step::EndIf => self.f.end_if(),
@@ -88,6 +86,7 @@ impl<'a> Translator<'a> {
         let result = function.result.as_ref().map(|result| cx.types.data(result.ty));
         self.f.begin_inline(result.transpose()?);
         let facts = cx.survey.function_facts(handle);
+        self.frame.has_calls = facts.has_calls;
         if facts.has_nested_returns {
             self.prepare_nested_returns(function)?;
         }
@@ -100,7 +99,7 @@ impl<'a> Translator<'a> {
                 }
             };
             let span = function.local_variables.get_span(local);
-            self.frame.locals.push(operand.map_err(|failure| failure.at(span))?);
+            self.frame.locals.push(operand.map_err(|error| error.at(locate(span)))?);
         }
         Ok(Step::block(&function.body))
     }
@@ -195,13 +194,15 @@ impl<'a> Translator<'a> {
                 self.define(result, Operand::Value(combined));
             }
             Statement::SubgroupBallotFindBit { order, argument, result } => {
-                self.define(result, Operand::Value(self.find_lane(order, self.value(argument)?)));
+                let is_lowest = order == naga::BallotFindBitOrder::Lsb;
+                let lane = system::find_lane(f, self.value(argument)?, is_lowest);
+                self.define(result, Operand::Value(lane));
             }
             Statement::CooperativeStore { .. } => {
-                return Err(Failure::unsupported("a cooperative matrix"));
+                return Err(unsupported("a cooperative matrix"));
             }
-            Statement::DebugPrintf { .. } => return Err(Failure::unsupported("debugPrintf")),
-            _ => return Err(Failure::unsupported("an operation of the ray tracing pipeline")),
+            Statement::DebugPrintf { .. } => return Err(unsupported("debugPrintf")),
+            _ => return Err(unsupported("an operation of the ray tracing pipeline")),
         }
         Ok(())
     }
@@ -234,13 +235,8 @@ impl<'a> Translator<'a> {
         if !self.cx.target.checks.bounds_loops {
             return f.begin_loop();
         }
-        // A 64-bit count of the turns that are left, in two words: 64-bit integers are optional.
-        let [low, high] = [(); 2].map(|()| f.variable_with(uint(u32::MAX)));
+        let bound = LoopBound::new(f);
         f.begin_loop();
-        let is_zero = |word: Expr| f.compare(Compare::Eq, word, uint(0));
-        let (low_word, high_word) = (f.load(low), f.load(high));
-        f.break_if(is_zero(f.binary(Binary::Or, low_word, high_word)));
-        f.store(high, f.sub(high_word, f.convert(is_zero(low_word), ScalarType::U32)));
-        f.store(low, f.sub(low_word, uint(1)));
+        f.break_if(bound.is_reached(f));
     }
 }

@@ -1,11 +1,12 @@
 //! Subgroup operations, which DXIL calls wave operations.
 
-use naga::{BallotFindBitOrder, CollectiveOperation, Direction, GatherMode, SubgroupOperation};
+use naga::{CollectiveOperation, Direction, GatherMode, SubgroupOperation};
 
-use super::{Translator, uint};
-use crate::builder::high::{Expr, Intrinsic, QuadDirection, WaveOp};
-use crate::builder::{Binary, Compare};
-use crate::frontend::wgsl::failure::{Failure, Result};
+use super::Translator;
+use crate::Result;
+use crate::builder::Binary;
+use crate::builder::high::{Expr, QuadDirection, WaveOp};
+use crate::frontend::vulkan::unsupported;
 use crate::info::ScalarType::U32;
 
 impl Translator<'_> {
@@ -61,25 +62,8 @@ impl Translator<'_> {
             (InclusiveScan, Operation::Add) => f.add(f.wave_prefix(WaveOp::Sum, value), value),
             (InclusiveScan, Operation::Mul) => f.mul(f.wave_prefix(WaveOp::Product, value), value),
             _ => {
-                return Err(Failure::unsupported(format_args!(
-                    "a subgroup scan with {operation:?}"
-                )));
+                return Err(unsupported(format_args!("a subgroup scan with {operation:?}")));
             }
-        })
-    }
-
-    /// The lowest or the highest lane whose bit is set in a ballot.
-    pub(super) fn find_lane(&self, order: BallotFindBitOrder, ballot: Expr) -> Expr {
-        let f = &self.f;
-        // A later word, if it has a bit, replaces what an earlier one gave.
-        let (search, words) = match order {
-            BallotFindBitOrder::Lsb => (Intrinsic::FirstBitLow, [3, 2, 1, 0]),
-            BallotFindBitOrder::Msb => (Intrinsic::FirstBitHigh, [0, 1, 2, 3]),
-        };
-        words.into_iter().fold(uint(u32::MAX), |found, at| {
-            let word = f.index(ballot, uint(at));
-            let lane = f.add(f.convert(f.intrinsic(search, [word]), U32), uint(32 * at));
-            f.select(f.compare(Compare::Ne, word, uint(0)), lane, found)
         })
     }
 }

@@ -2,7 +2,8 @@
 
 use naga::{ImageClass, ImageDimension, ScalarKind, StorageAccess, StorageFormat};
 
-use crate::frontend::wgsl::failure::{Failure, Result};
+use crate::Result;
+use crate::frontend::vulkan::unsupported;
 use crate::frontend::wgsl::target::Convention;
 use crate::info::{ComponentType, Resource, ResourceKind};
 
@@ -20,11 +21,11 @@ pub(super) fn texture_kind(
         (ImageDimension::D2, true, true) => ResourceKind::Texture2DMSArray,
         (ImageDimension::D3, false, false) => ResourceKind::Texture3D,
         (ImageDimension::Cube, ..) if matches!(class, ImageClass::Storage { .. }) => {
-            return Err(Failure::unsupported("a storage texture that is a cube"));
+            return Err(unsupported("a storage texture that is a cube"));
         }
         (ImageDimension::Cube, false, false) => ResourceKind::TextureCube,
         (ImageDimension::Cube, true, false) => ResourceKind::TextureCubeArray,
-        _ => return Err(Failure::unsupported("a texture of this shape")),
+        _ => return Err(unsupported("a texture of this shape")),
     })
 }
 

@@ -1,0 +1,138 @@
+//! What WGSL, GLSL and SPIR-V share: Vulkan's model of a shader, expressed in Direct3D 12's.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `registers` | Which register a location or a built-in takes between stages |
+//! | `system` | The built-in inputs that Direct3D 12 has no system value for |
+//! | `model` | The lowest shader model that a shader needs |
+//! | `math`, `bits`, `doubles` | The functions of `GLSL.std.450`, and the results that DXIL leaves open |
+//! | `workgroup` | Work that a group's threads share, such as zeroing their memory |
+//!
+//! These languages index a matrix by column and HLSL by row, so each matrix is held transposed:
+//! one of C columns is a row-major matrix of C rows. Indexing then agrees, and products swap their
+//! operands.
+
+pub(crate) mod bits;
+mod doubles;
+pub(crate) mod math;
+pub(crate) mod model;
+pub(crate) mod registers;
+pub(crate) mod system;
+pub(crate) mod workgroup;
+
+use std::fmt::Display;
+
+use crate::builder::ModuleBuilder;
+use crate::builder::high::{Body, Expr};
+use crate::builder::{Binary, Compare};
+use crate::container::root_signature::RootSignature;
+use crate::info::{DataType, ScalarType};
+use crate::validate::Rule;
+use crate::{Error, ErrorKind, ModuleInfo, Result};
+
+pub(crate) fn uint(number: u32) -> Expr {
+    Expr::int(ScalarType::U32, number.into())
+}
+
+pub(crate) fn float(number: f64) -> Expr {
+    Expr::float(ScalarType::F32, number)
+}
+
+/// `construct` is valid in the source language, and has no equivalent in Direct3D 12.
+pub(crate) fn unsupported(construct: impl Display) -> Error {
+    Error::new(ErrorKind::Unsupported, format!("{construct} cannot be compiled to DXIL"))
+}
+
+/// Help that lists what a source has.
+pub(crate) fn choices<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let quoted = Vec::from_iter(names.map(|name| format!("{name:?}")));
+    if quoted.is_empty() { "it has none".into() } else { format!("it has {}", quoted.join(", ")) }
+}
+
+/// The index of the one entry that `is_candidate` and has the `wanted` name, if one is given.
+pub(crate) fn find_entry<'a>(
+    names: impl Iterator<Item = &'a str> + Clone,
+    wanted: Option<&str>,
+    is_candidate: impl Fn(usize) -> bool,
+) -> Result<usize> {
+    let mut found = (names.clone().enumerate())
+        .filter(|&(index, name)| wanted.is_none_or(|wanted| wanted == name) && is_candidate(index));
+    let message = match (found.next(), found.count(), wanted) {
+        (Some((index, _)), 0, _) => return Ok(index),
+        (None, _, None) => "the source has no entry point".to_owned(),
+        (None, _, Some(name)) => format!("the source has no entry point {name:?}"),
+        (Some(_), _, None) => "the source has several entry points, and none was chosen".to_owned(),
+        (Some(_), _, Some(name)) => format!("several stages have an entry point {name:?}"),
+    };
+    Err(Error::invalid(message).with_help(choices(names)))
+}
+
+/// The struct that a built-in function with two results returns.
+pub(crate) fn pair(f: &Body<'_>, members: [Expr; 2]) -> Result<Expr> {
+    let [first, second] = members.map(|member| f.type_of(member));
+    let ty = DataType::structure("Result", [("first", first), ("second", second)])?;
+    Ok(f.construct(&ty, members))
+}
+
+/// The type of the components of a scalar, a vector or a matrix.
+pub(crate) fn scalar_of(f: &Body<'_>, value: Expr) -> ScalarType {
+    f.type_of(value).scalar().unwrap_or(ScalarType::Bool)
+}
+
+/// The symbol of a variable in group-shared memory. The prefix keeps it from names that DXIL
+/// reserves, and the number from other variables.
+pub(crate) fn shared_symbol(name: &str, number: usize) -> String {
+    format!("shared.{number}.{name}")
+}
+
+/// The last index of a runtime-sized array whose element ends below 2^32, so that no byte offset
+/// wraps around into the buffer. The device keeps any other access within bounds.
+pub(crate) fn last_addressable(start: u32, stride: u32) -> u32 {
+    let room = (1 << u32::BITS) - u64::from(start);
+    u32::try_from((room / u64::from(stride.max(1))).saturating_sub(1)).unwrap_or(u32::MAX)
+}
+
+/// Counts a loop's iterations, so that it has a way out.
+#[derive(Clone, Copy)]
+pub(crate) struct LoopBound([crate::builder::high::Place; 2]);
+
+impl LoopBound {
+    /// Before the loop. The count has two words, since 64-bit integers are optional.
+    pub(crate) fn new(f: &Body<'_>) -> Self {
+        Self([(); 2].map(|()| f.variable_with(uint(u32::MAX))))
+    }
+
+    /// Counts one iteration, and returns whether 2^64 have passed.
+    pub(crate) fn is_reached(self, f: &Body<'_>) -> Expr {
+        let Self([low, high]) = self;
+        let is_zero = |word: Expr| f.compare(Compare::Eq, word, uint(0));
+        let (low_word, high_word) = (f.load(low), f.load(high));
+        f.store(high, f.sub(high_word, f.convert(is_zero(low_word), ScalarType::U32)));
+        f.store(low, f.sub(low_word, uint(1)));
+        is_zero(f.binary(Binary::Or, low_word, high_word))
+    }
+}
+
+/// DXIL forbids a loop with no way out, and only the optimised code shows whether there is one.
+/// The shader is then compiled again, with a [`LoopBound`] on each loop.
+pub(crate) fn has_endless_loop(error: &Error) -> bool {
+    error.message().contains(&Rule::FlowDeadLoop.to_string())
+}
+
+/// Optimises, validates and signs the shader whose code `write` adds.
+pub(crate) fn build(
+    shader: ModuleInfo,
+    root_signature: Option<&RootSignature>,
+    write: impl FnOnce(&mut ModuleBuilder) -> Result<()>,
+) -> Result<Vec<u8>> {
+    let mut builder = ModuleBuilder::new(shader);
+    builder.set_optimize(true);
+    builder.set_validate(true);
+    builder.set_reflection(true);
+    write(&mut builder)?;
+    let shader = builder.finish()?;
+    match root_signature {
+        Some(signature) => shader.container().root_signature(signature).finish(),
+        None => shader.container().finish(),
+    }
+}
