@@ -302,7 +302,7 @@ impl Body<'_> {
         Ok(())
     }
 
-    fn is_loop_with_waves(&self) -> bool {
+    pub(super) fn is_loop_with_waves(&self) -> bool {
         let waves = self.emit(|f| f.wave_operations);
         let scopes = self.scopes.borrow();
         let innermost = scopes.iter().rfind(|scope| !matches!(scope, Scope::If { .. }));
@@ -322,7 +322,7 @@ impl Body<'_> {
 
     /// A block that only leads out of a loop is no part of it, so a driver would run it once, for
     /// the lanes of all iterations together. As DXC does, this branches on a constant that is not folded.
-    fn break_within_loop(&self, exit: Block) {
+    pub(super) fn break_within_loop(&self, exit: Block) {
         let ([rest], always) = (self.blocks(["no break"]), self.break_condition());
         self.emit(|f| {
             f.branch(always, exit, rest);

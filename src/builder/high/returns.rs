@@ -113,7 +113,11 @@ impl Body<'_> {
             (self.blocks(["returned"])[0], result_type.map(|ty| self.variable(ty)))
         });
         result.into_iter().for_each(|result| self.store(result, values[0]));
-        self.jump_away(exit);
+        // As after `break_`, a wave operation before it must stay in its loop.
+        match self.is_loop_with_waves() {
+            true => self.break_within_loop(exit),
+            false => self.jump_away(exit),
+        }
         self.inline_at(depth, |inline| inline.exit = Some((exit, result)))
     }
 

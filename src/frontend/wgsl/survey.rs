@@ -30,8 +30,6 @@ pub(super) struct Survey {
 pub(super) struct FunctionFacts {
     /// For each local variable, whether it is stored to or passed to a function.
     pub(super) written_locals: Vec<bool>,
-    /// Whether it returns from inside a loop or a switch.
-    pub(super) has_nested_returns: bool,
     pub(super) has_calls: bool,
 }
 
@@ -186,25 +184,21 @@ impl Survey {
                 outline.size += u64::from(scalars / SCALARS_IN_AN_EXPRESSION);
             }
         }
-        // Each block, with whether it is inside a loop or a switch.
-        let mut blocks = vec![(&function.body, false)];
-        while let Some((block, is_nested)) = blocks.pop() {
+        let mut blocks = vec![&function.body];
+        while let Some(block) = blocks.pop() {
             outline.size += block.len() as u64;
             for (statement, &span) in block.span_iter() {
                 match *statement {
-                    Statement::Block(ref inner) => blocks.push((inner, is_nested)),
+                    Statement::Block(ref inner) => blocks.push(inner),
                     Statement::If { ref accept, ref reject, .. } => {
-                        blocks.extend([(accept, is_nested), (reject, is_nested)]);
+                        blocks.extend([accept, reject]);
                     }
                     Statement::Loop { ref body, ref continuing, .. } => {
-                        blocks.extend([(body, true), (continuing, true)]);
+                        blocks.extend([body, continuing]);
                     }
                     Statement::Switch { ref cases, .. } => {
                         outline.size += cases.len() as u64;
-                        blocks.extend(cases.iter().map(|case| (&case.body, true)));
-                    }
-                    Statement::Return { .. } => {
-                        self.functions[slot].has_nested_returns |= is_nested
+                        blocks.extend(cases.iter().map(|case| &case.body));
                     }
                     Statement::Store { pointer, .. } => self.mark_written(function, slot, pointer),
                     Statement::Call { function: callee, ref arguments, .. } => {

@@ -7,7 +7,6 @@
 
 mod constants;
 mod entry;
-mod exits;
 mod expression;
 mod external;
 mod globals;
@@ -26,7 +25,6 @@ use std::cell::Cell;
 use naga::valid::{self, FunctionInfo};
 use naga::{EntryPoint, Expression, Function, Module, TypeInner};
 
-use self::exits::Exits;
 use super::signature::Signatures;
 use super::survey::Survey;
 use super::target::Target;
@@ -85,7 +83,6 @@ struct Frame<'a> {
     info: &'a FunctionInfo,
     arguments: Vec<Operand>,
     locals: Vec<Operand>,
-    exits: Exits,
     has_calls: bool,
     /// The expressions that have been evaluated so far.
     results: Vec<Cell<Option<Operand>>>,
@@ -94,15 +91,7 @@ struct Frame<'a> {
 impl<'a> Frame<'a> {
     fn new(function: &'a Function, info: &'a FunctionInfo, arguments: Vec<Operand>) -> Self {
         let results = vec![Cell::new(None); function.expressions.len()];
-        Self {
-            function,
-            info,
-            arguments,
-            locals: Vec::new(),
-            exits: Exits::default(),
-            has_calls: false,
-            results,
-        }
+        Self { function, info, arguments, locals: Vec::new(), has_calls: false, results }
     }
 }
 

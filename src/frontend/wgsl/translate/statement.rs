@@ -62,7 +62,6 @@ impl<'a> Translator<'a> {
                         self.f.break_if(self.value(condition)?);
                     }
                     self.f.end_loop();
-                    self.leave_construct();
                 }
                 Step::Cases { cases, is_fallen_into } => {
                     if is_fallen_into {
@@ -87,9 +86,6 @@ impl<'a> Translator<'a> {
         self.f.begin_inline(result.transpose()?);
         let facts = cx.survey.function_facts(handle);
         self.frame.has_calls = facts.has_calls;
-        if facts.has_nested_returns {
-            self.prepare_nested_returns(function)?;
-        }
         for (local, variable) in function.local_variables.iter() {
             let operand = match cx.module.types[variable.ty].inner {
                 TypeInner::RayQuery { .. } => Ok(self.new_ray_query()),
@@ -125,13 +121,11 @@ impl<'a> Translator<'a> {
                 steps.push(Step::block(accept));
             }
             Statement::Loop { ref body, ref continuing, break_if } => {
-                self.enter_construct(true);
                 self.begin_loop();
                 let end = Step::EndLoop { break_if };
                 steps.extend([end, Step::block(continuing), Step::Continuing, Step::block(body)]);
             }
             Statement::Switch { selector, ref cases } => {
-                self.enter_construct(false);
                 self.f.begin_switch(self.converted(selector, ScalarType::U32)?);
                 self.begin_case(cases, steps);
             }
@@ -145,9 +139,9 @@ impl<'a> Translator<'a> {
                     self.begin_function(Some(function))?,
                 ]);
             }
-            Statement::Continue => self.continue_loop(),
+            Statement::Continue => self.f.continue_(),
             Statement::Return { value } => {
-                self.return_with(value.map(|value| self.value(value)).transpose()?);
+                self.f.ret(Vec::from_iter(value.map(|value| self.value(value)).transpose()?));
             }
             _ => self.simple_statement(statement)?,
         }
@@ -214,8 +208,7 @@ impl<'a> Translator<'a> {
         let count = (cases.iter().take_while(is_label).count() + 1).min(cases.len());
         let (labels, rest) = cases.split_at(count);
         let Some(last) = labels.last() else {
-            self.f.end_switch();
-            return self.leave_construct();
+            return self.f.end_switch();
         };
         let values = Vec::from_iter(labels.iter().filter_map(|case| match case.value {
             SwitchValue::I32(value) => Some(i64::from(value.cast_unsigned())),
