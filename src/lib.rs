@@ -47,7 +47,7 @@ mod container;
 mod dxil;
 #[cfg(test)]
 mod filetests;
-#[cfg(any(feature = "hlsl", feature = "compile"))]
+#[cfg(feature = "hlsl")]
 #[doc(hidden)]
 pub mod frontend;
 pub mod info;
@@ -62,7 +62,7 @@ pub use container::{Container, DigestKind, Part, PartName, unwrap_container};
 pub use container::{parts, root_signature};
 pub use dxil::reflect::reflect;
 pub use dxil::{debug, metadata, reflect};
-#[cfg(any(feature = "hlsl", feature = "compile"))]
+#[cfg(feature = "hlsl")]
 #[doc(inline)]
 pub use frontend as compile;
 #[cfg(feature = "hlsl")]

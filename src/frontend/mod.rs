@@ -1,29 +1,28 @@
-//! Compiles WGSL, GLSL and SPIR-V to signed DXIL, with no HLSL and no DXC.
+//! Compiles HLSL, WGSL, GLSL and SPIR-V to signed DXIL, with no DXC.
 //!
 //! ```
 //! use dxpack::compile::{Options, Source, compile};
 //!
-//! let wgsl = "
-//!     @group(0) @binding(0) var<storage, read_write> numbers: array<f32>;
-//!     @compute @workgroup_size(64)
-//!     fn double(@builtin(global_invocation_id) id: vec3u) { numbers[id.x] *= 2.0; }";
-//! let container = compile(Source::Wgsl(wgsl), &Options::new())?;
+//! let hlsl = "
+//!     RWStructuredBuffer<float> numbers : register(u0);
+//!     [numthreads(64, 1, 1)]
+//!     void scale(uint id : SV_DispatchThreadID) { numbers[id] *= FACTOR; }";
+//! let container = compile(Source::Hlsl(hlsl), &Options::new().with_macro("FACTOR", "2"))?;
 //! assert!(dxpack::verify(&container).passed());
 //! # Ok::<(), dxpack::Error>(())
 //! ```
 //!
 //! `docs/compile.md` gives the mapping to Direct3D 12.
 //!
-//! Inside, each language has a folder and a Cargo feature of its own. `program` hands a
+//! Inside, each language has a folder, and `vulkan` holds what all but HLSL share. `program` hands a
 //! [`Source`] to one of them, and each writes its code through
 //! [`builder::high`](crate::builder::high).
 
 mod depfile;
-#[cfg(feature = "hlsl")]
 #[doc(hidden)]
 pub mod dxc;
-#[cfg(feature = "hlsl")]
 mod hlsl;
+mod hlsl_program;
 mod options;
 mod program;
 mod source;
@@ -32,9 +31,11 @@ mod vulkan;
 #[cfg(feature = "compile")]
 mod wgsl;
 
+pub use crate::preprocess::{FileSystem, IncludeResolver};
 pub use depfile::depfile;
+pub use hlsl::HlslVersion;
 pub use options::Options;
-pub use program::Program;
+pub use program::{Compiled, Program};
 pub use source::Source;
 #[cfg(feature = "naga-31")]
 pub use wgsl::naga_31;

@@ -1,26 +1,47 @@
 //! What a caller can choose, and the default mapping of bindings to registers.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use super::hlsl::HlslVersion;
 use crate::container::root_signature::RootSignature;
-use crate::info::{Binding, ShaderModel, ValidatorVersion};
+use crate::info::{Binding, ShaderModel, ShaderStage, ValidatorVersion};
+use crate::preprocess::{FileSystem, HlslSource, IncludeResolver};
 
 /// How to compile. By default, group G and binding B become space G and register B.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "compile"), allow(dead_code, reason = "HLSL names its own registers"))]
 pub struct Options {
     pub(super) entry: Option<String>,
-    pub(super) constants: Vec<(String, f64)>,
+    pub(super) stage: Option<ShaderStage>,
     pub(super) shader_model: Option<ShaderModel>,
     pub(super) validator: Option<ValidatorVersion>,
     pub(super) root_signature: Option<RootSignature>,
+    path: Option<PathBuf>,
+    macros: Vec<(String, String)>,
+    include_dirs: Vec<PathBuf>,
+    resolver: Option<Resolver>,
+    pub(super) hlsl_version: HlslVersion,
+    pub(super) has_16_bit_types: bool,
+    pub(super) constants: Vec<(String, f64)>,
+    moved: BTreeMap<(u32, u32), Binding>,
     pub(super) push_constants: Option<Binding>,
     pub(super) system_constants: Option<Binding>,
     pub(super) has_zero_starts: bool,
-    pub(super) path: Option<PathBuf>,
-    moved: BTreeMap<(u32, u32), Binding>,
 }
 
+#[derive(Clone)]
+struct Resolver(Arc<dyn IncludeResolver + Send + Sync>);
+
+impl fmt::Debug for Resolver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Resolver")
+    }
+}
+
+/// For every language.
 impl Options {
     /// The only entry, at the lowest shader model that it needs.
     pub fn new() -> Self {
@@ -30,6 +51,11 @@ impl Options {
     /// Chooses an entry of a source that has several.
     pub fn with_entry(self, name: impl Into<String>) -> Self {
         Self { entry: Some(name.into()), ..self }
+    }
+
+    /// Says which stage the entry is for, where the source does not, or has several.
+    pub fn with_stage(self, stage: ShaderStage) -> Self {
+        Self { stage: Some(stage), ..self }
     }
 
     /// Compiles for this shader model. A shader that needs a later one is an error.
@@ -42,11 +68,70 @@ impl Options {
         Self { validator: Some(version), ..self }
     }
 
-    /// Embeds a root signature, which must bind all that the shader uses.
+    /// Embeds a root signature, which must bind all that the shader uses. It replaces HLSL's
+    /// `[RootSignature]`.
     pub fn with_root_signature(self, signature: RootSignature) -> Self {
         Self { root_signature: Some(signature), ..self }
     }
 
+    /// Names the source's file, for messages and for the includes that are relative to it.
+    pub fn with_path(self, path: impl Into<PathBuf>) -> Self {
+        Self { path: Some(path.into()), ..self }
+    }
+
+    pub(super) fn source_name(&self) -> PathBuf {
+        self.path.clone().unwrap_or_else(|| "<source>".into())
+    }
+}
+
+/// For the preprocessor of HLSL and GLSL.
+///
+/// Includes are read from disk only once there is a [path](Self::with_path) or a folder for them.
+impl Options {
+    /// Defines a macro before the source is read, like `-D NAME=VALUE`.
+    pub fn with_macro(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.macros.push((name.into(), value.into()));
+        self
+    }
+
+    /// Also looks for includes in this folder, like `-I`.
+    pub fn with_include_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.include_dirs.push(folder.into());
+        self
+    }
+
+    /// Asks this for each include, in place of the disk. It may serve files from memory.
+    pub fn with_resolver(self, resolver: impl IncludeResolver + Send + Sync + 'static) -> Self {
+        Self { resolver: Some(Resolver(Arc::new(resolver))), ..self }
+    }
+
+    pub(super) fn preprocessor_input<'a>(&'a self, text: &'a str) -> HlslSource<'a> {
+        let mut source = HlslSource::new(self.source_name(), text);
+        if let Some(Resolver(resolver)) = &self.resolver {
+            source = source.with_resolver(&**resolver);
+        } else if self.path.is_some() || !self.include_dirs.is_empty() {
+            source = source.with_resolver(&FileSystem);
+        }
+        let source = self.include_dirs.iter().fold(source, HlslSource::with_include_dir);
+        self.macros.iter().fold(source, |source, (name, value)| source.with_macro(name, value))
+    }
+}
+
+/// For HLSL. [`dxc`](crate::dxc) takes all of DXC's flags.
+impl Options {
+    /// Chooses the version of the language, like `-HV`. It is 2021 at first.
+    pub fn with_hlsl_version(self, hlsl_version: HlslVersion) -> Self {
+        Self { hlsl_version, ..self }
+    }
+
+    /// Makes `half` a type of 16 bits, and adds the other such types, like `-enable-16bit-types`.
+    pub fn with_16_bit_types(self) -> Self {
+        Self { has_16_bit_types: true, ..self }
+    }
+}
+
+/// For WGSL, GLSL and SPIR-V.
+impl Options {
     /// Sets an override constant, or a specialization constant, by its name or its ID.
     ///
     /// The value is converted to the constant's type. For a `bool`, all but 0 is true.
@@ -79,15 +164,6 @@ impl Options {
     /// The indices of vertices and instances then need no constant buffer.
     pub fn with_zero_starts(self) -> Self {
         Self { has_zero_starts: true, ..self }
-    }
-
-    /// Names the source's file, for messages and for the includes that are relative to it.
-    pub fn with_path(self, path: impl Into<PathBuf>) -> Self {
-        Self { path: Some(path.into()), ..self }
-    }
-
-    pub(super) fn source_name(&self) -> String {
-        self.path.as_ref().map_or("<source>".into(), |path| path.display().to_string())
     }
 
     /// Where a group's binding goes.

@@ -1,26 +1,46 @@
 //! A source that has been parsed, in any language.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::hlsl_program;
 use super::options::Options;
 use super::source::Source;
 #[cfg(feature = "compile")]
 use super::wgsl;
-use crate::{Result, SourceMap};
+use crate::{Diagnostic, Result, SourceMap};
 
 /// A parsed and validated source, whose entries can be compiled one by one, on any thread.
+///
+/// What HLSL means depends on the entry's stage and shader model, so it is parsed only when it is
+/// compiled, and lists no entries.
 #[derive(Debug)]
 pub struct Program<'a> {
-    source: Source<'a>,
     /// What the parsed form's spans point into.
+    #[cfg_attr(not(feature = "compile"), expect(dead_code, reason = "HLSL has no parsed form"))]
     sources: Arc<SourceMap>,
-    parsed: Parsed,
+    parsed: Parsed<'a>,
 }
 
 #[derive(Debug)]
-enum Parsed {
+enum Parsed<'a> {
+    Hlsl(&'a str),
     #[cfg(feature = "compile")]
     Wgsl(Box<wgsl::Program>),
+}
+
+/// A container, and what else its compilation found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// The optimised, validated and signed shader.
+    pub container: Vec<u8>,
+    /// [`Diagnostic::display`] prints one, given the `sources`.
+    pub warnings: Vec<Diagnostic>,
+    /// The files that the warnings point into.
+    pub sources: Arc<SourceMap>,
+    /// The files that the source includes, for a [`depfile`](super::depfile).
+    pub includes: Vec<PathBuf>,
 }
 
 impl<'a> Program<'a> {
@@ -28,49 +48,62 @@ impl<'a> Program<'a> {
     ///
     /// # Errors
     ///
-    /// The first error in the source, with its place.
+    /// What is wrong with the source, and where.
     pub fn parse(source: Source<'a>) -> Result<Self> {
         Self::parse_with(source, &Options::new())
     }
 
-    /// Like [`parse`](Self::parse), with the options that concern the source: its path.
+    /// Like [`parse`](Self::parse), with the path, macros and includes of these options.
     ///
     /// # Errors
     ///
-    /// The first error in the source, with its place.
+    /// What is wrong with the source, and where.
+    #[cfg_attr(not(feature = "compile"), expect(unused, reason = "HLSL has no parsed form"))]
     pub fn parse_with(source: Source<'a>, options: &Options) -> Result<Self> {
         source.check_size()?;
-        let mut sources = SourceMap::new();
-        if let Some(text) = source.text() {
-            sources.add_file(options.source_name(), text)?;
-        }
+        let (mut sources, text) = (SourceMap::new(), source.text().unwrap_or_default());
+        let parsed: Result<_> = match source {
+            Source::Hlsl(_) => Ok(Parsed::Hlsl(text)),
+            #[cfg(feature = "compile")]
+            _ => {
+                sources.add_file(options.source_name().to_string_lossy(), text)?;
+                wgsl::Program::parse(source).map(|program| Parsed::Wgsl(program.into()))
+            }
+        };
         let sources = Arc::new(sources);
-        let parsed = wgsl::Program::parse(source)
-            .map_err(|error| error.with_sources(Arc::clone(&sources)))?;
-        Ok(Self { source, sources, parsed: Parsed::Wgsl(Box::new(parsed)) })
+        Ok(Self {
+            parsed: parsed.map_err(|error| error.with_sources(Arc::clone(&sources)))?,
+            sources,
+        })
+    }
+
+    /// The names of its entries, in the order of the source.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = &str> {
+        let names: Vec<&str> = match &self.parsed {
+            Parsed::Hlsl(_) => Vec::new(),
+            #[cfg(feature = "compile")]
+            Parsed::Wgsl(program) => program.entries().collect(),
+        };
+        names.into_iter()
     }
 
     /// Whether it declares this binding, so that [`Options::with_binding`] has an effect.
+    #[cfg_attr(not(feature = "compile"), expect(unused, reason = "HLSL has none"))]
     pub fn has_binding(&self, group: u32, binding: u32) -> bool {
         match &self.parsed {
+            Parsed::Hlsl(_) => false,
             #[cfg(feature = "compile")]
             Parsed::Wgsl(program) => program.has_binding(group, binding),
         }
     }
 
     /// Whether it has a constant with this name or ID for [`Options::with_constant`] to set.
+    #[cfg_attr(not(feature = "compile"), expect(unused, reason = "HLSL has none"))]
     pub fn has_constant(&self, name: &str) -> bool {
         match &self.parsed {
+            Parsed::Hlsl(_) => false,
             #[cfg(feature = "compile")]
             Parsed::Wgsl(program) => program.has_constant(name),
-        }
-    }
-
-    /// The names of its entries, in the order of the source.
-    pub fn entries(&self) -> impl ExactSizeIterator<Item = &str> {
-        match &self.parsed {
-            #[cfg(feature = "compile")]
-            Parsed::Wgsl(program) => program.entries(),
         }
     }
 
@@ -80,13 +113,30 @@ impl<'a> Program<'a> {
     ///
     /// As for [`compile`](super::compile).
     pub fn compile(&self, options: &Options) -> Result<Vec<u8>> {
-        let compiled = match &self.parsed {
+        self.compile_with_warnings(options).map(|compiled| compiled.container)
+    }
+
+    /// Like [`compile`](Self::compile), and also returns the warnings and the included files.
+    ///
+    /// # Errors
+    ///
+    /// As for [`compile`](super::compile).
+    pub fn compile_with_warnings(&self, options: &Options) -> Result<Compiled> {
+        match &self.parsed {
+            Parsed::Hlsl(text) => hlsl_program::compile(text, options),
             #[cfg(feature = "compile")]
-            Parsed::Wgsl(program) => program.compile(options),
-        };
-        compiled.map_err(|error| match self.source.text() {
-            Some(_) => error.with_sources(Arc::clone(&self.sources)),
-            None => error,
-        })
+            Parsed::Wgsl(program) => self.without_warnings(program.compile(options)),
+        }
+    }
+
+    #[cfg(feature = "compile")]
+    fn without_warnings(&self, container: Result<Vec<u8>>) -> Result<Compiled> {
+        let sources = Arc::clone(&self.sources);
+        match container {
+            Ok(container) => {
+                Ok(Compiled { container, warnings: Vec::new(), sources, includes: Vec::new() })
+            }
+            Err(error) => Err(error.with_sources(sources)),
+        }
     }
 }

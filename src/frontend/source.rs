@@ -8,6 +8,8 @@ use crate::{Error, ErrorKind, MAX_TEXT_BYTES, Result};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Source<'a> {
+    /// HLSL.
+    Hlsl(&'a str),
     /// WGSL.
     #[cfg(feature = "compile")]
     Wgsl(&'a str),
@@ -23,6 +25,7 @@ impl<'a> Source<'a> {
     /// The text, without a byte-order mark. SPIR-V has none.
     pub(super) fn text(self) -> Option<&'a str> {
         let text = match self {
+            Self::Hlsl(text) => text,
             #[cfg(feature = "compile")]
             Self::Wgsl(text) | Self::Glsl(text, _) => text,
             #[cfg(feature = "compile")]

@@ -8,6 +8,7 @@ mod cli;
 mod dxc;
 mod errors;
 mod faults;
+mod hlsl;
 mod interface;
 mod judges;
 mod peer;

@@ -1,9 +1,10 @@
-//! `dxpack compile`: WGSL, GLSL or SPIR-V to signed containers.
+//! `dxpack compile`: HLSL, WGSL, GLSL or SPIR-V to signed containers.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use clap::builder::Resettable;
 use dxpack::compile::{Options, Program, Source};
 use dxpack::info::{Binding, ShaderModel, ShaderStage, ValidatorVersion};
 use dxpack::root_signature::Version;
@@ -11,21 +12,30 @@ use dxpack::{Container, PartName, TextSyntax};
 
 use crate::batch::{Inputs, Kind, Made, Outputs};
 use crate::report::{About, Failure, Outcome};
-use crate::{paths, root_signature};
+use crate::{files, paths, report, root_signature, snippets};
 
 #[derive(clap::Args)]
-#[command(after_help = "Each FILE is .wgsl, .spv, or GLSL as .vert, .frag or .comp.\n\
+#[command(after_help = "Each FILE is .hlsl, .wgsl, .spv, or GLSL as .vert, .frag or .comp.\n\
     Without -o or --out-dir, NAME.wgsl gives NAME.dxil beside it, or NAME.ENTRY.dxil for each \
     of several entries.\n\
-    Group G and binding B become space G and register B.")]
+    Group G and binding B become space G and register B. For DXC's flags, use `dxpack dxc`.")]
+// Here the macros and the include folders are the source's too.
+#[command(mut_arg("macros", |arg| arg.requires(Resettable::Reset)))]
+#[command(mut_arg("include_dirs", |arg| arg.requires(Resettable::Reset)))]
 pub struct Command {
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
     outputs: Outputs,
-    /// Compile only this entry point [default: all]
+    /// Compile only this entry point [default: all; in HLSL, main or the only one]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
+    /// The entry's stage, such as vertex, pixel or compute [default: as the source says]
+    #[arg(long, value_name = "STAGE", value_parser = parse_stage)]
+    stage: Option<ShaderStage>,
+    /// Write the files that the output depends on to FILE, for Make or Ninja
+    #[arg(long, value_name = "FILE")]
+    depfile: Option<PathBuf>,
     /// The shader model, such as 6.6 [default: the lowest that each entry needs]
     #[arg(long, value_name = "6.N")]
     shader_model: Option<ShaderModel>,
@@ -62,12 +72,18 @@ pub struct Command {
 }
 
 /// Each is named as its extension.
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Language {
+    Hlsl,
+    #[cfg(feature = "compile")]
     Wgsl,
+    #[cfg(feature = "compile")]
     Vert,
+    #[cfg(feature = "compile")]
     Frag,
+    #[cfg(feature = "compile")]
     Comp,
+    #[cfg(feature = "compile")]
     Spv,
 }
 
@@ -82,6 +98,13 @@ fn parse_override(text: &str) -> Result<(String, f64), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE, such as gain=1.5")?;
     let number = value.parse().ok().or(value.parse::<bool>().ok().map(f64::from));
     Ok((name.into(), number.ok_or("the value must be a decimal number, true or false")?))
+}
+
+fn parse_stage(text: &str) -> Result<ShaderStage, String> {
+    use ShaderStage::{Amplification, Compute, Domain, Geometry, Hull, Mesh, Pixel, Vertex};
+    let stages = [Vertex, Hull, Domain, Geometry, Pixel, Compute, Amplification, Mesh];
+    let found = stages.into_iter().find(|stage| text.eq_ignore_ascii_case(&stage.to_string()));
+    found.ok_or_else(|| format!("it must be one of {}", stages.map(|it| it.to_string()).join(", ")))
 }
 
 fn parse_pair(text: &str) -> Option<(u32, u32)> {
@@ -122,7 +145,7 @@ impl Unmatched<'_> {
             ),
             (None, None) => return Ok(()),
         };
-        Err(Failure::Input(crate::report::printable(&format!("error: {message}"))))
+        Err(Failure::Input(report::printable(&format!("error: {message}"))))
     }
 }
 
@@ -133,6 +156,9 @@ impl Command {
         }
         let open = |path| self.selection.open(path, self.root_signature_version);
         let signature = self.root_signature.as_deref().map(open).transpose()?;
+        if self.depfile.is_some() && !self.inputs.is_single() {
+            return Err(Failure::usage("--depfile takes one input"));
+        }
         self.check_for_contradictions()?;
         silence_panics_of_naga();
         if !self.inputs.is_single() {
@@ -157,6 +183,13 @@ impl Command {
 
     fn options(&self) -> Options {
         let mut options = Options::new();
+        options = self.selection.include_dirs.iter().fold(options, Options::with_include_dir);
+        for (name, value) in self.selection.macros() {
+            options = options.with_macro(name, value);
+        }
+        if let Some(stage) = self.stage {
+            options = options.with_stage(stage);
+        }
         if let Some(model) = self.shader_model {
             options = options.with_shader_model(model);
         }
@@ -233,23 +266,50 @@ impl Command {
             unmatched.remove_those_of(&program);
             unmatched.check()?;
         }
-        if program.entries().len() == 0 && !self.inputs.names(path) {
-            warnings.push("skipped, since it has no entry point".into());
-            return Ok(Vec::new());
-        }
         let own = self.overrides.iter().filter(|(name, _)| program.has_constant(name));
+        let options = options.clone().with_path(path);
         let options =
-            own.fold(options.clone(), |options, (name, value)| options.with_constant(name, *value));
-        let compile = |entry: Option<&str>| {
-            let options = entry.into_iter().fold(options.clone(), Options::with_entry);
-            program.compile(&options).about_text(path, &input.text)
+            own.fold(options, |options, (name, value)| options.with_constant(name, *value));
+        let entries = match program.entries() {
+            all if self.entry.is_none() && self.stage.is_none() && all.len() > 1 => {
+                all.map(Some).collect()
+            }
+            _ => vec![None],
         };
-        if self.entry.is_some() || program.entries().len() < 2 {
-            return Ok(vec![Made { entry: None, bytes: compile(self.entry.as_deref())? }]);
+        let mut made = Vec::new();
+        for entry in entries {
+            let chosen = entry.or(self.entry.as_deref());
+            let options = chosen.into_iter().fold(options.clone(), Options::with_entry);
+            let compiled = match program.compile_with_warnings(&options) {
+                // A folder may hold files that only others include, and files of other stages.
+                Err(error)
+                    if error.diagnostic().code == "no-entry"
+                        && self.entry.is_none()
+                        && !self.inputs.names(path) =>
+                {
+                    warnings.push("skipped, since it has no entry point".into());
+                    continue;
+                }
+                compiled => compiled.about(path)?,
+            };
+            if !compiled.warnings.is_empty() {
+                report::to_stderr(&snippets::render(&compiled.warnings, &compiled.sources));
+            }
+            self.write_depfile(path, &compiled.includes)?;
+            made.push(Made { entry: entry.map(String::from), bytes: compiled.container });
         }
-        let made =
-            |entry: &str| Ok(Made { entry: Some(entry.into()), bytes: compile(Some(entry))? });
-        program.entries().map(made).collect()
+        Ok(made)
+    }
+
+    fn write_depfile(&self, input: &Path, includes: &[PathBuf]) -> Outcome {
+        let output = self.inputs.single_output(Kind::Source, &self.outputs);
+        let (Some(depfile), Some(output)) = (&self.depfile, output) else { return Ok(()) };
+        let others = includes.iter().chain(&self.root_signature).map(PathBuf::as_path);
+        let inputs = Vec::from_iter(std::iter::once(input).chain(others));
+        files::write(
+            depfile,
+            dxpack::compile::depfile(&[output], &inputs).about(depfile)?.as_bytes(),
+        )
     }
 }
 
@@ -266,22 +326,32 @@ impl<'a> Input<'a> {
     fn new(path: &'a Path, bytes: &'a [u8], language: Option<Language>) -> Outcome<Self> {
         let language = language.map_or_else(|| Language::of(path), Ok)?;
         let text = match language {
+            #[cfg(feature = "compile")]
             Language::Spv => "".into(),
-            _ => dxpack::decode_text(bytes, TextSyntax::Shader).about_input(path, bytes)?,
+            #[cfg(feature = "compile")]
+            Language::Wgsl => {
+                dxpack::decode_text(bytes, TextSyntax::Shader).about_input(path, bytes)?
+            }
+            _ => dxpack::decode_text(bytes, TextSyntax::Preprocessed).about_input(path, bytes)?,
         };
         Ok(Self { path, language, bytes, text })
     }
 
     fn parse(&self, options: &Options) -> Outcome<Program<'_>> {
         let source = match self.language {
+            Language::Hlsl => Source::Hlsl(&self.text),
+            #[cfg(feature = "compile")]
             Language::Wgsl => Source::Wgsl(&self.text),
+            #[cfg(feature = "compile")]
             Language::Vert => Source::Glsl(&self.text, ShaderStage::Vertex),
+            #[cfg(feature = "compile")]
             Language::Frag => Source::Glsl(&self.text, ShaderStage::Pixel),
+            #[cfg(feature = "compile")]
             Language::Comp => Source::Glsl(&self.text, ShaderStage::Compute),
+            #[cfg(feature = "compile")]
             Language::Spv => Source::SpirV(self.bytes),
         };
-        Program::parse_with(source, &options.clone().with_path(self.path))
-            .about_text(self.path, &self.text)
+        Program::parse_with(source, &options.clone().with_path(self.path)).about(self.path)
     }
 }
 
@@ -289,7 +359,7 @@ impl Language {
     fn of(path: &Path) -> Outcome<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         clap::ValueEnum::from_str(&extension, true).map_err(|_| {
-            let message = "its name does not end in .wgsl, .vert, .frag, .comp or .spv";
+            let message = "its name does not end in .hlsl, .wgsl, .vert, .frag, .comp or .spv";
             Failure::in_file(path, message, Some("if it is in one of those, give --language"))
         })
     }

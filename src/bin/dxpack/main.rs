@@ -12,7 +12,7 @@ mod assemble;
 mod atomic;
 mod batch;
 mod build;
-#[cfg(feature = "compile")]
+#[cfg(feature = "hlsl")]
 mod compile;
 mod completions;
 mod diff;
@@ -56,7 +56,7 @@ struct Arguments {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Compile WGSL, GLSL or SPIR-V to signed containers
-    #[cfg(feature = "compile")]
+    #[cfg(feature = "hlsl")]
     Compile(compile::Command),
     /// Compile HLSL with DXC's flags, which `dxpack dxc -help` lists
     #[cfg(feature = "hlsl")]
@@ -128,7 +128,7 @@ fn run() -> report::Outcome {
         overwrite::force();
     }
     match command {
-        #[cfg(feature = "compile")]
+        #[cfg(feature = "hlsl")]
         Command::Compile(command) => command.run(),
         #[cfg(feature = "hlsl")]
         Command::Dxc { flags } => dxc::run(&flags),

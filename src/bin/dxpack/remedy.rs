@@ -13,7 +13,7 @@ pub fn with_command(help: &str, remedy: Option<Remedy>, part: Option<PartName>) 
 fn command(remedy: Remedy, part: Option<PartName>) -> Option<String> {
     let command = match remedy {
         Remedy::Build => "`dxpack build FILE`",
-        Remedy::Compile if cfg!(feature = "compile") => "`dxpack compile FILE`",
+        Remedy::Compile if cfg!(feature = "hlsl") => "`dxpack compile FILE`",
         Remedy::Analyze => "`dxpack analyze FILE`",
         Remedy::Describe => "`dxpack dump FILE`",
         Remedy::ExtractBitcode => "`dxpack extract FILE --bitcode -o OUT`",
@@ -30,7 +30,7 @@ fn command(remedy: Remedy, part: Option<PartName>) -> Option<String> {
         Remedy::RemovePart => return Some(format!("`dxpack strip FILE --part {}`", part?)),
         Remedy::StripDebugInfo => "`dxpack strip FILE --debug`",
         Remedy::ReplaceRootSignature => "`dxpack add FILE --root-signature TEXT`",
-        Remedy::MoveBinding if cfg!(feature = "compile") => {
+        Remedy::MoveBinding if cfg!(feature = "hlsl") => {
             "for a source, `dxpack compile --bind GROUP:BINDING=SPACE:REGISTER`"
         }
         Remedy::ReadNotes if cfg!(feature = "amdgpu") => "`dxpack amdgpu dump FILE`",

@@ -104,7 +104,8 @@ fn generate(program: &Program, options: &Options, outcome: &mut Outcome) -> Resu
     if let Some((text, span)) = built.root_signature {
         let signature = RootSignature::from_text(&text, options.root_signature_version);
         let checked = signature.and_then(|it| it.check_against(shader.info()).map(|()| it));
-        outcome.root_signature = Some(checked.map_err(|it| interface::in_root_signature(&it, span))?);
+        outcome.root_signature =
+            Some(checked.map_err(|it| interface::in_root_signature(&it, span))?);
     }
     outcome.shader = Some(shader);
     Ok(())

@@ -28,7 +28,7 @@ use crate::builder::{Binary, Compare};
 use crate::container::root_signature::RootSignature;
 use crate::info::{DataType, ScalarType};
 use crate::validate::Rule;
-use crate::{Error, ErrorKind, ModuleInfo, Result};
+use crate::{Diagnostic, Error, ErrorKind, ModuleInfo, Result};
 
 pub(crate) fn uint(number: u32) -> Expr {
     Expr::int(ScalarType::U32, number.into())
@@ -59,7 +59,10 @@ pub(crate) fn find_entry<'a>(
         .filter(|&(index, name)| wanted.is_none_or(|wanted| wanted == name) && is_candidate(index));
     let message = match (found.next(), found.count(), wanted) {
         (Some((index, _)), 0, _) => return Ok(index),
-        (None, _, None) => "the source has no entry point".to_owned(),
+        (None, _, None) => {
+            let error = Diagnostic::error("no-entry", "the source has no entry point");
+            return Err(error.with_help(choices(names)).into());
+        }
         (None, _, Some(name)) => format!("the source has no entry point {name:?}"),
         (Some(_), _, None) => "the source has several entry points, and none was chosen".to_owned(),
         (Some(_), _, Some(name)) => format!("several stages have an entry point {name:?}"),
@@ -116,7 +119,7 @@ impl LoopBound {
 /// DXIL forbids a loop with no way out, and only the optimised code shows whether there is one.
 /// The shader is then compiled again, with a [`LoopBound`] on each loop.
 pub(crate) fn has_endless_loop(error: &Error) -> bool {
-    error.message().contains(&Rule::FlowDeadLoop.to_string())
+    error.diagnostics().iter().any(|diagnostic| diagnostic.code == Rule::FlowDeadLoop.name())
 }
 
 /// Optimises, validates and signs the shader whose code `write` adds.

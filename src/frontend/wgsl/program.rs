@@ -56,7 +56,11 @@ impl Program {
 
     /// Compiles the entry that the options name, or the only one.
     pub(in crate::frontend) fn compile(&self, options: &Options) -> Result<Vec<u8>> {
-        let index = shader::find_entry(&self.module, None, options.entry.as_deref())?;
+        let index = shader::find_entry(
+            &self.module,
+            options.stage.map(shader::naga_stage).transpose()?,
+            options.entry.as_deref(),
+        )?;
         let target = standalone::target(options);
         if self.module.overrides.is_empty() && options.constants.is_empty() {
             return shader::compile(&self.module, &self.info, index, &target);

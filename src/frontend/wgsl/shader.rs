@@ -88,3 +88,15 @@ fn describe(entry: &EntryPoint) -> Result<Entry> {
         }
     })
 }
+
+pub(super) fn naga_stage(stage: crate::info::ShaderStage) -> Result<ShaderStage> {
+    use crate::info::ShaderStage as Stage;
+    Ok(match stage {
+        Stage::Vertex => ShaderStage::Vertex,
+        Stage::Pixel => ShaderStage::Fragment,
+        Stage::Compute => ShaderStage::Compute,
+        Stage::Amplification => ShaderStage::Task,
+        Stage::Mesh => ShaderStage::Mesh,
+        _ => return Err(unsupported(format_args!("WGSL for the {stage} stage"))),
+    })
+}

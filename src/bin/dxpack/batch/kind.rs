@@ -11,7 +11,7 @@ pub enum Kind {
     /// Bitcode, or LLVM IR as text.
     Bitcode,
     Container,
-    /// WGSL, GLSL or SPIR-V.
+    /// HLSL, WGSL, GLSL or SPIR-V.
     Source,
 }
 
@@ -32,7 +32,8 @@ impl Kind {
                 has_extension(path, &["dxil", "dxbc", "cso"]) || starts_with(b"DXBC")
             }
             Self::Source => {
-                has_extension(path, &["wgsl", "spv"]) || has_extension(path, GLSL_EXTENSIONS)
+                has_extension(path, &["hlsl", "wgsl", "spv"])
+                    || has_extension(path, GLSL_EXTENSIONS)
             }
         }
     }
@@ -41,7 +42,7 @@ impl Kind {
         match self {
             Self::Bitcode => "bitcode files",
             Self::Container => "shader containers",
-            Self::Source => "WGSL, GLSL or SPIR-V files",
+            Self::Source => "HLSL, WGSL, GLSL or SPIR-V files",
         }
     }
 

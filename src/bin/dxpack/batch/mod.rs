@@ -10,7 +10,7 @@ mod kind;
 mod outputs;
 mod run;
 
-#[cfg(feature = "compile")]
+#[cfg(feature = "hlsl")]
 pub use convert::Made;
 pub use inputs::Inputs;
 pub use kind::Kind;

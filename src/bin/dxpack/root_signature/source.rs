@@ -19,10 +19,10 @@ pub struct Selection {
     /// The string macro that holds the root signature, if its file is HLSL
     #[arg(long, value_name = "NAME")]
     define: Option<String>,
-    /// Also look for the HLSL file's includes in this folder; may be repeated
+    /// Also look for includes in this folder; may be repeated
     #[arg(short = 'I', value_name = "DIR", requires = "define")]
-    include_dirs: Vec<PathBuf>,
-    /// Define a macro before the HLSL file is read, as 1 if there is no value; may be repeated
+    pub include_dirs: Vec<PathBuf>,
+    /// Define a macro before a source is read, as 1 if there is no value; may be repeated
     #[arg(short = 'D', value_name = "NAME[=VALUE]", requires = "define")]
     macros: Vec<String>,
     /// The subobject that holds the root signature, if its file is a library with several
@@ -59,6 +59,11 @@ struct Target {
 }
 
 impl Selection {
+    /// Each `-D`, as a name and a value.
+    pub fn macros(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.macros.iter().map(|definition| definition.split_once('=').unwrap_or((definition, "1")))
+    }
+
     pub fn is_given(&self) -> bool {
         self.define.is_some() || self.subobject.is_some()
     }
@@ -132,8 +137,7 @@ impl Hlsl {
         for folder in &self.selection.include_dirs {
             source = source.with_include_dir(folder);
         }
-        for definition in &self.selection.macros {
-            let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+        for (name, value) in self.selection.macros() {
             source = source.with_macro(name, value);
         }
         if let Some(shader) = shader {

@@ -80,7 +80,10 @@ pub(super) fn find(program: &Program, options: &Options) -> Result<(FunctionId, 
     };
     let mut found = named(program, name).filter(|(_, function)| function.qualifier.is_none());
     let Some((id, function)) = found.next() else {
-        let error = Error::invalid(format!("the entry point '{name}' is not defined"));
+        let error = Error::from(Diagnostic::error(
+            "no-entry",
+            format!("the entry point '{name}' is not defined"),
+        ));
         return Err(match list(program, &marked(program, None)) {
             names if names.is_empty() => error,
             names => error.with_help(format!("the source's entry points are {names}")),
