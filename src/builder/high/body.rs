@@ -43,6 +43,15 @@ pub(super) struct Tables {
     pub(super) break_condition: Option<Value>,
     /// The globals that hold constants which code indexes.
     pub(super) constant_tables: FastMap<Data, Arc<[Leaf]>>,
+    /// The latest copy in memory of each value that code indexes.
+    pub(super) spills: FastMap<Id, Spill>,
+}
+
+#[derive(Clone)]
+pub(super) struct Spill {
+    pub(super) copy: Location,
+    /// Where it was written.
+    pub(super) block: usize,
 }
 
 /// A value as it is kept.

@@ -5,12 +5,13 @@
 
 use std::sync::Arc;
 
-use super::body::{Body, Data};
-use super::expr::{Expr, Place};
+use super::body::{Body, Data, Spill};
+use super::expr::{Expr, Form, Place};
 use super::location::{Cells, Index, Leaf, Location, Root};
 use super::objects::ObjectType;
 use super::places::each_leaf;
 use super::shape::{self, code_type};
+use crate::builder::dominance::FIRST_BLOCK;
 use crate::builder::{ModuleBuilder, Type, Value, Variable};
 use crate::info::{DataType, ScalarType};
 use crate::support::limits::data::VARIABLE_SCALARS;
@@ -172,7 +173,7 @@ impl Body<'_> {
     /// If the value is constant, that is a table which the module holds once.
     #[track_caller]
     pub fn indexable(&self, value: impl Into<Expr>) -> Place {
-        self.locate("indexable", || self.spilled(self.data(value.into(), None)?))
+        self.locate("indexable", || self.spilled(value.into()))
     }
 
     /// A variable that the threads of a group share, and that only this function uses.
@@ -227,12 +228,29 @@ impl Body<'_> {
         Ok(Location::of_leaves(ty, leaves.collect::<Result<_>>()?))
     }
 
-    /// Somewhere that holds a value, so that it can be indexed.
-    pub(super) fn spilled(&self, Data { ty, scalars }: Data) -> Result<Location> {
-        if !scalars.iter().all(|scalar| scalar.is_constant()) {
-            let copy = self.allocate(ty, true)?;
-            return self.write(&copy, &scalars).map(|()| copy);
+    /// Somewhere that holds a value, so that it can be indexed. An earlier copy serves again
+    /// wherever it is certain to have been made.
+    pub(super) fn spilled(&self, value: Expr) -> Result<Location> {
+        let id = if let Form::Computed(id) = value.0 { Some(id) } else { None };
+        let earlier = id.and_then(|id| self.tables.borrow().spills.get(&id).cloned());
+        if let Some(Spill { copy, block }) = earlier
+            && self.emit(|f| f.dominance.dominates_current(block))
+        {
+            return Ok(copy);
         }
+        let data = self.data(value, None)?;
+        let spill = if data.scalars.iter().all(|scalar| scalar.is_constant()) {
+            Spill { copy: self.table_of(data)?, block: FIRST_BLOCK }
+        } else {
+            let copy = self.allocate(data.ty, true)?;
+            self.write(&copy, &data.scalars)?;
+            Spill { copy, block: self.emit(|f| f.current) }
+        };
+        self.tables.borrow_mut().spills.extend(id.map(|id| (id, spill.clone())));
+        Ok(spill.copy)
+    }
+
+    fn table_of(&self, Data { ty, scalars }: Data) -> Result<Location> {
         let key = Data { ty: ty.clone(), scalars };
         let known = self.tables.borrow().constant_tables.get(&key).cloned();
         let leaves = known.map_or_else(|| self.constant_table(&ty, &key.scalars), Ok)?;

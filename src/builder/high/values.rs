@@ -153,12 +153,11 @@ impl Body<'_> {
                 scalars[start..start + width].into()
             }
             (Index::Dynamic(index), _) => {
-                let data = self.split(stored)?;
-                let is_small = shape::part_count(&data.ty) <= SELECTED_PARTS && width <= 4;
+                let is_small = shape::part_count(&stored.ty) <= SELECTED_PARTS && width <= 4;
                 if !is_small || width == 0 {
-                    return Ok(self.keep(self.read(&self.spilled(data)?.part(at)?)?));
+                    return Ok(self.keep(self.read(&self.spilled(whole)?.part(at)?)?));
                 }
-                self.chosen(index, &data.scalars, width).into()
+                self.chosen(index, &self.split(stored)?.scalars, width).into()
             }
         };
         Ok(self.define(ty, scalars))
