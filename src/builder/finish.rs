@@ -17,7 +17,11 @@ impl FunctionBuilder<'_> {
     /// computed, or a loop with two ways in.
     pub fn finish(mut self) -> Result<()> {
         if let Some(function) = self.function.filter(|_| self.can_run()) {
-            self.complete(function).unwrap_or_else(|error| self.fail(error));
+            match self.complete(function) {
+                Err(error) if error.diagnostic().span.is_none() => self.fail(error),
+                Err(located) => self.module.fail(located),
+                Ok(()) => {}
+            }
         }
         self.module.ir.current_source = None;
         self.module.status()
@@ -50,6 +54,7 @@ impl FunctionBuilder<'_> {
         }
         if self.simplifies {
             passes::remove_dead_code(ir, function);
+            passes::refuse_unset_handles(ir, function)?;
         }
         Ok(())
     }

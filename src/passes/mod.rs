@@ -23,6 +23,7 @@ mod reg2mem;
 
 pub(crate) use legalize::mem2reg::promote_variables;
 pub(crate) use legalize::resources::ResourceRules;
+pub(crate) use legalize::resources::choices::refuse_unset_handles;
 pub(crate) use legalize::resources::non_uniform::mark_non_uniform_handles;
 #[cfg(test)]
 pub(crate) use named::run_named;

@@ -95,7 +95,8 @@ impl Body<'_> {
     ///
     /// Wherever it is read, the handles that may be in it must all be to one resource, to one
     /// array of resources, or to the heap. The module's `finish` checks that, once constant
-    /// conditions are gone. A path on which it was never set does not count.
+    /// conditions are gone. A path on which it was never set is an error only if it is
+    /// certain to use a bound resource from it.
     #[track_caller]
     pub fn handle_variable(&self, view: &Resource) -> HandleVariable {
         let made = self.attempt("handle_variable", || {

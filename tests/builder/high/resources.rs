@@ -82,6 +82,29 @@ fn choosing_between_two_resources_is_an_error_unless_the_condition_is_constant()
 }
 
 #[test]
+fn an_unset_handle_is_an_error_unless_its_use_has_a_condition() {
+    let read_if = |is_guarded| {
+        shader(compute(0), true, |f| {
+            let buffer = raw("a", Binding::single(0, 0));
+            let variable = f.handle_variable(&buffer);
+            f.begin_if(is_first_thread(f));
+            f.set_handle(variable, f.bind(buffer));
+            f.end_if();
+            if is_guarded {
+                f.begin_if(is_first_thread(f));
+            }
+            read(f, f.get_handle(variable));
+            if is_guarded {
+                f.end_if();
+            }
+        })
+    };
+    read_if(true).unwrap();
+    let error = read_if(false).unwrap_err().to_string();
+    assert!(error.contains("not set on every path"), "{error}");
+}
+
+#[test]
 fn a_heap_handle_in_a_variable_keeps_the_type_of_its_buffer() {
     let view = Resource::srv(ResourceKind::StructuredBuffer).with_type(DataType::Vector(U32, 2));
     let text = listing(shader(compute(6), true, |f| {

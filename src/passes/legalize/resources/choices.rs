@@ -62,6 +62,41 @@ pub(crate) fn legalize_handles(
     Ok(true)
 }
 
+/// Refuses a bound resource that is certain to be used on a path that never set its variable.
+///
+/// Like DXC, this lets pass a use that has a condition of its own, and a view in the heap. It runs
+/// before the optimiser can move a use out of its branch.
+pub(crate) fn refuse_unset_handles(module: &Module, function: FunctionId) -> Result<()> {
+    let is_bound = |&handle: &Value| {
+        let first_step = Recipe::of(module, handle).and_then(|it| it.steps.last().copied());
+        first_step.is_some_and(|step| {
+            module.dx_call(step.instruction).is_none_or(|it| it.op != DxOp::CreateHandleFromHeap)
+        })
+    };
+    for block in module.blocks_of(function) {
+        let is_unset = |&phi: &InstructionId| {
+            let options = || module.operands(phi).iter();
+            is_handle(module, module[phi].ty)
+                && options().any(|&it| module.is_undef(it))
+                && options().any(is_bound)
+        };
+        let unset = FastSet::from_iter(module.phis(block).filter(is_unset).map(Value::Instruction));
+        let mut calls = module.instructions_of(block).take_while(|_| !unset.is_empty());
+        let uses_one = |&id: &_| {
+            module.call(id).is_some_and(|(_, passed)| passed.iter().any(|it| unset.contains(it)))
+        };
+        if let Some(user) = calls.find(uses_one) {
+            return Err(located(
+                module,
+                user,
+                "the resource variable is not set on every path here",
+            )
+            .with_help("give it a resource where it is declared"));
+        }
+    }
+    Ok(())
+}
+
 /// Makes an instruction of each constant address within an array of resources, so that its index
 /// can be chosen like any other.
 fn expand_constant_addresses(module: &mut Module, function: FunctionId) {
