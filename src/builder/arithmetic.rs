@@ -205,7 +205,7 @@ impl FunctionBuilder<'_> {
         })
     }
 
-    /// A field of the struct that an operation gave, or an element of a vector.
+    /// A field of the struct that an operation returned, or an element of a vector.
     #[track_caller]
     pub fn extract(&mut self, whole: Value, index: u32) -> Value {
         self.compute("extract", |f| {

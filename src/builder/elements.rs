@@ -31,7 +31,7 @@ impl FunctionBuilder<'_> {
         self.op(Op::StoreOutput, (element, row, column, value));
     }
 
-    /// Checks the component that an operation names, if it names one, and gives its type.
+    /// Checks the component that an operation names, if it names one, and returns its type.
     pub(super) fn element_type(&mut self, op: DxOp, arguments: &[Value]) -> Result<Option<TypeId>> {
         let (Some(kind), &[id, row, column, ..]) = (signature_of(op), arguments) else {
             return Ok(None);

@@ -12,7 +12,7 @@ impl FunctionBuilder<'_> {
     ///
     /// # Errors
     ///
-    /// The first mistake of any call so far. Otherwise a block without a terminator, a phi that
+    /// The first error of any call so far. Otherwise a block without a terminator, a phi that
     /// does not match its block's predecessors, a value that is used where it may not have been
     /// computed, or a loop with two ways in.
     pub fn finish(mut self) -> Result<()> {

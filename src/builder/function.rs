@@ -25,8 +25,8 @@ const ATTRIBUTES: [(&str, &str); 4] = [
 
 /// Writes the body of one function. Instructions go to the end of the current block.
 ///
-/// After a mistake every method does nothing, and [`finish`](Self::finish) reports the first one.
-/// A value, block or variable of another function is such a mistake.
+/// After an error every method does nothing, and [`finish`](Self::finish) reports the first one.
+/// A value, block or variable of another function is such an error.
 #[must_use = "a function has no body until `finish` is called"]
 pub struct FunctionBuilder<'m> {
     pub(super) module: &'m mut ModuleBuilder,
@@ -140,14 +140,14 @@ impl<'m> FunctionBuilder<'m> {
         self.compute("parameter", |f| f.parameter_operand(index))
     }
 
-    /// The type of a value, or `VOID` after a mistake.
+    /// The type of a value, or `VOID` after an error.
     #[track_caller]
     pub fn type_of(&mut self, value: impl Into<Value>) -> Type {
         let ty = self.attempt("type_of", |f| Ok(f.operand(value.into(), None)?.ty));
         ty.map_or(Type::VOID, |ty| self.module.public_type(ty))
     }
 
-    /// Calls a function, and gives its result if it has one.
+    /// Calls a function, and returns its result if it has one.
     #[track_caller]
     pub fn call(&mut self, function: Function, arguments: impl Values) -> Value {
         self.compute("call", |f| {
@@ -233,7 +233,7 @@ impl<'m> FunctionBuilder<'m> {
         format!("block {number} {:?}", self.module.ir.text(self.module.ir[block].name))
     }
 
-    /// Like [`attempt`](Self::attempt), for a call that gives a value.
+    /// Like [`attempt`](Self::attempt), for a call that returns a value.
     #[track_caller]
     pub(super) fn compute(
         &mut self,
@@ -267,7 +267,7 @@ impl<'m> FunctionBuilder<'m> {
             }
         };
         let has_result = self.module.ir[operand.ty] != ir::Type::Void;
-        ensure(has_result, || "the value comes from a call that gives nothing".into())?;
+        ensure(has_result, || "the value comes from a call that returns nothing".into())?;
         self.module.expect_type(operand.ty, wanted).map(|()| operand)
     }
 

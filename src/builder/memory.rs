@@ -122,7 +122,7 @@ impl FunctionBuilder<'_> {
         });
     }
 
-    /// Updates an integer in group-shared memory or in a node's record, and gives what it was.
+    /// Updates an integer in group-shared memory or in a node's record, and returns what it was.
     #[track_caller]
     pub fn atomic(&mut self, op: Atomic, pointer: Value, value: impl Into<Value>) -> Value {
         self.compute("atomic", |f| {

@@ -3,7 +3,7 @@
 //! A [`ModuleBuilder`] starts from a [`ModuleInfo`](crate::ModuleInfo). Each function is written
 //! with a [`high::Body`], which has vectors, buffers, intrinsics and structured control flow, or
 //! with the [`FunctionBuilder`] below it, which has scalars, blocks and opcodes. Their methods
-//! return plain values. The first mistake is kept, and `finish` reports it with its function, its
+//! return plain values. The first error is kept, and `finish` reports it with its function, its
 //! block and the line that made it.
 //!
 //! What follows is the compiler guide.

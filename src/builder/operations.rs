@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 /// DXIL's operations.
 impl FunctionBuilder<'_> {
-    /// Calls an operation with the arguments that [`Op`] lists, and gives its result if any.
+    /// Calls an operation with the arguments that [`Op`] lists, and returns its result if any.
     ///
     /// The overload is that of the arguments or of the signature element. Where neither tells,
     /// as for a load from a resource, use [`op_as`](Self::op_as).

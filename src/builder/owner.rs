@@ -9,7 +9,7 @@ use crate::{Error, Result};
 pub(super) struct Owner(u64);
 
 impl Owner {
-    /// Owns what a call gives after a mistake.
+    /// Owns what a call returns after an error.
     pub(super) const NOBODY: Self = Self(0);
 
     pub(super) fn unique() -> Self {

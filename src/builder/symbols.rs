@@ -13,7 +13,7 @@ use crate::ir::{self, TypeId};
 pub struct Function(pub(super) Id);
 
 impl ModuleBuilder {
-    /// Declares a function. The same declaration again gives the same function.
+    /// Declares a function. The same declaration again returns the same function.
     #[track_caller]
     pub fn declare(
         &mut self,
@@ -171,7 +171,7 @@ impl ModuleBuilder {
         });
         ensure(fits && *kind == Kind::Function(Linkage::Export), || {
             format!(
-                "function {name:?}: a {stage} shader is exported, takes {takes}, and gives void"
+                "function {name:?}: a {stage} shader is exported, takes {takes}, and returns void"
             )
         })
     }

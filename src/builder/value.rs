@@ -61,7 +61,7 @@ impl Primitive {
 }
 
 impl Type {
-    /// The result of a function that gives nothing.
+    /// The result of a function that returns nothing.
     pub const VOID: Self = Self(TypeForm::Scalar(Primitive::Void));
     /// `i1`
     pub const BOOL: Self = Self(TypeForm::Scalar(Primitive::Bool));
@@ -144,7 +144,7 @@ impl Value {
     /// LLVM's `undef`, of the type that its place needs. It fills an operation's unused operands.
     pub const UNDEFINED: Self = Self(Form::Literal(Literal::Undefined, None));
 
-    /// What a call gives after a mistake.
+    /// What a call returns after an error.
     pub(super) const NONE: Self = Self(Form::Symbol(Id::NONE));
 
     /// An integer constant. It must fit the type as a signed or as an unsigned number.

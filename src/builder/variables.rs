@@ -1,6 +1,6 @@
 //! Variables, which become SSA values.
 //!
-//! Most reads are answered at once: the latest write gives the value if its block dominates the
+//! Most reads are answered at once: the latest write returns the value if its block dominates the
 //! current one and no loop has begun since, whose later code could write again. Any other read
 //! leaves a placeholder. When the function is finished, only the variables that have placeholders
 //! get memory, with their accesses replayed from a log, and `mem2reg` places their phis.

@@ -16,7 +16,7 @@ const RAW_OPERATIONS: ShaderModel = ShaderModel::new(6, 2);
 
 /// Buffers and textures. [`op`](Self::op) reaches the forms that these leave out.
 ///
-/// A load gives as many values after a mistake as it would have without, so it can be indexed.
+/// A load returns as many values after an error as it would have without, so it can be indexed.
 impl FunctionBuilder<'_> {
     /// The values in one 16-byte row of a constant buffer: two of 64 bits, eight of native 16
     /// bits, or else four.
@@ -143,7 +143,7 @@ impl FunctionBuilder<'_> {
         }))
     }
 
-    /// Updates an integer of a UAV, and gives what it was.
+    /// Updates an integer of a UAV, and returns what it was.
     ///
     /// The coordinates are a texel's, a byte offset, or an element's index and a byte offset.
     #[track_caller]
@@ -166,7 +166,7 @@ impl FunctionBuilder<'_> {
         })
     }
 
-    /// The first fields of the struct that a load gives.
+    /// The first fields of the struct that a load returns.
     #[track_caller]
     fn load_members(
         &mut self,

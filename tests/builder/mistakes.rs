@@ -61,7 +61,7 @@ fn types_are_checked() {
             ("results must be 0, not 1", &|f| f.ret([1])),
             ("it names no memory", &|f| f.barrier(Barrier::SYNC_GROUP)),
             ("no attribute \"fp32-denorm-mode\"", &|f| f.set_attribute("fp32-denorm-mode", "fast")),
-            ("a call that gives nothing", &|f| {
+            ("a call that returns nothing", &|f| {
                 let nothing = f.op(Op::Barrier, [9]);
                 f.add(nothing, nothing);
             }),

@@ -1,8 +1,8 @@
 //! Operators, which work on each component.
 
 use super::body::Body;
+use super::componentwise::Operands;
 use super::expr::Expr;
-use super::lanes::Operands;
 use super::shape::{self, expected};
 use crate::builder::{Binary, Compare};
 use crate::info::ScalarType;
@@ -98,7 +98,9 @@ impl Body<'_> {
             Binary::Shr if operands.scalar.is_unsigned() => Binary::UShr,
             _ => op,
         };
-        self.lanewise(operands.shape, operands.values, &|f, lane, _| f.binary(op, lane[0], lane[1]))
+        self.componentwise(operands.shape, operands.values, &|f, inputs, _| {
+            f.binary(op, inputs[0], inputs[1])
+        })
     }
 
     fn shift_count(&self, count: Expr, shifted: ScalarType) -> Result<Expr> {
@@ -126,7 +128,7 @@ impl Body<'_> {
             _ => op,
         };
         let ty = shape::with_scalar(&operands.shape, ScalarType::Bool);
-        self.lanewise(ty, operands.values, &|f, lane, _| f.compare(op, lane[0], lane[1]))
+        self.componentwise(ty, operands.values, &|f, inputs, _| f.compare(op, inputs[0], inputs[1]))
     }
 
     fn choice(&self, condition: Expr, if_true: Expr, if_false: Expr) -> Result<Expr> {
@@ -150,6 +152,6 @@ impl Body<'_> {
             return Err(expected(shape::with_scalar(&shape, ScalarType::Bool), &condition.ty));
         }
         values.push(condition);
-        self.lanewise(shape, values, &|f, lane, _| f.select(lane[2], lane[0], lane[1]))
+        self.componentwise(shape, values, &|f, inputs, _| f.select(inputs[2], inputs[0], inputs[1]))
     }
 }

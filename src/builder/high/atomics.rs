@@ -17,7 +17,7 @@ enum Target {
 
 /// Atomics. They take a 32- or 64-bit scalar in a UAV, in group-shared memory or in a record.
 impl Body<'_> {
-    /// Updates an integer, and gives what it was. `Min` and `Max` follow the sign of its type, and
+    /// Updates an integer, and returns what it was. `Min` and `Max` follow its sign, and
     /// `Exchange` takes a float too.
     #[track_caller]
     pub fn atomic(&self, op: Atomic, place: Place, value: impl Into<Expr>) -> Expr {
@@ -41,7 +41,7 @@ impl Body<'_> {
         })
     }
 
-    /// Stores `new` if the place has the bits of `expected`, and gives what it was.
+    /// Stores `new` if the place has the bits of `expected`, and returns what it was.
     #[track_caller]
     pub fn compare_exchange(
         &self,

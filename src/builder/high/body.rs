@@ -18,7 +18,7 @@ use crate::{Error, Result};
 
 /// Writes the body of one function, in values of any type and structured control flow.
 ///
-/// Its methods take `&self`, so calls can nest. After a mistake every method does nothing, and
+/// Its methods take `&self`, so calls can nest. After an error every method does nothing, and
 /// [`finish`](Self::finish) reports the first one.
 #[must_use = "a function has no body until `finish` is called"]
 pub struct Body<'m> {
@@ -151,7 +151,7 @@ impl<'m> Body<'m> {
     }
 
     /// Runs one public call, unless an earlier one has failed. Such calls use each other, and a
-    /// mistake is blamed on the outermost.
+    /// error is blamed on the outermost.
     #[track_caller]
     pub(super) fn attempt<T>(
         &self,
@@ -183,13 +183,13 @@ impl<'m> Body<'m> {
         low.can_run()
     }
 
-    /// Like [`attempt`](Self::attempt), for a call that gives a value.
+    /// Like [`attempt`](Self::attempt), for a call that returns a value.
     #[track_caller]
     pub(super) fn compute(&self, method: &'static str, run: impl FnOnce() -> Result<Expr>) -> Expr {
         self.attempt(method, run).unwrap_or(Expr::NONE)
     }
 
-    /// Like [`attempt`](Self::attempt), for a call that gives a place.
+    /// Like [`attempt`](Self::attempt), for a call that returns a place.
     #[track_caller]
     pub(super) fn locate(
         &self,
@@ -246,7 +246,7 @@ impl<'m> Body<'m> {
     }
 }
 
-/// Goes on with a function that was started below, such as one that a library exports.
+/// Continues a function that was started below, such as one that a library exports.
 impl<'m> From<FunctionBuilder<'m>> for Body<'m> {
     fn from(mut low: FunctionBuilder<'m>) -> Self {
         low.simplifies = true;

@@ -275,7 +275,7 @@ impl Body<'_> {
             let loaded = *rows
                 .entry((row, code_type(stored)))
                 .or_insert_with(|| self.load_row(buffer, stored, self.offset_by(base, row)));
-            self.row_lane(buffer, loaded, stored, cell.offset % ROW / stored.size())
+            self.row_component(buffer, loaded, stored, cell.offset % ROW / stored.size())
         };
         cells.iter().map(read).collect()
     }
@@ -284,7 +284,7 @@ impl Body<'_> {
     fn read_anywhere(&self, cell: &Cell, buffer: Handle, base: Option<Value>) -> Value {
         let (stored, address) = (in_memory(cell.ty), self.offset_by(base, cell.offset));
         let count = ROW / stored.size();
-        let (row, lane) = self.emit(|f| {
+        let (row, component) = self.emit(|f| {
             let scalars = f.binary(Binary::UShr, address, stored.size().ilog2());
             (
                 f.binary(Binary::UShr, address, ROW.ilog2()),
@@ -292,9 +292,10 @@ impl Body<'_> {
             )
         });
         let loaded = self.load_row(buffer, stored, row);
-        let lanes: Vec<_> =
-            (0..count).map(|lane| self.row_lane(buffer, loaded, stored, lane)).collect();
-        self.chosen(lane, &lanes, 1)[0]
+        let components: Vec<_> = (0..count)
+            .map(|component| self.row_component(buffer, loaded, stored, component))
+            .collect();
+        self.chosen(component, &components, 1)[0]
     }
 
     /// A texture buffer is a typed buffer of `uint4`.
@@ -309,11 +310,11 @@ impl Body<'_> {
         })
     }
 
-    fn row_lane(&self, buffer: Handle, row: Value, ty: ScalarType, lane: u32) -> Value {
+    fn row_component(&self, buffer: Handle, row: Value, ty: ScalarType, component: u32) -> Value {
         if buffer.class == ResourceClass::ConstantBuffer {
-            return self.emit(|f| f.extract(row, lane));
+            return self.emit(|f| f.extract(row, component));
         }
-        let start = lane * ty.size();
+        let start = component * ty.size();
         let words = start / 4..(start + ty.size()).div_ceil(4);
         let words: Vec<_> = self.emit(|f| words.map(|word| f.extract(row, word)).collect());
         self.regrouped(&words, ScalarType::U32, ty)[index(start % 4 / ty.size())]

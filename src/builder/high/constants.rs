@@ -57,7 +57,7 @@ pub enum UnpackMode {
     Signed = 1,
 }
 
-/// What [`Op::RayQuery_CommittedStatus`](crate::builder::Op::RayQuery_CommittedStatus) gives.
+/// What [`Op::RayQuery_CommittedStatus`](crate::builder::Op::RayQuery_CommittedStatus) returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CommittedStatus {
@@ -69,7 +69,7 @@ pub enum CommittedStatus {
     Procedural = 2,
 }
 
-/// What [`Op::RayQuery_CandidateType`](crate::builder::Op::RayQuery_CandidateType) gives.
+/// What [`Op::RayQuery_CandidateType`](crate::builder::Op::RayQuery_CandidateType) returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CandidateType {

@@ -40,7 +40,7 @@ impl Body<'_> {
             let unused_bits = 64 - shape::bits(to);
             return Ok(self.splat(ty, Expr::int(to, constant << unused_bits >> unused_bits)));
         }
-        self.lanewise(ty, vec![value], &|f, lane, ty| convert(f, lane[0], from, to, ty))
+        self.componentwise(ty, vec![value], &|f, inputs, ty| convert(f, inputs[0], from, to, ty))
     }
 
     pub(super) fn converted(&self, scalar: Value, from: ScalarType, to: ScalarType) -> Value {
@@ -64,7 +64,9 @@ impl Body<'_> {
             return Ok(self.keep(Stored { ty, ..value }));
         }
         if from.size() == to.size() {
-            return self.lanewise(ty, vec![value], &|f, lane, ty| f.cast(Cast::Bits, lane[0], ty));
+            return self.componentwise(ty, vec![value], &|f, inputs, ty| {
+                f.cast(Cast::Bits, inputs[0], ty)
+            });
         }
         let scalars = self.regrouped(&self.split(value)?.scalars, from, to);
         let ty = shape::vector(to, scalars.len());

@@ -25,7 +25,7 @@ pub(super) enum Form {
     Place(Place),
     /// A handle, or anything else that only an operation can take.
     Opaque(Value),
-    /// The result of what gives nothing.
+    /// The result of what returns nothing.
     Void,
 }
 
@@ -53,7 +53,7 @@ impl Expr {
     /// An operand of [`op`](super::Body::op) that does not apply.
     pub const UNDEFINED: Self = Self(Form::Opaque(Value::UNDEFINED));
 
-    /// What a call gives after a mistake.
+    /// What a call returns after an error.
     pub(super) const NONE: Self = Self(Form::Computed(Id::NONE));
 
     /// A constant of any scalar type. It must fit as a signed or as an unsigned number.

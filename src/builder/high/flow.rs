@@ -270,7 +270,7 @@ impl Body<'_> {
         });
     }
 
-    /// Goes on to the innermost loop's continuing part, and then its next iteration.
+    /// Jumps to the innermost loop's continuing part, and then its next iteration.
     #[track_caller]
     pub fn continue_(&self) {
         self.attempt("continue_", || {
@@ -359,14 +359,14 @@ impl Body<'_> {
 
     pub(super) fn jump_away(&self, target: Block) {
         self.emit(|f| f.jump(target));
-        self.go_on_unreached();
+        self.continue_in_dead_block();
     }
 
-    pub(super) fn go_on_unreached(&self) {
+    pub(super) fn continue_in_dead_block(&self) {
         self.leave_open(self.blocks(["unreachable"])[0]);
     }
 
-    /// Goes on in another block, and gives the current one.
+    /// Continues in another block, and returns the current one.
     pub(super) fn leave_open(&self, next: Block) -> Block {
         self.emit(|f| {
             let current = f.current_block();

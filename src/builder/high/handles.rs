@@ -23,7 +23,7 @@ impl Body<'_> {
         self.emit(|f| f.module.resource(resource))
     }
 
-    /// Adds a resource to the module, and gives its handle.
+    /// Adds a resource to the module, and returns its handle.
     #[track_caller]
     pub fn bind(&self, resource: Resource) -> Handle {
         self.handle(self.resource(resource))

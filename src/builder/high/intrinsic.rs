@@ -39,7 +39,7 @@ pub enum Intrinsic {
     Cos,
     /// `cosh(x)`
     Cosh,
-    /// `countbits(x)`, which gives `uint`s.
+    /// `countbits(x)`, which returns `uint`s.
     CountBits,
     /// `cross(a, b)`
     Cross,
@@ -156,7 +156,7 @@ pub enum Intrinsic {
     Rsqrt,
     /// `saturate(x)`
     Saturate,
-    /// `sign(x)`, of integers too. It gives `int`s.
+    /// `sign(x)`, of integers too. It returns `int`s.
     Sign,
     /// `sin(x)`
     Sin,

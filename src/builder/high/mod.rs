@@ -25,9 +25,9 @@ mod operands;
 
 // Values.
 mod arithmetic;
+mod componentwise;
 mod conversions;
 mod expansions;
-mod lanes;
 mod linear_algebra;
 mod operations;
 mod values;

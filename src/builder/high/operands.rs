@@ -12,7 +12,7 @@ use crate::{Error, Result};
 
 /// Looking at values.
 impl Body<'_> {
-    /// The type of a value or of a place. After a mistake it is `bool`.
+    /// The type of a value or of a place. After an error it is `bool`.
     #[track_caller]
     pub fn type_of(&self, value: impl Into<Expr>) -> DataType {
         self.attempt("type_of", || self.ty(value.into())).unwrap_or(ScalarType::Bool.into())
@@ -31,7 +31,7 @@ impl Body<'_> {
     }
 
     /// The scalars of a value, for [`low`](Self::low): members and elements in order, and a
-    /// matrix row by row. After a mistake there are none.
+    /// matrix row by row. After an error there are none.
     #[track_caller]
     pub fn scalars(&self, value: impl Into<Expr>) -> Vec<Value> {
         let data = self.attempt("scalars", || self.data(value.into(), None));
@@ -81,7 +81,7 @@ impl Body<'_> {
             }
             Form::Place(place) => self.read(&self.location(place)?),
             Form::Opaque(_) => Err(Error::invalid("expected a value, found a handle")),
-            Form::Void => Err(Error::invalid("the value comes from a call that gives nothing")),
+            Form::Void => Err(Error::invalid("the value comes from a call that returns nothing")),
         }
     }
 
@@ -103,9 +103,9 @@ impl Body<'_> {
     pub(super) fn split(&self, Stored { ty, parts }: Stored) -> Result<Data> {
         let scalars = match parts {
             Parts::Scalars(scalars) => scalars,
-            Parts::Native(vector) => {
-                self.emit(|f| (0..ty.scalar_count()).map(|lane| f.extract(vector, lane)).collect())
-            }
+            Parts::Native(vector) => self.emit(|f| {
+                (0..ty.scalar_count()).map(|component| f.extract(vector, component)).collect()
+            }),
             Parts::Zero => {
                 let types = shape::scalar_types(&ty)?.into_iter();
                 types.map(|ty| self.code_type(ty).map(Value::zero)).collect::<Result<_>>()?

@@ -69,16 +69,16 @@ impl Body<'_> {
             Slot::I32LikeT => ScalarType::U32,
             slot => self
                 .slot_scalar(slot)
-                .ok_or_else(|| Error::invalid(format!("{op:?} gives no scalar")))?,
+                .ok_or_else(|| Error::invalid(format!("{op:?} returns no scalar")))?,
         };
-        let write = |f: &mut FunctionBuilder<'_>, lane: &[Value], _| {
+        let write = |f: &mut FunctionBuilder<'_>, inputs: &[Value], _| {
             let mut arguments = template.clone();
-            varying.iter().zip(lane).for_each(|(&position, &value)| arguments[position] = value);
+            varying.iter().zip(inputs).for_each(|(&position, &value)| arguments[position] = value);
             f.op(op, arguments)
         };
         let ty = shape::with_scalar(&operands.shape, scalar);
         match definition.overloads.contains(Overloads::VECTOR) {
-            true => self.lanewise(ty, operands.values, &write),
+            true => self.componentwise(ty, operands.values, &write),
             false => self.scalarwise(ty, operands.values, &write),
         }
     }
@@ -131,7 +131,7 @@ impl Body<'_> {
         }
         if definition.effects == Effects::Exits {
             self.emit(|f| f.unreachable());
-            self.go_on_unreached();
+            self.continue_in_dead_block();
         }
         Ok(result)
     }
@@ -236,7 +236,7 @@ impl Body<'_> {
     }
 }
 
-/// The vector or matrix that an operation gives one component of, if only its selectors are missing.
+/// The vector or matrix whose components an operation returns, if only its selectors are missing.
 fn whole_result(op: Op, missing: &[Parameter]) -> Option<DataType> {
     let definition = op.definition();
     let scalar = match definition.overloads {

@@ -61,7 +61,7 @@ impl From<RayQuery> for Expr {
     }
 }
 
-/// Rays. [`op`](Self::op) gives the state of a query, a ray or a hit object, as in
+/// Rays. [`op`](Self::op) returns the state of a query, a ray or a hit object, as in
 /// `op(Op::RayQuery_CommittedRayT, [query])` and `op(Op::ObjectToWorld, ())`, and calls the
 /// operations that take a payload or attributes, as in `op(Op::CallShader, (index, place))`.
 impl<'m> Body<'m> {
@@ -124,7 +124,7 @@ impl<'m> Body<'m> {
         });
     }
 
-    /// Goes on with the search, and gives whether it has stopped at a candidate.
+    /// Continues the search, and returns whether it has stopped at a candidate.
     #[track_caller]
     pub fn proceed(&self, query: RayQuery) -> Expr {
         self.compute("proceed", || Ok(self.op(Op::RayQuery_Proceed, [query])))
@@ -154,7 +154,7 @@ impl<'m> Body<'m> {
 
     /// Traces a ray without running its closest-hit or miss shader, from shader model 6.9.
     ///
-    /// It gives the hit object, which is the first argument of each `Op::HitObject_…` that reads
+    /// It returns the hit object, which is the first argument of each `Op::HitObject_…` that reads
     /// one, and of [`Op::MaybeReorderThread`].
     #[track_caller]
     pub fn trace_hit_object(

@@ -20,7 +20,7 @@ impl Body<'_> {
         });
     }
 
-    /// Ends such a body, and gives what it returned.
+    /// Ends such a body, and returns what it returned.
     #[track_caller]
     pub fn end_inline(&self) -> Expr {
         let result = self.compute("end_inline", || match self.close() {
@@ -63,7 +63,7 @@ impl Body<'_> {
                 None => values.iter().for_each(|&value| scalars.extend(self.scalars(value))),
             }
             self.emit(|f| f.ret(scalars));
-            self.go_on_unreached();
+            self.continue_in_dead_block();
             Ok(())
         });
     }
@@ -72,7 +72,7 @@ impl Body<'_> {
     ///
     /// # Errors
     ///
-    /// The first mistake of any call so far, a scope that has not been ended, or what
+    /// The first error of any call so far, a scope that has not been ended, or what
     /// [`FunctionBuilder::finish`](crate::builder::FunctionBuilder::finish) finds.
     #[track_caller]
     pub fn finish(self) -> Result<()> {

@@ -133,7 +133,7 @@ impl<'m> Body<'m> {
         handle.unwrap_or(Handle::NONE)
     }
 
-    /// Calls a subroutine with values, places and handles, and gives its result if it has one.
+    /// Calls a subroutine with values, places and handles, and returns its result if it has one.
     #[track_caller]
     pub fn call(&self, subroutine: &Subroutine, arguments: impl Exprs) -> Expr {
         self.compute("call", || self.call_with(subroutine, &arguments.into_exprs()))
@@ -155,7 +155,7 @@ impl<'m> Body<'m> {
         Ok(result.map_or(Expr(Form::Void), |result| self.load(result)))
     }
 
-    /// Gives the place and its copy, if the call writes to the argument.
+    /// Returns the place and its copy, if the call writes to the argument.
     fn pass(
         &self,
         parameter: &Parameter,

@@ -16,7 +16,7 @@ use crate::{Error, Result};
 /// Where a load's result has its status, after four words.
 const STATUS_FIELD: u32 = 4;
 
-/// The options of a load, a sample or a gather. One that the call does not have is a mistake.
+/// The options of a load, a sample or a gather. One that the call does not have is an error.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Lookup {
@@ -330,7 +330,7 @@ impl Body<'_> {
         self.look_up(op, ty, arguments, options)
     }
 
-    /// Calls an operation that gives four words and a status, with what is left of the options.
+    /// Calls an operation that returns four words and a status, with what is left of the options.
     pub(super) fn look_up(
         &self,
         op: Op,

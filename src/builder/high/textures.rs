@@ -11,7 +11,7 @@ use crate::info::{ResourceKind, ScalarType};
 
 /// Sampling. The coordinates are one vector of `float`s, which ends with the array slice.
 impl Body<'_> {
-    /// Samples a texture, or with `compare` gives the `float` that its comparisons filter to.
+    /// Samples a texture, or with `compare` returns the `float` that its comparisons filter to.
     ///
     /// It takes one of `bias`, `level` and `gradients`, and `compare`, `offset`, `clamp` and
     /// `status`. A comparison at any level but a literal 0 needs shader model 6.7, and one with a

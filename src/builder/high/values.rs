@@ -80,7 +80,7 @@ impl Body<'_> {
     }
 
     /// A vector's component, a matrix's row or an array's element, or by a constant a struct's
-    /// member. An index that is out of range gives an undefined value.
+    /// member. An index that is out of range returns an undefined value.
     #[track_caller]
     pub fn index(&self, whole: impl Into<Expr>, index: impl Into<Expr>) -> Expr {
         self.compute("index", || {
@@ -140,8 +140,8 @@ impl Body<'_> {
         let width = shape::count(&ty);
         let scalars: Scalars = match (at, &stored.parts) {
             (_, Parts::Zero) => return Ok(self.keep(Stored { ty, parts: Parts::Zero })),
-            (Index::Constant(lane), &Parts::Native(vector)) => {
-                Scalars::One(self.emit(|f| f.extract(vector, lane)))
+            (Index::Constant(component), &Parts::Native(vector)) => {
+                Scalars::One(self.emit(|f| f.extract(vector, component)))
             }
             (Index::Constant(_), Parts::Scalars(scalars)) => {
                 let start = match &stored.ty {

@@ -60,7 +60,7 @@ fn each_mistake_says_what_is_wrong() {
             _ = f.atomic(Atomic::Add, f.buffer_at(output(f), F32, 0), 1)
         }),
         ("found a handle", &|f| _ = f.neg(input(f))),
-        ("a call that gives nothing", &|f| _ = f.neg(f.op(Op::Barrier, [9]))),
+        ("a call that returns nothing", &|f| _ = f.neg(f.op(Op::Barrier, [9]))),
         ("no such prefix operation as Min", &|f| _ = f.wave_prefix(WaveOp::Min, 1)),
         ("the entry has no input COLOR0", &|f| _ = f.input("COLOR")),
         ("`bias` does not go with", &|f| {

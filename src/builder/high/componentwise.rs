@@ -12,7 +12,7 @@ use crate::{Error, Result};
 const MAX_OPERANDS: usize = 8;
 
 /// Writes an operation on one scalar of each operand, or on whole vectors, given its result's type.
-pub(super) type Lane<'a> = &'a dyn Fn(&mut FunctionBuilder<'_>, &[Value], Type) -> Value;
+pub(super) type WriteComponent<'a> = &'a dyn Fn(&mut FunctionBuilder<'_>, &[Value], Type) -> Value;
 
 /// Operands of one shape and type, but for scalars, which stand for each component.
 pub(super) struct Operands {
@@ -49,11 +49,11 @@ impl Body<'_> {
     }
 
     /// Writes an operation for each component, or from shader model 6.9 once for a vector.
-    pub(super) fn lanewise(
+    pub(super) fn componentwise(
         &self,
         ty: DataType,
         operands: Vec<Stored>,
-        write: Lane<'_>,
+        write: WriteComponent<'_>,
     ) -> Result<Expr> {
         let length = match ty {
             DataType::Vector(_, length @ 2..) if self.has_model(9) => length,
@@ -73,7 +73,7 @@ impl Body<'_> {
         &self,
         ty: DataType,
         mut operands: Vec<Stored>,
-        write: Lane<'_>,
+        write: WriteComponent<'_>,
     ) -> Result<Expr> {
         ensure(operands.len() <= MAX_OPERANDS, || {
             format!("it takes at most {MAX_OPERANDS} values")
@@ -84,16 +84,16 @@ impl Body<'_> {
             }
         }
         let scalar = self.code_type(shape::scalar_of(&ty)?)?;
-        let mut lane = [Value::UNDEFINED; MAX_OPERANDS];
+        let mut inputs = [Value::UNDEFINED; MAX_OPERANDS];
         let scalars = self.emit(|f| {
             let results = (0..shape::count(&ty)).map(|position| {
-                for (slot, operand) in lane.iter_mut().zip(&operands) {
+                for (slot, operand) in inputs.iter_mut().zip(&operands) {
                     if let Parts::Scalars(scalars) = &operand.parts {
                         // A scalar stands for each component.
                         *slot = scalars[position.min(scalars.len() - 1)];
                     }
                 }
-                write(f, &lane[..operands.len()], scalar)
+                write(f, &inputs[..operands.len()], scalar)
             });
             results.collect()
         });
@@ -107,17 +107,19 @@ impl Body<'_> {
         }
         let scalar = self.code_type(shape::scalar_of(&value.ty)?)?;
         let scalars = self.split(value)?.scalars;
-        let lanes = (0..length).zip(scalars.iter().copied().cycle());
-        let constants =
-            lanes.clone().map(|(_, lane)| if lane.is_constant() { lane } else { Value::UNDEFINED });
+        let components = (0..length).zip(scalars.iter().copied().cycle());
+        let constants = components.clone().map(|(_, component)| {
+            if component.is_constant() { component } else { Value::UNDEFINED }
+        });
         Ok(self.emit(|f| {
             let ty = f.module.vector_type(scalar, length);
-            let start = match scalars.iter().any(|lane| lane.is_constant()) {
+            let start = match scalars.iter().any(|component| component.is_constant()) {
                 true => f.module.aggregate(ty, constants.collect::<Vec<_>>()),
                 false => Value::undefined(ty),
             };
-            let computed = lanes.filter(|(_, lane)| !lane.is_constant());
-            computed.fold(start, |vector, (position, lane)| f.insert(vector, position, lane))
+            let computed = components.filter(|(_, component)| !component.is_constant());
+            computed
+                .fold(start, |vector, (position, component)| f.insert(vector, position, component))
         }))
     }
 }
