@@ -214,6 +214,9 @@ pub struct Resource {
     /// HLSL's `ConstantBuffer<T>`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_one_variable: bool,
+    /// The dimensions of an array in the source, for reflection. With 0, the binding tells.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub array_dimensions: u8,
     /// Where a source declares it, for errors about its binding.
     #[serde(skip)]
     pub declaration: Span,
@@ -235,6 +238,7 @@ impl Resource {
             feedback_kind: FeedbackKind::MinMip,
             data_type: None,
             is_one_variable: false,
+            array_dimensions: 0,
             declaration: Span::NONE,
         }
     }

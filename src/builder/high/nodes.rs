@@ -112,10 +112,7 @@ impl Body<'_> {
                 })
                 .map(|()| whole);
             }
-            annotated(
-                self.emit(|f| f.op(Op::IndexNodeHandle, [whole.handle, position])),
-                flags - NodeIoFlags::ARRAY,
-            )
+            annotated(self.emit(|f| f.op(Op::IndexNodeHandle, [whole.handle, position])), flags)
         });
         output.unwrap_or(NO_OUTPUT)
     }

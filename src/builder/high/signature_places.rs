@@ -166,7 +166,7 @@ impl Body<'_> {
         let offset = u32::try_from(offset).unwrap_or(u32::MAX);
         let (row, column) = (first.constant + offset / leaf.columns, offset % leaf.columns);
         match leaf.element_rows {
-            1 => [leaf.id.saturating_add(row), 0, column].map(Value::from),
+            1 => [leaf.id.wrapping_sub(row), 0, column].map(Value::from),
             _ => [leaf.id.into(), self.offset_by(first.sum, row), column.into()],
         }
     }

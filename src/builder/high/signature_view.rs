@@ -75,7 +75,8 @@ pub enum SignatureLeaf {
     /// The element with this ID. It has a row for each element of the arrays around the leaf, and
     /// for each row of a row-major matrix or column of a column-major one.
     ///
-    /// If it has only one, further rows are the elements after it, as for an array of targets.
+    /// If it has only one, further rows are the elements before it, which is how DXC numbers an
+    /// array of targets.
     Element(u32),
     /// An output that [marks](super::Body::mark_precise) whatever is written to it.
     PreciseElement(u32),

@@ -3,14 +3,15 @@
 use super::body::Body;
 use super::expr::{Expr, Place};
 use super::intrinsic::Intrinsic;
+use super::location::Index;
 use super::shape::{self, code_type, expected};
-use crate::builder::{Binary, Compare, Op, Value};
+use crate::builder::{Binary, Compare, Op, Type, Value};
 use crate::info::{
     ComponentType, DataType, ScalarType, SemanticKind, ShaderStage, SignatureElement,
     SignatureKind, TessellatorDomain,
 };
 use crate::support::wire::index;
-use crate::{Error, Result};
+use crate::{Error, Result, ir};
 
 /// The rows of one element that a semantic names.
 struct Rows {
@@ -117,9 +118,14 @@ impl Body<'_> {
     #[track_caller]
     pub fn evaluate(&self, op: Op, value: impl Into<Expr>, argument: Option<Expr>) -> Expr {
         self.compute("evaluate", || {
-            let length = if op == Op::EvalSnapped { 2 } else { 1 };
-            let rest =
-                argument.map(|it| self.components(it, ScalarType::I32, length)).transpose()?;
+            let rest = match argument {
+                Some(vertex) if op == Op::AttributeAtVertex => vec![self.vertex_byte(vertex)?],
+                Some(offset) if op == Op::EvalSnapped => {
+                    self.components(offset, ScalarType::I32, 2)?.to_vec()
+                }
+                Some(sample) => vec![self.index_value(sample)?.value()],
+                None => Vec::new(),
+            };
             let data = self.data(value.into(), None)?;
             let scalar = shape::scalar_of(&data.ty)?;
             let stored = if scalar == ScalarType::Bool { ScalarType::U32 } else { scalar };
@@ -129,7 +135,7 @@ impl Body<'_> {
                 let widened = self.define_scalar(wide, self.converted(original, scalar, wide));
                 let row = self.scalar(self.bitcast(widened, ScalarType::U32), ScalarType::U32)?;
                 let component = [Value::UNDEFINED, row, 0.into()];
-                let arguments = [&component, rest.as_deref().unwrap_or_default()].concat();
+                let arguments = [&component, &rest[..]].concat();
                 let result = self.emit(|f| f.op_as(op, code_type(stored), arguments));
                 Ok(self.converted(result, stored, scalar))
             });
@@ -299,6 +305,17 @@ impl Body<'_> {
             arguments.resize(4, Value::UNDEFINED);
             Ok(self.emit(|f| f.op(Op::EmitIndices, arguments)))
         });
+    }
+
+    /// A vertex of a triangle, which may become a constant only once a loop is unrolled.
+    fn vertex_byte(&self, vertex: Expr) -> Result<Value> {
+        let vertex = self.index_value(vertex)?;
+        let Index::Dynamic(vertex) = vertex else { return Ok(vertex.value()) };
+        self.emit(|f| {
+            let (vertex, byte) = (f.operand(vertex, None)?, f.module.ty(Type::I8)?);
+            let narrowed = f.push(ir::Op::Cast(ir::CastOp::Trunc), byte, &[vertex])?;
+            Ok(f.value(narrowed))
+        })
     }
 
     fn stage(&self) -> Option<ShaderStage> {

@@ -120,13 +120,13 @@ fn no_room(point: SignaturePoint, element: &SignatureElement, role: Interpretati
 }
 
 fn interpolation(point: SignaturePoint, element: &SignatureElement) -> Interpolation {
+    use ComponentType::{F16, F32, F64};
     use Interpolation as I;
     let default = match (point.stage, point.kind) {
         (ShaderStage::Mesh, SignatureKind::PatchConstant) => I::Constant,
         _ if !point.is_interpolated(element.kind) => I::Undefined,
-        _ if (ComponentType::F16..=ComponentType::UNormF64).contains(&element.component_type) => {
-            I::Linear
-        }
+        // As in DXC, `snorm` and `unorm` do not count as floats.
+        _ if matches!(element.component_type, F16 | F32 | F64) => I::Linear,
         _ => I::Constant,
     };
     let mode = if element.interpolation == I::Undefined { default } else { element.interpolation };

@@ -14,7 +14,7 @@ pub(super) fn symbol(
     resource: &Resource,
     is_used: &dyn Fn(u32, u32) -> bool,
 ) -> Result<Option<Value>> {
-    let is_array = resource.binding.count != 1;
+    let is_array = resource.binding.count != 1 || resource.array_dimensions > 0;
     let mut pointee = match (resource.kind, &resource.data_type) {
         (ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, Some(contents)) => {
             // Direct3D expects an array of buffers to have one variable, as `ConstantBuffer<T>` has.
@@ -49,6 +49,10 @@ pub(super) fn symbol(
     if is_array && resource.kind != ResourceKind::TextureBuffer {
         let length = if resource.binding.is_unbounded() { 0 } else { resource.binding.count };
         pointee = module.intern_type(Type::Array { element: pointee, length: length.into() });
+        // Direct3D only counts the dimensions.
+        for _ in 1..resource.array_dimensions {
+            pointee = module.intern_type(Type::Array { element: pointee, length: 1 });
+        }
     }
     let pointer = module.intern_type(Type::Pointer { pointee, address_space: 0 });
     Ok(Some(module.undef(pointer)))

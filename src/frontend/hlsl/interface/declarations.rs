@@ -16,7 +16,7 @@ pub(crate) fn check(program: &Program, options: &Options, diagnostics: &mut Vec<
         check_interpolation(variable.modifiers, variable.span, diagnostics);
         match variable.storage {
             Storage::Uniform(block) => {
-                registers::check_uniform(program, variable, block.is_some(), diagnostics);
+                registers::check_uniform(program, variable, block.is_some(), options, diagnostics);
             }
             Storage::Parameter(_) => {
                 Attributes(&variable.attributes).check(Subject::Parameter, diagnostics);
@@ -54,6 +54,11 @@ fn check_wave_size(attributes: Attributes<'_>, diagnostics: &mut Vec<Diagnostic>
     else {
         return;
     };
+    let mut all = attributes.0.iter().filter(|it| it.name == attribute.name);
+    let sizes_of = |it| Attributes(std::slice::from_ref(it)).integers("wavesize");
+    if let Some(other) = all.find(|&it| sizes_of(it) != Some(sizes)) {
+        diagnostics.push(attributes::error(other.span, "the function has another wave size"));
+    }
     let is_size = |size: &u32| size.is_power_of_two() && WAVE_SIZES.contains(size);
     let message = match sizes[..attribute.arguments.len().min(sizes.len())] {
         ref given if !given.iter().all(is_size) => "a wave size is a power of 2 from 4 to 128",

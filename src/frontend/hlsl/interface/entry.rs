@@ -5,6 +5,7 @@ use super::flatten::flatten;
 use super::ports::Ports;
 use super::signature::Signatures;
 use super::{nodes, properties, rays};
+use crate::frontend::hlsl::lower::Reach;
 use crate::frontend::hlsl::options::Options;
 use crate::frontend::hlsl::tree::{
     Function, FunctionId, Modifiers, Passing, Program, Storage, VariableId,
@@ -40,6 +41,9 @@ impl Shader {
         let patch_function = (stage == ShaderStage::Hull)
             .then(|| patch_constant_function(program, function, diagnostics))
             .flatten();
+        if let Some(id) = patch_function {
+            check_pairing(program, function, id, &entry, diagnostics);
+        }
         let mut signatures = Signatures::new(program, options, &mut entry, diagnostics);
         let main = signatures.add_entry(function);
         let patch_constants = patch_function.map(|id| signatures.add_patch_constant_function(id));
@@ -214,4 +218,33 @@ fn patch_constant_function(
         diagnostics.push(attributes::error(span, message));
     }
     found.map(|(id, _)| id)
+}
+
+/// A hull shader and its patch-constant function see the same patches, and run apart.
+fn check_pairing(
+    program: &Program,
+    main: FunctionId,
+    patch_function: FunctionId,
+    entry: &Entry,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let mut error = |span, message| diagnostics.push(Diagnostic::error("entry", message).at(span));
+    for (caller, callee) in [(main, patch_function), (patch_function, main)] {
+        if Reach::of(program, &[caller]).is_ok_and(|reach| reach.functions.contains(&callee)) {
+            let message = "a hull shader and its patch-constant function cannot call each other";
+            error(program[caller].span, message.into());
+        }
+    }
+    let Some(hull) = &entry.hull else { return };
+    for parameter in program[patch_function].parameters.iter().map(|&id| &program[id]) {
+        let Some(patch) = program.types.object(parameter.ty) else { continue };
+        let points = match patch.kind {
+            ObjectKind::InputPatch => hull.input_control_points,
+            ObjectKind::OutputPatch => hull.output_control_points,
+            _ => continue,
+        };
+        if patch.numbers[0] != points {
+            error(parameter.span, format!("the hull shader's patch has {points} control points"));
+        }
+    }
 }

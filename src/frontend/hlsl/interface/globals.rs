@@ -12,9 +12,7 @@ use super::views::{read_only, view};
 use crate::builder::high::{Body, Global};
 use crate::builder::{ModuleBuilder, ResourceId};
 use crate::frontend::hlsl::lower::{Place, Value};
-use crate::frontend::hlsl::tree::{
-    Annotations, BlockId, ExprKind, Program, Storage, Variable, VariableId,
-};
+use crate::frontend::hlsl::tree::{BlockId, ExprKind, Program, Storage, Variable, VariableId};
 use crate::frontend::hlsl::types::{Object, ObjectKind, Type, TypeId};
 use crate::info::{Binding, DataType, Packing, Resource, ResourceClass, ResourceKind};
 use crate::support::limits::data::MEMBERS;
@@ -23,10 +21,10 @@ use crate::{Error, Result, Span};
 
 /// A global, or a part of one, as the module holds it.
 enum Declared {
-    Resource(ResourceId),
-    ResourceArray(ResourceId),
+    Resource(Slot),
+    ResourceArray(Slot),
     Constant {
-        buffer: ResourceId,
+        buffer: Slot,
         ty: DataType,
         offset: u32,
     },
@@ -37,7 +35,26 @@ enum Declared {
     Nothing,
 }
 
-pub(super) struct Globals(FastMap<VariableId, Declared>);
+/// A resource's position in a [`ResourceList`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Slot(usize);
+
+/// Resources that the module is yet to get.
+#[derive(Default)]
+struct ResourceList(Vec<Resource>);
+
+impl ResourceList {
+    fn add(&mut self, mut resource: Resource, span: Span) -> Slot {
+        resource.declaration = span;
+        self.0.push(resource);
+        Slot(self.0.len() - 1)
+    }
+}
+
+pub(super) struct Globals {
+    declared: FastMap<VariableId, Declared>,
+    ids: FastMap<Slot, ResourceId>,
+}
 
 impl Globals {
     pub(super) fn declare(
@@ -51,20 +68,20 @@ impl Globals {
             reached: reached.iter().copied().collect(),
             payloads: mesh_payloads(program),
             declared: FastMap::default(),
+            resources: ResourceList::default(),
         };
-        let mut items = items(program);
-        items.sort_by_key(|item| item.is_texture_buffer(program));
-        let (early, late) =
-            items.split_at(items.partition_point(|it| !it.is_texture_buffer(program)));
-        for group in [early, late] {
-            group.iter().try_for_each(|item| declarer.item(item))?;
-            group.iter().try_for_each(|item| declarer.inner_resources(item))?;
-        }
-        Ok(Self(declarer.declared))
+        let items = items(program);
+        items.iter().try_for_each(|item| declarer.item(item))?;
+        items.iter().try_for_each(|item| declarer.inner_resources(item))?;
+        let Declarer { declared, resources, .. } = declarer;
+        let mut in_order = Vec::from_iter(resources.0.into_iter().enumerate());
+        in_order.sort_by_key(|(_, resource)| resource.kind == ResourceKind::TextureBuffer);
+        let ids = in_order.into_iter().map(|(at, resource)| (Slot(at), module.resource(resource)));
+        Ok(Self { declared, ids: ids.collect() })
     }
 
     pub(super) fn place(&self, f: &Body<'_>, program: &Program, id: VariableId) -> Result<Place> {
-        self.0.get(&id).map(|declared| declared.place(f)).ok_or_else(|| {
+        self.declared.get(&id).map(|declared| declared.place(f, &self.ids)).ok_or_else(|| {
             let name = program.names.text(program[id].name);
             Error::invalid(format!("code cannot use '{name}'"))
         })
@@ -72,17 +89,17 @@ impl Globals {
 }
 
 impl Declared {
-    fn place(&self, f: &Body<'_>) -> Place {
+    fn place(&self, f: &Body<'_>, ids: &FastMap<Slot, ResourceId>) -> Place {
         match self {
-            Self::Resource(resource) => Place::Resource(*resource),
+            Self::Resource(resource) => Place::Resource(ids[resource]),
             Self::ResourceArray(resource) => {
-                Place::Value(Value::Resources { resource: *resource, first: 0u32.into() })
+                Place::Value(Value::Resources { resource: ids[resource], first: 0u32.into() })
             }
             Self::Constant { buffer, ty, offset } => {
-                Place::ConstData(f.buffer_at(f.handle(*buffer), ty, *offset))
+                Place::ConstData(f.buffer_at(f.handle(ids[buffer]), ty, *offset))
             }
             Self::Parts(parts) => {
-                Place::Parts(parts.iter().map(|it| it.place(f)).collect::<Rc<_>>())
+                Place::Parts(parts.iter().map(|it| it.place(f, ids)).collect::<Rc<_>>())
             }
             Self::GroupShared(global) => Place::Data(f.global(global)),
             Self::Nothing => Place::Value(Value::Void),
@@ -98,15 +115,6 @@ enum Item {
 }
 
 impl Item {
-    fn is_texture_buffer(&self, program: &Program) -> bool {
-        match *self {
-            Self::Block(block, _) => block.is_some_and(|block| program[block].is_texture_buffer),
-            Self::Single(id) => element_object(program, program[id].ty).is_some_and(|object| {
-                matches!(object.kind, ObjectKind::View(ResourceKind::TextureBuffer, _))
-            }),
-        }
-    }
-
     fn variables(&self) -> &[VariableId] {
         match self {
             Self::Block(_, members) => members,
@@ -174,6 +182,7 @@ struct Declarer<'a> {
     reached: FastSet<VariableId>,
     payloads: FastSet<VariableId>,
     declared: FastMap<VariableId, Declared>,
+    resources: ResourceList,
 }
 
 impl Declarer<'_> {
@@ -193,7 +202,7 @@ impl Declarer<'_> {
     }
 
     fn block(&mut self, block: Option<BlockId>, variables: &[VariableId]) -> Result<()> {
-        let (program, none) = (self.program, Annotations::default());
+        let program = self.program;
         let block = block.map(|block| &program[block]);
         let name = block.map_or("$Globals", |block| program.names.text(block.name));
         let span = block.map(|block| block.span).or(variables.first().map(|&id| program[id].span));
@@ -204,10 +213,11 @@ impl Declarer<'_> {
             Some(block) if block.is_texture_buffer => ResourceKind::TextureBuffer,
             _ => ResourceKind::ConstantBuffer,
         };
-        let annotations = block.map_or(&none, |block| &block.annotations);
-        let binding = registers::binding(annotations, 1);
-        let buffer = declare(
-            self.module,
+        let binding = match block {
+            Some(block) => registers::binding(&block.annotations, 1),
+            None => Binding::unassigned(Some(0), 1),
+        };
+        let buffer = self.resources.add(
             read_only(kind).with_type(&contents).named(name).at(binding),
             span.unwrap_or_default(),
         );
@@ -233,9 +243,12 @@ impl Declarer<'_> {
         };
         let count = register_count(program, variable.ty)?;
         let binding = registers::binding(&variable.annotations, count.unwrap_or(1));
-        let view = view(program, object)?.named(name).at(binding);
+        let mut view = view(program, object)?.named(name).at(binding);
+        let element = program.types.innermost(variable.ty);
+        let dimensions = program.types.depth(variable.ty) - program.types.depth(element);
+        view.array_dimensions = dimensions.try_into().unwrap_or(u8::MAX);
         let contents = view.data_type.clone();
-        let resource = declare(self.module, view, variable.span);
+        let resource = self.resources.add(view, variable.span);
         let holds_resources = is_buffer_view(object.kind)
             && object.element.is_some_and(|element| program.types.has_objects(element));
         Ok(match (count, contents.filter(|_| holds_resources)) {
@@ -262,7 +275,7 @@ impl Declarer<'_> {
             };
             let (buffer, ty, offset) = (*buffer, ty.clone(), *offset);
             let mut splitter = Splitter {
-                module: self.module,
+                resources: &mut self.resources,
                 program,
                 variable,
                 buffer,
@@ -275,11 +288,6 @@ impl Declarer<'_> {
         }
         Ok(())
     }
-}
-
-fn declare(module: &mut ModuleBuilder, mut resource: Resource, span: Span) -> ResourceId {
-    resource.declaration = span;
-    module.resource(resource)
 }
 
 /// The registers that an array of resources takes. `None` for one resource.
@@ -300,10 +308,10 @@ fn register_count(program: &Program, mut ty: TypeId) -> Result<Option<u32>> {
 
 /// Makes a resource of each one within a constant, named by its path as in `light.maps.2`.
 struct Splitter<'a> {
-    module: &'a mut ModuleBuilder,
+    resources: &'a mut ResourceList,
     program: &'a Program,
     variable: &'a Variable,
-    buffer: ResourceId,
+    buffer: Slot,
     /// How many registers of each class the earlier parts have.
     taken: [u32; 4],
     parts: usize,
@@ -356,6 +364,6 @@ impl Splitter<'_> {
         };
         *taken += 1;
         let view = view(self.program, object)?.named(name).at(binding);
-        Ok(Declared::Resource(declare(self.module, view, self.variable.span)))
+        Ok(Declared::Resource(self.resources.add(view, self.variable.span)))
     }
 }

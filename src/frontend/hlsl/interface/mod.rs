@@ -28,7 +28,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 pub(crate) use declarations::check;
-pub(crate) use library::call_import;
+pub(crate) use library::call_external;
 pub(crate) use views::view;
 
 use self::attributes::Attributes;
@@ -63,8 +63,8 @@ struct Unit<'a> {
 struct Shared {
     globals: Globals,
     statics: statics::SharedStatics,
-    /// The functions that a library calls and does not define.
-    imports: FastMap<FunctionId, ExternalFunction>,
+    /// The functions that a library calls and does not write in place.
+    externals: FastMap<FunctionId, ExternalFunction>,
 }
 
 /// What the code of one function needs to know of the shader around it.
@@ -134,7 +134,7 @@ pub(crate) fn build(
         start_module(ModuleInfo::new(options.model, entry).with_flags(flags), options)?;
     let reach = Reach::of(program, &shader.functions())?;
     let globals = Globals::declare(&mut module, program, wanted_globals(program, options, &reach))?;
-    let shared = Shared { globals, statics: Default::default(), imports: FastMap::default() };
+    let shared = Shared { globals, statics: Default::default(), externals: FastMap::default() };
     let unit = Unit { program, options, shared: shared.into() };
     for (name, ports) in shader.named_functions() {
         wrapper::write(&mut module, &unit, &shader, name, ports)?;
@@ -151,13 +151,15 @@ pub(crate) fn in_root_signature(error: &Error, string: Span) -> Error {
     error.help().into_iter().fold(located, Error::with_help)
 }
 
-/// A resource that code cannot reach matters only if it is to keep its registers.
+/// A resource that no body reaches matters only as a clip plane, or if it is to keep its registers.
 fn wanted_globals<'a>(
     program: &'a Program,
     options: &Options,
     reach: &'a Reach,
 ) -> &'a [VariableId] {
-    match options.reserves_unused_registers || options.keeps_unused_resources {
+    let mut functions = reach.functions.iter().map(|&id| Attributes(&program[id].attributes));
+    let has_clip_planes = functions.any(|attributes| attributes.has("clipplanes"));
+    match options.reserves_unused_registers || options.keeps_unused_resources || has_clip_planes {
         true => &program.globals,
         false => &reach.globals,
     }

@@ -221,7 +221,10 @@ impl<'a> Reader<'a> {
     }
 
     fn mesh(&mut self) -> Option<Mesh> {
-        let topology = self.word("outputtopology", &MESH_TOPOLOGIES)?;
+        self.required("outputtopology", self.attributes.get("outputtopology"))?;
+        // DXC takes a hull shader's topologies too.
+        let topology = self.attributes.word("outputtopology", &MESH_TOPOLOGIES);
+        let topology = topology.unwrap_or(MeshTopology::Undefined);
         let vertices = self.mesh_output(Modifiers::VERTICES, "vertices");
         let primitives = self.mesh_output(Modifiers::PRIMITIVES, "primitives");
         let indices = self.mesh_output(Modifiers::INDICES, "indices");

@@ -1,6 +1,6 @@
 //! Ray tracing's entries, and the access qualifiers of their payloads.
 
-use super::attributes::Attributes;
+use super::attributes::{self, Attributes};
 use super::layout::slots;
 use super::ports::{Parameter, Ports};
 use crate::builder::ModuleBuilder;
@@ -40,6 +40,11 @@ pub(super) fn describe(
     if function.parameters.len() != count || function.result != types.void {
         let message = format!("a {stage} shader takes {takes}, and returns void");
         diagnostics.push(Diagnostic::error("entry", message).at(function.span));
+    }
+    if let Some(attribute) = Attributes(&function.attributes).get("rootsignature") {
+        let error =
+            attributes::error(attribute.span, "a ray shader has no root signature of its own");
+        diagnostics.push(error.with_help("declare a GlobalRootSignature or a LocalRootSignature"));
     }
     let roles = [
         (Passing::InOut, "inout", &mut entry.payload_bytes),
@@ -88,6 +93,9 @@ pub(super) fn check_payload(
     for field in &record.fields {
         let qualifiers = &field.annotations.payload_access;
         for qualifier in qualifiers {
+            if qualifier.stages.is_empty() {
+                diagnostics.push(error(qualifier.span, "an access qualifier needs a stage"));
+            }
             let mut stages = qualifier.stages.iter().map(|&stage| program.names.text(stage));
             if let Some(other) = stages.find(|&name| PAYLOAD_STAGES.iter().all(|row| row.0 != name))
             {

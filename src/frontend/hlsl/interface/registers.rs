@@ -1,5 +1,6 @@
 //! `register(…)` and `packoffset(…)`: what they mean, and where they are wrong.
 
+use crate::frontend::hlsl::options::Options;
 use crate::frontend::hlsl::tree::{Annotations, BufferBlock, PackOffset, Program, Variable};
 use crate::frontend::hlsl::types::{ObjectKind, Shape, Type};
 use crate::info::{Binding, ResourceClass, ResourceKind};
@@ -63,6 +64,7 @@ pub(super) fn check_uniform(
     program: &Program,
     variable: &Variable,
     is_in_block: bool,
+    options: &Options,
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let (types, annotations) = (&program.types, &variable.annotations);
@@ -72,6 +74,12 @@ pub(super) fn check_uniform(
         for register in annotations.registers.iter().filter(|it| it.space.is_some()) {
             diagnostics.push(error(register.span, "a global constant has no register space"));
         }
+    }
+    if options.reserves_unused_registers
+        && matches!(types[variable.ty], Type::Array { length: 0, .. })
+    {
+        let message = "an unbounded array cannot be used where unused registers are reserved";
+        diagnostics.push(error(variable.span, message));
     }
     let Some(offset) = annotations.pack_offset else { return };
     if !is_in_block {

@@ -35,7 +35,9 @@ impl Signatures<'_> {
         if self.is_patch_constant_function && access.has_vertices() {
             return self.existing(access, &semantic, &leaf);
         }
-        if !(self.is_patch_constant_function && role == Interpretation::NotInSignature) {
+        let may_repeat = self.is_patch_constant_function
+            || matches!(self.entry.stage, ShaderStage::Compute | ShaderStage::Node);
+        if !(may_repeat && role == Interpretation::NotInSignature) {
             self.claim(access, &semantic)?;
         }
         let has_operation = role == Interpretation::NotInSignature
@@ -203,7 +205,7 @@ impl Signatures<'_> {
         None
     }
 
-    /// Returns the first element's ID. Only an array of targets makes several.
+    /// Returns the ID of the first row. Only an array of targets makes several, the last first.
     fn add_elements(
         &mut self,
         access: SignatureAccess,
@@ -233,13 +235,12 @@ impl Signatures<'_> {
             element.interpolation = interpolation;
         }
         let elements = self.entry.signature_mut(access.kind());
-        let id = elements.len().try_into().ok()?;
         let rows = if role == Interpretation::Target { 1 } else { semantic.indices.len().max(1) };
-        for indices in semantic.indices.chunks(rows) {
+        for indices in semantic.indices.chunks(rows).rev() {
             element.indices = indices.into();
             elements.push(element.clone());
         }
-        Some(id)
+        elements.len().checked_sub(1)?.try_into().ok()
     }
 }
 

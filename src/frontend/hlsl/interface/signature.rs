@@ -6,7 +6,8 @@ use super::ports::{ClipPlanes, Parameter, Port, Ports, Source};
 use crate::builder::high::SignatureAccess;
 use crate::frontend::hlsl::options::Options;
 use crate::frontend::hlsl::tree::{
-    Annotations, AttributeArgument, FunctionId, Modifiers, Passing, Program, Storage, Variable,
+    Annotations, AttributeArgument, ExprId, ExprKind, FunctionId, Modifiers, Passing, Program,
+    Storage, Variable,
 };
 use crate::frontend::hlsl::types::{ObjectKind, Type, TypeId};
 use crate::info::{
@@ -194,12 +195,12 @@ impl<'a> Signatures<'a> {
         let mut planes = Vec::new();
         for (number, (argument, span)) in (0..).zip(&attribute.arguments) {
             let plane = match *argument {
-                AttributeArgument::Expr(plane) => Some(plane),
+                AttributeArgument::Expr(plane) if is_uniform(self.program, plane) => Some(plane),
                 _ => None,
             };
             let ty = plane.and_then(|plane| self.program.types.numeric(self.program[plane].ty));
             let (Some(plane), Some(4)) = (plane, ty.map(|ty| ty.shape.count())) else {
-                self.error(*span, "a clip plane is a global float4");
+                self.error(*span, "a clip plane is a float4 in a constant buffer");
                 continue;
             };
             let id = self.entry.outputs.len().try_into().ok()?;
@@ -210,5 +211,13 @@ impl<'a> Signatures<'a> {
             planes.push((plane, Port { access: SignatureAccess::Output, ty, sources }));
         }
         Some(ClipPlanes { position, planes })
+    }
+}
+
+fn is_uniform(program: &Program, expr: ExprId) -> bool {
+    match program[program.root(expr)].kind {
+        ExprKind::Variable(id) => matches!(program[id].storage, Storage::Uniform(_)),
+        ExprKind::Contents(buffer) => is_uniform(program, buffer),
+        _ => false,
     }
 }

@@ -8,7 +8,7 @@ use std::cell::RefCell;
 
 use crate::builder::high::{self, Global};
 use crate::frontend::hlsl::lower::{Lowerer, Place, Reach};
-use crate::frontend::hlsl::tree::{Effects, ExprId, Program, Storage, VariableId};
+use crate::frontend::hlsl::tree::{Effects, ExprId, Modifiers, Program, Storage, VariableId};
 use crate::support::FastMap;
 use crate::{Error, Result};
 
@@ -26,10 +26,10 @@ impl SharedStatics {
                 Storage::Static | Storage::StaticLocal
                     if program.types.has_objects(variable.ty) =>
                 {
-                    if !variable.is_assigned {
+                    if variable.modifiers.contains(Modifiers::CONST) {
                         continue;
                     }
-                    "an exported function cannot use a static resource that changes"
+                    "a static resource that an exported function uses must be const"
                 }
                 Storage::StaticLocal if variable.is_assigned && is_computed => {
                     "in an exported function, a static that changes needs a constant initializer"

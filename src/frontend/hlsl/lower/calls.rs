@@ -65,7 +65,10 @@ impl Lowerer<'_, '_> {
         }
         places.reverse();
         self.f.set_location(span);
-        let result = self.inline(id, this, places)?;
+        let result = match interface::call_external(self, id, this.as_ref(), &places) {
+            Some(result) => result?,
+            None => self.inline(id, this, places)?,
+        };
         self.f.set_location(span);
         self.copy_back(outputs).map(|()| result)
     }
@@ -100,11 +103,6 @@ impl Lowerer<'_, '_> {
     ) -> Result<Value> {
         let (f, program) = (self.f, self.program);
         let function = &program[id];
-        if function.body.is_none()
-            && let Some(result) = interface::call_import(self, id, this.as_ref(), &parameters)
-        {
-            return result;
-        }
         let body = function.body.ok_or_else(|| {
             let name = program.qualified(function.qualifier, function.name);
             Error::invalid(format!("'{name}' is declared, but never defined"))

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use crate::dxil::reflect::{FieldTag, STRUCT_ANNOTATIONS, metadata_names, spelling};
 use crate::info::{BitField, ComponentType, DataType, Member, Packing, ScalarType, StructType};
-use crate::ir::{FastMap, MetadataId, Module, Type, TypeId};
+use crate::ir::{FastMap, FastSet, MetadataId, Module, Type, TypeId};
 use crate::support::code::Coded;
 use crate::support::limits::reflection::FIELDS;
 use crate::{Error, Result};
@@ -25,8 +25,9 @@ pub(super) struct Structs<'m> {
     /// For each struct a value of its type, then its annotation.
     annotations: Vec<Option<MetadataId>>,
     known: FastMap<(Arc<StructType>, Packing), Lowered>,
-    /// How often each name was given. LLVM wants them all different.
-    names: FastMap<String, u32>,
+    /// LLVM wants them all different, and numbers the repeats with one counter.
+    names: FastSet<String>,
+    renamed: u32,
     fields: usize,
 }
 
@@ -70,8 +71,16 @@ impl Field {
 
 impl<'m> Structs<'m> {
     pub(super) fn new(module: &'m mut Module, has_native_16_bits: bool) -> Self {
-        let (known, names) = Default::default();
-        Self { module, has_native_16_bits, annotations: Vec::new(), known, names, fields: 0 }
+        let (known, names, renamed) = Default::default();
+        Self {
+            module,
+            has_native_16_bits,
+            annotations: Vec::new(),
+            known,
+            names,
+            renamed,
+            fields: 0,
+        }
     }
 
     pub(super) fn module(&mut self) -> &mut Module {
@@ -233,11 +242,10 @@ impl<'m> Structs<'m> {
 
     fn unique(&mut self, name: &str) -> String {
         let mut candidate = name.to_owned();
-        while let Some(uses) = self.names.get_mut(&candidate) {
-            *uses += 1;
-            candidate = format!("{candidate}.{uses}");
+        while !self.names.insert(candidate.clone()) {
+            candidate = format!("{name}.{}", self.renamed);
+            self.renamed += 1;
         }
-        self.names.insert(candidate.clone(), 0);
         candidate
     }
 

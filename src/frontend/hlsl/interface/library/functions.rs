@@ -5,6 +5,7 @@ use std::path::Path;
 use super::mangle::mangled;
 use crate::builder::ModuleBuilder;
 use crate::builder::high::{Body, ExternalFunction, ExternalSignature, Parameter};
+use crate::frontend::hlsl::interface::attributes::Attributes;
 use crate::frontend::hlsl::interface::{Interface, Unit, statics, wrapper};
 use crate::frontend::hlsl::lower::{Lowerer, Place, Reach, Value};
 use crate::frontend::hlsl::tree::{Function, FunctionId, Passing, Program};
@@ -44,27 +45,37 @@ fn signature(program: &Program, function: &Function) -> Result<ExternalSignature
     describe().map_err(|error: Error| error.at(function.span))
 }
 
-pub(super) fn declare_imports(
+/// Calls stay calls if the function is undefined, or is exported and `[noinline]`.
+pub(super) fn declare_called(
     module: &mut ModuleBuilder,
     program: &Program,
     reach: &Reach,
+    exported: &[(FunctionId, String)],
 ) -> Result<FastMap<FunctionId, ExternalFunction>> {
-    let imports = reach.functions.iter().filter(|&&id| program[id].body.is_none()).map(|&id| {
+    let mut called = FastMap::default();
+    for &id in reach.functions.iter().filter(|&&id| program[id].body.is_none()) {
         let (name, signature) = (mangled(program, &program[id]), signature(program, &program[id])?);
-        Ok((id, ExternalFunction::import(module, &name, signature)))
-    });
-    imports.collect()
+        called.insert(id, ExternalFunction::import(module, &name, signature));
+    }
+    for (id, name) in exported {
+        let function = &program[*id];
+        if Attributes(&function.attributes).has("noinline") {
+            called
+                .insert(*id, ExternalFunction::export(module, name, signature(program, function)?));
+        }
+    }
+    Ok(called)
 }
 
-/// Calls a function that another library defines. `None` outside a library.
-pub(crate) fn call_import(
+/// `None` for a function that is to be written in place of its call.
+pub(crate) fn call_external(
     lowerer: &mut Lowerer<'_, '_>,
     id: FunctionId,
     this: Option<&Place>,
     places: &[Place],
 ) -> Option<Result<Value>> {
     let (f, program) = (lowerer.f, lowerer.program);
-    let (import, function) = (lowerer.interface.shared.imports.get(&id)?, &program[id]);
+    let (import, function) = (lowerer.interface.shared.externals.get(&id)?, &program[id]);
     let arguments = parameters(program, function).zip(this.into_iter().chain(places));
     let arguments = arguments.map(|((ty, passing), place)| match place {
         Place::Data(place) => Ok((*place).into()),

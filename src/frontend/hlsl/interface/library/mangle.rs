@@ -22,6 +22,7 @@ pub(super) fn mangled(program: &Program, function: &Function) -> String {
     };
     match program.types[function.result] {
         Type::Void => {}
+        Type::Array { .. } => mangler.text += "$$B",
         _ if function.modifiers.contains(Modifiers::CONST) => mangler.text += "?B",
         Type::Numeric(Numeric { shape: Shape::Scalar, .. }) => {}
         _ => mangler.text += "?A",

@@ -7,7 +7,7 @@ mod subobjects;
 
 use std::path::Path;
 
-pub(crate) use functions::call_import;
+pub(crate) use functions::call_external;
 
 use self::exports::Exports;
 use self::mangle::mangled;
@@ -60,7 +60,7 @@ pub(super) fn build(
             true => SharedStatics::default(),
             false => SharedStatics::among(program, &Reach::of(program, &exported)?)?,
         },
-        imports: functions::declare_imports(&mut module, program, &reach)?,
+        externals: functions::declare_called(&mut module, program, &reach, &contents.functions)?,
     };
     let unit = Unit { program, options, shared: shared.into() };
 
