@@ -21,6 +21,7 @@ mod cli;
 mod compile;
 mod inspect;
 mod ir;
+mod layers;
 mod passes;
 mod reflect;
 mod root_signature;

@@ -20,14 +20,14 @@ impl Map {
         Self::default()
     }
 
-    /// Sets a key, and gives the map back.
+    /// Sets a key, and returns the map.
     #[must_use]
     pub fn with(mut self, key: impl Into<Key>, value: impl Into<Value>) -> Self {
         self.insert(key, value);
         self
     }
 
-    /// Sets a key, and gives the value that it had. `collect` is faster for many keys.
+    /// Sets a key, and returns the value that it had. `collect` is faster for many keys.
     pub fn insert(&mut self, key: impl Into<Key>, value: impl Into<Value>) -> Option<Value> {
         let key = key.into();
         match self.search(&key) {
@@ -39,7 +39,7 @@ impl Map {
         }
     }
 
-    /// Takes a key out, and gives its value.
+    /// Takes a key out, and returns its value.
     pub fn remove(&mut self, key: impl Into<Key>) -> Option<Value> {
         self.search(&key.into()).ok().map(|found| self.0.remove(found).1)
     }
@@ -78,7 +78,7 @@ impl Map {
         &mut self.0[found].1
     }
 
-    /// Sorts entries, or gives a key that they repeat.
+    /// Sorts entries, or returns a key that they repeat.
     pub(super) fn from_distinct(mut entries: Vec<(Key, Value)>) -> Result<Self, Key> {
         entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         entries.shrink_to_fit();

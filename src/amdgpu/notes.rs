@@ -52,6 +52,7 @@ impl Notes {
 
     /// Whether a file is an LLVM module, as bitcode or text, and so one for
     /// [`from_module`](Self::from_module).
+    #[doc(hidden)]
     pub fn is_module(file: &[u8]) -> bool {
         pal::is_module(file)
     }

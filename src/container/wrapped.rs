@@ -8,7 +8,7 @@ use crate::Result;
 use crate::ir::{Depth, Module};
 use crate::support::file_kind::FileKind;
 
-/// Gives the container in a PDB of DXC's, or in a C header such as `dxc -Fh` writes. A bare
+/// Returns the container in a PDB of DXC's, or in a C header such as `dxc -Fh` writes. A bare
 /// program part, which DXC's linker writes as its PDB, gets an unsigned container around it. Any
 /// other input comes back as it is, so this can go before whatever reads a shader.
 ///

@@ -164,12 +164,12 @@ prop_compose! {
         }
         info.resources.sort_by_key(|resource| resource.class);
         info.pack_signatures().unwrap();
-        let has_dependencies = !info.is_library() && validator.has(Rule::PsvSignatures);
+        let has_dependencies = !info.is_library() && validator.has(Behavior::PsvSignatures);
         for entry in &mut info.entries {
             if has_dependencies {
                 entry.dependencies = dependencies(entry, info.flags.contains(ShaderFlags::VIEW_ID), kept);
             }
-            for kind in SignatureKind::ALL.into_iter().filter(|_| !validator.has(Rule::UsageMasks)) {
+            for kind in SignatureKind::ALL.into_iter().filter(|_| !validator.has(Behavior::UsageMasks)) {
                 entry.signature_mut(kind).iter_mut().for_each(|element| element.usage = ComponentMask::empty());
             }
         }

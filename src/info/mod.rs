@@ -53,7 +53,7 @@ pub(crate) use properties::ResourceProperties;
 pub(crate) use semantic::{Interpretation, SignatureKind, SignaturePoint};
 pub(crate) use signature::{register_count, scalar_count};
 pub(crate) use stage::stages;
-pub(crate) use validator::Rule;
+pub(crate) use validator::Behavior;
 
 use crate::support::json::is_default;
 
@@ -190,7 +190,7 @@ impl ModuleInfo {
         crate::support::json::write("module", self)
     }
 
-    /// Reads the form that [`to_json`](Self::to_json) writes. A mistake names its JSON path.
+    /// Reads the form that [`to_json`](Self::to_json) writes. An error names its JSON path.
     pub fn from_json(text: &str) -> crate::Result<Self> {
         crate::support::json::read("module", text)
     }

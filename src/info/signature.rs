@@ -98,7 +98,7 @@ pub struct Location {
     pub column: u32,
 }
 
-/// A value that a shader takes or gives: one or more rows of up to four components.
+/// A value that a shader reads or writes: one or more rows of up to four components.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rule, ShaderModel, ValidatorVersion};
+use super::{Behavior, ShaderModel, ValidatorVersion};
 use crate::support::code::Coded;
 
 coded_enum! {
@@ -102,7 +102,8 @@ impl StageMask {
 
     /// The stages that a validator knows of.
     pub(crate) fn known_to(validator: ValidatorVersion) -> Self {
-        let later = [(Rule::MeshStages, stages![MESH AMPLIFICATION]), (Rule::Nodes, Self::NODE)];
+        let later =
+            [(Behavior::MeshStages, stages![MESH AMPLIFICATION]), (Behavior::Nodes, Self::NODE)];
         let unknown = later.into_iter().filter(|(rule, _)| !validator.has(*rule));
         unknown.fold(Self::all(), |known, (_, stages)| known - stages)
     }
@@ -254,14 +255,14 @@ pub struct Hull {
     pub output: TessellatorOutput,
     /// The control points that it takes.
     pub input_control_points: u32,
-    /// The control points that it gives.
+    /// The control points that it outputs.
     pub output_control_points: u32,
-    /// The largest factor that it gives.
+    /// The largest factor that it outputs.
     pub max_tess_factor: f32,
 }
 
 impl Hull {
-    /// A hull shader that gives as many control points as it takes, with factors up to 64.
+    /// A hull shader that outputs as many control points as it takes, with factors up to 64.
     pub fn new(
         patch_constant_function: impl Into<String>,
         domain: TessellatorDomain,

@@ -25,35 +25,35 @@ impl ValidatorVersion {
         Self::new(1, model.minor())
     }
 
-    pub(crate) fn has(self, rule: Rule) -> bool {
-        self == Self::UNVALIDATED || self >= rule.since()
+    pub(crate) fn has(self, behavior: Behavior) -> bool {
+        self == Self::UNVALIDATED || self >= behavior.since()
     }
 
     /// Whether a subobject that needs ray-tracing tier 1.1 makes every function need it.
     pub(crate) fn spreads_subobject_tier(self) -> bool {
-        self.has(Rule::MeshStages) && !self.has(Rule::FlagsFollowCalls)
+        self.has(Behavior::MeshStages) && !self.has(Behavior::FlagsFollowCalls)
     }
 }
 
-macro_rules! rules {
-    ($($minor:literal => { $($(#[$doc:meta])* $rule:ident,)+ })+) => {
+macro_rules! behaviors {
+    ($($minor:literal => { $($(#[$doc:meta])* $behavior:ident,)+ })+) => {
         /// Something that holds from one validator version on.
         #[derive(Clone, Copy, Debug)]
-        pub(crate) enum Rule {
-            $($($(#[$doc])* $rule,)+)+
+        pub(crate) enum Behavior {
+            $($($(#[$doc])* $behavior,)+)+
         }
 
-        impl Rule {
+        impl Behavior {
             pub(crate) fn since(self) -> ValidatorVersion {
                 match self {
-                    $($(Self::$rule)|+ => ValidatorVersion::new(1, $minor),)+
+                    $($(Self::$behavior)|+ => ValidatorVersion::new(1, $minor),)+
                 }
             }
         }
     };
 }
 
-rules! {
+behaviors! {
     1 => {
         /// A 36-byte PSV0 record, followed by signature elements and dependency tables.
         PsvSignatures,

@@ -2,7 +2,7 @@
 
 use crate::dxil::analysis::{self, Analysis, CodeFacts, Strictness};
 use crate::dxil::metadata;
-use crate::info::{Rule, ShaderFlags, ValidatorVersion};
+use crate::info::{Behavior, ShaderFlags, ValidatorVersion};
 use crate::ir::{Module, Value};
 use crate::passes::{self, Passes, ResourceRules};
 use crate::{Error, ModuleInfo, Result};
@@ -43,7 +43,7 @@ fn analyze(module: &Module, size: usize, validator: Option<ValidatorVersion>) ->
         }
     };
     info.flags.set(ShaderFlags::RESOURCES_MAY_NOT_ALIAS, !may_alias);
-    if !before.has(Rule::UsageMasks) && info.validator().has(Rule::UsageMasks) {
+    if !before.has(Behavior::UsageMasks) && info.validator().has(Behavior::UsageMasks) {
         analysis::fill_usage(module, &mut analysis);
     }
     Ok(analysis)

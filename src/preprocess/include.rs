@@ -239,7 +239,7 @@ pub(super) fn cycle(file: FileId, open_files: &[OpenFile]) -> Option<Error> {
     Some(error.at(second.included_at))
 }
 
-/// Tells a file that is not there from one that cannot be read.
+/// Distinguishes a file that is not there from one that cannot be read.
 fn if_found<T>(result: io::Result<T>, path: &Path) -> Result<Option<T>> {
     use io::ErrorKind::{NotADirectory, NotFound};
     match result {

@@ -1,4 +1,4 @@
-//! Tells what a file is, so that a wrong input gets a message that says what to do with it.
+//! Identifies a file, so that a wrong input gets a message that says what to do with it.
 
 use crate::{Error, Remedy};
 

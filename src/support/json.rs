@@ -32,7 +32,7 @@ pub(crate) mod hex_cow {
     }
 }
 
-// serde generates the code for every type anew with each serializer and each deserializer, which
+// serde generates the code for every type again with each serializer and each deserializer, which
 // is much of the time that the crate takes to build. So all JSON goes through one of each.
 
 type Printer<'a> = serde_json::Serializer<&'a mut CappedText, PrettyFormatter<'static>>;
@@ -75,7 +75,7 @@ pub(crate) fn write(kind: &str, body: &impl Serialize) -> Result<String> {
     Ok(escape_controls(&text) + "\n")
 }
 
-/// Writes a value as JSON and reads that as a `T`, such as a `serde_json::Value`. It gives `None`
+/// Writes a value as JSON and reads that as a `T`, such as a `serde_json::Value`. It returns `None`
 /// if the text is too long.
 pub(crate) fn convert<T: DeserializeOwned>(value: &impl Serialize) -> Option<T> {
     let text = print(limits::FIELD_TEXT_BYTES, &|printer| value.serialize(printer)).ok()?;

@@ -29,7 +29,7 @@ pub enum Remedy {
     Sign,
     /// Say which digest an edit is to write.
     ChooseDigest,
-    /// Make the derived parts anew from the container's own bitcode.
+    /// Regenerate the derived parts from the container's own bitcode.
     RebuildParts,
     /// Remove the part at fault.
     RemovePart,

@@ -1,6 +1,6 @@
-//! Judges a shader as Microsoft's validator does, and says where and why it fails.
+//! Validates a shader as Microsoft's validator does, and says where and why it fails.
 //!
-//! [`validate`](crate::validate()) is the way in. Each [`Fault`] names a [`Rule`].
+//! [`validate`](crate::validate()) is the entry point. Each [`Fault`] names a [`Rule`].
 
 // A module goes through three steps, and every step adds to one list of findings:
 //
@@ -61,13 +61,13 @@ pub(crate) struct Origin<'a> {
 
 /// A validation, with what the checks of a container need from it.
 #[derive(Default)]
-pub(crate) struct Judgement {
+pub(crate) struct Outcome {
     pub(crate) validation: Validation,
     /// The module's description, if parts can be generated from it.
     pub(crate) info: Option<ModuleInfo>,
     pub(crate) fidelity: Fidelity,
     /// What Microsoft's validator accepts, but packing refuses.
-    pub(crate) oddities: Vec<Error>,
+    pub(crate) packing_errors: Vec<Error>,
 }
 
 /// How closely the parts that are generated from a description follow DXC's.
@@ -93,12 +93,12 @@ pub(crate) fn bitcode(bitcode: &[u8]) -> Result<Validation> {
 /// Validates a module in LLVM's assembly language. An error means that it cannot be parsed.
 pub(crate) fn text(text: &str) -> Result<Validation> {
     let Parsed { module, source_map } = crate::ir::text::parse(text)?;
-    Ok(judge(&module, Origin { lines: Some(&source_map), ..Origin::default() })?.validation)
+    Ok(check(&module, Origin { lines: Some(&source_map), ..Origin::default() })?.validation)
 }
 
 /// Validates a module as it will be once packed. An error means that it is past a limit.
 pub(crate) fn module(module: &Module) -> Result<Validation> {
-    Ok(judge(module, Origin::default())?.validation)
+    Ok(check(module, Origin::default())?.validation)
 }
 
 /// Refuses a module that is not well-formed IR. It need not be DXIL yet.
@@ -125,8 +125,8 @@ pub(crate) fn unreadable(error: &Error) -> Fault<Rule> {
 }
 
 /// Applies every rule to a module. An error means that it is past a limit.
-pub(crate) fn judge(module: &Module, origin: Origin<'_>) -> Result<Judgement> {
-    // Debug information is judged as packing leaves it: gone from the code, but there to ask.
+pub(crate) fn check(module: &Module, origin: Origin<'_>) -> Result<Outcome> {
+    // Debug information is checked as packing leaves it: gone from the code, but there to ask.
     let mut code = Cow::Borrowed(module);
     let mut origin = origin;
     if !origin.is_packed && module.has_debug_info() {
@@ -134,16 +134,16 @@ pub(crate) fn judge(module: &Module, origin: Origin<'_>) -> Result<Judgement> {
         origin.debug = Some(module);
     }
     let (module, findings) = (&*code, Findings::default());
-    let mut judgement = Judgement::default();
+    let mut outcome = Outcome::default();
     llvm::check(module, &findings);
 
-    let (declared, notes) = read_metadata(module, &findings, &mut judgement)?;
+    let (declared, notes) = read_metadata(module, &findings, &mut outcome)?;
     let Some((analysis, annotations)) = declared else {
-        judgement.validation.faults = Locator::new(module, origin, None).locate(findings);
-        return Ok(judgement);
+        outcome.validation.faults = Locator::new(module, origin, None).locate(findings);
+        return Ok(outcome);
     };
     let cx = Context { module, info: &analysis.info, analysis: &analysis, findings: &findings };
-    let is_sound = check_description(&cx, &mut judgement) && notes.is_sound();
+    let is_sound = check_description(&cx, &mut outcome) && notes.is_sound();
     metadata::check(&cx, origin.is_packed);
     entry::check(&cx);
     signature::check(&cx);
@@ -160,21 +160,22 @@ pub(crate) fn judge(module: &Module, origin: Origin<'_>) -> Result<Judgement> {
     }
 
     let locator = Locator::new(module, origin, Some((&analysis, &notes)));
-    judgement.validation.faults = locator.locate(findings);
-    judgement.validation.warnings = locator.locate(warnings);
-    judgement.validation.warnings.extend(preview_warning(&analysis.info));
+    outcome.validation.faults = locator.locate(findings);
+    outcome.validation.warnings = locator.locate(warnings);
+    outcome.validation.warnings.extend(preview_warning(&analysis.info));
     if is_sound && origin.is_packed {
-        judgement.info =
-            complete(analysis.info, &facts).map_err(|error| judgement.oddities.push(error)).ok();
+        outcome.info = complete(analysis.info, &facts)
+            .map_err(|error| outcome.packing_errors.push(error))
+            .ok();
     }
-    Ok(judgement)
+    Ok(outcome)
 }
 
 /// The description and the type annotations, unless the metadata is beyond reading.
 fn read_metadata(
     module: &Module,
     findings: &Findings,
-    judgement: &mut Judgement,
+    outcome: &mut Outcome,
 ) -> Result<(Option<(Analysis, Annotations)>, Notes)> {
     let notes = RefCell::default();
     let read = match analysis::is_front_end(module) {
@@ -183,12 +184,12 @@ fn read_metadata(
     };
     let notes = notes.into_inner();
     if !notes.errors.is_empty() {
-        judgement.fidelity = Fidelity::Approximate;
+        outcome.fidelity = Fidelity::Approximate;
     }
     for Placed { place, error } in &notes.errors {
         match error.rule() {
             Some(rule) => findings.fault(rule, *place, error.message()),
-            None => judgement.oddities.push(error.clone()),
+            None => outcome.packing_errors.push(error.clone()),
         }
     }
     match &read {
@@ -199,24 +200,24 @@ fn read_metadata(
     Ok((read.ok(), notes))
 }
 
-/// The checks that packing has too. Tells whether the description keeps the validator's.
-fn check_description(cx: &Context<'_>, judgement: &mut Judgement) -> bool {
+/// The checks that packing has too. Returns whether the description keeps the validator's.
+fn check_description(cx: &Context<'_>, outcome: &mut Outcome) -> bool {
     let mut is_sound = true;
     for Placed { place: subject, error } in cx.info.errors(Purpose::Validation) {
         let rule = error.rule();
         match rule {
             Some(rule) => cx.fault(rule, subject, error.message()),
-            None => judgement.oddities.push(subject.introduce(cx.info, error)),
+            None => outcome.packing_errors.push(subject.introduce(cx.info, error)),
         }
         is_sound &= rule.is_none();
         if subject != Subject::Module {
-            judgement.fidelity = Fidelity::Approximate;
+            outcome.fidelity = Fidelity::Approximate;
         }
     }
     is_sound
 }
 
-/// Adds to a description what only the code tells.
+/// Adds to a description what only the code shows.
 fn complete(mut info: ModuleInfo, facts: &CodeFacts<'_>) -> Result<ModuleInfo> {
     match info.is_library() {
         true => facts.describe_library(&mut info)?,

@@ -26,7 +26,7 @@ pub(super) fn check(cx: &Context<'_>, facts: &CodeFacts<'_>, warnings: &Findings
 /// The validator finds these UAVs in the code, and demands their mark in PSV0. Packing takes the
 /// mark from the metadata, so that must have it.
 pub(super) fn check_atomic_marks(cx: &Context<'_>, facts: &CodeFacts<'_>) {
-    if cx.info.is_library() || !cx.info.validator().has(info::Rule::PsvThreads) {
+    if cx.info.is_library() || !cx.info.validator().has(info::Behavior::PsvThreads) {
         return;
     }
     let mut reported = FastSet::default();

@@ -39,7 +39,7 @@ fn a_dump_assembles_to_the_same_notes_and_header() {
 
 #[test]
 fn assembly_gives_the_notes_that_llvm_gives() {
-    // LLVM 14 prints the YAML of v2 anew, where dxpack copies it.
+    // LLVM 14 prints the YAML of v2 again, where dxpack copies it.
     let is_comparable = |name: &String| !text_differs(name) && !name.contains("hsa_v2");
     for ending in [".s", ".out.s"] {
         for name in cases(ending).into_iter().filter(is_comparable) {

@@ -83,19 +83,24 @@ fn metadata_as_assembly() {
     let wanted = r#"!dx.version = !{!10}
 !dx.valver = !{!11}
 !dx.shaderModel = !{!12}
-!dx.resources = !{!15}
-!dx.entryPoints = !{!18}
+!dx.resources = !{!13}
+!dx.entryPoints = !{!16}
 
 !10 = !{i32 1, i32 6}
 !11 = !{i32 1, i32 9}
 !12 = !{!"cs", i32 6, i32 6}
-!13 = !{i32 0, %Raw* @out, !"", i32 2, i32 3, i32 1, i32 11, i1 false, i1 false, i1 false, null}
-!14 = !{!13}
-!15 = !{null, !14, null, null}
-!16 = !{i32 8, i32 4, i32 1}
-!17 = !{i32 4, !16}
-!18 = !{void ()* @"a\22\0Ab", !"a\22\0Ab", null, !15, !17}
+!13 = !{null, !14, null, null}
+!14 = !{!15}
+!15 = !{i32 0, %Raw* @out, !"", i32 2, i32 3, i32 1, i32 11, i1 false, i1 false, i1 false, null}
+!16 = !{void ()* @"a\22\0Ab", !"a\22\0Ab", null, !13, !17}
+!17 = !{i32 4, !18}
+!18 = !{i32 8, i32 4, i32 1}
 "#;
+    // Two resources of one element type share a stand-in struct, which the text defines once.
+    let second = Resource::uav(ResourceKind::RawBuffer).at(Binding::single(2, 4));
+    let alone = blur("main").with_resource(second).to_metadata().unwrap().to_string();
+    assert_eq!(alone.matches(" = type ").count(), 1, "{alone}");
+    dxpack::ir::Module::from_text(&format!("declare void @main()\n{alone}")).unwrap();
     assert_eq!(blur("a\"\nb").to_metadata().unwrap().to_assembly(10, spell), wanted);
 }
 

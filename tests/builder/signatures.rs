@@ -16,7 +16,7 @@ fn elements(info: &mut ModuleInfo) -> impl Iterator<Item = &mut SignatureElement
     lists.flatten()
 }
 
-/// Packs anew the signatures of each `NAME.dxil`, and gives how many modules had any.
+/// Repacks the signatures of each `NAME.dxil`, and returns how many modules had any.
 ///
 /// It passes over those whose name, or whose flags in `NAME.args`, ask for optimized packing.
 pub fn repack(directory: &Path) -> usize {

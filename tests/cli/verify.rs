@@ -29,7 +29,7 @@ fn a_file_gets_a_verdict_with_each_fault_and_its_fix() {
     folder.run("verify stale").code(1).stdout_eq(
         "stale: 1 fault
   error: SFI0 features: does not match the bitcode: expected \"\", found DOUBLES[..]
-    help: make the parts anew[..]: `dxpack extract FILE --bitcode -o shader.bc`, then [..]
+    help: regenerate the parts[..]: `dxpack extract FILE --bitcode -o shader.bc`, then [..]
 ",
     );
 }

@@ -14,7 +14,7 @@ fn every_golden_comes_back_from_named_fields() {
     }
 }
 
-/// Release 0.1.0 (f675720) writes these files. They are never written anew: they stand for what users have stored.
+/// Release 0.1.0 (f675720) writes these files. They are never written again: they stand for what users have stored.
 #[test]
 fn stored_files_of_format_version_1_assemble() {
     let stored = |name| fs::read_to_string(data(&format!("json/{name}.json"))).unwrap();

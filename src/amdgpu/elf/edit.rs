@@ -75,7 +75,7 @@ pub(in crate::amdgpu) fn add_notes(file: &[u8], new: &[Note], pal: PalUpdate) ->
     object.to_bytes()
 }
 
-/// Gives what stands in the place of each old note, and the new notes that replace none.
+/// Returns what stands in the place of each old note, and the new notes that replace none.
 fn replace(old: &[Note], new: &[Note], pal: PalUpdate) -> Result<(Vec<Vec<Note>>, Vec<Note>)> {
     let old_kinds: Vec<_> = old.iter().map(Kind::of).collect();
     let known: BTreeSet<_> = old_kinds.iter().collect();

@@ -106,7 +106,7 @@ impl<'a> Object<'a> {
     }
 
     pub(super) fn to_bytes(&self) -> Result<Vec<u8>> {
-        // A linker places sections anew, so a larger alignment would only pad the file.
+        // A linker places sections again, so a larger alignment would only pad the file.
         const WIDEST_ALIGNMENT: u64 = 256;
         let mut table = Vec::with_capacity(self.sections.len());
         let mut end = size_of::<FileHeader>() as u64;

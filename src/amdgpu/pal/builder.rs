@@ -141,7 +141,7 @@ impl Builder {
         }
     }
 
-    /// Gives the module's notes, the ISA's and then the metadata's, and leaves the builder as new.
+    /// Returns the module's notes, the ISA's and then the metadata's, and leaves the builder as new.
     pub fn finish(&mut self) -> Result<Notes> {
         let mut module = std::mem::take(&mut self.module);
         let mut collected = std::mem::take(module.collected(self.dialect));

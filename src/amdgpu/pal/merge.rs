@@ -134,12 +134,12 @@ fn merge_document(root: &mut Map, mut new: Map) -> Result<()> {
     {
         for (index, pipeline) in new.into_iter().enumerate().skip(1) {
             match old.get_mut(index) {
-                Some(stored) => Rule::Pipeline.apply(stored, pipeline),
+                Some(stored) => MergeRule::Pipeline.apply(stored, pipeline),
                 None => old.push(pipeline),
             }
         }
     }
-    Rule::Overwrite.merge(root, new);
+    MergeRule::Overwrite.merge(root, new);
     Ok(())
 }
 
@@ -149,13 +149,13 @@ pub(super) fn merge_pipeline(root: &mut Map, mut new: Map) -> Result<()> {
     if new.get(REGISTERS).and_then(Value::as_map).is_some_and(Map::is_empty) {
         new.remove(REGISTERS);
     }
-    Rule::Pipeline.merge(document::pipeline(root)?, new);
+    MergeRule::Pipeline.merge(document::pipeline(root)?, new);
     Ok(())
 }
 
 /// How a new value combines with a stored one. It follows from where in a pipeline they are.
 #[derive(Clone, Copy)]
-enum Rule {
+enum MergeRule {
     Pipeline,
     Stages,
     Stage,
@@ -164,7 +164,7 @@ enum Rule {
     Overwrite,
 }
 
-impl Rule {
+impl MergeRule {
     fn under(self, key: &Key) -> Self {
         match (self, key.as_str()) {
             (Self::Pipeline, Some(REGISTERS)) | (Self::Or, _) => Self::Or,

@@ -44,7 +44,7 @@ pub fn read(path: &Path) -> Outcome<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The same, but of a PDB or a C header it gives the container inside.
+/// The same, but of a PDB or a C header it returns the container inside.
 pub fn read_shader(path: &Path) -> Outcome<Vec<u8>> {
     let bytes = read(path)?;
     match dxpack::unwrap_container(&bytes).about_input(path, &bytes)? {

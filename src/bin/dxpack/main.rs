@@ -69,7 +69,7 @@ enum Command {
     Build(build::Command),
     /// Describe the shader in bitcode or in a container
     Analyze(analyze::Command),
-    /// Turn a front end's module into DXIL, or write DXIL's metadata anew
+    /// Turn a front end's module into DXIL, or regenerate DXIL's metadata
     Lower(lower::Command),
     /// Report every fault of containers, of bitcode or .ll text, or of a pipeline's stages
     Verify(verify::Command),

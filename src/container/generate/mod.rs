@@ -13,7 +13,7 @@ pub(crate) use rdat::is_older_rdat;
 pub(crate) use signature::system_value;
 
 use crate::container::parts::Program;
-use crate::info::{Rule, SignatureKind};
+use crate::info::{Behavior, SignatureKind};
 use crate::{Code, ModuleInfo, PartName, Result};
 
 /// The parts that follow from `info` alone, in a container's order: SFI0, then a library's
@@ -41,7 +41,7 @@ pub(crate) fn derived_parts(info: &ModuleInfo) -> Result<Vec<(PartName, Vec<u8>)
 }
 
 pub(crate) fn has_hash(info: &ModuleInfo) -> bool {
-    info.validator().has(Rule::HashPart)
+    info.validator().has(Behavior::HashPart)
 }
 
 pub(crate) fn program<'a>(info: &ModuleInfo, bitcode: &'a [u8]) -> Result<Program<'a>> {

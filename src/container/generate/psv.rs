@@ -7,8 +7,8 @@ use crate::container::parts::{
     BindingFlags, BindingType, Psv, PsvBinding, PsvElement, PsvStage, RecordSize,
 };
 use crate::info::{
-    Entry, Resource, ResourceClass, ResourceFlags, ResourceKind, Rule, SemanticKind, ShaderFlags,
-    ShaderStage, SignatureKind, StageMask, ValidatorVersion, register_count,
+    Behavior, Entry, Resource, ResourceClass, ResourceFlags, ResourceKind, SemanticKind,
+    ShaderFlags, ShaderStage, SignatureKind, StageMask, ValidatorVersion, register_count,
 };
 use crate::support::wire::narrow;
 use crate::{Code, ModuleInfo, Result};
@@ -24,7 +24,7 @@ pub(super) fn psv(info: &ModuleInfo) -> Result<Psv<'_>> {
         ..Psv::default()
     };
     psv.bindings.extend(resources.map(|(_, resource)| binding(resource, validator)));
-    if validator.has(Rule::PsvSignatures) {
+    if validator.has(Behavior::PsvSignatures) {
         psv.stage = Some(Code::narrowed(info.profile)?);
         psv.uses_view_id = info.flags.contains(ShaderFlags::VIEW_ID);
     }
@@ -34,7 +34,7 @@ pub(super) fn psv(info: &ModuleInfo) -> Result<Psv<'_>> {
     if let Some(size) = entry.wave_size {
         (psv.min_wave_size, psv.max_wave_size) = (size.min, size.max);
     }
-    if validator.has(Rule::PsvSignatures) {
+    if validator.has(Behavior::PsvSignatures) {
         psv.inputs = elements(entry, SignatureKind::Input, validator)?;
         psv.outputs = elements(entry, SignatureKind::Output, validator)?;
         psv.patch_constants = elements(entry, SignatureKind::PatchConstant, validator)?;
@@ -44,13 +44,13 @@ pub(super) fn psv(info: &ModuleInfo) -> Result<Psv<'_>> {
         }
         psv.dependencies = entry.dependencies.as_ref().map(Cow::Borrowed).unwrap_or_default();
     }
-    if validator.has(Rule::PsvThreads) {
+    if validator.has(Behavior::PsvThreads) {
         psv.num_threads = entry.num_threads.unwrap_or_default();
     }
-    if validator.has(Rule::PsvEntryName) {
+    if validator.has(Behavior::PsvEntryName) {
         psv.entry_name = entry.name.as_str().into();
     }
-    if validator.has(Rule::PsvGroupShared) && entry.stage.is_in(StageMask::GROUPED) {
+    if validator.has(Behavior::PsvGroupShared) && entry.stage.is_in(StageMask::GROUPED) {
         psv.group_shared_bytes = info.group_shared_bytes;
     }
     Ok(psv)
@@ -58,10 +58,10 @@ pub(super) fn psv(info: &ModuleInfo) -> Result<Psv<'_>> {
 
 fn record_size(validator: ValidatorVersion) -> RecordSize {
     let newest_first = [
-        (Rule::PsvGroupShared, RecordSize::GroupShared),
-        (Rule::PsvEntryName, RecordSize::EntryName),
-        (Rule::PsvThreads, RecordSize::Threads),
-        (Rule::PsvSignatures, RecordSize::Signatures),
+        (Behavior::PsvGroupShared, RecordSize::GroupShared),
+        (Behavior::PsvEntryName, RecordSize::EntryName),
+        (Behavior::PsvThreads, RecordSize::Threads),
+        (Behavior::PsvSignatures, RecordSize::Signatures),
     ];
     newest_first.into_iter().find(|row| validator.has(row.0)).map_or(RecordSize::Base, |row| row.1)
 }
@@ -133,7 +133,7 @@ fn binding(resource: &Resource, validator: ValidatorVersion) -> PsvBinding {
         (_, true) => BindingType::UavTyped,
         (_, false) => BindingType::SrvTyped,
     };
-    let is_wide = validator.has(Rule::PsvThreads);
+    let is_wide = validator.has(Behavior::PsvThreads);
     let has_atomics = is_wide && is_uav && resource.flags.contains(ResourceFlags::ATOMIC64);
     PsvBinding {
         binding_type: binding_type.into(),

@@ -8,8 +8,8 @@ use crate::container::parts::{
     RdatNode, RdatNodeIo, RdatResource, RdatStage, RuntimeData,
 };
 use crate::info::{
-    Entry, Features, LibraryFunction, Node, NodeId, NodeIo, NodeIoFlags, Resource, ResourceClass,
-    ResourceFlags, Rule, ShaderStage, SignatureKind, StageMask, Subobject, Topology,
+    Behavior, Entry, Features, LibraryFunction, Node, NodeId, NodeIo, NodeIoFlags, Resource,
+    ResourceClass, ResourceFlags, ShaderStage, SignatureKind, StageMask, Subobject, Topology,
     ValidatorVersion, stages, unmangled,
 };
 use crate::support::wire::narrow;
@@ -66,7 +66,7 @@ fn generate(info: &ModuleInfo, stage_tables: bool) -> Result<RuntimeData> {
     for function in info.functions.iter().map(Cow::Borrowed).chain(unlisted) {
         let entry = entries.get(&function.name).copied();
         let ray_entry = entry.filter(|entry| entry.stage.is_in(StageMask::RAY));
-        let has_details = info.validator().has(Rule::Nodes);
+        let has_details = info.validator().has(Behavior::Nodes);
         data.functions.push(RdatFunction {
             name: function.name.clone(),
             unmangled_name: unmangled(&function.name).to_owned(),
@@ -111,7 +111,7 @@ fn resource(resource: &Resource, id: u32) -> RdatResource {
 fn has_stage_tables(info: &ModuleInfo) -> bool {
     let validator = info.validator();
     validator == ValidatorVersion::UNVALIDATED
-        || (validator.has(Rule::RdatStageTables) && info.shader_model.is_preview())
+        || (validator.has(Behavior::RdatStageTables) && info.shader_model.is_preview())
 }
 
 fn details(

@@ -4,7 +4,7 @@ use crate::container::parts::{
     MinPrecision, Pool, RegisterType, Signature, SignatureRow, SystemValue,
 };
 use crate::info::{
-    ComponentMask, ComponentType, Entry, Interpretation, Rule, SemanticKind, ShaderFlags,
+    Behavior, ComponentMask, ComponentType, Entry, Interpretation, SemanticKind, ShaderFlags,
     SignatureElement, SignatureKind, TessellatorDomain, ValidatorVersion,
 };
 use crate::support::wire::pad_to_word;
@@ -21,7 +21,8 @@ pub(super) fn signature<'a>(
     for element in elements {
         let semantic = element.stored_name(point);
         let kind = point.effective(element.kind);
-        let is_shared = validator.has(Rule::AlignedSignatures) || kind != SemanticKind::Arbitrary;
+        let is_shared =
+            validator.has(Behavior::AlignedSignatures) || kind != SemanticKind::Arbitrary;
         // Even an element that gets no row has its name stored.
         let name =
             if is_shared { names.shared_name(semantic) } else { names.append_name(semantic) }?;
@@ -44,7 +45,7 @@ pub(super) fn signature<'a>(
             rows.push((name, row));
         }
     }
-    if validator.has(Rule::AlignedSignatures) {
+    if validator.has(Behavior::AlignedSignatures) {
         pad_to_word(&mut names.table);
     }
     // DXC's sort is unstable, so with ties among more than 16 rows its order may differ.
@@ -59,7 +60,7 @@ fn read_write_mask(
     validator: ValidatorVersion,
 ) -> ComponentMask {
     let used = element.usage.shifted(element.start_column());
-    match (validator.has(Rule::UsageMasks), is_read) {
+    match (validator.has(Behavior::UsageMasks), is_read) {
         (true, true) => used,
         (true, false) => used.complement(),
         (false, true) => ComponentMask::empty(),
@@ -70,7 +71,7 @@ fn read_write_mask(
 
 pub(super) fn register_type(component: ComponentType, validator: ValidatorVersion) -> RegisterType {
     match component {
-        ComponentType::Bool if validator.has(Rule::TypedBooleans) => RegisterType::U32,
+        ComponentType::Bool if validator.has(Behavior::TypedBooleans) => RegisterType::U32,
         ComponentType::U32 | ComponentType::PackedI8 | ComponentType::PackedU8 => RegisterType::U32,
         ComponentType::I32 => RegisterType::I32,
         ComponentType::F32 => RegisterType::F32,

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use crate::container::parts::{Psv, PsvElement, RuntimeData, Signature};
 use crate::info::arbitrary::{module_info, seeded};
 use crate::info::{
-    Entry, Resource, ResourceClass, Rule, SemanticKind, SignatureElement, TableShape,
+    Behavior, Entry, Resource, ResourceClass, SemanticKind, SignatureElement, TableShape,
 };
 use crate::{Container, ContainerBuilder, DigestKind, ModuleInfo};
 
@@ -63,8 +63,8 @@ fn assert_psv(psv: &Psv<'_>, info: &ModuleInfo, entry: &Entry) {
     let stored = psv.bindings.iter().map(|row| [row.space, row.first_register, row.last_register]);
     assert_eq!(stored.collect::<Vec<_>>(), bindings(info));
     assert_eq!(psv.properties, info.psv().unwrap().properties);
-    assert_eq!(psv.num_threads(), entry.num_threads.filter(|_| has(Rule::PsvThreads)));
-    assert_eq!(psv.entry_name, if has(Rule::PsvEntryName) { &entry.name } else { "" });
+    assert_eq!(psv.num_threads(), entry.num_threads.filter(|_| has(Behavior::PsvThreads)));
+    assert_eq!(psv.entry_name, if has(Behavior::PsvEntryName) { &entry.name } else { "" });
     let waves = entry.wave_size.map_or((0, u32::MAX), |size| (size.min, size.max));
     assert_eq!((psv.min_wave_size, psv.max_wave_size), waves);
     assert_eq!(psv.stage.unwrap(), entry.stage);
@@ -110,7 +110,7 @@ proptest! {
         assert_rows(container.input_signature()?, &entry.inputs);
         assert_rows(container.output_signature()?, &entry.outputs);
         assert_rows(container.patch_constant_signature()?, &entry.patch_constants);
-        if info.validator().has(Rule::PsvSignatures) {
+        if info.validator().has(Behavior::PsvSignatures) {
             assert_psv(&container.psv()?.unwrap(), &info, entry);
         }
     }

@@ -49,6 +49,7 @@ impl ShaderHash {
 impl Container<'_> {
     /// Whether HASH shows that the bitcode has changed since it was compiled. A hash that includes
     /// the source cannot show it, nor can a container without HASH.
+    #[doc(hidden)]
     pub fn code_differs_from_hash(&self) -> bool {
         match (self.shader_hash(), self.program()) {
             (Ok(Some(hash)), Ok(Some(program))) if hash.flags.is_empty() => {

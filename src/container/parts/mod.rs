@@ -41,7 +41,7 @@ impl Features {
     }
 }
 
-/// Each method that decodes a part gives `None` if the container has no such part, and an error if
+/// Each method that decodes a part returns `None` if the container has no such part, and an error if
 /// it is damaged.
 impl<'a> Container<'a> {
     fn decode<T>(
@@ -89,6 +89,7 @@ impl<'a> Container<'a> {
     }
 
     /// The DXIL part, or else ILDB, which is the only program in a PDB.
+    #[doc(hidden)]
     pub fn any_program(&self) -> Result<Option<Program<'a>>> {
         self.program()?.map_or_else(|| self.debug_program(), |program| Ok(Some(program)))
     }

@@ -20,12 +20,12 @@ use crate::{Error, Result};
 
 /// One resource of one shader.
 struct Use<'a> {
-    span: Span,
+    span: VisibleRange,
     resource: &'a Resource,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Span {
+struct VisibleRange {
     visibility: Visibility,
     registers: Registers,
 }
@@ -85,7 +85,7 @@ fn add_uses<'a>(shader: &'a ModuleInfo, uses: &mut Vec<Use<'a>>) -> Result<()> {
             last: binding.last(),
         };
         if bound_locally.holding_first(registers).next().is_none() {
-            uses.push(Use { span: Span { visibility, registers }, resource });
+            uses.push(Use { span: VisibleRange { visibility, registers }, resource });
             limits::ROOT_ENTRIES.check(uses.len())?;
         }
     }
@@ -93,7 +93,7 @@ fn add_uses<'a>(shader: &'a ModuleInfo, uses: &mut Vec<Use<'a>>) -> Result<()> {
 }
 
 /// Spans that do not overlap for any stage, in the order of visibility, class, space and register.
-fn spans(mut uses: Vec<Use<'_>>) -> Vec<Span> {
+fn spans(mut uses: Vec<Use<'_>>) -> Vec<VisibleRange> {
     uses.sort_by_key(|used| used.span.registers);
     let mut spans = Vec::new();
     let mut rest = &uses[..];
@@ -105,7 +105,7 @@ fn spans(mut uses: Vec<Use<'_>>) -> Vec<Span> {
             || (group.iter().any(|used| used.span.visibility != first.span.visibility)
                 && group.iter().all(|used| is_same_resource(used.resource, first.resource)));
         match is_shared {
-            true => spans.push(Span { visibility: Visibility::All, registers: extent }),
+            true => spans.push(VisibleRange { visibility: Visibility::All, registers: extent }),
             false => spans.extend(group.iter().map(|used| used.span)),
         }
         rest = later;
@@ -127,10 +127,10 @@ fn is_same_resource(a: &Resource, b: &Resource) -> bool {
 }
 
 /// Root descriptors first, since applications change those most often.
-fn parameters(spans: &[Span]) -> Vec<RootParameter> {
+fn parameters(spans: &[VisibleRange]) -> Vec<RootParameter> {
     const DESCRIPTOR_DWORDS: usize = 2;
     let budget = usize::from(MAX_DWORDS);
-    let is_candidate = |span: &Span| {
+    let is_candidate = |span: &VisibleRange| {
         let Registers { class, first, last, .. } = span.registers;
         class == ResourceClass::ConstantBuffer && first == last
     };
@@ -159,10 +159,11 @@ fn parameters(spans: &[Span]) -> Vec<RootParameter> {
 
 /// An unbounded range has to end its table. With `shares_tables`, all those of a table start at the
 /// same offset and so alias each other, as bindless arrays usually do.
-fn tables(spans: &[Span], shares_tables: bool) -> Vec<DescriptorTable> {
-    let (unbounded, bounded): (Vec<Span>, Vec<Span>) =
+fn tables(spans: &[VisibleRange], shares_tables: bool) -> Vec<DescriptorTable> {
+    let (unbounded, bounded): (Vec<VisibleRange>, Vec<VisibleRange>) =
         spans.iter().partition(|span| span.registers.last == u32::MAX);
-    let table_of = |span: Span| (span.registers.class == ResourceClass::Sampler, span.visibility);
+    let table_of =
+        |span: VisibleRange| (span.registers.class == ResourceClass::Sampler, span.visibility);
     let mut shared: BTreeMap<_, Vec<DescriptorRange>> = BTreeMap::new();
     for span in bounded {
         let (ranges, range) =

@@ -95,7 +95,7 @@ pub(super) const HEAP_FLAGS: [HeapFlag; 2] = [
 
 impl RootSignature {
     /// [Checks](Self::check) the signature, and checks that it binds every resource of a
-    /// shader for that shader's stage. Gives the first fault.
+    /// shader for that shader's stage. Returns the first fault.
     ///
     /// As in DXC, one parameter or range must hold a whole array, and of an unbounded array only
     /// the first register is looked for. A library is refused: it has no one stage.

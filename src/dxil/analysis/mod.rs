@@ -1,7 +1,7 @@
 //! From an IR module to its [`ModuleInfo`].
 //!
 //! `declared/` reads DXIL's metadata, and `front_end` the attributes that stand in for it before
-//! lowering. Either gives an [`Analysis`]. `code/` then walks function bodies for what metadata
+//! lowering. Either returns an [`Analysis`]. `code/` then walks function bodies for what metadata
 //! does not state: the shader flags, the use of signatures, and a library's functions.
 
 mod code;
@@ -70,7 +70,7 @@ impl Analysis {
         Ok((analysis, annotations))
     }
 
-    /// Adds what a library's code tells. The module must have been read in full.
+    /// Adds what a library's code shows. The module must have been read in full.
     pub(crate) fn complete(module: &Module, size: usize) -> Result<Self> {
         let mut analysis = Self::declared(module, size)?;
         if analysis.info.is_library() && !module.is_modern() {

@@ -23,27 +23,42 @@ pub(super) fn emit(module: &mut Module, metadata: &Metadata, analysis: &Analysis
             module.remove_named_metadata(optional);
         }
     }
-    let mut emitter = Emitter { module, metadata, functions, symbols: &analysis.symbols };
-    for (name, nodes) in metadata.named() {
-        let nodes: Vec<_> = emitter.list(nodes)?.into_iter().flatten().collect();
-        emitter.module.set_named_metadata(name, &nodes);
+    let symbol = |module: &mut Module, symbol: &Symbol| {
+        let value = match symbol {
+            Symbol::Function(name) => match functions.get(name.as_bytes()) {
+                Some(&function) => Value::Function(function),
+                None => return Err(Error::invalid(format!("the module has no function {name:?}"))),
+            },
+            Symbol::Resource(index) => match analysis.symbols.get(*index) {
+                Some(&Some(symbol)) => symbol,
+                _ => placeholder(module, metadata.placeholders[*index]),
+            },
+        };
+        Ok(module.intern_metadata_value(value))
+    };
+    Emitter { module, symbol }.all(metadata)
+}
+
+pub(super) struct Emitter<'a, F> {
+    pub(super) module: &'a mut Module,
+    /// Returns the operand that stands for a symbol.
+    pub(super) symbol: F,
+}
+
+impl<E, F: FnMut(&mut Module, &Symbol) -> Result<MetadataId, E>> Emitter<'_, F> {
+    pub(super) fn all(mut self, metadata: &Metadata) -> Result<(), E> {
+        for (name, nodes) in metadata.named() {
+            let nodes: Vec<_> = self.list(nodes)?.into_iter().flatten().collect();
+            self.module.set_named_metadata(name, &nodes);
+        }
+        Ok(())
     }
-    Ok(())
-}
 
-struct Emitter<'a> {
-    module: &'a mut Module,
-    metadata: &'a Metadata,
-    functions: FastMap<Vec<u8>, FunctionId>,
-    symbols: &'a [Option<Value>],
-}
-
-impl Emitter<'_> {
-    fn list(&mut self, nodes: &[Node]) -> Result<Vec<Option<MetadataId>>> {
+    fn list(&mut self, nodes: &[Node]) -> Result<Vec<Option<MetadataId>>, E> {
         nodes.iter().map(|node| self.node(node)).collect()
     }
 
-    fn node(&mut self, node: &Node) -> Result<Option<MetadataId>> {
+    fn node(&mut self, node: &Node) -> Result<Option<MetadataId>, E> {
         let value = match node {
             Node::Null => return Ok(None),
             Node::String(text) => return Ok(Some(self.module.intern_metadata_string(text))),
@@ -61,14 +76,7 @@ impl Emitter<'_> {
             }
             Node::Bytes(bytes) => self.array(8, bytes),
             Node::Words(words) => self.array(32, words),
-            Node::Symbol(Symbol::Function(name)) => match self.functions.get(name.as_bytes()) {
-                Some(&function) => Value::Function(function),
-                None => return Err(Error::invalid(format!("the module has no function {name:?}"))),
-            },
-            Node::Symbol(Symbol::Resource(index)) => match self.symbols.get(*index) {
-                Some(&Some(symbol)) => symbol,
-                _ => self.placeholder(self.metadata.placeholders[*index]),
-            },
+            Node::Symbol(symbol) => return (self.symbol)(self.module, symbol).map(Some),
         };
         Ok(Some(self.module.intern_metadata_value(value)))
     }
@@ -79,23 +87,21 @@ impl Emitter<'_> {
         let data = self.module.add_list(numbers.iter().map(|&number| number.into()));
         self.module.intern_constant(ty, ConstantKind::Data(data))
     }
+}
 
-    fn placeholder(&mut self, placeholder: Placeholder) -> Value {
-        let module = &mut *self.module;
-        let scalar = module.intern_type(match (placeholder.is_float, placeholder.bits) {
-            (true, 16) => Type::Half,
-            (true, 32) => Type::Float,
-            (true, _) => Type::Double,
-            (false, bits) => Type::Integer(bits),
-        });
-        let element = match placeholder.components {
-            1 => scalar,
-            length => module.intern_type(Type::Vector { element: scalar, length }),
-        };
-        let (name, fields) =
-            (module.add_text(placeholder.struct_name()), module.add_list([element]));
-        let pointee = module.intern_type(Type::Struct { name: Some(name), packed: false, fields });
-        let pointer = module.intern_type(Type::Pointer { pointee, address_space: 0 });
-        module.intern_constant(pointer, ConstantKind::Undef)
-    }
+pub(super) fn placeholder(module: &mut Module, placeholder: Placeholder) -> Value {
+    let scalar = module.intern_type(match (placeholder.is_float, placeholder.bits) {
+        (true, 16) => Type::Half,
+        (true, 32) => Type::Float,
+        (true, _) => Type::Double,
+        (false, bits) => Type::Integer(bits),
+    });
+    let element = match placeholder.components {
+        1 => scalar,
+        length => module.intern_type(Type::Vector { element: scalar, length }),
+    };
+    let (name, fields) = (module.add_text(placeholder.struct_name()), module.add_list([element]));
+    let pointee = module.intern_type(Type::Struct { name: Some(name), packed: false, fields });
+    let pointer = module.intern_type(Type::Pointer { pointee, address_space: 0 });
+    module.intern_constant(pointer, ConstantKind::Undef)
 }

@@ -1,6 +1,6 @@
 //! What an engine asks of a shader: its resources' names, its buffers' layouts, its signatures.
 //!
-//! [`reflect`] gives all that `ID3D12ShaderReflection` and `ID3D12LibraryReflection` give, with
+//! [`reflect`] returns all that `ID3D12ShaderReflection` and `ID3D12LibraryReflection` give, with
 //! the same values in the same order, for Shader Model 4, 5 and 6.
 //!
 //! ```

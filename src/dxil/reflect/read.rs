@@ -1,4 +1,4 @@
-//! Tells what a file is, and picks its best source of reflection.
+//! Identifies a file, and picks its best source of reflection.
 
 use super::shader::{Reflection, Source};
 use super::{dxbc, dxil};
@@ -9,7 +9,7 @@ use crate::{Container, Error, PartName, Result};
 
 /// Reflects a container of Shader Model 4, 5 or 6, the file that `dxc -Fre` writes, or bitcode.
 ///
-/// A stripped shader is no error: it gives its bindings, and [`Reflection::stripped`] is set.
+/// A stripped shader is no error: its bindings are returned, and [`Reflection::stripped`] is set.
 pub fn reflect(input: &[u8]) -> Result<Reflection> {
     match FileKind::of(input) {
         FileKind::Container => Reflection::of(&Container::parse(input)?),

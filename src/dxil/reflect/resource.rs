@@ -74,7 +74,7 @@ coded_enum! {
 }
 
 coded_enum! {
-    /// What reading a view gives (`D3D_RESOURCE_RETURN_TYPE`).
+    /// What reading a view returns (`D3D_RESOURCE_RETURN_TYPE`).
     pub enum ReturnType {
         None = 0 as "none",
         UNorm = 1 as "unorm",
@@ -136,7 +136,7 @@ pub struct BoundResource {
     pub id: u32,
     /// Its shape.
     pub dimension: Code<Dimension>,
-    /// What reading it gives.
+    /// What reading it returns.
     pub return_type: Code<ReturnType>,
     /// The stride of a structured buffer, or the samples of a multisampled texture. Other
     /// textures have `u32::MAX`.

@@ -129,7 +129,7 @@ pub struct Shader {
     /// How often a geometry shader runs for each primitive.
     #[serde(skip_serializing_if = "is_default")]
     pub instances: u32,
-    /// The control points that a hull shader gives, or a domain shader takes.
+    /// The control points that a hull shader outputs, or a domain shader takes.
     #[serde(skip_serializing_if = "is_default")]
     pub control_points: u32,
     /// The domain of a hull or domain shader.

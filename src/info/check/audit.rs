@@ -59,7 +59,7 @@ impl Audit {
         }
     }
 
-    /// Reports a number outside its range, and tells whether it is within.
+    /// Reports a number outside its range, and returns whether it is within.
     pub(super) fn within(
         &mut self,
         rule: impl Into<Option<Rule>>,

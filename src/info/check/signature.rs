@@ -39,7 +39,7 @@ pub(super) fn check(info: &ModuleInfo, entry_index: usize, audit: &mut Audit) {
     check_dependencies(info, entry, audit);
 }
 
-/// Gives the element's location, if it has one that lies within the registers.
+/// Returns the element's location, if it has one that lies within the registers.
 fn check_element(
     point: SignaturePoint,
     element: &SignatureElement,

@@ -1,11 +1,11 @@
 //! Whether the shader model and the validator version are known, and new enough.
 //!
 //! The validator has its own, narrower idea of what is known, and does not mind a version that is
-//! too old. So no breach here names a rule.
+//! too old. So no error here names a rule.
 
 use super::Audit;
 use crate::info::{
-    Features, ModuleInfo, Rule, ShaderModel, ShaderStage, Subobject, ValidatorVersion,
+    Behavior, Features, ModuleInfo, ShaderModel, ShaderStage, Subobject, ValidatorVersion,
 };
 use crate::{Error, ErrorKind, Result};
 
@@ -67,9 +67,9 @@ fn needed_version(info: &ModuleInfo) -> (ValidatorVersion, Cause) {
     }
     let (feature, feature_model) = features.newest();
     let others = [
-        info.is_library().then(|| (Rule::Libraries.since(), Cause::Other("a library"))),
+        info.is_library().then(|| (Behavior::Libraries.since(), Cause::Other("a library"))),
         (!info.subobjects.is_empty())
-            .then(|| (Rule::Subobjects.since(), Cause::Other("a subobject"))),
+            .then(|| (Behavior::Subobjects.since(), Cause::Other("a subobject"))),
         Some((ValidatorVersion::needed_by(feature_model), Cause::Feature(feature))),
     ];
     let for_model = (ValidatorVersion::needed_by(info.shader_model), Cause::ShaderModel);

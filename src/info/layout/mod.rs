@@ -26,7 +26,7 @@ const MAX_VECTOR_LENGTH: u32 = 1024;
 /// A scalar, vector, matrix, array or struct, with its offsets and strides. It is cheap to clone.
 ///
 /// The plain constructors lay it out as in a structured buffer, [`packed`](Self::packed) lays it
-/// out anew, and those named `with_…` take the caller's layout. A type may be 32 levels deep and
+/// out again, and those named `with_…` take the caller's layout. A type may be 32 levels deep and
 /// have 65,536 members in all.
 ///
 /// ```

@@ -28,7 +28,7 @@ impl ModuleInfo {
         self.pack_each(pack)
     }
 
-    /// Places every signature element anew in as few registers as it can, like
+    /// Repacks every signature element into as few registers as it can, like
     /// `dxc -pack-optimized`. Two stages then agree only if they have the same elements.
     ///
     /// # Errors

@@ -118,7 +118,7 @@ impl Container<'_> {
 }
 
 /// Makes a container from the form that [`Container::to_json`] writes, and signs it with the
-/// kind of digest that the form records. A mistake names its JSON path.
+/// kind of digest that the form records. An error names its JSON path.
 ///
 /// A shader is validated before it is signed. A form that was not edited gives back its file, valid
 /// or not.

@@ -105,8 +105,8 @@ fn describe_signature(comments: &mut Comments, title: &str, signature: &Signatur
             if title == "Input" { row.read_write_mask.bits() } else { !row.read_write_mask.bits() };
         let (place, used) = match row.register {
             Some(register) => (
-                format!("{} {register:8}", lanes(row.mask)),
-                lanes(ComponentMask::from_bits_retain(used)),
+                format!("{} {register:8}", components(row.mask)),
+                components(ComponentMask::from_bits_retain(used)),
             ),
             None => (
                 format!(" N/A {:>8}", special_register(row)),
@@ -124,7 +124,7 @@ fn describe_signature(comments: &mut Comments, title: &str, signature: &Signatur
 }
 
 /// Such as `x zw`.
-fn lanes(mask: ComponentMask) -> String {
+fn components(mask: ComponentMask) -> String {
     let letter = |(bit, letter)| if mask.bits() >> bit & 1 == 1 { letter } else { ' ' };
     "xyzw".char_indices().map(letter).collect()
 }

@@ -4,10 +4,10 @@ use super::{Fault, Report};
 use crate::validate::{self, Rule, Validation};
 use crate::{Container, FileKind, Result, TextSyntax, decode_text, unwrap_container};
 
-/// Judges a container, bitcode or `.ll` text as Microsoft's validator does.
+/// Validates a container, bitcode or `.ll` text as Microsoft's validator does.
 ///
 /// Like that validator it ignores a container's digest, which [`verify`](crate::verify) checks too.
-/// Bitcode and text are judged as [`build`](crate::build) would pack them, so they may still hold
+/// Bitcode and text are checked as [`build`](crate::build) would pack them, so they may still hold
 /// a root signature, subobjects or debug information.
 ///
 /// ```

@@ -7,7 +7,7 @@ use crate::{Container, DigestKind, PartName, Remedy};
 const FROM_SOURCE: &str =
     "compile the shader again from its source, or restore the file: a repair would sign the damage";
 
-/// Tells whether the code itself has changed since it was hashed.
+/// Returns whether the code itself has changed since it was hashed.
 pub(super) fn check(container: &Container<'_>, report: &mut Report) -> bool {
     report.digest = container.digest_kind();
     // DXC does not sign the container of a PDB.

@@ -2,7 +2,7 @@
 //!
 //! `structure` checks the header and the layout, and `integrity` the digest and the hash.
 //! `program` validates the bitcode, which gives its description. From that `derived` makes the
-//! parts anew, and compares. `pipeline` and `linkage` check several containers against each other.
+//! parts again, and compares. `pipeline` and `linkage` check several containers against each other.
 //!
 //! A fault is what Microsoft's validator or Direct3D refuses. Whatever merely differs from DXC's
 //! output is at most a warning.

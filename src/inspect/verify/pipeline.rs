@@ -41,10 +41,10 @@ pub fn verify_pipeline(containers: &[Container<'_>]) -> Report {
     }
     stages.sort_by_key(|stage| (ORDER.iter().position(|&kind| kind == stage.kind), stage.kind));
 
-    let misfits: Vec<_> =
-        stages.windows(2).filter_map(|pair| misfit(pair[0].kind, pair[1].kind)).collect();
-    if misfits.is_empty() {
-        report.warn(loose_ends(&stages));
+    let order_faults: Vec<_> =
+        stages.windows(2).filter_map(|pair| order_fault(pair[0].kind, pair[1].kind)).collect();
+    if order_faults.is_empty() {
+        report.warn(missing_stages(&stages));
         for pair in stages.windows(2) {
             check_properties(pair[0], pair[1], &mut report);
             if check_signatures(pair[0], pair[1], &mut report).is_none() {
@@ -56,7 +56,7 @@ pub fn verify_pipeline(containers: &[Container<'_>]) -> Report {
             }
         }
     }
-    report.fail(misfits);
+    report.fail(order_faults);
     check_root_signature(containers, &stages, &mut report);
     report
 }
@@ -66,7 +66,7 @@ fn linkage(message: impl Display, help: &str) -> Fault {
 }
 
 /// Why `next` cannot be the stage after `first`.
-fn misfit(first: ShaderStage, next: ShaderStage) -> Option<Fault> {
+fn order_fault(first: ShaderStage, next: ShaderStage) -> Option<Fault> {
     let message = match (first, next) {
         (Vertex, Hull | Geometry | Pixel)
         | (Hull, Domain)
@@ -83,7 +83,7 @@ fn misfit(first: ShaderStage, next: ShaderStage) -> Option<Fault> {
 }
 
 /// A run of stages can be checked on its own, though Direct3D needs the rest too.
-fn loose_ends(stages: &[Stage<'_>]) -> Vec<Fault> {
+fn missing_stages(stages: &[Stage<'_>]) -> Vec<Fault> {
     let help = "give every stage of the pipeline to have all of its links checked";
     let mut warnings = Vec::new();
     if let Some(first @ (Hull | Domain | Geometry | Pixel)) = stages.first().map(|stage| stage.kind)
@@ -105,7 +105,7 @@ fn rows(signature: crate::Result<Option<Signature<'_>>>) -> Option<Vec<Signature
     signature.ok().map(|signature| signature.map_or(Vec::new(), |present| present.rows))
 }
 
-/// Gives `None` where a signature is damaged.
+/// Returns `None` where a signature is damaged.
 fn check_signatures(writer: Stage<'_>, reader: Stage<'_>, report: &mut Report) -> Option<()> {
     let outputs = rows(writer.container.output_signature())?;
     let constants = rows(writer.container.patch_constant_signature())?;

@@ -9,10 +9,10 @@ use crate::container::parts::{Program, RuntimeData};
 use crate::info::{Subobject, SubobjectKind};
 use crate::inspect::describe::compare_fields;
 use crate::ir::Module;
-use crate::validate::{self, Judgement, Origin, Rule};
+use crate::validate::{self, Origin, Outcome, Rule};
 use crate::{Container, ErrorKind, ModuleInfo, PartName, Remedy, Result};
 
-/// Gives the shader that the bitcode describes, if it can be read and its description is sound.
+/// Returns the shader that the bitcode describes, if it can be read and its description is sound.
 pub(super) fn check(container: &Container<'_>, report: &mut Report) -> Result<Option<ModuleInfo>> {
     let Ok(Some(program)) = container.program() else { return Ok(None) };
     let Some(module) = parse(&program, PartName::DXIL, report)? else { return Ok(None) };
@@ -21,12 +21,12 @@ pub(super) fn check(container: &Container<'_>, report: &mut Report) -> Result<Op
         _ => None,
     };
     let origin = Origin { is_packed: true, debug: debug.as_ref(), lines: None };
-    let Judgement { validation, info, fidelity, oddities } = validate::judge(&module, origin)?;
+    let Outcome { validation, info, fidelity, packing_errors } = validate::check(&module, origin)?;
     drop((module, debug));
     report.fail(validation.faults.into_iter().map(Fault::in_code));
     report.warn(validation.warnings.into_iter().map(Fault::in_code));
     let Some(mut info) = info else { return Ok(None) };
-    report.warn(oddities.iter().map(|error| {
+    report.warn(packing_errors.iter().map(|error| {
         let mut fault =
             Fault::from_error(FaultKind::Bitcode, error, "correct the shader's metadata");
         fault.message += ", though Microsoft's validator accepts that";

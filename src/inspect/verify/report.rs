@@ -14,7 +14,7 @@ use crate::{Diagnostic, DigestKind, Error, PartName, Remedy, Severity};
 pub(super) struct Advice<'a>(pub(super) &'a str, pub(super) Option<Remedy>);
 
 pub(super) const REBUILD: Advice<'_> =
-    Advice("make the parts anew from the bitcode", Some(Remedy::RebuildParts));
+    Advice("regenerate the parts from the bitcode", Some(Remedy::RebuildParts));
 pub(super) const RECOMPILE: Advice<'_> =
     Advice("compile the shader again", Some(Remedy::Recompile));
 

@@ -80,8 +80,8 @@ fn check_layout(container: &Container<'_>, help: Advice<'_>, report: &mut Report
     for part in container.parts() {
         let offset = part.offset();
         if offset != end {
-            let flaw = if offset > end { "leaves a gap" } else { "overlaps or is out of order" };
-            let message = format!("the part {flaw}: expected it at byte {end}, found {offset}");
+            let problem = if offset > end { "leaves a gap" } else { "overlaps or is out of order" };
+            let message = format!("the part {problem}: expected it at byte {end}, found {offset}");
             let fault = Fault::new(FaultKind::Structure, message, help).in_part(part.name());
             report.fail([fault.with_values(end, offset)]);
         }

@@ -1,4 +1,4 @@
-//! Control flow within a function: loops have one way in and a way out, and a node's record is
+//! Control flow within a function: loops have one entry and an exit, and a node's record is
 //! not used once it is complete.
 
 use super::scope::Scope;
@@ -21,7 +21,7 @@ pub(super) fn check(scope: &Scope<'_>, function: FunctionId, completes_records: 
     let dominators = Dominators::new(&cfg);
     let loops = Loops::new(&cfg, &dominators);
     if let Some((source, _)) = loops.irreducible_edge() {
-        let message = "this branch closes a cycle that has more than one way in";
+        let message = "this branch closes a cycle that has more than one entry";
         return scope.fault(Rule::FlowReducible, module.terminator(source), message);
     }
     // DXC looks only at the outermost loops.

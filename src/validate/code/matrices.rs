@@ -52,7 +52,7 @@ impl Matrices {
         Self(nodes.filter_map(describe).collect())
     }
 
-    pub(super) fn judges(op: DxOp) -> bool {
+    pub(super) fn handles(op: DxOp) -> bool {
         (DxOp::LinAlgMatrixMultiplyAccumulate..=DxOp::LinAlgVectorAccumulateToDescriptor)
             .contains(&op)
     }

@@ -2,10 +2,10 @@
 //!
 //! One walk visits each instruction once. It hands a call of a `dx.op.*` function to `operations`,
 //! which finds the call's row in the table and passes it on to the file for its family, and any
-//! other instruction to `instructions`. What cannot be judged from one instruction is noted on the
-//! way and judged afterwards:
+//! other instruction to `instructions`. What cannot be checked from one instruction is noted on the
+//! way and checked afterwards:
 //!
-//! | After | File | Judges |
+//! | After | File | Checks |
 //! |---|---|---|
 //! | each function | `mesh`, `flow` | the order of a mesh shader's calls; loops; completed records |
 //! | the module | `declarations`, `recursion`, `signatures` | unused symbols; cycles of calls; unwritten outputs |

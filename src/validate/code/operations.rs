@@ -51,7 +51,7 @@ impl<'a> Operations<'a> {
         }
     }
 
-    /// Gives the call back if it is one of an operation, through the right function.
+    /// Returns the call if it is one of an operation, through the right function.
     pub(super) fn check(
         &mut self,
         caller: Caller<'a>,
@@ -135,8 +135,8 @@ impl<'a> Operations<'a> {
             O::CheckAccessFullyMapped => buffers::status(call),
 
             _ if op.is(Traits::BARRIER) => barriers::check(call),
-            _ if Signatures::judges(op) => self.signatures.check(call)?,
-            _ if Matrices::judges(op) => self.matrices.check(call),
+            _ if Signatures::handles(op) => self.signatures.check(call)?,
+            _ if Matrices::handles(op) => self.matrices.check(call),
             _ => rays::check(call, handles),
         }
         Ok(())

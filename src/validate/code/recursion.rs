@@ -5,7 +5,7 @@ use crate::ir::{Function, FunctionId, InstructionId, Linkage, Module, SideTable}
 use crate::support::terminal::Escaped;
 use crate::validate::Rule;
 
-/// Gives the functions that an entry reaches. In a library, all that it exports count as entries.
+/// Returns the functions that an entry reaches. In a library, all that it exports count as entries.
 pub(super) fn check<'a>(scope: &'a Scope<'a>) -> SideTable<Function, bool> {
     let module = scope.module;
     let mut search =

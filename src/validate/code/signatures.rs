@@ -56,7 +56,7 @@ impl<'a> Signatures<'a> {
     }
 
     /// DXC does not check `loadPatchConstant`.
-    pub(super) fn judges(op: DxOp) -> bool {
+    pub(super) fn handles(op: DxOp) -> bool {
         use DxOp as O;
         (signature_of(op).is_some() && op != O::LoadPatchConstant)
             || matches!(

@@ -170,7 +170,7 @@ pub(super) fn store(call: &Call<'_>, handles: &Handles<'_>) {
     }
 }
 
-/// How many sizes `getDimensions` gives for a texture, counting the length of an array.
+/// How many sizes `getDimensions` returns for a texture, counting the length of an array.
 pub(super) fn size_count(call: &Call<'_>, view: View) -> Option<usize> {
     let shape = shape_for(call, view, Rule::InstrResourceKindForGetDim, |_| true)?;
     Some(shape.coordinates() - usize::from(shape.is_cube))

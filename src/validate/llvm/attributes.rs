@@ -106,7 +106,7 @@ pub(super) fn check_call(
     check_list(verifier, list, module[call].ty, &argument_type).map(drop)
 }
 
-/// Gives the attributes that any parameter has.
+/// Returns the attributes that any parameter has.
 fn check_list(
     verifier: &Verifier<'_>,
     list: AttributesId,

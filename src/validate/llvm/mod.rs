@@ -3,7 +3,7 @@
 //! Microsoft's validator runs LLVM's verifier first, and reports all that it finds under one rule,
 //! `Bitcode.Valid`. So does this folder, which knows nothing of shaders: it reads a [`Module`] and
 //! adds to the [`Findings`]. `data_layout`, `symbols` and `metadata` look at the module's top level.
-//! `body` walks each function's blocks, and has `typing` and `attributes` judge each
+//! `body` walks each function's blocks, and has `typing` and `attributes` check each
 //! instruction.
 //!
 //! The nodes of debug information are not checked, since DXIL may not have any.

@@ -10,7 +10,7 @@ pub(super) fn is_integer(ty: Type) -> bool {
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     pub(super) scalar: Type,
-    pub(super) lanes: Option<u32>,
+    pub(super) components: Option<u32>,
 }
 
 impl Shape {
@@ -18,9 +18,9 @@ impl Shape {
     pub(super) fn of(module: &Module, ty: TypeId) -> Self {
         match module[ty] {
             Type::Vector { element, length } => {
-                Self { scalar: module[element], lanes: Some(length) }
+                Self { scalar: module[element], components: Some(length) }
             }
-            scalar => Self { scalar, lanes: None },
+            scalar => Self { scalar, components: None },
         }
     }
 
@@ -36,7 +36,7 @@ impl Shape {
     }
 
     fn bits(self) -> Option<u64> {
-        Some(self.scalar_bits()? * u64::from(self.lanes.unwrap_or(1)))
+        Some(self.scalar_bits()? * u64::from(self.components.unwrap_or(1)))
     }
 
     pub(super) fn address_space(self) -> Option<u32> {
@@ -69,5 +69,5 @@ pub(super) fn is_valid_cast(module: &Module, op: CastOp, from: TypeId, to: TypeI
         CastOp::PtrToInt => from.address_space().is_some() && to_integer,
         CastOp::IntToPtr => from_integer && to.address_space().is_some(),
     };
-    converts && from.lanes == to.lanes
+    converts && from.components == to.components
 }

@@ -51,8 +51,8 @@ pub(super) fn check_instruction(
         (Op::Select, &[condition, if_true, if_false]) => {
             let agree = has_type(if_true, result) && has_type(if_false, result);
             require(agree, "the choices and the result are not all of one type")?;
-            let Shape { scalar, lanes } = Shape::of(module, type_of(condition)?);
-            let fits = lanes.is_none() || lanes == Shape::of(module, result).lanes;
+            let Shape { scalar, components } = Shape::of(module, type_of(condition)?);
+            let fits = components.is_none() || components == Shape::of(module, result).components;
             require(
                 scalar == BOOLEAN && fits,
                 "the condition is not an i1, or one for each element",
@@ -172,7 +172,7 @@ fn compare(predicate: Predicate, operand: Shape, result: Shape) -> Verdict {
         false => is_integer(operand.scalar) || operand.address_space().is_some(),
     };
     require(fits, "the predicate does not compare operands of this type")?;
-    let is_boolean = result.scalar == BOOLEAN && result.lanes == operand.lanes;
+    let is_boolean = result.scalar == BOOLEAN && result.components == operand.components;
     require(is_boolean, "the result is not an i1, or one for each element")
 }
 
@@ -185,12 +185,12 @@ fn element(module: &Module, vector: TypeId, value: TypeId, index: TypeId) -> Ver
 fn shuffle(verifier: &Verifier<'_>, vector: TypeId, mask: Value, result: TypeId) -> Verdict {
     let module = verifier.module;
     let source = Shape::of(module, vector);
-    let choices = 2 * u64::from(source.lanes.ok_or("the operands are not vectors")?);
+    let choices = 2 * u64::from(source.components.ok_or("the operands are not vectors")?);
     let mask_shape = Shape::of(module, module.type_of(mask).ok_or(WRONG_OPERANDS)?);
-    let is_vector = mask_shape.lanes.is_some() && mask_shape.scalar == Type::Integer(32);
+    let is_vector = mask_shape.components.is_some() && mask_shape.scalar == Type::Integer(32);
     require(is_vector, "the mask is not a vector of i32")?;
     let result = Shape::of(module, result);
-    let fits = result.scalar == source.scalar && result.lanes == mask_shape.lanes;
+    let fits = result.scalar == source.scalar && result.components == mask_shape.components;
     require(fits, "the result does not have an element for each of the mask's")?;
     let selects = |index: &Value| match module.constant(*index) {
         Some(ConstantKind::Integer(index)) => index < choices,

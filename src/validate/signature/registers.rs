@@ -1,6 +1,6 @@
 //! The rules for elements that share a register.
 //!
-//! The validator places the elements in their order, and judges each against what its registers
+//! The validator places the elements in their order, and checks each against what its registers
 //! hold so far. The outcome depends on that order, so the same is done here.
 
 use super::element::Element;

@@ -19,7 +19,7 @@ pub struct Made {
 }
 
 impl Inputs {
-    /// Writes what `make` gives for each file's path and bytes. Its warnings go in the list.
+    /// Writes what `make` returns for each file's path and bytes. Its warnings go in the list.
     pub fn convert(
         &self,
         kind: Kind,

@@ -34,7 +34,7 @@ pub enum PsvStage {
     Hull {
         /// The control points that it takes.
         input_control_points: u32,
-        /// The control points that it gives.
+        /// The control points that it outputs.
         output_control_points: u32,
         /// The shape to divide.
         domain: Code<TessellatorDomain>,

@@ -42,7 +42,7 @@ impl<'a> Psv<'a> {
         self.inputs.iter().chain(&self.outputs).chain(&self.patch_constants)
     }
 
-    /// Refuses what the record is too short for, and gives the size of its known fields.
+    /// Refuses what the record is too short for, and returns the size of its known fields.
     fn check_record_size(&self) -> Result<u32> {
         let size = self.record_size;
         let whole = |known: &u32| index(size - known) == self.kept.record_tail.len();

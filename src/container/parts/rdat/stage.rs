@@ -66,7 +66,7 @@ pub struct StageFacts {
     /// The control points that a hull or domain shader takes.
     #[brw(if(stage.is_in(stages![HULL DOMAIN])))]
     pub input_control_points: u8,
-    /// The control points that a hull shader gives.
+    /// The control points that a hull shader outputs.
     #[brw(if(stage == ShaderStage::Hull))]
     pub output_control_points: u8,
     /// The shape that the tessellator divides.

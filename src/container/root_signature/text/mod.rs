@@ -33,6 +33,7 @@ impl RootSignature {
 
     /// Whether text holds nothing but blanks and comments. It compiles, as in DXC, to a signature
     /// that binds nothing.
+    #[doc(hidden)]
     pub fn is_blank(text: &str) -> bool {
         bare::on_one_line(text).is_ok_and(|line| line.is_empty())
     }

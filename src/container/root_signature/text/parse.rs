@@ -105,7 +105,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads a register and any of `fields`, whose values `value` takes. Gives the register.
+    /// Reads a register and any of `fields`, whose values `value` takes. Returns the register.
     fn arguments(
         &mut self,
         owner: Token<'_>,

@@ -1,5 +1,5 @@
 //! Shader flags from code, signatures and resources. The validator computes them too and demands
-//! the same, so its oddities are rules here.
+//! the same, so its quirks are rules here.
 
 use super::barrier::Barrier;
 use super::handles::Handles;
@@ -7,7 +7,7 @@ use super::uavs;
 use crate::ModuleInfo;
 use crate::dxil::analysis::GROUP_SHARED;
 use crate::info::{
-    DxilVersion, Entry, ResourceFlags, ResourceKind, Rule, SemanticKind, ShaderFlags as Flags,
+    Behavior, DxilVersion, Entry, ResourceFlags, ResourceKind, SemanticKind, ShaderFlags as Flags,
     ShaderStage, SignatureElement, SignatureKind, Subobject, stages,
 };
 use crate::ir::ops::{DxOp, Operand};
@@ -46,12 +46,12 @@ pub(super) fn of_module(of_code: Flags, info: &ModuleInfo) -> Flags {
         Flags::ROVS,
         uavs(info).any(|(_, uav)| uav.flags.contains(ResourceFlags::RASTERIZER_ORDERED)),
     );
-    let counts_registers = validator.has(Rule::UavRegistersCounted);
+    let counts_registers = validator.has(Behavior::UavRegistersCounted);
     let sizes =
         uavs(info).map(|(_, uav)| if counts_registers { uav.binding.count.into() } else { 1 });
     let uav_count: u64 = sizes.sum();
     add(Flags::UAVS_64, uav_count > SMALL_UAV_COUNT);
-    let lacks_uavs = match validator.has(Rule::FlagsFollowCalls) {
+    let lacks_uavs = match validator.has(Behavior::FlagsFollowCalls) {
         true => info.profile.is_in(stages![VERTEX HULL DOMAIN GEOMETRY]),
         false => !info.profile.is_in(stages![COMPUTE PIXEL]),
     };
@@ -77,7 +77,7 @@ fn flag_if(flag: Flags, holds: bool) -> Flags {
 }
 
 fn of_signatures(entry: &Entry, info: &ModuleInfo) -> Flags {
-    let reads_array_index = match info.validator().has(Rule::TessellationArrayIndexFlag) {
+    let reads_array_index = match info.validator().has(Behavior::TessellationArrayIndexFlag) {
         true => stages![GEOMETRY HULL DOMAIN],
         false => stages![GEOMETRY],
     };
@@ -147,7 +147,7 @@ impl<'a, 'm> Scan<'a, 'm> {
                 is_mesh && flags.contains(Flags::USES_DERIVATIVES),
             );
         }
-        if !validator.has(Rule::FlagsFollowCalls) {
+        if !validator.has(Behavior::FlagsFollowCalls) {
             flags -= Flags::USES_DERIVATIVES | Flags::REQUIRES_GROUP;
             if info.is_library() {
                 flags -= Flags::DERIVATIVES_IN_MESH_SHADERS;
@@ -156,8 +156,8 @@ impl<'a, 'm> Scan<'a, 'm> {
             flags |= flag_if(USES_UAV, handles.has_uavs());
             flags |= flag_if(Flags::WRITABLE_MSAA_TEXTURES, handles.has_multisampled_uav);
         }
-        flags -= flag_if(Flags::BARYCENTRICS, !validator.has(Rule::BarycentricsFlag));
-        flags - flag_if(Flags::SAMPLER_FEEDBACK, !validator.has(Rule::SamplerFeedbackFlag))
+        flags -= flag_if(Flags::BARYCENTRICS, !validator.has(Behavior::BarycentricsFlag));
+        flags - flag_if(Flags::SAMPLER_FEEDBACK, !validator.has(Behavior::SamplerFeedbackFlag))
     }
 
     /// `call` is the instruction as a known operation, if it is one.
@@ -228,7 +228,7 @@ impl<'a, 'm> Scan<'a, 'm> {
             O::CreateHandle | O::CreateHandleForLib | O::AnnotateHandle => {
                 let view = self.handles.view(Value::Instruction(call.id)).unwrap_or_default();
                 let counts = view.is(ResourceKind::is_multisampled)
-                    && self.info.validator().has(Rule::FlagsFollowCalls);
+                    && self.info.validator().has(Behavior::FlagsFollowCalls);
                 flag_if(USES_UAV | flag_if(Flags::WRITABLE_MSAA_TEXTURES, counts), view.is_uav)
             }
             _ => {
@@ -243,7 +243,7 @@ impl<'a, 'm> Scan<'a, 'm> {
         let handle = call.operand(Operand::Handle);
         let view = handle.and_then(|handle| self.handles.view(handle)).unwrap_or_default();
         let is_wide = view.is(ResourceKind::is_typed) && view.components > 1;
-        let is_exact = self.info.validator().has(Rule::ExactUavLoadFlag);
+        let is_exact = self.info.validator().has(Behavior::ExactUavLoadFlag);
         flag_if(Flags::TYPED_UAV_LOAD_FORMATS, view.is_uav && (is_wide || !is_exact))
     }
 
@@ -255,7 +255,7 @@ impl<'a, 'm> Scan<'a, 'm> {
             matches!(clamp, Some(ConstantKind::Undef | ConstantKind::Float(0 | NEGATIVE_ZERO)));
         flag_if(
             Flags::TILED_RESOURCES,
-            !is_absent && self.info.validator().has(Rule::FlagsFollowCalls),
+            !is_absent && self.info.validator().has(Behavior::FlagsFollowCalls),
         )
     }
 

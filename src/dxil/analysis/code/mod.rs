@@ -14,8 +14,8 @@ mod usage;
 
 use super::Analysis;
 use crate::info::{
-    Entry, ResourceClass, ResourceFlags, Rule, ShaderFlags, ShaderModel, ShaderStage, StageMask,
-    stages,
+    Behavior, Entry, ResourceClass, ResourceFlags, ShaderFlags, ShaderModel, ShaderStage,
+    StageMask, stages,
 };
 use crate::ir::{FastMap, FunctionId, Module};
 use crate::{ModuleInfo, Result};
@@ -74,7 +74,7 @@ impl<'m> CodeFacts<'m> {
         let mut needs: Vec<_> = own_needs.collect();
 
         let graph = CallGraph::new(module, &calls);
-        if info.validator().has(Rule::FlagsFollowCalls) {
+        if info.validator().has(Behavior::FlagsFollowCalls) {
             graph.spread_to_callers(&mut needs, Needs::and);
         }
         for (function, _) in module.functions.iter().filter(|(_, function)| function.is_definition)
@@ -150,7 +150,7 @@ fn finished(mut needs: Needs, entry: Option<&Entry>, info: &ModuleInfo) -> Needs
     let entry = entry.filter(|entry| entry.stage != ShaderStage::Library);
     needs.stages &= entry.map_or(StageMask::known_to(validator), |entry| entry.stage.into());
     let features = needs.flags.features();
-    if !validator.has(Rule::FlagsFollowCalls) {
+    if !validator.has(Behavior::FlagsFollowCalls) {
         let counted = ShaderFlags::VIEW_ID
             | ShaderFlags::BARYCENTRICS
             | ShaderFlags::LOW_PRECISION

@@ -2,7 +2,7 @@
 
 use super::Needs;
 use super::barrier::Barrier;
-use crate::info::{ModuleInfo, Rule, ShaderFlags, ShaderModel, StageMask, stages};
+use crate::info::{Behavior, ModuleInfo, ShaderFlags, ShaderModel, StageMask, stages};
 use crate::ir::ops::{DxOp, Traits};
 use crate::ir::{DxCall, Module, Type};
 
@@ -19,12 +19,12 @@ impl Needs {
         let model = if info.is_library() { first_model(op) } else { definition.model };
         let mut needs = Self { model, stages: definition.stages, flags: definition.flags };
         if definition.flags.contains(ShaderFlags::USES_DERIVATIVES)
-            && !validator.has(Rule::FlagsFollowCalls)
+            && !validator.has(Behavior::FlagsFollowCalls)
             && op != DxOp::SampleCmpBias
         {
             needs.stages -= stages![COMPUTE MESH AMPLIFICATION];
         }
-        if !validator.has(Rule::MeshStages) {
+        if !validator.has(Behavior::MeshStages) {
             if op.is(Traits::WAVE) {
                 needs.stages = StageMask::known_to(validator);
             }
@@ -39,7 +39,8 @@ impl Needs {
                 call.overload().is_some_and(|ty| module[ty] == Type::Integer(64))
             }
             DxOp::AnnotateHandle | DxOp::CreateHandleFromBinding => {
-                validator.has(Rule::Atomic64Resources) && !validator.has(Rule::TranslatableHandles)
+                validator.has(Behavior::Atomic64Resources)
+                    && !validator.has(Behavior::TranslatableHandles)
             }
             _ => false,
         };

@@ -82,9 +82,9 @@ mod tests {
 
     use super::*;
     use crate::Container;
-    use crate::info::Rule;
+    use crate::info::Behavior;
 
-    /// Computes the masks of each container that declares some, and gives how many there were.
+    /// Computes the masks of each container that declares some, and returns how many there were.
     fn compare_with_declared(directory: impl AsRef<Path>) -> usize {
         let directory = Path::new(env!("CARGO_MANIFEST_DIR")).join(directory);
         let mut compared = 0;
@@ -101,7 +101,7 @@ mod tests {
             };
             let mut analysis = Analysis::declared(&module, bytes.len()).unwrap();
             let declared = analysis.info.entries.clone();
-            if analysis.info.validator().has(Rule::UsageMasks) {
+            if analysis.info.validator().has(Behavior::UsageMasks) {
                 fill_usage(&module, &mut analysis);
                 assert_eq!(analysis.info.entries, declared, "{}", path.display());
                 compared += 1;

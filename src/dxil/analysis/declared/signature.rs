@@ -26,7 +26,7 @@ pub(super) fn read_all(
     info: &ModuleInfo,
 ) -> Result<()> {
     // Only the comparison with PSV0 tells the validator that an element's rows lack indices.
-    let is_in_psv = !info.is_library() && info.validator().has(info::Rule::PsvSignatures);
+    let is_in_psv = !info.is_library() && info.validator().has(info::Behavior::PsvSignatures);
     let rule_for_indices = is_in_psv.then_some(Rule::ContainerPartMatches);
     signatures.expect_length("the list of signatures", SignatureKind::ALL.len());
     for (kind, signature) in SignatureKind::ALL.into_iter().zip(signatures.items("the signatures")?)

@@ -5,7 +5,7 @@ use crate::ir::{BlockId, Cfg, Dominators, FastMap, InstructionId, Module, Value}
 /// The steps along the dominator trees that a function may take for each of its instructions.
 const STEPS_PER_INSTRUCTION: usize = 64;
 
-/// Each method gives `None` once the steps are used up.
+/// Each method returns `None` once the steps are used up.
 pub(super) struct Control<'a> {
     module: &'a Module,
     dominators: Dominators<'a>,
@@ -45,7 +45,7 @@ impl<'a> Control<'a> {
     }
 
     /// A constant has no block of its own to tell which branches chose it. For each constant of a
-    /// phi, this gives the highest dominator of its edge that no other value claims.
+    /// phi, this returns the highest dominator of its edge that no other value claims.
     pub(super) fn origins_of_constants(
         &mut self,
         phi: InstructionId,

@@ -24,7 +24,7 @@ impl Sources {
         &mut self.scalars[signature as usize]
     }
 
-    /// Tells whether any were new.
+    /// Returns whether any were new.
     pub(super) fn add(&mut self, other: Self) -> bool {
         let before = *self;
         self.scalars.iter_mut().zip(other.scalars).for_each(|(own, new)| *own |= new);

@@ -58,7 +58,7 @@ pub(crate) fn describe(info: &ModuleInfo, code: Option<&Module>) -> Result<Vec<u
     module.to_bitcode()
 }
 
-/// Direct3D looks up each function by name, and has no use for its type. Gives the entries'.
+/// Direct3D looks up each function by name, and has no use for its type. Returns the entries'.
 fn declare_functions(module: &mut Module, info: &ModuleInfo) -> Vec<Option<FunctionId>> {
     let result = module.intern_type(Type::Void);
     let ty =

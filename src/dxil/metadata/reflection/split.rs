@@ -7,7 +7,7 @@ use crate::dxil::metadata::{emit, translate};
 use crate::dxil::reflect::{
     FieldTag, STRUCT_ANNOTATIONS, constants_in_use, metadata_names, states_usage,
 };
-use crate::info::{Rule, ShaderFlags, ValidatorVersion, names};
+use crate::info::{Behavior, ShaderFlags, ValidatorVersion, names};
 use crate::ir::{FastMap, FastSet, Linkage, List, MetadataId, Module, Type, TypeId, Value};
 use crate::support::code::Coded;
 
@@ -18,7 +18,7 @@ const ENTRY_RESOURCES: usize = 3;
 
 type Operands = Vec<Option<MetadataId>>;
 
-/// Gives STAT's bitcode, and strips `module`, which was read from `size` bytes.
+/// Returns STAT's bitcode, and strips `module`, which was read from `size` bytes.
 pub(crate) fn split(module: &mut Module, size: usize) -> Result<Vec<u8>> {
     let analysis = Analysis::declared(module, size)?;
     let reflection = without_bodies(module, size)?.to_bitcode()?;
@@ -29,11 +29,11 @@ pub(crate) fn split(module: &mut Module, size: usize) -> Result<Vec<u8>> {
 fn without_bodies(code: &Module, size: usize) -> Result<Module> {
     let mut module = code.clone();
     let mut analysis = Analysis::declared(code, size)?;
-    // In older modules only the code tells what is used, and the code is about to go.
+    // In older modules only the code shows what is used, and the code is about to go.
     if !states_usage(&analysis.info) {
         mark_used_constants(&mut module, &analysis, &constants_in_use(code, &analysis, size)?);
     }
-    if analysis.info.validator().has(Rule::UsageMasks) {
+    if analysis.info.validator().has(Behavior::UsageMasks) {
         let zero = module.intern_integer(32, 0);
         let zero = Some(module.intern_metadata_value(zero));
         let unvalidated = module.intern_metadata_tuple(&[zero, zero]);
@@ -117,14 +117,14 @@ fn strip(module: &mut Module, analysis: &Analysis) {
     let has_changed = remove_value_names(module) | remove_unused_globals(module, analysis);
     module.remove_named_metadata(metadata_names::COUNTERS);
     // The linker needs annotations to lay out minimum precision. DXC means to keep only some, but
-    // drops none unless it has another reason to write the metadata anew.
+    // drops none unless it has another reason to regenerate the metadata.
     let is_for_linking =
         info.is_library() && !info.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION);
     if is_for_linking && !has_changed {
         return;
     }
     // Old validators check functions' annotations.
-    let keeps_functions = is_for_linking || !info.validator().has(Rule::UsageMasks);
+    let keeps_functions = is_for_linking || !info.validator().has(Behavior::UsageMasks);
     let lists = module.named_metadata(metadata_names::TYPE_ANNOTATIONS).unwrap_or_default();
     let kept = lists.iter().filter(|&&list| keeps_functions && !holds_structs(module, list));
     match Vec::from_iter(kept.flatten().copied()).as_slice() {

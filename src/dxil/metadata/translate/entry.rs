@@ -5,7 +5,7 @@ use crate::ModuleInfo;
 use crate::dxil::metadata::{Node, Symbol};
 use crate::info::names::{EntryTag, IoTag, RecordTag};
 use crate::info::{
-    self, Entry, Geometry, Hull, NodeId, NodeIo, NodeIoFlags, Rule, ShaderFlags, ShaderModel,
+    self, Behavior, Entry, Geometry, Hull, NodeId, NodeIo, NodeIoFlags, ShaderFlags, ShaderModel,
     ShaderStage, stages,
 };
 use crate::support::code::Coded;
@@ -38,7 +38,7 @@ pub(super) fn properties(
     }
     let binding_space = binding_space.filter(|_| info.shader_model >= ShaderModel::new(6, 3));
     let has_signature =
-        !entry.root_signature.is_empty() && info.validator().has(Rule::EntryRootSignatures);
+        !entry.root_signature.is_empty() && info.validator().has(Behavior::EntryRootSignatures);
     properties.extend([
         (EntryTag::GroupSharedLimit, entry.group_shared_limit.map(Node::I32)),
         (EntryTag::AutoBindingSpace, binding_space.map(|space| numbers([space]))),

@@ -4,7 +4,9 @@ use super::{code, list, tagged, text, tuple};
 use crate::ModuleInfo;
 use crate::dxil::metadata::{Node, Symbol};
 use crate::info::names::{BufferTag, ViewTag};
-use crate::info::{Resource, ResourceClass, ResourceFlags, ResourceKind, Rule, ValidatorVersion};
+use crate::info::{
+    Behavior, Resource, ResourceClass, ResourceFlags, ResourceKind, ValidatorVersion,
+};
 
 pub(super) fn lists(info: &ModuleInfo) -> Node {
     super::lists(ResourceClass::METADATA_ORDER.map(|class| {
@@ -56,11 +58,12 @@ fn of_view(view: &Resource, validator: ValidatorVersion) -> Node {
         (ViewTag::FeedbackKind, view.kind.is_feedback().then(|| code(view.feedback_kind))),
         (
             ViewTag::Atomic64,
-            has(ResourceFlags::ATOMIC64, Rule::Atomic64Resources).then_some(Node::I32(1)),
+            has(ResourceFlags::ATOMIC64, Behavior::Atomic64Resources).then_some(Node::I32(1)),
         ),
         (
             ViewTag::ReorderCoherent,
-            has(ResourceFlags::REORDER_COHERENT, Rule::ReorderCoherent).then_some(Node::Bool(true)),
+            has(ResourceFlags::REORDER_COHERENT, Behavior::ReorderCoherent)
+                .then_some(Node::Bool(true)),
         ),
     ])
 }

@@ -4,7 +4,7 @@ use super::{list, lists, nonzero, numbers, tagged, text, tuple};
 use crate::ModuleInfo;
 use crate::dxil::metadata::Node;
 use crate::info::names::ElementTag;
-use crate::info::{Entry, Rule, ShaderFlags, SignatureKind, TableShape, scalar_count};
+use crate::info::{Behavior, Entry, ShaderFlags, SignatureKind, TableShape, scalar_count};
 use crate::support::code::Coded;
 
 /// For codes and column numbers, which the checks keep within a byte.
@@ -13,7 +13,7 @@ fn byte(number: u32) -> Node {
 }
 
 pub(super) fn all(info: &ModuleInfo, entry: &Entry) -> Node {
-    let has_usage = info.validator().has(Rule::UsageMasks);
+    let has_usage = info.validator().has(Behavior::UsageMasks);
     lists(SignatureKind::ALL.map(|kind| {
         let point = entry.point(kind);
         list((0..).zip(entry.signature(kind)).map(|(id, element)| {
@@ -44,7 +44,7 @@ pub(super) fn all(info: &ModuleInfo, entry: &Entry) -> Node {
 }
 
 pub(super) fn view_id_state(info: &ModuleInfo) -> Option<Node> {
-    let entry = info.entry().filter(|_| info.validator().has(Rule::PsvSignatures))?;
+    let entry = info.entry().filter(|_| info.validator().has(Behavior::PsvSignatures))?;
     let dependencies = entry.dependencies.as_ref()?;
     let mut words = vec![scalar_count(&entry.inputs, 0)];
     for shape in TableShape::of(entry.stage) {

@@ -8,7 +8,7 @@ use crate::dxil::analysis::Analysis;
 use crate::dxil::reflect::buffer::{Buffer, BufferKind, Type, Variable};
 use crate::dxil::reflect::data_type::spelling;
 use crate::info::{
-    Packing, Resource, ResourceClass, ResourceKind, Rule, ShaderFlags, ValidatorVersion,
+    Behavior, Packing, Resource, ResourceClass, ResourceKind, ShaderFlags, ValidatorVersion,
 };
 use crate::ir::{Module, TypeId};
 use crate::support::limits::Budget;
@@ -58,12 +58,12 @@ impl Buffers {
 /// model whose first validator did not know it. STAT has no validator.
 pub(crate) fn states_usage(info: &ModuleInfo) -> bool {
     info.validator() == ValidatorVersion::UNVALIDATED
-        || ValidatorVersion::needed_by(info.shader_model).has(Rule::UsageMasks)
+        || ValidatorVersion::needed_by(info.shader_model).has(Behavior::UsageMasks)
 }
 
 /// `is_read` takes an offset and a size.
 fn mark_used(buffer: &mut Buffer, info: &ModuleInfo, is_read: impl Fn(u32, u32) -> bool) {
-    let is_new = info.validator().has(Rule::UsageMasks);
+    let is_new = info.validator().has(Behavior::UsageMasks);
     for variable in &mut buffer.variables {
         let is_read = is_read(variable.offset, variable.size);
         variable.used = match buffer.kind {

@@ -7,7 +7,7 @@ use crate::dxil::analysis::Operand;
 use crate::dxil::reflect::limits::type_cost;
 use crate::dxil::reflect::shader::{Shader, patch};
 use crate::info::{
-    ComponentMask, ComponentType, Entry, Rule, SemanticKind, ShaderFlags, ShaderStage,
+    Behavior, ComponentMask, ComponentType, Entry, SemanticKind, ShaderFlags, ShaderStage,
     SignatureElement, SignatureKind,
 };
 use crate::ir::Module;
@@ -125,7 +125,7 @@ fn register_type(component: ComponentType) -> (RegisterType, MinPrecision) {
 
 /// Before validator 1.5 an element counts as used in full, or not at all.
 fn read_write_mask(info: &ModuleInfo, element: &SignatureElement, is_read: bool) -> ComponentMask {
-    let used = match (info.validator().has(Rule::UsageMasks), element.usage.is_empty()) {
+    let used = match (info.validator().has(Behavior::UsageMasks), element.usage.is_empty()) {
         (true, _) => element.usage.shifted(element.start_column()),
         (false, false) => element.register_mask(),
         (false, true) if is_read => ComponentMask::empty(),

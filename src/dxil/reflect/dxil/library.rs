@@ -14,7 +14,7 @@ use crate::support::limits::Budget;
 use crate::support::wire::index;
 use crate::{Error, ModuleInfo, Result};
 
-/// What a function's code tells, which STAT does not have.
+/// What a function's code shows, which STAT does not have.
 pub(super) struct Function<'a> {
     name: &'a str,
     features: Features,

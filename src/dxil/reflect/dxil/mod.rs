@@ -26,7 +26,7 @@ use super::limits;
 use super::shader::{Reflection, Source};
 use crate::container::parts::RuntimeData;
 use crate::dxil::analysis::{self, Analysis, Operand};
-use crate::info::{ResourceClass, Rule};
+use crate::info::{Behavior, ResourceClass};
 use crate::ir::{Depth, Module};
 use crate::{Error, ModuleInfo, Result};
 
@@ -50,7 +50,7 @@ pub(super) fn reflect(
         Some(_) => Analysis::declared(&module, bitcode.len())?,
         None => Analysis::complete(&module, bitcode.len())?,
     };
-    if !analysis.info.validator().has(Rule::UsageMasks) {
+    if !analysis.info.validator().has(Behavior::UsageMasks) {
         analysis::fill_usage(&module, &mut analysis);
     }
     describe(&module, &analysis, bitcode.len(), source, runtime_data)
@@ -58,7 +58,7 @@ pub(super) fn reflect(
 
 fn needs_code(outline: &Module, info: &ModuleInfo) -> bool {
     let has_annotations = outline.named_metadata(metadata_names::TYPE_ANNOTATIONS).is_some();
-    !info.validator().has(Rule::UsageMasks) || (has_annotations && !states_usage(info))
+    !info.validator().has(Behavior::UsageMasks) || (has_annotations && !states_usage(info))
 }
 
 /// For each resource, whether the code reads each variable of a constant or texture buffer.

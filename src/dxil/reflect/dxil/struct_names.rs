@@ -3,7 +3,7 @@
 use crate::dxil::reflect::buffer::BaseType;
 use crate::support::code::Coded;
 
-/// What DXC puts before the name of a struct that it has laid out anew for a constant buffer.
+/// What DXC puts before the name of a struct that it has laid out again for a constant buffer.
 const LAYOUT_PREFIXES: [&str; 2] = ["dx.alignment.legacy.", "hostlayout."];
 
 /// Only its name tells that a struct is a texture, sampler or buffer. DXC goes by the first letters

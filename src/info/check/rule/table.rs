@@ -8,21 +8,21 @@ rules! {
         => "correct the code generator, or restore the file if it was damaged";
 
     ContainerPartMatches: "Each part that follows from the bitcode holds what the bitcode gives."
-        => "make the parts anew from the bitcode";
+        => "regenerate the parts from the bitcode";
     ContainerPartRepeated: "No two parts have the same name."
         => "keep one of them";
     ContainerPartMissing: "The container has every part that its kind of shader needs."
-        => "make the parts anew from the bitcode";
+        => "regenerate the parts from the bitcode";
     ContainerPartInvalid: "Each part is known, well-formed, and belongs to this kind of shader."
-        => "remove the part, or make it anew";
+        => "remove the part, or regenerate it";
     ContainerRootSignatureIncompatible: "The root signature is valid and binds every resource."
         => "add the missing registers to the root signature, visible to this stage";
     ContainerContentMatches: "Each field of PSV0 holds what the bitcode gives."
-        => "make the parts anew from the bitcode";
+        => "regenerate the parts from the bitcode";
     ContainerContentInvalid: "The sizes and offsets in PSV0 stay within it and add up."
-        => "make the parts anew from the bitcode";
+        => "regenerate the parts from the bitcode";
     ContainerUnusedItemInTable: "Every name and semantic index in PSV0's tables is referred to."
-        => "make the parts anew from the bitcode";
+        => "regenerate the parts from the bitcode";
 
     MetaRequired: "The metadata that DXIL needs is present."
         => never "without it the module fails to load, which dxpack reports as Meta.WellFormed";
@@ -35,7 +35,7 @@ rules! {
     MetaTarget: "The target triple is `dxil-ms-dx`."
         => "set that triple, or lower the module if it comes from a front end";
     MetaWellFormed: "Each metadata node has the operands that DXIL expects there."
-        => "correct the node's operands, or write the metadata anew by lowering the module";
+        => "correct the node's operands, or regenerate the metadata by lowering the module";
     MetaVersionSupported: "The validator version and the DXIL version are known ones."
         => "use a validator version from 1.0 to 1.10, and the shader model's DXIL version";
     MetaSemanticLen: "A semantic's name has 1 to 64 characters."
@@ -352,7 +352,7 @@ rules! {
     SmDxilVersion: "Shader model 6.N has DXIL version 1.N."
         => "make dx.version agree with dx.shaderModel";
     SmProgramVersion: "A program's header gives the shader model of its bitcode."
-        => "make the parts anew from the bitcode";
+        => "regenerate the parts from the bitcode";
     SmOpcode: "An operation exists in the shader's stage and shader model."
         => "raise the shader model, or use the operation in a stage that has it";
     SmOperand: "An operand names something that the shader has."

@@ -18,7 +18,7 @@ impl Printer<'_> {
         }
         for number in 0..self.numbering.nodes.len() {
             self.write(if number == 0 { "\n!" } else { "!" });
-            self.write_number(number as u64);
+            self.write_number(self.first_node + number as u64);
             self.write(" = ");
             match self.numbering.nodes[number] {
                 Node::Stored(id) => self.write_node(id),
@@ -63,7 +63,7 @@ impl Printer<'_> {
         match self.numbering.node_numbers[id] {
             Some(number) => {
                 self.write("!");
-                self.write_number(number);
+                self.write_number(self.first_node + u64::from(number));
             }
             None => self.nested(|printer| printer.write_node(id)),
         }
@@ -73,6 +73,7 @@ impl Printer<'_> {
     pub(super) fn write_node(&mut self, id: MetadataId) {
         let module = self.module;
         match module[id] {
+            Metadata::String(text) if self.verbatim.contains(&id) => self.write(&module.text(text)),
             Metadata::String(text) => {
                 self.write("!");
                 self.write_string(&module[text]);

@@ -18,7 +18,8 @@ mod types;
 
 use self::numbering::{Label, Numbering};
 use crate::ir::{
-    BlockId, ConstantId, ConstantKind, FastMap, InstructionId, MetadataId, Module, Text, TypeId,
+    BlockId, ConstantId, ConstantKind, FastMap, FastSet, InstructionId, MetadataId, Module, Text,
+    TypeId,
 };
 use crate::support::limits::Limit;
 use crate::support::limits::text::{EXCERPT_BYTES, LISTING_BYTES, NESTING};
@@ -36,6 +37,10 @@ pub(crate) struct Printer<'m> {
     depth: usize,
     /// Whether instructions get the comments of a listing.
     has_remarks: bool,
+    /// What is added to the number of each metadata node.
+    first_node: u64,
+    /// Metadata strings that stand for an operand which is already spelled.
+    verbatim: FastSet<MetadataId>,
     failure: Option<Error>,
 }
 
@@ -59,6 +64,8 @@ impl<'m> Printer<'m> {
             room: LISTING_BYTES,
             depth: 0,
             has_remarks: false,
+            first_node: 0,
+            verbatim: FastSet::default(),
             failure: None,
         }
     }
@@ -70,6 +77,20 @@ impl<'m> Printer<'m> {
         self.write_module();
         self.has_room();
         self.failure.map_or(Ok(self.out), Err)
+    }
+
+    /// The metadata and the types that it needs, to append to another module's text.
+    pub(crate) fn metadata_alone(
+        mut self,
+        first_node: u32,
+        verbatim: FastSet<MetadataId>,
+    ) -> String {
+        // Metadata made from a description prints in step with that description's size.
+        self.room = Limit::new("bytes of metadata", usize::MAX);
+        (self.first_node, self.verbatim) = (first_node.into(), verbatim);
+        self.write_structs();
+        self.write_all_metadata();
+        self.out.trim_start().into()
     }
 
     /// The module after `heading`, with comments that explain its instructions.

@@ -18,14 +18,7 @@ impl Printer<'_> {
                 self.write("\n");
             }
         }
-        for position in 0..self.numbering.structs.len() {
-            let ty = self.numbering.structs[position];
-            self.write(if position == 0 { "\n" } else { "" });
-            self.write_type(ty);
-            self.write(" = type ");
-            self.write_type_body(ty);
-            self.write("\n");
-        }
+        self.write_structs();
         self.write_comdats();
         for id in module.globals.ids() {
             self.write(if id.index() == 0 { "\n" } else { "" });
@@ -34,6 +27,17 @@ impl Printer<'_> {
         module.functions.ids().for_each(|id| self.write_function(id));
         self.write_attribute_groups();
         self.write_all_metadata();
+    }
+
+    pub(super) fn write_structs(&mut self) {
+        for position in 0..self.numbering.structs.len() {
+            let ty = self.numbering.structs[position];
+            self.write(if position == 0 { "\n" } else { "" });
+            self.write_type(ty);
+            self.write(" = type ");
+            self.write_type_body(ty);
+            self.write("\n");
+        }
     }
 
     fn write_comdats(&mut self) {

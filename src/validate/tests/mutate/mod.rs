@@ -73,7 +73,7 @@ pub(super) fn mutate(module: &mut Module, random: &mut Random) -> &'static str {
 
 type Change = fn(&mut Mutator<'_>) -> Option<()>;
 
-/// Each kind of change, with how often it is tried. It gives `None` if it finds no place.
+/// Each kind of change, with how often it is tried. It returns `None` if it finds no place.
 const CHANGES: &[(&str, usize, Change)] = &[
     ("number", 24, |mutator| mutator.change_metadata_number()),
     ("semantic", 4, |mutator| mutator.change_semantic()),
