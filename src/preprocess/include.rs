@@ -84,7 +84,7 @@ pub(super) struct Files<'a> {
     files: Vec<SourceFile>,
     by_canonical_path: HashMap<PathBuf, FileId>,
     /// What each path that was tried led to.
-    by_path: HashMap<PathBuf, Option<FileId>>,
+    by_path: HashMap<PathBuf, Option<(FileId, PathBuf)>>,
     bytes: Meter,
     lookups: Meter,
 }
@@ -172,15 +172,8 @@ impl<'a> Files<'a> {
         let folders = self.folders(name, open_files);
         let paths: Vec<_> = folders.iter().map(|folder| folder.join(&name.path)).collect();
         for path in &paths {
-            if let Some(file) = self.open(resolver, path)? {
-                return Ok(Some((file, path.clone())));
-            }
-        }
-        for path in &paths {
-            if let Some(path) = if_found(resolver.in_another_case(path), path)?
-                && let Some(file) = self.open(resolver, &path)?
-            {
-                return Ok(Some((file, path)));
+            if let Some(found) = self.open(resolver, path)? {
+                return Ok(Some(found));
             }
         }
         Ok(None)
@@ -204,14 +197,24 @@ impl<'a> Files<'a> {
         Error::invalid(format!("cannot find the include {}", name.path)).with_help(help)
     }
 
-    fn open(&mut self, resolver: &dyn IncludeResolver, path: &Path) -> Result<Option<FileId>> {
+    /// As on Windows, a file in another letter case counts before any in a later folder.
+    fn open(
+        &mut self,
+        resolver: &dyn IncludeResolver,
+        path: &Path,
+    ) -> Result<Option<(FileId, PathBuf)>> {
         self.lookups.add(1)?;
-        if let Some(&known) = self.by_path.get(path) {
-            return Ok(known);
+        if let Some(known) = self.by_path.get(path) {
+            return Ok(known.clone());
         }
-        let file = self.load(resolver, path)?;
-        self.by_path.insert(path.into(), file);
-        Ok(file)
+        let mut found = self.load(resolver, path)?.map(|file| (file, path.into()));
+        if found.is_none()
+            && let Some(other) = if_found(resolver.in_another_case(path), path)?
+        {
+            found = self.load(resolver, &other)?.map(|file| (file, other));
+        }
+        self.by_path.insert(path.into(), found.clone());
+        Ok(found)
     }
 
     fn load(&mut self, resolver: &dyn IncludeResolver, path: &Path) -> Result<Option<FileId>> {

@@ -30,8 +30,8 @@ pub trait IncludeResolver {
         Ok(plain)
     }
 
-    /// The path of a file that differs from this one only in letter case. It is asked for once no
-    /// path has matched exactly. By default, there is none.
+    /// The path of a file that differs from this one only in letter case. It is asked for when
+    /// there is none at the path itself. By default, there is none.
     fn in_another_case(&self, path: &Path) -> io::Result<PathBuf> {
         let _ = path;
         Err(io::ErrorKind::NotFound.into())
