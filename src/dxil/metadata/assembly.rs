@@ -6,7 +6,7 @@ use std::fmt;
 use super::emit::{Emitter, placeholder};
 use super::{Metadata, Symbol};
 use crate::ir::text::Printer;
-use crate::ir::{self, FastMap, FastSet, List, Module, Type, Value};
+use crate::ir::{self, FastMap, List, Module, Type, Value};
 
 impl Metadata {
     /// The text to append to a module's assembly, with nodes numbered from `first_node`.
@@ -20,13 +20,14 @@ impl Metadata {
         spell: impl Fn(&Symbol) -> Option<String>,
     ) -> String {
         let mut module = Module::empty();
-        let (mut verbatim, mut functions) = (FastSet::default(), FastMap::default());
+        let (mut spelled, mut functions) = (FastMap::default(), FastMap::default());
         let symbol = |module: &mut Module, symbol: &Symbol| {
             let value = match (spell(symbol), symbol) {
                 (Some(text), _) => {
-                    let text = module.add_text(text);
-                    let id = module.add(ir::Metadata::String(text));
-                    verbatim.insert(id);
+                    let id = *spelled.entry(text).or_insert_with_key(|text| {
+                        let text = module.add_text(text);
+                        module.add(ir::Metadata::String(text))
+                    });
                     return Ok::<_, Infallible>(id);
                 }
                 (None, Symbol::Function(name)) => {
@@ -37,7 +38,7 @@ impl Metadata {
             Ok(module.intern_metadata_value(value))
         };
         let Ok(()) = Emitter { module: &mut module, symbol }.all(self);
-        Printer::new(&module).metadata_alone(first_node, verbatim)
+        Printer::new(&module).metadata_alone(first_node, spelled.into_values().collect())
     }
 }
 
