@@ -4,6 +4,7 @@ use super::function::FunctionBuilder;
 use super::module::ModuleBuilder;
 use super::value::Value;
 use crate::Span;
+use crate::dxil::debug::DebugInfo;
 use crate::ir::{Frame, SourceLoc};
 
 impl ModuleBuilder {
@@ -15,6 +16,13 @@ impl ModuleBuilder {
     /// and remove dead code.
     pub fn set_legalize(&mut self, legalize: bool) {
         self.settings.legalize = legalize;
+    }
+
+    /// Gives the container debug information, like `dxc -Zi`: the line of each instruction that has
+    /// a [location](FunctionBuilder::set_location), the calls that were inlined, and the sources.
+    /// The code is the same with and without it.
+    pub fn set_debug_info(&mut self, debug_info: DebugInfo) {
+        self.debug_info = Some(debug_info);
     }
 }
 

@@ -31,6 +31,7 @@ pub struct ModuleBuilder {
     /// The entry that each entry function and patch-constant function belongs to.
     pub(super) entries: FastMap<String, usize>,
     pub(super) settings: Settings,
+    pub(super) debug_info: Option<crate::debug::DebugInfo>,
     /// The call of the higher layer that is running, which a mistake below it is blamed on.
     pub(super) outer_call: Option<CallSite>,
     error: Option<Error>,
@@ -98,6 +99,7 @@ impl ModuleBuilder {
                 validate: true,
                 reflect: None,
             },
+            debug_info: None,
             outer_call: None,
             scalar_types: [None; Primitive::ALL.len()],
             pointer_types: FastMap::default(),

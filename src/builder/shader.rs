@@ -57,10 +57,15 @@ impl ModuleBuilder {
             true => Some(metadata::reflection::describe(&self.info, Some(&self.ir))?),
             false => None,
         };
+        let debug_bitcode = self.debug_info.map(|debug_info| {
+            debug_info.write(&mut self.ir);
+            self.ir.to_bitcode()
+        });
+        let debug_bitcode = debug_bitcode.transpose()?;
         let is_large = self.ir.memory() > LARGE_MODULE_BYTES;
         drop(self.ir);
         check_readable(&bitcode, is_large)?;
-        Ok(Shader { bitcode, reflection, info: self.info })
+        Ok(Shader { bitcode, debug_bitcode, reflection, info: self.info })
     }
 
     /// Says of each result that it is an output, and of each parameter that it is an input. DXC
@@ -107,6 +112,8 @@ fn check_readable(bitcode: &[u8], is_large: bool) -> Result<()> {
 pub struct Shader {
     info: ModuleInfo,
     bitcode: Vec<u8>,
+    /// The same code with debug information, for ILDB.
+    debug_bitcode: Option<Vec<u8>>,
     /// The bitcode of STAT.
     reflection: Option<Vec<u8>>,
 }
@@ -127,6 +134,7 @@ impl Shader {
     pub fn container(&self) -> ContainerBuilder<'_> {
         ContainerBuilder::new(&self.info, &self.bitcode)
             .skip_validation()
+            .given_debug_bitcode(self.debug_bitcode.as_deref())
             .given_reflection(self.reflection.as_deref())
     }
 }

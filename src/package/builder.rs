@@ -120,6 +120,12 @@ impl<'a> ContainerBuilder<'a> {
         Self { reflection: bitcode.map_or(Reflection::Unwanted, Reflection::Given), ..self }
     }
 
+    /// For a caller that has written the module both with and without debug information.
+    pub(crate) fn given_debug_bitcode(mut self, bitcode: Option<&'a [u8]>) -> Self {
+        self.shader.debug_bitcode = bitcode.map(Cow::Borrowed);
+        self
+    }
+
     /// The description that was given, or that the analysis found.
     pub fn info(&self) -> &ModuleInfo {
         &self.shader.info

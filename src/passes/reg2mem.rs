@@ -35,11 +35,6 @@ impl Module {
         self.terminator(block).map_or(Position::End(block), Position::Before)
     }
 
-    /// After the phis.
-    pub(super) fn start_of(&self, block: BlockId) -> Position {
-        self.phis(block).last().map_or(Position::Start(block), Position::After)
-    }
-
     /// The block in which an operand is read. A phi reads at the end of the block that it is from.
     pub(super) fn block_of_use(&self, Use { user, operand }: Use) -> Option<BlockId> {
         self[self[user].op.incoming_blocks()].get(operand).copied().or(self.parent_block(user))

@@ -2,6 +2,8 @@
 //! files in `tests/filetests/passes`.
 
 mod dependencies;
+mod hints;
+mod machine;
 mod optimize;
 
 use std::path::Path;

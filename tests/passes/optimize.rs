@@ -1,9 +1,13 @@
-//! Optimised shaders stay valid.
+//! Optimised shaders stay valid, and compute the same values.
 
+use dxpack::builder::ModuleBuilder;
+use dxpack::info::{Entry, ShaderModel};
 use dxpack::ir::Module;
-use dxpack::{ContainerBuilder, ErrorKind};
+use dxpack::{ContainerBuilder, ErrorKind, ModuleInfo};
 
 use crate::common::{assert_says, bitcode, data};
+use crate::run::judges::random::program::THREADS;
+use crate::run::judges::random::{Writer, generate, high, interpret, low};
 
 fn instruction_count(bitcode: &[u8]) -> usize {
     let text = Module::parse(bitcode).unwrap().to_text().unwrap();
@@ -42,6 +46,31 @@ fn the_goldens_stay_valid() {
         let validation = dxpack::validate(container).and_then(|result| result.into_result());
         validation.map(drop).map_err(|error| error.to_string())
     });
+}
+
+/// The expected words come from interpreting the program's syntax tree. Set `DXPACK_PROGRAMS` to
+/// try more seeds.
+#[test]
+fn random_programs_keep_their_values() {
+    let count = std::env::var("DXPACK_PROGRAMS").map_or(24, |count| count.parse().unwrap());
+    let ways: [(&str, Writer, bool); 3] =
+        [("low", low::write, true), ("high", high::write, true), ("high", high::write, false)];
+    for seed in 0..count {
+        let program = generate::program(seed);
+        let expected = interpret::output(&program);
+        for (layer, write, optimize) in ways {
+            let case = format!("seed {seed}, {layer} layer, optimize {optimize}");
+            let model = ShaderModel::new(6, seed % 2 * 6);
+            let mut module =
+                ModuleBuilder::new(ModuleInfo::new(model, Entry::compute("main", [THREADS, 1, 1])));
+            module.set_optimize(optimize);
+            let shader = write(&mut module, &program).and_then(|()| module.finish());
+            let shader = shader.unwrap_or_else(|error| panic!("{case}: {error}"));
+            let listing = Module::parse(shader.bitcode()).unwrap().to_text().unwrap();
+            let words = super::machine::run(&listing, THREADS, &program.input, expected.len());
+            assert!(words == expected, "{case}: {words:?}, not {expected:?}, from\n{listing}");
+        }
+    }
 }
 
 #[test]

@@ -2,4 +2,4 @@
 //!
 //! Every test needs the programs in `tests/judges`, and so is ignored by a plain `cargo test`.
 
-mod judges;
+pub mod judges;

@@ -1,4 +1,4 @@
-//! Debug information: splitting it off a module, saving it as a PDB, and reading its sources.
+//! Debug information: writing it, splitting it off a module, saving it as a PDB, and reading its sources.
 //!
 //! A module that is compiled for debugging holds line numbers, variables and its source files.
 //! The validator refuses those in the DXIL part, so [`ContainerBuilder`](crate::ContainerBuilder)
@@ -20,11 +20,13 @@
 //! # Ok::<(), dxpack::Error>(())
 //! ```
 
+mod emit;
 mod path;
 mod save;
 mod sources;
 mod strip;
 
+pub use emit::DebugInfo;
 pub use path::relative_path;
 pub use sources::SourceFile;
 

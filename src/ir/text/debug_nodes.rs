@@ -295,3 +295,53 @@ impl<'a> DebugRecord<'a> {
         Some(Location { line, column, scope, inlined_at })
     }
 }
+
+/// The value of one field of a new node.
+#[derive(Clone, Copy)]
+pub(crate) enum DebugField<'a> {
+    Number(u64),
+    Text(&'a [u8]),
+    Node(Option<MetadataId>),
+}
+
+impl Module {
+    /// `kind` and the fields are named as in text. Other fields are zero or null.
+    pub(crate) fn add_debug_node(
+        &mut self,
+        kind: &str,
+        fields: &[(&str, DebugField<'_>)],
+    ) -> MetadataId {
+        self.add_debug_record(kind, false, fields)
+    }
+
+    pub(crate) fn add_distinct_debug_node(
+        &mut self,
+        kind: &str,
+        fields: &[(&str, DebugField<'_>)],
+    ) -> MetadataId {
+        self.add_debug_record(kind, true, fields)
+    }
+
+    fn add_debug_record(
+        &mut self,
+        kind: &str,
+        is_distinct: bool,
+        fields: &[(&str, DebugField<'_>)],
+    ) -> MetadataId {
+        let Some(kind) = DebugKind::named(kind) else { return self.intern_metadata_tuple(&[]) };
+        let mut record = DebugRecord::empty(kind);
+        record.numbers[DISTINCT] = is_distinct.into();
+        for &Field { name, position, .. } in kind.fields {
+            match fields.iter().find(|(given, _)| *given == name).map(|&(_, value)| value) {
+                None | Some(DebugField::Text([])) => {}
+                Some(DebugField::Number(number)) => record.numbers[position] = number,
+                Some(DebugField::Text(text)) => {
+                    record.references[position] = Some(self.intern_metadata_string(text))
+                }
+                Some(DebugField::Node(node)) => record.references[position] = node,
+            }
+        }
+        let node = record.store(self);
+        self.add(node)
+    }
+}

@@ -14,6 +14,7 @@ mod keywords;
 mod parse;
 mod print;
 
+pub(crate) use debug_nodes::DebugField;
 pub(crate) use parse::{Parsed, SourceMap, parse};
 pub(crate) use print::{Printer, type_name};
 

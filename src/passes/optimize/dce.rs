@@ -3,6 +3,7 @@
 //! Instructions with side effects are live, and so is whatever a live instruction uses. The rest
 //! goes, cycles of phis included. A store to a variable that nothing reads has no effect.
 
+use crate::ir::ops::DxOp;
 use crate::ir::{AttributeKind, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Value};
 use crate::passes::pointers::{Usage, allocas, scan_usage, variable_of};
 
@@ -20,7 +21,7 @@ pub(crate) fn remove_dead_code(module: &mut Module, function: FunctionId) {
     let (mut pending, removable): (Vec<_>, Vec<_>) =
         module.body(function).partition(|&id| match (module[id].op, module.operands(id)) {
             (Op::Store(_), &[pointer, _]) => !is_never_read(pointer),
-            _ => has_side_effects(module, id),
+            _ => has_side_effects(module, id) && !only_allocates(module, id),
         });
     let mut live = FastSet::with_capacity_and_hasher(removable.len(), Default::default());
     while let Some(user) = pending.pop() {
@@ -30,6 +31,12 @@ pub(crate) fn remove_dead_code(module: &mut Module, function: FunctionId) {
     for instruction in removable.into_iter().filter(|instruction| !live.contains(instruction)) {
         module.remove(instruction);
     }
+}
+
+/// Two such calls cannot be merged, but one whose result is unused can go.
+fn only_allocates(module: &Module, instruction: InstructionId) -> bool {
+    let op = module.dx_call(instruction).map(|call| call.op);
+    matches!(op, Some(DxOp::AllocateRayQuery | DxOp::AllocateRayQuery2))
 }
 
 /// Whether the instruction must stay even if nothing uses its result.

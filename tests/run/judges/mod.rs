@@ -1,5 +1,5 @@
 mod intrinsics;
-mod random;
+pub mod random;
 mod samples;
 
 use dxpack::info::ShaderModel;

@@ -1,7 +1,9 @@
 //! Writes a program through the higher layer. A subroutine is a real function, which takes the
 //! variables and the local array by reference and the buffers as handles.
 
-use dxpack::builder::high::{Body, Expr, Global, Intrinsic, Parameter, Place, Subroutine};
+use dxpack::builder::high::{
+    Body, Expr, Global, Intrinsic, LoopHint, Parameter, Place, Subroutine,
+};
 use dxpack::builder::{Barrier, Binary, Compare, ModuleBuilder};
 use dxpack::info::{DataType, Resource, ResourceKind, ScalarType};
 
@@ -91,7 +93,9 @@ impl Writer<'_> {
             Statement::Repeat { count, body } => {
                 let (count, counter) =
                     (self.value(count, round), f.variable_with(Expr::int(ScalarType::U32, 0)));
-                f.begin_loop();
+                // No count is above 3, so a limit changes no result.
+                let hints = [LoopHint::None, LoopHint::Unroll(Some(3)), LoopHint::DontUnroll];
+                f.begin_loop_with(hints[body.len() % hints.len()]);
                 f.break_if(f.compare(Compare::Ge, counter, count));
                 self.block(body, counter.into());
                 f.begin_continuing();

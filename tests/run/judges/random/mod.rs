@@ -3,11 +3,11 @@
 //! `generate` makes a `program` from a seed, and `interpret` runs it. `low` and `high` each write it
 //! through one layer of the builder. Set `DXPACK_PROGRAMS` to try more seeds than CI does.
 
-mod generate;
-mod high;
-mod interpret;
-mod low;
-mod program;
+pub mod generate;
+pub mod high;
+pub mod interpret;
+pub mod low;
+pub mod program;
 
 use dxpack::ModuleInfo;
 use dxpack::builder::ModuleBuilder;
@@ -17,7 +17,7 @@ use super::MODELS;
 use crate::judge::{self, Run};
 use program::{Memory, Program, THREADS};
 
-type Writer = fn(&mut ModuleBuilder, &Program) -> dxpack::Result<()>;
+pub type Writer = fn(&mut ModuleBuilder, &Program) -> dxpack::Result<()>;
 
 fn compare_with_the_cpu(write: Writer) {
     let count = std::env::var("DXPACK_PROGRAMS").map_or(32, |count| count.parse().unwrap());
