@@ -27,6 +27,8 @@ pub(crate) struct Instruction {
     pub(crate) ty: TypeId,
     pub(crate) operands: List<Value>,
     pub(crate) source: Option<SourceLocId>,
+    /// How many operands name it. Dead code elimination sets this, and no edit keeps it right.
+    pub(crate) use_count: u32,
     /// Kept apart because most instructions have none.
     notes: Option<Id<Notes>>,
     pub(super) links: Links<Self, Block>,
@@ -271,7 +273,7 @@ coded_enum! {
 
 impl Instruction {
     pub(crate) fn new(op: Op, ty: TypeId, operands: List<Value>) -> Self {
-        Self { op, ty, operands, source: None, notes: None, links: Links::default() }
+        Self { op, ty, operands, source: None, use_count: 0, notes: None, links: Links::default() }
     }
 }
 

@@ -3,9 +3,12 @@
 //! Blocks are copied in reverse postorder, so an instruction's operands are known when it is
 //! copied. It can then fold at once, and what a folded branch no longer reaches is never copied.
 
+use super::edit::all_ones;
 use super::legalize::mem2reg::only_value;
-use super::optimize::constant_fold::{Accuracy, fold, taken_target};
-use crate::ir::{BlockId, Edge, FastMap, InstructionId, List, Module, Notes, Op, Value};
+use super::optimize::constant_fold::{Accuracy, compare_integers, fold, taken_target};
+use crate::ir::{
+    BinaryOp, BlockId, Edge, FastMap, InstructionId, List, Module, Notes, Op, Predicate, Value,
+};
 
 pub(super) type ValueMap = FastMap<Value, Value>;
 
@@ -19,8 +22,15 @@ pub(super) struct Region {
 #[derive(Clone, Copy)]
 pub(super) enum Folding<'a> {
     Off,
-    /// The map holds branches to fold whatever their condition, each with the target to take.
-    On(&'a FastMap<BlockId, BlockId>),
+    On(&'a Assumptions),
+}
+
+/// What folding may take for granted.
+pub(super) struct Assumptions {
+    /// Branches to fold whatever their condition, each with the target to take.
+    pub(super) taken: FastMap<BlockId, BlockId>,
+    /// Whether `x + 1 < x + 2`, as if signed sums never wrapped.
+    pub(super) sums_do_not_wrap: bool,
 }
 
 /// One copy of a region. Its blocks are in no function yet.
@@ -31,9 +41,8 @@ pub(super) struct RegionCopy {
     /// The edges out of the region or back to its entry. They still lead to the original blocks,
     /// whose phis do not know of them.
     pub(super) exits: Vec<Exit>,
-    /// How many instructions were looked at, and how many branches folded.
+    /// How many instructions were looked at.
     pub(super) work: usize,
-    pub(super) folded_branches: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +92,7 @@ impl Region {
             region: self,
             folding,
             states: vec![BlockState::default(); self.blocks.len()],
-            result: RegionCopy { blocks, values, exits, work: 0, folded_branches: 0 },
+            result: RegionCopy { blocks, values, exits, work: 0 },
             operands: Vec::new(),
         };
         if !self.blocks.is_empty() {
@@ -179,7 +188,13 @@ impl Copier<'_> {
         let (ty, accuracy) = (self.module[original].ty, Accuracy::of(self.module, original));
         let folded = match self.folding {
             Folding::Off => None,
-            Folding::On(_) => fold(self.module, op, ty, &self.operands, accuracy),
+            Folding::On(assumptions) => fold(self.module, op, ty, &self.operands, accuracy)
+                .or_else(|| {
+                    let holds = assumptions
+                        .sums_do_not_wrap
+                        .then(|| compare_sums(self.module, op, &self.operands))??;
+                    Some(self.module.intern_integer(1, holds.into()))
+                }),
         };
         folded.unwrap_or_else(|| Value::Instruction(self.add(original, block, op)))
     }
@@ -213,7 +228,8 @@ impl Copier<'_> {
         let (mut op, source) = (self.module[original].op, self.region.blocks[position]);
         let mut targets = self.module[op.successors()].to_vec();
         let taken = match self.folding {
-            Folding::On(forced) if !self.operands.is_empty() => forced
+            Folding::On(assumptions) if !self.operands.is_empty() => assumptions
+                .taken
                 .get(&source)
                 .copied()
                 .or_else(|| taken_target(self.module, op, &self.operands)),
@@ -223,7 +239,6 @@ impl Copier<'_> {
             (op, targets) = (Op::Branch { targets: List::EMPTY }, vec![taken]);
             self.operands.clear();
             self.states[position].taken = Some(taken);
-            self.result.folded_branches += 1;
         }
         for target in &mut targets {
             match self.region.positions.get(target) {
@@ -253,4 +268,34 @@ impl Copier<'_> {
             copy
         })
     }
+}
+
+/// A signed comparison of two sums that differ only in their constants.
+fn compare_sums(module: &Module, op: Op, operands: &[Value]) -> Option<bool> {
+    const MOST_STEPS: usize = 256;
+    use Predicate::{Eq, Ne, Sge, Sgt, Sle, Slt};
+    let (
+        Op::Compare { predicate: predicate @ (Eq | Ne | Sge | Sgt | Sle | Slt), .. },
+        &[left, right],
+    ) = (op, operands)
+    else {
+        return None;
+    };
+    let width = module.integer_width(module.type_of(left)?)?;
+    let [(base, left), (other, right)] = [left, right].map(|mut value| {
+        let mut offset = 0u64;
+        for _ in 0..MOST_STEPS {
+            let Some((Op::Binary { op, .. }, &[first, second])) = module.operation(value) else {
+                break;
+            };
+            (value, offset) = match (op, module.integer(first), module.integer(second)) {
+                (BinaryOp::Add, _, Some(step)) => (first, offset.wrapping_add(step)),
+                (BinaryOp::Add, Some(step), _) => (second, offset.wrapping_add(step)),
+                (BinaryOp::Sub, _, Some(step)) => (first, offset.wrapping_sub(step)),
+                _ => break,
+            };
+        }
+        (value, offset & all_ones(width))
+    });
+    compare_integers(predicate, left, right, width).filter(|_| base == other)
 }

@@ -1,8 +1,8 @@
 //! Small questions and edits that several passes share.
 
 use crate::ir::{
-    Alignment, BlockId, Cfg, ConstantKind, FastMap, FunctionId, InstructionId, Module, Op,
-    Position, Type, TypeId, Value,
+    Alignment, BinaryOp, BlockId, Cfg, ConstantKind, FastMap, FunctionId, InstructionId, MathFlags,
+    Module, Op, Position, Type, TypeId, Value,
 };
 
 impl Module {
@@ -67,6 +67,16 @@ impl Module {
             Type::Integer(bits @ 1..=64) => Some(bits),
             _ => None,
         }
+    }
+
+    /// The value that this one is the `fast` negation of.
+    pub(super) fn fast_negation_of(&self, value: Value) -> Option<Value> {
+        let (Op::Binary { op: BinaryOp::Sub, flags: MathFlags::FAST }, &[zero, inner]) =
+            self.operation(value)?
+        else {
+            return None;
+        };
+        (self.float(zero)? == 0.0).then_some(inner)
     }
 
     pub(super) fn is_undef(&self, value: Value) -> bool {

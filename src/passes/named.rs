@@ -3,7 +3,7 @@
 use super::legalize::unroll::Unroller;
 use super::legalize::{global_dce, inline, loop_exits, normalize, sroa};
 use super::optimize::rewrite::{Rewrites, rewrite};
-use super::optimize::{constant_tables, dce, global_opt, simplify_cfg};
+use super::optimize::{constant_tables, dce, global_opt, loop_deletion, reassociate, simplify_cfg};
 use super::{Passes, ResourceRules};
 use crate::Result;
 use crate::dxil::analysis::Analysis;
@@ -41,8 +41,12 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
                     "constant-tables" => constant_tables::form_tables(module, function),
                     "unroll" => _ = Unroller::new(true).run(module, function)?,
                     "loop-exits" => _ = loop_exits::unify_loop_exits(module, function)?,
+                    "loop-deletion" => _ = loop_deletion::delete_dead_loops(module, function),
+                    "reassociate" => _ = reassociate::reassociate(module, function),
                     "dce" => dce::remove_dead_code(module, function),
-                    "simplify-cfg" => _ = simplify_cfg::simplify_control_flow(module, function),
+                    "simplify-cfg" => {
+                        _ = simplify_cfg::simplify_control_flow(module, function, true)
+                    }
                     _ => panic!("there is no pass {name:?}"),
                 }
             }

@@ -6,7 +6,7 @@ use super::legalize::unroll::Unroller;
 use super::legalize::{endless_loops, evaluated_inputs, layout, loop_exits, sroa};
 use super::optimize::rewrite::{Rewrites, rewrite};
 use super::optimize::value_range::GroupSize;
-use super::optimize::{constant_tables, dce, load_masks, simplify_cfg};
+use super::optimize::{constant_tables, dce, load_masks, loop_deletion, reassociate, simplify_cfg};
 use crate::Result;
 use crate::dxil::analysis::Analysis;
 use crate::ir::{FunctionId, Module};
@@ -49,8 +49,17 @@ impl<'a> Pipeline<'a> {
             UNROLLING_ROUNDS.check(round)?;
             self.simplify(module, function)?;
         }
-        if evaluated_inputs::trace_evaluated_inputs(module, function)? {
-            dce::remove_dead_code(module, function);
+        evaluated_inputs::trace_evaluated_inputs(module, function)?;
+        dce::remove_dead_code(module, function);
+        // Even without optimisation, DXC drops a resource that only a dead loop uses.
+        let mut is_changed = loop_deletion::delete_dead_loops(module, function);
+        self.verify(module, "loop-deletion")?;
+        if self.optimizes {
+            is_changed |= reassociate::reassociate(module, function);
+            self.verify(module, "reassociate")?;
+        }
+        if is_changed {
+            self.simplify(module, function)?;
         }
         let has_new_exits = loop_exits::unify_loop_exits(module, function)?;
         self.verify(module, "loop-exits")?;
@@ -68,7 +77,9 @@ impl<'a> Pipeline<'a> {
 
     /// The rounds of the passes that feed each other.
     pub(super) fn simplify(&self, module: &mut Module, function: FunctionId) -> Result<()> {
-        let rewrites = if self.optimizes { Rewrites::all() } else { Rewrites::FOLD };
+        // Even at `-Od`, DXC drops a resource that only `x * 0` or an empty branch uses.
+        let rewrites =
+            if self.optimizes { Rewrites::all() } else { Rewrites::FOLD | Rewrites::ALGEBRA };
         let mut is_flow_simpler = true;
         for _ in 0..ROUNDS {
             let has_promoted = sroa::split_and_promote(module, function)?;
@@ -80,10 +91,8 @@ impl<'a> Pipeline<'a> {
             self.verify(module, "rewrite")?;
             constant_tables::form_tables(module, function);
             dce::remove_dead_code(module, function);
-            match self.optimizes {
-                true => is_flow_simpler |= simplify_cfg::simplify_control_flow(module, function),
-                false => _ = simplify_cfg::merge_blocks(module, function),
-            }
+            is_flow_simpler |=
+                simplify_cfg::simplify_control_flow(module, function, self.optimizes);
             self.verify(module, "simplify-cfg")?;
         }
         Ok(())

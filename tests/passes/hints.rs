@@ -4,7 +4,7 @@ use dxpack::builder::high::{Body, BranchHint, Expr, Intrinsic, Lookup, LoopHint}
 use dxpack::builder::{Compare, ModuleBuilder, Shader};
 use dxpack::debug::DebugInfo;
 use dxpack::info::ScalarType::{F32, I32, U32};
-use dxpack::info::{DataType, Entry, Resource, ResourceKind, SamplerKind, ShaderModel};
+use dxpack::info::{Binding, DataType, Entry, Resource, ResourceKind, SamplerKind, ShaderModel};
 use dxpack::ir::Module;
 use dxpack::{Container, ErrorKind, ModuleInfo, PartName, SourceMap, Span};
 
@@ -97,6 +97,22 @@ fn an_inner_bound_may_depend_on_the_outer_counter() {
 }
 
 #[test]
+fn a_bound_may_be_a_constant_distance_from_the_start() {
+    let code = listing(false, |f| {
+        let ((start, store), sum) = (buffers(f), f.variable_with(0));
+        let start = f.convert(start, I32);
+        let i = f.variable_with(f.sub(start, 1));
+        f.begin_loop_with(LoopHint::Unroll(None));
+        f.break_if(f.compare(Compare::Gt, i, f.add(start, 1)));
+        f.store(sum, f.add(sum, i));
+        f.store(i, f.add(i, 1));
+        f.end_loop();
+        store(f.load(sum));
+    });
+    assert_eq!(super::machine::run(&code, 1, &[10], 1), [30], "{code}");
+}
+
+#[test]
 fn an_unknown_bound_is_an_error_at_the_loop() {
     let mut sources = SourceMap::new();
     let file = sources.add_file("a.hlsl", "call();\n[unroll] for").unwrap();
@@ -125,8 +141,11 @@ fn a_loop_that_feeds_an_offset_is_unrolled_unless_that_is_forbidden() {
     let write = |hint| {
         move |f: &Body| {
             let (wanted, store) = buffers(f);
-            let texture =
-                f.bind(Resource::srv(ResourceKind::Texture1D).with_type(DataType::Vector(F32, 4)));
+            let texture = f.bind(
+                Resource::srv(ResourceKind::Texture1D)
+                    .at(Binding::single(0, 1))
+                    .with_type(DataType::Vector(F32, 4)),
+            );
             let sampler = f.bind(Resource::sampler(SamplerKind::Default));
             repeat(f, hint, 3, |i| {
                 // What leads to a `break` is outside the loop, and has to be copied too.

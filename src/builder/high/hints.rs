@@ -16,7 +16,8 @@ pub enum LoopHint {
     /// It is unrolled if it is small, or if a texel offset or a choice of resource depends on it.
     #[default]
     None,
-    /// HLSL's `[unroll]`: it is an error if the number of iterations is not a constant.
+    /// HLSL's `[unroll]`: it is an error if the number of iterations is not a constant. A signed
+    /// counter is taken not to overflow.
     ///
     /// With a count, **the loop ends after that many iterations**, as in DXC. Its first
     /// [`break_if`](Body::break_if) outside any other scope is taken for its condition, which is

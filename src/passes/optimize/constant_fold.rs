@@ -205,6 +205,14 @@ pub(crate) fn float_result(module: &Module, ty: TypeId, result: f64) -> Option<C
     Some(ConstantKind::Float(format.encode(if result.is_nan() { f64::NAN } else { result })))
 }
 
+/// A new factor or term, unless it is too large or too small for `ty`.
+pub(crate) fn float_constant(module: &mut Module, ty: TypeId, number: f64) -> Option<Value> {
+    let format = FloatFormat::of(module[ty])?;
+    let kind = float_result(module, ty, number)
+        .filter(|_| format.decode(format.encode(number)).is_finite())?;
+    Some(module.intern_constant(ty, kind))
+}
+
 fn compare(module: &Module, predicate: Predicate, left: Value, right: Value) -> Option<bool> {
     let Some(width) = module.integer_width(module.type_of(left)?) else {
         // The code of a floating-point predicate has a bit for each outcome that it accepts.

@@ -2,7 +2,7 @@
 //!
 //! An instruction is replaced by an equal one that dominates it. One that reads memory must also
 //! have no write between the two. The walk is in reverse postorder, so it has seen everything on
-//! the paths between them, loops aside.
+//! the paths between them, loops aside. What both arms of a branch compute moves before the branch.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
@@ -59,7 +59,7 @@ impl<'a> CommonExpressions<'a> {
             return None;
         };
         let hash = self.hash(module, instruction);
-        if let Some(earlier) = self.available.get(&hash) {
+        if let Some(earlier) = self.available.get_mut(&hash) {
             let is_unwritten = earlier.writes_before == self.writes;
             let reaches = match reach {
                 Reach::Dominated => self.dominators.dominates(earlier.block, block),
@@ -68,8 +68,18 @@ impl<'a> CommonExpressions<'a> {
                 }
                 Reach::Block => is_unwritten && earlier.block == block,
             };
-            if reaches && are_equal(module, earlier.instruction, instruction) {
-                return Some(Value::Instruction(earlier.instruction));
+            if (reaches || reach == Reach::Dominated)
+                && are_equal(module, earlier.instruction, instruction)
+            {
+                if !reaches && let Some(position) = hoisted(module, self.dominators, earlier, block)
+                {
+                    module.insert(position, earlier.instruction);
+                    earlier.block = module.parent_block(earlier.instruction)?;
+                    return Some(Value::Instruction(earlier.instruction));
+                }
+                if reaches {
+                    return Some(Value::Instruction(earlier.instruction));
+                }
             }
         }
         // In the entry block one handle serves every branch.
@@ -96,6 +106,29 @@ impl<'a> CommonExpressions<'a> {
         (module[instruction].ty, module.operands(instruction)).hash(&mut hasher);
         hasher.finish()
     }
+}
+
+/// Where an instruction can move so that it also serves `block`, at no cost to any path: before a
+/// branch whose arms both have it, or for a member to where the whole is computed. Its operands
+/// dominate both blocks, and so that place too.
+fn hoisted(
+    module: &Module,
+    dominators: &Dominators<'_>,
+    earlier: &Available,
+    block: BlockId,
+) -> Option<Position> {
+    if let (Op::ExtractValue { .. }, &[Value::Instruction(whole)]) =
+        (module[earlier.instruction].op, module.operands(earlier.instruction))
+        && matches!(module[whole].op, Op::Call { .. })
+    {
+        return Some(Position::After(whole));
+    }
+    let head = dominators
+        .immediate(block)
+        .filter(|&head| dominators.immediate(earlier.block) == Some(head))?;
+    let has_both = matches!(module.successors(head), &[first, second]
+        if [first, second] == [block, earlier.block] || [second, first] == [block, earlier.block]);
+    has_both.then(|| module.terminator(head).map(Position::Before))?
 }
 
 /// Attachments count, as `dx.precise` and `dx.nonuniform` change what an instruction means.
@@ -132,7 +165,7 @@ fn reach(module: &Module, instruction: InstructionId) -> Option<Reach> {
     }
 }
 
-fn reads_constant_memory(module: &Module, call: &DxCall<'_>) -> bool {
+pub(super) fn reads_constant_memory(module: &Module, call: &DxCall<'_>) -> bool {
     match call.op {
         DxOp::CreateHandle | DxOp::CreateHandleForLib | DxOp::GetDimensions => true,
         DxOp::CBufferLoad | DxOp::CBufferLoadLegacy => true,

@@ -2,9 +2,11 @@
 //!
 //! Instructions with side effects are live, and so is whatever a live instruction uses. The rest
 //! goes, cycles of phis included. A store to a variable that nothing reads has no effect.
+//!
+//! What stays has its `use_count` set, which the passes that run right after this one read.
 
 use crate::ir::ops::DxOp;
-use crate::ir::{AttributeKind, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Value};
+use crate::ir::{AttributeKind, FastMap, FunctionId, InstructionId, Module, Op, Value};
 use crate::passes::pointers::{Usage, allocas, scan_usage, variable_of};
 
 pub(crate) fn remove_dead_code(module: &mut Module, function: FunctionId) {
@@ -23,13 +25,22 @@ pub(crate) fn remove_dead_code(module: &mut Module, function: FunctionId) {
             (Op::Store(_), &[pointer, _]) => !is_never_read(pointer),
             _ => has_side_effects(module, id) && !only_allocates(module, id),
         });
-    let mut live = FastSet::with_capacity_and_hasher(removable.len(), Default::default());
+    removable.iter().for_each(|&id| module[id].use_count = 0);
+    // Those with side effects count themselves for now, so that they are not visited twice.
+    pending.iter().for_each(|&id| module[id].use_count = 1);
+    let roots = pending.clone();
     while let Some(user) = pending.pop() {
-        let used = module.operands(user).iter().filter_map(|operand| operand.as_instruction());
-        pending.extend(used.filter(|&instruction| live.insert(instruction)));
+        for index in 0..module[user].operands.len() {
+            let Value::Instruction(used) = module.operands(user)[index] else { continue };
+            pending.extend((module[used].use_count == 0).then_some(used));
+            module[used].use_count = module[used].use_count.saturating_add(1);
+        }
     }
-    for instruction in removable.into_iter().filter(|instruction| !live.contains(instruction)) {
-        module.remove(instruction);
+    roots.into_iter().for_each(|id| module[id].use_count -= 1);
+    for instruction in removable {
+        if module[instruction].use_count == 0 {
+            module.remove(instruction);
+        }
     }
 }
 

@@ -9,6 +9,8 @@ pub(super) mod global_opt;
 mod if_conversion;
 mod instcombine;
 pub(super) mod load_masks;
+pub(super) mod loop_deletion;
+pub(super) mod reassociate;
 pub(super) mod rewrite;
 pub(super) mod simplify_cfg;
 mod store_forwarding;

@@ -11,13 +11,19 @@ use crate::ir::{BlockId, Cfg, FastMap, FastSet, FunctionId, InstructionId, Modul
 const MOST_EDGES_INTO_PHIS: usize = 32;
 
 /// Returns whether anything changed.
-pub(crate) fn simplify_control_flow(module: &mut Module, function: FunctionId) -> bool {
+pub(crate) fn simplify_control_flow(
+    module: &mut Module,
+    function: FunctionId,
+    forms_selects: bool,
+) -> bool {
     if module.blocks_of(function).nth(1).is_none() {
         return false;
     }
     let merged = merge_blocks(module, function);
-    let flattened = form_selects(module, function);
-    let bypassed = bypass_empty_blocks(module, function);
+    let cfg = Cfg::new(module, function);
+    let flattened = forms_selects && form_selects(module, function, &cfg);
+    let cfg = if flattened { Cfg::new(module, function) } else { cfg };
+    let bypassed = bypass_empty_blocks(module, function, &cfg);
     if flattened || bypassed {
         merge_blocks(module, function);
     }
@@ -25,7 +31,7 @@ pub(crate) fn simplify_control_flow(module: &mut Module, function: FunctionId) -
 }
 
 /// Returns whether any were merged.
-pub(crate) fn merge_blocks(module: &mut Module, function: FunctionId) -> bool {
+fn merge_blocks(module: &mut Module, function: FunctionId) -> bool {
     let cfg = module.remove_unreachable_blocks(function);
     let mut merged_into = FastMap::default();
     for &block in cfg.reverse_postorder() {
@@ -64,10 +70,8 @@ struct Bypass<'a> {
     targets: FastMap<BlockId, BlockId>,
 }
 
-fn bypass_empty_blocks(module: &mut Module, function: FunctionId) -> bool {
-    let cfg = Cfg::new(module, function);
-    let mut bypass =
-        Bypass { cfg: &cfg, use_counts: FastMap::default(), targets: FastMap::default() };
+fn bypass_empty_blocks(module: &mut Module, function: FunctionId, cfg: &Cfg) -> bool {
+    let mut bypass = Bypass { cfg, use_counts: FastMap::default(), targets: FastMap::default() };
     for &operand in module.body(function).flat_map(|user| module.operands(user)) {
         if matches!(module.operation(operand), Some((crate::ir::Op::Phi { .. }, _))) {
             *bypass.use_counts.entry(operand).or_default() += 1;

@@ -12,14 +12,18 @@ mod splice;
 
 use super::mem2reg::only_value;
 use crate::ir::{
-    BlockId, Cfg, Dominators, FastMap, FunctionId, InstructionId, LoopId, Loops, Module, Position,
+    BlockId, Cfg, Dominators, FunctionId, InstructionId, LoopId, Loops, Module, Position,
     Unrolling, Value,
 };
-use crate::passes::clone::{Exit, Folding, Region, RegionCopy, ValueMap};
+use crate::passes::clone::{Assumptions, Exit, Folding, Region, RegionCopy, ValueMap};
 use crate::support::limits::{UNCERTAIN_ITERATIONS, UNROLLED_INSTRUCTIONS};
 use crate::{Error, Result};
 use candidates::Needs;
 use splice::{Iterations, Splicer};
+
+/// Of a loop whose counter starts at a value that is not known. Many such loops are tried in vain,
+/// before their bound has become a constant.
+const MOST_RELATIVE_ITERATIONS: usize = 64;
 
 /// Lives as long as a module's passes, since the limit is for all its functions together.
 pub(crate) struct Unroller {
@@ -62,20 +66,25 @@ impl Unroller {
                 }
                 Unrolling::Allowed => continue,
             };
-            if candidates::may_have_constant_bound(module, &loops, id) {
+            let has_constant_bound = candidates::may_have_constant_bound(module, &loops, id);
+            if has_constant_bound || header.unrolling == Unrolling::Required {
                 let region = needs.region(module, &cfg, &dominators, &loops, id);
-                let forced = candidates::wave_breaks(module, &loops, id);
+                let taken = candidates::wave_breaks(module, &loops, id);
+                // DXC unrolls `for (int i = x; i < x + 3; i++)`, since HLSL's sums may not overflow.
+                let assumptions = Assumptions { taken, sums_do_not_wrap: !has_constant_bound };
                 let work = self.work;
-                match self.copy_iterations(module, &region, &forced, most_iterations) {
+                match self.copy_iterations(module, &region, &assumptions, most_iterations) {
                     Ok(Some(iterations)) => {
                         splicer.splice(module, &region, iterations);
                         continue;
                     }
-                    Err(error) if header.unrolling == Unrolling::Required => {
+                    Err(error) if has_constant_bound && header.unrolling == Unrolling::Required => {
                         return Err(module.locate(error, header.source));
                     }
-                    // Trying a small loop is cheap, and must not use up what other loops need.
-                    _ if most_iterations < UNCERTAIN_ITERATIONS => self.work = work,
+                    // These tries are short, and must not use up what other loops need.
+                    _ if most_iterations < UNCERTAIN_ITERATIONS || !has_constant_bound => {
+                        self.work = work
+                    }
                     _ => {}
                 }
             }
@@ -92,7 +101,7 @@ impl Unroller {
         &mut self,
         module: &mut Module,
         region: &Region,
-        forced: &FastMap<BlockId, BlockId>,
+        assumptions: &Assumptions,
         most_iterations: usize,
     ) -> Result<Option<Iterations>> {
         let header = region.blocks[0];
@@ -104,9 +113,14 @@ impl Unroller {
             values.insert(Value::Instruction(phi), join(module, phi, &incoming, &mut entering));
         }
         let mut copies = Vec::<RegionCopy>::new();
+        let most_uncertain = if assumptions.sums_do_not_wrap {
+            MOST_RELATIVE_ITERATIONS
+        } else {
+            UNCERTAIN_ITERATIONS
+        };
         // The last copy may hold no more than the test that ends the loop.
         while copies.len() <= most_iterations {
-            let mut copy = region.copy(module, values, Folding::On(forced));
+            let mut copy = region.copy(module, values, Folding::On(assumptions));
             self.work = UNROLLED_INSTRUCTIONS.check(self.work + copy.work).map_err(|error| {
                 error.with_help("unroll fewer iterations, or let the loop stay a loop")
             })?;
@@ -119,14 +133,16 @@ impl Unroller {
                 copies.push(copy);
                 return Ok(Some(Iterations { entering, copies }));
             }
-            let may_end = back_edges < copy.exits.len();
-            if copy.folded_branches == 0 || (may_end && copies.len() >= UNCERTAIN_ITERATIONS) {
+            let may_end = back_edges < copy.exits.len() || assumptions.sums_do_not_wrap;
+            if may_end && copies.len() >= most_uncertain {
                 break;
             }
             values = next_values(module, &mut copy, header, &phis);
             let constant =
                 |values: &ValueMap, phi| values.get(&Value::Instruction(phi))?.as_constant();
-            if phis.iter().all(|&phi| constant(&values, phi) == constant(&copy.values, phi)) {
+            if !assumptions.sums_do_not_wrap
+                && phis.iter().all(|&phi| constant(&values, phi) == constant(&copy.values, phi))
+            {
                 // The next iteration would fold as this one did, and so would all after it.
                 break;
             }

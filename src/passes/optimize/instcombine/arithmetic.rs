@@ -1,9 +1,10 @@
-//! Identities of binary operators.
+//! Identities of binary operators on integers.
 
 use super::conditions::opposite;
 use super::{Outcome, Rules, integer_op};
 use crate::ir::{BinaryOp, MathFlags, Op, Position, Value};
-use crate::passes::optimize::constant_fold::{float_result, integer_binary};
+use crate::passes::edit::all_ones;
+use crate::passes::optimize::constant_fold::integer_binary;
 
 impl Rules<'_> {
     pub(super) fn binary(
@@ -19,22 +20,51 @@ impl Rules<'_> {
             return Some(Outcome::Changed);
         }
         let Some(width) = self.module.integer_width(self.ty) else {
-            return self.fast_float(op, left, right).filter(|_| flags == MathFlags::FAST);
+            return (flags == MathFlags::FAST).then(|| self.fast_float(op, left, right))?;
         };
         if let Some(constant) = self.module.integer(right) {
             return self.by_constant(op, left, constant, width);
         }
         match op {
-            Sub | Xor if left == right => self.gives(0),
+            Sub | Xor if left == right => self.folds_to(0),
             And | Or if left == right => Some(Outcome::Replaced(left)),
             And | Or if width == 1 => self.join_ranges(op, left, right),
             BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr
                 if self.module.integer(left) == Some(0) =>
             {
-                self.gives(0)
+                self.folds_to(0)
             }
+            Add | Sub | Xor => self.cancel(op, left, right),
             _ => None,
         }
+    }
+
+    /// As in `(a + b) - b`.
+    fn cancel(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Outcome> {
+        use BinaryOp::{Add, Sub, Xor};
+        let parts = |value| match self.module.operation(value)? {
+            (Op::Binary { op, .. }, &[first, second]) => Some((op, first, second)),
+            _ => None,
+        };
+        let is_zero = |value| self.module.integer(value) == Some(0);
+        let result = match (op, parts(left), parts(right)) {
+            (Sub, Some((Add, a, b)), _) | (Xor, Some((Xor, a, b)), _) if b == right => a,
+            (Sub, Some((Add, a, b)), _) | (Xor, Some((Xor, a, b)), _) if a == right => b,
+            (Add, Some((Sub, a, b)), _) if b == right => a,
+            (Add, _, Some((Sub, a, b))) if b == left => a,
+            (Sub, _, Some((Sub, a, b))) if a == left => b,
+            (Add, Some((Sub, zero, a)), _) if is_zero(zero) => {
+                return self.becomes(integer_op(Sub), &[right, a]);
+            }
+            (Add, _, Some((Sub, zero, a))) if is_zero(zero) => {
+                return self.becomes(integer_op(Sub), &[left, a]);
+            }
+            (Sub, _, Some((Sub, zero, a))) if is_zero(zero) => {
+                return self.becomes(integer_op(Add), &[left, a]);
+            }
+            _ => return None,
+        };
+        Some(Outcome::Replaced(result))
     }
 
     fn by_constant(
@@ -44,7 +74,7 @@ impl Rules<'_> {
         constant: u64,
         width: u32,
     ) -> Option<Outcome> {
-        use BinaryOp::{Add, And, LShr, Mul, Shl, Sub, UDiv, URem, Xor};
+        use BinaryOp::{AShr, Add, And, LShr, Mul, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
         let unchanged = Some(Outcome::Replaced(value));
         let bounds = || self.bounds(value, width);
         let logarithm = u64::from(constant.trailing_zeros());
@@ -56,9 +86,21 @@ impl Rules<'_> {
                 self.becomes_binary(And, value, constant - 1)
             }
             (URem, _) if bounds().maximum < constant => unchanged,
+            // Without a sign, the unsigned forms have more rules.
+            (SDiv | SRem | AShr, _) if bounds().maximum.max(constant) <= all_ones(width) >> 1 => {
+                let unsigned = match op {
+                    SDiv => UDiv,
+                    SRem => URem,
+                    _ => LShr,
+                };
+                self.becomes_binary(unsigned, value, constant)
+            }
+            (LShr, _) if constant < width.into() && bounds().maximum >> constant == 0 => {
+                self.folds_to(0)
+            }
             (And, _) => match bounds().bits {
                 bits if bits & !constant == 0 => unchanged,
-                bits if bits & constant == 0 => self.gives(0),
+                bits if bits & constant == 0 => self.folds_to(0),
                 _ => self.reassociate(op, value, constant, width),
             },
             (Xor, 1) if width == 1 => match self.module.operation(value)? {
@@ -95,8 +137,14 @@ impl Rules<'_> {
             (Shl, Shl) | (LShr, LShr) if is_count(inner.constant) && is_count(constant) => {
                 match inner.constant + constant {
                     count if is_count(count) => self.becomes_binary(op, inner.value, count),
-                    _ => self.gives(0),
+                    _ => self.folds_to(0),
                 }
+            }
+            (Shl, LShr) if inner.constant == constant && is_count(constant) => {
+                self.becomes_binary(And, inner.value, all_ones(width) >> constant)
+            }
+            (LShr, Shl) if inner.constant == constant && is_count(constant) => {
+                self.becomes_binary(And, inner.value, all_ones(width) << constant)
             }
             // The addresses of neighbouring elements then share one product.
             (Add, Mul | Shl) => {
@@ -108,27 +156,5 @@ impl Rules<'_> {
             }
             _ => None,
         }
-    }
-
-    /// It only replaces, so that its caller can drop the outcome.
-    fn fast_float(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Outcome> {
-        let negated = |value| match self.module.operation(value)? {
-            (Op::Binary { op: BinaryOp::Sub, flags: MathFlags::FAST }, &[zero, inner]) => {
-                (self.module.float(zero)? == 0.0).then_some(inner)
-            }
-            _ => None,
-        };
-        let result = match (op, self.module.float(right)) {
-            (BinaryOp::Add | BinaryOp::Sub, Some(0.0)) => left,
-            (BinaryOp::Mul | BinaryOp::SDiv, Some(1.0)) => left,
-            (BinaryOp::Mul, Some(0.0)) => right,
-            (BinaryOp::Sub, _) if left == right => {
-                let zero = float_result(self.module, self.ty, 0.0)?;
-                self.module.intern_constant(self.ty, zero)
-            }
-            (BinaryOp::Sub, _) if self.module.float(left) == Some(0.0) => negated(right)?,
-            _ => return None,
-        };
-        Some(Outcome::Replaced(result))
     }
 }

@@ -19,7 +19,7 @@ impl Rules<'_> {
         let width = self.module.integer_width(operand_type)?;
         let compare = |predicate| Op::Compare { predicate, flags: MathFlags::NONE };
         if left == right {
-            return self.gives(compare_integers(predicate, 0, 0, width)?.into());
+            return self.folds_to(compare_integers(predicate, 0, 0, width)?.into());
         }
         if Self::is_out_of_order(left, right) {
             return self.becomes(compare(mirrored(predicate)), &[right, left]);
@@ -35,7 +35,7 @@ impl Rules<'_> {
             _ => is_ordered_as_unsigned && holds(0) == holds(maximum),
         };
         if is_decided {
-            return self.gives(holds(0)?.into());
+            return self.folds_to(holds(0)?.into());
         }
 
         // A value that a condition picks from two constants stands for that condition.
@@ -62,7 +62,7 @@ impl Rules<'_> {
         match (holds(if_true)?, holds(if_false)?) {
             (true, false) => Some(Outcome::Replaced(condition)),
             (false, true) => self.becomes_binary(BinaryOp::Xor, condition, 1),
-            (either, _) => self.gives(either.into()),
+            (either, _) => self.folds_to(either.into()),
         }
     }
 

@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod conditions;
+mod floats;
 mod operations;
 mod ranges;
 mod values;
@@ -73,7 +74,7 @@ impl Rules<'_> {
         self.module.intern_constant(self.ty, ConstantKind::Integer(value))
     }
 
-    fn gives(&mut self, value: u64) -> Option<Outcome> {
+    fn folds_to(&mut self, value: u64) -> Option<Outcome> {
         Some(Outcome::Replaced(self.integer(value)))
     }
 

@@ -1,7 +1,7 @@
 //! Identities of `dx.op` operations.
 
 use super::{Outcome, Rules, integer_op};
-use crate::ir::ops::DxOp;
+use crate::ir::ops::{DxOp, Operand};
 use crate::ir::{BinaryOp, MathFlags, Op};
 
 impl Rules<'_> {
@@ -18,7 +18,16 @@ impl Rules<'_> {
             (UMin, &[value, limit]) if never_exceeds(value, limit) => value,
             (UMin, &[limit, value]) if never_exceeds(value, limit) => value,
             (UMax, &[value, zero]) if module.integer(zero) == Some(0) => value,
-            (FAbs | Saturate, &[value]) if module.dx_call_of(value)?.op == call.op => value,
+            (FAbs | Saturate, &[value])
+                if module.dx_call_of(value).is_some_and(|inner| inner.op == call.op) =>
+            {
+                value
+            }
+            (FAbs, &[value]) => {
+                let positive = module.fast_negation_of(value)?;
+                self.module.set_dx_operand(self.id, Operand::Value, positive);
+                return Some(Outcome::Changed);
+            }
             (IMad | UMad, &[left, right, zero]) if module.integer(zero) == Some(0) => {
                 return self.becomes(integer_op(BinaryOp::Mul), &[left, right]);
             }

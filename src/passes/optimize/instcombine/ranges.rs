@@ -61,7 +61,7 @@ impl Rules<'_> {
         let [first, second] =
             [first, second].map(|range| if is_or { range.complement() } else { range });
         match value == other {
-            true if first.complement().contains(second) => self.gives(is_or.into()),
+            true if first.complement().contains(second) => self.folds_to(is_or.into()),
             true if second.contains(first) => Some(Outcome::Replaced(left)),
             true if first.contains(second) => Some(Outcome::Replaced(right)),
             _ => None,
