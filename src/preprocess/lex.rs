@@ -79,9 +79,9 @@ impl Lexer {
     /// Moves to the line break that ends this line. One within a comment does not count.
     pub(super) fn skip_line(&mut self, text: &str) {
         let bytes = text.as_bytes();
-        let matters = |byte: &u8| matches!(byte, b'\n' | b'\r' | b'"' | b'\'' | b'/' | b'\\');
+        let matters = |byte: u8| matches!(byte, b'\n' | b'\r' | b'"' | b'\'' | b'/' | b'\\');
         loop {
-            self.at += bytes[self.at..].iter().position(matters).unwrap_or(bytes.len() - self.at);
+            self.skip_while(bytes, |byte| !matters(byte));
             if self.next(text, Until::EndOfLine).kind == TokenKind::End {
                 return;
             }
@@ -106,7 +106,8 @@ impl Lexer {
         let mut flags = if self.at == 0 { TokenFlags::STARTS_LINE } else { TokenFlags::empty() };
         while let Some(&byte) = bytes.get(self.at) {
             match byte {
-                b' ' | b'\t' | 0x0B | 0x0C | 0 => self.at += 1,
+                b' ' | b'\t' => self.skip_while(bytes, |byte| matches!(byte, b' ' | b'\t')),
+                0x0B | 0x0C | 0 => self.at += 1,
                 b'\n' | b'\r' if until == Until::EndOfFile => {
                     self.at += 1;
                     flags |= TokenFlags::STARTS_LINE;
@@ -123,6 +124,15 @@ impl Lexer {
             flags |= TokenFlags::FOLLOWS_SPACE;
         }
         flags
+    }
+
+    #[inline(always)]
+    fn skip_while(&mut self, bytes: &[u8], belongs: impl Fn(u8) -> bool) {
+        let mut at = self.at;
+        while bytes.get(at).is_some_and(|&byte| belongs(byte)) {
+            at += 1;
+        }
+        self.at = at;
     }
 
     /// At a `/`, moves past the comment that it starts, if it starts one.
@@ -180,6 +190,7 @@ impl Lexer {
     }
 
     /// Takes all of `wanted`, or nothing.
+    #[inline(always)]
     fn accept_all(&mut self, bytes: &[u8], wanted: &[u8]) -> bool {
         let mut ahead = *self;
         let is_there = wanted.iter().all(|&byte| ahead.accept(bytes, byte));
@@ -209,7 +220,7 @@ impl Lexer {
     fn identifier(&mut self, text: &str) -> TokenKind {
         let bytes = text.as_bytes();
         loop {
-            self.at += bytes[self.at..].iter().take_while(|&&b| IN_IDENTIFIER[b as usize]).count();
+            self.skip_while(bytes, |byte| IN_IDENTIFIER[byte as usize]);
             let goes_on = match bytes.get(self.at) {
                 Some(b'\\') => self.accept_if(bytes, |b| IN_IDENTIFIER[b as usize]).is_some(),
                 Some(0x80..) => self.accept_char(text, char::is_alphanumeric),
@@ -225,9 +236,10 @@ impl Lexer {
     /// starts a swizzle is left, and `#INF` may follow a point.
     fn number(&mut self, bytes: &[u8]) -> TokenKind {
         let mut has_point = self.accept(bytes, b'.');
-        let is_hex = self.accept_all(bytes, b"0x") || self.accept_all(bytes, b"0X");
+        let is_hex = self.accept(bytes, b'0') && self.accept_if(bytes, |b| matches!(b, b'x' | b'X')).is_some();
         let exponent = if is_hex { b'p' } else { b'e' };
         loop {
+            self.skip_while(bytes, |byte| byte.is_ascii_digit());
             while let Some(byte) = self.accept_if(bytes, |b| b.is_ascii_alphanumeric() || b == b'_')
             {
                 if byte.to_ascii_lowercase() == exponent {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::branches::Branches;
 use super::include::FileId;
-use super::lex::{Lexer, Until, open_comment};
+use super::lex::{Lexeme, Lexer, Until, open_comment};
 use super::limits::OUTPUT_TOKENS;
 use super::token::Spellings;
 use super::{HlslSource, Language, Preprocessor, Token, TokenFlags, TokenKind, predefined};
@@ -31,18 +31,18 @@ pub(super) struct OpenFile {
     pub(super) is_fresh: bool,
 }
 
-impl OpenFile {
-    #[inline(always)]
-    fn token(&mut self, until: Until, spellings: &Spellings, interner: &mut Interner) -> Token {
-        use TokenKind::{Character, Identifier, Number, String, Unknown};
-        let lexeme = self.lexer.next(&self.text.text, until);
-        let mut token = spellings.token(lexeme.kind, self.span.slice(lexeme.bytes.clone()));
-        if matches!(lexeme.kind, Identifier | Number | String | Character | Unknown) {
-            token.symbol = interner.intern(&lexeme.text(&self.text.text));
-        }
-        Token { flags: lexeme.flags, ..token }
+/// The token for a lexeme of the file with this text and span.
+#[inline(always)]
+fn intern(lexeme: Lexeme, text: &str, span: Span, spellings: &Spellings, interner: &mut Interner) -> Token {
+    use TokenKind::{Character, Identifier, Number, String, Unknown};
+    let mut token = spellings.token(lexeme.kind, span.slice(lexeme.bytes.clone()));
+    if matches!(lexeme.kind, Identifier | Number | String | Character | Unknown) {
+        token.symbol = interner.intern(&lexeme.text(text));
     }
+    Token { flags: lexeme.flags, ..token }
+}
 
+impl OpenFile {
     /// The kind of the next token, even if it is the `#` of a directive.
     pub(super) fn peek(&self) -> TokenKind {
         let mut ahead = self.lexer;
@@ -71,6 +71,9 @@ impl Preprocessor<'_> {
         // For a root signature, code matters only for what it does to `__COUNTER__`.
         let keeps_code = self.dialect.language != Language::RootSignature;
         loop {
+            if keeps_code && self.pending.is_empty() && self.owed.is_empty() {
+                self.copy_plain_tokens(output);
+            }
             let error = match self.next_expanded() {
                 Ok(None) => return Ok(end),
                 Ok(Some(_)) if !keeps_code => continue,
@@ -91,6 +94,26 @@ impl Preprocessor<'_> {
                 self.recover(error)?;
             }
         }
+    }
+
+    /// The fast path: copies tokens from the file up to the first that needs any more thought.
+    #[inline(never)]
+    fn copy_plain_tokens(&mut self, output: &mut Vec<Token>) {
+        let Some(open) = self.open_files.last_mut() else { return };
+        let (text, span, mut lexer) = (open.text.text.as_str(), open.span, open.lexer);
+        while output.len() < OUTPUT_TOKENS.max {
+            let before = lexer;
+            let lexeme = lexer.next(text, Until::EndOfFile);
+            let token = intern(lexeme, text, span, &self.spellings, self.interner);
+            if matches!(token.kind, TokenKind::Hash | TokenKind::Unknown | TokenKind::End)
+                || self.macros.is_special(token.symbol)
+            {
+                lexer = before;
+                break;
+            }
+            output.push(token);
+        }
+        open.lexer = lexer;
     }
 
     pub(super) fn open(
@@ -124,12 +147,12 @@ impl Preprocessor<'_> {
         }
     }
 
-    #[inline(always)]
     fn token(&mut self, until: Until) -> Token {
-        match self.open_files.last_mut() {
-            Some(open) => open.token(until, &self.spellings, self.interner),
-            None => self.spellings.token(TokenKind::End, Span::NONE),
-        }
+        let Some(open) = self.open_files.last_mut() else {
+            return self.spellings.token(TokenKind::End, Span::NONE);
+        };
+        let lexeme = open.lexer.next(&open.text.text, until);
+        intern(lexeme, &open.text.text, open.span, &self.spellings, self.interner)
     }
 
     /// The next token of a directive.

@@ -69,6 +69,11 @@ impl Interner {
         &self.buffer[self.bounds[symbol.index()]..self.bounds[symbol.index() + 1]]
     }
 
+    #[inline]
+    fn bytes(&self, symbol: Symbol) -> &[u8] {
+        &self.buffer.as_bytes()[self.bounds[symbol.index()]..self.bounds[symbol.index() + 1]]
+    }
+
     /// The symbol of a text that is already interned.
     pub(crate) fn get(&self, text: &str) -> Option<Symbol> {
         self.find(text, self.hash(text)).ok()
@@ -88,14 +93,14 @@ impl Interner {
     }
 
     /// The text's symbol, or else the free slot where it belongs.
-    #[inline]
+    #[inline(always)]
     fn find(&self, text: &str, hash: u32) -> Result<Symbol, usize> {
         let mask = self.slots.len() - 1;
         let mut at = hash as usize & mask;
         loop {
             match self.slots[at] {
                 FREE => return Err(at),
-                slot if slot.hash == hash && self.text(slot.symbol) == text => {
+                slot if slot.hash == hash && self.bytes(slot.symbol) == text.as_bytes() => {
                     return Ok(slot.symbol);
                 }
                 _ => at = (at + 1) & mask,
