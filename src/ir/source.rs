@@ -42,16 +42,16 @@ impl Module {
     }
 
     /// Points an error at a location, and at the calls that led there.
-    pub(crate) fn locate(&self, error: Error, location: Option<SourceLocId>) -> Error {
+    pub(crate) fn locate(&self, mut error: Error, location: Option<SourceLocId>) -> Error {
         const MOST_CALLS_SHOWN: usize = 8;
-        let calls = self.call_sites(location).filter(|call| !call.is_none()).take(MOST_CALLS_SHOWN);
-        let kind = error.kind();
-        let diagnostic = error.diagnostic().clone().at(self.span_at(location));
-        Error::listing(
-            kind,
-            vec![
-                calls.fold(diagnostic, |so_far, call| so_far.with_label(call, "called from here")),
-            ],
-        )
+        // An entry's body is inlined at its own name, which is no call in the source.
+        let frames = std::iter::successors(location, |&at| self[self[at].frame].inlined_at);
+        let calls = frames.zip(self.call_sites(location));
+        let calls =
+            calls.filter(|&(at, call)| !call.is_none() && call != self[self[at].frame].declaration);
+        for (_, call) in calls.take(MOST_CALLS_SHOWN) {
+            error = error.with_label(call, "called from here");
+        }
+        error.at(self.span_at(location))
     }
 }

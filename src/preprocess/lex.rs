@@ -236,7 +236,8 @@ impl Lexer {
     /// starts a swizzle is left, and `#INF` may follow a point.
     fn number(&mut self, bytes: &[u8]) -> TokenKind {
         let mut has_point = self.accept(bytes, b'.');
-        let is_hex = self.accept(bytes, b'0') && self.accept_if(bytes, |b| matches!(b, b'x' | b'X')).is_some();
+        let is_hex = self.accept(bytes, b'0')
+            && self.accept_if(bytes, |b| matches!(b, b'x' | b'X')).is_some();
         let exponent = if is_hex { b'p' } else { b'e' };
         loop {
             self.skip_while(bytes, |byte| byte.is_ascii_digit());

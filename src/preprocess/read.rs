@@ -33,7 +33,13 @@ pub(super) struct OpenFile {
 
 /// The token for a lexeme of the file with this text and span.
 #[inline(always)]
-fn intern(lexeme: Lexeme, text: &str, span: Span, spellings: &Spellings, interner: &mut Interner) -> Token {
+fn intern(
+    lexeme: Lexeme,
+    text: &str,
+    span: Span,
+    spellings: &Spellings,
+    interner: &mut Interner,
+) -> Token {
     use TokenKind::{Character, Identifier, Number, String, Unknown};
     let mut token = spellings.token(lexeme.kind, span.slice(lexeme.bytes.clone()));
     if matches!(lexeme.kind, Identifier | Number | String | Character | Unknown) {

@@ -180,7 +180,8 @@ impl Validation {
     /// An error with a diagnostic for each fault, if there are any.
     pub fn into_result(self) -> Result<()> {
         Error::all(self.faults.into_iter().map(|fault| {
-            let message = format!("the shader is not valid: {} [{}]", fault.headline(), fault.rule);
+            let lead = if fault.span.is_none() { "the shader is not valid: " } else { "" };
+            let message = format!("{lead}{} [{}]", fault.headline(), fault.rule);
             let notes = fault.location.lines().collect();
             Diagnostic { message, notes, ..fault.diagnostic }.into()
         }))

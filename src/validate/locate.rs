@@ -43,7 +43,12 @@ impl<'a> Locator<'a> {
             }
             fault
         };
-        findings.into_iter().map(locate).collect()
+        let mut faults: Vec<_> = findings.into_iter().map(locate).collect();
+        // It only says that the entry has other faults.
+        if has_source && faults.len() > 1 {
+            faults.retain(|fault| fault.rule != Rule::SmIncompatibleOperation);
+        }
+        faults
     }
 
     /// Points at an instruction's source, or else at its function.
