@@ -3,8 +3,10 @@
 use super::Checker;
 use super::scopes::Wanted;
 use crate::builder::high::{BranchHint, LoopHint};
+use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax::{self, ExprKind};
 use crate::frontend::hlsl::tree::{self, Attribute, AttributeArgument};
+use crate::frontend::hlsl::types::Scalar;
 use crate::support::arena::List;
 
 impl Checker<'_> {
@@ -46,8 +48,12 @@ impl Checker<'_> {
                 ("fastopt", _) if hint == LoopHint::None => LoopHint::FastOpt,
                 ("unroll", []) => LoopHint::Unroll(None),
                 ("unroll", [(count, _), ..]) => {
-                    let count =
-                        if let AttributeArgument::Number(it) = count { it.integer() } else { None };
+                    let count = match count {
+                        AttributeArgument::Number(it) => {
+                            it.converted(Scalar::I64, Scalar::I64).and_then(Number::integer)
+                        }
+                        _ => None,
+                    };
                     match count.and_then(|count| u32::try_from(count).ok()) {
                         Some(count) => LoopHint::Unroll((count > 0).then_some(count)),
                         None => {
@@ -76,11 +82,13 @@ impl Checker<'_> {
             let new = match name.as_str() {
                 "branch" => BranchHint::Branch,
                 "flatten" => BranchHint::Flatten,
-                "forcecase" => BranchHint::ForceCase,
+                "forcecase" if hint == BranchHint::None => BranchHint::ForceCase,
                 _ => continue,
             };
-            if hint != BranchHint::None && hint != new {
-                self.error(span, format!("[{name}] conflicts with the attribute before it"));
+            if let (BranchHint::Branch, BranchHint::Flatten)
+            | (BranchHint::Flatten, BranchHint::Branch) = (hint, new)
+            {
+                self.error(span, "[branch] and [flatten] cannot be used together");
             }
             hint = new;
         }

@@ -34,9 +34,14 @@ impl Checker<'_> {
                 return Some(Entity::Namespace(scope));
             }
             _ => {
-                if let Some((scalar, shape)) = numeric_named(text) {
-                    let scalar = with_precision(scalar, self.options.has_16_bit_types)?;
-                    types.shaped(scalar, shape)
+                if let Some((written, shape)) = numeric_named(text) {
+                    let scalar = with_precision(written, self.options.has_16_bit_types)?;
+                    let promoted_from =
+                        Some(written).filter(|&it| it.is_min_precision() && it != scalar);
+                    types.intern(Type::Numeric(Numeric {
+                        promoted_from,
+                        ..Numeric::new(scalar, shape)
+                    }))
                 } else if intrinsics::function(Namespace::Global, text).is_some() {
                     return Some(Entity::Intrinsic(Namespace::Global));
                 } else if let Some(kind) = ObjectKind::named(text) {

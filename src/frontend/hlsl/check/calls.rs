@@ -166,9 +166,10 @@ impl Checker<'_> {
         };
         let this = self.program[function].this.map(|record| {
             let object = object.unwrap_or_else(|| self.this(name.span));
-            if self.program[function].assigns_this
-                && self.program[object].category == Category::Place
-            {
+            // DXC lets a method change a `const` variable too.
+let (method, root) = (&self.program[function], self.program[self.program.root(object)].kind);
+let is_private = matches!(root, ExprKind::Variable(id) if !matches!(self.program[id].storage, Storage::Uniform(_)));
+if method.assigns_this && (self.program[object].category == Category::Place || is_private && method.body.is_some()) {
                 self.mark_assigned(object, false);
             }
             self.base_part(object, record)

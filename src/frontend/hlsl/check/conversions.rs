@@ -49,11 +49,13 @@ impl Checker<'_> {
             (Type::Object(_), Type::Record(_)) if self.buffer_struct(from).is_some() => {
                 types.base_distance(self.buffer_struct(from)?, to).map(|_| Conversion::Contents)
             }
-            // A parameter without a length takes any array of its resources.
-            (Type::Array { element: source, .. }, Type::Array { element: target, length: 0 }) => {
-                (types.same(source, target) && types.has_objects(target))
-                    .then_some(Conversion::Identity)
-            }
+            // An array of resources without a length stands for any array of them.
+            (
+                Type::Array { element: source, length: given },
+                Type::Array { element: target, length: wanted },
+            ) if given == 0 || wanted == 0 => (types.same(source, target)
+                && types.has_objects(target))
+            .then_some(Conversion::Identity),
             _ => match types.base_distance(from, to) {
                 Some(steps) => Some(Conversion::Base(steps)),
                 None => self.converts_by_leaves(from, to, mode).then_some(Conversion::Other),
@@ -121,6 +123,9 @@ impl Checker<'_> {
 
     pub(super) fn cast(&mut self, expr: ExprId, to: TypeId, span: Span) -> ExprId {
         let expr = if self.program.types.object(to).is_none() { self.contents(expr) } else { expr };
+        if let Some(components) = self.leading_components(expr, to) {
+            return components;
+        }
         match to == self.program.types.void || self.require_complete(to, span) {
             true => self.converted(expr, to, Mode::Cast, span),
             false => self.error_expr(span),

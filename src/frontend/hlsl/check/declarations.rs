@@ -148,10 +148,7 @@ impl<'s> Checker<'s> {
     pub(super) fn bare_specifier(&mut self, id: syntax::SpecifierId) {
         match &self.syntax[id].base {
             BaseType::Record(record) if record.members.is_none() => {
-                record
-                    .name
-                    .into_iter()
-                    .for_each(|name| _ = self.tagged_record(name.last, record.span));
+                record.name.into_iter().for_each(|name| _ = self.tagged_record(name.last));
             }
             _ => drop(self.specifier(id)),
         }
@@ -164,7 +161,7 @@ impl<'s> Checker<'s> {
         if declarator.initializer.is_some() {
             self.error(name.span, "a typedef cannot have an initializer");
         }
-        let ty = self.with_dimensions(specified.ty, declarator.dimensions, name.span);
+        let ty = self.declared_type(specified, declarator.dimensions, name.span);
         // `typedef struct { … } Name` names the struct.
         if let Type::Record(id) = self.program.types[ty]
             && self.program.types.records[id].name.is_empty()
@@ -267,6 +264,15 @@ impl<'s> Checker<'s> {
         let declared = if is_local { Declared::Local } else { Declared::Global };
         self.check_modifiers(modifiers, declared, span);
         self.check_annotations(&declarator.annotations, declared);
+        if matches!(name, kw::RESOURCE_HEAP | kw::SAMPLER_HEAP)
+            && scope == self.global
+            && self.options.has_model(6)
+        {
+            self.error(
+                span,
+                format!("redefinition of '{}', which shader model 6.6 defines", self.text(name)),
+            );
+        }
         let is_subobject = matches!(self.object_kind(ty), Some(ObjectKind::Subobject(_)));
         if is_subobject || self.program.types[ty] == Type::String {
             if is_local || declarator.initializer.is_none() {

@@ -98,6 +98,11 @@ impl<'s> Checker<'s> {
         let record =
             if let ScopeKind::Members(ty) = self.scopes[owner].kind { Some(ty) } else { None };
         let specified = self.specifier(written.result.specifier);
+        if let syntax::BaseType::Record(record) = &self.syntax[written.result.specifier].base
+            && record.members.is_some()
+        {
+            self.error(record.span, "a struct cannot be defined in the result of a function");
+        }
         let declared = if record.is_some() { Declared::Method } else { Declared::Function };
         self.check_modifiers(specified.modifiers, declared, span);
         self.check_annotations(&written.annotations, declared);
@@ -143,7 +148,7 @@ impl<'s> Checker<'s> {
                 "operators can be overloaded from HLSL 2021 on".into()
             }
             _ if NOT_OVERLOADABLE.contains(&op) => format!("'{text}' cannot be overloaded"),
-            HlslVersion::V2021 if !is_member => {
+            _ if !is_member => {
                 format!("'{text}' can be overloaded only as a method")
             }
             _ => return,

@@ -5,6 +5,7 @@ use crate::Span;
 use crate::frontend::hlsl::syntax::{self, ExprKind as Written};
 use crate::frontend::hlsl::tree::{ExprId, ExprKind};
 use crate::frontend::hlsl::types::{Leaf, Numeric, ObjectKind, Shape, Type, TypeId};
+use crate::support::arena::List;
 use crate::support::limits::data::VALUE_SCALARS;
 
 impl Checker<'_> {
@@ -43,7 +44,20 @@ impl Checker<'_> {
     pub(super) fn constructor(&mut self, ty: TypeId, arguments: Vec<ExprId>, span: Span) -> ExprId {
         match (self.program.types.numeric(ty), &arguments[..]) {
             _ if self.is_error(ty) => self.error_expr(span),
-            (Some(Numeric { shape: Shape::Scalar, .. }), &[only]) => self.cast(only, ty, span),
+            (Some(Numeric { shape: Shape::Scalar, .. }), &[only])
+                if self.program.types.leaf_count(self.type_of(only)) == 1 =>
+            {
+                self.cast(only, ty, span)
+            }
+            (None, &[only]) => self.cast(only, ty, span),
+            (None, [])
+                if matches!(
+                    self.object_kind(ty),
+                    Some(ObjectKind::RayQuery | ObjectKind::HitObject)
+                ) =>
+            {
+                self.add_value(ExprKind::Construct(List::EMPTY), ty, span)
+            }
             (Some(_), _) => self.construct(ty, arguments, span),
             (None, _) => {
                 let message = format!("'{}' has no constructor", self.spelled(ty));

@@ -90,27 +90,43 @@ impl Checker<'_> {
         found
     }
 
-    /// The part of a struct that is one of its bases.
-    pub(super) fn base_part(&mut self, mut value: ExprId, base: TypeId) -> ExprId {
+    /// The part of a struct that is one of its bases or of its anonymous members.
+    pub(super) fn base_part(&mut self, mut value: ExprId, part: TypeId) -> ExprId {
         let node = self.program[value];
-        if self.program.types.base_distance(node.ty, base).is_none() && !self.is_error(node.ty) {
-            return self.invalid(
-                node.span,
-                format!("'{}' is not a base of '{}'", self.spelled(base), self.spelled(node.ty)),
-            );
-        }
-        while let Some(next) =
-            self.program.types.record(self.type_of(value)).and_then(|record| record.base)
-            && self.type_of(value) != base
-        {
+        let Some(path) = self.path_to_part(node.ty, part).or(self.is_error(node.ty).then(Vec::new))
+        else {
+            let message =
+                format!("'{}' is not a base of '{}'", self.spelled(part), self.spelled(node.ty));
+            return self.invalid(node.span, message);
+        };
+        for (slot, ty) in path.into_iter().rev() {
             value = self.program.add_expr(
-                ExprKind::Member { base: value, slot: 0 },
-                next,
+                ExprKind::Member { base: value, slot },
+                ty,
                 node.category,
                 node.span,
             );
         }
         value
+    }
+
+    /// The slots that lead to such a part, the innermost first.
+    fn path_to_part(&self, whole: TypeId, part: TypeId) -> Option<Vec<(u32, TypeId)>> {
+        if whole == part {
+            return Some(Vec::new());
+        }
+        let record = self.program.types.record(whole)?;
+        let anonymous = record.fields.iter().filter(|field| field.name == kw::EMPTY);
+        record
+            .base
+            .map(|base| (0, base))
+            .into_iter()
+            .chain(anonymous.map(|it| (it.slot, it.ty)))
+            .find_map(|step| {
+                let mut path = self.path_to_part(step.1, part)?;
+                path.push(step);
+                Some(path)
+            })
     }
 
     pub(super) fn field_access(
@@ -137,6 +153,28 @@ impl Checker<'_> {
         })
     }
 
+    /// `(float2)v` is `v.xy`, which can be assigned.
+    pub(super) fn leading_components(&mut self, vector: ExprId, to: TypeId) -> Option<ExprId> {
+        let (node, types) = (self.program[vector], &self.program.types);
+        let (Type::Numeric(source), Type::Numeric(target)) = (types[node.ty], types[to]) else {
+            return None;
+        };
+        let is_prefix = source.scalar == target.scalar
+            && !source.shape.is_matrix()
+            && !target.shape.is_matrix()
+            && target.shape.count() < source.shape.count();
+        let components = vector_components(
+            "xyz".get(..crate::support::wire::index(target.shape.count())).filter(|_| is_prefix)?,
+            source.shape.count(),
+        )?;
+        Some(self.program.add_expr(
+            ExprKind::Swizzle { base: vector, components },
+            to,
+            node.category,
+            node.span,
+        ))
+    }
+
     fn swizzle(&mut self, base: ExprId, numeric: Numeric, name: Segment) -> ExprId {
         let letters = self.text(name.name);
         let components = match numeric.shape {
@@ -151,7 +189,7 @@ impl Checker<'_> {
         if numeric.shape == Shape::Scalar && components.len() == 1 {
             return base;
         }
-        let ty = self.program.types.vector(numeric.scalar, components.len());
+        let ty = self.program.types.reshaped(numeric, Shape::of_length(components.len()));
         let category =
             if components.has_repeats() { Category::Value } else { self.program[base].category };
         self.program.add_expr(ExprKind::Swizzle { base, components }, ty, category, name.span)
@@ -196,11 +234,12 @@ impl Checker<'_> {
             (self.program.exprs[base].ty, self.program.exprs[base].category);
         let (ty, length) = match types[whole] {
             Type::Array { element, length } => (element, length),
-            Type::Numeric(Numeric { scalar, shape: Shape::Vector(length), .. }) => {
-                (types.scalar(scalar), length)
+            Type::Numeric(vector @ Numeric { shape: Shape::Vector(length), .. }) => {
+                (types.reshaped(vector, Shape::Scalar), length)
             }
-            Type::Numeric(Numeric { scalar, shape: Shape::Matrix { rows, columns }, .. }) => {
-                (types.shaped(scalar, Shape::Vector(columns)), rows)
+            // DXC does not check the index of a row.
+            Type::Numeric(matrix @ Numeric { shape: Shape::Matrix { columns, .. }, .. }) => {
+                (types.reshaped(matrix, Shape::Vector(columns)), 0)
             }
             Type::Record(_) => {
                 return self.call_operator(base, kw::INDEX_OPERATOR, vec![index], span);

@@ -1,6 +1,6 @@
 //! Operators.
 
-use super::scopes::{Entity, Wanted};
+use super::scopes::Wanted;
 use super::{Checker, error};
 use crate::Span;
 use crate::frontend::hlsl::HlslVersion;
@@ -122,10 +122,7 @@ impl Checker<'_> {
         if scope.is_some_and(|scope| self.find_in(scope, name, Wanted::Any).is_some()) {
             return self.call_operator(operands[0], name, operands[1..].to_vec(), span);
         }
-        if let Some(Entity::Functions(set)) = self.find(None, name, Wanted::Any) {
-            let name = syntax::Segment { name, span, arguments: None };
-            return self.call_overloads(self.overloads[set].clone(), &name, None, operands);
-        }
+
         let types = Vec::from_iter(operands.iter().map(|&it| self.spelled(self.type_of(it))));
         self.invalid(span, format!("'{spelling}' cannot be applied to '{}'", types.join("' and '")))
     }
@@ -166,6 +163,23 @@ impl Checker<'_> {
         None
     }
 
+    /// The result of an operator on promoted minimum precisions is one of those again.
+    fn working_type(&mut self, scalar: Scalar, shape: Shape, operands: [ExprId; 2]) -> TypeId {
+        let declared = operands.map(|it| {
+            self.program.types.numeric(self.type_of(it)).map_or(scalar, Numeric::declared_scalar)
+        });
+        let common = declared[0].common(declared[1]);
+        let promoted_from = Some(common).filter(|it| {
+            it.is_min_precision()
+                && it.is_float() == scalar.is_float()
+                && self.options.has_16_bit_types
+                && scalar.bits() == 16
+        });
+        self.program
+            .types
+            .intern(Type::Numeric(Numeric { promoted_from, ..Numeric::new(scalar, shape) }))
+    }
+
     /// An enum gives way to any other integer, as a literal does.
     fn common_scalar(&self, left: TypeId, right: TypeId) -> Option<Scalar> {
         let types = &self.program.types;
@@ -194,7 +208,8 @@ impl Checker<'_> {
         let first = self.type_of(left);
         let is_one_enum =
             matches!(self.program.types[first], Type::Enum(_)) && first == self.type_of(right);
-        let working = if is_one_enum { first } else { self.program.types.shaped(scalar, shape) };
+        let working =
+            if is_one_enum { first } else { self.working_type(scalar, shape, [left, right]) };
         let ty = if op.is_comparison() {
             self.program.types.shaped(Scalar::Bool, shape)
         } else {

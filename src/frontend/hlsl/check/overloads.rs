@@ -83,13 +83,14 @@ fn difference(wide: Scalar, narrow: Scalar) -> Difference {
 
 /// Both types are compared with the one that an operator would bring them to.
 fn add_numeric(cost: &mut Cost, from: Numeric, to: Numeric) {
-    let common = to.scalar.common(from.scalar);
-    match difference(to.scalar, common) {
+    let (source, target) = (from.declared_scalar(), to.declared_scalar());
+    let common = target.common(source);
+    match difference(target, common) {
         Difference::None | Difference::Widening => {}
         Difference::Sign => cost.add(Step::TargetSignChange, 1),
         Difference::Kind => cost.add(Step::TargetCast, 1),
     }
-    match difference(common, from.scalar) {
+    match difference(common, source) {
         Difference::None => {}
         Difference::Widening => cost.add(Step::Promotion, 1),
         Difference::Sign => cost.add(Step::SourceSignChange, 1),
@@ -177,13 +178,18 @@ impl Checker<'_> {
                 continue;
             }
             let conversion = self.conversion(actual, declared, Mode::Implicit);
-            if passing != Passing::Out {
+            if passing != Passing::Out || conversion.is_none() {
                 self.add_conversion(&mut cost, actual, declared)?;
             }
             // An output that is a base is just that part of the argument.
             match (passing, conversion) {
                 (Passing::In, _) | (_, Some(Conversion::Identity | Conversion::Base(_))) => {}
                 (Passing::Reference, _) => return None,
+                (_, Some(Conversion::Numeric(from, to)))
+                    if to.shape.count() < from.shape.count() =>
+                {
+                    return None;
+                }
                 _ => self.add_conversion(&mut cost, declared, actual)?,
             }
             // A value cannot be an output, which matters if another overload takes it as an input.

@@ -19,17 +19,17 @@ impl<'s> Checker<'s> {
     /// A definition, or `struct Name` as the name of a type.
     pub(super) fn record(&mut self, record: &'s syntax::Record) -> TypeId {
         let ty = match (record.name, &record.members) {
-            (None, _) => self.new_record(String::new(), record.span),
+            (None, _) => self.new_record(String::new()),
             (Some(path), members) if path.is_qualified() || members.is_none() => {
                 let Some(scope) = self.qualifier_scope(&path) else {
                     return self.program.types.error;
                 };
                 match self.find(scope, path.last.name, Wanted::Type) {
                     Some(entity) => self.entity_type(entity, &path.last).0,
-                    None => self.tagged_record(path.last, record.span),
+                    None => self.tagged_record(path.last),
                 }
             }
-            (Some(path), _) => self.tagged_record(path.last, record.span),
+            (Some(path), _) => self.tagged_record(path.last),
         };
         if record.members.is_some() {
             self.define_record(ty, record, self.context.scope);
@@ -37,17 +37,17 @@ impl<'s> Checker<'s> {
         ty
     }
 
-    pub(super) fn new_record(&mut self, name: String, span: Span) -> TypeId {
-        let id = self.program.types.records.push(Record { name, span, ..Record::default() });
+    pub(super) fn new_record(&mut self, name: String) -> TypeId {
+        let id = self.program.types.records.push(Record { name, ..Record::default() });
         self.program.types.intern(Type::Record(id))
     }
 
     /// The struct that has this name in the current scope, which is declared if it is new.
-    pub(super) fn tagged_record(&mut self, name: Segment, span: Span) -> TypeId {
+    pub(super) fn tagged_record(&mut self, name: Segment) -> TypeId {
         if let Some(&ty) = self.tags.get(&(self.owner(), name.name)) {
             return ty;
         }
-        let ty = self.new_record(self.qualified(name.name), span);
+        let ty = self.new_record(self.qualified(name.name));
         self.declare_tag(name, ty);
         ty
     }
@@ -124,6 +124,12 @@ impl<'s> Checker<'s> {
             return drop(self.declaration(member));
         };
         let qualifiers = self.syntax[variables.specifier].qualifiers;
+        if let syntax::BaseType::Record(inner) = &self.syntax[variables.specifier].base
+            && inner.name.is_none()
+            && variables.declarators.is_empty()
+        {
+            return self.anonymous_member(id, variables.specifier, inner.span);
+        }
         if qualifiers.is_typedef
             || qualifiers.modifiers.contains(Modifiers::STATIC)
             || variables.declarators.is_empty()
@@ -138,6 +144,22 @@ impl<'s> Checker<'s> {
             fields.push(field);
             self.declare(declarator.name.last, Entity::Field { record: ty, index });
         }
+    }
+
+    /// `struct { … };` is a field without a name, whose own fields are found as if they were here.
+    fn anonymous_member(&mut self, id: RecordId, specifier: syntax::SpecifierId, span: Span) {
+        let specified = self.specifier(specifier);
+        let declarator = Declarator {
+            name: syntax::Path::plain(kw::EMPTY, span),
+            dimensions: Default::default(),
+            annotations: Default::default(),
+            bit_width: None,
+            initializer: None,
+        };
+        let (field, members) =
+            (self.field(id, specified, &declarator), self.member_scope(specified.ty, span));
+        self.program.types.records[id].fields.extend(field);
+        self.scopes[self.context.scope].imports.extend(members);
     }
 
     /// It takes a slot, or bits of the last one.

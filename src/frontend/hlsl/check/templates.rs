@@ -403,7 +403,7 @@ impl<'s> Checker<'s> {
         let entity = match self.record_of(primary) {
             Some(record) => {
                 let name = self.instance_name(primary, record.name?.last, &arguments);
-                let ty = self.new_record(name, record.span);
+                let ty = self.new_record(name);
                 if let Type::Record(record) = self.program.types[ty] {
                     self.program.types.records[record].arguments.clone_from(&arguments);
                 }

@@ -83,7 +83,7 @@ impl Checker<'_> {
         self.with_dimensions(element, name.dimensions, self.syntax[name.specifier].span)
     }
 
-    /// The type of a variable, a field, a parameter or a result. Only these obey `pack_matrix`.
+    /// The type that a declaration gives a name. Unlike a template's argument, it obeys `pack_matrix`.
     pub(super) fn declared_type(
         &mut self,
         specified: Specified,

@@ -90,6 +90,10 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn construct(&mut self, parts: &[ExprId], ty: TypeId) -> Result<Value> {
+        if parts.is_empty() && self.program.types.object(ty).is_some() {
+            let object = self.variable(ty)?;
+            return self.clear(&object, ty, false).and_then(|()| self.load(&object, ty));
+        }
         let mut items = Vec::with_capacity(parts.len());
         for &part in parts {
             items.push(Item::Whole(self.value(part)?, self.program[part].ty));

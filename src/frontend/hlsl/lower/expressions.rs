@@ -7,7 +7,8 @@ use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::tree::{
     BinaryOp, Category, Components, Effects, ExprId, ExprKind, Storage, UnaryOp,
 };
-use crate::frontend::hlsl::types::{Scalar, TypeId};
+use crate::frontend::hlsl::types::{ObjectKind, Scalar, TypeId};
+use crate::info::ScalarType;
 use crate::{Error, Result};
 
 impl Lowerer<'_, '_> {
@@ -203,16 +204,33 @@ impl Lowerer<'_, '_> {
             let (if_true, if_false) = (self.value(arms[0])?, self.value(arms[1])?);
             return self.select(condition, if_true, if_false, ty);
         }
-        let result = match ty == self.program.types.void {
-            true => Place::Value(Value::Void),
-            false => self.variable(ty)?,
-        };
+        if let Some(ObjectKind::Descriptor { .. }) = self.program.types.object(ty).map(|it| it.kind)
+        {
+            return self.lazy_descriptor(condition, arms);
+        }
+        let result = self.variable(ty)?;
         f.begin_if(condition);
         self.value(arms[0]).and_then(|value| self.store(&result, value, ty))?;
         f.begin_else();
         self.value(arms[1]).and_then(|value| self.store(&result, value, ty))?;
         f.end_if();
         self.load(&result, ty)
+    }
+
+    /// A descriptor has no type to be stored as yet, so its index is chosen.
+    fn lazy_descriptor(&mut self, condition: Expr, arms: [ExprId; 2]) -> Result<Value> {
+        let (f, chosen) = (self.f, self.f.variable(ScalarType::U32));
+        let mut choose = |arm| {
+            let Value::Descriptor(index) = self.value(arm)? else { return Ok(()) };
+            f.store(chosen, index);
+            Ok::<(), Error>(())
+        };
+        f.begin_if(condition);
+        choose(arms[0])?;
+        f.begin_else();
+        choose(arms[1])?;
+        f.end_if();
+        Ok(Value::Descriptor(f.load(chosen)))
     }
 
     /// Whether an expression costs less than the branch that would skip it, and reads no memory.

@@ -3,12 +3,12 @@
 use super::{Lowerer, Place, Reach, Value};
 use crate::frontend::hlsl::interface;
 use crate::frontend::hlsl::intrinsics::ObjectVariable;
-use crate::frontend::hlsl::tree::{Effects, ExprId, Modifiers, Storage, VariableId};
+use crate::frontend::hlsl::tree::{Effects, ExprId, ExprKind, Modifiers, Storage, VariableId};
 use crate::frontend::hlsl::types::{Type, TypeId};
 use crate::support::limits::hlsl::LOCAL_OBJECTS;
 use crate::{Error, Result};
 
-impl Lowerer<'_, '_> {
+impl<'a> Lowerer<'a, '_> {
     /// Makes each `static` a variable of this function, and runs the initializers.
     pub(crate) fn initialize_statics(&mut self, reach: &Reach) -> Result<()> {
         let program = self.program;
@@ -67,6 +67,13 @@ impl Lowerer<'_, '_> {
     /// A place that holds what an expression is now.
     pub(super) fn copy_of(&mut self, expr: ExprId, is_assigned: bool) -> Result<Place> {
         let (types, node) = (&self.program.types, &self.program[expr]);
+        if let Some(members) = self.listed_members(expr).filter(|_| !is_assigned) {
+            return members
+                .iter()
+                .map(|&member| self.copy_of(member, false))
+                .collect::<Result<_>>()
+                .map(Place::Parts);
+        }
         let is_patch = types.object(node.ty).is_some_and(|object| object.kind.is_patch());
         let value = match types.is_aggregate(node.ty) || is_patch {
             false => self.value(expr)?,
@@ -89,6 +96,25 @@ impl Lowerer<'_, '_> {
         }
         let place = self.variable(node.ty)?;
         self.store(&place, value, node.ty).map(|()| place)
+    }
+
+    /// The items of a list that gives each member of a struct whole, as in `{ bones, count }`. Kept
+    /// apart, an array among them can stay in its constant buffer.
+    fn listed_members(&self, expr: ExprId) -> Option<&'a [ExprId]> {
+        let (program, node) = (self.program, &self.program[expr]);
+        let (ExprKind::Construct(items), Some(record)) = (node.kind, program.types.record(node.ty))
+        else {
+            return None;
+        };
+        let items = &program[items];
+        let is_whole = items.len() == record.slots.len()
+            && record.fields.iter().all(|field| field.bits.is_none())
+            && items
+                .iter()
+                .zip(&record.slots)
+                .all(|(&item, &slot)| program.types.same(program[item].ty, slot));
+        (is_whole && program.types.has_arrays(node.ty) && node.effects > Effects::Constant)
+            .then_some(items)
     }
 
     pub(super) fn variable_place(&mut self, id: VariableId) -> Result<Place> {
@@ -132,7 +158,7 @@ impl Lowerer<'_, '_> {
 
     /// Gives a variable without an initializer its first value. A local array is too costly to
     /// fill, and a resource has no zero.
-    fn clear(&mut self, place: &Place, ty: TypeId, fills_arrays: bool) -> Result<()> {
+    pub(super) fn clear(&mut self, place: &Place, ty: TypeId, fills_arrays: bool) -> Result<()> {
         let types = &self.program.types;
         match place {
             Place::Data(place) if fills_arrays || !types.has_arrays(ty) => {

@@ -105,7 +105,7 @@ impl Parser<'_> {
         self.expect(LeftParen)?;
         let word = self.name()?;
         let text = self.interner.text(word.name);
-        let Some(('c', row)) = lettered(text).or((text == "c").then_some(('c', 0))) else {
+        let Some(('c', row)) = lettered(text) else {
             return self.fail(word.span, "expected a row of the buffer, such as 'c0'");
         };
         let mut component = 0;
@@ -130,10 +130,11 @@ impl Parser<'_> {
     }
 }
 
-/// `T3` as `('t', 3)`.
+/// `T3` as `('t', 3)`. A letter alone has the number 0.
 fn lettered(text: &str) -> Option<(char, u32)> {
     let mut characters = text.chars();
-    Some((characters.next()?.to_ascii_lowercase(), characters.as_str().parse().ok()?))
+    let (letter, digits) = (characters.next()?.to_ascii_lowercase(), characters.as_str());
+    Some((letter, if digits.is_empty() { 0 } else { digits.parse().ok()? }))
 }
 
 fn is_profile(text: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Which names are types and templates, and the paths that they make up.
 
-use super::{Parsed, Parser, is_name};
+use super::{Parsed, Parser};
 use crate::frontend::hlsl::intrinsics;
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{Path, Segment, TemplateArgument};
@@ -204,11 +204,6 @@ impl Parser<'_> {
             _ => return self.eat(TokenKind::Greater),
         };
         true
-    }
-
-    /// Whether a name comes `ahead` tokens from here.
-    pub(super) fn is_name_at(&self, ahead: usize) -> bool {
-        is_name(self.peek(ahead))
     }
 }
 

@@ -127,6 +127,10 @@ impl Types {
         self.intern(Type::Numeric(Numeric::new(scalar, shape)))
     }
 
+    pub(crate) fn reshaped(&mut self, numeric: Numeric, shape: Shape) -> TypeId {
+        self.intern(Type::Numeric(numeric.reshaped(shape)))
+    }
+
     pub(crate) fn array(&mut self, element: TypeId, length: u32) -> TypeId {
         self.intern(Type::Array { element, length })
     }
@@ -234,7 +238,7 @@ impl Types {
 
     fn without_qualifiers(&self, ty: Type) -> Type {
         match ty {
-            Type::Numeric(numeric) => Type::Numeric(Numeric::new(numeric.scalar, numeric.shape)),
+            Type::Numeric(numeric) => Type::Numeric(numeric.reshaped(numeric.shape)),
             Type::Array { element, length } => Type::Array { element: self.plain(element), length },
             Type::Object(object) => Type::Object(Object {
                 element: object.element.map(|element| self.plain(element)),

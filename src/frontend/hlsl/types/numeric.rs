@@ -235,10 +235,22 @@ pub(crate) struct Numeric {
     /// From a keyword or `#pragma pack_matrix`. `None` leaves it to the options.
     pub(crate) order: Option<MatrixOrder>,
     pub(crate) norm: Option<Norm>,
+    /// With 16-bit types a minimum precision is one of those, though overloads still tell it apart.
+    pub(crate) promoted_from: Option<Scalar>,
 }
 
 impl Numeric {
     pub(crate) const fn new(scalar: Scalar, shape: Shape) -> Self {
-        Self { scalar, shape, order: None, norm: None }
+        Self { scalar, shape, order: None, norm: None, promoted_from: None }
+    }
+
+    /// Its components in another shape, without qualifiers.
+    pub(crate) const fn reshaped(self, shape: Shape) -> Self {
+        Self { shape, order: None, norm: None, ..self }
+    }
+
+    /// The type of its components, as overloads see it.
+    pub(crate) fn declared_scalar(self) -> Scalar {
+        self.promoted_from.unwrap_or(self.scalar)
     }
 }

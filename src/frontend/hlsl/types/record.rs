@@ -14,7 +14,6 @@ pub(crate) type EnumId = Id<Enum>;
 pub(crate) struct Record {
     /// With its namespaces and template arguments. It is empty for an anonymous struct.
     pub(crate) name: String,
-    pub(crate) span: Span,
     pub(crate) is_complete: bool,
     /// It takes slot 0.
     pub(crate) base: Option<TypeId>,
