@@ -52,6 +52,9 @@ impl Body<'_> {
             }
             (I::AddUint64, &[a, b]) => self.add_word_pairs(a, b)?,
             (I::All, &[x]) => self.fold_truths(Binary::And, x)?,
+            (I::Any, &[x]) if shape::is_integer(ty) && !self.has_model(9) => {
+                self.convert(self.fold_components(Binary::Or, x)?, ScalarType::Bool)
+            }
             (I::Any, &[x]) => self.fold_truths(Binary::Or, x)?,
             (I::Atan2, &[y, x]) => self.atan2(y, x),
             (I::Clamp, &[x, low, high]) => {
@@ -192,10 +195,15 @@ impl Body<'_> {
             let op = if op == Binary::And { Op::VectorReduceAnd } else { Op::VectorReduceOr };
             return Ok(self.op(op, [self.keep(truths)]));
         }
-        let truths = self.split(truths)?.scalars;
-        let folded = self
-            .emit(|f| truths.iter().copied().reduce(|so_far, truth| f.binary(op, so_far, truth)));
-        Ok(folded.map_or(Expr::NONE, |truth| self.define_scalar(ScalarType::Bool, truth)))
+        self.fold_components(op, self.keep(truths))
+    }
+
+    fn fold_components(&self, op: Binary, value: Expr) -> Result<Expr> {
+        let data = self.data(value, None)?;
+        let ty = shape::scalar_of(&data.ty)?;
+        let components = data.scalars.iter().copied();
+        let folded = self.emit(|f| components.reduce(|so_far, next| f.binary(op, so_far, next)));
+        Ok(folded.map_or(Expr::NONE, |all| self.define_scalar(ty, all)))
     }
 
     fn add_word_pairs(&self, a: Expr, b: Expr) -> Result<Expr> {

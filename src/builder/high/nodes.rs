@@ -94,7 +94,7 @@ impl Body<'_> {
         let output = self.attempt("node_output", || {
             let NodeIo { flags, record_bytes, .. } =
                 self.node_io("output", output, |node| &node.outputs)?;
-            let annotated = |handle, flags: NodeIoFlags| {
+            let annotated = |handle| {
                 let info = self.emit(|f| {
                     f.constant_struct(Slot::NodeInfo, &[flags.bits().into(), record_bytes.into()])
                 })?;
@@ -104,15 +104,14 @@ impl Body<'_> {
                 })
             };
             let position = self.index_value(position.into())?.value();
-            let whole =
-                annotated(self.emit(|f| f.op(Op::CreateNodeOutputHandle, [output])), flags)?;
+            let whole = annotated(self.emit(|f| f.op(Op::CreateNodeOutputHandle, [output])))?;
             if !flags.contains(NodeIoFlags::ARRAY) {
                 return ensure(position == Value::from(0), || {
                     format!("output {output} is no array")
                 })
                 .map(|()| whole);
             }
-            annotated(self.emit(|f| f.op(Op::IndexNodeHandle, [whole.handle, position])), flags)
+            annotated(self.emit(|f| f.op(Op::IndexNodeHandle, [whole.handle, position])))
         });
         output.unwrap_or(NO_OUTPUT)
     }

@@ -180,12 +180,12 @@ impl Body<'_> {
     pub fn is_helper_lane(&self) -> Expr {
         self.compute("is_helper_lane", || {
             let stage = self.emit(|f| f.entry().map(|entry| entry.stage));
-            Ok(match stage.filter(|_| !self.has_model(6)) {
-                None => self.op(Op::IsHelperLane, ()),
-                Some(ShaderStage::Pixel) => {
+            Ok(match stage {
+                Some(ShaderStage::Pixel) if !self.has_model(6) => {
                     let is_uncovered = self.compare(Compare::Eq, self.op(Op::Coverage, ()), 0);
                     self.binary(Binary::Or, is_uncovered, self.is_discarded())
                 }
+                None | Some(ShaderStage::Pixel) => self.op(Op::IsHelperLane, ()),
                 Some(_) => false.into(),
             })
         })

@@ -201,11 +201,11 @@ impl Body<'_> {
         if self.has_model(7) {
             return self.mapped(Op::QuadVote, &[condition, u32::from(op == Binary::And).into()]);
         }
-        let own = self.convert(condition, ScalarType::U32);
+        let own = self.select(condition, u32::MAX, 0u32);
         let others = [QuadDirection::X, QuadDirection::Y, QuadDirection::Diagonal]
             .map(|direction| self.quad_read_across(direction, own));
         let all = others.into_iter().fold(own, |all, other| self.binary(op, all, other));
-        Ok(self.convert(all, ScalarType::Bool))
+        Ok(self.convert(self.binary(Binary::And, all, 1), ScalarType::Bool))
     }
 
     /// The operand that is 1 for unsigned integers.

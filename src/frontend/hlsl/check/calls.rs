@@ -279,12 +279,7 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
             arguments: &described,
             span,
         };
-        let resolved = intrinsics::resolve(
-            &query,
-            &mut self.program.types,
-            &mut self.program.names,
-            self.options,
-        )?;
+        let resolved = intrinsics::resolve(&query, &mut self.program.types, self.options)?;
         if let Some(number) = resolved.constant {
             return Ok(self.add_value(ExprKind::Constant(number), resolved.result, span));
         }

@@ -52,7 +52,6 @@ pub(crate) enum Mismatch {
 pub(crate) fn resolve(
     query: &Query<'_>,
     types: &mut Types,
-    _names: &mut crate::support::symbol::Interner,
     options: &Options,
 ) -> Result<Resolved, Mismatch> {
     let receiver = query.receiver.and_then(|ty| types.object(ty));
@@ -360,7 +359,7 @@ fn without_literals(ty: TypeId, types: &mut Types) -> TypeId {
 
 impl Length {
     /// Its value on a view, or else which variable it is.
-    fn on(self, geometry: Geometry) -> Result<u32, usize> {
+    pub(super) fn on(self, geometry: Geometry) -> Result<u32, usize> {
         match self {
             Self::Fixed(length) => Ok(length),
             Self::L => Err(0),

@@ -3,13 +3,14 @@
 use super::Site;
 use crate::Result;
 use crate::builder::Op;
-use crate::builder::high::{Expr, Place};
+use crate::builder::high::{self, Expr};
+use crate::frontend::hlsl::lower::{Place, Value};
 use crate::frontend::hlsl::types::{Numeric, Type};
-use crate::info::{MatrixOrder, ScalarType};
+use crate::info::{MatrixOrder, ResourceClass, ScalarType};
 
 /// A matrix that is no member is read row by row, though `Store` obeys its orientation. Shaders
 /// depend on that quirk of DXC.
-pub(crate) fn load_raw(site: &mut Site<'_, '_, '_>) -> Result<Expr> {
+pub(crate) fn load_raw(site: &mut Site<'_, '_, '_>) -> Result<Place> {
     let ty = match site.types[site.call.result] {
         Type::Numeric(numeric) => {
             site.types.numeric_data_type(Numeric { order: Some(MatrixOrder::RowMajor), ..numeric })
@@ -26,23 +27,29 @@ pub(crate) fn store_raw(site: &mut Site<'_, '_, '_>) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn load_element(site: &mut Site<'_, '_, '_>) -> Result<Expr> {
+pub(crate) fn load_element(site: &mut Site<'_, '_, '_>) -> Result<Place> {
     let index = site.f.convert(site.data(0)?, ScalarType::U32);
     let place = element(site, index)?;
     load(site, place)
 }
 
-/// Reads a place, and its status if there is a second argument.
-fn load(site: &Site<'_, '_, '_>, place: Place) -> Result<Expr> {
-    if site.count() == 1 {
-        return Ok(site.f.load(place));
-    }
-    let is_mapped = site.f.variable(ScalarType::Bool);
-    let value = site.f.load_with_status(place, is_mapped);
-    site.set(1, is_mapped.into()).map(|()| value)
+/// Reads a place, and its status if there is a second argument. An SRV cannot change, so only the
+/// parts of it that are used need be read.
+fn load(site: &Site<'_, '_, '_>, place: high::Place) -> Result<Place> {
+    let class = site.receiver_type().and_then(|buffer| buffer.kind.class());
+    let value = if site.count() > 1 {
+        let is_mapped = site.f.variable(ScalarType::Bool);
+        let value = site.f.load_with_status(place, is_mapped);
+        site.set(1, is_mapped.into()).map(|()| value)?
+    } else if class == Some(ResourceClass::Srv) && site.types.is_aggregate(site.call.result) {
+        return Ok(Place::ConstData(place));
+    } else {
+        site.f.load(place)
+    };
+    Ok(Place::Value(Value::Data(value)))
 }
 
-fn element(site: &mut Site<'_, '_, '_>, index: Expr) -> Result<Place> {
+fn element(site: &mut Site<'_, '_, '_>, index: Expr) -> Result<high::Place> {
     Ok(site.f.element(site.f.buffer(site.view()?), index))
 }
 

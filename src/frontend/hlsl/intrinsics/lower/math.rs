@@ -6,7 +6,7 @@ use crate::builder::{Binary, Op};
 use crate::frontend::hlsl::intrinsics::fold;
 use crate::frontend::hlsl::lower::{Place, Value};
 use crate::frontend::hlsl::options::HlslVersion;
-use crate::frontend::hlsl::types::{Numeric, Scalar, Shape};
+use crate::frontend::hlsl::types::{Numeric, Shape};
 use crate::info::ScalarType;
 use crate::{Error, Result};
 
@@ -135,7 +135,7 @@ pub(crate) fn pack(site: &mut Site<'_, '_, '_>, mode: PackMode) -> Result<Expr> 
 }
 
 pub(crate) fn unpack(site: &mut Site<'_, '_, '_>) -> Result<Expr> {
-    let scalar: Scalar = site.numeric(site.call.result)?.scalar;
+    let scalar = site.numeric(site.call.result)?.scalar;
     let mode = if scalar.is_unsigned() { UnpackMode::Unsigned } else { UnpackMode::Signed };
     Ok(site.f.op_as(Op::Unpack4x8, scalar.lowered(), (mode, site.data(0)?)))
 }

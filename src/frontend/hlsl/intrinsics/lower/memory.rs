@@ -2,7 +2,7 @@
 
 use super::Site;
 use crate::builder::high::{self, Expr};
-use crate::builder::{Atomic, Op};
+use crate::builder::{Atomic, Binary, Op};
 use crate::frontend::hlsl::lower::Place;
 use crate::info::ScalarType;
 use crate::{Error, Result};
@@ -40,6 +40,11 @@ fn target(site: &mut Site<'_, '_, '_>) -> Result<(high::Place, ScalarType)> {
 pub(crate) fn barrier(site: &mut Site<'_, '_, '_>, op: Op) -> Result<()> {
     site.require_model(8, "'Barrier'")?;
     site.operation(op).map(drop)
+}
+
+/// A load has checked its status already, and left 0 or 1.
+pub(crate) fn is_mapped(site: &mut Site<'_, '_, '_>) -> Result<Expr> {
+    Ok(site.f.binary(Binary::And, site.data(0)?, 1))
 }
 
 pub(crate) fn non_uniform(site: &mut Site<'_, '_, '_>) -> Result<Expr> {

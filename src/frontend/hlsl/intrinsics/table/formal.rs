@@ -85,7 +85,8 @@ impl Scalars {
                 | Only16Bits
                 | Only32Bits
         );
-        !is_strict || scalar.is_literal() || self.contains(scalar)
+        let is_fraction_for_bits = self == OnlyUnsigned && scalar == Scalar::LiteralFloat;
+        !is_strict || self.contains(scalar) || (scalar.is_literal() && !is_fraction_for_bits)
     }
 
     /// For messages.

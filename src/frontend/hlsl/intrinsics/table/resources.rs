@@ -1,7 +1,7 @@
 //! The methods of textures and buffers.
 
 use super::Extent::{Single, Vector};
-use super::Lowering::{Effect, Operation, Value};
+use super::Lowering::{Effect, Location, Operation, Value};
 use super::formal::*;
 use super::system::{
     ADD, AND, COMPARE, EXCHANGE, INTEGER_32, INTEGER_64, MAX, MIN, OR, UINT_64, XOR,
@@ -52,7 +52,7 @@ const RED: Lowering = Value(|site| textures::gather(site, 0));
 const GREEN: Lowering = Value(|site| textures::gather(site, 1));
 const BLUE: Lowering = Value(|site| textures::gather(site, 2));
 const ALPHA: Lowering = Value(|site| textures::gather(site, 3));
-const RAW_LOAD: Lowering = Value(buffers::load_raw);
+const RAW_LOAD: Lowering = Location(buffers::load_raw);
 const RAW_STORE: Lowering = Effect(buffers::store_raw);
 
 const GATHER: &[Formal] = &[SAMPLER, UV, OFFSET, STATUS];
@@ -202,7 +202,7 @@ pub(super) const METHODS: &[Methods] = &[
     Methods { is_receiver: views!(
         K::StructuredBuffer, Access::Read | Access::ReadWrite | Access::RasterizerOrdered
     ), rows: &[
-        row("Load", &[INT, STATUS], ELEMENT, Value(buffers::load_element)),
+        row("Load", &[INT, STATUS], ELEMENT, Location(buffers::load_element)),
     ] },
     Methods { is_receiver: views!(
         K::StructuredBuffer, Access::ReadWrite | Access::RasterizerOrdered

@@ -111,7 +111,7 @@ pub(super) const SYNCHRONIZATION: &[Row] = &[
     row("Barrier", &[RECORDS, UINT], VOID,
         Effect(|site| memory::barrier(site, Op::BarrierByNodeRecordHandle))),
     row("CheckAccessFullyMapped", &[Scalars::OnlyUnsigned.own(Single)], BOOL,
-        Value(|site| site.data(0))),
+        Value(memory::is_mapped)),
     barrier!("DeviceMemoryBarrier", DEVICE_UAVS),
     barrier!("DeviceMemoryBarrierWithGroupSync", DEVICE_UAVS | SYNC_GROUP),
     barrier!("GroupMemoryBarrier", GROUP_SHARED),
