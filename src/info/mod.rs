@@ -53,7 +53,7 @@ pub(crate) use properties::ResourceProperties;
 pub(crate) use semantic::{Interpretation, SignatureKind, SignaturePoint};
 pub(crate) use signature::{register_count, scalar_count};
 pub(crate) use stage::stages;
-pub(crate) use validator::{Behavior, Behavior as Rule};
+pub(crate) use validator::Behavior;
 
 use crate::support::json::is_default;
 

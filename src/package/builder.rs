@@ -9,7 +9,7 @@ use crate::container::generate;
 use crate::container::parts::{CompilerVersion, DebugName, ShaderHash};
 use crate::container::root_signature::{RootSignature, Scope};
 use crate::dxil::{debug, metadata};
-use crate::info::{Rule, Subobject, ValidatorVersion};
+use crate::info::{Behavior, Subobject, ValidatorVersion};
 use crate::ir::Module;
 use crate::{Container, DigestKind, Error, ModuleInfo, Part, PartName, Result};
 
@@ -180,6 +180,7 @@ impl<'a> ContainerBuilder<'a> {
     }
 
     /// The parts of the [base](Self::base) that hold something which the new container loses.
+    #[doc(hidden)]
     pub fn dropped_parts(&self) -> Result<Vec<PartName>> {
         let mut dropped = self.carried()?.dropped;
         dropped.retain(|&name| !self.regenerates(name));
@@ -271,7 +272,7 @@ impl<'a> ContainerBuilder<'a> {
             parts.insert(name.unwrap_or(parts.len()), (PartName::STAT, contents));
         }
         // ILDN came with validator 1.1.
-        let needs_name = debug_bitcode.is_some() && info.validator().has(Rule::PsvSignatures);
+        let needs_name = debug_bitcode.is_some() && info.validator().has(Behavior::PsvSignatures);
         let hash = (generate::has_hash(&info) || needs_name).then(|| ShaderHash::of(bitcode));
         let default_name = hash.as_ref().filter(|_| needs_name).map(debug::default_pdb_name);
         let debug_name = self.debug_name.map(String::from).or(default_name);

@@ -69,10 +69,6 @@ pub(crate) struct SourceFile {
 }
 
 impl SourceFile {
-    pub(crate) fn text(&self) -> &str {
-        &self.text.text
-    }
-
     pub(super) fn shared_text(&self) -> Arc<SourceText> {
         Arc::clone(&self.text)
     }

@@ -1,4 +1,4 @@
-//! A root signature in the preprocessor's tokens: those of a macro, or of an attribute.
+//! A root signature in the tokens that a macro expands to.
 
 use std::ops::Range;
 
@@ -12,16 +12,6 @@ use crate::support::limits::ROOT_SOURCE_BYTES;
 use crate::{Diagnostic, Error, ErrorKind, Interner, Result, SourceMap, Span};
 
 impl RootSignature {
-    /// Compiles and checks the strings of a `[RootSignature]` attribute. An error has a span.
-    pub(crate) fn from_tokens(
-        tokens: &[Token],
-        interner: &Interner,
-        version: Version,
-    ) -> Result<Self> {
-        let line = Line::of(tokens, interner)?;
-        parse::compile(&line.text, version, |stop| stop.error.at(line.span(stop.place)))
-    }
-
     /// Compiles and checks the macro `name`, as it stands at the end of the source. An error has a
     /// span, unless there is no such macro.
     pub(crate) fn from_macro(
