@@ -161,10 +161,7 @@ impl Body<'_> {
         let compares = options.compare.is_some();
         if let Some(reference) = self.float_option(&mut options.compare)? {
             arguments.push(reference);
-            ty = TexelType {
-                scalar: if ty.scalar.is_float() { ty.scalar } else { ScalarType::F32 },
-                components: 1,
-            };
+            ty = TexelType { scalar: ScalarType::F32, components: 1 };
         }
         let is_zero = |level: &mut Expr| {
             matches!(level.0, Form::Literal { number: Number::Integer(0) | Number::Float(0.0), .. })

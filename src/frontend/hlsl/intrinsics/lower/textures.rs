@@ -76,18 +76,19 @@ pub(crate) fn sample_at_level_zero(site: &mut Site<'_, '_, '_>) -> Result<Expr> 
 }
 
 fn sample_with(site: &mut Site<'_, '_, '_>, extras: &Extras) -> Result<Expr> {
-    let scalar = site.numeric(site.element_type()?)?.scalar;
+    let scalar = filtered_scalar(site)?;
     let compares = site.roles().any(|(_, role)| role == Role::Reference);
     if scalar.is_integer() && !compares {
         site.require_model(7, "sampling a texture of integers")?;
-    } else if !scalar.is_float() || scalar == Scalar::F64 {
-        return Err(wrong_texels(site, "floats of 16 or 32 bits")?);
+    } else if !scalar.is_float() {
+        return Err(wrong_texels(site, "floats")?);
     }
     let result = site.f.sample(site.view()?, site.handle(0)?, site.data(1)?, extras.lookup);
     extras.finish(site, result)
 }
 
 pub(crate) fn gather(site: &mut Site<'_, '_, '_>, channel: u32) -> Result<Expr> {
+    filtered_scalar(site)?;
     let (f, extras) = (site.f, Extras::of(site)?);
     let (texture, sampler, place) = (site.view()?, site.handle(0)?, site.data(1)?);
     let result = match extras.corners {
@@ -105,6 +106,14 @@ pub(crate) fn gather_raw(site: &mut Site<'_, '_, '_>) -> Result<Expr> {
     let extras = Extras::of(site)?;
     let result = site.f.gather_raw(site.view()?, site.handle(0)?, site.data(1)?, extras.lookup);
     extras.finish(site, result)
+}
+
+/// The type of a texel's components. Those of 64 bits can only be loaded.
+fn filtered_scalar(site: &Site<'_, '_, '_>) -> Result<Scalar> {
+    match site.numeric(site.element_type()?)?.scalar {
+        scalar if scalar.bits() == 64 => Err(wrong_texels(site, "16 or 32 bits")?),
+        scalar => Ok(scalar),
+    }
 }
 
 fn wrong_texels(site: &Site<'_, '_, '_>, needed: &str) -> Result<Error> {
