@@ -1,7 +1,6 @@
 //! Building containers: from bitcode, from a typed description, and from a front end's module.
 
 mod debug;
-mod dxc;
 mod embedded;
 mod errors;
 mod front_end;
@@ -9,6 +8,7 @@ mod golden;
 mod libraries;
 mod shaders;
 mod typed;
+mod wine;
 
 #[track_caller]
 fn assert_refused<T>(result: dxpack::Result<T>, causes: &[&str]) {

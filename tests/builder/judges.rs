@@ -1,19 +1,14 @@
 //! Microsoft's Windows validator judges the containers, and a software driver runs some.
 
-use dxpack::info::ShaderFlags;
-
 use crate::builder::high::memory::{UNTOUCHED, cases, one_thread};
 use crate::builder::{Built, everything, high};
-use crate::judge::{Run, assert_valid};
+use crate::judge::{Run, assert_valid, can_judge};
 
 #[test]
 #[ignore = "needs dxv-wine"]
 fn the_windows_validator_accepts_the_shaders() {
-    // It refuses DXC 1.9's own libraries and sampler feedback too. The tests in `dxc` cover those.
-    let is_judged = |(_, container): &&Built| {
-        let info = dxpack::analyze(container).unwrap();
-        !info.is_library() && !info.flags.contains(ShaderFlags::SAMPLER_FEEDBACK)
-    };
+    // The tests in `dxc` cover the others.
+    let is_judged = |(_, container): &&Built| can_judge(container);
     assert_valid(&Vec::from_iter(everything().iter().filter(is_judged).cloned()));
 }
 

@@ -14,6 +14,7 @@ mod samples;
 mod signatures;
 mod stages;
 mod views;
+mod wine;
 
 use std::sync::LazyLock;
 

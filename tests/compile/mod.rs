@@ -5,7 +5,6 @@
 
 #[cfg(feature = "cli")]
 mod cli;
-mod dxc;
 mod errors;
 mod faults;
 mod hlsl;
@@ -13,6 +12,7 @@ mod interface;
 mod judges;
 mod peer;
 mod random;
+mod wine;
 
 use std::fs;
 use std::path::{Path, PathBuf};

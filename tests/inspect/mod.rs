@@ -3,13 +3,13 @@
 mod base;
 mod corpus;
 mod describe;
-mod dxc;
 mod editing;
 mod faults;
 mod json;
 mod parts;
 mod pipeline;
 mod properties;
+mod wine;
 
 use std::fs;
 use std::path::{Path, PathBuf};

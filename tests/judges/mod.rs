@@ -1,5 +1,5 @@
 //! Calls the programs that `install` sets up. Tests that use this are `#[ignore]`d, in a module
-//! named `judges`.
+//! named `judges` or `wine`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -34,6 +34,44 @@ pub fn verdicts(containers: &[&[u8]]) -> Vec<Result<(), String>> {
     }
     assert_eq!(verdicts.len(), containers.len(), "dxv-wine stopped early:\n{report}");
     verdicts
+}
+
+/// What Microsoft's Windows DXC makes of each input with its flags, or its messages. It starts
+/// slowly, so give it many. With `-dumpbin` it makes a container's listing.
+pub fn dxc_outputs(jobs: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<Result<Vec<u8>, String>> {
+    let directory = tempfile::tempdir().unwrap();
+    let mut batch = String::new();
+    for (index, (flags, input)) in jobs.iter().enumerate() {
+        fs::write(directory.path().join(format!("{index}.in")), input).unwrap();
+        // This build's own default is the preview's version.
+        let line =
+            format!("{index}.in -validator-version 1.9 {} -Fo {index}.out\n", flags.as_ref());
+        batch += &line.replace(' ', "\t");
+    }
+    fs::write(directory.path().join("batch"), batch).unwrap();
+    let output = execute("dxc-wine", &["--batch".into(), "batch".into()], directory.path());
+    let report = String::from_utf8_lossy(&output.stdout);
+    let mut outputs: Vec<Result<Vec<u8>, String>> = Vec::new();
+    for line in report.lines() {
+        if line.starts_with("compiled ") {
+            outputs.push(Ok(
+                fs::read(directory.path().join(format!("{}.out", outputs.len()))).unwrap()
+            ));
+        } else if line.starts_with("FAILED ") {
+            outputs.push(Err(String::new()));
+        } else if let Some(Err(messages)) = outputs.last_mut() {
+            *messages += &format!("{line}\n");
+        }
+    }
+    assert_eq!(outputs.len(), jobs.len(), "dxc-wine stopped early:\n{report}");
+    outputs
+}
+
+/// Whether that validator, which is older than DXC 1.9.2607, can judge the container. The two
+/// disagree on RDAT and on the flag for sampler feedback.
+pub fn can_judge(container: &[u8]) -> bool {
+    let info = dxpack::analyze(container).unwrap();
+    !info.is_library() && !info.flags.contains(dxpack::info::ShaderFlags::SAMPLER_FEEDBACK)
 }
 
 /// Fails with the name of each container that Microsoft's Windows validator refuses.

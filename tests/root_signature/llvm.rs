@@ -5,8 +5,8 @@ use std::fs;
 use dxpack::root_signature::{ComparisonFunc, Version};
 use proptest::prelude::*;
 
+use crate::common::tool::{filter, filter_to_text};
 use crate::root_signature::generate::signature;
-use crate::root_signature::tool::{filter, filter_to_text};
 use crate::root_signature::{files_ending_in, rts0, seeded};
 
 #[test]

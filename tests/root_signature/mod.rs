@@ -3,7 +3,6 @@
 #[cfg(feature = "cli")]
 mod cli;
 mod convert;
-mod dxc;
 #[cfg(feature = "cli")]
 mod faults;
 mod for_shaders;
@@ -16,11 +15,12 @@ mod macros;
 mod properties;
 mod rules;
 mod shader;
+mod wine;
 
 use std::fs;
 use std::path::PathBuf;
 
-use crate::common::{assert_refused, seeded, tool};
+use crate::common::{assert_refused, seeded};
 use dxpack::root_signature::{RootSignature, Version};
 use dxpack::{Container, PartName};
 

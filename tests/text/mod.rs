@@ -1,9 +1,9 @@
 //! Printing and parsing LLVM assembly. The language's details are in `tests/filetests/text`.
 
 mod corpus;
-mod dxc;
 mod hostile;
 mod listings;
+mod wine;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -63,14 +63,17 @@ fn validation_ignores_the_digest_and_needs_a_program() {
     assert_refused(dxpack::validate(b"float4 main() : SV_Target;"), "HLSL");
 }
 
-mod dxc {
+mod wine {
     use super::*;
 
     #[test]
-    #[ignore = "needs dxv"]
-    fn dxv_refuses_each_bad_part() {
-        for (rule, container) in with_bad_parts() {
-            assert!(tool::dxv(&container).is_err(), "{rule}");
+    #[ignore = "needs dxv-wine"]
+    fn the_validator_refuses_each_bad_part() {
+        let bad = with_bad_parts();
+        let verdicts =
+            crate::judge::verdicts(&Vec::from_iter(bad.iter().map(|(_, bytes)| &bytes[..])));
+        for ((rule, _), verdict) in bad.iter().zip(verdicts) {
+            assert!(verdict.is_err(), "{rule}");
         }
     }
 }

@@ -1,26 +1,33 @@
-//! Comparisons with naga's HLSL through DXC. They need `dxc`, `dxv` and `dxrun` on the PATH.
+//! Comparisons with naga's HLSL through DXC. They need the judges on the PATH.
 
 use dxpack::compile::naga_31::{Compiler, naga};
 use dxpack::compile::{Options, Source, compile};
 use dxpack::info::{Features, ShaderModel};
 use naga::back::hlsl;
 
-use crate::common::tool;
 use crate::compile::interface::wgpu_options;
 use crate::compile::judges::{computed, drawn};
 use crate::compile::peer::{self, Hlsl, Outcome, Parsed};
-use crate::compile::{File, all_entries, all_files, random, wgsl};
+use crate::compile::{File, all_files, random, wgsl};
+use crate::judge;
 
-fn dxc(hlsl: &Hlsl) -> Outcome<Vec<u8>> {
-    let Hlsl { text, entry, profile, arguments } = hlsl;
-    let command = format!("dxc -T {profile} -E {entry} {} -Fo out in.hlsl", arguments.join(" "));
-    Ok(tool::run(&command, &[("in.hlsl", text.as_bytes())])?)
+/// DXC's container for each text that naga wrote.
+fn dxc(written: &[Outcome<Hlsl>]) -> Vec<Result<Vec<u8>, String>> {
+    let jobs = written.iter().flatten().map(|Hlsl { text, entry, profile, arguments }| {
+        (format!("-T {profile} -E {entry} {}", arguments.join(" ")), text)
+    });
+    let mut compiled = judge::dxc_outputs(&Vec::from_iter(jobs)).into_iter();
+    let outcome = |hlsl: &Outcome<Hlsl>| match hlsl {
+        Ok(_) => compiled.next().unwrap(),
+        Err(error) => Err(error.to_string()),
+    };
+    written.iter().map(outcome).collect()
 }
 
 /// naga has no error for some of what it cannot write.
-fn try_through_dxc(entry: &Parsed, options: &hlsl::Options) -> Outcome<Vec<u8>> {
+fn try_hlsl(entry: &Parsed, options: &hlsl::Options) -> Outcome<Hlsl> {
     let written = std::panic::catch_unwind(|| entry.hlsl(options, None).map_err(|e| e.to_string()));
-    dxc(&written.map_err(|_| "naga panicked")??)
+    Ok(written.map_err(|_| "naga panicked")??)
 }
 
 fn instructions(container: &[u8]) -> usize {
@@ -30,16 +37,6 @@ fn instructions(container: &[u8]) -> usize {
             .is_some_and(|rest| rest.starts_with(|c: char| c == '%' || c.is_lowercase()))
     };
     listing.lines().filter(is_instruction).count()
-}
-
-#[test]
-#[ignore = "needs dxv"]
-fn the_validator_accepts_every_feature() {
-    for options in [Options::new(), Options::new().with_shader_model(ShaderModel::new(6, 8))] {
-        for (name, container) in all_entries(&options) {
-            tool::dxv(&container).unwrap_or_else(|error| panic!("{name}: {error}"));
-        }
-    }
 }
 
 /// What a root signature and a pipeline depend on.
@@ -63,9 +60,9 @@ fn features(container: &[u8]) -> Features {
 }
 
 #[test]
-#[ignore = "needs dxc and dxv"]
+#[ignore = "needs tests/judges"]
 fn under_the_options_of_wgpu_the_interface_is_that_of_naga_and_dxc() {
-    let (mut compared, mut differences) = (0, Vec::new());
+    let (mut containers, mut written) = (Vec::new(), Vec::new());
     // naga's HLSL has no arrays of buffers, and gives each clip distance a register of its own.
     let is_comparable =
         |file: &File| !["buffer_arrays.wgsl", "clipping.wgsl"].contains(&&*file.name());
@@ -76,50 +73,57 @@ fn under_the_options_of_wgpu_the_interface_is_that_of_naga_and_dxc() {
             let (options, pipeline) = (wgpu_options(&entry.module), <_>::default());
             let ours =
                 Compiler::new(&options, &pipeline).compile(&entry.module, &entry.info).unwrap();
-            tool::dxv(&ours).unwrap_or_else(|error| panic!("{} {name}: {error}", file.name()));
-            let theirs = match try_through_dxc(&entry, &options) {
-                Ok(theirs) => theirs,
-                Err(error) => {
-                    println!("naga and DXC refuse {} {name}: {error}", file.name());
-                    continue;
-                }
-            };
-            compared += 1;
-            // naga gives every per-primitive location the semantic `primitive`.
-            let (got, wanted) = (interface(&ours), interface(&theirs));
-            if wanted.iter().any(|line| line.starts_with("primitive")) {
-                continue;
-            }
-            let extra = features(&ours) - features(&theirs);
-            if got != wanted || !extra.is_empty() {
-                differences.push(format!("{} {name}: {extra:?}\n{got:?}\n{wanted:?}", file.name()));
-            }
+            containers.push((format!("{} {name}", file.name()), ours));
+            written.push(try_hlsl(&entry, &options));
+        }
+    }
+    judge::assert_valid(&containers);
+
+    let (mut compared, mut differences) = (0, Vec::new());
+    for ((name, ours), theirs) in containers.iter().zip(dxc(&written)) {
+        let Ok(theirs) =
+            theirs.inspect_err(|error| println!("naga and DXC refuse {name}: {error}"))
+        else {
+            continue;
+        };
+        // naga gives every per-primitive location the semantic `primitive`.
+        let (got, wanted) = (interface(ours), interface(&theirs));
+        if wanted.iter().any(|line| line.starts_with("primitive")) {
+            continue;
+        }
+        compared += 1;
+        let extra = features(ours) - features(&theirs);
+        if got != wanted || !extra.is_empty() {
+            differences.push(format!("{name}: {extra:?}\n{got:?}\n{wanted:?}"));
         }
     }
     assert!(compared > 35 && differences.is_empty(), "{compared}\n{}", differences.join("\n"));
 }
 
 #[test]
-#[ignore = "needs dxc and dxrun"]
+#[ignore = "needs tests/judges"]
 fn random_programs_compute_the_same_on_both_paths() {
     let count = std::env::var("DXPACK_PROGRAMS").map_or(40, |count| count.parse().unwrap());
+    let texts = Vec::from_iter((0..count).map(random::program));
+    let write = |text: &String| Parsed::of(Source::Wgsl(text))?.hlsl(&peer::options(0), None);
+    let compiled = dxc(&Vec::from_iter(texts.iter().map(write)));
     let (mut compared, mut differing) = (0, Vec::new());
-    for seed in 0..count {
-        let text = random::program(seed);
-        // naga refuses the few that divide by a vector with a constant zero.
-        let Ok(parsed) = Parsed::of(Source::Wgsl(&text)) else { continue };
-        let hlsl = parsed.hlsl(&peer::options(0), None).unwrap();
-        // dxrun's translator fails on a few of DXC's shaders.
-        let Ok(wanted) = dxc(&hlsl).and_then(|theirs| Ok(computed(&theirs)?)) else { continue };
+    for ((seed, text), theirs) in texts.iter().enumerate().zip(compiled) {
+        // naga refuses the few that divide by a vector with a constant zero, and dxrun's
+        // translator fails on a few of DXC's shaders.
+        let Ok(wanted) = theirs.and_then(|theirs| computed(&theirs)) else { continue };
         compared += 1;
-        if computed(&wgsl(&text)) != Ok(wanted) {
+        if computed(&wgsl(text)) != Ok(wanted) {
             std::fs::write(format!("{}/random_{seed}.wgsl", env!("CARGO_TARGET_TMPDIR")), text)
                 .unwrap();
             differing.push(seed);
         }
     }
     println!("{compared} of {count} programs compared");
-    assert!(differing.is_empty() && compared * 2 > count, "seeds {differing:?} of {compared}");
+    assert!(
+        differing.is_empty() && compared * 10 >= count * 9,
+        "seeds {differing:?} of {compared}"
+    );
 }
 
 /// dxrun binds no arrays of samplers, so the one sampler comes from `s2` and not from the heap.
@@ -134,7 +138,7 @@ fn without_sampler_heap(mut hlsl: Hlsl) -> Hlsl {
 }
 
 #[test]
-#[ignore = "needs dxc and dxrun"]
+#[ignore = "needs tests/judges"]
 fn both_paths_draw_the_same_pixels() {
     for file in [File::read("samples/wgsl/textured.wgsl"), crate::compile::shader("drawing.wgsl")] {
         let parsed = Parsed::of(file.source()).unwrap();
@@ -143,7 +147,7 @@ fn both_paths_draw_the_same_pixels() {
             let fragment = hlsl::FragmentEntryPoint::new(&parsed.module, name);
             let [vertex, pixel] = ["vertex", name].map(|entry| {
                 let hlsl = parsed.only(entry).unwrap().hlsl(&options, fragment.as_ref()).unwrap();
-                dxc(&without_sampler_heap(hlsl)).unwrap()
+                dxc(&[Ok(without_sampler_heap(hlsl))]).remove(0).unwrap()
             });
             let (wanted, got) =
                 (drawn(&vertex, &pixel), drawn(&file.entry("vertex"), &file.entry(name)));
@@ -157,10 +161,10 @@ fn both_paths_draw_the_same_pixels() {
 
 /// Prints a line for each entry of the sources in the folder that `DXPACK_SOURCES` names.
 #[test]
-#[ignore = "needs dxc and dxv"]
+#[ignore = "needs tests/judges"]
 fn every_entry_that_naga_and_dxc_compile_compiles_and_is_valid() {
     let folder = std::env::var("DXPACK_SOURCES").unwrap_or("tests/compile/results".into());
-    let (mut ratios, mut failures) = (Vec::new(), Vec::new());
+    let (mut entries, mut written) = (Vec::new(), Vec::new());
     for file in File::all_in(&folder) {
         let Ok(parsed) = Parsed::of(file.source()) else { continue };
         for name in parsed.module.entry_points.iter().map(|entry| &entry.name) {
@@ -168,17 +172,24 @@ fn every_entry_that_naga_and_dxc_compile_compiles_and_is_valid() {
             let ours = compile(file.source(), &Options::new().with_entry(name));
             let model =
                 ours.as_ref().map_or(8, |ours| dxpack::analyze(ours).unwrap().shader_model.minor());
-            let ours = ours.map_err(|error| error.to_string());
-            let ours = ours.and_then(|ours| tool::dxv(&ours).map(|()| instructions(&ours)));
-            let theirs = try_through_dxc(&entry, &peer::options(model)).ok();
-            let theirs = theirs.map(|theirs| instructions(&theirs));
-            let line = format!("{} {name}: ours {ours:?}, DXC's {theirs:?}", file.name());
-            println!("{line}");
-            match (ours, theirs) {
-                (Ok(ours), Some(theirs)) => ratios.push((ours as f64 / theirs as f64).ln()),
-                (Err(_), Some(_)) => failures.push(line),
-                (_, None) => {}
-            }
+            entries.push((format!("{} {name}", file.name()), ours));
+            written.push(try_hlsl(&entry, &peer::options(model)));
+        }
+    }
+    let compiled =
+        entries.iter().filter_map(|(name, ours)| Some((name.clone(), ours.clone().ok()?)));
+    judge::assert_valid(&Vec::from_iter(compiled));
+
+    let (mut ratios, mut failures) = (Vec::new(), Vec::new());
+    for ((name, ours), theirs) in entries.into_iter().zip(dxc(&written)) {
+        let ours = ours.map(|ours| instructions(&ours)).map_err(|error| error.to_string());
+        let theirs = theirs.ok().map(|theirs| instructions(&theirs));
+        let line = format!("{name}: ours {ours:?}, DXC's {theirs:?}");
+        println!("{line}");
+        match (ours, theirs) {
+            (Ok(ours), Some(theirs)) => ratios.push((ours as f64 / theirs as f64).ln()),
+            (Err(_), Some(_)) => failures.push(line),
+            (_, None) => {}
         }
     }
     let mean = (ratios.iter().sum::<f64>() / ratios.len() as f64).exp();

@@ -7,23 +7,30 @@ use dxpack::info::*;
 use dxpack::root_signature::{RootSignature, Version};
 use proptest::prelude::*;
 use proptest::sample::select;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 
+use crate::judge::dxc_outputs;
 use crate::root_signature::generate::signature;
 use crate::root_signature::includes::SEARCHES;
 use crate::root_signature::macros::{SAME_SIGNATURE, TRUE_CONDITIONS, under_condition};
 use crate::root_signature::{compiled, seeded};
 
-/// The container that DXC makes, if it accepts the source.
-fn dxc(source: &str, profile: &str, entry: &str) -> Option<Vec<u8>> {
-    let command = format!("dxc -T {profile} -E {entry} in -Fo out");
-    crate::root_signature::tool::run(&command, &[("in", source.as_bytes())]).ok()
+#[track_caller]
+fn assert_same_as_dxc(sources: &[(String, Version)]) {
+    let flags = |version| format!("-T rootsig_{version} -E RS").replace('.', "_");
+    let jobs = Vec::from_iter(sources.iter().map(|(source, version)| (flags(version), source)));
+    for ((source, version), theirs) in sources.iter().zip(dxc_outputs(&jobs)) {
+        let ours =
+            RootSignature::from_hlsl(source, "RS", *version).and_then(|it| it.to_container());
+        assert_eq!(ours.ok(), theirs.ok(), "{source}");
+    }
 }
 
-#[track_caller]
-fn assert_same_as_dxc(source: &str, version: Version) {
-    let ours = RootSignature::from_hlsl(source, "RS", version).and_then(|ours| ours.to_container());
-    let profile = format!("rootsig_{version}").replace('.', "_");
-    assert_eq!(ours.ok(), dxc(source, &profile, "RS"), "{source}");
+/// DXC starts slowly, so the cases are drawn first, and then compiled together.
+fn draw<T>(strategy: impl Strategy<Value = T>) -> Vec<T> {
+    let mut runner = TestRunner::new(seeded(1));
+    (0..300).map(|_| strategy.new_tree(&mut runner).unwrap().current()).collect()
 }
 
 /// A resource with its HLSL type, the letter of its register, and a way to read it.
@@ -44,18 +51,15 @@ fn declared_resource() -> impl Strategy<Value = (Resource, &'static str, char, &
 }
 
 #[test]
-#[ignore = "needs dxc"]
+#[ignore = "needs dxc-wine"]
 fn macros_expand_as_in_dxc() {
-    for source in SAME_SIGNATURE {
-        assert_same_as_dxc(source, Version::V1_1);
-    }
-    for condition in TRUE_CONDITIONS {
-        assert_same_as_dxc(&under_condition(condition), Version::V1_1);
-    }
+    let sources = SAME_SIGNATURE.iter().map(ToString::to_string);
+    let sources = sources.chain(TRUE_CONDITIONS.iter().map(|condition| under_condition(condition)));
+    assert_same_as_dxc(&Vec::from_iter(sources.map(|source| (source, Version::V1_1))));
 }
 
 #[test]
-#[ignore = "needs dxc"]
+#[ignore = "needs dxc-wine"]
 fn includes_are_found_as_in_dxc() {
     for files in SEARCHES {
         let folder = tempfile::tempdir().unwrap();
@@ -65,43 +69,51 @@ fn includes_are_found_as_in_dxc() {
             fs::write(path, text).unwrap();
         }
         let options = "-T rootsig_1_1 -E RS -I inc -I more -Fo out".split(' ');
-        Command::new("dxc").current_dir(&folder).arg(files[0].0).args(options).status().unwrap();
+        Command::new("dxc-wine")
+            .current_dir(&folder)
+            .arg(files[0].0)
+            .args(options)
+            .output()
+            .unwrap();
         let theirs = fs::read(folder.path().join("out")).ok();
         assert_eq!(theirs, compiled("CBV(b1)").to_container().ok(), "{files:?}");
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(300))]
+#[test]
+#[ignore = "needs dxc-wine"]
+fn signatures_compile_as_in_dxc() {
+    let source = |signature: RootSignature| {
+        (format!("#define RS \"{}\"", signature.to_string().replace('\n', " ")), signature.version)
+    };
+    assert_same_as_dxc(&draw(signature(&[Version::V1_0, Version::V1_1]).prop_map(source)));
+}
 
-    #[test]
-    #[ignore = "needs dxc"]
-    fn signatures_compile_as_in_dxc(signature in signature(&[Version::V1_0, Version::V1_1])) {
-        let text = signature.to_string().replace('\n', " ");
-        assert_same_as_dxc(&format!("#define RS \"{text}\""), signature.version);
-    }
-
-    #[test]
-    #[ignore = "needs dxc"]
-    fn bindings_are_covered_as_in_dxc(
-        (resource, hlsl_type, letter, read) in declared_resource(),
-        (count, brackets, index) in
-            select(&[(1, "", ""), (1, "", ""), (2, "[2]", "[1]"), (u32::MAX, "[]", "[1]")][..]),
-        (stage, profile, semantic) in select(&[
-            (ShaderStage::Vertex, "vs_6_0", "OUT"),
-            (ShaderStage::Pixel, "ps_6_0", "SV_Target"),
-        ][..]),
-        parameter in select(&[
+#[test]
+#[ignore = "needs dxc-wine"]
+fn bindings_are_covered_as_in_dxc() {
+    let arrays =
+        select(&[(1, "", ""), (1, "", ""), (2, "[2]", "[1]"), (u32::MAX, "[]", "[1]")][..]);
+    let stages = select(
+        &[(ShaderStage::Vertex, "vs_6_0", "OUT"), (ShaderStage::Pixel, "ps_6_0", "SV_Target")][..],
+    );
+    let parameters = select(
+        &[
             "CLASS(@1, VISIBILITY)",
             "CLASS(@1, space=1, VISIBILITY)",
             "DescriptorTable(CLASS(@1), CLASS(@2), VISIBILITY)",
             "DescriptorTable(CLASS(@0, numDescriptors=3), VISIBILITY)",
             "DescriptorTable(CLASS(@1, numDescriptors=unbounded), VISIBILITY)",
             "DescriptorTable(CLASS(@2, numDescriptors=unbounded), VISIBILITY)",
-        ][..]),
-        visibility in select(&["ALL", "ALL", "VERTEX", "PIXEL"][..]),
-        flags in select(&["0", "0", "DENY_PIXEL_SHADER_ROOT_ACCESS"][..]),
-    ) {
+        ][..],
+    );
+    let visibilities = select(&["ALL", "ALL", "VERTEX", "PIXEL"][..]);
+    let flags = select(&["0", "0", "DENY_PIXEL_SHADER_ROOT_ACCESS"][..]);
+    let (mut jobs, mut verdicts) = (Vec::new(), Vec::new());
+    for case in draw((declared_resource(), arrays, stages, parameters, visibilities, flags)) {
+        let ((resource, hlsl_type, letter, read), array, stage, parameter, visibility, flags) =
+            case;
+        let ((count, brackets, index), (stage, profile, semantic)) = (array, stage);
         let text = format!("RootFlags({flags}), {parameter}")
             .replace("CLASS", &resource.class.to_string())
             .replace('@', &letter.to_string())
@@ -112,7 +124,11 @@ proptest! {
         );
         let shader = ModuleInfo::new(ShaderModel::new(6, 0), Entry::new("main", stage))
             .with_resource(resource.at(Binding::array(0, 1, count)));
-        let ours = compiled(&text).check_against(&shader);
-        prop_assert_eq!(ours.is_ok(), dxc(&source, profile, "main").is_some(), "{}", source);
+        verdicts.push(compiled(&text).check_against(&shader).is_ok());
+        jobs.push((format!("-T {profile}"), source));
+    }
+    assert!(verdicts.contains(&true) && verdicts.contains(&false));
+    for (((_, source), theirs), ours) in jobs.iter().zip(dxc_outputs(&jobs)).zip(verdicts) {
+        assert_eq!(ours, theirs.is_ok(), "{source}");
     }
 }
