@@ -39,6 +39,9 @@ pub fn run(words: &[OsString]) -> Outcome {
     let failed = |error| Failure::in_input(input, &[], &error);
     let output_files = arguments.output_files(&outputs).map_err(failed)?;
     refuse_clashes(&output_files)?;
+    if let Some(folder) = arguments.pdb_directory() {
+        files::create_directory(folder)?;
+    }
     output_files.iter().try_for_each(write)
 }
 

@@ -124,6 +124,18 @@ impl Arguments {
         self.input.as_deref().map(Path::new)
     }
 
+    /// For a caller that stores the container itself: refuses flags that name an output file, or
+    /// that make no container.
+    pub fn require_only_object(&self) -> Result<()> {
+        let names_file = self.flags.iter().any(|&(flag, _)| names_output(flag));
+        match names_file || self.action() != Action::Compile {
+            true => Err(Error::invalid(
+                "only flags that compile are taken here, and none that names an output",
+            )),
+            false => Ok(()),
+        }
+    }
+
     /// Whether `--force` lets outputs replace files of another kind.
     pub fn is_forced(&self) -> bool {
         self.has(Flag::Force)
@@ -149,7 +161,12 @@ impl Arguments {
         let mut follows_preprocess = false;
         for word in words {
             match word {
-                Word::Flag(flag, value) => self.flags.push((flag, value.into())),
+                Word::Flag(flag, value, spelled) => {
+                    self.flags.push((flag, value.into()));
+                    if !names_output(flag) {
+                        self.options.arguments.extend(spelled.iter().map(ToString::to_string));
+                    }
+                }
                 Word::Input(path) => {
                     after_preprocess =
                         after_preprocess.or(follows_preprocess.then_some(inputs.len()));
@@ -157,7 +174,7 @@ impl Arguments {
                 }
                 Word::Unknown(flag) => unknown = unknown.or(Some(flag)),
             }
-            follows_preprocess = matches!(word, Word::Flag(Flag::Preprocess, _));
+            follows_preprocess = matches!(word, Word::Flag(Flag::Preprocess, ..));
         }
         if let Some(flag) = unknown.filter(|_| !self.has(Flag::IgnoreUnknown)) {
             return Err(
@@ -268,6 +285,7 @@ impl Arguments {
             Flag::ExportShadersOnly => options.exports_shaders_only = true,
             Flag::PayloadQualifiers => _ = options.payload_qualifiers.get_or_insert(true),
             Flag::NoPayloadQualifiers => options.payload_qualifiers = Some(false),
+            Flag::Define => options.defines.push(value.into()),
             Flag::Debug => options.has_debug_info = true,
             Flag::WarningsAreErrors => warnings.are_errors = true,
             Flag::NoWarnings => warnings.are_hidden = true,
@@ -336,6 +354,11 @@ impl Arguments {
         self.options.validates &= self.options.validator != Some(ValidatorVersion::UNVALIDATED);
         Ok(())
     }
+}
+
+fn names_output(flag: Flag) -> bool {
+    CONTAINER_OUTPUTS.contains(&flag)
+        || matches!(flag, Flag::MessageFile | Flag::DependencyFile | Flag::WriteDependencies)
 }
 
 fn choose<T: Copy>(flag: &str, value: &str, choices: &[(&str, T)]) -> Result<T> {

@@ -53,6 +53,12 @@ impl Arguments {
         OutputFile::new(self.value(Flag::MessageFile), Destination::Error, outputs.messages())
     }
 
+    /// The directory that `-Fd` names, if its path ends in a slash.
+    pub fn pdb_directory(&self) -> Option<&Path> {
+        let path = self.value(Flag::PdbFile).filter(|path| is_directory(path))?;
+        Some(Path::new(path.trim_end_matches('\\')))
+    }
+
     /// Everything else that the flags ask for, from a run that succeeded.
     ///
     /// # Errors
@@ -96,11 +102,8 @@ impl Arguments {
         if let Some(path) = self.value(Flag::PdbFile) {
             let pdb = outputs.pdb.as_ref().ok_or_else(|| lacks("debug information"))?;
             let stored = crate::debug::relative_path(&pdb.name);
-            let path = match is_directory(path) {
-                true => Path::new(path.trim_end_matches('\\'))
-                    .join(stored.file_name().unwrap_or_default()),
-                false => path.into(),
-            };
+            let in_folder = |folder: &Path| folder.join(stored.file_name().unwrap_or_default());
+            let path = self.pdb_directory().map_or(path.into(), in_folder);
             files.push(OutputFile::at(path, pdb.bytes.as_slice()));
         }
         let main = match self.has(Flag::ExtractRootSignature) {

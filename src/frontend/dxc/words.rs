@@ -4,14 +4,16 @@ use super::flags::{self, Flag, Form, Meaning};
 use crate::{Error, Result};
 
 pub(super) enum Word<'a> {
-    Flag(Flag, &'a str),
+    /// With its value, and the one or two words that spell both.
+    Flag(Flag, &'a str, &'a [&'a str]),
     Input(&'a str),
     Unknown(&'a str),
 }
 
-pub(super) fn split<'a>(words: &[&'a str]) -> Result<Vec<Word<'a>>> {
-    let (mut words, mut split) = (words.iter().copied(), Vec::new());
+pub(super) fn split<'a>(all: &'a [&'a str]) -> Result<Vec<Word<'a>>> {
+    let (mut words, mut split) = (all.iter().copied(), Vec::new());
     while let Some(word) = words.next() {
+        let start = all.len() - words.len() - 1;
         let Some(name) = word.strip_prefix(['-', '/']).filter(|name| !name.is_empty()) else {
             split.extend((!word.is_empty()).then_some(Word::Input(word)));
             continue;
@@ -34,7 +36,7 @@ pub(super) fn split<'a>(words: &[&'a str]) -> Result<Vec<Word<'a>>> {
             _ => rest,
         };
         if let Meaning::Known(flag) = meaning {
-            split.push(Word::Flag(flag, value));
+            split.push(Word::Flag(flag, value, &all[start..all.len() - words.len()]));
         }
     }
     Ok(split)

@@ -40,6 +40,7 @@ pub(crate) use options::{DenormalMode, FlowControl, Options};
 
 use crate::builder::Shader;
 use crate::container::root_signature::RootSignature;
+use crate::dxil::debug::DebugInfo;
 use crate::preprocess::{HlslSource, SourceFile, Token, preprocess};
 use crate::{Diagnostic, ErrorKind, Interner, Result, SourceMap};
 use pragmas::Pragmas;
@@ -99,7 +100,12 @@ fn analyze(
 
 fn generate(program: &Program, options: &Options, outcome: &mut Outcome) -> Result<()> {
     let path = outcome.files.first().map_or("".as_ref(), |file| file.path.as_path());
-    let built = interface::build(program, options, path, &mut outcome.diagnostics)?;
+    let mut built = interface::build(program, options, path, &mut outcome.diagnostics)?;
+    if options.has_debug_info {
+        let mut debug = DebugInfo::new(outcome.sources.clone());
+        (debug.defines, debug.arguments) = (options.defines.clone(), options.arguments.clone());
+        built.module.set_debug_info(debug);
+    }
     let shader = built.module.finish()?;
     if let Some((text, span)) = built.root_signature {
         let signature = RootSignature::from_text(&text, options.root_signature_version);

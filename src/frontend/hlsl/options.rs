@@ -81,6 +81,9 @@ pub(crate) struct Options {
     pub(crate) ignores_line_directives: bool,
     /// `-Zi`
     pub(crate) has_debug_info: bool,
+    /// The flags and the macros of the command line, which debug information records.
+    pub(crate) arguments: Vec<String>,
+    pub(crate) defines: Vec<String>,
 }
 
 /// What 32-bit arithmetic does with denormal numbers.
@@ -134,6 +137,8 @@ impl Options {
             expands_paste_operands: false,
             ignores_line_directives: false,
             has_debug_info: false,
+            arguments: Vec::new(),
+            defines: Vec::new(),
         }
     }
 
