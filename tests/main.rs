@@ -19,6 +19,8 @@ mod builder;
 mod cli;
 #[cfg(feature = "naga-31")]
 mod compile;
+#[cfg(feature = "hlsl")]
+mod hlsl;
 mod inspect;
 mod ir;
 mod layers;

@@ -3,7 +3,7 @@
 
 mod dependencies;
 mod hints;
-mod machine;
+pub mod machine;
 mod optimize;
 
 use std::path::Path;

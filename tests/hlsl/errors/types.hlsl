@@ -1,0 +1,21 @@
+// dxc: -T cs_6_0
+struct Pair { float a, b; };
+struct Other { float a, b; };
+struct Endless { Endless inner; }; // error: incomplete type
+Buffer<Pair> pairs; // error: must be a scalar or a vector
+row_major float4 notMatrix; // error: only a matrix
+float uniformScale;
+[numthreads(1, 1, 1)]
+void main(uint3 id : SV_DispatchThreadID) {
+  Pair pair = { 0 }; // error: takes 2 values, and this has 1
+  Other other = pair; // error: cannot convert 'Pair' to 'Other' help: cast it with (Other)
+  float4 wide = id; // error: cannot convert 'uint3' to 'float4'
+  float3 picked = id > 0 ? 1.0 : 2.0; // error: must be a scalar help: use select(
+  bool3 both = id && id; // error: must be scalars help: use and(
+  if (id) {} // error: must be a scalar help: any() or all()
+  float list[id.x]; // error: must be a constant integer
+  float shifted = 1.5f << 1; // error: takes only integers
+  uniformScale = 2; // error: is a uniform help: 'static'
+  id.xx = 1; // error: repeats a component
+  float three[3]; three[3] = 0; // error: out of the bounds
+}

@@ -1,0 +1,80 @@
+//! Long sources compile, and deep ones are refused. All run on a thread with Rust's default stack.
+
+use super::dxc;
+use crate::common::assert_says;
+
+/// A pixel shader that returns `result`.
+fn compile(declarations: &str, result: &str) -> Result<Vec<u8>, String> {
+    let source = format!("{declarations}\nfloat main(float x : X) : SV_Target {{ return {result}; }}");
+    let outputs = dxc("-T ps_6_0", &source);
+    outputs.object.clone().ok_or_else(|| outputs.messages())
+}
+
+fn repeated(count: usize, item: impl Fn(usize) -> String) -> String {
+    (1..=count).map(item).collect()
+}
+
+fn nested(open: &str, depth: usize, close: &str) -> String {
+    format!("{}x{}", open.repeat(depth), close.repeat(depth))
+}
+
+fn call_chain(length: usize) -> String {
+    "float f0(float x) { return x; }".to_owned()
+        + &repeated(length, |n| format!("float f{n}(float x) {{ return f{}(x) + 1; }}\n", n - 1))
+}
+
+#[test]
+fn chains_of_operators_and_else_ifs_are_not_nesting() {
+    compile("", &("x".to_owned() + &repeated(3000, |n| format!(" + x * {n}")))).unwrap();
+    let arms = repeated(700, |n| format!("if (x < {n}) return {n}; else "));
+    compile(&format!("float f(float x) {{ {arms} return 0; }}"), "f(x)").unwrap();
+}
+
+#[test]
+fn ordinary_depth_compiles() {
+    compile("", &nested("sin(", 100, ")")).unwrap();
+    compile(&call_chain(64), "f64(x)").unwrap();
+    let sum = "template <int N> struct S { static const int sum = N + S<N - 1>::sum; };
+        template <> struct S<0> { static const int sum = 0; };";
+    compile(sum, "S<64>::sum").unwrap();
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    const DEPTH: usize = 10_000;
+    let brackets = [("(", ")"), ("-", ""), ("sin(", ")"), ("(float)", ""), ("x ? x : ", ""), ("x = ", ""), ("", ".x"), ("x + (", ")")];
+    for (open, close) in brackets {
+        let open = format!("{open} ");
+        assert_says(compile("", &nested(&open, DEPTH, close)).unwrap_err(), "levels of nesting");
+    }
+    let declarations = [
+        format!("void f(float x) {{ {}; }}", nested("{", DEPTH, ";}")),
+        format!("void f(float x) {{ {}; }}", nested("if (x) ", DEPTH, "")),
+        nested("namespace n { ", DEPTH, "}"),
+        nested("struct { ", DEPTH, "} s;"),
+        format!("{} v;", nested("vector<", DEPTH, ", 1>")),
+        format!("static float v = {};", nested("{", DEPTH, "}")),
+    ];
+    for declaration in declarations {
+        assert_says(compile(&declaration, "x").unwrap_err(), "levels of nesting");
+    }
+    assert_says(compile(&call_chain(2000), "f2000(x)").unwrap_err(), "levels of nesting");
+    assert_says(compile(&format!("static float v{};", "[1]".repeat(DEPTH)), "x").unwrap_err(), "levels of arrays");
+}
+
+#[test]
+fn endless_templates_are_refused() {
+    let record = "template <int N> struct S { static const int n = S<N + 1>::n; };";
+    assert_says(compile(record, "S<0>::n").unwrap_err(), "levels of");
+    let function = "template <int N> float f(float x) { return f<N + 1>(x); }";
+    assert_says(compile(function, "f<0>(x)").unwrap_err(), "levels of templates");
+    let signature = "template <int N> __decltype(g<N + 1>()) g();";
+    compile(signature, "g<0>()").unwrap_err();
+}
+
+#[test]
+fn calls_that_double_are_refused() {
+    let functions = "float f0(float x) { return x; }".to_owned()
+        + &repeated(40, |n| format!("float f{n}(float x) {{ return f{0}(f{0}(x)); }}\n", n - 1));
+    assert_says(compile(&functions, "f40(x)").unwrap_err(), "with its calls inlined");
+}

@@ -1,0 +1,101 @@
+//! The HLSL language. Each file's first lines give DXC's flags and what must come of it, and
+//! `wine` holds DXC itself to the same.
+
+mod limits;
+mod random;
+mod wine;
+
+use std::fs;
+use std::path::Path;
+
+use dxpack::compile::FileSystem;
+use dxpack::dxc::{Arguments, Outputs};
+
+use crate::common::assert_says;
+use crate::passes::machine;
+
+struct Sample {
+    name: String,
+    text: String,
+}
+
+impl Sample {
+    fn all(folder: &str) -> Vec<Self> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/hlsl").join(folder);
+        let samples = Vec::from_iter(fs::read_dir(folder).unwrap().map(|entry| {
+            let path = entry.unwrap().path();
+            Self { name: path.display().to_string(), text: fs::read_to_string(path).unwrap() }
+        }));
+        assert!(!samples.is_empty());
+        samples
+    }
+
+    /// What follows `// key: `.
+    fn heading(&self, key: &str) -> &str {
+        self.text.lines().find_map(|line| line.strip_prefix(&format!("// {key}: "))).unwrap()
+    }
+
+    /// Runs it with the words 0, 1, 2 and so on as its input.
+    #[track_caller]
+    fn assert_computes(&self, container: &[u8]) {
+        let expected = self.heading("expect").split(' ').map(|word| word.parse::<u32>().unwrap());
+        let (expected, input) = (Vec::from_iter(expected), Vec::from_iter(0..256));
+        let listing = dxpack::disassemble(container).unwrap();
+        assert_eq!(machine::run(&listing, 1, &input, expected.len()), expected, "{}", self.name);
+    }
+}
+
+fn dxc(flags: &str, source: &str) -> Outputs {
+    let words = flags.split(' ').chain(["shader.hlsl"]);
+    Arguments::parse(words).unwrap().run(source.as_bytes(), &FileSystem)
+}
+
+#[test]
+fn programs_compute_their_words() {
+    for sample in Sample::all("programs") {
+        for level in ["-O3", "-Od"] {
+            let outputs = dxc(&format!("{} {level}", sample.heading("dxc")), &sample.text);
+            sample.assert_computes(&outputs.into_object().unwrap());
+        }
+    }
+}
+
+#[test]
+fn one_run_reports_each_error_on_its_line() {
+    for sample in Sample::all("errors") {
+        let outputs = dxc(sample.heading("dxc"), &sample.text);
+        let errors = outputs.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+        let mut found = Vec::from_iter(errors.map(|it| (outputs.sources.resolve(it.span).unwrap().line, it)));
+        found.sort_by_key(|(line, _)| *line);
+        let comments = sample.text.lines().zip(1..).filter_map(|(text, line)| Some((line, text.split_once("// error: ")?.1)));
+        let (lines, comments): (Vec<usize>, Vec<_>) = comments.unzip();
+        assert_eq!(Vec::from_iter(found.iter().map(|(line, _)| *line)), lines, "{}", outputs.messages());
+        for ((_, diagnostic), comment) in found.into_iter().zip(comments) {
+            let (message, help) = comment.split_once(" help: ").unwrap_or((comment, ""));
+            assert_says(&diagnostic.message, message);
+            assert_says(&diagnostic.help, help);
+        }
+    }
+}
+
+#[test]
+fn a_pragma_silences_a_warning_until_it_is_popped() {
+    let source = "#pragma dxc diagnostic push
+        #pragma dxc diagnostic ignored \"-Wconversion\"
+        float quiet(float2 v) { return v; }
+        #pragma dxc diagnostic pop
+        float main(float2 v : V) : SV_Target { return v; }";
+    let outputs = dxc("-T ps_6_0", source);
+    let lines = outputs.diagnostics.iter().map(|it| outputs.sources.resolve(it.span).unwrap().line);
+    assert_eq!(Vec::from_iter(lines), [5]);
+}
+
+#[test]
+fn every_thread_makes_the_same_bytes() {
+    let compile = || {
+        let samples = Sample::all("programs").into_iter();
+        Vec::from_iter(samples.map(|it| dxc(it.heading("dxc"), &it.text).into_object().unwrap()))
+    };
+    let [first, second] = [(); 2].map(|()| std::thread::spawn(compile));
+    assert!(first.join().unwrap() == second.join().unwrap());
+}
