@@ -5,7 +5,8 @@ use crate::common::assert_says;
 
 /// A pixel shader that returns `result`.
 fn compile(declarations: &str, result: &str) -> Result<Vec<u8>, String> {
-    let source = format!("{declarations}\nfloat main(float x : X) : SV_Target {{ return {result}; }}");
+    let source =
+        format!("{declarations}\nfloat main(float x : X) : SV_Target {{ return {result}; }}");
     let outputs = dxc("-T ps_6_0", &source);
     outputs.object.clone().ok_or_else(|| outputs.messages())
 }
@@ -42,7 +43,16 @@ fn ordinary_depth_compiles() {
 #[test]
 fn deep_nesting_is_refused() {
     const DEPTH: usize = 10_000;
-    let brackets = [("(", ")"), ("-", ""), ("sin(", ")"), ("(float)", ""), ("x ? x : ", ""), ("x = ", ""), ("", ".x"), ("x + (", ")")];
+    let brackets = [
+        ("(", ")"),
+        ("-", ""),
+        ("sin(", ")"),
+        ("(float)", ""),
+        ("x ? x : ", ""),
+        ("x = ", ""),
+        ("", ".x"),
+        ("x + (", ")"),
+    ];
     for (open, close) in brackets {
         let open = format!("{open} ");
         assert_says(compile("", &nested(&open, DEPTH, close)).unwrap_err(), "levels of nesting");
@@ -59,7 +69,10 @@ fn deep_nesting_is_refused() {
         assert_says(compile(&declaration, "x").unwrap_err(), "levels of nesting");
     }
     assert_says(compile(&call_chain(2000), "f2000(x)").unwrap_err(), "levels of nesting");
-    assert_says(compile(&format!("static float v{};", "[1]".repeat(DEPTH)), "x").unwrap_err(), "levels of arrays");
+    assert_says(
+        compile(&format!("static float v{};", "[1]".repeat(DEPTH)), "x").unwrap_err(),
+        "levels of arrays",
+    );
 }
 
 #[test]

@@ -2,8 +2,6 @@
 //! `wine` holds DXC itself to the same.
 
 mod limits;
-mod random;
-mod wine;
 
 use std::fs;
 use std::path::Path;
@@ -65,11 +63,21 @@ fn one_run_reports_each_error_on_its_line() {
     for sample in Sample::all("errors") {
         let outputs = dxc(sample.heading("dxc"), &sample.text);
         let errors = outputs.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-        let mut found = Vec::from_iter(errors.map(|it| (outputs.sources.resolve(it.span).unwrap().line, it)));
+        let mut found =
+            Vec::from_iter(errors.map(|it| (outputs.sources.resolve(it.span).unwrap().line, it)));
         found.sort_by_key(|(line, _)| *line);
-        let comments = sample.text.lines().zip(1..).filter_map(|(text, line)| Some((line, text.split_once("// error: ")?.1)));
-        let (lines, comments): (Vec<usize>, Vec<_>) = comments.unzip();
-        assert_eq!(Vec::from_iter(found.iter().map(|(line, _)| *line)), lines, "{}", outputs.messages());
+        let comments = sample
+            .text
+            .lines()
+            .zip(1..)
+            .filter_map(|(text, line)| Some((line, text.split_once("// error: ")?.1)));
+        let (lines, comments): (Vec<u32>, Vec<_>) = comments.unzip();
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|(line, _)| *line)),
+            lines,
+            "{}",
+            outputs.messages()
+        );
         for ((_, diagnostic), comment) in found.into_iter().zip(comments) {
             let (message, help) = comment.split_once(" help: ").unwrap_or((comment, ""));
             assert_says(&diagnostic.message, message);

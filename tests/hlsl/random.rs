@@ -8,8 +8,20 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 const THREADS: usize = 4;
 const RESULTS: [&str; 14] = [
-    "a", "b", "v.x", "v.y", "v.z", "list[0]", "list[1]", "list[2]", "list[3]", "s.n", "s.pair.y",
-    "s.low + 32 * s.high", "m._12 ^ m._21", "total",
+    "a",
+    "b",
+    "v.x",
+    "v.y",
+    "v.z",
+    "list[0]",
+    "list[1]",
+    "list[2]",
+    "list[3]",
+    "s.n",
+    "s.pair.y",
+    "s.low + 32 * s.high",
+    "m._12 ^ m._21",
+    "total",
 ];
 pub const OUTPUT_WORDS: usize = THREADS * RESULTS.len();
 
@@ -29,10 +41,12 @@ struct State {
 };";
 
 /// What every function starts with, from `x` and `y`.
-const VARIABLES: &str = "uint a = x, b = y; uint3 v = uint3(y, x, 7); uint list[4] = { x, 1, y, 2 };
+const VARIABLES: &str =
+    "uint a = x, b = y; uint3 v = uint3(y, x, 7); uint list[4] = { x, 1, y, 2 };
 State s = (State)0; s.n = y; s.pair = v.yx; uint2x2 m = { x, y, 5, 9 };";
 
-const CONSTANTS: [&str; 10] = ["0u", "1u", "2u", "3u", "7u", "8u", "31u", "255u", "0x80000000u", "0xffffffffu"];
+const CONSTANTS: [&str; 10] =
+    ["0u", "1u", "2u", "3u", "7u", "8u", "31u", "255u", "0x80000000u", "0xffffffffu"];
 
 struct Generator {
     random: TestRng,
@@ -55,11 +69,15 @@ pub fn program(seed: u32) -> String {
     let mut text = PRELUDE.to_owned();
     for index in 0..2 {
         let (body, result) = (generator.block(2, true), generator.scalar(2));
-        text += &format!("\nuint f{index}(uint x, inout uint y) {{\n{VARIABLES}\n{body}y = b; return {result}; }}");
+        text += &format!(
+            "\nuint f{index}(uint x, inout uint y) {{\n{VARIABLES}\n{body}y = b; return {result}; }}"
+        );
         generator.functions += 1;
     }
-    text += &format!("\n[numthreads({THREADS}, 1, 1)] void main(uint thread : SV_GroupIndex) {{
-        uint x = input.Load(8 * thread), y = input.Load(8 * thread + 4);\n{VARIABLES}\n");
+    text += &format!(
+        "\n[numthreads({THREADS}, 1, 1)] void main(uint thread : SV_GroupIndex) {{
+        uint x = input.Load(8 * thread), y = input.Load(8 * thread + 4);\n{VARIABLES}\n"
+    );
     text += &(generator.block(3, false) + &generator.block(2, false));
     for (index, result) in RESULTS.iter().enumerate() {
         text += &format!("output.Store(4 * ({} * thread + {index}), {result});\n", RESULTS.len());
@@ -81,7 +99,9 @@ impl Generator {
             1 => format!("list[{} & 3]", self.scalar(depth - 1)),
             2 => format!("v[{} % 3]", self.scalar(depth - 1)),
             3 => format!("m[{} & 1].y", self.scalar(depth - 1)),
-            _ => self.pick(&["a", "b", "v.x", "v.z", "list[1]", "s.n", "s.pair.y", "m._21", "total"]).into(),
+            _ => self
+                .pick(&["a", "b", "v.x", "v.z", "list[1]", "s.n", "s.pair.y", "m._21", "total"])
+                .into(),
         }
     }
 
@@ -97,15 +117,27 @@ impl Generator {
         match self.below(14) {
             0 => self.place(depth),
             1 => format!("({first} {} ({second} | 1))", self.pick(&["/", "%"])),
-            2 => format!("(uint)((int){first} {} (int)({second} % 9 + 1))", self.pick(&["/", "%", ">>"])),
+            2 => format!(
+                "(uint)((int){first} {} (int)({second} % 9 + 1))",
+                self.pick(&["/", "%", ">>"])
+            ),
             3 => format!("({} ? {first} : {second})", self.condition(depth - 1)),
             4 => format!("{}({first}, {second})", self.pick(&["min", "max"])),
             5 => format!("(uint){}((int){first}, (int){second})", self.pick(&["min", "max"])),
-            6 => format!("{}({first})", self.pick(&["~", "-", "countbits", "reversebits", "firstbithigh", "firstbitlow"])),
-            7 => format!("(uint)(float({first} & 255) {} float({second} & 63) + 64.0)", self.pick(&["+", "-", "*"])),
+            6 => format!(
+                "{}({first})",
+                self.pick(&["~", "-", "countbits", "reversebits", "firstbithigh", "firstbitlow"])
+            ),
+            7 => format!(
+                "(uint)(float({first} & 255) {} float({second} & 63) + 64.0)",
+                self.pick(&["+", "-", "*"])
+            ),
             8 => format!("{}.{}", self.vector(depth - 1), self.pick(&["x", "y", "z"])),
             9 => format!("(table[{first} % 5] + {})", self.condition(depth - 1)),
-            _ => format!("({first} {} {second})", self.pick(&["+", "-", "*", "&", "|", "^", "<<", ">>"])),
+            _ => format!(
+                "({first} {} {second})",
+                self.pick(&["+", "-", "*", "&", "|", "^", "<<", ">>"])
+            ),
         }
     }
 
@@ -114,8 +146,18 @@ impl Generator {
             0 => self.pick(&["v", "v.zxy", "s.pair.xyx", "m._11_22_21"]).into(),
             1 => format!("uint3({}, {}.yx)", self.scalar(depth - 1), self.vector(depth - 1)),
             2 => format!("uint3(mul(m, {}.xy), a)", self.vector(depth - 1)),
-            3 => format!("({} {} {})", self.vector(depth - 1), self.pick(&["*", "^", ">>"]), self.scalar(depth - 1)),
-            _ => format!("({} {} {})", self.vector(depth - 1), self.pick(&["+", "-", "&"]), self.vector(depth - 1)),
+            3 => format!(
+                "({} {} {})",
+                self.vector(depth - 1),
+                self.pick(&["*", "^", ">>"]),
+                self.scalar(depth - 1)
+            ),
+            _ => format!(
+                "({} {} {})",
+                self.vector(depth - 1),
+                self.pick(&["+", "-", "&"]),
+                self.vector(depth - 1)
+            ),
         }
     }
 
@@ -126,7 +168,12 @@ impl Generator {
             1 => format!("((int){} {op} (int){})", self.scalar(depth), self.scalar(depth)),
             2 => format!("!({} & 4)", self.scalar(depth)),
             3 => format!("{}({} {op} v)", self.pick(&["any", "all"]), self.vector(depth - 1)),
-            _ => format!("({} {} {})", self.condition(depth - 1), self.pick(&["&&", "||"]), self.condition(depth - 1)),
+            _ => format!(
+                "({} {} {})",
+                self.condition(depth - 1),
+                self.pick(&["&&", "||"]),
+                self.condition(depth - 1)
+            ),
         }
     }
 
@@ -137,38 +184,61 @@ impl Generator {
     fn statement(&mut self, depth: u32, may_return: bool) -> String {
         match self.below(if depth == 0 { 9 } else { 14 }) {
             0 => format!("v.{} = {}.xy;", self.pick(&["xy", "zx", "yz"]), self.vector(2)),
-            1 => format!("s.{} {} {};", self.pick(&["low", "high"]), self.pick(&["=", "+="]), self.scalar(1)),
+            1 => format!(
+                "s.{} {} {};",
+                self.pick(&["low", "high"]),
+                self.pick(&["=", "+="]),
+                self.scalar(1)
+            ),
             2 => format!("a ^= s.mix({});", self.scalar(1)),
             3 if self.functions > 0 => {
                 let function = self.below(self.functions);
-                format!("a += f{function}({}, {});", self.scalar(1), self.pick(&["b", "v.y", "list[2]", "total"]))
+                format!(
+                    "a += f{function}({}, {});",
+                    self.scalar(1),
+                    self.pick(&["b", "v.y", "list[2]", "total"])
+                )
             }
-            4 if self.loops > 0 => format!("if ({}) {};", self.condition(1), self.pick(&["break", "continue"])),
+            4 if self.loops > 0 => {
+                format!("if ({}) {};", self.condition(1), self.pick(&["break", "continue"]))
+            }
             5 if may_return => format!("if ({}) return {};", self.condition(1), self.scalar(1)),
             9 | 10 => {
-                let (hint, condition) = (self.pick(&["", "", "[branch]", "[flatten]"]), self.condition(2));
+                let (hint, condition) =
+                    (self.pick(&["", "", "[branch]", "[flatten]"]), self.condition(2));
                 let [first, second] = [(); 2].map(|()| self.block(depth - 1, may_return));
                 format!("{hint} if ({condition}) {{\n{first}}} else {{\n{second}}}")
             }
             11 | 12 => self.repeat(depth, may_return),
             13 => {
                 let selector = self.scalar(1);
-                let [first, second, third] = [(); 3].map(|()| self.statement(depth - 1, may_return));
+                let [first, second, third] =
+                    [(); 3].map(|()| self.statement(depth - 1, may_return));
                 let end = self.pick(&["break;", "break;", ""]);
-                format!("switch ({selector} & 3) {{ case 0: {{ {first} }} {end} case 2: {{ {second} }} break; default: {{ {third} }} }}")
+                format!(
+                    "switch ({selector} & 3) {{ case 0: {{ {first} }} {end} case 2: {{ {second} }} break; default: {{ {third} }} }}"
+                )
             }
-            _ => format!("{} {} {};", self.place(1), self.pick(&["=", "+=", "^=", "*="]), self.scalar(3)),
+            _ => format!(
+                "{} {} {};",
+                self.place(1),
+                self.pick(&["=", "+=", "^=", "*="]),
+                self.scalar(3)
+            ),
         }
     }
 
     fn repeat(&mut self, depth: u32, may_return: bool) -> String {
-        let (hint, bound) = [("[unroll]", "3"), ("", "4"), ("[loop]", "2"), ("", "(x & 3)")][self.below(4) as usize];
+        let (hint, bound) = [("[unroll]", "3"), ("", "4"), ("[loop]", "2"), ("", "(x & 3)")]
+            [self.below(4) as usize];
         self.loops += 1;
         let (body, i) = (self.block(depth - 1, may_return), format!("i{}", self.loops));
         self.loops -= 1;
         match self.below(4) {
             0 => format!("{{ uint {i} = 0; do {{ b += {i};\n{body}}} while (++{i} < {bound}); }}"),
-            _ => format!("{{ {hint} for (uint {i} = 0; {i} < {bound}; {i}++) {{ list[{i}] += a;\n{body}}} }}"),
+            _ => format!(
+                "{{ {hint} for (uint {i} = 0; {i} < {bound}; {i}++) {{ list[{i}] += a;\n{body}}} }}"
+            ),
         }
     }
 }

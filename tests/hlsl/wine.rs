@@ -28,7 +28,8 @@ fn random_programs_compute_what_dxcs_do() {
     let jobs = Vec::from_iter((0..count).map(|seed| (flags(seed), random::program(seed))));
     let (mut compared, mut failures) = (0, Vec::new());
     for (seed, ((flags, source), theirs)) in (0..).zip(jobs.iter().zip(judge::dxc_outputs(&jobs))) {
-        let run = Run::new().words("t0", &random::input(seed)).words("u0", &[0; random::OUTPUT_WORDS]);
+        let run =
+            Run::new().words("t0", &random::input(seed)).words("u0", &[0; random::OUTPUT_WORDS]);
         let words = |container: &[u8]| run.dispatch(container, [1, 1, 1]).map(|it| it.words("u0"));
         // The translator fails on a few of DXC's own shaders.
         let Ok(expected) = theirs.and_then(|theirs| words(&theirs)) else { continue };
@@ -37,7 +38,8 @@ fn random_programs_compute_what_dxcs_do() {
             let ours = dxc(&format!("{flags} {level}"), source).into_object();
             match ours.map_err(|error| error.to_string()).and_then(|ours| words(&ours)) {
                 Ok(found) if found == expected => {}
-                other => failures.push(format!("seed {seed} {flags} {level}: {:?}\n{source}", other.err())),
+                other => failures
+                    .push(format!("seed {seed} {flags} {level}: {:?}\n{source}", other.err())),
             }
         }
     }

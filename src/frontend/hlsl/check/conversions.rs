@@ -3,8 +3,9 @@
 use super::{Checker, error};
 use crate::Span;
 use crate::frontend::hlsl::HlslVersion;
+use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::tree::{ExprId, ExprKind};
-use crate::frontend::hlsl::types::{Leaf, Numeric, ObjectKind, Shape, Type, TypeId};
+use crate::frontend::hlsl::types::{Leaf, Numeric, ObjectKind, Scalar, Shape, Type, TypeId};
 use crate::info::ResourceClass;
 use crate::support::limits::data::VALUE_SCALARS;
 
@@ -204,8 +205,6 @@ impl Checker<'_> {
 
     /// A literal that fills leaves of several types keeps all its bits until each has its own.
     fn with_whole_literal(&mut self, expr: ExprId, to: TypeId) -> ExprId {
-        use crate::frontend::hlsl::constant::Number;
-        use crate::frontend::hlsl::types::Scalar;
         let source =
             self.program.types.numeric(self.type_of(expr)).filter(|it| it.scalar.is_literal());
         let (Some(source), ExprKind::Constant(number)) = (source, self.program[expr].kind) else {

@@ -23,7 +23,8 @@ impl Checker<'_> {
             let id = self.program.types.enums.push(Enum {
                 name: spelled,
                 underlying,
-                is_scoped: written.is_scoped, is_unsigned_in_memory: false,
+                is_scoped: written.is_scoped,
+                is_unsigned_in_memory: false,
             });
             let ty = self.program.types.intern(Type::Enum(id));
             name.into_iter().for_each(|name| self.declare_tag(name, ty));
@@ -71,8 +72,10 @@ impl Checker<'_> {
             next = value.integer().unwrap_or(0).wrapping_add(1);
             values.push((name, value));
         }
-        self.program.types.enums[id].is_unsigned_in_memory = written.underlying.is_none() && !written.is_scoped && values.iter().all(|(_, value)| value.integer() >= Some(0));
-for (name, value) in values {
+        self.program.types.enums[id].is_unsigned_in_memory = written.underlying.is_none()
+            && !written.is_scoped
+            && values.iter().all(|(_, value)| value.integer() >= Some(0));
+        for (name, value) in values {
             self.define(scope, name.name, Entity::Constant(value, ty));
             if !written.is_scoped {
                 self.declare(name, Entity::Constant(value, ty));

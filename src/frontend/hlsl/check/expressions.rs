@@ -9,6 +9,7 @@ use crate::frontend::hlsl::tree::{
     Category, ExprId, ExprKind, Modifiers, Storage, Use, VariableId,
 };
 use crate::frontend::hlsl::types::{Numeric, Object, ObjectKind, Shape, Type, TypeId};
+use crate::support::arena::List;
 
 impl Checker<'_> {
     pub(super) fn expr(&mut self, id: syntax::ExprId) -> ExprId {
@@ -55,10 +56,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn exprs(
-        &mut self,
-        list: crate::support::arena::List<syntax::ExprId>,
-    ) -> Vec<ExprId> {
+    pub(super) fn exprs(&mut self, list: List<syntax::ExprId>) -> Vec<ExprId> {
         self.syntax[list].iter().map(|&expr| self.expr(expr)).collect()
     }
 
@@ -170,55 +168,6 @@ impl Checker<'_> {
             }
             None => self.invalid(span, "only a method that is not static has an object"),
         }
-    }
-
-    /// Notes that a place may be written. `is_read` says that it is read first.
-    pub(super) fn mark_assigned(&mut self, place: ExprId, is_read: bool) {
-        let root = self.program.root(place);
-        match self.program[root].kind {
-            ExprKind::This => self.context.assigns_this = true,
-            ExprKind::Variable(id) => {
-                self.program.variables[id].is_assigned = true;
-                // In a loop, a read may follow a write that stands after it.
-                let is_first = self.unset.get(&id).is_some_and(|&first| first == Some(root));
-                if is_first != is_read && is_first || !is_first && !self.context.exits.is_empty() {
-                    self.unset.remove(&id);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    /// Reports a place that cannot be written, and marks one that can.
-    pub(super) fn require_assignable(&mut self, place: ExprId, is_read: bool) -> bool {
-        let node = self.program[place];
-        if node.category == Category::Place {
-            self.mark_assigned(place, is_read);
-            return true;
-        }
-        let diagnostic = match (node.kind, self.program[self.program.root(place)].kind) {
-            (ExprKind::Swizzle { components, .. }, _) if components.has_repeats() => {
-                super::error(node.span, "a swizzle that repeats a component cannot be assigned")
-            }
-            (_, ExprKind::Variable(id))
-                if matches!(self.program[id].storage, Storage::Uniform(_)) =>
-            {
-                super::error(
-                    node.span,
-                    format!(
-                        "'{}' is a uniform, and cannot be assigned",
-                        self.text(self.program[id].name)
-                    ),
-                )
-                .with_help("declare it 'static' to give each thread a variable")
-            }
-            _ if node.category == Category::ConstPlace => {
-                super::error(node.span, "this is read-only, and cannot be assigned")
-            }
-            _ => super::error(node.span, "this is not a variable, and cannot be assigned"),
-        };
-        self.report(diagnostic);
-        false
     }
 
     fn size_of(&mut self, operand: TemplateArgument, span: Span) -> ExprId {

@@ -4,10 +4,11 @@ use super::modifiers::Declared;
 use super::scopes::{Entity, OverloadsId, ScopeId, ScopeKind};
 use super::templates::TemplateId;
 use super::{Checker, Context, error};
+use crate::Diagnostic;
 use crate::frontend::hlsl::HlslVersion;
 use crate::frontend::hlsl::syntax::{self, Segment};
 use crate::frontend::hlsl::tree::{
-    Function, FunctionId, Modifiers, Passing, Storage, Variable, VariableId,
+    Attribute, Function, FunctionId, Modifiers, Passing, Storage, Variable, VariableId,
 };
 use crate::frontend::hlsl::types::{ObjectKind, Type};
 
@@ -201,7 +202,7 @@ impl<'s> Checker<'s> {
         first.parameters.len() == second.parameters.len()
             && first.is_const == second.is_const
             && first.parameters.iter().zip(&second.parameters).all(|(&first, &second)| {
-                let is_input = |id| program[id as VariableId].passing() == Passing::In;
+                let is_input = |id: VariableId| program[id].passing() == Passing::In;
                 program.types.same(program[first].ty, program[second].ty)
                     && is_input(first) == is_input(second)
             })
@@ -237,9 +238,7 @@ impl<'s> Checker<'s> {
             to.uses.extend(uses);
         }
         let old = &mut self.program.functions[id];
-        let is_new = |it: &&crate::frontend::hlsl::tree::Attribute| {
-            new.attributes.iter().all(|new| new.name != it.name)
-        };
+        let is_new = |it: &&Attribute| new.attributes.iter().all(|new| new.name != it.name);
         let inherited = Vec::from_iter(old.attributes.iter().filter(is_new).cloned());
         new.attributes.extend(inherited);
         if is_definition {
@@ -311,7 +310,7 @@ impl<'s> Checker<'s> {
                     "control can reach the end of '{}' without a result",
                     this.text(this.program[id].name)
                 );
-                this.report(crate::Diagnostic::error("return-type", message).at(span));
+                this.report(Diagnostic::error("return-type", message).at(span));
             }
             body
         });

@@ -12,6 +12,7 @@ use crate::frontend::hlsl::types::{
     Access, Numeric, Object, ObjectKind, Scalar, Shape, Type, TypeId,
 };
 use crate::info::ResourceKind;
+use crate::support::wire;
 
 impl Checker<'_> {
     pub(super) fn member_access(&mut self, base: ExprId, name: &Path) -> ExprId {
@@ -145,7 +146,7 @@ impl Checker<'_> {
         };
         let (slot, bits, ty, category) =
             (field.slot, field.bits, field.ty, self.program[base].category);
-        let slot_type = record.slots.get(crate::support::wire::index(slot)).copied().unwrap_or(ty);
+        let slot_type = record.slots.get(wire::index(slot)).copied().unwrap_or(ty);
         let member =
             self.program.add_expr(ExprKind::Member { base, slot }, slot_type, category, span);
         bits.map_or(member, |bits| {
@@ -164,7 +165,7 @@ impl Checker<'_> {
             && !target.shape.is_matrix()
             && target.shape.count() < source.shape.count();
         let components = vector_components(
-            "xyz".get(..crate::support::wire::index(target.shape.count())).filter(|_| is_prefix)?,
+            "xyz".get(..wire::index(target.shape.count())).filter(|_| is_prefix)?,
             source.shape.count(),
         )?;
         Some(self.program.add_expr(

@@ -4,9 +4,11 @@
 //! that of a template's instance for the end of the file. Scopes are kept, so such a body is checked
 //! where it was written. What has had an error gets the error type, which silences later messages.
 
+mod assignments;
 mod attributes;
 mod built_ins;
 mod calls;
+mod conditionals;
 mod constants;
 mod conversions;
 mod declarations;
@@ -15,6 +17,7 @@ mod enums;
 mod expressions;
 mod functions;
 mod initializers;
+mod instances;
 mod literals;
 mod members;
 mod modifiers;
@@ -64,7 +67,7 @@ pub(super) fn check(
         global,
         overloads: Arena::default(),
         declared: 0,
-        templates: Arena::default(),
+        templates: Vec::new(),
         instances: FastMap::default(),
         instance_count: 0,
         deferred: FastMap::default(),
@@ -105,7 +108,7 @@ struct Checker<'s> {
     /// How many functions and templates have been declared.
     declared: usize,
 
-    templates: Arena<Template<'s>>,
+    templates: Vec<Template<'s>>,
     /// The structs that are instances of templates.
     instances: FastMap<TypeId, TemplateId>,
     instance_count: usize,
@@ -230,10 +233,8 @@ impl Checker<'_> {
         let (errors, was_muted) = (self.errors, std::mem::replace(&mut self.is_muted, true));
         let result = check(self);
         self.is_muted = was_muted;
-        result.filter(|_| std::mem::replace(&mut self.errors, errors) == errors).or_else(|| {
-            self.errors = errors;
-            None
-        })
+        let has_failed = std::mem::replace(&mut self.errors, errors) > errors;
+        result.filter(|_| !has_failed)
     }
 
     /// The parser bounds the nesting of the source, and this bounds it across templates.

@@ -1,16 +1,15 @@
-//! Operators.
+//! Prefix and infix operators.
 
 use super::scopes::Wanted;
 use super::{Checker, error};
 use crate::Span;
 use crate::frontend::hlsl::HlslVersion;
-use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax::{self, ExprKind as Written, InfixOp, PrefixOp};
 use crate::frontend::hlsl::tree::{BinaryOp, Category, ExprId, ExprKind, UnaryOp};
 use crate::frontend::hlsl::types::{Numeric, Scalar, Shape, Type, TypeId};
 
 impl BinaryOp {
-    fn spelling(self) -> &'static str {
+    pub(super) fn spelling(self) -> &'static str {
         use BinaryOp::*;
         match self {
             Add => "+",
@@ -41,7 +40,7 @@ impl BinaryOp {
         matches!(self, Self::Shl | Self::Shr)
     }
 
-    fn is_bitwise(self) -> bool {
+    pub(super) fn is_bitwise(self) -> bool {
         matches!(self, Self::And | Self::Or | Self::Xor)
     }
 }
@@ -69,7 +68,7 @@ impl Checker<'_> {
     }
 
     /// Checks an operand that may never run, where an index out of bounds is no error.
-    fn expr_unless(&mut self, is_skipped: bool, id: syntax::ExprId) -> ExprId {
+    pub(super) fn expr_unless(&mut self, is_skipped: bool, id: syntax::ExprId) -> ExprId {
         let is_reachable = self.context.is_reachable;
         self.context.is_reachable &= !is_skipped;
         let expr = self.expr(id);
@@ -128,7 +127,7 @@ impl Checker<'_> {
     }
 
     /// The type of components that an operator works in. `None` after an error.
-    fn working_scalar(
+    pub(super) fn working_scalar(
         &mut self,
         op: BinaryOp,
         left: ExprId,
@@ -181,7 +180,7 @@ impl Checker<'_> {
     }
 
     /// An enum gives way to any other integer, as a literal does.
-    fn common_scalar(&self, left: TypeId, right: TypeId) -> Option<Scalar> {
+    pub(super) fn common_scalar(&self, left: TypeId, right: TypeId) -> Option<Scalar> {
         let types = &self.program.types;
         let (first, second) = (types.numeric(left)?.scalar, types.numeric(right)?.scalar);
         let gives_way = |ty: TypeId, own: Scalar, other: Scalar| {
@@ -294,161 +293,5 @@ impl Checker<'_> {
             (Some(op), _) => ExprKind::Unary(op, operand),
         };
         self.add_value(kind, ty, span)
-    }
-
-    pub(super) fn step(
-        &mut self,
-        op: BinaryOp,
-        target: syntax::ExprId,
-        is_postfix: bool,
-        span: Span,
-    ) -> ExprId {
-        let target = self.expr(target);
-        if let Type::Enum(_) = self.program.types[self.type_of(target)] {
-            return self.invalid(span, "an enum cannot be incremented or decremented");
-        }
-        let ty = self.program.types.scalar(Scalar::LiteralInt);
-        let one = self.add_value(ExprKind::Constant(Number::Integer(1)), ty, span);
-        self.update(op, target, one, is_postfix, span)
-    }
-
-    pub(super) fn assignment(
-        &mut self,
-        op: Option<BinaryOp>,
-        target: syntax::ExprId,
-        value: syntax::ExprId,
-        span: Span,
-    ) -> ExprId {
-        let (target, value) = (self.expr(target), self.expr(value));
-        if let Some(op) = op {
-            return self.update(op, target, value, false, span);
-        }
-        if self.has_error(&[target]) || !self.require_assignable(target, false) {
-            return self.error_expr(span);
-        }
-        let ty = self.type_of(target);
-        let value = self.convert(value, ty);
-        self.program.add_expr(ExprKind::Assign { target, value }, ty, Category::Place, span)
-    }
-
-    fn update(
-        &mut self,
-        op: BinaryOp,
-        target: ExprId,
-        value: ExprId,
-        returns_old: bool,
-        span: Span,
-    ) -> ExprId {
-        if self.has_error(&[target, value]) || !self.require_assignable(target, true) {
-            return self.error_expr(span);
-        }
-        let (ty, types) = (self.type_of(target), &self.program.types);
-        let numeric = types.numeric(ty).filter(|it| it.scalar != Scalar::Bool || op.is_bitwise());
-        let (Some(numeric), Some(_)) = (numeric, types.numeric(self.type_of(value))) else {
-            let (first, second) = (self.spelled(ty), self.spelled(self.type_of(value)));
-            return self.invalid(
-                span,
-                format!("'{}=' cannot be applied to '{first}' and '{second}'", op.spelling()),
-            );
-        };
-        let Some(scalar) = self.working_scalar(op, target, value, span) else {
-            return self.error_expr(span);
-        };
-        let working = if ty == self.type_of(value) {
-            ty
-        } else {
-            self.program.types.shaped(scalar, numeric.shape)
-        };
-        let value = self.convert(value, working);
-        let category = if returns_old { Category::Value } else { Category::Place };
-        self.program.add_expr(
-            ExprKind::Update { op, target, value, returns_old },
-            ty,
-            category,
-            span,
-        )
-    }
-
-    pub(super) fn conditional(
-        &mut self,
-        condition: syntax::ExprId,
-        arms: [syntax::ExprId; 2],
-        span: Span,
-    ) -> ExprId {
-        let condition = self.expr(condition);
-        let truth = self.truth(condition);
-        let if_true = self.expr_unless(truth == Some(false), arms[0]);
-        let if_false = self.expr_unless(truth == Some(true), arms[1]);
-        if self.has_error(&[condition, if_true, if_false]) {
-            return self.error_expr(span);
-        }
-        let short_circuits = self.options.version >= HlslVersion::V2021;
-        let shape = self
-            .program
-            .types
-            .numeric(self.type_of(condition))
-            .map_or(Shape::Scalar, |it| it.shape);
-        if short_circuits && shape != Shape::Scalar {
-            let message = "the condition of '?:' must be a scalar from HLSL 2021 on";
-            self.report(
-                error(span, message)
-                    .with_help("use select(condition, a, b) for vectors and matrices"),
-            );
-            return self.error_expr(span);
-        }
-        let (first, second) = (self.type_of(if_true), self.type_of(if_false));
-        let Some(ty) = self.choice_type(shape, first, second) else {
-            let (first, second) = (self.spelled(first), self.spelled(second));
-            let message = format!(
-                "'?:' cannot choose between '{first}' and '{second}' by '{}'",
-                self.spelled(self.type_of(condition))
-            );
-            return self.invalid(span, message);
-        };
-        let result_shape =
-            self.program.types.numeric(ty).map(|it| it.shape).filter(|_| shape.count() > 1);
-        let truths = self.program.types.shaped(Scalar::Bool, result_shape.unwrap_or(Shape::Scalar));
-        let (condition, if_true, if_false) = (
-            self.convert(condition, truths),
-            self.convert(if_true, ty),
-            self.convert(if_false, ty),
-        );
-        let is_constant = |arm: ExprId| matches!(self.program[arm].kind, ExprKind::Constant(_));
-        let kind = match truth
-            .map(|truth| if truth { (if_true, if_false) } else { (if_false, if_true) })
-        {
-            Some((taken, other))
-                if is_constant(taken) && (short_circuits || is_constant(other)) =>
-            {
-                return taken;
-            }
-            _ if short_circuits => ExprKind::Conditional { condition, if_true, if_false },
-            _ => ExprKind::Select { condition, if_true, if_false },
-        };
-        self.add_value(kind, ty, span)
-    }
-
-    fn choice_type(&mut self, condition: Shape, left: TypeId, right: TypeId) -> Option<TypeId> {
-        let types = &self.program.types;
-        if types.same(left, right)
-            && matches!(types[left], Type::Object(_) | Type::Enum(_))
-            && condition.count() == 1
-        {
-            return Some(left);
-        }
-        let shape = match types.numeric(left)?.shape.common(types.numeric(right)?.shape)? {
-            shape if shape.count() == 1 && condition.count() == 1 => Shape::Scalar,
-            shape if shape.count() == 1 => condition,
-            shape
-                if condition.count() == 1
-                    || (shape.rows(), shape.columns())
-                        == (condition.rows(), condition.columns()) =>
-            {
-                shape
-            }
-            _ => return None,
-        };
-        let scalar = self.common_scalar(left, right)?;
-        Some(self.program.types.shaped(scalar, shape))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use crate::Span;
+use crate::builder::high::BranchHint;
 use crate::frontend::hlsl::HlslVersion;
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax::{self, Condition, StatementKind as Written};
@@ -216,7 +217,7 @@ impl<'s> Checker<'s> {
         self.context.is_reachable = exit.has_break || reaches_test && can_fail;
         if let Some(test) = condition.take_if(|_| !head.is_empty()) {
             // The condition declares a variable in each iteration, so it is tested within the body.
-            let (span, hint) = (written.span, crate::builder::high::BranchHint::None);
+            let (span, hint) = (written.span, BranchHint::None);
             let otherwise = Some(self.add_statement(StatementKind::Break, span));
             let arms = vec![Arm { condition: test, hint, body }];
             head.push(self.add_statement(StatementKind::If { arms, otherwise }, span));

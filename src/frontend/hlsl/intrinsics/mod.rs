@@ -16,7 +16,7 @@ use std::fmt;
 
 pub(crate) use built_ins::{built_in_record, constant, is_built_in_type_name};
 pub(crate) use lower::{Call, lower};
-pub(crate) use matching::{Argument, Mismatch, Query, Resolved, resolve};
+pub(crate) use matching::{Argument, Mismatch, Query, resolve};
 pub(crate) use objects::{ObjectValue, ObjectVariable, select_object};
 
 use super::types::Object;
@@ -29,6 +29,11 @@ pub(crate) struct IntrinsicId(&'static Row);
 impl IntrinsicId {
     pub(crate) fn name(self) -> &'static str {
         self.0.name
+    }
+
+    /// Whether its result depends on its arguments alone.
+    pub(crate) fn is_pure(self) -> bool {
+        matches!(self.0.lowering, table::Lowering::Math(_) | table::Lowering::Bits)
     }
 }
 

@@ -50,7 +50,8 @@ impl<'a> Lowerer<'a, '_> {
             Some(initializer) => self.copy_of(initializer, variable.is_assigned)?,
             None => {
                 let place = self.variable(variable.ty)?;
-                self.clear(&place, variable.ty, variable.storage != Storage::Local)?;
+                let fills_arrays = variable.storage != Storage::Local || !variable.is_assigned;
+                self.clear(&place, variable.ty, fills_arrays)?;
                 place
             }
         };
@@ -175,6 +176,14 @@ impl<'a> Lowerer<'a, '_> {
         Ok(())
     }
 
+    fn holds_precise(&self, ty: TypeId) -> bool {
+        let record = self.program.types.record(self.program.types.innermost(ty));
+        record.is_some_and(|record| {
+            record.fields.iter().any(|field| field.modifiers.contains(Modifiers::PRECISE))
+                || record.parts().any(|part| self.holds_precise(part))
+        })
+    }
+
     /// Marks a `precise` variable, or the `precise` fields of any.
     pub(super) fn mark_precise(
         &mut self,
@@ -182,7 +191,10 @@ impl<'a> Lowerer<'a, '_> {
         ty: TypeId,
         modifiers: Modifiers,
     ) -> Result<()> {
-        let is_precise = modifiers.contains(Modifiers::PRECISE);
+        // The fields of an array's elements cannot be marked one by one, so all of it is.
+        let is_array = self.program.types.innermost(ty) != ty;
+        let is_precise = modifiers.contains(Modifiers::PRECISE)
+            || self.has_precise_fields && is_array && self.holds_precise(ty);
         match place {
             Place::Data(place) if is_precise => self.f.mark_precise_place(*place),
             Place::Value(Value::Data(value)) if is_precise => _ = self.f.mark_precise(*value),

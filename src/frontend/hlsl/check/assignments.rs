@@ -1,0 +1,133 @@
+//! Assignments, `++` and `--`.
+
+use super::Checker;
+use crate::Span;
+use crate::frontend::hlsl::constant::Number;
+use crate::frontend::hlsl::syntax;
+use crate::frontend::hlsl::tree::{BinaryOp, Category, ExprId, ExprKind, Storage};
+use crate::frontend::hlsl::types::{Scalar, Type};
+
+impl Checker<'_> {
+    pub(super) fn step(
+        &mut self,
+        op: BinaryOp,
+        target: syntax::ExprId,
+        is_postfix: bool,
+        span: Span,
+    ) -> ExprId {
+        let target = self.expr(target);
+        if let Type::Enum(_) = self.program.types[self.type_of(target)] {
+            return self.invalid(span, "an enum cannot be incremented or decremented");
+        }
+        let ty = self.program.types.scalar(Scalar::LiteralInt);
+        let one = self.add_value(ExprKind::Constant(Number::Integer(1)), ty, span);
+        self.update(op, target, one, is_postfix, span)
+    }
+
+    pub(super) fn assignment(
+        &mut self,
+        op: Option<BinaryOp>,
+        target: syntax::ExprId,
+        value: syntax::ExprId,
+        span: Span,
+    ) -> ExprId {
+        let (target, value) = (self.expr(target), self.expr(value));
+        if let Some(op) = op {
+            return self.update(op, target, value, false, span);
+        }
+        if self.has_error(&[target]) || !self.require_assignable(target, false) {
+            return self.error_expr(span);
+        }
+        let ty = self.type_of(target);
+        let value = self.convert(value, ty);
+        self.program.add_expr(ExprKind::Assign { target, value }, ty, Category::Place, span)
+    }
+
+    fn update(
+        &mut self,
+        op: BinaryOp,
+        target: ExprId,
+        value: ExprId,
+        returns_old: bool,
+        span: Span,
+    ) -> ExprId {
+        if self.has_error(&[target, value]) || !self.require_assignable(target, true) {
+            return self.error_expr(span);
+        }
+        let (ty, types) = (self.type_of(target), &self.program.types);
+        let numeric = types.numeric(ty).filter(|it| it.scalar != Scalar::Bool || op.is_bitwise());
+        let (Some(numeric), Some(_)) = (numeric, types.numeric(self.type_of(value))) else {
+            let (first, second) = (self.spelled(ty), self.spelled(self.type_of(value)));
+            return self.invalid(
+                span,
+                format!("'{}=' cannot be applied to '{first}' and '{second}'", op.spelling()),
+            );
+        };
+        let Some(scalar) = self.working_scalar(op, target, value, span) else {
+            return self.error_expr(span);
+        };
+        let working = if ty == self.type_of(value) {
+            ty
+        } else {
+            self.program.types.shaped(scalar, numeric.shape)
+        };
+        let value = self.convert(value, working);
+        let category = if returns_old { Category::Value } else { Category::Place };
+        self.program.add_expr(
+            ExprKind::Update { op, target, value, returns_old },
+            ty,
+            category,
+            span,
+        )
+    }
+
+    /// Notes that a place may be written. `is_read` says that it is read first.
+    pub(super) fn mark_assigned(&mut self, place: ExprId, is_read: bool) {
+        let root = self.program.root(place);
+        match self.program[root].kind {
+            ExprKind::This => self.context.assigns_this = true,
+            ExprKind::Variable(id) => {
+                self.program.variables[id].is_assigned = true;
+                // In a loop, a read may follow a write that stands after it.
+                let is_first = self.unset.get(&id).is_some_and(|&first| first == Some(root));
+                let is_set_first = if is_first { !is_read } else { !self.context.exits.is_empty() };
+                if is_set_first {
+                    self.unset.remove(&id);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Reports a place that cannot be written, and marks one that can.
+    pub(super) fn require_assignable(&mut self, place: ExprId, is_read: bool) -> bool {
+        let node = self.program[place];
+        if node.category == Category::Place {
+            self.mark_assigned(place, is_read);
+            return true;
+        }
+        let diagnostic = match (node.kind, self.program[self.program.root(place)].kind) {
+            (ExprKind::Swizzle { components, .. }, _) if components.has_repeats() => {
+                super::error(node.span, "a swizzle that repeats a component cannot be assigned")
+            }
+            (_, ExprKind::Variable(id))
+                if matches!(self.program[id].storage, Storage::Uniform(_)) =>
+            {
+                super::error(
+                    node.span,
+                    format!(
+                        "'{}' is a uniform, and cannot be assigned",
+                        self.text(self.program[id].name)
+                    ),
+                )
+                .with_help("declare it 'static' to give each thread a variable")
+            }
+            _ if node.category == Category::ConstPlace => {
+                super::error(node.span, "this is read-only, and cannot be assigned")
+            }
+            _ => super::error(node.span, "this is not a variable, and cannot be assigned"),
+        };
+        self.report(diagnostic);
+        false
+    }
+}

@@ -1,0 +1,92 @@
+//! `?:`.
+
+use super::{Checker, error};
+use crate::Span;
+use crate::frontend::hlsl::tree::{ExprId, ExprKind};
+use crate::frontend::hlsl::types::{Scalar, Shape, Type, TypeId};
+use crate::frontend::hlsl::{HlslVersion, syntax};
+
+impl Checker<'_> {
+    pub(super) fn conditional(
+        &mut self,
+        condition: syntax::ExprId,
+        arms: [syntax::ExprId; 2],
+        span: Span,
+    ) -> ExprId {
+        let condition = self.expr(condition);
+        let truth = self.truth(condition);
+        let if_true = self.expr_unless(truth == Some(false), arms[0]);
+        let if_false = self.expr_unless(truth == Some(true), arms[1]);
+        if self.has_error(&[condition, if_true, if_false]) {
+            return self.error_expr(span);
+        }
+        let short_circuits = self.options.version >= HlslVersion::V2021;
+        let shape = self
+            .program
+            .types
+            .numeric(self.type_of(condition))
+            .map_or(Shape::Scalar, |it| it.shape);
+        if short_circuits && shape != Shape::Scalar {
+            let message = "the condition of '?:' must be a scalar from HLSL 2021 on";
+            self.report(
+                error(span, message)
+                    .with_help("use select(condition, a, b) for vectors and matrices"),
+            );
+            return self.error_expr(span);
+        }
+        let (first, second) = (self.type_of(if_true), self.type_of(if_false));
+        let Some(ty) = self.choice_type(shape, first, second) else {
+            let (first, second) = (self.spelled(first), self.spelled(second));
+            let message = format!(
+                "'?:' cannot choose between '{first}' and '{second}' by '{}'",
+                self.spelled(self.type_of(condition))
+            );
+            return self.invalid(span, message);
+        };
+        let result_shape =
+            self.program.types.numeric(ty).map(|it| it.shape).filter(|_| shape.count() > 1);
+        let truths = self.program.types.shaped(Scalar::Bool, result_shape.unwrap_or(Shape::Scalar));
+        let (condition, if_true, if_false) = (
+            self.convert(condition, truths),
+            self.convert(if_true, ty),
+            self.convert(if_false, ty),
+        );
+        let is_constant = |arm: ExprId| matches!(self.program[arm].kind, ExprKind::Constant(_));
+        let kind = match truth
+            .map(|truth| if truth { (if_true, if_false) } else { (if_false, if_true) })
+        {
+            Some((taken, other))
+                if is_constant(taken) && (short_circuits || is_constant(other)) =>
+            {
+                return taken;
+            }
+            _ if short_circuits => ExprKind::Conditional { condition, if_true, if_false },
+            _ => ExprKind::Select { condition, if_true, if_false },
+        };
+        self.add_value(kind, ty, span)
+    }
+
+    fn choice_type(&mut self, condition: Shape, left: TypeId, right: TypeId) -> Option<TypeId> {
+        let types = &self.program.types;
+        if types.same(left, right)
+            && matches!(types[left], Type::Object(_) | Type::Enum(_))
+            && condition.count() == 1
+        {
+            return Some(left);
+        }
+        let shape = match types.numeric(left)?.shape.common(types.numeric(right)?.shape)? {
+            shape if shape.count() == 1 && condition.count() == 1 => Shape::Scalar,
+            shape if shape.count() == 1 => condition,
+            shape
+                if condition.count() == 1
+                    || (shape.rows(), shape.columns())
+                        == (condition.rows(), condition.columns()) =>
+            {
+                shape
+            }
+            _ => return None,
+        };
+        let scalar = self.common_scalar(left, right)?;
+        Some(self.program.types.shaped(scalar, shape))
+    }
+}

@@ -1,0 +1,148 @@
+//! The typed tree: a checked program, in which every name is resolved and every conversion is a node.
+
+mod code;
+mod declarations;
+
+pub(crate) use code::*;
+pub(crate) use declarations::*;
+
+use super::types::{TypeId, Types};
+use crate::Span;
+use crate::support::arena::{Arena, Id, List};
+use crate::support::symbol::{Interner, Symbol};
+
+pub(crate) type ExprId = Id<Expr>;
+pub(crate) type StatementId = Id<Statement>;
+pub(crate) type VariableId = Id<Variable>;
+pub(crate) type FunctionId = Id<Function>;
+pub(crate) type BlockId = Id<BufferBlock>;
+
+pub(crate) struct Program {
+    pub(crate) names: Interner,
+    pub(crate) types: Types,
+    pub(crate) exprs: Arena<Expr>,
+    pub(crate) expr_lists: Arena<ExprId>,
+    pub(crate) statements: Arena<Statement>,
+    pub(crate) statement_lists: Arena<StatementId>,
+    /// Globals, parameters and locals, in the order of their declarations.
+    pub(crate) variables: Arena<Variable>,
+    pub(crate) functions: Arena<Function>,
+    pub(crate) blocks: Arena<BufferBlock>,
+    pub(crate) intrinsic_calls: Arena<IntrinsicCall>,
+    /// The variables that outlive a call, in the order of their declarations.
+    pub(crate) globals: Vec<VariableId>,
+}
+
+impl Program {
+    pub(crate) fn new(names: Interner, types: Types) -> Self {
+        Self {
+            names,
+            types,
+            exprs: Arena::default(),
+            expr_lists: Arena::default(),
+            statements: Arena::default(),
+            statement_lists: Arena::default(),
+            variables: Arena::default(),
+            functions: Arena::default(),
+            blocks: Arena::default(),
+            intrinsic_calls: Arena::default(),
+            globals: Vec::new(),
+        }
+    }
+
+    pub(crate) fn add_expr(
+        &mut self,
+        kind: ExprKind,
+        ty: TypeId,
+        category: Category,
+        span: Span,
+    ) -> ExprId {
+        let effects = self.effects_of(kind);
+        self.exprs.push(Expr { kind, ty, category, effects, span })
+    }
+
+    /// The expression that a place is part of: a variable, `this`, or something else.
+    pub(crate) fn root(&self, mut place: ExprId) -> ExprId {
+        use ExprKind::*;
+        while let Member { base, .. }
+        | BitField { slot: base, .. }
+        | Swizzle { base, .. }
+        | Index { base, .. }
+        | Assign { target: base, .. }
+        | Update { target: base, .. }
+        | Comma(_, base) = self[place].kind
+        {
+            place = base;
+        }
+        place
+    }
+
+    fn effects_of(&self, kind: ExprKind) -> Effects {
+        use ExprKind::*;
+        let most = |own: Effects, parts: &[ExprId]| {
+            parts.iter().map(|&part| self[part].effects).fold(own, Effects::max)
+        };
+        let call = |has_outputs: bool, receiver: Option<ExprId>, arguments: List<ExprId>| {
+            let own = if has_outputs { Effects::Assigns } else { Effects::Calls };
+            most(most(own, receiver.as_slice()), &self[arguments])
+        };
+        match kind {
+            Error | Constant(_) | String(_) => Effects::Constant,
+            Variable(id) => match (&self[id], self[id].initializer) {
+                (variable, Some(value)) if variable.is_constant() => {
+                    self[value].effects.min(Effects::Reads)
+                }
+                _ => Effects::Reads,
+            },
+            This | Heap => Effects::Reads,
+            Member { base, .. }
+            | BitField { slot: base, .. }
+            | Swizzle { base, .. }
+            | Contents(base)
+            | Unary(_, base)
+            | Convert(base) => self[base].effects,
+            Index { base: left, index: right }
+            | Binary(_, left, right)
+            | ShortCircuit { left, right, .. }
+            | Comma(left, right) => most(Effects::Constant, &[left, right]),
+            Texel { view, coordinates, level } => {
+                most(most(Effects::Reads, level.as_slice()), &[view, coordinates])
+            }
+            Select { condition, if_true, if_false }
+            | Conditional { condition, if_true, if_false } => {
+                most(Effects::Constant, &[condition, if_true, if_false])
+            }
+            Assign { .. } | Update { .. } => Effects::Assigns,
+            Construct(parts) => most(Effects::Constant, &self[parts]),
+            Call { function, this, arguments } => {
+                let mut parameters = self[function].parameters.iter();
+                let has_outputs = parameters.any(|&it| self[it].passing() != Passing::In);
+                call(has_outputs || this.is_some(), this, arguments)
+            }
+            Intrinsic(id) => {
+                let has_outputs = self[id].parameters.iter().any(|it| it.passing != Passing::In);
+                if self[id].id.is_pure() && !has_outputs {
+                    return most(Effects::Constant, &self[self[id].arguments]);
+                }
+                call(has_outputs, self[id].receiver, self[id].arguments)
+            }
+        }
+    }
+
+    /// A name with the namespaces and structs around it.
+    pub(crate) fn qualified(&self, qualifier: Option<Symbol>, name: Symbol) -> String {
+        qualifier.into_iter().chain([name]).map(|part| self.names.text(part)).collect()
+    }
+}
+
+indexed_by! {
+    Program:
+    ExprId => exprs: Expr,
+    List<ExprId> => expr_lists: [ExprId],
+    StatementId => statements: Statement,
+    List<StatementId> => statement_lists: [StatementId],
+    VariableId => variables: Variable,
+    FunctionId => functions: Function,
+    BlockId => blocks: BufferBlock,
+    Id<IntrinsicCall> => intrinsic_calls: IntrinsicCall,
+}
