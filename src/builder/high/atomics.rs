@@ -121,7 +121,7 @@ impl Body<'_> {
                 return self.word_pointer(self.storage_addresses(location)?[0], ty);
             }
             Root::Object { .. } => {
-                return self.word_pointer(self.object_addresses(location)[0], ty);
+                return self.word_pointer(self.object_addresses(location)?[0], ty);
             }
         };
         view.expect("a UAV", view.class == ResourceClass::Uav)?;

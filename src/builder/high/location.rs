@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::object_types::{ObjectForm, field_of};
 use super::shape;
 use super::signature_view::SignatureView;
 use crate::builder::owner::ensure;
@@ -61,6 +62,7 @@ pub(super) enum Root {
     Object {
         pointer: Value,
         path: Vec<Value>,
+        form: ObjectForm,
     },
     Texel {
         handle: Handle,
@@ -202,8 +204,9 @@ impl Location {
             ) => {
                 *leaf += index(structure.start_of(index(position)).leaves);
             }
-            (DataType::Array(_) | DataType::Struct(_), Root::Object { path, .. }) => {
-                path.push(at.value())
+            (DataType::Array(_), Root::Object { path, .. }) => path.push(at.value()),
+            (DataType::Struct(structure), Root::Object { path, .. }) => {
+                path.push(field_of(structure, position).into());
             }
             (_, Root::Buffer { handle, element: element @ None })
                 if handle.kind == ResourceKind::StructuredBuffer =>
@@ -283,6 +286,11 @@ impl Location {
         let Cells::Variables(variables) = &leaves.get(*leaf)?.cells else { return None };
         let is_plain = self.offset.terms.is_empty() && self.bit_field.is_none();
         variables.get(index(self.offset.constant)).copied().filter(|_| is_plain)
+    }
+
+    /// Whether it is all of a vector or a matrix.
+    pub(super) fn is_whole_vector(&self) -> bool {
+        self.is_in_vector() && !self.is_component
     }
 
     /// Whether it is a vector or a matrix, or part of one.

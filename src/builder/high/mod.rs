@@ -16,6 +16,7 @@ mod constants;
 mod expr;
 mod intrinsic;
 mod location;
+mod object_types;
 mod scalars;
 mod shape;
 mod signature_view;

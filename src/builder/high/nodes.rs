@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::expr::{Expr, Form, Place};
+use super::object_types::ObjectForm;
 use crate::builder::owner::ensure;
 use crate::builder::{AddressSpace, Op, Value};
 use crate::info::{DataType, Node, NodeIo, NodeIoFlags};
@@ -150,8 +151,10 @@ impl Body<'_> {
     ) -> Place {
         self.locate("record", || {
             let given = ty.into();
-            let (ty, position) =
-                (self.object_type(&given)?, self.index_value(position.into())?.value());
+            let (ty, position) = (
+                self.object_type(&given, ObjectForm::Scalar)?,
+                self.index_value(position.into())?.value(),
+            );
             ensure(ty.packed == given, || {
                 format!("{given} is not laid out as in a structured buffer")
             })?;

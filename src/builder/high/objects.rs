@@ -1,70 +1,38 @@
 //! Payloads, hit attributes and records: what an operation takes as a pointer to one struct.
-//!
-//! Such a struct is laid out as in a structured buffer, whatever offsets its type was given.
 
 use super::body::Body;
 use super::expr::{Expr, Form, Place};
 use super::location::{Location, Root};
-use super::shape::{self, code_type, in_memory};
+use super::object_types::{ObjectForm, unique_struct};
+use super::shape::{self, code_type};
 use crate::builder::{AddressSpace, ModuleBuilder, Op, Type, Value};
-use crate::info::{DataType, Packing};
+use crate::info::{DataType, Packing, ScalarType};
+use crate::support::wire::index;
 use crate::{Error, Result, ir};
 
 /// A type as an object holds it.
 pub(super) struct ObjectType {
     pub(super) packed: DataType,
     pub(super) structure: Type,
+    form: ObjectForm,
 }
 
 impl ObjectType {
-    pub(super) fn new(module: &mut ModuleBuilder, ty: &DataType) -> Result<Self> {
+    pub(super) fn new(module: &mut ModuleBuilder, ty: &DataType, form: ObjectForm) -> Result<Self> {
         shape::check_sized(ty)?;
         let packed = ty.packed(Packing::Structured)?;
-        let structure = match (&packed, member_type(module, &packed)) {
+        let structure = match (&packed, form.memory_type(module, &packed)) {
             (DataType::Struct(_), structure) => structure,
             (_, only_member) => unique_struct(module, "Object", &[only_member]),
         };
-        Ok(Self { packed, structure })
+        Ok(Self { packed, structure, form })
     }
 
     pub(super) fn at(self, pointer: Value) -> Location {
         let is_wrapped = !matches!(self.packed, DataType::Struct(_));
         let path = if is_wrapped { vec![0.into()] } else { Vec::new() };
-        Location::new(self.packed, Root::Object { pointer, path })
+        Location::new(self.packed, Root::Object { pointer, path, form: self.form })
     }
-}
-
-fn member_type(module: &mut ModuleBuilder, ty: &DataType) -> Type {
-    match ty {
-        DataType::Scalar(scalar) => code_type(in_memory(*scalar)),
-        DataType::Vector(scalar, length) => {
-            module.array_type(code_type(in_memory(*scalar)), *length)
-        }
-        DataType::Matrix(matrix) => {
-            module.array_type(code_type(in_memory(matrix.scalar)), ty.scalar_count())
-        }
-        DataType::Array(array) => {
-            let element = member_type(module, &array.element);
-            module.array_type(element, array.length)
-        }
-        DataType::Struct(structure) => {
-            let fields = structure.members.iter().map(|member| member_type(module, &member.ty));
-            let fields: Vec<_> = fields.collect();
-            unique_struct(module, &structure.name, &fields)
-        }
-    }
-}
-
-/// Two data types may have one name, which two structs of LLVM may not.
-pub(super) fn unique_struct(module: &mut ModuleBuilder, name: &str, fields: &[Type]) -> Type {
-    let (mut candidate, mut number) = (format!("struct.{name}"), 0);
-    while module.structs.get(&candidate).is_some_and(|known| {
-        !known.fields.iter().map(|&field| module.public_type(field)).eq(fields.iter().copied())
-    }) {
-        number += 1;
-        candidate = format!("struct.{name}.{number}");
-    }
-    module.struct_type(&candidate, fields)
 }
 
 /// Payloads of mesh shaders.
@@ -73,7 +41,7 @@ impl Body<'_> {
     #[track_caller]
     pub fn group_shared_payload(&self, name: &str, ty: impl Into<DataType>) -> Place {
         self.locate("group_shared_payload", || {
-            let ty = self.object_type(&ty.into())?;
+            let ty = self.object_type(&ty.into(), ObjectForm::Scalar)?;
             let pointer = self.emit(|f| f.module.group_shared(name, ty.structure));
             Ok(ty.at(pointer))
         })
@@ -92,7 +60,7 @@ impl Body<'_> {
     #[track_caller]
     pub fn mesh_payload(&self, ty: impl Into<DataType>) -> Place {
         self.locate("mesh_payload", || {
-            let ty = self.object_type(&ty.into())?;
+            let ty = self.object_type(&ty.into(), ObjectForm::Scalar)?;
             self.declare_payload(&ty.packed);
             let pointer = self.emit(|f| {
                 let overload = f.module.pointer_type(ty.structure, AddressSpace::Private);
@@ -110,17 +78,18 @@ impl Body<'_> {
         });
     }
 
-    pub(super) fn object_type(&self, ty: &DataType) -> Result<ObjectType> {
-        self.emit(|f| ObjectType::new(f.module, ty))
+    pub(super) fn object_type(&self, ty: &DataType, form: ObjectForm) -> Result<ObjectType> {
+        self.emit(|f| ObjectType::new(f.module, ty, form))
     }
 
     /// The pointer that an operation takes a value by, and the copy if one had to be made.
-    pub(super) fn as_object(&self, value: Expr) -> Result<(Value, Option<Location>)> {
+    pub(super) fn as_object(&self, op: Op, value: Expr) -> Result<(Value, Option<Location>)> {
+        let form = if op == Op::DispatchMesh { ObjectForm::Scalar } else { ObjectForm::Vector };
         if let Form::Place(place) = value.0
-            && let Location { ty, root: Root::Object { pointer, path }, .. } =
+            && let Location { ty, root: Root::Object { pointer, path, .. }, .. } =
                 self.location(place)?
         {
-            let whole = self.object_type(&ty)?;
+            let whole = self.object_type(&ty, form)?;
             let pointee = self.emit(|f| {
                 let pointer = f.operand(pointer, None)?;
                 Ok::<_, Error>(f.module.ir.pointee(pointer.ty).map(|ty| f.module.public_type(ty)))
@@ -133,7 +102,7 @@ impl Body<'_> {
                 return Ok((self.emit(|f| f.element_pointer(pointer, path)), None));
             }
         }
-        let ty = self.object_type(&self.ty(value)?)?;
+        let ty = self.object_type(&self.ty(value)?, form)?;
         let pointer = self.emit(|f| f.alloca(ty.structure));
         let copy = ty.at(pointer);
         self.assign(&copy, value).map(|()| (pointer, Some(copy)))
@@ -149,31 +118,107 @@ impl Body<'_> {
     pub(super) fn read_object(&self, location: &Location) -> Result<Vec<Value>> {
         let scalar = shape::scalar_of(&location.ty)?;
         self.code_type(scalar)?;
-        let load =
-            |address| self.converted(self.emit(|f| f.load(address)), in_memory(scalar), scalar);
-        Ok(self.object_addresses(location).into_iter().map(load).collect())
+        let (form, holder) = self.holder(location)?;
+        let loaded = if form == ObjectForm::Vector && location.is_whole_vector() {
+            self.emit(|f| {
+                let vector = f.load(holder);
+                location.component_offsets().map(|at| f.extract(vector, at)).collect()
+            })
+        } else {
+            let addresses = self.object_addresses(location)?.into_iter();
+            Vec::from_iter(addresses.map(|address| self.emit(|f| f.load(address))))
+        };
+        Ok(loaded.into_iter().map(|it| self.converted(it, form.stored(scalar), scalar)).collect())
     }
 
     pub(super) fn write_object(&self, location: &Location, scalars: &[Value]) -> Result<()> {
-        let scalar = shape::scalar_of(&location.ty)?;
-        for (address, &value) in self.object_addresses(location).into_iter().zip(scalars) {
-            let value = self.converted(value, scalar, in_memory(scalar));
-            self.emit(|f| f.store(address, value));
+        let (scalar, (form, holder)) = (shape::scalar_of(&location.ty)?, self.holder(location)?);
+        let stored = form.stored(scalar);
+        let values = Vec::from_iter(scalars.iter().map(|&it| self.converted(it, scalar, stored)));
+        if form == ObjectForm::Vector && location.is_whole_vector() {
+            let components = location.component_offsets().zip(values);
+            let vector = self.vector_of(stored, location.ty.scalar_count(), components);
+            self.emit(|f| f.store(holder, vector));
+        } else {
+            for (address, value) in self.object_addresses(location)?.into_iter().zip(values) {
+                self.emit(|f| f.store(address, value));
+            }
         }
         Ok(())
     }
 
     /// The address of each component of a scalar, vector or matrix.
-    pub(super) fn object_addresses(&self, location: &Location) -> Vec<Value> {
-        let Root::Object { pointer, path } = &location.root else { return Vec::new() };
+    pub(super) fn object_addresses(&self, location: &Location) -> Result<Vec<Value>> {
+        let (start, path) = match (&location.root, self.holder(location)?) {
+            (_, (_, holder)) if !location.is_in_vector() => {
+                return Ok(vec![holder; shape::count(&location.ty)]);
+            }
+            (Root::Object { pointer, path, .. }, (ObjectForm::Scalar, _)) => (*pointer, &path[..]),
+            (_, (_, holder)) => (holder, &[][..]),
+        };
         let base = self.sum_of(location.offset.terms.iter().copied());
         let addresses = location.component_offsets().map(|component| {
-            let mut path = path.clone();
-            if location.is_in_vector() {
-                path.push(self.offset_by(base, location.offset.constant + component));
-            }
-            self.emit(|f| f.element_pointer(*pointer, path))
+            let position = self.offset_by(base, location.offset.constant + component);
+            self.emit(|f| f.element_pointer(start, [path, &[position]].concat()))
         });
-        addresses.collect()
+        Ok(addresses.collect())
     }
+
+    /// The address of the scalar, vector or matrix that a location is in. A matrix's struct is
+    /// taken for the vector that it stands for.
+    fn holder(&self, location: &Location) -> Result<(ObjectForm, Value)> {
+        let &Root::Object { pointer, ref path, form } = &location.root else {
+            return Err(Error::invalid("the place is not in a payload or a record"));
+        };
+        let (address, length) = self.emit(|f| {
+            let address =
+                if path.is_empty() { pointer } else { f.element_pointer(pointer, &path[..]) };
+            let pointee = f.operand(address, None).map(|it| f.module.ir.pointee(it.ty))?;
+            Ok::<_, Error>((address, pointee.and_then(|ty| matrix_length(&f.module.ir, ty))))
+        })?;
+        let Some(length) = length else { return Ok((form, address)) };
+        let flat = DataType::Vector(shape::scalar_of(&location.ty)?, length);
+        Ok((form, self.reinterpreted(address, &flat)?))
+    }
+
+    /// The same address, as that of another type.
+    pub(super) fn reinterpreted(&self, address: Value, ty: &DataType) -> Result<Value> {
+        self.emit(|f| {
+            let pointee = ObjectForm::Vector.memory_type(f.module, ty);
+            let pointer = f.module.pointer_type(pointee, AddressSpace::Private);
+            let (address, pointer) = (f.operand(address, None)?, f.module.ty(pointer)?);
+            let cast = f.push(ir::Op::Cast(ir::CastOp::Bitcast), pointer, &[address])?;
+            Ok(f.value(cast))
+        })
+    }
+
+    /// One of LLVM's vectors, from the position and the value of each component.
+    pub(super) fn vector_of(
+        &self,
+        scalar: ScalarType,
+        length: u32,
+        components: impl IntoIterator<Item = (u32, Value)>,
+    ) -> Value {
+        let mut scalars = vec![Value::undefined(code_type(scalar)); index(length)];
+        components.into_iter().for_each(|(at, value)| scalars[index(at)] = value);
+        let constants = scalars.iter().map(|&it| match it.is_constant() {
+            true => it,
+            false => Value::undefined(code_type(scalar)),
+        });
+        self.emit(|f| {
+            let ty = f.module.vector_type(code_type(scalar), length);
+            let start = f.module.aggregate(ty, Vec::from_iter(constants));
+            let computed = (0..).zip(&scalars).filter(|(_, value)| !value.is_constant());
+            computed.fold(start, |vector, (at, &value)| f.insert(vector, at, value))
+        })
+    }
+}
+
+/// The components of the matrix that a struct stands for.
+fn matrix_length(module: &ir::Module, ty: ir::TypeId) -> Option<u32> {
+    let ir::Type::Struct { fields, .. } = module[ty] else { return None };
+    let ir::Type::Array { element, length: rows } = module[*module[fields].first()?] else {
+        return None;
+    };
+    (rows * module.member_count(element)?).try_into().ok()
 }

@@ -94,7 +94,7 @@ impl Body<'_> {
             let parameter = definition.parameters.get(arguments.scalars.len());
             let is_pointer = definition.overloads.contains(Overloads::STRUCT_POINTER);
             if is_pointer && parameter.is_some_and(|parameter| parameter.ty == Slot::T) {
-                let (pointer, copy) = self.as_object(argument)?;
+                let (pointer, copy) = self.as_object(op, argument)?;
                 arguments.scalars.push(pointer);
                 copies.extend(copy.map(|copy| (argument, copy)));
             } else {

@@ -1,6 +1,8 @@
 //! Payload access qualifiers, with which a driver keeps a member only while a stage needs it.
 
+use super::object_types::{ObjectForm, is_field};
 use super::objects::ObjectType;
+use super::shape::expected;
 use crate::builder::ModuleBuilder;
 use crate::builder::owner::expect_count;
 use crate::info::DataType;
@@ -40,16 +42,17 @@ bitflags::bitflags! {
 #[track_caller]
 pub fn annotate_payload(module: &mut ModuleBuilder, ty: &DataType, members: &[PayloadAccess]) {
     module.attempt_outer("annotate_payload", |module| {
-        let count = if let DataType::Struct(structure) = ty { structure.members.len() } else { 1 };
-        expect_count(members.len(), count, "members")?;
-        let structure = ObjectType::new(module, ty)?.structure;
+        let DataType::Struct(declared) = ty else { return Err(expected("a struct", ty)) };
+        expect_count(members.len(), declared.members.len(), "members")?;
+        let fields = declared.members.iter().zip(members).filter(|(member, _)| is_field(member));
+        let structure = ObjectType::new(module, ty, ObjectForm::Vector)?.structure;
         let structure = module.ty(structure)?;
         let ir = &mut module.ir;
         let number = |ir: &mut crate::ir::Module, value: u32| {
             let value = ir.intern_integer(32, value.into());
             Some(ir.intern_metadata_value(value))
         };
-        let members = Vec::from_iter(members.iter().map(|access| {
+        let members = Vec::from_iter(fields.map(|(_, access)| {
             let pair = [ACCESS_TAG, access.bits()].map(|value| number(ir, value));
             Some(ir.intern_metadata_tuple(&pair))
         }));

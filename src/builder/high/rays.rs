@@ -3,6 +3,7 @@
 use super::body::{Argument, Body};
 use super::constants::{RayFlags, RayQueryFlags};
 use super::expr::{Expr, Place};
+use super::object_types::ObjectForm;
 use super::objects::ObjectType;
 use crate::Result;
 use crate::builder::owner::Id;
@@ -72,7 +73,7 @@ impl<'m> Body<'m> {
         let declared = module.attempt_outer("ray_entry", |module| {
             let types = parameters
                 .iter()
-                .map(|ty| ObjectType::new(module, ty))
+                .map(|ty| ObjectType::new(module, ty, ObjectForm::Vector))
                 .collect::<Result<Vec<_>>>()?;
             let pointers =
                 types.iter().map(|ty| module.pointer_type(ty.structure, AddressSpace::Private));

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::body::{Body, Data, Spill};
 use super::expr::{Expr, Form, Place};
 use super::location::{Cells, Index, Leaf, Location, Root};
+use super::object_types::ObjectForm;
 use super::objects::ObjectType;
 use super::places::each_leaf;
 use super::shape::{self, code_type};
@@ -113,7 +114,7 @@ impl Global {
         ty: impl Into<DataType>,
     ) -> Self {
         let location = module.attempt_outer("group_shared_payload", |module| {
-            let ty = ObjectType::new(module, &ty.into())?;
+            let ty = ObjectType::new(module, &ty.into(), ObjectForm::Scalar)?;
             let pointer = module.group_shared(name, ty.structure);
             Ok(ty.at(pointer))
         });

@@ -19,7 +19,7 @@ enum Takes {
     Integer,
     Float,
     String,
-    /// One of these strings, in any letter case.
+    /// One of these strings.
     Word(&'static [&'static str]),
     Anything,
 }
@@ -159,7 +159,21 @@ impl<'p> Attributes<'p> {
     /// What its string stands for among these words.
     pub(super) fn word<T: Copy>(self, name: &str, meanings: &[(&str, T)]) -> Option<T> {
         let (text, _) = self.string(name)?;
-        meanings.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|row| row.1)
+        meanings.iter().find(|(word, _)| *word == text).map(|row| row.1)
+    }
+
+    /// The stage that `[shader]` names, or the only one that another attribute applies to. In a
+    /// library, either makes a function an entry.
+    pub(super) fn implied_stage(self) -> Option<ShaderStage> {
+        const IMPLYING: [(&str, ShaderStage); 6] = [
+            ("patchconstantfunc", ShaderStage::Hull),
+            ("domain", ShaderStage::Domain),
+            ("maxvertexcount", ShaderStage::Geometry),
+            ("instance", ShaderStage::Geometry),
+            ("clipplanes", ShaderStage::Vertex),
+            ("earlydepthstencil", ShaderStage::Pixel),
+        ];
+        self.stage().or_else(|| IMPLYING.iter().find(|row| self.has(row.0)).map(|row| row.1))
     }
 
     /// The stage that `[shader]` names.
@@ -235,7 +249,7 @@ fn check_arguments(attribute: &Attribute, form: &Form, diagnostics: &mut Vec<Dia
             | (Takes::String, AttributeArgument::String(_)) => continue,
             (Takes::Integer, _) if integer(argument).is_some() => continue,
             (Takes::Word(words), AttributeArgument::String(text))
-                if words.iter().any(|word| word.eq_ignore_ascii_case(text)) =>
+                if words.contains(&text.as_str()) =>
             {
                 continue;
             }

@@ -147,16 +147,11 @@ fn list(program: &Program, functions: &[&Function]) -> String {
 
 /// The stage that a function's attributes, or else the semantics of its outputs, point to.
 fn implied_stage(program: &Program, function: &Function) -> Option<ShaderStage> {
-    const BY_ATTRIBUTE: [(&str, ShaderStage); 5] = [
-        ("patchconstantfunc", ShaderStage::Hull),
-        ("domain", ShaderStage::Domain),
-        ("maxvertexcount", ShaderStage::Geometry),
-        ("outputtopology", ShaderStage::Mesh),
-        ("earlydepthstencil", ShaderStage::Pixel),
-    ];
     let attributes = Attributes(&function.attributes);
-    let by_attribute = BY_ATTRIBUTE.iter().find(|row| attributes.has(row.0)).map(|row| row.1);
-    attributes.stage().or(by_attribute).or_else(|| {
+    attributes.implied_stage().or_else(|| {
+        if attributes.has("outputtopology") {
+            return Some(ShaderStage::Mesh);
+        }
         if attributes.has("numthreads") {
             let mut calls = program.intrinsic_calls.iter();
             let dispatches = calls.any(|(_, call)| call.id.name() == "DispatchMesh")

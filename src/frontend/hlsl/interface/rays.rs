@@ -93,9 +93,6 @@ pub(super) fn check_payload(
     for field in &record.fields {
         let qualifiers = &field.annotations.payload_access;
         for qualifier in qualifiers {
-            if qualifier.stages.is_empty() {
-                diagnostics.push(error(qualifier.span, "an access qualifier needs a stage"));
-            }
             let mut stages = qualifier.stages.iter().map(|&stage| program.names.text(stage));
             if let Some(other) = stages.find(|&name| PAYLOAD_STAGES.iter().all(|row| row.0 != name))
             {

@@ -112,6 +112,9 @@ pub(super) fn write_export(
         Some(it) if it.passing() == Passing::In && it.is_assigned => {
             Place::Data(f.variable_with(f.parameter(at)))
         }
+        Some(it) if it.passing() == Passing::In && program.types.is_aggregate(it.ty) => {
+            Place::ConstData(f.parameter_place(at))
+        }
         Some(it) if it.passing() == Passing::In => Place::Value(Value::Data(f.parameter(at))),
         _ => Place::Data(f.parameter_place(at)),
     });

@@ -93,7 +93,7 @@ impl Contents {
         let mut contents = Self::default();
         let mut entry_spans = FastMap::default();
         for (id, function) in definitions(program) {
-            let Some(stage) = Attributes(&function.attributes).stage() else { continue };
+            let Some(stage) = Attributes(&function.attributes).implied_stage() else { continue };
             if let Some(earlier) = entry_spans.insert(function.name, function.span) {
                 let error = Diagnostic::error("entry", "a library has two entries of this name");
                 diagnostics.push(error.at(function.span).with_label(earlier, "the other is here"));
@@ -138,7 +138,7 @@ fn is_exported(function: &Function, options: &Options) -> bool {
     is_visible
         && function.body.is_some()
         && !options.exports_shaders_only
-        && !Attributes(&function.attributes).has("shader")
+        && Attributes(&function.attributes).implied_stage().is_none()
 }
 
 fn root_signature(
