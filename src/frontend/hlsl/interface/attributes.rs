@@ -156,6 +156,12 @@ impl<'p> Attributes<'p> {
         }
     }
 
+    /// Of several, the last counts.
+    pub(super) fn root_signature(self) -> Option<(&'p str, Span)> {
+        let last = self.0.iter().rposition(|attribute| attribute.name == "rootsignature")?;
+        Self(&self.0[last..]).string("rootsignature")
+    }
+
     /// What its string stands for among these words.
     pub(super) fn word<T: Copy>(self, name: &str, meanings: &[(&str, T)]) -> Option<T> {
         let (text, _) = self.string(name)?;

@@ -6,7 +6,8 @@
 
 use std::rc::Rc;
 
-use super::layout::{Layouts, simple_name, slots};
+use super::layout::{Layouts, slots};
+use super::names::simple_name;
 use super::registers;
 use super::views::{read_only, view};
 use crate::builder::high::{Body, Global};

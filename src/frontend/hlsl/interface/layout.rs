@@ -3,11 +3,10 @@
 //! A struct's members are its slots. One that reflection does not list, such as a resource or an
 //! empty base, has no name and no size.
 
+use super::names::{reported_name, simple_name};
 use super::registers::{self, ROW_BYTES};
 use crate::frontend::hlsl::tree::{Program, VariableId};
-use crate::frontend::hlsl::types::{
-    Field, Numeric, Record, Scalar, Shape, TemplateArgument, Type, TypeId, Types,
-};
+use crate::frontend::hlsl::types::{Field, Numeric, Record, Type, TypeId};
 use crate::info::{BitField, DataType, MatrixOrder, Member, Packing};
 use crate::support::FastMap;
 use crate::{Error, Result};
@@ -61,7 +60,7 @@ impl<'p> Layouts<'p> {
                     if changes_precision(&ty, &mut row_is_min_precision) {
                         end = self.packing.stride(end, ROW_BYTES)?;
                     }
-                    let offset = self.packing.offset_after(end, &ty)?;
+                    let offset = self.offset_after(end, &ty, size)?;
                     end = offset.saturating_add(size);
                     offset
                 }
@@ -113,6 +112,27 @@ impl<'p> Layouts<'p> {
         }
     }
 
+    fn offset_after(&self, end: u32, ty: &DataType, size: u32) -> Result<u32> {
+        let spills = self.packing == Packing::ConstantBuffer && size > ROW_BYTES - end % ROW_BYTES;
+        if spills {
+            self.packing.stride(end, ROW_BYTES)
+        } else {
+            self.packing.offset_after(end, ty)
+        }
+    }
+
+    /// Within a struct, DXC decides whether a matrix starts a row as if it had the default order.
+    fn member_offset(&self, end: u32, declared: TypeId, ty: &DataType) -> Result<u32> {
+        let types = &self.program.types;
+        match types.numeric(declared).filter(|numeric| numeric.order.is_some()) {
+            Some(matrix) => {
+                let unordered = types.numeric_data_type(Numeric { order: None, ..matrix });
+                self.packing.offset_after(end, &unordered)
+            }
+            None => self.packing.offset_after(end, ty),
+        }
+    }
+
     fn record(&mut self, record: &Record) -> Result<Placed> {
         let mut members = Vec::with_capacity(record.slots.len());
         let mut end = 0u32;
@@ -123,7 +143,7 @@ impl<'p> Layouts<'p> {
             let offset = match stated.filter(|_| self.packing == Packing::ConstantBuffer) {
                 Some(offset) => registers::byte_offset(offset),
                 None if is_resource => end,
-                None => self.packing.offset_after(end, &placed.ty)?,
+                None => self.member_offset(end, ty, &placed.ty)?,
             };
             if let Some(register) = fields.iter().find_map(|it| it.annotations.registers.first()) {
                 return Err(registers::error(register.span, "a member has no register").into());
@@ -165,51 +185,6 @@ pub(super) fn slots(record: &Record) -> impl Iterator<Item = (TypeId, &[Field])>
         let count = rest.iter().take_while(|field| field.slot == slot).count();
         (ty, rest.split_off(..count).unwrap_or_default())
     })
-}
-
-/// Without its namespaces and template arguments.
-pub(super) fn simple_name(record: &Record) -> &str {
-    let name = record.name.split('<').next().unwrap_or_default();
-    name.rsplit("::").next().unwrap_or_default()
-}
-
-/// A struct's name as Clang prints it, which is what reflection has.
-fn reported_name(types: &Types, record: &Record) -> String {
-    /// Names of instances within instances can double at each level.
-    const LONGEST: usize = 1000;
-    if record.name.is_empty() {
-        return "anon".into();
-    }
-    if record.arguments.is_empty() || record.name.len() > LONGEST {
-        return record.name.clone();
-    }
-    let arguments = record.arguments.iter().map(|argument| match *argument {
-        TemplateArgument::Value(value) => value.to_string(),
-        TemplateArgument::Type(ty) => match types[ty] {
-            Type::Record(id) => reported_name(types, &types.records[id]),
-            Type::Numeric(numeric) => reported_numeric(numeric),
-            _ => types.display(ty).to_string(),
-        },
-    });
-    let arguments = Vec::from_iter(arguments).join(", ");
-    let space = if arguments.ends_with('>') { " " } else { "" };
-    format!("{}<{arguments}{space}>", record.name.split('<').next().unwrap_or_default())
-}
-
-fn reported_numeric(numeric: Numeric) -> String {
-    let scalar = match numeric.scalar {
-        Scalar::I16 => "short",
-        Scalar::U16 => "unsigned short",
-        Scalar::U32 => "unsigned int",
-        Scalar::I64 => "long long",
-        Scalar::U64 => "unsigned long long",
-        other => other.name(),
-    };
-    match numeric.shape {
-        Shape::Scalar => scalar.into(),
-        Shape::Vector(length) => format!("vector<{scalar}, {length}>"),
-        Shape::Matrix { rows, columns } => format!("matrix<{scalar}, {rows}, {columns}>"),
-    }
 }
 
 /// Among a block's own members, minimum and full precision do not share a row. An array leaves the

@@ -12,6 +12,7 @@ mod flatten;
 mod globals;
 mod layout;
 mod library;
+mod names;
 mod nodes;
 mod ports;
 mod properties;
@@ -50,6 +51,8 @@ pub(crate) struct Built {
     pub(crate) module: ModuleBuilder,
     /// The text of the entry's `[RootSignature]`.
     pub(crate) root_signature: Option<(String, Span)>,
+    /// The entry, for errors about the whole shader.
+    pub(crate) span: Span,
 }
 
 /// What is being compiled.
@@ -122,7 +125,7 @@ pub(crate) fn build(
 ) -> Result<Built> {
     if options.stage == Some(ShaderStage::Library) {
         let module = library::build(program, options, path, diagnostics)?;
-        return Ok(Built { module, root_signature: None });
+        return Ok(Built { module, root_signature: None, span: Span::NONE });
     }
     let (function, stage) = entry::find(program, options)?;
     let shader =
@@ -140,8 +143,10 @@ pub(crate) fn build(
         wrapper::write(&mut module, &unit, &shader, name, ports)?;
     }
 
-    let root_signature = Attributes(&program[function].attributes).string("rootsignature");
-    Ok(Built { module, root_signature: root_signature.map(|(text, span)| (text.into(), span)) })
+    let function = &program[function];
+    let root_signature = Attributes(&function.attributes).root_signature();
+    let root_signature = root_signature.map(|(text, span)| (text.into(), span));
+    Ok(Built { module, root_signature, span: function.span })
 }
 
 /// Moves an error to the string of a root signature. Its own place is within that, which is no file.

@@ -2,10 +2,9 @@
 //!
 //! A name or a parameter's type that has come before is written as its number, from 0 to 9.
 
+use crate::frontend::hlsl::interface::names::{record_named, split_last};
 use crate::frontend::hlsl::tree::{Function, Modifiers, Passing, Program, Variable};
-use crate::frontend::hlsl::types::{
-    Numeric, Record, Scalar, Shape, TemplateArgument, Type, TypeId,
-};
+use crate::frontend::hlsl::types::{Numeric, Scalar, Shape, TemplateArgument, Type, TypeId};
 
 const BACK_REFERENCES: usize = 10;
 
@@ -17,7 +16,7 @@ pub(super) fn mangled(program: &Program, function: &Function) -> String {
     mangler.text += match function.this {
         Some(_) if function.is_const => "QBA",
         Some(_) => "QAA",
-        None if mangler.record_named(scope).is_some() => "SA",
+        None if record_named(&program.types, scope).is_some() => "SA",
         None => "YA",
     };
     match program.types[function.result] {
@@ -45,11 +44,6 @@ impl<'p> Mangler<'p> {
         Self { program, text: start.into(), names: Vec::new(), parameters: Vec::new() }
     }
 
-    fn record_named(&self, name: &str) -> Option<&'p Record> {
-        let mut records = self.program.types.records.iter().map(|(_, record)| record);
-        records.find(|record| !name.is_empty() && record.name == name)
-    }
-
     fn name(&mut self, name: &str) {
         if let Some(earlier) = self.names.iter().position(|known| known == name) {
             return self.text += &earlier.to_string();
@@ -64,7 +58,9 @@ impl<'p> Mangler<'p> {
     fn scope(&mut self, mut path: &str) {
         while !path.is_empty() {
             let (outer, last) = split_last(path);
-            match self.record_named(path).filter(|record| !record.arguments.is_empty()) {
+            match record_named(&self.program.types, path)
+                .filter(|record| !record.arguments.is_empty())
+            {
                 Some(record) => self.template(last, &record.arguments),
                 None => self.name(last),
             }
@@ -189,20 +185,6 @@ impl<'p> Mangler<'p> {
         self.name(&inner.text);
         self.text.push('@');
     }
-}
-
-/// Splits at the last `::` that is not between angle brackets.
-fn split_last(path: &str) -> (&str, &str) {
-    let mut depth = 0usize;
-    let colon = path.bytes().rposition(|byte| {
-        match byte {
-            b'>' => depth += 1,
-            b'<' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        byte == b':' && depth == 0
-    });
-    colon.map_or(("", path), |at| (path[..at].trim_end_matches(':'), &path[at + 1..]))
 }
 
 fn scalar_code(scalar: Scalar) -> &'static str {
