@@ -15,6 +15,7 @@
 //! |---|---|
 //! | Compile WGSL, GLSL or SPIR-V | `compile`, with the default feature of that name |
 //! | Pack bitcode or `.ll` text | [`build`], or [`ContainerBuilder`] for more choices |
+//! | Link libraries | [`Linker`] |
 //! | Validate code | [`validate()`] |
 //! | Print or parse code | [`disassemble`], and [`ir::Module`] |
 //! | Get names and buffer layouts | [`reflect()`] |
@@ -72,6 +73,7 @@ pub use info::ModuleInfo;
 pub use inspect::describe::{Difference, assemble, assemble_without_validation, diff};
 pub use inspect::listing::disassemble;
 pub use inspect::verify::{Report, validate, verify, verify_pipeline};
+pub use package::Linker;
 pub use package::{ContainerBuilder, Editor};
 pub use support::code::Code;
 pub use support::decode::{TextSyntax, decode_text};

@@ -38,13 +38,13 @@ pub(crate) struct Instruction {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Notes {
     pub(crate) name: Text,
-    pub(crate) location: Option<Location>,
+    pub(crate) location: Option<DebugLoc>,
     pub(crate) attachments: List<Attachment>,
 }
 
 /// A place in the source as debug information has it: LLVM's `!dbg`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Location {
+pub(crate) struct DebugLoc {
     pub(crate) line: u32,
     pub(crate) column: u32,
     pub(crate) scope: MetadataId,

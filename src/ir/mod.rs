@@ -26,6 +26,7 @@ mod symbol;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;
+mod translate;
 mod types;
 mod value;
 
@@ -45,6 +46,7 @@ pub(crate) use module::Text;
 pub(crate) use side_table::SideTable;
 pub(crate) use source::*;
 pub(crate) use symbol::*;
+pub(crate) use translate::Translation;
 pub(crate) use types::*;
 pub(crate) use value::*;
 

@@ -29,7 +29,7 @@ coded_enum! {
 
 /// What global variables and functions have in common.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Symbol {
+pub(crate) struct GlobalSymbol {
     /// Empty in an outline.
     pub(crate) name: Text,
     pub(crate) linkage: Linkage,
@@ -50,7 +50,7 @@ pub(crate) struct Comdat {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Global {
-    pub(crate) symbol: Symbol,
+    pub(crate) symbol: GlobalSymbol,
     /// The type of what it holds.
     pub(crate) ty: TypeId,
     /// Its type as an operand.
@@ -64,7 +64,7 @@ pub(crate) struct Global {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Function {
-    pub(crate) symbol: Symbol,
+    pub(crate) symbol: GlobalSymbol,
     /// Always a [`Type::Function`].
     pub(crate) ty: TypeId,
     /// Its type as an operand.
@@ -87,7 +87,7 @@ pub(crate) struct Argument {
 
 impl Global {
     pub(crate) fn new(
-        symbol: Symbol,
+        symbol: GlobalSymbol,
         ty: TypeId,
         pointer_type: TypeId,
         address_space: u32,
@@ -106,7 +106,7 @@ impl Global {
 }
 
 impl Function {
-    pub(crate) fn new(symbol: Symbol, ty: TypeId, pointer_type: TypeId) -> Self {
+    pub(crate) fn new(symbol: GlobalSymbol, ty: TypeId, pointer_type: TypeId) -> Self {
         Self {
             symbol,
             ty,
@@ -124,14 +124,14 @@ impl Function {
 impl Module {
     /// Declares an external variable that holds a `ty`. Set the rest through `self[id]`.
     pub(crate) fn add_global(&mut self, name: &str, ty: TypeId, address_space: u32) -> GlobalId {
-        let symbol = Symbol { name: self.add_text(name), ..Symbol::default() };
+        let symbol = GlobalSymbol { name: self.add_text(name), ..GlobalSymbol::default() };
         let pointer_type = self.intern_type(Type::Pointer { pointee: ty, address_space });
         self.add(Global::new(symbol, ty, pointer_type, address_space))
     }
 
     /// Declares an external function of the function type `ty`.
     pub(crate) fn add_function(&mut self, name: &str, ty: TypeId) -> FunctionId {
-        let symbol = Symbol { name: self.add_text(name), ..Symbol::default() };
+        let symbol = GlobalSymbol { name: self.add_text(name), ..GlobalSymbol::default() };
         let pointer_type = self.intern_type(Type::Pointer { pointee: ty, address_space: 0 });
         self.add(Function::new(symbol, ty, pointer_type))
     }

@@ -9,10 +9,12 @@ mod base;
 mod builder;
 mod code;
 mod edit;
+mod link;
 mod lower;
 
 pub use builder::ContainerBuilder;
 pub use edit::Editor;
+pub use link::Linker;
 
 pub(crate) use code::as_bitcode;
 pub(crate) use lower::{Choices, lower, lower_with, optimize};

@@ -6,6 +6,8 @@
 use super::edit::all_ones;
 use super::legalize::mem2reg::only_value;
 use super::optimize::constant_fold::{Accuracy, compare_integers, fold, taken_target};
+use super::optimize::instcombine::mirrored;
+use super::optimize::value_range::Estimator;
 use crate::ir::{
     BinaryOp, BlockId, Edge, FastMap, InstructionId, List, Module, Notes, Op, Predicate, Value,
 };
@@ -29,8 +31,8 @@ pub(super) enum Folding<'a> {
 pub(super) struct Assumptions {
     /// Branches to fold whatever their condition, each with the target to take.
     pub(super) taken: FastMap<BlockId, BlockId>,
-    /// Whether `x + 1 < x + 2`, as if signed sums never wrapped.
-    pub(super) sums_do_not_wrap: bool,
+    /// Whether `x + 1 < x + 2` folds, as if signed sums never wrapped, and `4 < (x & 3)` too.
+    pub(super) looks_into_comparisons: bool,
 }
 
 /// One copy of a region. Its blocks are in no function yet.
@@ -190,9 +192,10 @@ impl Copier<'_> {
             Folding::Off => None,
             Folding::On(assumptions) => fold(self.module, op, ty, &self.operands, accuracy)
                 .or_else(|| {
-                    let holds = assumptions
-                        .sums_do_not_wrap
-                        .then(|| compare_sums(self.module, op, &self.operands))??;
+                    let holds = assumptions.looks_into_comparisons.then(|| {
+                        compare_sums(self.module, op, &self.operands)
+                            .or_else(|| compare_range(self.module, op, &self.operands))
+                    })??;
                     Some(self.module.intern_integer(1, holds.into()))
                 }),
         };
@@ -298,4 +301,15 @@ fn compare_sums(module: &Module, op: Op, operands: &[Value]) -> Option<bool> {
         (value, offset & all_ones(width))
     });
     compare_integers(predicate, left, right, width).filter(|_| base == other)
+}
+
+/// A comparison of a constant with a value whose range decides it.
+fn compare_range(module: &Module, op: Op, operands: &[Value]) -> Option<bool> {
+    let (Op::Compare { predicate, .. }, &[left, right]) = (op, operands) else { return None };
+    let (value, predicate, constant) = match module.integer(right) {
+        Some(constant) => (left, predicate, constant),
+        None => (right, mirrored(predicate), module.integer(left)?),
+    };
+    let width = module.integer_width(module.type_of(value)?)?;
+    Estimator { module, group_size: None }.bounds(value, width).compare(predicate, constant, width)
 }

@@ -1,5 +1,6 @@
 //! Small questions and edits that several passes share.
 
+use super::optimize::constant_fold::{Accuracy, fold};
 use crate::ir::{
     Alignment, BinaryOp, BlockId, Cfg, ConstantKind, FastMap, FunctionId, InstructionId, MathFlags,
     Module, Op, Position, Type, TypeId, Value,
@@ -7,7 +8,7 @@ use crate::ir::{
 
 impl Module {
     /// Makes an instruction and places it. It takes its source line from the one beside it.
-    pub(super) fn emit(
+    pub(crate) fn emit(
         &mut self,
         position: Position,
         op: Op,
@@ -20,6 +21,19 @@ impl Module {
             self.copy_location(beside, instruction);
         }
         instruction
+    }
+
+    /// Like [`emit`](Self::emit), unless the result is known.
+    pub(super) fn emit_folded(
+        &mut self,
+        at: Position,
+        op: Op,
+        ty: TypeId,
+        operands: &[Value],
+    ) -> Value {
+        let folded = fold(self, op, ty, operands, Accuracy::Exact);
+        folded
+            .unwrap_or_else(|| Value::Instruction(self.emit(at, op, ty, operands.iter().copied())))
     }
 
     pub(super) fn copy_location(&mut self, from: InstructionId, to: InstructionId) {

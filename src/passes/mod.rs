@@ -33,8 +33,10 @@ pub(crate) use pipeline::Verifier;
 
 use crate::Result;
 use crate::dxil::analysis::Analysis;
-use crate::ir::Module;
-use legalize::{global_dce, inline, normalize, precise, sroa};
+use crate::ir::{
+    Attribute, AttributeKind, CallConvention, FunctionId, Module, Op, Position, Type, Value,
+};
+use legalize::{global_dce, inline, normalize, precise, scalarize, sroa};
 use optimize::global_opt;
 use pipeline::Pipeline;
 
@@ -81,4 +83,26 @@ pub(crate) fn run(
         functions.into_iter().try_for_each(|function| pipeline.run(module, function))?;
     }
     global_dce::remove_unused(module, analysis, passes, resources)
+}
+
+/// Makes a linked shader what the builder would have written: each entry one function of scalars,
+/// which starts by giving the static variables their values.
+pub(crate) fn flatten_shader(
+    module: &mut Module,
+    entries: &[FunctionId],
+    constructors: &[FunctionId],
+) -> Result<()> {
+    let call = Op::Call { attributes: None, convention: CallConvention::default() };
+    let void = module.intern_type(Type::Void);
+    for start in Vec::from_iter(entries.iter().filter_map(|&entry| module.entry_block(entry))) {
+        for &constructor in constructors.iter().rev() {
+            module.emit(Position::Start(start), call, void, [Value::Function(constructor)]);
+        }
+    }
+    module.retain_attributes(|_, attribute| {
+        !matches!(attribute, Attribute::Flag(AttributeKind::NO_INLINE))
+    });
+    normalize::normalize(module);
+    let functions = inline::Inliner::new(module, entries, false)?.inline_all(module)?;
+    scalarize::scalarize(module, &functions)
 }

@@ -9,7 +9,7 @@ use super::optimize::value_range::GroupSize;
 use super::optimize::{constant_tables, dce, load_masks, loop_deletion, reassociate, simplify_cfg};
 use crate::Result;
 use crate::dxil::analysis::Analysis;
-use crate::ir::{FunctionId, Module};
+use crate::ir::{Cfg, FunctionId, Module};
 use crate::support::limits::UNROLLING_ROUNDS;
 
 /// Refuses a module that is not well-formed IR.
@@ -17,6 +17,8 @@ pub(crate) type Verifier = fn(&Module) -> Result<()>;
 
 /// Each round can expose more to simplify. More than eight rarely help.
 const ROUNDS: usize = 8;
+/// Each removes one level of branches that have become empty.
+const DEAD_BRANCH_ROUNDS: usize = 16;
 
 pub(super) struct Pipeline<'a> {
     analysis: &'a Analysis,
@@ -39,10 +41,13 @@ impl<'a> Pipeline<'a> {
     }
 
     pub(super) fn run(&mut self, module: &mut Module, function: FunctionId) -> Result<()> {
-        let had_exits = endless_loops::endless_loops(module, function).is_empty();
+        // No pass makes a loop, so a function without one skips all that is about them.
+        let cfg = Cfg::new(module, function);
+        let has_loops = cfg.has_cycle();
+        let had_exits = has_loops && endless_loops::endless_loops(&cfg).is_empty();
         self.simplify(module, function)?;
         for round in 1.. {
-            if !self.unroller.run(module, function)? {
+            if !has_loops || !self.unroller.run(module, function)? {
                 break;
             }
             self.verify(module, "unroll")?;
@@ -52,7 +57,7 @@ impl<'a> Pipeline<'a> {
         evaluated_inputs::trace_evaluated_inputs(module, function)?;
         dce::remove_dead_code(module, function);
         // Even without optimisation, DXC drops a resource that only a dead loop uses.
-        let mut is_changed = loop_deletion::delete_dead_loops(module, function);
+        let mut is_changed = has_loops && loop_deletion::delete_dead_loops(module, function);
         self.verify(module, "loop-deletion")?;
         if self.optimizes {
             is_changed |= reassociate::reassociate(module, function);
@@ -61,7 +66,7 @@ impl<'a> Pipeline<'a> {
         if is_changed {
             self.simplify(module, function)?;
         }
-        let has_new_exits = loop_exits::unify_loop_exits(module, function)?;
+        let has_new_exits = has_loops && loop_exits::unify_loop_exits(module, function)?;
         self.verify(module, "loop-exits")?;
         if legalize_handles(module, function, self.analysis)? || has_new_exits {
             self.verify(module, "handles")?;
@@ -80,20 +85,25 @@ impl<'a> Pipeline<'a> {
         // Even at `-Od`, DXC drops a resource that only `x * 0` or an empty branch uses.
         let rewrites =
             if self.optimizes { Rewrites::all() } else { Rewrites::FOLD | Rewrites::ALGEBRA };
-        let mut is_flow_simpler = true;
+        let mut may_simplify = true;
         for _ in 0..ROUNDS {
             let has_promoted = sroa::split_and_promote(module, function)?;
-            if !has_promoted && !is_flow_simpler {
+            if !has_promoted && !may_simplify {
                 break;
             }
             self.verify(module, "sroa")?;
-            is_flow_simpler = rewrite(module, function, rewrites, self.group_size);
+            may_simplify = rewrite(module, function, rewrites, self.group_size);
             self.verify(module, "rewrite")?;
             constant_tables::form_tables(module, function);
-            dce::remove_dead_code(module, function);
-            is_flow_simpler |=
-                simplify_cfg::simplify_control_flow(module, function, self.optimizes);
-            self.verify(module, "simplify-cfg")?;
+            for _ in 0..DEAD_BRANCH_ROUNDS {
+                dce::remove_dead_code(module, function);
+                let changes = simplify_cfg::simplify_control_flow(module, function, self.optimizes);
+                self.verify(module, "simplify-cfg")?;
+                may_simplify |= changes.has_selects;
+                if !changes.has_lost_branch {
+                    break;
+                }
+            }
         }
         Ok(())
     }

@@ -100,6 +100,8 @@ pub(crate) const GROUP_SHARED_VARIABLES: Limit =
 
 // Passes.
 pub(crate) const INLINED_INSTRUCTIONS: Limit = Limit::new("instructions from inlining", 1 << 20);
+pub(crate) const LINKED_SCALARS: Limit =
+    Limit::new("members in a value that the linker takes apart", 1 << 16);
 pub(crate) const UNROLLED_INSTRUCTIONS: Limit = Limit::new("instructions from unrolling", 1 << 20);
 /// Of a loop that may end in any iteration. DXC gives up after as many.
 pub(crate) const UNCERTAIN_ITERATIONS: usize = 1024;

@@ -43,7 +43,7 @@ use crate::dxil::analysis::{self, Analysis, Annotations, CodeFacts, Notes};
 use crate::info::ShaderModel;
 use crate::info::check::{Purpose, Subject};
 use crate::ir::Module;
-use crate::ir::text::{Parsed, SourceMap};
+use crate::ir::text::{Parsed, TextLines};
 use crate::{Diagnostic, Error, ErrorKind, ModuleInfo, Placed, Result};
 use locate::Locator;
 
@@ -56,7 +56,7 @@ pub(crate) struct Origin<'a> {
     /// The same module with debug information.
     pub(crate) debug: Option<&'a Module>,
     /// The lines of the text that it was parsed from.
-    pub(crate) lines: Option<&'a SourceMap>,
+    pub(crate) lines: Option<&'a TextLines>,
 }
 
 /// A validation, with what the checks of a container need from it.

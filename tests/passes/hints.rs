@@ -161,7 +161,12 @@ fn a_loop_that_feeds_an_offset_is_unrolled_unless_that_is_forbidden() {
             });
         }
     };
-    assert_eq!(listing(false, write(LoopHint::None)).matches("; SampleLevel(").count(), 3);
+    assert_eq!(
+        listing(false, write(LoopHint::None))
+            .matches("= call %dx.types.ResRet.f32 @dx.op.sampleLevel")
+            .count(),
+        3
+    );
     assert_says(finish(module(), write(LoopHint::DontUnroll)).unwrap_err(), "Instr.TextureOffset");
 }
 

@@ -3,6 +3,8 @@
 
 mod dependencies;
 mod hints;
+#[cfg(feature = "hlsl")]
+mod link;
 pub mod machine;
 mod optimize;
 

@@ -24,6 +24,7 @@ mod explain;
 mod extract;
 mod files;
 mod interrupt;
+mod link;
 mod lower;
 mod overwrite;
 mod paths;
@@ -71,6 +72,8 @@ enum Command {
     Analyze(analyze::Command),
     /// Turn a front end's module into DXIL, or regenerate DXIL's metadata
     Lower(lower::Command),
+    /// Link libraries into a shader or a library
+    Link(link::Command),
     /// Report every fault of containers, of bitcode or .ll text, or of a pipeline's stages
     Verify(verify::Command),
     /// Say what a rule of validation demands
@@ -135,6 +138,7 @@ fn run() -> report::Outcome {
         Command::Build(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Lower(command) => command.run(),
+        Command::Link(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Disassemble(command) => command.run(),

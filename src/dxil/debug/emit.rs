@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::ir::text::DebugField::{Node, Number, Text};
 use crate::ir::{
-    FastMap, FastSet, FrameId, FunctionId, Location, MetadataId, Module, SourceLocId, Value,
+    DebugLoc, FastMap, FastSet, FrameId, FunctionId, MetadataId, Module, SourceLocId, Value,
 };
 use crate::{SourceMap, Span};
 
@@ -95,7 +95,7 @@ struct Writer<'a> {
     /// A subprogram's scope for code that an `#include` or a `#line` puts in another file.
     in_other_file: FastMap<[MetadataId; 2], MetadataId>,
     frames: FastMap<FrameId, Scope>,
-    locations: FastMap<SourceLocId, Option<Location>>,
+    locations: FastMap<SourceLocId, Option<DebugLoc>>,
 }
 
 impl<'a> Writer<'a> {
@@ -196,7 +196,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn location(&mut self, source: SourceLocId, own: Scope) -> Option<Location> {
+    fn location(&mut self, source: SourceLocId, own: Scope) -> Option<DebugLoc> {
         if let Some(&known) = self.locations.get(&source) {
             return known;
         }
@@ -214,7 +214,7 @@ impl<'a> Writer<'a> {
         *self.locations.entry(source).or_insert(location)
     }
 
-    fn inlined_scope(&mut self, frame: FrameId, call: Location) -> Scope {
+    fn inlined_scope(&mut self, frame: FrameId, call: DebugLoc) -> Scope {
         let frame = self.module[frame];
         let key = (self.module[frame.name].to_vec(), frame.declaration);
         let known = self.inlined.get(&key).copied();
@@ -232,7 +232,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn in_known_frame(&mut self, source: SourceLocId) -> Option<Location> {
+    fn in_known_frame(&mut self, source: SourceLocId) -> Option<DebugLoc> {
         let at = self.sources.resolve(self.module[source].span)?;
         let Scope { subprogram, file: own_file, inlined_at } =
             *self.frames.get(&self.module[source].frame)?;
@@ -246,6 +246,6 @@ impl<'a> Writer<'a> {
         };
         // LLVM keeps a column in 16 bits, and takes 0 for one that does not fit.
         let column = u16::try_from(at.column).unwrap_or(0).into();
-        Some(Location { line: at.line, column, scope, inlined_at })
+        Some(DebugLoc { line: at.line, column, scope, inlined_at })
     }
 }

@@ -5,6 +5,7 @@
 
 mod assembly;
 mod emit;
+mod function_annotations;
 mod prepare;
 pub(crate) mod reflection;
 #[cfg(test)]
@@ -15,6 +16,7 @@ mod tree;
 pub use tree::{Metadata, Node, Symbol};
 
 pub(crate) use emit::functions_by_name;
+pub(crate) use function_annotations::annotate_functions;
 pub(crate) use prepare::prepare;
 
 use crate::dxil::analysis::Analysis;

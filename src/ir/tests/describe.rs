@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::ir::{
-    Attachment, Attribute, AttributesId, BlockId, ConstantKind, FunctionId, InstructionId, List,
-    Metadata, MetadataId, Module, Op, Symbol, Text, Type, TypeId, Value,
+    Attachment, Attribute, AttributesId, BlockId, ConstantKind, FunctionId, GlobalSymbol,
+    InstructionId, List, Metadata, MetadataId, Module, Op, Text, Type, TypeId, Value,
 };
 
 struct Describer<'m> {
@@ -66,10 +66,11 @@ impl Describer<'_> {
         self.module[text].escape_ascii().to_string()
     }
 
-    fn symbol(&self, symbol: &Symbol) -> String {
+    fn symbol(&self, symbol: &GlobalSymbol) -> String {
         let comdat =
             symbol.comdat.map(|id| (self.text(self.module[id].name), self.module[id].selection));
-        let plain = Symbol { name: Text::EMPTY, section: Text::EMPTY, comdat: None, ..*symbol };
+        let plain =
+            GlobalSymbol { name: Text::EMPTY, section: Text::EMPTY, comdat: None, ..*symbol };
         format!("{} {} {comdat:?} {plain:?}", self.text(symbol.name), self.text(symbol.section))
     }
 

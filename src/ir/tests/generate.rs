@@ -149,10 +149,17 @@ impl Generator<'_> {
         self.values.push(Value::Global(id));
     }
 
-    fn symbol(&mut self) -> Symbol {
+    fn symbol(&mut self) -> GlobalSymbol {
         let (name, section, linkage) = (self.name(), self.name(), self.variant());
         let (alignment, unnamed_address) = (self.alignment(), self.flag());
-        Symbol { name, section, linkage, alignment, unnamed_address, ..Symbol::default() }
+        GlobalSymbol {
+            name,
+            section,
+            linkage,
+            alignment,
+            unnamed_address,
+            ..GlobalSymbol::default()
+        }
     }
 
     fn alignment(&mut self) -> Alignment {
@@ -212,7 +219,7 @@ impl Generator<'_> {
             self.values.push(Value::Instruction(id));
         }
         let (node, line) = (self.pick(&self.nodes.clone()), self.pick(&[1, u32::MAX]));
-        let location = Location {
+        let location = DebugLoc {
             line,
             column: 7,
             scope: self.nodes[0],

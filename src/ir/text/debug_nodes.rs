@@ -4,7 +4,7 @@
 //! table here names the record's fields, and [`DebugRecord`] puts them back in their positions.
 
 use super::dwarf::{self, DwarfNames};
-use crate::ir::{Location, Metadata, MetadataId, Module};
+use crate::ir::{DebugLoc, Metadata, MetadataId, Module};
 
 /// The number of fields in the longest record.
 const MOST_FIELDS: usize = 19;
@@ -280,19 +280,19 @@ impl<'a> DebugRecord<'a> {
     }
 
     /// An instruction holds its location itself, where the text refers to a `!DILocation`.
-    pub(super) fn from_location(location: Location) -> Self {
+    pub(super) fn from_location(location: DebugLoc) -> Self {
         let mut record = Self::empty(&KINDS[0]);
         record.numbers[1..3].copy_from_slice(&[location.line.into(), location.column.into()]);
         record.references[3..5].copy_from_slice(&[Some(location.scope), location.inlined_at]);
         record
     }
 
-    pub(super) fn to_location(&self) -> Option<Location> {
+    pub(super) fn to_location(&self) -> Option<DebugLoc> {
         let [_, line, column, ..] = self.numbers;
         let [_, _, _, scope, inlined_at, ..] = self.references;
         let scope = scope.filter(|_| self.kind.code == LOCATION_CODE)?;
         let (line, column) = (line.try_into().ok()?, column.try_into().ok()?);
-        Some(Location { line, column, scope, inlined_at })
+        Some(DebugLoc { line, column, scope, inlined_at })
     }
 }
 

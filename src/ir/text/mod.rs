@@ -15,7 +15,7 @@ mod parse;
 mod print;
 
 pub(crate) use debug_nodes::DebugField;
-pub(crate) use parse::{Parsed, SourceMap, parse};
+pub(crate) use parse::{Parsed, TextLines, parse};
 pub(crate) use print::{Printer, type_name};
 
 use crate::Result;

@@ -8,20 +8,16 @@ use crate::ir::{
 };
 
 /// The headers of the loops that no edge leaves.
-pub(crate) fn endless_loops(module: &Module, function: FunctionId) -> Vec<BlockId> {
-    if module.blocks_of(function).nth(1).is_none() {
-        return Vec::new();
-    }
-    let cfg = Cfg::new(module, function);
+pub(crate) fn endless_loops(cfg: &Cfg) -> Vec<BlockId> {
     if !cfg.has_cycle() {
         return Vec::new();
     }
-    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    let loops = Loops::new(cfg, &Dominators::new(cfg));
     loops.iter().filter(|(_, each)| !each.has_exit).map(|(_, each)| each.header).collect()
 }
 
 pub(crate) fn open_endless_loops(module: &mut Module, function: FunctionId) {
-    let headers = endless_loops(module, function);
+    let headers = endless_loops(&Cfg::new(module, function));
     let Some((result, _)) = module.signature(module[function].ty).filter(|_| !headers.is_empty())
     else {
         return;

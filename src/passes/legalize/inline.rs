@@ -5,8 +5,8 @@
 
 use super::global_dce::definitions;
 use crate::ir::{
-    AttributeKind, BlockId, Cfg, FastMap, FastSet, Frame, FrameId, FunctionId, InstructionId,
-    Linkage, List, Module, Op, Position, SourceLoc, SourceLocId, Type, Value,
+    AttributeKind, BlockId, CallGraph, Cfg, FastMap, FastSet, Frame, FrameId, FunctionId,
+    InstructionId, Linkage, List, Module, Op, Position, SourceLoc, SourceLocId, Type, Value,
 };
 use crate::passes::clone::{Folding, Region};
 use crate::passes::pointers::gather_allocas;
@@ -45,48 +45,16 @@ impl Inliner {
         let entries = FastSet::from_iter(entries.iter().copied());
         let roots =
             definitions(module).filter(|id| entries.contains(id) || !is_inlined[id.index()]);
-        let (roots, call_counts) = (roots.collect(), vec![0; is_inlined.len()]);
-        let mut inliner = Self { roots, order: Vec::new(), is_inlined, call_counts };
-        inliner.walk_calls(module)?;
-        Ok(inliner)
-    }
-
-    fn walk_calls(&mut self, module: &Module) -> Result<()> {
-        #[derive(Clone, Copy)]
-        enum State {
-            Unseen,
-            OnPath,
-            Done,
+        let (roots, graph) = (Vec::from_iter(roots), CallGraph::new(module));
+        let walk = graph.walk(roots.iter().copied());
+        if let Some(call) = walk.recursive_calls.first() {
+            return Err(module.locate(recursion(module, &walk.first_cycle), module[call.id].source));
         }
-        let callees = |caller| module.body(caller).filter_map(|id| Some(module.call(id)?.0));
-        let mut states = vec![State::Unseen; module.functions.len()];
-        for &root in &self.roots {
-            let mut path = Vec::new();
-            let mut next = Some(root);
-            loop {
-                match next.map(|function| (function, states[function.index()])) {
-                    Some((function, State::Unseen)) => {
-                        states[function.index()] = State::OnPath;
-                        path.push((function, callees(function)));
-                    }
-                    Some((function, State::OnPath)) => {
-                        let callers = path.iter().map(|&(caller, _)| caller);
-                        let cycle = callers.skip_while(|&caller| caller != function);
-                        return Err(recursion(module, cycle.chain([function])));
-                    }
-                    Some((_, State::Done)) => {}
-                    None => {
-                        if let Some((function, _)) = path.pop() {
-                            states[function.index()] = State::Done;
-                            self.order.push(function);
-                        }
-                    }
-                }
-                let Some((_, rest)) = path.last_mut() else { break };
-                next = rest.next().inspect(|callee| self.call_counts[callee.index()] += 1);
-            }
+        let mut call_counts = vec![0; is_inlined.len()];
+        for call in walk.postorder.iter().flat_map(|&caller| graph.calls_in(caller)) {
+            call_counts[call.callee.index()] += 1;
         }
-        Ok(())
+        Ok(Self { roots, order: walk.postorder, is_inlined, call_counts })
     }
 
     /// The functions that will be copied more than once.
@@ -101,6 +69,9 @@ impl Inliner {
 
     /// Returns the functions whose bodies stay.
     pub(crate) fn inline_all(self, module: &mut Module) -> Result<Vec<FunctionId>> {
+        if self.call_counts.iter().all(|&count| count == 0) {
+            return Ok(self.roots);
+        }
         let (mut sizes, mut growths) =
             (vec![0usize; self.is_inlined.len()], vec![0usize; self.is_inlined.len()]);
         for &function in &self.order {
@@ -153,9 +124,10 @@ impl Inliner {
     }
 }
 
-fn recursion(module: &Module, cycle: impl Iterator<Item = FunctionId>) -> Error {
-    let names =
-        Vec::from_iter(cycle.map(|id| format!("{:?}", module.text(module[id].symbol.name))));
+fn recursion(module: &Module, cycle: &[FunctionId]) -> Error {
+    let names = Vec::from_iter(
+        cycle.iter().map(|&id| format!("{:?}", module.text(module[id].symbol.name))),
+    );
     Error::invalid(format!("the code is recursive: {}", names.join(" calls ")))
         .with_help("a shader has no call stack: use a loop")
 }

@@ -11,5 +11,6 @@ pub(super) mod normalize;
 mod phi_placement;
 pub(super) mod precise;
 pub(super) mod resources;
+pub(super) mod scalarize;
 pub(super) mod sroa;
 pub(super) mod unroll;

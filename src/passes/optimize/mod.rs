@@ -7,7 +7,7 @@ mod cse;
 pub(super) mod dce;
 pub(super) mod global_opt;
 mod if_conversion;
-mod instcombine;
+pub(super) mod instcombine;
 pub(super) mod load_masks;
 pub(super) mod loop_deletion;
 pub(super) mod reassociate;

@@ -5,34 +5,45 @@
 //! recover structured loops from those.
 
 use super::if_conversion::form_selects;
-use crate::ir::{BlockId, Cfg, FastMap, FastSet, FunctionId, InstructionId, Module, Value};
+use crate::ir::{BlockId, Cfg, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Value};
 
 /// Each edge adds an operand to every phi of its target, so such blocks take few.
 const MOST_EDGES_INTO_PHIS: usize = 32;
 
-/// Returns whether anything changed.
+/// What a run has left for other passes to do.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct FlowChanges {
+    /// New selects may simplify, and code that has moved may merge.
+    pub(crate) has_selects: bool,
+    /// The condition of a branch that has gone may be dead, and its block then empty.
+    pub(crate) has_lost_branch: bool,
+}
+
 pub(crate) fn simplify_control_flow(
     module: &mut Module,
     function: FunctionId,
     forms_selects: bool,
-) -> bool {
+) -> FlowChanges {
+    let mut changes = FlowChanges::default();
     if module.blocks_of(function).nth(1).is_none() {
-        return false;
+        return changes;
     }
-    let merged = merge_blocks(module, function);
-    let cfg = Cfg::new(module, function);
-    let flattened = forms_selects && form_selects(module, function, &cfg);
-    let cfg = if flattened { Cfg::new(module, function) } else { cfg };
-    let bypassed = bypass_empty_blocks(module, function, &cfg);
-    if flattened || bypassed {
-        merge_blocks(module, function);
+    let mut cfg = module.remove_unreachable_blocks(function);
+    if merge_blocks(module, function, &cfg) {
+        cfg = Cfg::new(module, function);
     }
-    merged || flattened || bypassed
+    if forms_selects && form_selects(module, function, &cfg) {
+        (changes.has_selects, cfg) = (true, Cfg::new(module, function));
+    }
+    if bypass_empty_blocks(module, function, &cfg, &mut changes) || changes.has_selects {
+        merge_blocks(module, function, &Cfg::new(module, function));
+    }
+    changes
 }
 
 /// Returns whether any were merged.
-fn merge_blocks(module: &mut Module, function: FunctionId) -> bool {
-    let cfg = module.remove_unreachable_blocks(function);
+fn merge_blocks(module: &mut Module, function: FunctionId, cfg: &Cfg) -> bool {
+    let mut has_aliases = false;
     let mut merged_into = FastMap::default();
     for &block in cfg.reverse_postorder() {
         while let Some(next) = module.jump_target(block)
@@ -40,6 +51,7 @@ fn merge_blocks(module: &mut Module, function: FunctionId) -> bool {
         {
             for phi in Vec::from_iter(module.phis(next)) {
                 module.replace(phi, module.operands(phi)[0]);
+                has_aliases = true;
             }
             module.terminator(block).into_iter().for_each(|jump| module.remove(jump));
             if let Some(first) = module.first_instruction(next) {
@@ -51,6 +63,8 @@ fn merge_blocks(module: &mut Module, function: FunctionId) -> bool {
     }
     if !merged_into.is_empty() {
         module.rename_incoming(function, &merged_into);
+    }
+    if has_aliases {
         module.resolve_aliases(function);
     }
     !merged_into.is_empty()
@@ -70,11 +84,25 @@ struct Bypass<'a> {
     targets: FastMap<BlockId, BlockId>,
 }
 
-fn bypass_empty_blocks(module: &mut Module, function: FunctionId, cfg: &Cfg) -> bool {
+fn bypass_empty_blocks(
+    module: &mut Module,
+    function: FunctionId,
+    cfg: &Cfg,
+    changes: &mut FlowChanges,
+) -> bool {
     let mut bypass = Bypass { cfg, use_counts: FastMap::default(), targets: FastMap::default() };
-    for &operand in module.body(function).flat_map(|user| module.operands(user)) {
-        if matches!(module.operation(operand), Some((crate::ir::Op::Phi { .. }, _))) {
-            *bypass.use_counts.entry(operand).or_default() += 1;
+    // Counting walks all the code, and matters only for a block of nothing but phis and a jump.
+    let has_only_phis = |&block: &BlockId| {
+        let phis = module.phis(block).count();
+        phis > 0
+            && module.jump_target(block).is_some()
+            && module.instructions_of(block).nth(phis + 1).is_none()
+    };
+    if cfg.reverse_postorder().iter().any(has_only_phis) {
+        for &operand in module.body(function).flat_map(|user| module.operands(user)) {
+            if matches!(module.operation(operand), Some((Op::Phi { .. }, _))) {
+                *bypass.use_counts.entry(operand).or_default() += 1;
+            }
         }
     }
     // Later blocks first, so that a chain of empty blocks is taken in at its end.
@@ -94,9 +122,10 @@ fn bypass_empty_blocks(module: &mut Module, function: FunctionId, cfg: &Cfg) -> 
             && rest.iter().all(|&other| other == first)
         {
             module.make_jump(terminator, first);
+            changes.has_lost_branch = true;
         }
     }
-    !bypass.targets.is_empty()
+    !bypass.targets.is_empty() || changes.has_lost_branch
 }
 
 impl Bypass<'_> {

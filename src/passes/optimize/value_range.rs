@@ -1,8 +1,9 @@
 //! What is known of an integer from the few instructions before it. It removes masks and clamps,
 //! such as those that keep an index inside its array, where they cannot matter.
 
+use super::constant_fold::compare_integers;
 use crate::ir::ops::DxOp;
-use crate::ir::{BinaryOp, CastOp, Module, Op, Value};
+use crate::ir::{BinaryOp, CastOp, Module, Op, Predicate, Value};
 use crate::passes::edit::all_ones;
 use crate::support::wire::index;
 
@@ -18,6 +19,19 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
+    /// The result of comparing the value with a constant, if it is the same for all it can be.
+    pub(crate) fn compare(self, predicate: Predicate, constant: u64, width: u32) -> Option<bool> {
+        use Predicate::{Eq, Ne, Uge, Ugt, Ule, Ult};
+        let holds = |value| compare_integers(predicate, value, constant, width);
+        let is_ordered_as_unsigned =
+            matches!(predicate, Ult | Ule | Ugt | Uge) || self.maximum <= all_ones(width) >> 1;
+        let is_decided = match predicate {
+            Eq | Ne => constant > self.maximum || constant & !self.bits != 0,
+            _ => is_ordered_as_unsigned && holds(0) == holds(self.maximum),
+        };
+        holds(0).filter(|_| is_decided)
+    }
+
     fn up_to(maximum: u64) -> Self {
         Self { maximum, bits: u64::MAX.checked_shr(maximum.leading_zeros()).unwrap_or(0) }
     }

@@ -3,10 +3,11 @@
 use super::attributes;
 use super::verifier::{Verdict, Verifier, require};
 use crate::ir::{
-    ConstantKind, FastSet, Function, FunctionId, Global, Linkage, Module, Symbol, Type, TypeId,
+    ConstantKind, FastSet, Function, FunctionId, Global, GlobalSymbol, Linkage, Module, Type,
+    TypeId,
 };
 
-/// `dllimport`, among the values of [`Symbol::dll_storage`].
+/// `dllimport`, among the values of [`GlobalSymbol::dll_storage`].
 const IMPORTED: u8 = 1;
 
 pub(super) fn check(verifier: &Verifier<'_>) {
@@ -31,7 +32,7 @@ pub(super) fn check(verifier: &Verifier<'_>) {
     }
 }
 
-fn check_symbol(symbol: &Symbol, is_definition: bool) -> Verdict {
+fn check_symbol(symbol: &GlobalSymbol, is_definition: bool) -> Verdict {
     let is_external = matches!(symbol.linkage, Linkage::External | Linkage::ExternalWeak);
     require(is_definition || is_external, "it is only declared, and its linkage is not external")?;
     let is_elsewhere = !is_definition || symbol.linkage == Linkage::AvailableExternally;

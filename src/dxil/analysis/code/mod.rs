@@ -17,11 +17,10 @@ use crate::info::{
     Behavior, Entry, ResourceClass, ResourceFlags, ShaderFlags, ShaderModel, ShaderStage,
     StageMask, stages,
 };
-use crate::ir::{FastMap, FunctionId, Module};
+use crate::ir::{Call, CallGraph, Callers, FastMap, FunctionId, Module};
 use crate::{ModuleInfo, Result};
 pub(crate) use barrier::Barrier;
 use flags::Scan;
-use graph::{Call, CallGraph};
 use handles::Handles;
 pub(crate) use usage::{fill_usage, signature_of};
 
@@ -52,7 +51,7 @@ impl Needs {
 pub(crate) struct CodeFacts<'m> {
     module: &'m Module,
     handles: Handles<'m>,
-    graph: CallGraph,
+    graph: Callers,
     /// For each function, whether defined or not.
     needs: Vec<Needs>,
     is_entry: Vec<bool>,
@@ -73,7 +72,7 @@ impl<'m> CodeFacts<'m> {
         });
         let mut needs: Vec<_> = own_needs.collect();
 
-        let graph = CallGraph::new(module, &calls);
+        let graph = Callers::new(&CallGraph::of_calls(module, &calls));
         if info.validator().has(Behavior::FlagsFollowCalls) {
             graph.spread_to_callers(&mut needs, Needs::and);
         }
@@ -138,7 +137,7 @@ fn own_needs(
         } else if let Some((callee, _)) = module.call(id)
             && module[callee].is_definition
         {
-            calls.push(Call { caller: function, callee });
+            calls.push(Call { id, caller: function, callee });
         }
     }
     Needs { flags: scan.finish(entry), ..needs }

@@ -20,7 +20,8 @@ pub(super) fn reported_name(types: &Types, record: &Record) -> String {
     }
     let (outer, _) = split_last(&record.name);
     let outer = record_named(types, outer).map_or(outer.into(), |it| reported_name(types, it));
-    let name = [outer.as_str(), if outer.is_empty() { "" } else { "::" }, simple_name(record)].concat();
+    let name =
+        [outer.as_str(), if outer.is_empty() { "" } else { "::" }, simple_name(record)].concat();
     if record.arguments.is_empty() {
         return name;
     }

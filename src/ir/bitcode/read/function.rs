@@ -5,7 +5,7 @@ use super::{Reader, dangling, not_in_dxil};
 use crate::ir::bitcode::stream::{self, Entry, Record};
 use crate::ir::codes::{block, function as code, metadata};
 use crate::ir::{
-    BlockId, FunctionId, Instruction, InstructionId, Location, Module, Op, Type, TypeId, Value,
+    BlockId, DebugLoc, FunctionId, Instruction, InstructionId, Module, Op, Type, TypeId, Value,
 };
 use crate::support::wire::index;
 use crate::{Error, Result};
@@ -21,7 +21,7 @@ pub(super) struct Body {
     first_instruction: usize,
     /// The block whose terminator is still to come.
     open_block: Option<BlockId>,
-    location: Option<Location>,
+    location: Option<DebugLoc>,
     /// Where the operands of the instruction being read start.
     first_operand: usize,
     /// One old record may stand for two instructions, and attachments count records. So this has,
@@ -142,7 +142,7 @@ impl<'a> Reader<'a> {
                     number.map(|number| self.metadata_numbered(number)).transpose()
                 };
                 let (scope, inlined_at) = (node()?, node()?);
-                body.location = scope.map(|scope| Location { line, column, scope, inlined_at });
+                body.location = scope.map(|scope| DebugLoc { line, column, scope, inlined_at });
             }
             code::SAME_LOCATION => {}
             _ => return self.append_instruction(body, code, fields),

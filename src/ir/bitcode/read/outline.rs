@@ -13,7 +13,7 @@ use super::{Reader, dangling};
 use crate::Result;
 use crate::ir::bitcode::stream::{Block, Mark, Record};
 use crate::ir::codes::types as code;
-use crate::ir::{Function, FunctionId, Symbol, Text, Type, TypeId, Value};
+use crate::ir::{Function, FunctionId, GlobalSymbol, Text, Type, TypeId, Value};
 use crate::support::limits::TYPES;
 use crate::support::wire::index;
 
@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
             return Err(dangling("type", ty));
         }
         let ty = TypeId::new(index(ty));
-        let mut function = Function::new(Symbol::default(), ty, ty);
+        let mut function = Function::new(GlobalSymbol::default(), ty, ty);
         function.is_definition = is_declaration == 0;
         let value = self.add_function(function);
         self.values.push(value);

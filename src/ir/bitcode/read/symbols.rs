@@ -6,8 +6,8 @@ use super::{Reader, dangling, not_in_dxil};
 use crate::ir::bitcode::stream::{Block, Opened, Record};
 use crate::ir::codes::{explicit_type, module as code, symbol};
 use crate::ir::{
-    BlockId, Comdat, Constant, ConstantKind, Function, Global, Id, Linkage, Symbol, Text, Type,
-    TypeId, Value,
+    BlockId, Comdat, Constant, ConstantKind, Function, Global, GlobalSymbol, Id, Linkage, Text,
+    Type, TypeId, Value,
 };
 use crate::support::code::Coded;
 use crate::support::wire::index;
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
             _ => return Err(Error::malformed("a global variable's type is not a pointer")),
         };
         let pointer_type = self.implied_type(Type::Pointer { pointee: ty, address_space });
-        let mut global = Global::new(Symbol::default(), ty, pointer_type, address_space);
+        let mut global = Global::new(GlobalSymbol::default(), ty, pointer_type, address_space);
         global.is_constant = flags & 1 != 0;
         if let Some(number) = fields.number()?.checked_sub(1) {
             let place = Place::Initializer(self.module.globals.next_id());
@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
     fn read_function(&mut self, mut fields: Fields<'_>) -> Result<Value> {
         let named_type = self.take_type(&mut fields)?;
         let (ty, pointer_type) = self.function_types(named_type)?;
-        let mut function = Function::new(Symbol::default(), ty, pointer_type);
+        let mut function = Function::new(GlobalSymbol::default(), ty, pointer_type);
         function.calling_convention = fields.narrow("calling convention")?;
         function.is_definition = !fields.flag()?;
         function.symbol.linkage = linkage(fields.number()?)?;
@@ -153,7 +153,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn read_placement(&self, fields: &mut Fields<'_>, symbol: &mut Symbol) -> Result<()> {
+    fn read_placement(&self, fields: &mut Fields<'_>, symbol: &mut GlobalSymbol) -> Result<()> {
         symbol.alignment = fields.alignment()?;
         if let Some(number) = fields.number()?.checked_sub(1) {
             let section = self.sections.get(index(number));
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn read_linking(&self, fields: &mut Fields<'_>, symbol: &mut Symbol) -> Result<()> {
+    fn read_linking(&self, fields: &mut Fields<'_>, symbol: &mut GlobalSymbol) -> Result<()> {
         symbol.dll_storage = in_range(fields.or_zero(), "DLL storage class")?;
         symbol.comdat = match fields.or_zero().checked_sub(1).map(index) {
             Some(number) if number < self.module.comdats.len() => Some(Id::new(number)),

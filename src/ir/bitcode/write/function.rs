@@ -3,7 +3,7 @@
 use super::Writer;
 use crate::ir::codes::{block, function as code, symbol};
 use crate::ir::{
-    ConstantId, Function, FunctionId, InstructionId, Location, MetadataId, Module, Type, Value,
+    ConstantId, DebugLoc, Function, FunctionId, InstructionId, MetadataId, Module, Type, Value,
 };
 use crate::{Error, Result};
 
@@ -111,7 +111,7 @@ impl Writer<'_> {
             match self.module.notes(id).location {
                 None => {}
                 location if location == previous => self.stream.record(code::SAME_LOCATION, &[])?,
-                location @ Some(Location { line, column, scope, inlined_at }) => {
+                location @ Some(DebugLoc { line, column, scope, inlined_at }) => {
                     let (scope, inlined_at) =
                         (self.nullable_node(Some(scope))?, self.nullable_node(inlined_at)?);
                     self.stream

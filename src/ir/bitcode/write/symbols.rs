@@ -4,7 +4,7 @@ use super::abbreviations::{self, GlobalFields};
 use super::{Fields, Writer};
 use crate::Result;
 use crate::ir::codes::{block, explicit_type, module as code, symbol};
-use crate::ir::{FastMap, Function, Global, Symbol, Text};
+use crate::ir::{FastMap, Function, Global, GlobalSymbol, Text};
 use crate::support::code::Coded;
 
 /// The numbers of the sections, from 1.
@@ -18,7 +18,7 @@ pub(super) type Name = (u64, u64, Text);
 
 impl<'m> Writer<'m> {
     /// In the order of their numbers.
-    fn symbols(&self) -> impl Iterator<Item = &'m Symbol> + use<'m> {
+    fn symbols(&self) -> impl Iterator<Item = &'m GlobalSymbol> + use<'m> {
         let globals = self.module.globals.iter().map(|(_, global)| &global.symbol);
         globals.chain(self.module.functions.iter().map(|(_, function)| &function.symbol))
     }
@@ -132,11 +132,11 @@ impl<'m> Writer<'m> {
     }
 }
 
-fn placement(symbol: &Symbol, sections: &Sections) -> [u64; 3] {
+fn placement(symbol: &GlobalSymbol, sections: &Sections) -> [u64; 3] {
     let section = sections.get(&symbol.section).copied().unwrap_or(0);
     [symbol.alignment.0.into(), section, symbol.visibility.into()]
 }
 
-fn linking(symbol: &Symbol) -> [u64; 2] {
+fn linking(symbol: &GlobalSymbol) -> [u64; 2] {
     [symbol.dll_storage.into(), symbol.comdat.map_or(0, |comdat| comdat.index() as u64 + 1)]
 }

@@ -27,7 +27,7 @@ mod statements;
 mod symbols;
 mod types;
 
-pub(crate) use source_map::SourceMap;
+pub(crate) use source_map::TextLines;
 
 use self::lexer::{Kind, Name, Token};
 use self::locals::Locals;
@@ -41,7 +41,7 @@ use crate::{Error, Result};
 /// A module, and where its items stand in the text.
 pub(crate) struct Parsed {
     pub(crate) module: Module,
-    pub(crate) source_map: SourceMap,
+    pub(crate) source_map: TextLines,
 }
 
 pub(crate) fn parse(text: &str) -> Result<Parsed> {
@@ -102,7 +102,7 @@ struct Parser<'t> {
     /// The place in the text at which memory was last measured.
     measured_at: usize,
     module: Module,
-    source_map: SourceMap,
+    source_map: TextLines,
     /// Each of [`types::COMMON`], once it has been seen.
     common_types: [Option<TypeId>; types::COMMON.len()],
     /// The numbers that have been seen, by their type and spelling.
@@ -125,7 +125,7 @@ impl<'t> Parser<'t> {
             depth: 0,
             measured_at: 0,
             module: Module::empty(),
-            source_map: SourceMap::default(),
+            source_map: TextLines::default(),
             common_types: Default::default(),
             literals: FastMap::default(),
             structs: FastMap::default(),

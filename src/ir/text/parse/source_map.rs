@@ -7,7 +7,7 @@ use crate::ir::{
 
 /// Gives the line, counted from 1, on which an item starts.
 #[derive(Default)]
-pub(crate) struct SourceMap {
+pub(crate) struct TextLines {
     line_breaks: Vec<Offset>,
     pub(super) instructions: SideTable<Instruction, Option<Offset>>,
     pub(super) blocks: SideTable<Block, Option<Offset>>,
@@ -26,7 +26,7 @@ impl Offset {
     }
 }
 
-impl SourceMap {
+impl TextLines {
     pub(super) fn find_lines(&mut self, text: &str) {
         self.line_breaks = text.match_indices('\n').map(|(at, _)| Offset::new(at)).collect();
     }

@@ -6,7 +6,9 @@ use super::lexer::{Kind, Name, Token};
 use super::source_map::Offset;
 use crate::Result;
 use crate::ir::text::keywords;
-use crate::ir::{Comdat, Function, FunctionId, Global, GlobalId, Linkage, Symbol, Type, Value};
+use crate::ir::{
+    Comdat, Function, FunctionId, Global, GlobalId, GlobalSymbol, Linkage, Type, Value,
+};
 
 /// What reading the rest of a symbol needs to know.
 pub(super) enum Heading {
@@ -74,12 +76,12 @@ impl Parser<'_> {
         })
     }
 
-    fn linkage(&mut self) -> Symbol {
-        Symbol {
+    fn linkage(&mut self) -> GlobalSymbol {
+        GlobalSymbol {
             linkage: self.eat_keyword(&keywords::LINKAGES).unwrap_or_default(),
             visibility: self.eat_keyword(&keywords::VISIBILITIES).unwrap_or(0),
             dll_storage: self.eat_keyword(&keywords::DLL_STORAGE).unwrap_or(0),
-            ..Symbol::default()
+            ..GlobalSymbol::default()
         }
     }
 
@@ -140,7 +142,7 @@ impl Parser<'_> {
     }
 
     /// Reads a section, a comdat or an alignment, if one comes next.
-    fn placement(&mut self, symbol: &mut Symbol) -> Result<bool> {
+    fn placement(&mut self, symbol: &mut GlobalSymbol) -> Result<bool> {
         let mut token = self.token;
         if self.eat_word("align") {
             symbol.alignment = self.alignment()?;

@@ -22,7 +22,7 @@ impl Printer<'_> {
             self.write(" = ");
             match self.numbering.nodes[number] {
                 Node::Stored(id) => self.write_node(id),
-                Node::Location(location) => {
+                Node::DebugLoc(location) => {
                     self.write_debug_node(&DebugRecord::from_location(location));
                 }
             }

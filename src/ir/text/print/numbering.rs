@@ -4,9 +4,9 @@ use super::attributes::AttributeGroups;
 use super::structs::{named_structs, push_operands_last_first};
 use crate::ir::text::debug_nodes::{DebugRecord, LOCATION_CODE};
 use crate::ir::{
-    Argument, Attachment, BUILT_IN_METADATA_KINDS, Block, FastMap, FastSet, Function, FunctionId,
-    Global, Instruction, List, Location, Metadata, MetadataId, MetadataKind, Module, Op, SideTable,
-    Text, Type, TypeId, Value,
+    Argument, Attachment, BUILT_IN_METADATA_KINDS, Block, DebugLoc, FastMap, FastSet, Function,
+    FunctionId, Global, Instruction, List, Metadata, MetadataId, MetadataKind, Module, Op,
+    SideTable, Text, Type, TypeId, Value,
 };
 
 /// What follows the `%` or `@` of a value, a block or a type.
@@ -23,7 +23,7 @@ pub(super) enum Label {
 #[derive(Clone, Copy)]
 pub(super) enum Node {
     Stored(MetadataId),
-    Location(Location),
+    DebugLoc(DebugLoc),
 }
 
 #[derive(Default)]
@@ -47,7 +47,7 @@ pub(super) struct Numbering {
 
 type LocationKey = (u32, u32, MetadataId, Option<MetadataId>);
 
-fn location_key(location: Location) -> LocationKey {
+fn location_key(location: DebugLoc) -> LocationKey {
     (location.line, location.column, location.scope, location.inlined_at)
 }
 
@@ -141,7 +141,7 @@ impl Numbering {
         attachments
     }
 
-    pub(super) fn location_number(&self, location: Location) -> Option<u32> {
+    pub(super) fn location_number(&self, location: DebugLoc) -> Option<u32> {
         self.location_numbers.get(&location_key(location)).copied()
     }
 
@@ -150,16 +150,16 @@ impl Numbering {
     }
 
     /// Equal locations are one node, whether an instruction holds them or the module does.
-    fn intern_location(&mut self, location: Location) -> u32 {
+    fn intern_location(&mut self, location: DebugLoc) -> u32 {
         let next = self.next_node_number();
         let number = *self.location_numbers.entry(location_key(location)).or_insert(next);
         if number == next {
-            self.nodes.push(Node::Location(location));
+            self.nodes.push(Node::DebugLoc(location));
         }
         number
     }
 
-    fn number_location(&mut self, module: &Module, location: Location) {
+    fn number_location(&mut self, module: &Module, location: DebugLoc) {
         self.intern_location(location);
         self.number_nodes(module, location.scope);
         if let Some(inlined_at) = location.inlined_at {
@@ -201,7 +201,7 @@ impl Numbering {
     }
 }
 
-fn uniqued_location(module: &Module, node: MetadataId) -> Option<Location> {
+fn uniqued_location(module: &Module, node: MetadataId) -> Option<DebugLoc> {
     let Metadata::Debug { code: LOCATION_CODE, .. } = module[node] else { return None };
     DebugRecord::of(module, node).filter(|record| !record.is_distinct())?.to_location()
 }

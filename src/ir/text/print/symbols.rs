@@ -3,7 +3,9 @@
 use super::Printer;
 use super::numbering::Label;
 use crate::ir::text::keywords;
-use crate::ir::{BlockId, FastMap, FastSet, FunctionId, GlobalId, Linkage, Symbol, Type, Value};
+use crate::ir::{
+    BlockId, FastMap, FastSet, FunctionId, GlobalId, GlobalSymbol, Linkage, Type, Value,
+};
 
 /// The column of the comment that lists a block's predecessors.
 const COMMENT_COLUMN: usize = 50;
@@ -81,7 +83,7 @@ impl Printer<'_> {
         self.write("\n");
     }
 
-    fn write_linkage(&mut self, symbol: &Symbol) {
+    fn write_linkage(&mut self, symbol: &GlobalSymbol) {
         let is_external = symbol.linkage == Linkage::External;
         self.write_word(keywords::LINKAGES.word(symbol.linkage).filter(|_| !is_external));
         let visibility = keywords::VISIBILITIES.word(symbol.visibility);
@@ -90,7 +92,7 @@ impl Printer<'_> {
     }
 
     /// The section, comdat and alignment, each after `separator`.
-    fn write_placement(&mut self, symbol: &Symbol, separator: &str) {
+    fn write_placement(&mut self, symbol: &GlobalSymbol, separator: &str) {
         let module = self.module;
         if !symbol.section.is_empty() {
             self.out.extend([separator, " section "]);

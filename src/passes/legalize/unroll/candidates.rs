@@ -1,7 +1,7 @@
 //! Which loops to unroll, and which blocks to copy with them.
 
 use crate::info::names::BREAK_MARKER;
-use crate::ir::ops::{DxOp, Operand};
+use crate::ir::ops::{DxOp, Operand, Traits};
 use crate::ir::{
     BlockId, Cfg, Dominators, FastMap, FastSet, FunctionId, InstructionId, LoopId, Loops, Module,
     Op, Predicate, Value,
@@ -125,6 +125,8 @@ pub(super) fn iterations_if_small(module: &Module, blocks: &[BlockId]) -> usize 
     };
     let cost = |id: InstructionId| match (module[id].op, module.operands(id)) {
         (Op::Branch { .. }, []) | (Op::Phi { .. }, _) => 0,
+        // DXC never copies a barrier unasked.
+        _ if module.dx_call(id).is_some_and(|call| call.op.is(Traits::BARRIER)) => 2 * MOST_COST,
         (Op::Call { .. }, operands) => {
             operands.len() + HANDLE_COST * operands.iter().filter(is_handle).count()
         }

@@ -21,7 +21,7 @@ use crate::{Error, Result};
 use candidates::Needs;
 use splice::{Iterations, Splicer};
 
-/// Of a loop whose counter starts at a value that is not known. Many such loops are tried in vain,
+/// Of a loop whose test has an operand that is no constant. Many such loops are tried in vain,
 /// before their bound has become a constant.
 const MOST_RELATIVE_ITERATIONS: usize = 64;
 
@@ -71,7 +71,8 @@ impl Unroller {
                 let region = needs.region(module, &cfg, &dominators, &loops, id);
                 let taken = candidates::wave_breaks(module, &loops, id);
                 // DXC unrolls `for (int i = x; i < x + 3; i++)`, since HLSL's sums may not overflow.
-                let assumptions = Assumptions { taken, sums_do_not_wrap: !has_constant_bound };
+                let assumptions =
+                    Assumptions { taken, looks_into_comparisons: !has_constant_bound };
                 let work = self.work;
                 match self.copy_iterations(module, &region, &assumptions, most_iterations) {
                     Ok(Some(iterations)) => {
@@ -113,7 +114,7 @@ impl Unroller {
             values.insert(Value::Instruction(phi), join(module, phi, &incoming, &mut entering));
         }
         let mut copies = Vec::<RegionCopy>::new();
-        let most_uncertain = if assumptions.sums_do_not_wrap {
+        let most_uncertain = if assumptions.looks_into_comparisons {
             MOST_RELATIVE_ITERATIONS
         } else {
             UNCERTAIN_ITERATIONS
@@ -133,14 +134,14 @@ impl Unroller {
                 copies.push(copy);
                 return Ok(Some(Iterations { entering, copies }));
             }
-            let may_end = back_edges < copy.exits.len() || assumptions.sums_do_not_wrap;
+            let may_end = back_edges < copy.exits.len() || assumptions.looks_into_comparisons;
             if may_end && copies.len() >= most_uncertain {
                 break;
             }
             values = next_values(module, &mut copy, header, &phis);
             let constant =
                 |values: &ValueMap, phi| values.get(&Value::Instruction(phi))?.as_constant();
-            if !assumptions.sums_do_not_wrap
+            if !assumptions.looks_into_comparisons
                 && phis.iter().all(|&phi| constant(&values, phi) == constant(&copy.values, phi))
             {
                 // The next iteration would fold as this one did, and so would all after it.

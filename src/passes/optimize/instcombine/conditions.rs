@@ -2,9 +2,7 @@
 
 use super::{Outcome, Rules, integer_op};
 use crate::ir::{BinaryOp, CastOp, ConstantKind, MathFlags, Op, Position, Predicate, Value};
-use crate::passes::edit::all_ones;
 use crate::passes::optimize::constant_fold::compare_integers;
-use crate::passes::optimize::value_range::Bounds;
 use crate::support::code::Coded;
 
 impl Rules<'_> {
@@ -14,7 +12,7 @@ impl Rules<'_> {
         left: Value,
         right: Value,
     ) -> Option<Outcome> {
-        use Predicate::{Eq, Ne, Uge, Ugt, Ule, Ult};
+        use Predicate::{Eq, Ne};
         let operand_type = self.module.type_of(left)?;
         let width = self.module.integer_width(operand_type)?;
         let compare = |predicate| Op::Compare { predicate, flags: MathFlags::NONE };
@@ -27,15 +25,8 @@ impl Rules<'_> {
         let constant = self.module.integer(right)?;
         let holds = |value| compare_integers(predicate, value, constant, width);
 
-        let Bounds { maximum, bits } = self.bounds(left, width);
-        let is_ordered_as_unsigned =
-            matches!(predicate, Ult | Ule | Ugt | Uge) || maximum <= all_ones(width) >> 1;
-        let is_decided = match predicate {
-            Eq | Ne => constant > maximum || constant & !bits != 0,
-            _ => is_ordered_as_unsigned && holds(0) == holds(maximum),
-        };
-        if is_decided {
-            return self.folds_to(holds(0)?.into());
+        if let Some(holds) = self.bounds(left, width).compare(predicate, constant, width) {
+            return self.folds_to(holds.into());
         }
 
         // A value that a condition picks from two constants stands for that condition.
@@ -125,7 +116,7 @@ pub(super) fn opposite(predicate: Predicate) -> Option<Predicate> {
 }
 
 /// The integer predicate for swapped operands.
-fn mirrored(predicate: Predicate) -> Predicate {
+pub(crate) fn mirrored(predicate: Predicate) -> Predicate {
     use Predicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
     partner(&[[Ugt, Ult], [Uge, Ule], [Sgt, Slt], [Sge, Sle]], predicate).unwrap_or(predicate)
 }

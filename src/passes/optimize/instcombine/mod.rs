@@ -11,6 +11,8 @@ mod operations;
 mod ranges;
 mod values;
 
+pub(crate) use conditions::mirrored;
+
 use super::value_range::{Bounds, Estimator, GroupSize};
 use crate::ir::{BinaryOp, ConstantKind, InstructionId, MathFlags, Module, Op, TypeId, Value};
 

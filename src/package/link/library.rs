@@ -1,0 +1,64 @@
+//! One input of the linker.
+
+use crate::container::parts::RuntimeData;
+use crate::dxil::analysis::Analysis;
+use crate::dxil::reflect::Reflection;
+use crate::info::Entry;
+use crate::ir::{FastMap, FunctionId, Module};
+use crate::{Container, Error, PartName, Result, unwrap_container, validate};
+
+pub(super) struct Library<'a> {
+    pub(super) name: &'a str,
+    pub(super) module: Module,
+    /// Its resources have the types that its reflection gives them.
+    pub(super) analysis: Analysis,
+    pub(super) has_16_bit_types: bool,
+}
+
+impl<'a> Library<'a> {
+    pub(super) fn read(name: &'a str, bytes: &[u8]) -> Result<Self> {
+        let bytes = unwrap_container(bytes)?;
+        let container = Container::parse(&bytes)?;
+        let program =
+            container.program()?.ok_or_else(|| Error::wrong_format("it holds no DXIL"))?;
+        let mut module = Module::parse(&program.bitcode)?;
+        if module.has_debug_info() {
+            module.strip_debug_info();
+        }
+        validate::require_well_formed(&module)?;
+        let mut analysis = Analysis::declared(&module, program.bitcode.len())?;
+        if !analysis.info.is_library() {
+            let error = Error::wrong_format(format!(
+                "it is a {} shader, not a library",
+                analysis.info.profile
+            ));
+            return Err(error.with_help("compile it with a profile such as lib_6_3"));
+        }
+        if let Some(part) =
+            container.part(PartName::RDAT).filter(|_| analysis.info.subobjects.is_empty())
+        {
+            analysis.info.subobjects = RuntimeData::parse_subobjects(part)?;
+        }
+        let reflection = Reflection::of(&container)?;
+        let buffers =
+            FastMap::from_iter(reflection.buffers().map(|buffer| (buffer.name.as_str(), buffer)));
+        for resource in &mut analysis.info.resources {
+            // An array of structured buffers is reflected by its first element.
+            let element = format!("{}[0]", resource.name);
+            if let Some(buffer) =
+                buffers.get(resource.name.as_str()).or(buffers.get(element.as_str()))
+            {
+                resource.data_type = buffer.data_type().ok();
+                resource.is_one_variable =
+                    matches!(&buffer.variables[..], [only] if only.name == resource.name);
+            }
+        }
+        let has_16_bit_types = module.data_layout().contains("-i16:16");
+        Ok(Self { name, module, analysis, has_16_bit_types })
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&Entry, FunctionId)> {
+        let entries = self.analysis.info.entries.iter().zip(&self.analysis.entry_functions);
+        entries.filter_map(|(entry, function)| Some((entry, (*function)?)))
+    }
+}

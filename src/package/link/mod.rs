@@ -1,0 +1,231 @@
+//! Links libraries into a shader or into another library.
+//!
+//! `library` reads each input. `import` copies what the entry or the exports reach into a new
+//! module, and resolves symbols by name. `resources` merges resources by name, and has each handle
+//! made in the way that the target makes them. The usual passes then run.
+
+mod import;
+mod library;
+mod resources;
+
+use super::{Choices, ContainerBuilder, lower_with};
+use crate::dxil::metadata;
+use crate::info::{Entry, ShaderFlags, ShaderModel, ShaderStage, ValidatorVersion, unmangled};
+use crate::ir::{FastMap, FunctionId, Linkage, Module};
+use crate::passes::{self, Passes, ResourceRules};
+use crate::support::terminal::joined;
+use crate::{Error, ModuleInfo, Result, validate};
+use import::Importer;
+use library::Library;
+
+/// Links DXIL libraries, DXC's or dxpack's, into a shader or a library. The result is optimised,
+/// validated and signed.
+///
+/// ```no_run
+/// let (lighting, material) = (std::fs::read("lighting.dxil")?, std::fs::read("material.dxil")?);
+/// let shader = dxpack::Linker::new()
+///     .library("lighting.dxil", &lighting)
+///     .library("material.dxil", &material)
+///     .entry("main")
+///     .finish()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Linker<'a> {
+    libraries: Vec<(&'a str, &'a [u8])>,
+    entry: Option<&'a str>,
+    stage: Option<ShaderStage>,
+    shader_model: Option<ShaderModel>,
+    validator: Option<ValidatorVersion>,
+}
+
+impl<'a> Linker<'a> {
+    /// With no libraries yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a library's container. Only messages use its name.
+    pub fn library(mut self, name: &'a str, container: &'a [u8]) -> Self {
+        self.libraries.push((name, container));
+        self
+    }
+
+    /// Makes a shader of this entry. Without one, the result is a library of all that the
+    /// libraries export, in which a function that none defines stays an import.
+    pub fn entry(self, name: &'a str) -> Self {
+        Self { entry: Some(name), ..self }
+    }
+
+    /// Refuses an entry of any other stage.
+    pub fn stage(self, stage: ShaderStage) -> Self {
+        Self { stage: Some(stage), ..self }
+    }
+
+    /// By default it is the latest of the libraries'.
+    pub fn shader_model(self, model: ShaderModel) -> Self {
+        Self { shader_model: Some(model), ..self }
+    }
+
+    /// By default it is that of [`ModuleInfo::new`].
+    pub fn validator(self, version: ValidatorVersion) -> Self {
+        Self { validator: Some(version), ..self }
+    }
+
+    /// Returns the container.
+    ///
+    /// # Errors
+    ///
+    /// If a symbol is missing or defined twice, if two libraries disagree on a function's type or
+    /// on a resource, or if the result breaks a rule of DXIL.
+    pub fn finish(self) -> Result<Vec<u8>> {
+        let read = |&(name, bytes): &(&'a str, &[u8])| {
+            Library::read(name, bytes).map_err(|error| error.within(name))
+        };
+        let libraries = self.libraries.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let (mut module, mut info) = self.start(&libraries)?;
+        let mut importer = Importer::new(&libraries, &mut module, info.is_library());
+        let entries = match self.entry {
+            Some(name) => vec![self.import_entry(&libraries, &mut importer, &mut info, name)?],
+            None => import_exports(&libraries, &mut importer, &mut info)?,
+        };
+        let imported = importer.finish()?;
+        let symbols = resources::merge(&libraries, &imported, &mut module, &mut info)?;
+        if !info.is_library() {
+            passes::flatten_shader(&mut module, &entries.concat(), &imported.constructors)?;
+        }
+        metadata::annotate_functions(&mut module);
+
+        let resources = ResourceRules { remove_unused: true, reserve_unused: false };
+        let choices = Choices { may_alias: false, passes: Passes::Optimize, resources };
+        lower_with(&mut module, &mut info, &symbols, choices)?;
+        if info.validator() != ValidatorVersion::UNVALIDATED {
+            validate::module(&module)?.into_result()?;
+        }
+        let bitcode = module.to_bitcode()?;
+        let reflection = metadata::reflection::describe(&info, Some(&module))?;
+        ContainerBuilder::new(&info, &bitcode)
+            .skip_validation()
+            .given_reflection(Some(&reflection))
+            .finish()
+    }
+
+    /// An empty module and its description.
+    fn start(&self, libraries: &[Library<'_>]) -> Result<(Module, ModuleInfo)> {
+        let first =
+            libraries.first().ok_or_else(|| Error::invalid("there is no library to link"))?;
+        if let Some(other) =
+            libraries.iter().find(|it| it.has_16_bit_types != first.has_16_bit_types)
+        {
+            let message = format!("only one of {} and {} has 16-bit types", first.name, other.name);
+            return Err(Error::invalid(message)
+                .with_help("compile both with -enable-16bit-types, or neither"));
+        }
+        let models = libraries.iter().map(|library| library.analysis.info.shader_model);
+        let model =
+            self.shader_model.or(models.filter(|&model| model != ShaderModel::OFFLINE).max());
+        let model = model.ok_or_else(|| {
+            Error::invalid("libraries of lib_6_x do not say which shader model to link for")
+        })?;
+        let mut info = ModuleInfo::library(model);
+        info.validator_version = self.validator.or(info.validator_version);
+        info.flags.set(ShaderFlags::NATIVE_LOW_PRECISION, first.has_16_bit_types);
+        let are_all_bound =
+            |it: &Library<'_>| it.analysis.info.flags.contains(ShaderFlags::ALL_RESOURCES_BOUND);
+        info.flags.set(ShaderFlags::ALL_RESOURCES_BOUND, libraries.iter().all(are_all_bound));
+        if self.entry.is_some() {
+            // The entry's own stage replaces it.
+            info.profile = ShaderStage::Compute;
+        }
+        Ok((Module::empty(), info))
+    }
+
+    /// Returns the entry's function, and a hull shader's patch-constant function.
+    fn import_entry(
+        &self,
+        libraries: &[Library<'_>],
+        importer: &mut Importer<'_>,
+        info: &mut ModuleInfo,
+        name: &str,
+    ) -> Result<Vec<FunctionId>> {
+        let all = || {
+            libraries
+                .iter()
+                .enumerate()
+                .flat_map(|(at, it)| it.entries().map(move |entry| (at, entry)))
+        };
+        let Some((library, (entry, function))) =
+            all().find(|(_, (entry, _))| unmangled(&entry.name) == name)
+        else {
+            let names = joined(libraries.iter().map(|library| library.name), ", ");
+            let error = Error::invalid(format!("there is no entry {name:?} in {names}"));
+            return Err(
+                error.with_help("give the function an attribute such as [shader(\"pixel\")]")
+            );
+        };
+        if let Some(stage) = self.stage.filter(|&stage| stage != entry.stage) {
+            return Err(Error::invalid(format!(
+                "{name:?} is a {} shader, not a {stage} shader",
+                entry.stage
+            )));
+        }
+        if !is_standalone(entry.stage) {
+            let error = Error::invalid(format!(
+                "{name:?} is a {} shader, which only a library can hold",
+                entry.stage
+            ));
+            return Err(error.with_help("link without an entry"));
+        }
+        let functions = importer.entry(library, entry, function)?;
+        let mut entry = Entry { dependencies: None, ..entry.clone() };
+        info.profile = entry.stage;
+        info.flags |= std::mem::take(&mut entry.flags);
+        info.root_signature = std::mem::take(&mut entry.root_signature);
+        info.entries.push(entry);
+        info.pack_signatures()?;
+        Ok(functions)
+    }
+}
+
+fn is_standalone(stage: ShaderStage) -> bool {
+    use ShaderStage::{Amplification, Compute, Domain, Geometry, Hull, Mesh, Pixel, Vertex};
+    matches!(stage, Vertex | Hull | Domain | Geometry | Pixel | Compute | Amplification | Mesh)
+}
+
+fn import_exports(
+    libraries: &[Library<'_>],
+    importer: &mut Importer<'_>,
+    info: &mut ModuleInfo,
+) -> Result<Vec<Vec<FunctionId>>> {
+    let (mut entries, mut subobjects) = (Vec::new(), FastMap::default());
+    for (index, library) in libraries.iter().enumerate() {
+        let module = &library.module;
+        for (id, function) in module.functions.iter() {
+            if function.is_definition
+                && !matches!(function.symbol.linkage, Linkage::Internal | Linkage::Private)
+            {
+                importer.function(index, id)?;
+            }
+        }
+        for (entry, function) in library.entries() {
+            entries.push(importer.entry(index, entry, function)?);
+            info.entries.push(entry.clone());
+        }
+        // A header that several libraries include gives each the same subobjects.
+        for subobject in &library.analysis.info.subobjects {
+            match subobjects.insert(&subobject.name, (library.name, subobject)) {
+                None => info.subobjects.push(subobject.clone()),
+                Some((_, earlier)) if earlier == subobject => {}
+                Some((other, _)) => {
+                    let name = &subobject.name;
+                    return Err(Error::invalid(format!(
+                        "subobject {name:?} differs in {other} and {}",
+                        library.name
+                    )));
+                }
+            }
+        }
+    }
+    Ok(entries)
+}
