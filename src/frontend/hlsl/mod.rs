@@ -22,17 +22,17 @@ macro_rules! indexed_by {
 }
 
 mod check;
-mod constant;
-mod interface;
+pub(super) mod constant;
+pub(super) mod interface;
 mod intrinsics;
 mod keywords;
-mod lower;
+pub(super) mod lower;
 mod options;
 mod parse;
 mod pragmas;
 mod syntax;
-mod tree;
-mod types;
+pub(super) mod tree;
+pub(super) mod types;
 
 pub use options::HlslVersion;
 

@@ -6,7 +6,7 @@
 use super::Checker;
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax;
-use crate::frontend::hlsl::tree::{Effects, ExprId, ExprKind};
+use crate::frontend::hlsl::tree::{Effects, ExprId, ExprKind, Program};
 use crate::frontend::hlsl::types::{Scalar, Shape, Type, TypeId};
 use crate::support::wire::index;
 
@@ -14,15 +14,8 @@ use crate::support::wire::index;
 const STEPS: u32 = 256;
 
 impl Checker<'_> {
-    /// The value of a scalar, if it is known.
     pub(super) fn constant(&self, expr: ExprId) -> Option<Number> {
-        let node = &self.program[expr];
-        match node.kind {
-            ExprKind::Constant(number) => Some(number),
-            _ if node.effects != Effects::Constant => None,
-            _ if self.program.types.numeric(node.ty)?.shape.count() != 1 => None,
-            _ => self.leaf(expr, 0, &mut { STEPS }).map(|leaf| leaf.0),
-        }
+        self.program.constant(expr)
     }
 
     /// Checks what has to be a constant integer, and reports it if it is not.
@@ -34,12 +27,25 @@ impl Checker<'_> {
         }
         value
     }
+}
+
+impl Program {
+    /// The value of a scalar, if it is known.
+    pub(crate) fn constant(&self, expr: ExprId) -> Option<Number> {
+        let node = &self[expr];
+        match node.kind {
+            ExprKind::Constant(number) => Some(number),
+            _ if node.effects != Effects::Constant => None,
+            _ if self.types.numeric(node.ty)?.shape.count() != 1 => None,
+            _ => self.leaf(expr, 0, &mut { STEPS }).map(|leaf| leaf.0),
+        }
+    }
 
     /// One of the scalars of an expression, counted as in an initializer list.
     fn leaf(&self, expr: ExprId, position: u32, steps: &mut u32) -> Option<(Number, Scalar)> {
         use ExprKind::*;
         *steps = steps.checked_sub(1)?;
-        let (program, types) = (&self.program, &self.program.types);
+        let (program, types) = (self, &self.types);
         let (node, scalar) = (&program[expr], self.leaf_type(program[expr].ty, position)?);
         let (number, from) = match node.kind {
             Constant(number) => (number, scalar),
@@ -109,7 +115,7 @@ impl Checker<'_> {
 
     /// `None` past the end, and in a struct with bit-fields, which cut their values short.
     fn leaf_type(&self, mut ty: TypeId, mut position: u32) -> Option<Scalar> {
-        let types = &self.program.types;
+        let types = &self.types;
         while position < types.leaf_count(ty) {
             ty = match types[ty] {
                 Type::Array { element, .. } => {

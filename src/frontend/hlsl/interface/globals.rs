@@ -52,6 +52,7 @@ impl ResourceList {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Globals {
     declared: FastMap<VariableId, Declared>,
     ids: FastMap<Slot, ResourceId>,

@@ -63,6 +63,7 @@ struct Unit<'a> {
 }
 
 /// What the functions of a module have in common.
+#[derive(Default)]
 struct Shared {
     globals: Globals,
     statics: statics::SharedStatics,
@@ -71,6 +72,7 @@ struct Shared {
 }
 
 /// What the code of one function needs to know of the shader around it.
+#[derive(Default)]
 pub(crate) struct Interface {
     shared: Rc<Shared>,
     partitioning: Option<Partitioning>,

@@ -29,7 +29,11 @@ impl Lowerer<'_, '_> {
         let program = self.program;
         let this = object.map(|object| self.this_argument(object, id)).transpose()?;
         let (mut places, mut outputs) = (Vec::with_capacity(arguments.len()), Vec::new());
-        for (&argument, &parameter) in arguments.iter().zip(&program[id].parameters).rev() {
+        let (mut pairs, is_forward) =
+            (arguments.iter().zip(&program[id].parameters), self.dialect.is_some());
+        while let Some((&argument, &parameter)) =
+            if is_forward { pairs.next() } else { pairs.next_back() }
+        {
             let variable = &program[parameter];
             let parameter = Parameter { ty: variable.ty, passing: variable.passing() };
             // No one can tell a local variable from a copy of it, unless the call has it twice.
@@ -63,7 +67,10 @@ impl Lowerer<'_, '_> {
                 _ => self.output_argument(argument, parameter, &mut outputs)?,
             });
         }
-        places.reverse();
+        match is_forward {
+            true => outputs.reverse(),
+            false => places.reverse(),
+        }
         self.f.set_location(span);
         let result = match interface::call_external(self, id, this.as_ref(), &places) {
             Some(result) => result?,

@@ -70,6 +70,7 @@ impl Lowerer<'_, '_> {
             | Index { .. }
             | Contents(_)
             | Texel { .. }
+            | Foreign { .. }
             | Intrinsic(_) => {
                 let place = self.place(expr)?;
                 self.f.set_location(node.span);
@@ -279,17 +280,19 @@ impl Lowerer<'_, '_> {
         let node = &program[expr];
         match node.kind {
             ExprKind::Assign { target, value } => {
+                let early = self.early_target(target)?;
                 let value = match program[target].effects <= Effects::Reads {
                     true => self.source(value)?,
                     false => self.value(value)?,
                 };
-                let place = self.place(target)?;
+                let place = early.map_or_else(|| self.place(target), Ok)?;
                 self.f.set_location(node.span);
                 self.store(&place, value.clone(), node.ty).map(|()| (place, value))
             }
             ExprKind::Update { op, target, value, returns_old } => {
                 let working = program[value].ty;
-                let (operand, place) = (self.data(value)?, self.place(target)?);
+                let (early, operand) = (self.early_target(target)?, self.data(value)?);
+                let place = early.map_or_else(|| self.place(target), Ok)?;
                 self.f.set_location(node.span);
                 let old = self.load(&place, node.ty)?;
                 let left = self.convert(old.clone(), node.ty, working)?.data()?;

@@ -6,6 +6,7 @@
 
 mod calls;
 mod conversions;
+mod dialect;
 mod expressions;
 mod places;
 mod reach;
@@ -13,6 +14,7 @@ mod statements;
 mod value;
 mod variables;
 
+pub(crate) use dialect::{Dialect, Foreign};
 pub(crate) use reach::Reach;
 pub(crate) use value::{Place, Value};
 
@@ -31,6 +33,7 @@ pub(crate) struct Lowerer<'a, 'm> {
     pub(crate) program: &'a Program,
     pub(crate) options: &'a Options,
     pub(crate) interface: &'a Interface,
+    dialect: Option<&'a dyn Dialect>,
     /// By [`VariableId`]. There is no recursion, so a variable has one place at a time.
     variables: Vec<Option<Place>>,
     /// Whether each `static` of a function has run its initializer.
@@ -65,6 +68,7 @@ impl<'a, 'm> Lowerer<'a, 'm> {
             program,
             options,
             interface,
+            dialect: None,
             variables: vec![None; program.variables.len()],
             guards: FastMap::default(),
             frame: Frame { this: None, result: program.types.void, returned: None, nesting: 0 },

@@ -43,6 +43,9 @@ impl<'a> Lowerer<'a, '_> {
             }
             ExprKind::Comma(first, second) => self.discard(first).and_then(|()| self.place(second)),
             ExprKind::Intrinsic(call) => self.intrinsic(call, node),
+            ExprKind::Foreign { id, arguments, .. } => {
+                self.dialect()?.evaluate(self, id, &self.program[arguments], node)
+            }
             _ => self.value(expr).map(Place::Value),
         }
     }
@@ -52,6 +55,9 @@ impl<'a> Lowerer<'a, '_> {
         let ty = self.program[base].ty;
         let base = self.place(base)?;
         self.narrowed(&base, &mut |this, base| match base {
+            &Place::Foreign(place) if !components.has_repeats() => {
+                this.dialect()?.swizzled(place, &positions).map(Place::Foreign)
+            }
             Place::Data(place) if !components.has_repeats() => {
                 Ok(Place::Data(f.swizzled(*place, &positions)))
             }
@@ -107,10 +113,13 @@ impl<'a> Lowerer<'a, '_> {
     /// One of a struct's slots, or an array's element at a constant index.
     pub(crate) fn slot(&mut self, whole: &Place, slot: u32) -> Result<Place> {
         let f = self.f;
-        self.narrowed(whole, &mut |_, whole| {
+        self.narrowed(whole, &mut |this, whole| {
             let part = match whole {
                 Place::Data(place) => Some(Place::Data(f.element(*place, slot))),
                 Place::ConstData(place) => Some(Place::ConstData(f.element(*place, slot))),
+                &Place::Foreign(place) => {
+                    Some(Place::Foreign(this.dialect()?.element(place, slot.into())?))
+                }
                 Place::Parts(parts) => parts.get(index(slot)).cloned(),
                 Place::Value(Value::Data(value)) => {
                     Some(Place::Value(Value::Data(f.index(*value, slot))))
@@ -132,7 +141,7 @@ impl<'a> Lowerer<'a, '_> {
             let known = constant.and_then(|at| options.get(usize::try_from(at).ok()?).cloned());
             known.unwrap_or(Place::Choice { index: position, options })
         };
-        self.narrowed(whole, &mut |_, whole| {
+        self.narrowed(whole, &mut |this, whole| {
             Ok(match whole {
                 Place::Data(place) => Place::Data(f.element(*place, position)),
                 Place::ConstData(place) => Place::ConstData(f.element(*place, position)),
@@ -142,6 +151,7 @@ impl<'a> Lowerer<'a, '_> {
                 Place::Value(Value::Data(value)) => {
                     Place::Value(Value::Data(f.index(*value, position)))
                 }
+                &Place::Foreign(place) => Place::Foreign(this.dialect()?.element(place, position)?),
                 Place::Parts(parts) => choice(Rc::clone(parts)),
                 Place::Value(Value::Parts(parts)) => {
                     choice(parts.iter().cloned().map(Place::Value).collect())
@@ -205,6 +215,7 @@ impl<'a> Lowerer<'a, '_> {
             Place::Data(place) | Place::ConstData(place) => Value::Data(f.load(*place)),
             Place::Handle(variable) => Value::Handle(f.get_handle(*variable)),
             Place::Object(variable) => Value::Object(variable.get(self)?),
+            &Place::Foreign(place) => Value::Data(self.dialect()?.load(place)?),
             Place::Value(value) => value.clone(),
             Place::Resource(resource) => Value::Handle(f.handle(*resource)),
             Place::Parts(parts) => {
@@ -254,6 +265,7 @@ impl<'a> Lowerer<'a, '_> {
         match (place, value) {
             (_, Value::Void) => {}
             (Place::Data(place), value) => f.store(*place, value.data()?),
+            (&Place::Foreign(place), value) => self.dialect()?.store(place, value.data()?)?,
             (Place::Handle(variable), value) => f.set_handle(*variable, value.handle()?),
             (Place::Object(variable), Value::Object(value)) => variable.set(self, value)?,
             (Place::Parts(parts), value) => {

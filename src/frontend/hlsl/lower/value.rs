@@ -49,6 +49,7 @@ pub(crate) enum Place {
     Value(Value),
     /// A global resource. Its handle is made where it is used.
     Resource(ResourceId),
+    Foreign(super::Foreign),
 }
 
 impl Value {
@@ -72,7 +73,7 @@ impl Place {
     pub(crate) fn is_immutable(&self) -> bool {
         match self {
             Self::ConstData(_) | Self::Value(_) | Self::Resource(_) => true,
-            Self::Data(_) | Self::Handle(_) | Self::Object(_) => false,
+            Self::Data(_) | Self::Handle(_) | Self::Object(_) | Self::Foreign(_) => false,
             Self::Parts(parts) | Self::Choice { options: parts, .. } => {
                 parts.iter().all(Self::is_immutable)
             }

@@ -124,7 +124,10 @@ impl<'a> Lowerer<'a, '_> {
             return Ok(place.clone());
         }
         if let Storage::Uniform(_) | Storage::GroupShared = variable.storage {
-            return self.interface.global(self.f, self.program, id);
+            return match self.dialect {
+                Some(dialect) => dialect.global(id).map(Place::Foreign),
+                None => self.interface.global(self.f, self.program, id),
+            };
         }
         // Control has jumped over its declaration, or this is its own initializer.
         let place = self.variable(variable.ty)?;

@@ -118,6 +118,14 @@ pub(crate) enum ExprKind {
         arguments: List<ExprId>,
     },
     Intrinsic(Id<IntrinsicCall>),
+    /// An operation of a [dialect](crate::frontend::hlsl::lower::Dialect), which knows it by this
+    /// number.
+    #[cfg_attr(not(feature = "compile"), expect(dead_code, reason = "only GLSL has them"))]
+    Foreign {
+        id: u32,
+        effects: Effects,
+        arguments: List<ExprId>,
+    },
 }
 
 /// Up to four positions in a vector, or in a matrix that is counted row by row.

@@ -119,6 +119,7 @@ impl Program {
                 let has_outputs = parameters.any(|&it| self[it].passing() != Passing::In);
                 call(has_outputs || this.is_some(), this, arguments)
             }
+            Foreign { effects, arguments, .. } => most(effects, &self[arguments]),
             Intrinsic(id) => {
                 let has_outputs = self[id].parameters.iter().any(|it| it.passing != Passing::In);
                 if self[id].id.is_pure() && !has_outputs {
