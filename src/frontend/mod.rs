@@ -21,11 +21,15 @@
 mod depfile;
 #[doc(hidden)]
 pub mod dxc;
+#[cfg(feature = "compile")]
+mod glsl;
 mod hlsl;
 mod hlsl_program;
 mod options;
 mod program;
 mod source;
+#[cfg(feature = "compile")]
+mod spirv;
 #[cfg(feature = "compile")]
 mod vulkan;
 #[cfg(feature = "compile")]

@@ -30,6 +30,9 @@ pub struct Options {
     pub(super) push_constants: Option<Binding>,
     pub(super) system_constants: Option<Binding>,
     pub(super) has_zero_starts: bool,
+    #[cfg(feature = "compile")]
+    pub(super) tessellation: super::vulkan::shader::Tessellation,
+    pub(super) patch_size: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -105,6 +108,34 @@ impl Options {
         Self { resolver: Some(Resolver(Arc::new(resolver))), ..self }
     }
 
+    /// The options under which a source must be read again, unless `earlier` read it alike. These
+    /// keep the earlier macros and includes if they have none of their own.
+    #[cfg(feature = "compile")]
+    pub(super) fn for_reading_again(&self, earlier: &Self) -> Option<Self> {
+        let reading =
+            if self.macros.is_empty() && self.include_dirs.is_empty() && self.resolver.is_none() {
+                earlier
+            } else {
+                self
+            };
+        let address =
+            |options: &Self| options.resolver.as_ref().map(|it| Arc::as_ptr(&it.0).addr());
+        let bits = |options: &Self| {
+            Vec::from_iter(
+                options.constants.iter().map(|(key, value)| (key.clone(), value.to_bits())),
+            )
+        };
+        let is_same = (&reading.macros, &reading.include_dirs, address(reading), bits(self))
+            == (&earlier.macros, &earlier.include_dirs, address(earlier), bits(earlier));
+        (!is_same).then(|| Self {
+            path: self.path.clone().or_else(|| earlier.path.clone()),
+            macros: reading.macros.clone(),
+            include_dirs: reading.include_dirs.clone(),
+            resolver: reading.resolver.clone(),
+            ..self.clone()
+        })
+    }
+
     pub(super) fn preprocessor_input<'a>(&'a self, text: &'a str) -> HlslSource<'a> {
         let mut source = HlslSource::new(self.source_name(), text);
         if let Some(Resolver(resolver)) = &self.resolver {
@@ -164,6 +195,21 @@ impl Options {
     /// The indices of vertices and instances then need no constant buffer.
     pub fn with_zero_starts(self) -> Self {
         Self { has_zero_starts: true, ..self }
+    }
+
+    /// Names the pipeline's other tessellation stage.
+    ///
+    /// Vulkan takes the domain, the spacing, the vertex order and the number of control points from
+    /// either stage, and Direct3D 12 needs them in both.
+    #[cfg(feature = "compile")]
+    pub fn with_pair(self, other: &super::Program<'_>) -> Self {
+        Self { tessellation: other.tessellation(), ..self }
+    }
+
+    /// Says how many control points a tessellation control shader takes. At first, it takes as
+    /// many as it outputs.
+    pub fn with_patch_size(self, control_points: u32) -> Self {
+        Self { patch_size: Some(control_points), ..self }
     }
 
     /// Where a group's binding goes.

@@ -7,8 +7,8 @@ use super::hlsl_program;
 use super::options::Options;
 use super::source::Source;
 #[cfg(feature = "compile")]
-use super::wgsl;
-use crate::{Diagnostic, Result, SourceMap};
+use super::{glsl, spirv, vulkan::shader::Tessellation, wgsl};
+use crate::{Diagnostic, Error, Result, SourceMap};
 
 /// A parsed and validated source, whose entries can be compiled one by one, on any thread.
 ///
@@ -27,6 +27,19 @@ enum Parsed<'a> {
     Hlsl(&'a str),
     #[cfg(feature = "compile")]
     Wgsl(Box<wgsl::Program>),
+    #[cfg(feature = "compile")]
+    SpirV(Box<spirv::Program>),
+    #[cfg(feature = "compile")]
+    Glsl(Box<Glsl<'a>>),
+}
+
+/// GLSL is checked under given macros and constants, and again if those change.
+#[cfg(feature = "compile")]
+#[derive(Debug)]
+struct Glsl<'a> {
+    source: Source<'a>,
+    options: Options,
+    program: glsl::Program,
 }
 
 /// A container, and what else its compilation found.
@@ -65,16 +78,22 @@ impl<'a> Program<'a> {
         let parsed: Result<_> = match source {
             Source::Hlsl(_) => Ok(Parsed::Hlsl(text)),
             #[cfg(feature = "compile")]
-            _ => {
+            Source::SpirV(bytes) => spirv::Program::parse(bytes, &mut sources)
+                .map(|program| Parsed::SpirV(program.into())),
+            #[cfg(feature = "compile")]
+            Source::Glsl(_, stage) => {
+                glsl::Program::parse(text, stage, options, &mut sources).map(|program| {
+                    Parsed::Glsl(Glsl { source, options: options.clone(), program }.into())
+                })
+            }
+            #[cfg(feature = "compile")]
+            Source::Wgsl(_) => {
                 sources.add_file(options.source_name().to_string_lossy(), text)?;
-                wgsl::Program::parse(source).map(|program| Parsed::Wgsl(program.into()))
+                wgsl::Program::parse(text).map(|program| Parsed::Wgsl(program.into()))
             }
         };
         let sources = Arc::new(sources);
-        Ok(Self {
-            parsed: parsed.map_err(|error| error.with_sources(Arc::clone(&sources)))?,
-            sources,
-        })
+        Ok(Self { parsed: parsed.map_err(|error| located(error, &sources))?, sources })
     }
 
     /// The names of its entries, in the order of the source.
@@ -83,6 +102,10 @@ impl<'a> Program<'a> {
             Parsed::Hlsl(_) => Vec::new(),
             #[cfg(feature = "compile")]
             Parsed::Wgsl(program) => program.entries().collect(),
+            #[cfg(feature = "compile")]
+            Parsed::SpirV(program) => program.entries().collect(),
+            #[cfg(feature = "compile")]
+            Parsed::Glsl(glsl) => glsl.program.entries().collect(),
         };
         names.into_iter()
     }
@@ -94,6 +117,10 @@ impl<'a> Program<'a> {
             Parsed::Hlsl(_) => false,
             #[cfg(feature = "compile")]
             Parsed::Wgsl(program) => program.has_binding(group, binding),
+            #[cfg(feature = "compile")]
+            Parsed::SpirV(program) => program.has_binding(group, binding),
+            #[cfg(feature = "compile")]
+            Parsed::Glsl(glsl) => glsl.program.has_binding(group, binding),
         }
     }
 
@@ -104,6 +131,19 @@ impl<'a> Program<'a> {
             Parsed::Hlsl(_) => false,
             #[cfg(feature = "compile")]
             Parsed::Wgsl(program) => program.has_constant(name),
+            #[cfg(feature = "compile")]
+            Parsed::SpirV(program) => program.has_constant(name),
+            #[cfg(feature = "compile")]
+            Parsed::Glsl(glsl) => glsl.program.has_constant(name),
+        }
+    }
+
+    #[cfg(feature = "compile")]
+    pub(super) fn tessellation(&self) -> Tessellation {
+        match &self.parsed {
+            Parsed::SpirV(program) => program.tessellation(),
+            Parsed::Glsl(glsl) => glsl.program.tessellation(),
+            _ => Tessellation::default(),
         }
     }
 
@@ -125,8 +165,21 @@ impl<'a> Program<'a> {
         match &self.parsed {
             Parsed::Hlsl(text) => hlsl_program::compile(text, options),
             #[cfg(feature = "compile")]
+            Parsed::Glsl(glsl) => self.compile_glsl(glsl, options),
+            #[cfg(feature = "compile")]
             Parsed::Wgsl(program) => self.without_warnings(program.compile(options)),
+            #[cfg(feature = "compile")]
+            Parsed::SpirV(program) => self.without_warnings(program.compile(options)),
         }
+    }
+
+    #[cfg(feature = "compile")]
+    fn compile_glsl(&self, glsl: &Glsl<'a>, options: &Options) -> Result<Compiled> {
+        if let Some(changed) = options.for_reading_again(&glsl.options) {
+            return Self::parse_with(glsl.source, &changed)?.compile_with_warnings(&changed);
+        }
+        let (warnings, includes) = (glsl.program.warnings.clone(), glsl.program.includes.clone());
+        Ok(Compiled { warnings, includes, ..self.without_warnings(glsl.program.compile(options))? })
     }
 
     #[cfg(feature = "compile")]
@@ -136,7 +189,15 @@ impl<'a> Program<'a> {
             Ok(container) => {
                 Ok(Compiled { container, warnings: Vec::new(), sources, includes: Vec::new() })
             }
-            Err(error) => Err(error.with_sources(sources)),
+            Err(error) => Err(located(error, &sources)),
         }
+    }
+}
+
+/// Lets an error that has a place show its line.
+fn located(error: Error, sources: &Arc<SourceMap>) -> Error {
+    match error.diagnostics().iter().all(|diagnostic| diagnostic.span.is_none()) {
+        true => error,
+        false => error.with_sources(Arc::clone(sources)),
     }
 }

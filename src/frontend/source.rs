@@ -13,7 +13,8 @@ pub enum Source<'a> {
     /// WGSL.
     #[cfg(feature = "compile")]
     Wgsl(&'a str),
-    /// Vulkan's GLSL 440 to 460, for the vertex, pixel or compute stage.
+    /// Vulkan's GLSL, for one stage. Its tessellation stages are `Hull` and `Domain`, and its task
+    /// stage is `Amplification`.
     #[cfg(feature = "compile")]
     Glsl(&'a str, ShaderStage),
     /// A SPIR-V module.

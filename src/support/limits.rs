@@ -273,5 +273,15 @@ pub(crate) mod vulkan {
     pub(crate) const DECLARATION_CHAIN: Limit =
         Limit::new("declarations in a chain where each names the next", 2048);
     pub(crate) const CONSTANT_PARTS: Limit = Limit::new("numbers in a constant", 1 << 18);
+    pub(crate) const OVERLOADS: Limit = Limit::new("overloads of one function", 1024);
+    pub(crate) const VARYING_SCALARS: Limit = Limit::new("scalars in an input or an output", 1024);
+    pub(crate) const INLINED_SIZE: Limit =
+        Limit::new("instructions in an entry once its calls are inlined", 1 << 21);
+    pub(crate) const CONSTANT_SCALARS: Limit =
+        Limit::new("scalars in a module's constants", 1 << 22);
+    pub(crate) const GROUP_DECORATIONS: Limit =
+        Limit::new("decorations in a module that has groups of them", 1 << 20);
+    /// Past this many lines of files whose text a module lacks, errors have no line.
+    pub(crate) const UNQUOTED_LINES: usize = 1 << 20;
     pub(crate) const LOCATION: Limit = Limit::new("as the number of a location", 255);
 }

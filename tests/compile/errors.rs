@@ -59,8 +59,8 @@ fn what_dxil_lacks_is_named() {
         assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
         assert_says(error, construct);
     }
-    let points = "#version 450\nvoid main() { gl_Position = vec4(0); gl_PointSize = 2.0; }";
-    assert_says(refusal(Source::Glsl(points, ShaderStage::Vertex)), "PointSize");
+    let points = "#version 450\nvoid main() { if (gl_PointCoord.x > 0.5) discard; }";
+    assert_says(refusal(Source::Glsl(points, ShaderStage::Pixel)), "PointCoord");
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn long_chains_compile_or_are_refused_and_never_exhaust_the_stack() {
         "(".repeat(5000),
         ")".repeat(5000)
     );
-    assert_says(refusal(Source::Glsl(&brackets, ShaderStage::Compute)), "levels of brackets");
+    assert_says(refusal(Source::Glsl(&brackets, ShaderStage::Compute)), "levels of nesting");
 }
 
 #[test]

@@ -141,7 +141,8 @@ fn under_the_options_of_naga_a_vertex_shader_is_fitted_to_its_fragment_shader() 
 
 #[test]
 fn a_binding_that_the_options_of_naga_lack_is_named() {
-    let Parsed { module, info } = Parsed::of(shader("collatz.comp").source()).unwrap();
+    let Parsed { module, info } =
+        Parsed::of(File::read("samples/wgsl/histogram.wgsl").source()).unwrap();
     let options = hlsl::Options { fake_missing_bindings: false, ..<_>::default() };
     let compiled = Compiler::new(&options, &<_>::default()).compile(&module, &info);
     assert_refused(compiled, "`binding_map` has no place for group 0, binding 0");

@@ -2,9 +2,8 @@
 
 use dxpack::compile::Source;
 use dxpack::compile::naga_31::naga;
-use dxpack::info::ShaderStage;
 use naga::back::{hlsl, pipeline_constants};
-use naga::front::{glsl, spv, wgsl};
+use naga::front::wgsl;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
@@ -25,22 +24,8 @@ pub struct Hlsl {
 
 impl Parsed {
     pub fn of(source: Source<'_>) -> Outcome<Self> {
-        let module = match source {
-            Source::Wgsl(text) => wgsl::parse_str(text)?,
-            Source::Glsl(text, stage) => {
-                let stage = match stage {
-                    ShaderStage::Vertex => naga::ShaderStage::Vertex,
-                    ShaderStage::Pixel => naga::ShaderStage::Fragment,
-                    _ => naga::ShaderStage::Compute,
-                };
-                glsl::Frontend::default().parse(&stage.into(), text)?
-            }
-            Source::SpirV(bytes) => {
-                let options = spv::Options { adjust_coordinate_space: false, ..<_>::default() };
-                spv::parse_u8_slice(bytes, &options)?
-            }
-            _ => unreachable!("a new language"),
-        };
+        let Source::Wgsl(text) = source else { return Err("naga reads only WGSL here".into()) };
+        let module = wgsl::parse_str(text)?;
         let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
         Ok(Self { module, info })
     }

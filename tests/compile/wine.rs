@@ -64,8 +64,10 @@ fn features(container: &[u8]) -> Features {
 fn under_the_options_of_wgpu_the_interface_is_that_of_naga_and_dxc() {
     let (mut containers, mut written) = (Vec::new(), Vec::new());
     // naga's HLSL has no arrays of buffers, and gives each clip distance a register of its own.
-    let is_comparable =
-        |file: &File| !["buffer_arrays.wgsl", "clipping.wgsl"].contains(&&*file.name());
+    let is_comparable = |file: &File| {
+        matches!(file.source(), Source::Wgsl(_))
+            && !["buffer_arrays.wgsl", "clipping.wgsl"].contains(&&*file.name())
+    };
     for file in all_files().filter(is_comparable) {
         let parsed = Parsed::of(file.source()).unwrap();
         for name in parsed.module.entry_points.iter().map(|entry| &entry.name) {

@@ -15,10 +15,12 @@ use crate::report::{About, Failure, Outcome};
 use crate::{files, paths, report, root_signature, snippets};
 
 #[derive(clap::Args)]
-#[command(after_help = "Each FILE is .hlsl, .wgsl, .spv, or GLSL as .vert, .frag or .comp.\n\
+#[command(
+    after_help = "Each FILE is .hlsl, .wgsl, .spv, or GLSL as .vert, .tesc, .tese, .geom, .frag, .comp, .task or .mesh.\n\
     Without -o or --out-dir, NAME.wgsl gives NAME.dxil beside it, or NAME.ENTRY.dxil for each \
     of several entries.\n\
-    Group G and binding B become space G and register B. For DXC's flags, use `dxpack dxc`.")]
+    Group G and binding B become space G and register B. For DXC's flags, use `dxpack dxc`."
+)]
 // Here the macros and the include folders are the source's too.
 #[command(mut_arg("macros", |arg| arg.requires(Resettable::Reset)))]
 #[command(mut_arg("include_dirs", |arg| arg.requires(Resettable::Reset)))]
@@ -58,6 +60,12 @@ pub struct Command {
     /// Promise that every draw starts at vertex 0 and instance 0
     #[arg(long)]
     zero_starts: bool,
+    /// The other tessellation stage [default: NAME.tese for NAME.tesc, and the reverse]
+    #[arg(long, value_name = "FILE")]
+    pair: Option<PathBuf>,
+    /// How many control points a tessellation control shader takes [default: as many as it outputs]
+    #[arg(long, value_name = "N")]
+    patch_size: Option<u32>,
     /// What the inputs are, such as for standard input [default: by each one's extension]
     #[arg(long, value_enum, ignore_case = true)]
     language: Option<Language>,
@@ -83,6 +91,16 @@ enum Language {
     Frag,
     #[cfg(feature = "compile")]
     Comp,
+    #[cfg(feature = "compile")]
+    Tesc,
+    #[cfg(feature = "compile")]
+    Tese,
+    #[cfg(feature = "compile")]
+    Geom,
+    #[cfg(feature = "compile")]
+    Task,
+    #[cfg(feature = "compile")]
+    Mesh,
     #[cfg(feature = "compile")]
     Spv,
 }
@@ -202,6 +220,9 @@ impl Command {
         if let Some(place) = self.system_constants {
             options = options.with_system_constants(place);
         }
+        if let Some(points) = self.patch_size {
+            options = options.with_patch_size(points);
+        }
         if self.zero_starts {
             options = options.with_zero_starts();
         }
@@ -268,6 +289,8 @@ impl Command {
         }
         let own = self.overrides.iter().filter(|(name, _)| program.has_constant(name));
         let options = options.clone().with_path(path);
+        #[cfg(feature = "compile")]
+        let options = self.paired(path, options)?;
         let options =
             own.fold(options, |options, (name, value)| options.with_constant(name, *value));
         let entries = match program.entries() {
@@ -301,10 +324,32 @@ impl Command {
         Ok(made)
     }
 
+    /// Adds what the other tessellation stage declares, if there is one.
+    #[cfg(feature = "compile")]
+    fn paired(&self, path: &Path, options: Options) -> Outcome<Options> {
+        let Some(other) = self.pair_of(path) else { return Ok(options) };
+        let bytes = files::read(&other)?;
+        let input = Input::new(&other, &bytes, None)?;
+        Ok(options.clone().with_pair(&input.parse(&options)?))
+    }
+
+    /// The name may go on after the stage, as in `terrain.tesc.spv`.
+    fn pair_of(&self, path: &Path) -> Option<PathBuf> {
+        let beside = |[own, other]: [&str; 2]| {
+            let (start, end) = path.file_name()?.to_str()?.rsplit_once(own)?;
+            Some(path.with_file_name([start, other, end].concat())).filter(|it| it.is_file())
+        };
+        self.pair
+            .clone()
+            .or_else(|| beside([".tesc", ".tese"]))
+            .or_else(|| beside([".tese", ".tesc"]))
+    }
+
     fn write_depfile(&self, input: &Path, includes: &[PathBuf]) -> Outcome {
         let output = self.inputs.single_output(Kind::Source, &self.outputs);
         let (Some(depfile), Some(output)) = (&self.depfile, output) else { return Ok(()) };
-        let others = includes.iter().chain(&self.root_signature).map(PathBuf::as_path);
+        let pair = self.pair_of(input);
+        let others = includes.iter().chain(&self.root_signature).chain(&pair).map(PathBuf::as_path);
         let inputs = Vec::from_iter(std::iter::once(input).chain(others));
         files::write(
             depfile,
@@ -349,6 +394,16 @@ impl<'a> Input<'a> {
             #[cfg(feature = "compile")]
             Language::Comp => Source::Glsl(&self.text, ShaderStage::Compute),
             #[cfg(feature = "compile")]
+            Language::Tesc => Source::Glsl(&self.text, ShaderStage::Hull),
+            #[cfg(feature = "compile")]
+            Language::Tese => Source::Glsl(&self.text, ShaderStage::Domain),
+            #[cfg(feature = "compile")]
+            Language::Geom => Source::Glsl(&self.text, ShaderStage::Geometry),
+            #[cfg(feature = "compile")]
+            Language::Task => Source::Glsl(&self.text, ShaderStage::Amplification),
+            #[cfg(feature = "compile")]
+            Language::Mesh => Source::Glsl(&self.text, ShaderStage::Mesh),
+            #[cfg(feature = "compile")]
             Language::Spv => Source::SpirV(self.bytes),
         };
         Program::parse_with(source, &options.clone().with_path(self.path)).about(self.path)
@@ -359,7 +414,8 @@ impl Language {
     fn of(path: &Path) -> Outcome<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         clap::ValueEnum::from_str(&extension, true).map_err(|_| {
-            let message = "its name does not end in .hlsl, .wgsl, .vert, .frag, .comp or .spv";
+            let message =
+                "its name does not end in .hlsl, .wgsl, .spv, or a GLSL stage such as .vert";
             Failure::in_file(path, message, Some("if it is in one of those, give --language"))
         })
     }

@@ -1,23 +1,36 @@
 //! What WGSL, GLSL and SPIR-V share: Vulkan's model of a shader, expressed in Direct3D 12's.
 //!
-//! | File | Holds |
-//! |---|---|
-//! | `registers` | Which register a location or a built-in takes between stages |
-//! | `system` | The built-in inputs that Direct3D 12 has no system value for |
-//! | `model` | The lowest shader model that a shader needs |
-//! | `math`, `bits`, `doubles` | The functions of `GLSL.std.450`, and the results that DXIL leaves open |
-//! | `workgroup` | Work that a group's threads share, such as zeroing their memory |
+//! | For | File | Holds |
+//! |---|---|---|
+//! | All three | `registers`, `system`, `model` | Registers between stages, the built-in inputs that Direct3D lacks, and the lowest shader model |
+//! | | `math`, `bits`, `doubles` | The functions of `GLSL.std.450`, and the results that DXIL leaves open |
+//! | | `workgroup` | Work that a group's threads share, such as zeroing their memory |
+//! | GLSL and SPIR-V | `shader`, `entry` | The description that a front end gives, and the steps from it to a container |
+//! | | `varyings`, `built_ins`, `descriptors` | Its variables as signatures and resources |
+//! | | `invocation` | What a front end writes its code through. `pointers`, `stage_io`, `images`, `operations`, `subgroups` and `ray_queries` add its methods |
 //!
 //! These languages index a matrix by column and HLSL by row, so each matrix is held transposed:
 //! one of C columns is a row-major matrix of C rows. Indexing then agrees, and products swap their
 //! operands.
 
 pub(crate) mod bits;
+mod built_ins;
+pub(crate) mod descriptors;
 mod doubles;
+pub(crate) mod entry;
+pub(crate) mod images;
+pub(crate) mod invocation;
 pub(crate) mod math;
 pub(crate) mod model;
+pub(crate) mod operations;
+pub(crate) mod pointers;
+pub(crate) mod ray_queries;
 pub(crate) mod registers;
+pub(crate) mod shader;
+pub(crate) mod stage_io;
+pub(crate) mod subgroups;
 pub(crate) mod system;
+mod varyings;
 pub(crate) mod workgroup;
 
 use std::fmt::Display;
@@ -26,7 +39,7 @@ use crate::builder::ModuleBuilder;
 use crate::builder::high::{Body, Expr};
 use crate::builder::{Binary, Compare};
 use crate::container::root_signature::RootSignature;
-use crate::info::{DataType, ScalarType};
+use crate::info::{DataType, Member, ScalarType};
 use crate::validate::Rule;
 use crate::{Diagnostic, Error, ErrorKind, ModuleInfo, Result};
 
@@ -80,6 +93,63 @@ pub(crate) fn pair(f: &Body<'_>, members: [Expr; 2]) -> Result<Expr> {
 /// The type of the components of a scalar, a vector or a matrix.
 pub(crate) fn scalar_of(f: &Body<'_>, value: Expr) -> ScalarType {
     f.type_of(value).scalar().unwrap_or(ScalarType::Bool)
+}
+
+/// The type of each scalar of a value, in order. The caller bounds their number.
+pub(crate) fn scalars(ty: &DataType) -> Vec<ScalarType> {
+    match ty {
+        _ if ty.scalar_count() == 0 => Vec::new(),
+        DataType::Array(array) => scalars(&array.element).repeat(array.length as usize),
+        DataType::Struct(structure) => {
+            structure.members.iter().flat_map(|it| scalars(&it.ty)).collect()
+        }
+        _ => Vec::from_iter(ty.scalar()).repeat(ty.scalar_count() as usize),
+    }
+}
+
+/// The type of a member, an element, a column or a component, and how many scalars come before it.
+pub(crate) fn constant_part(whole: &DataType, index: u32) -> Option<(DataType, usize)> {
+    let (part, count) = match whole {
+        DataType::Scalar(scalar) => ((*scalar).into(), 1),
+        DataType::Vector(scalar, length) => ((*scalar).into(), *length),
+        DataType::Matrix(matrix) => (DataType::Vector(matrix.scalar, matrix.columns), matrix.rows),
+        DataType::Array(array) => (array.element.clone(), array.length),
+        DataType::Struct(structure) => {
+            let (before, rest) = structure.members.split_at_checked(index as usize)?;
+            let before = before.iter().map(|member| member.ty.scalar_count() as usize);
+            return Some((rest.first()?.ty.clone(), before.fold(0, usize::saturating_add)));
+        }
+    };
+    let before = (index as usize).saturating_mul(part.scalar_count() as usize);
+    (index < count).then_some((part, before))
+}
+
+/// A struct whose members have their offsets. It ends with the last of them.
+pub(crate) fn placed_struct(name: &str, members: Vec<Member>) -> Result<DataType> {
+    let size = members.iter().map(|it| it.offset.saturating_add(it.ty.size())).max();
+    DataType::structure_with_offsets(name, members, size.unwrap_or(0))
+}
+
+/// The value that the options give a specialization constant.
+#[expect(clippy::cast_possible_truncation, reason = "the range is checked")]
+pub(crate) fn specialized(value: f64, scalar: ScalarType) -> Result<Specialized> {
+    if scalar.is_float() {
+        return Ok(Specialized::Float(value));
+    }
+    if scalar == ScalarType::Bool {
+        return Ok(Specialized::Integer((value != 0.0).into()));
+    }
+    let end = 1_i128 << (bits::width(scalar) - u32::from(scalar.is_signed()));
+    let range = if scalar.is_signed() { -end..end } else { 0..end };
+    match value.is_finite() && range.contains(&(value as i128)) {
+        true => Ok(Specialized::Integer(value as i128 as i64)),
+        false => Err(Error::invalid(format!("the constant's type, {scalar}, cannot hold {value}"))),
+    }
+}
+
+pub(crate) enum Specialized {
+    Integer(i64),
+    Float(f64),
 }
 
 /// The symbol of a variable in group-shared memory. The prefix keeps it from names that DXIL

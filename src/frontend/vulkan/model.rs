@@ -13,6 +13,12 @@ pub(crate) struct Needs {
     has_16_bit_types: bool,
 }
 
+impl Default for Needs {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
 impl Needs {
     pub(crate) const NONE: Self =
         Self { feature: "DXIL", minor: 0, span: Span::NONE, has_16_bit_types: false };

@@ -28,8 +28,6 @@ const STACK_BYTES_BESIDES: usize = 2 << 20;
 pub(super) struct Depth(usize);
 
 impl Depth {
-    pub(super) const DEEPEST: Self = Self(2 * WGSL_NESTING.max);
-
     pub(super) fn of(text: &str) -> Result<Self> {
         let tokens = Vec::from_iter(tokens(text));
         Ok(Self(nesting(&tokens)?.max(Declarations::of(&tokens).longest_chain()?)))

@@ -1,42 +1,18 @@
-//! naga's front ends and validator, with their errors turned into ours.
+//! naga's front end and validator, with their errors turned into ours.
 
 use std::error::Error as _;
 use std::fmt::Write as _;
 
-use naga::front::{glsl, spv, wgsl};
+use naga::front::wgsl;
 use naga::valid::{self, Capabilities, ValidationError, ValidationFlags, Validator};
 use naga::{Binding, Module, WithSpan};
 
 use super::alignment::Attributes;
 use super::locate;
-use super::nesting::Depth;
-use crate::frontend::Source;
-use crate::frontend::vulkan::unsupported;
-use crate::info::ShaderStage;
 use crate::support::limits::vulkan::LOCATION;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
-const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
-
-/// Checks the limits, and tells how much stack naga needs.
-pub(super) fn measure(source: Source<'_>) -> Result<Depth> {
-    match source {
-        Source::SpirV(_) => Ok(Depth::DEEPEST),
-        Source::Glsl(text, _) => Depth::of(text).map(|_| Depth::DEEPEST),
-        _ => Depth::of(source.text().unwrap_or_default()),
-    }
-}
-
-pub(super) fn parse(source: Source<'_>) -> Result<Module> {
-    let text = source.text().unwrap_or_default();
-    match source {
-        Source::Glsl(_, stage) => parse_glsl(text, stage),
-        Source::SpirV(bytes) => parse_spirv(bytes),
-        _ => parse_wgsl(text),
-    }
-}
-
-fn parse_wgsl(text: &str) -> Result<Module> {
+pub(super) fn parse(text: &str) -> Result<Module> {
     let parse = |text: &str| wgsl::parse_str(text).map_err(|error| wgsl_error(&error));
     let mut module = parse(text)?;
     if let Some(attributes) = Attributes::of(text) {
@@ -86,31 +62,6 @@ fn wgsl_error(error: &wgsl::ParseError) -> Error {
     let invalid = Error::invalid(message).at(locate(span));
     let notes = Vec::from_iter(error.notes()).join("; ");
     if notes.is_empty() { invalid } else { invalid.with_help(notes) }
-}
-
-fn parse_glsl(text: &str, stage: ShaderStage) -> Result<Module> {
-    let stage = match stage {
-        ShaderStage::Vertex => naga::ShaderStage::Vertex,
-        ShaderStage::Pixel => naga::ShaderStage::Fragment,
-        ShaderStage::Compute => naga::ShaderStage::Compute,
-        _ => return Err(unsupported(format_args!("GLSL for the {stage} stage"))),
-    };
-    glsl::Frontend::default().parse(&stage.into(), text).map_err(|all| match all.errors.first() {
-        Some(first) => Error::invalid(first.kind.to_string()).at(locate(first.meta)),
-        None => Error::invalid("the GLSL is not valid"),
-    })
-}
-
-fn parse_spirv(bytes: &[u8]) -> Result<Module> {
-    if !bytes.starts_with(&SPIRV_MAGIC) {
-        let message = "this is not a binary SPIR-V module: it lacks the magic number";
-        return Err(Error::new(ErrorKind::WrongFormat, message));
-    }
-    // As in wgpu, positions are taken as they are: clip space has Y up, in every language.
-    let options = spv::Options { adjust_coordinate_space: false, ..spv::Options::default() };
-    spv::parse_u8_slice(bytes, &options).map_err(|error| {
-        Error::new(ErrorKind::Malformed, format!("the SPIR-V cannot be read: {error}"))
-    })
 }
 
 /// Allows every capability, so that the translator can name what DXIL lacks.

@@ -8,8 +8,8 @@ use naga::{Module, valid};
 
 use super::nesting::Depth;
 use super::{locate, parse, shader, standalone};
+use crate::frontend::Options;
 use crate::frontend::vulkan::choices;
-use crate::frontend::{Options, Source};
 use crate::{Error, Result};
 
 /// A parsed and validated source.
@@ -31,10 +31,10 @@ struct Specialized {
 }
 
 impl Program {
-    pub(in crate::frontend) fn parse(source: Source<'_>) -> Result<Self> {
-        let depth = parse::measure(source)?;
+    pub(in crate::frontend) fn parse(text: &str) -> Result<Self> {
+        let depth = Depth::of(text)?;
         depth.run_naga(&|| {
-            let module = parse::parse(source)?;
+            let module = parse::parse(text)?;
             let info = parse::validate(&module)?;
             Ok(Self { depth, module, info, specialized: Mutex::default() })
         })

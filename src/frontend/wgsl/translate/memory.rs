@@ -92,8 +92,8 @@ impl Translator<'_> {
         })
     }
 
-    /// A module that naga read from SPIR-V reaches into its output variables without emitting the
-    /// access.
+    /// A caller of `naga_31` may bring a module that its naga read from SPIR-V. Such a module reaches
+    /// into its output variables without emitting the access.
     pub(super) fn unemitted_part(&self, mut node: Node) -> Result<Operand> {
         let mut indices = Vec::new();
         while let Expression::AccessIndex { base, index } = self.frame.function.expressions[node] {

@@ -17,6 +17,9 @@
 //! | `t0.2=…`, and so on | Element 2 of the array that starts at that register |
 //!
 //! What `u`, `h` and `o` hold afterwards goes to `FILE.out`.
+//!
+//! A shader that is SPIR-V already runs as it is. It finds `t`N at binding N of set 0, `u`N at
+//! 1000 + N, `b`N at 2000 + N and `s`N at 3000 + N.
 
 #![allow(unsafe_op_in_unsafe_fn, reason = "nearly every line calls Vulkan or dxil-spirv")]
 

@@ -9,6 +9,7 @@ use dxil_spirv_sys::*;
 
 use crate::Result;
 
+const SPIRV_MAGIC: u32 = 0x0723_0203;
 const BINDINGS_PER_CLASS: u32 = 1000;
 const BINDINGS_PER_SPACE: u32 = 5 * BINDINGS_PER_CLASS;
 /// The array that stands for the heap's SRVs and UAVs.
@@ -94,6 +95,9 @@ pub unsafe fn to_spirv(path: &str, links: Option<&mut Links>) -> Result<Vec<u32>
         _ => Err(format!("{path}: {step} failed: {code}")),
     };
     let bytes = fs::read(path).map_err(|error| format!("{path}: {error}"))?;
+    if bytes.starts_with(&SPIRV_MAGIC.to_le_bytes()) {
+        return Ok(ash::util::read_spv(&mut std::io::Cursor::new(bytes))?);
+    }
     let (mut blob, mut converter, mut spirv) = (null_mut(), null_mut(), mem::zeroed());
     check("parse", dxil_spv_parse_dxil_blob(bytes.as_ptr().cast(), bytes.len(), &mut blob))?;
     check("create", dxil_spv_create_converter(blob, &mut converter))?;

@@ -1,0 +1,312 @@
+//! What surrounds the code of an entry: its variables before it, and its outputs after it.
+//!
+//! A control shader is two functions in Direct3D. One runs for each control point. The other runs
+//! once for the patch, so it runs the source's entry for each control point in turn, and keeps only
+//! the outputs of the patch.
+
+use std::cell::{Cell, RefCell};
+
+use super::entry::Main;
+use super::model::Needs;
+use super::shader::{GlobalId, GlobalKind, Shader};
+use super::varyings::Signatures;
+use super::{LoopBound, shared_symbol, uint, workgroup};
+use crate::builder::high::{Body, Expr, Place};
+use crate::builder::{Barrier, Block, Compare};
+use crate::frontend::Options;
+use crate::info::{
+    DataType, Entry, InputPrimitive, ScalarType, ShaderModel, ShaderStage, SignatureKind,
+};
+use crate::{Result, Span};
+
+/// What is known before any code is written.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(super) shader: &'a Shader,
+    pub(super) options: &'a Options,
+    pub(super) entry: &'a Entry,
+    pub(super) signatures: &'a Signatures,
+    pub(super) needs: &'a Cell<Needs>,
+    pub(super) model: ShaderModel,
+    pub(super) bounds_loops: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Phase {
+    Entry,
+    /// A hull shader's patch-constant function.
+    Patch,
+}
+
+/// One function of the shader, while its code is written.
+pub(crate) struct Invocation<'a, 'm> {
+    pub(crate) f: &'a Body<'m>,
+    pub(super) cx: Context<'a>,
+    pub(super) phase: Phase,
+    pub(super) span: Cell<Span>,
+    /// For each global that has one, its memory. An output is kept in a variable until the end.
+    pub(super) places: Vec<Option<Place>>,
+    /// The block that writes the outputs, and the one after it.
+    epilogue: Block,
+    end: Block,
+    /// In the patch's function, the control point whose code is running.
+    control_point: Option<Place>,
+    /// What a task shader dispatches.
+    mesh_groups: Option<Place>,
+    loop_bound: Option<LoopBound>,
+    /// How many subgroup operations have been written.
+    pub(crate) subgroup_operations: Cell<usize>,
+    pub(super) patch_order: RefCell<PatchOrder>,
+}
+
+/// What a control shader has done around its barriers.
+#[derive(Default)]
+pub(super) struct PatchOrder {
+    pub(super) has_passed_barrier: bool,
+    /// Whether it has read an output since, which another invocation may have written.
+    pub(super) has_read_others: bool,
+    pub(super) written: Vec<GlobalId>,
+    pub(super) written_before_barrier: Vec<GlobalId>,
+}
+
+/// The memory that a barrier orders.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Fence {
+    pub(crate) resources: bool,
+    pub(crate) workgroup: bool,
+    /// Whether only the workgroup has to see the writes to resources.
+    pub(crate) is_within_group: bool,
+}
+
+impl<'a, 'm> Invocation<'a, 'm> {
+    pub(super) fn new(f: &'a Body<'m>, cx: Context<'a>, phase: Phase) -> Result<Self> {
+        let stage = cx.shader.stage;
+        let [epilogue, end] = f.with_low(|f| ["epilogue", "end"].map(|name| f.block(name)));
+        let mut invocation = Self {
+            f,
+            cx,
+            phase,
+            span: Cell::new(Span::NONE),
+            places: Vec::new(),
+            epilogue,
+            end,
+            control_point: (phase == Phase::Patch).then(|| f.variable_with(uint(0))),
+            mesh_groups: (stage == ShaderStage::Amplification)
+                .then(|| f.variable_with(f.vector([uint(0); 3]))),
+            loop_bound: cx.bounds_loops.then(|| LoopBound::new(f)),
+            subgroup_operations: Cell::new(0),
+            patch_order: RefCell::default(),
+        };
+        if stage == ShaderStage::Mesh || stage == ShaderStage::Amplification {
+            invocation.require(5, "a task or mesh shader");
+        }
+        f.set_precise(invocation.is_precise());
+        invocation.declare_globals()?;
+        Ok(invocation)
+    }
+
+    pub(crate) fn is_precise(&self) -> bool {
+        self.cx.shader.modes.is_precise || self.cx.signatures.is_invariant
+    }
+
+    fn declare_globals(&mut self) -> Result<()> {
+        let (f, shader) = (self.f, self.cx.shader);
+        let (mut zeroed, mut bytes) = (Vec::new(), 0);
+        for (id, global) in shader.globals.iter().enumerate() {
+            self.set_location(global.span);
+            let symbol = || shared_symbol(&global.name, id);
+            let place = match &global.kind {
+                GlobalKind::Varying(varying)
+                    if varying.is_output
+                        && shader.stage != ShaderStage::Mesh
+                        && !self.cx.signatures.cells[id].is_empty() =>
+                {
+                    Some(f.variable_with(f.zero(varying.element_type(shader.stage)?)))
+                }
+                GlobalKind::Workgroup(ty) if global.is_used => {
+                    workgroup::reserve(&mut bytes, &global.name, ty)
+                        .map_err(|it| it.at(global.span))?;
+                    zeroed.push(f.group_shared(&symbol(), ty));
+                    zeroed.last().copied()
+                }
+                GlobalKind::TaskPayload(ty) if shader.stage == ShaderStage::Amplification => {
+                    zeroed.push(f.group_shared_payload(&symbol(), ty));
+                    zeroed.last().copied()
+                }
+                GlobalKind::TaskPayload(ty) => Some(f.mesh_payload(ty)),
+                _ => None,
+            };
+            self.places.push(place);
+        }
+        workgroup::zero(f, self.threads(), &zeroed);
+        Ok(())
+    }
+
+    pub(super) fn run(&self, main: Main<'_>) -> Result<()> {
+        let f = self.f;
+        match (self.control_point, &self.cx.entry.hull) {
+            (Some(point), Some(hull)) => {
+                f.begin_loop();
+                main(self)?;
+                f.store(point, f.add(point, uint(1)));
+                f.break_if(f.compare(Compare::Ge, point, uint(hull.output_control_points)));
+                f.end_loop();
+            }
+            _ => main(self)?,
+        }
+        self.jump_then_switch_to(self.epilogue, self.epilogue);
+        match self.mesh_groups {
+            Some(groups) => self.dispatch_mesh(groups)?,
+            None if self.cx.shader.stage == ShaderStage::Geometry => {}
+            None => self.write_outputs()?,
+        }
+        self.jump_then_switch_to(self.end, self.end);
+        Ok(())
+    }
+
+    fn jump_then_switch_to(&self, target: Block, next: Block) {
+        self.f.with_low(|f| {
+            f.jump(target);
+            f.switch_to(next);
+        });
+    }
+
+    /// Copies the variables that stand for outputs to the signature.
+    fn write_outputs(&self) -> Result<()> {
+        let wanted = match self.phase {
+            Phase::Entry => SignatureKind::Output,
+            Phase::Patch => SignatureKind::PatchConstant,
+        };
+        for (id, global) in self.cx.shader.globals.iter().enumerate() {
+            if let (GlobalKind::Varying(_), Some(variable)) = (&global.kind, self.places[id]) {
+                self.set_location(global.span);
+                self.write_cells(
+                    &self.cx.signatures.cells[id],
+                    self.f.load(variable),
+                    Some(wanted),
+                    None,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// DXIL takes one dispatch, at the end.
+    fn dispatch_mesh(&self, groups: Place) -> Result<()> {
+        let (f, globals) = (self.f, &self.cx.shader.globals);
+        let payload = globals.iter().position(|it| matches!(it.kind, GlobalKind::TaskPayload(_)));
+        let payload = match payload.and_then(|id| self.places[id]) {
+            Some(payload) => payload,
+            None => {
+                let nothing = DataType::structure("NoPayload", [("unused", ScalarType::U32)])?;
+                f.variable_with(f.zero(nothing))
+            }
+        };
+        f.barrier(Barrier::GROUP_SHARED | Barrier::SYNC_GROUP);
+        f.dispatch_mesh(groups, payload);
+        Ok(())
+    }
+
+    /// Ends a task shader.
+    pub(crate) fn emit_mesh_tasks(&self, counts: [Expr; 3]) -> Result<()> {
+        let groups = self
+            .mesh_groups
+            .ok_or_else(|| crate::Error::invalid("only a task shader can emit mesh tasks"))?;
+        self.f.store(groups, self.f.vector(counts.map(|it| self.f.convert(it, ScalarType::U32))));
+        self.f.leave_to(self.epilogue);
+        Ok(())
+    }
+
+    pub(crate) fn set_mesh_outputs(&self, counts: [Expr; 2]) {
+        // DXIL takes one call, and a group that makes none outputs nothing. So the usual way to
+        // cull a group, a call with zeros on a path of its own, is left out.
+        if counts.iter().any(|&count| self.f.integer_value(count) != Some(0)) {
+            let [vertices, primitives] = counts.map(|count| self.f.convert(count, ScalarType::U32));
+            self.f.set_mesh_output_counts(vertices, primitives);
+        }
+    }
+
+    pub(crate) fn emit_vertex(&self) -> Result<()> {
+        let span = self.span.get();
+        self.write_outputs()?;
+        self.set_location(span);
+        self.f.emit_vertex(0);
+        Ok(())
+    }
+
+    /// Ends the invocation, from any depth of calls and loops.
+    pub(crate) fn terminate(&self) {
+        self.f.leave_to(self.epilogue);
+    }
+
+    /// Unlike HLSL's `discard`, it ends the invocation.
+    pub(crate) fn kill(&self) {
+        self.f.discard();
+        self.f.leave_to(self.end);
+    }
+
+    /// To be called in each iteration of each loop. It writes code only in a shader that has a
+    /// loop with no way out.
+    pub(crate) fn count_iteration(&self) {
+        if let Some(bound) = self.loop_bound {
+            self.f.begin_if(bound.is_reached(self.f));
+            self.terminate();
+            self.f.end_if();
+        }
+    }
+
+    /// With `syncs_group`, every thread of the workgroup reaches it. A subgroup's lanes run
+    /// together, so its barrier only orders memory.
+    pub(crate) fn barrier(&self, syncs_group: bool, fence: Fence) {
+        if self.cx.shader.stage == ShaderStage::Hull && syncs_group {
+            let order = &mut *self.patch_order.borrow_mut();
+            order.has_passed_barrier = true;
+            order.written_before_barrier.append(&mut order.written);
+            return;
+        }
+        let has_group = self.cx.entry.num_threads.is_some();
+        let mut barrier = Barrier::empty();
+        if fence.resources {
+            barrier |= match fence.is_within_group && has_group {
+                true => Barrier::GROUP_UAVS,
+                false => Barrier::DEVICE_UAVS,
+            };
+        }
+        // A barrier must order some memory.
+        let needs_memory = syncs_group && barrier.is_empty();
+        barrier.set(Barrier::GROUP_SHARED, has_group && (fence.workgroup || needs_memory));
+        barrier.set(Barrier::SYNC_GROUP, has_group && syncs_group);
+        if !barrier.is_empty() {
+            self.f.barrier(barrier);
+        }
+    }
+
+    pub(super) fn threads(&self) -> u32 {
+        self.cx.entry.num_threads.into_iter().flatten().fold(1, u32::saturating_mul)
+    }
+
+    pub(super) fn control_point(&self) -> Expr {
+        match self.control_point {
+            Some(point) => self.f.load(point),
+            None => self.f.input("SV_OutputControlPointID"),
+        }
+    }
+
+    /// How many vertices an arrayed input really has.
+    pub(super) fn input_vertices(&self) -> u32 {
+        let entry = self.cx.entry;
+        let of_patch = entry.hull.as_ref().map(|hull| hull.input_control_points);
+        let of_patch = of_patch.or(entry.domain.map(|domain| domain.input_control_points));
+        of_patch.unwrap_or(entry.geometry.as_ref().map_or(3, |it| vertices_of(it.input)))
+    }
+}
+
+pub(crate) fn vertices_of(primitive: InputPrimitive) -> u32 {
+    match primitive {
+        InputPrimitive::Point => 1,
+        InputPrimitive::Line => 2,
+        InputPrimitive::LineWithAdjacency => 4,
+        InputPrimitive::TriangleWithAdjacency => 6,
+        _ => 3,
+    }
+}
