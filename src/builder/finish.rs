@@ -52,7 +52,11 @@ impl FunctionBuilder<'_> {
         if !allocas.is_empty() {
             passes::promote_variables(ir, function, &allocas)?;
         }
+        if self.debug.is_some() {
+            self.replay_log(function)?;
+        }
         if self.simplifies {
+            let ir = &mut self.module.ir;
             passes::remove_dead_code(ir, function);
             passes::refuse_unset_handles(ir, function)?;
         }

@@ -56,6 +56,9 @@ pub struct FunctionBuilder<'m> {
     /// The source function that is being written, and those that it is inlined into.
     pub(super) frame: ir::FrameId,
     pub(super) outer_frames: Vec<ir::FrameId>,
+    /// For a debugger: the innermost block of statements, and what has happened to variables.
+    pub(super) scope: Option<ir::debug::ScopeId>,
+    pub(super) debug: Option<Box<super::debug::Log>>,
 }
 
 /// The start of the first block: allocas, and then what every later instruction can use.
@@ -106,6 +109,8 @@ impl<'m> FunctionBuilder<'m> {
         let mut builder = Self {
             frame: module.ir.add(ir::Frame::default()),
             outer_frames: Vec::new(),
+            scope: None,
+            debug: module.ir.debug.as_ref().map(|_| Box::default()),
             module_owner: module.owner,
             owner: Owner::unique(),
             symbol: symbol.unwrap_or(0),
@@ -370,6 +375,12 @@ impl<'m> FunctionBuilder<'m> {
         let result = write(self);
         self.prologue.is_current = was_current;
         result
+    }
+
+    /// The instructions that [`in_prologue`](Self::in_prologue) has written.
+    pub(super) fn prologue_instructions(&self) -> ir::FastSet<InstructionId> {
+        let earlier = |&id: &InstructionId| self.module.ir.previous_instruction(id);
+        std::iter::successors(self.prologue.last, earlier).collect()
     }
 
     /// The callee is the first of the operands.

@@ -20,9 +20,17 @@ impl ModuleBuilder {
 
     /// Gives the container debug information, like `dxc -Zi`: the line of each instruction that has
     /// a [location](FunctionBuilder::set_location), the calls that were inlined, and the sources.
-    /// The code is the same with and without it.
+    /// Functions that are started after this call also keep the
+    /// [variables that they name](super::high::Body::name_variable). The code is the same with and
+    /// without it.
     pub fn set_debug_info(&mut self, debug_info: DebugInfo) {
         self.debug_info = Some(debug_info);
+        self.record_variables();
+    }
+
+    /// For a front end that has its [`DebugInfo`] only after its code.
+    pub(crate) fn record_variables(&mut self) {
+        self.ir.debug.get_or_insert_default();
     }
 }
 
@@ -33,7 +41,7 @@ impl FunctionBuilder<'_> {
     /// An error in that code then has this span, be it the builder's, a pass's or the validator's.
     pub fn set_location(&mut self, span: Span) {
         let ir = &mut self.module.ir;
-        let location = SourceLoc { span, frame: self.frame };
+        let location = SourceLoc::new(span, self.frame, self.scope);
         if ir.current_source.is_none_or(|current| ir[current] != location) {
             ir.current_source = Some(ir.add(location));
         }
@@ -64,6 +72,7 @@ impl FunctionBuilder<'_> {
         let ir = &mut self.module.ir;
         self.outer_frames.push(self.frame);
         self.frame = ir.add(Frame { inlined_at: ir.current_source, ..Frame::default() });
+        self.open_scope(None);
     }
 
     /// Returns to the location of the call.
@@ -71,5 +80,6 @@ impl FunctionBuilder<'_> {
         let ir = &mut self.module.ir;
         ir.current_source = ir[self.frame].inlined_at;
         self.frame = self.outer_frames.pop().unwrap_or(self.frame);
+        self.close_scope();
     }
 }

@@ -32,6 +32,7 @@ mod types;
 
 // What a function holds.
 mod arithmetic;
+mod debug;
 mod dominance;
 mod elements;
 mod finish;

@@ -58,7 +58,7 @@ impl ModuleBuilder {
             false => None,
         };
         let debug_bitcode = self.debug_info.map(|debug_info| {
-            debug_info.write(&mut self.ir);
+            debug_info.write(&mut self.ir)?;
             self.ir.to_bitcode()
         });
         let debug_bitcode = debug_bitcode.transpose()?;

@@ -78,6 +78,11 @@ impl Variables {
         self.horizon = self.record(Access::Boundary);
     }
 
+    /// The `alloca` and the index of each variable that has memory.
+    pub(super) fn addresses(&self) -> impl Iterator<Item = (ir::Value, usize)> {
+        self.states.iter().zip(0..).filter_map(|(state, at)| Some((state.address?.value, at)))
+    }
+
     fn record(&mut self, access: Access) -> usize {
         self.log.push(access);
         self.log.len()
@@ -107,6 +112,7 @@ impl FunctionBuilder<'_> {
             let variable = f.owner.index_of(variable.0, "variable", "function")?;
             let value = f.operand(value.into(), Some(f.variables.states[variable].ty))?.value;
             f.expect_open()?;
+            f.log_write(variable, value);
             let block = f.current;
             let time = f.variables.record(Access::Write { variable, block, value });
             let state = &mut f.variables.states[variable];
@@ -146,6 +152,10 @@ impl FunctionBuilder<'_> {
         if let Ok(variable) = self.owner.index_of(variable.0, "variable", "function") {
             self.variables.states[variable].is_precise = true;
         }
+    }
+
+    pub(super) fn variable_index(&self, variable: Variable) -> Option<usize> {
+        self.owner.index_of(variable.0, "variable", "function").ok()
     }
 
     fn holds(&self, known: &Known) -> bool {

@@ -203,6 +203,9 @@ impl Module {
 
     /// An instruction that is inserted beside an unplaced one stays unplaced.
     pub(crate) fn insert(&mut self, position: Position, instruction: InstructionId) {
+        if self.debug.is_some() {
+            self.note_move(instruction);
+        }
         self.unlink(instruction);
         let (block, previous) = match position {
             Position::Start(block) => (Some(block), None),

@@ -9,6 +9,7 @@ mod attributes;
 pub(crate) mod bitcode;
 mod body;
 pub(crate) mod codes;
+pub(crate) mod debug;
 mod dx_op;
 mod float;
 mod graph;

@@ -38,6 +38,7 @@ macro_rules! module_with_arenas {
             pub(crate) current_source: Option<SourceLocId>,
             /// See [`Module::mark_precise`].
             pub(crate) precise_marks: FastSet<Value>,
+            pub(crate) debug: Option<Box<super::debug::Tables>>,
             $($(#[$meta])* $vis $field: Arena<$item>,)+
         }
 
@@ -52,6 +53,7 @@ macro_rules! module_with_arenas {
                     interned: None,
                     current_source: None,
                     precise_marks: FastSet::default(),
+                    debug: None,
                     $($field: Arena::default(),)+
                 }
             }

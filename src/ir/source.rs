@@ -3,6 +3,7 @@
 //! Every instruction has one handle to a [`SourceLoc`]. Passes only carry it, so that a late error
 //! can name the user's line, and so that debug information can be written after the last pass.
 
+use super::debug::{AssignmentId, PrototypeId, ScopeId};
 use super::{Id, InstructionId, Module, Text};
 use crate::{Error, Span};
 
@@ -13,6 +14,15 @@ pub(crate) type FrameId = Id<Frame>;
 pub(crate) struct SourceLoc {
     pub(crate) span: Span,
     pub(crate) frame: FrameId,
+    /// For a debugger: the block of statements that it is in, and the latest assignment before it.
+    pub(crate) scope: Option<ScopeId>,
+    pub(crate) after: Option<AssignmentId>,
+}
+
+impl SourceLoc {
+    pub(crate) fn new(span: Span, frame: FrameId, scope: Option<ScopeId>) -> Self {
+        Self { span, frame, scope, after: None }
+    }
 }
 
 /// The body of a source function, once for each place where it is written or inlined.
@@ -21,6 +31,7 @@ pub(crate) struct Frame {
     /// Empty if the front end has not named it.
     pub(crate) name: Text,
     pub(crate) declaration: Span,
+    pub(crate) prototype: Option<PrototypeId>,
     /// The call that it was inlined at. That location is older than the frame, so chains end.
     pub(crate) inlined_at: Option<SourceLocId>,
 }

@@ -93,7 +93,7 @@ impl Module {
         (self.float(zero)? == 0.0).then_some(inner)
     }
 
-    pub(super) fn is_undef(&self, value: Value) -> bool {
+    pub(crate) fn is_undef(&self, value: Value) -> bool {
         self.constant(value) == Some(ConstantKind::Undef)
     }
 

@@ -22,6 +22,7 @@ mod pointers;
 mod reg2mem;
 
 pub(crate) use legalize::mem2reg::promote_variables;
+pub(crate) use legalize::phi_placement::PhiPlacer;
 pub(crate) use legalize::resources::ResourceRules;
 pub(crate) use legalize::resources::choices::refuse_unset_handles;
 pub(crate) use legalize::resources::non_uniform::mark_non_uniform_handles;

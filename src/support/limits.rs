@@ -227,6 +227,9 @@ pub(crate) mod debug {
     pub(crate) const SOURCE_FILES: Limit = Limit::new("embedded source files", 1 << 16);
     /// Their size in a SRCI part, once it is decompressed.
     pub(crate) const SOURCE_BYTES: Limit = Limit::new("bytes of embedded source", MAX_TEXT_BYTES);
+    /// Counted for each scalar, after inlining and unrolling.
+    pub(crate) const ASSIGNMENTS: Limit =
+        Limit::new("assignments to variables in debug information", 1 << 22);
 }
 
 /// Data types, and the values and variables of the builder.

@@ -46,6 +46,7 @@ mod storage;
 
 // The rest of a shader.
 mod blocks;
+mod debug;
 mod externals;
 mod flow;
 mod handles;
@@ -65,6 +66,7 @@ pub use constants::{
     BarrierScope, CandidateType, CommittedStatus, MemoryTypes, PackMode, QuadDirection, RayFlags,
     RayQueryFlags, UnpackMode, WaveOp,
 };
+pub(crate) use debug::SourcePart;
 pub use expr::{Expr, Exprs, Place};
 pub use externals::{ExternalFunction, ExternalSignature};
 pub use handles::HandleVariable;

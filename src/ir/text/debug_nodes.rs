@@ -4,7 +4,7 @@
 //! table here names the record's fields, and [`DebugRecord`] puts them back in their positions.
 
 use super::dwarf::{self, DwarfNames};
-use crate::ir::{DebugLoc, Metadata, MetadataId, Module};
+use crate::ir::{DebugLoc, List, Metadata, MetadataId, Module};
 
 /// The number of fields in the longest record.
 const MOST_FIELDS: usize = 19;
@@ -320,6 +320,13 @@ impl Module {
         fields: &[(&str, DebugField<'_>)],
     ) -> MetadataId {
         self.add_debug_record(kind, true, fields)
+    }
+
+    /// A `!DIExpression` of these DWARF operations.
+    pub(crate) fn add_debug_expression(&mut self, operations: &[u64]) -> MetadataId {
+        let is_distinct = 0;
+        let numbers = self.add_list([is_distinct].into_iter().chain(operations.iter().copied()));
+        self.add(Metadata::Debug { code: EXPRESSION_CODE, operands: List::EMPTY, numbers })
     }
 
     fn add_debug_record(

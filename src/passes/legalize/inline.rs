@@ -150,6 +150,9 @@ fn expand(
     copy.place_after(module, block);
 
     let (mut results, mut frames) = (Vec::new(), FastMap::default());
+    module.note_inlining(call, &copy.blocks, &copy.values, &mut |module, at| {
+        inlined_location(module, Some(at), call, &mut frames).unwrap_or(at)
+    });
     // A `!dbg` of the callee would name a scope of another function, so copies take the call's.
     let debug_location = module.notes(call).location;
     for &new in &copy.blocks {
@@ -190,14 +193,14 @@ fn inlined_location(
     let mut outer = module[call].source;
     // From the location outwards, up to the first frame that has its copy.
     let (mut chain, mut next) = (Vec::new(), location);
-    while let Some(SourceLoc { span, frame }) = next.map(|at| module[at]) {
-        chain.push(SourceLoc { span, frame });
+    while let Some(link @ SourceLoc { frame, .. }) = next.map(|at| module[at]) {
+        chain.push(link);
         next = module[frame].inlined_at.filter(|_| !frames.contains_key(&frame));
     }
-    for SourceLoc { span, frame } in chain.into_iter().rev() {
+    for link @ SourceLoc { frame, .. } in chain.into_iter().rev() {
         let copy = Frame { inlined_at: outer, ..module[frame] };
         let frame = *frames.entry(frame).or_insert_with(|| module.add(copy));
-        outer = Some(module.add(SourceLoc { span, frame }));
+        outer = Some(module.add(SourceLoc { frame, ..link }));
     }
     outer
 }

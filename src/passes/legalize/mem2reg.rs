@@ -6,6 +6,7 @@
 
 use super::phi_placement::PhiPlacer;
 use crate::Result;
+use crate::ir::debug::Join;
 use crate::ir::{
     BlockId, ConstantKind, Dominators, FastMap, FastSet, FunctionId, InstructionId, List, Module,
     Op, Position, Type, TypeId, Value,
@@ -15,6 +16,7 @@ use crate::ir::{
 const TRIVIAL_PHI_SWEEPS: usize = 4;
 
 struct Variable {
+    address: Value,
     ty: TypeId,
     /// What it holds at the point that the walk has come to.
     value: Value,
@@ -71,6 +73,7 @@ impl<'m> Promotion<'m> {
             let unset = if has_zero { ConstantKind::Null } else { ConstantKind::Undef };
             by_address.insert(Value::Instruction(alloca), variables.len());
             variables.push(Variable {
+                address: Value::Instruction(alloca),
                 ty,
                 value: module.intern_constant(ty, unset),
                 stores: Vec::new(),
@@ -196,6 +199,8 @@ impl<'m> Promotion<'m> {
             module[phi.id].source =
                 module.first_instruction(phi.block).and_then(|first| module[first].source);
             module.insert(Position::Start(phi.block), phi.id);
+            let address = self.variables[phi.variable].address;
+            module.note_join(Join { address, block: phi.block, phi: phi.id });
         }
     }
 }

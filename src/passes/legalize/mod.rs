@@ -8,7 +8,7 @@ pub(super) mod layout;
 pub(super) mod loop_exits;
 pub(super) mod mem2reg;
 pub(super) mod normalize;
-mod phi_placement;
+pub(super) mod phi_placement;
 pub(super) mod precise;
 pub(super) mod resources;
 pub(super) mod scalarize;

@@ -24,6 +24,7 @@ impl Checker<'_> {
                 name: spelled,
                 underlying,
                 is_scoped: written.is_scoped,
+                enumerators: Vec::new(),
                 is_unsigned_in_memory: false,
             });
             let ty = self.program.types.intern(Type::Enum(id));
@@ -76,6 +77,8 @@ impl Checker<'_> {
             && !written.is_scoped
             && values.iter().all(|(_, value)| value.integer() >= Some(0));
         for (name, value) in values {
+            let number = value.integer().unwrap_or(0);
+            self.program.types.enums[id].enumerators.push((name.name, number));
             self.define(scope, name.name, Entity::Constant(value, ty));
             if !written.is_scoped {
                 self.declare(name, Entity::Constant(value, ty));

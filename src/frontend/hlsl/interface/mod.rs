@@ -196,6 +196,9 @@ fn start_module(mut info: ModuleInfo, options: &Options) -> Result<ModuleBuilder
         info.pack_signatures_tightly()?;
     }
     let mut module = ModuleBuilder::new(info);
+    if options.has_debug_info {
+        module.record_variables();
+    }
     module.set_legalize(true);
     module.set_optimize(options.optimizes);
     module.set_validate(options.validates);

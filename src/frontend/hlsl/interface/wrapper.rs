@@ -41,9 +41,10 @@ pub(super) fn write(
     {
         f.set_attribute("waveops-include-helper-lanes", "");
     }
-    f.set_source_name(program.names.text(function.name), function.span);
     f.set_location(function.span);
     let mut lowerer = Lowerer::new(&f, program, options, &interface);
+    lowerer.describe_function(ports.function);
+    lowerer.describe_globals();
     statics::start_entry(&mut lowerer, Reach::of(program, &[ports.function])?)?;
     run(&mut lowerer, ports)?;
     f.finish()
@@ -73,7 +74,7 @@ fn run(lowerer: &mut Lowerer<'_, '_>, ports: &Ports) -> Result<()> {
     let places = places.collect::<Result<Vec<_>>>()?;
     f.set_location(function.span);
     let result = lowerer.inline(ports.function, None, places.clone())?;
-    f.set_location(function.span);
+    f.set_location(lowerer.end_of(ports.function));
 
     let mut outputs = Vec::new();
     if let Some(port) = &ports.result {

@@ -117,11 +117,15 @@ impl Lowerer<'_, '_> {
         let is_data =
             function.result != program.types.void && !program.types.has_objects(function.result);
         f.begin_inline(is_data.then(|| program.types.data_type(function.result)).transpose()?);
-        f.set_source_name(program.names.text(function.name), function.span);
+        self.describe_function(id);
         for (&parameter, place) in function.parameters.iter().zip(parameters) {
             self.bind(parameter, place)?;
         }
-        let frame = Frame { this, result: function.result, returned: None, nesting: 0 };
+        if self.is_debugged {
+            self.describe_parameters(function, this.as_ref());
+        }
+        let frame =
+            Frame { this, body: Some(body), result: function.result, returned: None, nesting: 0 };
         let caller = std::mem::replace(&mut self.frame, frame);
         self.statement(body)?;
         let returned = std::mem::replace(&mut self.frame, caller).returned;

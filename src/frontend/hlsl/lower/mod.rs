@@ -6,6 +6,7 @@
 
 mod calls;
 mod conversions;
+mod debug;
 mod dialect;
 mod expressions;
 mod places;
@@ -43,11 +44,14 @@ pub(crate) struct Lowerer<'a, 'm> {
     chain: Vec<super::tree::ExprId>,
     depth: usize,
     has_precise_fields: bool,
+    is_debugged: bool,
+    source_types: FastMap<TypeId, crate::ir::debug::SourceTypeId>,
 }
 
 /// The call that is being written.
 struct Frame {
     this: Option<Place>,
+    body: Option<super::tree::StatementId>,
     result: TypeId,
     /// Where a result that holds objects is left. The builder carries any other.
     returned: Option<Place>,
@@ -71,9 +75,17 @@ impl<'a, 'm> Lowerer<'a, 'm> {
             dialect: None,
             variables: vec![None; program.variables.len()],
             guards: FastMap::default(),
-            frame: Frame { this: None, result: program.types.void, returned: None, nesting: 0 },
+            frame: Frame {
+                this: None,
+                body: None,
+                result: program.types.void,
+                returned: None,
+                nesting: 0,
+            },
             chain: Vec::new(),
             depth: 0,
+            is_debugged: f.has_debug_info(),
+            source_types: FastMap::default(),
             has_precise_fields: fields.any(|field| field.modifiers.contains(Modifiers::PRECISE)),
         }
     }

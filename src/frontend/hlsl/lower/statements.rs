@@ -16,8 +16,16 @@ pub(super) enum Flow {
 impl Lowerer<'_, '_> {
     pub(super) fn statement(&mut self, id: StatementId) -> Result<Flow> {
         let span = self.program[id].span;
+        let opens_scope = self.is_debugged && self.opens_scope(id);
+        if opens_scope {
+            self.f.begin_scope(span);
+        }
         self.f.set_location(span);
-        self.nested(|this| this.execute(id)).map_err(|error| error.at(span))
+        let flow = self.nested(|this| this.execute(id)).map_err(|error| error.at(span));
+        if opens_scope {
+            self.f.end_scope();
+        }
+        flow
     }
 
     fn execute(&mut self, id: StatementId) -> Result<Flow> {

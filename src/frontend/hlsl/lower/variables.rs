@@ -61,6 +61,9 @@ impl<'a> Lowerer<'a, '_> {
     pub(crate) fn bind(&mut self, id: VariableId, place: Place) -> Result<()> {
         let variable = &self.program[id];
         self.mark_precise(&place, variable.ty, variable.modifiers)?;
+        if self.is_debugged {
+            self.describe_variable(id, &place);
+        }
         self.variables[id.index()] = Some(place);
         Ok(())
     }
@@ -124,10 +127,14 @@ impl<'a> Lowerer<'a, '_> {
             return Ok(place.clone());
         }
         if let Storage::Uniform(_) | Storage::GroupShared = variable.storage {
-            return match self.dialect {
-                Some(dialect) => dialect.global(id).map(Place::Foreign),
-                None => self.interface.global(self.f, self.program, id),
+            let place = match self.dialect {
+                Some(dialect) => Place::Foreign(dialect.global(id)?),
+                None => self.interface.global(self.f, self.program, id)?,
             };
+            if self.is_debugged {
+                self.describe_global(id, Some(&place));
+            }
+            return Ok(place);
         }
         // Control has jumped over its declaration, or this is its own initializer.
         let place = self.variable(variable.ty)?;

@@ -63,6 +63,7 @@ pub(crate) struct Enum {
     pub(crate) underlying: Scalar,
     /// An `enum class` converts to nothing without a cast.
     pub(crate) is_scoped: bool,
+    pub(crate) enumerators: Vec<(Symbol, i64)>,
     /// Reflection calls it `uint` if it has no stated type and no negative enumerator.
     pub(crate) is_unsigned_in_memory: bool,
 }

@@ -51,6 +51,9 @@ impl<'a> Splicer<'a> {
         let Iterations { entering, mut copies } = iterations;
         let header = region.blocks[0];
         copies.iter().fold(header, |last, copy| copy.place_after(module, last));
+        let ends_once = copies.iter().rev().skip(1).all(|copy| copy.exits.is_empty());
+        let each = copies.iter().map(|copy| (&copy.blocks[..], &copy.values));
+        module.note_unrolling(header, each, ends_once);
         update_exit_phis(module, region, &copies);
         for id in Vec::from_iter(module.instructions_of(header)) {
             module.remove(id);

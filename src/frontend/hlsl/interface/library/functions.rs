@@ -101,9 +101,10 @@ pub(super) fn write_export(
     let external = ExternalFunction::export(module, name, signature(program, function)?);
     let f = Body::exported(module, &external);
     wrapper::configure(&f, options);
-    f.set_source_name(program.names.text(function.name), function.span);
     f.set_location(function.span);
     let mut lowerer = Lowerer::new(&f, program, options, &interface);
+    lowerer.describe_function(id);
+    lowerer.describe_globals();
     statics::start_export(&mut lowerer, Reach::of(program, &[id])?)?;
 
     let variables = function.parameters.iter().map(|&id| Some(&program[id]));
@@ -120,7 +121,7 @@ pub(super) fn write_export(
     });
     let this = function.this.and_then(|_| places.next());
     let result = lowerer.inline(id, this, places.collect())?;
-    f.set_location(function.span);
+    f.set_location(lowerer.end_of(id));
     f.end_exported(&external, result.data().ok());
     f.finish()
 }
