@@ -77,7 +77,7 @@ pub use package::Linker;
 pub use package::{ContainerBuilder, Editor};
 pub use support::code::Code;
 pub use support::decode::{TextSyntax, decode_text};
-pub use support::diagnostic::{Diagnostic, Label, Severity};
+pub use support::diagnostic::{Diagnostic, Fix, Label, Severity};
 pub use support::error::{Error, ErrorKind, Result, TextSpan};
 #[doc(hidden)]
 pub use support::file_kind::FileKind;

@@ -32,6 +32,16 @@ pub struct Label {
     pub text: String,
 }
 
+/// An edit that would mend a [`Diagnostic`], for an editor to offer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// What to replace. It is empty for an insertion.
+    pub span: Span,
+    /// What to put there.
+    pub replacement: String,
+}
+
 /// An error or a warning: what is wrong, where, and how to fix it.
 ///
 /// ```
@@ -63,6 +73,8 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// How to fix it, or empty if no way is known.
     pub help: String,
+    /// Edits of the source that would mend it.
+    pub fixes: Vec<Fix>,
     /// The operation that does what `help` says, if there is one.
     pub remedy: Option<Remedy>,
 }
@@ -79,6 +91,7 @@ impl Diagnostic {
             labels: Vec::new(),
             notes: Vec::new(),
             help: String::new(),
+            fixes: Vec::new(),
             remedy: None,
         }
     }
@@ -113,6 +126,13 @@ impl Diagnostic {
     #[must_use]
     pub fn with_help(self, text: impl Into<String>) -> Self {
         Self { help: text.into(), ..self }
+    }
+
+    /// Offers an edit of the source.
+    #[must_use]
+    pub fn with_fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
+        self.fixes.push(Fix { span, replacement: replacement.into() });
+        self
     }
 
     /// [`help`](#structfield.help), unless it is empty.

@@ -238,11 +238,8 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
         let Some(family) = intrinsics::method(receiver, text) else {
             let message =
                 format!("no method named '{text}' in '{}'", self.spelled(self.type_of(object)));
-            let help =
-                self.near_name(text, intrinsics::names(Some(receiver)).map(|name| name as &str));
-            self.report(
-                help.into_iter().fold(error(name.span, message), |it, help| it.with_help(help)),
-            );
+            let methods = intrinsics::names(Some(receiver)).map(|name| name as &str);
+            self.report(self.with_near_name(error(name.span, message), text, methods));
             return self.error_expr(name.span);
         };
         let call = self.call_intrinsic(family, Some(object), name, &arguments);

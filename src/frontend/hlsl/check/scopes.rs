@@ -327,24 +327,30 @@ impl Checker<'_> {
         let declared =
             self.entities.keys().filter(|key| visible.contains(&key.0)).map(|key| self.text(key.1));
         let built_in = intrinsics::names(None).filter(|_| scope.is_none() && wanted == Wanted::Any);
-        let help = self.near_name(text, declared.chain(built_in.map(|name| name as &str)));
-        self.report(help.into_iter().fold(error(span, message), |it, help| it.with_help(help)));
+        let candidates = declared.chain(built_in.map(|name| name as &str));
+        self.report(self.with_near_name(error(span, message), text, candidates));
     }
 
-    /// Help that offers the candidate which takes the fewest edits, if it takes few.
-    pub(super) fn near_name<'a>(
+    /// Offers the candidate which takes the fewest edits, if it takes few.
+    pub(super) fn with_near_name<'a>(
         &self,
+        error: crate::Diagnostic,
         name: &str,
         candidates: impl Iterator<Item = &'a str>,
-    ) -> Option<String> {
+    ) -> crate::Diagnostic {
         const LONGEST: usize = 64;
         if self.errors >= SUGGESTIONS || self.is_muted || name.len() > LONGEST {
-            return None;
+            return error;
         }
         let limit = name.len().div_ceil(3);
         let close = candidates.filter(|it| *it != name && it.len().abs_diff(name.len()) <= limit);
-        let (edits, best) = close.map(|it| (edit_distance(name, it), it)).min()?;
-        (edits <= limit && edits < name.len()).then(|| format!("did you mean '{best}'?"))
+        match close.map(|it| (edit_distance(name, it), it)).min() {
+            Some((edits, best)) if edits <= limit && edits < name.len() => {
+                let span = error.span;
+                error.with_help(format!("did you mean '{best}'?")).with_fix(span, best)
+            }
+            _ => error,
+        }
     }
 
     pub(super) fn intrinsic_family(&self, namespace: Namespace, name: Symbol) -> Option<Family> {

@@ -145,7 +145,13 @@ impl Parser<'_> {
             _ => format!("expected {wanted}, found '{}'", kind.spelling()),
         };
         let last = self.tokens.get(self.position.wrapping_sub(1)).map(|token| token.span);
-        self.fail(if kind == TokenKind::End { last.unwrap_or(span) } else { span }, message)
+        let at = if kind == TokenKind::End { last.unwrap_or(span) } else { span };
+        let error = Diagnostic::error("syntax", message).at(at);
+        self.report(match last.filter(|_| wanted.to_string() == "';'") {
+            Some(last) => error.with_fix(last.after(), ";"),
+            None => error,
+        });
+        Err(Failed)
     }
 
     #[cold]
