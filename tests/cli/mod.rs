@@ -2,9 +2,15 @@
 
 mod batches;
 mod build;
+#[cfg(feature = "hlsl")]
+mod cook;
 mod debug;
 mod describe;
+#[cfg(feature = "hlsl")]
+mod dxc;
 mod editing;
+#[cfg(feature = "hlsl")]
+mod editors;
 mod general;
 mod inputs;
 mod outputs;

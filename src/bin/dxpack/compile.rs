@@ -163,7 +163,7 @@ impl Unmatched<'_> {
             ),
             (None, None) => return Ok(()),
         };
-        Err(Failure::Input(report::printable(&format!("error: {message}"))))
+        Err(Failure::in_inputs(message))
     }
 }
 

@@ -8,7 +8,7 @@ use dxpack::dxc::{self, Action, Arguments, Destination, OutputFile};
 use dxpack::root_signature::FileSystem;
 
 use crate::report::{self, Failure, Outcome};
-use crate::{files, overwrite};
+use crate::{files, message, overwrite, snippets};
 
 /// The words of a command line in DXC's syntax, if this is one. clap never sees them.
 pub fn command_line() -> Option<Vec<OsString>> {
@@ -27,14 +27,26 @@ pub fn run(words: &[OsString]) -> Outcome {
         _ if arguments.is_forced() => overwrite::force(),
         _ => {}
     }
+    if arguments.wants_json_messages() {
+        message::set_format(message::Format::Json);
+    }
     let input = arguments.input().ok_or_else(|| Failure::usage("name the file to compile"))?;
-    let outputs = arguments.run(&files::read(input)?, &FileSystem);
-    for included in outputs.dependencies.iter().skip(1) {
+    let is_linked = arguments.action() == Action::Link;
+    let bytes = if is_linked { Vec::new() } else { files::read(input)? };
+    let outputs = arguments.run(&bytes, &FileSystem);
+    for included in outputs.dependencies.iter().skip(usize::from(!is_linked)) {
         overwrite::note_source(included, &[]);
     }
-    write(&arguments.message_file(&outputs))?;
+    let mut messages = arguments.message_file(&outputs);
+    if message::is_json() && !outputs.diagnostics.is_empty() {
+        messages.bytes = (snippets::render(&outputs.diagnostics, &outputs.sources) + "\n").into();
+    }
+    write(&messages)?;
     if !outputs.succeeded() {
         return Err(Failure::Reported);
+    }
+    if arguments.action() == Action::Check {
+        return Ok(());
     }
     let failed = |error| Failure::in_input(input, &[], &error);
     let output_files = arguments.output_files(&outputs).map_err(failed)?;

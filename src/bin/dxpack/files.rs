@@ -81,13 +81,18 @@ pub fn create_directory(path: &Path) -> Outcome {
 pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
     if !is_standard_stream(path) {
         overwrite::check(path, bytes)?;
-        let failed = |error| Failure::in_file(path, format!("cannot write: {error}"), None);
-        atomic::replace(path, bytes).map_err(failed)
+        replace(path, bytes)
     } else if io::stdout().is_terminal() {
         Err(Failure::usage("the output is binary: redirect it, or name a file with -o"))
     } else {
         print(bytes)
     }
+}
+
+/// Writes a file whose name the caller has made sure of, whatever is there.
+pub fn replace(path: &Path, bytes: &[u8]) -> Outcome {
+    let failed = |error| Failure::in_file(path, format!("cannot write: {error}"), None);
+    atomic::replace(path, bytes).map_err(failed)
 }
 
 /// Writes to standard output. A reader that has stopped listening is no error.

@@ -15,6 +15,8 @@ mod build;
 #[cfg(feature = "hlsl")]
 mod compile;
 mod completions;
+#[cfg(feature = "hlsl")]
+mod cook;
 mod diff;
 mod disassemble;
 mod dump;
@@ -26,6 +28,7 @@ mod files;
 mod interrupt;
 mod link;
 mod lower;
+mod message;
 mod overwrite;
 mod paths;
 mod pdb;
@@ -52,11 +55,14 @@ struct Arguments {
     /// Let an output replace a file of another kind, such as a source or another shader's PDB
     #[arg(long, global = true, display_order = 900)]
     force: bool,
+    /// How errors and warnings are printed: for people, or as one line of JSON each
+    #[arg(long, global = true, display_order = 901, value_name = "FORMAT", default_value = "text")]
+    message_format: message::Format,
 }
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Compile WGSL, GLSL or SPIR-V to signed containers
+    /// Compile HLSL, WGSL, GLSL or SPIR-V to signed containers
     #[cfg(feature = "hlsl")]
     Compile(compile::Command),
     /// Compile HLSL with DXC's flags, which `dxpack dxc -help` lists
@@ -66,6 +72,9 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         flags: Vec<std::ffi::OsString>,
     },
+    /// Compile every permutation that a TOML file lists, and again only what has changed
+    #[cfg(feature = "hlsl")]
+    Cook(cook::Command),
     /// Validate bitcode or .ll text, and turn it into a signed container
     Build(build::Command),
     /// Describe the shader in bitcode or in a container
@@ -126,7 +135,8 @@ fn run() -> report::Outcome {
     if let Some(words) = dxc::command_line() {
         return dxc::run(&words);
     }
-    let Arguments { command, force } = parse_arguments();
+    let Arguments { command, force, message_format } = parse_arguments();
+    message::set_format(message_format);
     if force {
         overwrite::force();
     }
@@ -135,6 +145,8 @@ fn run() -> report::Outcome {
         Command::Compile(command) => command.run(),
         #[cfg(feature = "hlsl")]
         Command::Dxc { flags } => dxc::run(&flags),
+        #[cfg(feature = "hlsl")]
+        Command::Cook(command) => command.run(),
         Command::Build(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Lower(command) => command.run(),

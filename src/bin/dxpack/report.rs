@@ -8,12 +8,13 @@ use std::process::ExitCode;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use dxpack::{Diagnostic, TextSyntax, decode_text};
 
+use crate::message::{self, Origin};
 use crate::snippets::{self, LONGEST_QUOTED_LINE};
 use crate::{paths, remedy};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
-/// Why a command stops. Its text is safe to show on a terminal.
+/// Why a command stops. Its text is in the chosen message format, and safe to show on a terminal.
 pub enum Failure {
     /// Bad input or a failed check.
     Input(String),
@@ -32,15 +33,31 @@ impl Failure {
         if let Some(help) = help {
             text += &format!("\n  help: {}", printable(help));
         }
-        Self::Input(text)
+        let error = Diagnostic::error("input", message.to_string());
+        let error = error.with_help(help.unwrap_or_default());
+        Self::Input(message::formatted(&error, Origin::File(path), text))
+    }
+
+    /// A fault of the inputs together, and not of one file.
+    #[cfg(feature = "hlsl")]
+    pub fn in_inputs(message: impl Display) -> Self {
+        Self::Input(without_place("input", message))
     }
 
     pub fn usage(message: impl Display) -> Self {
-        Self::Usage(printable(&format!("error: {message}")))
+        Self::Usage(without_place("usage", message))
     }
 
     pub fn stdout(cause: impl Display) -> Self {
-        Self::Stdout(printable(&format!("error: <stdout>: cannot write: {cause}")))
+        Self::Stdout(without_place("output", format!("<stdout>: cannot write: {cause}")))
+    }
+
+    #[cfg(feature = "hlsl")]
+    pub fn into_text(self) -> String {
+        match self {
+            Self::Input(text) | Self::Usage(text) | Self::Stdout(text) => text,
+            Self::Reported => String::new(),
+        }
     }
 
     pub fn report(&self) -> ExitCode {
@@ -84,7 +101,10 @@ impl Failure {
             (None, Some(offset)) => format!(" (at byte {offset})"),
             (None, None) => String::new(),
         };
-        Self::Input(without_source(path, error.diagnostic(), &place) + &other_errors(path, error))
+        let origin = error.span().map_or(Origin::File(path), |span| Origin::Text(path, "", span));
+        let first = without_source(path, error.diagnostic(), &place);
+        let first = message::formatted(error.diagnostic(), origin, first);
+        Self::Input(first + &other_errors(path, error))
     }
 
     /// An error that knows its own files.
@@ -99,7 +119,9 @@ impl Failure {
 
     fn in_text(path: &Path, text: &str, error: &dxpack::Error) -> Self {
         let quoted = || {
-            quoted(path, text, error).map(|first| Self::Input(first + &other_errors(path, error)))
+            let origin = Origin::Text(path, text, error.span()?);
+            let first = message::formatted(error.diagnostic(), origin, quoted(path, text, error)?);
+            Some(Self::Input(first + &other_errors(path, error)))
         };
         Self::in_sources(error).or_else(quoted).unwrap_or_else(|| Self::from_error(path, error))
     }
@@ -109,6 +131,11 @@ impl Failure {
         let text = error.span().and_then(|_| decode_text(bytes, TextSyntax::Preprocessed).ok());
         Self::in_text(path, &text.unwrap_or_default(), error)
     }
+}
+
+fn without_place(code: &'static str, message: impl Display) -> String {
+    let error = Diagnostic::error(code, message.to_string());
+    message::formatted(&error, Origin::Unknown, printable(&format!("error: {message}")))
 }
 
 fn without_source(path: &Path, diagnostic: &Diagnostic, place: &str) -> String {
@@ -124,7 +151,8 @@ fn without_source(path: &Path, diagnostic: &Diagnostic, place: &str) -> String {
 fn other_errors(path: &Path, error: &dxpack::Error) -> String {
     let others =
         error.diagnostics().iter().filter(|other| !std::ptr::eq(*other, error.diagnostic()));
-    others.map(|other| format!("\n{}", without_source(path, other, ""))).collect()
+    let shown = |it| message::formatted(it, Origin::File(path), without_source(path, it, ""));
+    others.map(|other| format!("\n{}", shown(other))).collect()
 }
 
 /// The error above its line of `text`, with a caret. `None` if there is no such line to show.
@@ -154,7 +182,14 @@ fn help(error: &dxpack::Error) -> Option<String> {
 }
 
 pub fn warn(path: &Path, message: impl Display) {
-    to_stderr(&printable(&format!("warning: {}: {message}", paths::label(path))));
+    let text = printable(&format!("warning: {}: {message}", paths::label(path)));
+    let warning = Diagnostic::warning("input", message.to_string());
+    to_stderr(&message::formatted(&warning, Origin::File(path), text));
+}
+
+/// Prints a count or a remark.
+pub fn status(text: impl Display) {
+    to_stderr(&message::status(printable(&text.to_string())));
 }
 
 /// `1 file`, `2 files`.

@@ -3,14 +3,17 @@
 use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 use dxpack::{Diagnostic, SourceMap, Span};
 
+use crate::message::{self, Origin};
 use crate::report::{printable, printable_lines};
 
 /// The renderer takes many times the memory of what it is given.
 pub const LONGEST_QUOTED_LINE: usize = 1 << 16;
 
-/// The text is safe to show on a terminal, and does not end in a line break.
+/// The text is in the chosen message format, is safe to show on a terminal, and does not end in a line break.
 pub fn render(diagnostics: &[Diagnostic], sources: &SourceMap) -> String {
-    let rendered = diagnostics.iter().map(|diagnostic| render_one(diagnostic, sources));
+    let rendered = diagnostics
+        .iter()
+        .map(|it| message::formatted(it, Origin::Sources(sources), render_one(it, sources)));
     Vec::from_iter(rendered).join("\n")
 }
 

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use dxpack::Container;
 use dxpack::validate::{Fault, Location, Rule, Validation};
+use dxpack::{Container, Diagnostic};
 
+use crate::message::{self, Origin};
 use crate::report::{self, About, Failure, Outcome};
 
 /// Fails with every fault of a container that was built from `input`.
@@ -48,5 +49,7 @@ fn verdict(path: &Path, found: Validation, warnings: &mut Vec<String>) -> Outcom
 }
 
 fn listed(path: &Path, found: &Validation) -> String {
-    format!("error: {}: the shader is not valid: {found}", report::printable_path(path))
+    let cause = format!("the shader is not valid: {found}");
+    let text = format!("error: {}: {cause}", report::printable_path(path));
+    message::formatted(&Diagnostic::error("validation", cause), Origin::File(path), text)
 }

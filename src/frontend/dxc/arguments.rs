@@ -16,10 +16,14 @@ use crate::{Diagnostic, Error, Result};
 pub enum Action {
     /// Make a container from a source.
     Compile,
+    /// `--check`: find the errors in a source, but stop before generating code.
+    Check,
     /// `-P`
     Preprocess,
     /// `-M`, or `-MD` or `-MF` with no other output.
     ListDependencies,
+    /// `-link`: make a container from libraries.
+    Link,
     /// `-dumpbin`: print or edit a container.
     LoadBinary,
     /// `-help`: the caller prints [`help`](super::help).
@@ -34,6 +38,7 @@ pub struct Arguments {
     /// Every flag in order, with its value.
     flags: Vec<(Flag, String)>,
     input: Option<String>,
+    wants_json_messages: bool,
     pub(super) profile: Option<Profile>,
     pub(super) options: Options,
     pub(super) warnings: Warnings,
@@ -88,6 +93,7 @@ impl Arguments {
         let mut arguments = Self {
             flags: Vec::new(),
             input: None,
+            wants_json_messages: false,
             profile: None,
             options: Options::new(ShaderModel::OLDEST),
             warnings: Warnings::default(),
@@ -112,6 +118,8 @@ impl Arguments {
             () if self.has(Flag::Help) => Action::ShowHelp,
             () if self.has(Flag::ShowVersion) => Action::ShowVersion,
             () if self.has(Flag::LoadBinary) => Action::LoadBinary,
+            () if self.has(Flag::Link) => Action::Link,
+            () if self.has(Flag::Check) => Action::Check,
             () if self.has(Flag::Preprocess) => Action::Preprocess,
             () if self.has(Flag::ListDependencies) => Action::ListDependencies,
             () if has_dependencies && !makes_container => Action::ListDependencies,
@@ -139,6 +147,11 @@ impl Arguments {
     /// Whether `--force` lets outputs replace files of another kind.
     pub fn is_forced(&self) -> bool {
         self.has(Flag::Force)
+    }
+
+    /// Whether `--message-format json` is given.
+    pub fn wants_json_messages(&self) -> bool {
+        self.wants_json_messages
     }
 
     pub(super) fn has(&self, flag: Flag) -> bool {
@@ -264,6 +277,12 @@ impl Arguments {
                 let kinds = [("internal", false), ("external", true)];
                 options.exports_by_default = choose("-default-linkage", value, &kinds)?;
             }
+            Flag::MessageFormat => {
+                let formats = [("text", false), ("json", true)];
+                self.wants_json_messages =
+                    choose("--message-format", value.trim_start_matches('='), &formats)?;
+            }
+            Flag::Check => options.generates_code = false,
             Flag::Encoding => choose("-encoding", value, &[("utf8", ())])?,
             Flag::Native16Bit => options.has_16_bit_types = true,
             Flag::LegacyMacros => options.expands_paste_operands = true,
@@ -310,7 +329,7 @@ impl Arguments {
             NEEDS.map(|(flag, needed, message)| (self.has(flag) && !self.has(needed), message));
         let mistakes = [
             (
-                is_compiled && self.profile.is_none(),
+                (is_compiled || action == Action::Link) && self.profile.is_none(),
                 "-T is missing: give a profile, such as -T ps_6_0",
             ),
             (is_compiled && self.has(Flag::PdbFile) && !self.has(Flag::Debug), "-Fd needs -Zi"),

@@ -97,6 +97,7 @@ flags! {
         RootSignatureVersion: "force-rootsig-ver force_rootsig_ver" Either "PROFILE" "Its version: rootsig_1_0 or rootsig_1_1",
     }
     "Libraries" {
+        Link: "link" Bare "" "Link the libraries that the input lists, with ; between them",
         Exports: "exports" Separate "LIST" "What a library exports",
         ExportShadersOnly: "export-shaders-only" Bare "" "Export no plain functions",
         DefaultLinkage: "default-linkage" Separate "KIND" "Of functions that state none: internal or external",
@@ -107,6 +108,8 @@ flags! {
         WarningsAreErrors: "WX" Bare "" "Fail on a warning",
         NoWarnings: "no-warnings" Bare "" "Print no warnings",
         Warning: "W" Joined "WARNING" "As in -Wno-conversion, -Werror or -Werror=conversion",
+        MessageFormat: "-message-format" Either "FORMAT" "Print them as text, or as json",
+        Check: "-check" Bare "" "Only look for errors, and write nothing",
     }
     "Container" {
         Debug: "Zi Zs" Bare "" "Make debug information",
@@ -173,7 +176,7 @@ const IGNORED: &[(&str, Form)] = &[
 
 const UNSUPPORTED: &[(&str, Form)] = &[
     (
-        "spirv metal fcgl ast-dump ast-dump-implicit Odump link recompile skip-serialization \
+        "spirv metal fcgl ast-dump ast-dump-implicit Odump recompile skip-serialization \
          print-before-all print-after-all fno-finite-math-only",
         Form::Bare,
     ),

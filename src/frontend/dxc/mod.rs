@@ -15,12 +15,13 @@
 //! stand-in for `dxcompiler` supply the input and store the [`Outputs`].
 
 // `flags` is the table of spellings, and `words` splits a command line by it. `arguments` gives
-// each flag its meaning, with `profile` and `warnings`. `run` does the work, `package` applies the
+// each flag its meaning, with `profile` and `warnings`. `run` and `link` do the work, `package` applies the
 // flags that shape the container, and `files` makes what the `dxc` program would write.
 
 mod arguments;
 mod files;
 mod flags;
+mod link;
 mod outputs;
 mod package;
 mod profile;

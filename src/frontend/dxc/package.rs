@@ -122,7 +122,11 @@ pub(super) fn is_directory(path: &str) -> bool {
     path.ends_with(['/', '\\'])
 }
 
-fn read(path: &str, resolver: &dyn IncludeResolver, outputs: &mut Outputs) -> Result<Vec<u8>> {
+pub(super) fn read(
+    path: &str,
+    resolver: &dyn IncludeResolver,
+    outputs: &mut Outputs,
+) -> Result<Vec<u8>> {
     outputs.dependencies.push(path.into());
     let failed = |cause: String| Error::invalid(format!("{path}: cannot read: {cause}"));
     match resolver.read(Path::new(path)) {

@@ -15,12 +15,14 @@ const UNNAMED: &str = "hlsl.hlsl";
 
 impl Arguments {
     /// Runs the [action](Self::action) on the bytes of the input. `resolver` supplies the includes,
-    /// and the files that flags such as `-setrootsignature` name.
+    /// and the files that flags such as `-setrootsignature` name. For `-link` it supplies the
+    /// libraries, and `input` is not used.
     pub fn run(&self, input: &[u8], resolver: &dyn IncludeResolver) -> Outputs {
         let path = self.input().unwrap_or(Path::new(UNNAMED));
         let mut outputs = Outputs { dependencies: vec![path.into()], ..Outputs::default() };
         let outcome = match self.action() {
             Action::ShowHelp | Action::ShowVersion => Ok(()),
+            Action::Link => self.link(resolver, &mut outputs),
             Action::LoadBinary => unwrap_container(input)
                 .map_err(|error| error.within(path.display()))
                 .and_then(|container| self.package(&container, resolver, &mut outputs)),
@@ -49,13 +51,13 @@ impl Arguments {
             .map_err(|error| error.within(path.display()))?;
         let source = self.source(path, &text, resolver);
         let container = match (self.action(), self.profile) {
-            (Action::Compile, Some(Profile::RootSignature(version))) => {
+            (Action::Compile | Action::Check, Some(Profile::RootSignature(version))) => {
                 let name = self.value(Flag::RootSignatureMacro).or(self.value(Flag::Entry));
                 let signature =
                     self.root_signature(&source, name.unwrap_or("main"), version, outputs)?;
                 signature.map(|signature| signature.to_container()).transpose()?
             }
-            (Action::Compile, _) => self.compile(&source, outputs)?,
+            (Action::Compile | Action::Check, _) => self.compile(&source, outputs)?,
             (action, _) => {
                 let mut interner = Interner::default();
                 let preprocessed = self.preprocess(&source, &mut interner, outputs);

@@ -48,7 +48,7 @@ use tree::Program;
 
 /// All that a compilation gives, whether or not it succeeds.
 pub(crate) struct Outcome {
-    /// `None` if there is an error among the diagnostics.
+    /// `None` if there is an error among the diagnostics, or no code was asked for.
     pub(crate) shader: Option<Shader>,
     /// That of the entry's `[RootSignature]`.
     pub(crate) root_signature: Option<RootSignature>,
@@ -74,7 +74,8 @@ pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
         files: preprocessed.files,
     };
     let program = analyze(preprocessed.tokens, names, options, &mut outcome.diagnostics);
-    if !outcome.diagnostics.iter().any(Diagnostic::is_error)
+    if options.generates_code
+        && !outcome.diagnostics.iter().any(Diagnostic::is_error)
         && let Err(error) = generate(&program, options, &mut outcome)
     {
         outcome.error_kind = error.kind();

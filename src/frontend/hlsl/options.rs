@@ -79,6 +79,8 @@ pub(crate) struct Options {
     pub(crate) expands_paste_operands: bool,
     /// `-ignore-line-directives`
     pub(crate) ignores_line_directives: bool,
+    /// Without it the source is only checked.
+    pub(crate) generates_code: bool,
     /// `-Zi`
     pub(crate) has_debug_info: bool,
     /// The flags and the macros of the command line, which debug information records.
@@ -136,6 +138,7 @@ impl Options {
             root_signature_version: Version::V1_1,
             expands_paste_operands: false,
             ignores_line_directives: false,
+            generates_code: true,
             has_debug_info: false,
             arguments: Vec::new(),
             defines: Vec::new(),

@@ -86,7 +86,7 @@ impl Batch {
             count => format!(", {} skipped", report::counted(count, "other file")),
         };
         if self.is_counted && !files::pipe_is_closed() {
-            report::to_stderr(&format!("{done} {verb}, {failed} failed{skipped}"));
+            report::status(format!("{done} {verb}, {failed} failed{skipped}"));
         }
         if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
     }

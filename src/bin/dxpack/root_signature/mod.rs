@@ -124,6 +124,6 @@ fn text_of(signature: &RootSignature, define: Option<&str>) -> dxpack::Result<St
 /// The language cannot say the version.
 fn note_version(version: Version) {
     if version != Version::default() {
-        report::to_stderr(&format!("note: compile this text with --version {version}"));
+        report::status(format!("note: compile this text with --version {version}"));
     }
 }
