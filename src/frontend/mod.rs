@@ -18,6 +18,7 @@
 //! [`Source`] to one of them, and each writes its code through
 //! [`builder::high`](crate::builder::high).
 
+mod cargo;
 mod depfile;
 #[doc(hidden)]
 pub mod dxc;
@@ -36,6 +37,7 @@ mod vulkan;
 mod wgsl;
 
 pub use crate::preprocess::{FileSystem, IncludeResolver};
+pub use cargo::for_cargo;
 pub use depfile::depfile;
 pub use hlsl::HlslVersion;
 pub use options::Options;
