@@ -17,18 +17,18 @@ fn span(file: &str, line: u32, [column, end_column]: [u32; 2]) -> Value {
 #[test]
 fn each_diagnostic_has_its_spans_and_fixes() {
     let folder = Folder::with(&[
-        ("a.hlsl", b"#include \"b.hlsli\"\nfloat main() : SV_Target { return lit2(1) }"),
+        ("a.hlsl", b"#include \"b.hlsli\""),
+        ("c.hlsl", b"\nfloat main() : SV_Target { return sqrt(1) }"),
         ("b.hlsli", "float lit2(float color) { /* \u{e9} */ return colour; }".as_bytes()),
     ]);
-    for command in ["compile a.hlsl", "dxc a.hlsl -T ps_6_0"] {
-        let found = messages(&folder, command, 1);
-        let of = |piece| found.iter().find(|it| it["message"].as_str().unwrap().contains(piece));
-        let (name, semicolon) = (of("colour").unwrap(), of("';'").unwrap());
+    for command in ["compile", "dxc -T ps_6_0"] {
+        let first = |file| messages(&folder, &format!("{command} {file}"), 1).remove(0);
+        let (name, semicolon) = (first("a.hlsl"), first("c.hlsl"));
         let place = span("b.hlsli", 1, [42, 48]);
         assert_eq!((&name["severity"], &name["span"]), (&json!("error"), &place));
         assert_eq!(name["included_from"][0]["file"], "a.hlsl");
         assert_eq!(name["fixes"], json!([{ "span": place, "replacement": "color" }]));
-        let insertion = json!([{ "span": span("a.hlsl", 2, [42, 42]), "replacement": ";" }]);
+        let insertion = json!([{ "span": span("c.hlsl", 2, [42, 42]), "replacement": ";" }]);
         assert_eq!(semicolon["fixes"], insertion);
     }
 }
