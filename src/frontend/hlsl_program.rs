@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::hlsl::{self, Outcome};
-use super::{Compiled, Options};
+use super::{Checked, Compiled, Options};
 use crate::info::ShaderModel;
-use crate::{Error, Result};
+use crate::{Diagnostic, Error, Result};
 
 /// The latest shader model that is no preview is 6.`LATEST_MINOR`.
 const LATEST_MINOR: u32 = 9;
@@ -34,6 +34,18 @@ pub(super) fn compile(text: &str, options: &Options) -> Result<Compiled> {
     Ok(Compiled { container, warnings: diagnostics, sources: Arc::new(sources), includes })
 }
 
+/// With no shader model given, it allows what the latest does.
+pub(super) fn check(text: &str, options: &Options) -> Result<Checked> {
+    let model = options.shader_model.unwrap_or(ShaderModel::new(6, LATEST_MINOR));
+    let only_checks = hlsl::Options { generates_code: false, ..hlsl_options(options, model) };
+    let Outcome { diagnostics, error_kind, sources, .. } =
+        hlsl::compile(&options.preprocessor_input(text), &only_checks);
+    match diagnostics.iter().any(Diagnostic::is_error) {
+        true => Err(Error::from_diagnostics(error_kind, diagnostics, sources)),
+        false => Ok(Checked { warnings: diagnostics, sources: Arc::new(sources) }),
+    }
+}
+
 fn hlsl_options(options: &Options, model: ShaderModel) -> hlsl::Options {
     hlsl::Options {
         entry: options.entry.clone(),
@@ -41,6 +53,8 @@ fn hlsl_options(options: &Options, model: ShaderModel) -> hlsl::Options {
         validator: options.validator,
         version: options.hlsl_version,
         has_16_bit_types: options.has_16_bit_types,
+        keeps_unused_resources: options.keeps_unused_resources,
+        reserves_unused_registers: options.keeps_unused_resources,
         warns_of_unset_variables: true,
         ..hlsl::Options::new(model)
     }

@@ -41,7 +41,7 @@ pub use cargo::for_cargo;
 pub use depfile::depfile;
 pub use hlsl::HlslVersion;
 pub use options::Options;
-pub use program::{Compiled, Program};
+pub use program::{Checked, Compiled, Program};
 pub use source::Source;
 #[cfg(feature = "naga-31")]
 pub use wgsl::naga_31;

@@ -25,6 +25,7 @@ pub struct Options {
     resolver: Option<Resolver>,
     pub(super) hlsl_version: HlslVersion,
     pub(super) has_16_bit_types: bool,
+    pub(super) keeps_unused_resources: bool,
     pub(super) constants: Vec<(String, f64)>,
     moved: BTreeMap<(u32, u32), Binding>,
     pub(super) push_constants: Option<Binding>,
@@ -158,6 +159,12 @@ impl Options {
     /// Makes `half` a type of 16 bits, and adds the other such types, like `-enable-16bit-types`.
     pub fn with_16_bit_types(self) -> Self {
         Self { has_16_bit_types: true, ..self }
+    }
+
+    /// Keeps the resources that the entry does not use, so that every entry and permutation of a
+    /// source has the same registers and the same reflection of them.
+    pub fn with_unused_resources(self) -> Self {
+        Self { keeps_unused_resources: true, ..self }
     }
 }
 

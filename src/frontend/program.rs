@@ -56,6 +56,16 @@ pub struct Compiled {
     pub includes: Vec<PathBuf>,
 }
 
+/// What [`Program::check`] found in a source that has no error.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Checked {
+    /// [`Diagnostic::display`] prints one, given the `sources`.
+    pub warnings: Vec<Diagnostic>,
+    /// The files that the warnings point into.
+    pub sources: Arc<SourceMap>,
+}
+
 impl<'a> Program<'a> {
     /// Parses and validates a source.
     ///
@@ -144,6 +154,24 @@ impl<'a> Program<'a> {
             Parsed::SpirV(program) => program.tessellation(),
             Parsed::Glsl(glsl) => glsl.program.tessellation(),
             _ => Tessellation::default(),
+        }
+    }
+
+    /// Finds the errors of syntax, names and types, and generates no code. The source need have no
+    /// entry. What only the code shows, such as a loop that cannot be unrolled, is not found.
+    ///
+    /// # Errors
+    ///
+    /// What is wrong with the source, and where.
+    pub fn check(&self, options: &Options) -> Result<Checked> {
+        #[cfg(feature = "compile")]
+        let parsed = |warnings| Ok(Checked { warnings, sources: Arc::clone(&self.sources) });
+        match &self.parsed {
+            Parsed::Hlsl(text) => hlsl_program::check(text, options),
+            #[cfg(feature = "compile")]
+            Parsed::Glsl(glsl) => parsed(glsl.program.warnings.clone()),
+            #[cfg(feature = "compile")]
+            Parsed::Wgsl(_) | Parsed::SpirV(_) => parsed(Vec::new()),
         }
     }
 

@@ -58,7 +58,7 @@ fn every_line_of_a_batch_is_json() {
 #[test]
 fn a_check_writes_nothing_and_needs_no_entry() {
     let folder = Folder::with(&[("a.hlsl", b"float twice(float x) { return 2 * x; }")]);
-    for command in ["dxc a.hlsl -T ps_6_0 -Fo a.dxil -MD --check"] {
+    for command in ["dxc a.hlsl -T ps_6_0 -Fo a.dxil -MD --check", "compile a.hlsl --check"] {
         assert_eq!(folder.output(command), b"");
         assert_eq!(folder.list(""), ["a.hlsl"]);
         let input = "- --language hlsl";
@@ -73,7 +73,7 @@ fn a_check_writes_nothing_and_needs_no_entry() {
 fn unused_resources_can_keep_their_registers_and_their_reflection() {
     let source = b"Buffer<float> first, second;\nfloat main() : SV_Target { return USED[0]; }";
     let folder = Folder::with(&[("a.hlsl", source)]);
-    for command in ["dxc a.hlsl -T ps_6_0 -Fo - -fhlsl-unused-resource-bindings=keep-all"] {
+    for command in ["dxc a.hlsl -T ps_6_0 -Fo - -fhlsl-unused-resource-bindings=keep-all", "compile a.hlsl -o - --keep-unused-resources"] {
         for used in ["first", "second"] {
             let shader = folder.output(&format!("{command} -D USED={used}"));
             let reflection = dxpack::reflect(&shader).unwrap();

@@ -10,9 +10,9 @@ use dxpack::info::{Binding, ShaderModel, ShaderStage, ValidatorVersion};
 use dxpack::root_signature::Version;
 use dxpack::{Container, PartName, TextSyntax};
 
-use crate::batch::{Inputs, Kind, Made, Outputs};
+use crate::batch::{Inputs, Job, Kind, Made, Outputs};
 use crate::report::{About, Failure, Outcome};
-use crate::{files, paths, report, root_signature, snippets};
+use crate::{files, paths, root_signature, snippets};
 
 #[derive(clap::Args)]
 #[command(
@@ -38,6 +38,12 @@ pub struct Command {
     /// Write the files that the output depends on to FILE, for Make or Ninja
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
+    /// Only look for errors: stop before generating code, and write nothing
+    #[arg(long, conflicts_with_all = ["output", "out_dir", "depfile"])]
+    check: bool,
+    /// In HLSL, keep unused resources in the reflection, each with its register
+    #[arg(long)]
+    keep_unused_resources: bool,
     /// The shader model, such as 6.6 [default: the lowest that each entry needs]
     #[arg(long, value_name = "6.N")]
     shader_model: Option<ShaderModel>,
@@ -183,6 +189,13 @@ impl Command {
             self.check_batch_for_typos()?;
         }
         let options = self.options();
+        if self.check {
+            let check = |job: &Job| {
+                let bytes = job.read().map_err(|it| Failure::in_file(&job.input, it, None))?;
+                self.compile(&job.input, &bytes, &options, &mut Vec::new()).map(drop)
+            };
+            return self.inputs.find(Kind::Source, None)?.run("checked", check, |_, it| it);
+        }
         self.inputs.convert_each(
             Kind::Source,
             &self.outputs,
@@ -222,6 +235,9 @@ impl Command {
         }
         if let Some(points) = self.patch_size {
             options = options.with_patch_size(points);
+        }
+        if self.keep_unused_resources {
+            options = options.with_unused_resources();
         }
         if self.zero_starts {
             options = options.with_zero_starts();
@@ -293,6 +309,12 @@ impl Command {
         let options = self.paired(path, options)?;
         let options =
             own.fold(options, |options, (name, value)| options.with_constant(name, *value));
+        if self.check {
+            let options = self.entry.iter().fold(options, Options::with_entry);
+            let checked = program.check(&options).about(path)?;
+            snippets::print(&checked.warnings, &checked.sources);
+            return Ok(Vec::new());
+        }
         let entries = match program.entries() {
             all if self.entry.is_none() && self.stage.is_none() && all.len() > 1 => {
                 all.map(Some).collect()
@@ -315,9 +337,7 @@ impl Command {
                 }
                 compiled => compiled.about(path)?,
             };
-            if !compiled.warnings.is_empty() {
-                report::to_stderr(&snippets::render(&compiled.warnings, &compiled.sources));
-            }
+            snippets::print(&compiled.warnings, &compiled.sources);
             self.write_depfile(path, &compiled.includes)?;
             made.push(Made { entry: entry.map(String::from), bytes: compiled.container });
         }

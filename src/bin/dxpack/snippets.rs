@@ -17,6 +17,13 @@ pub fn render(diagnostics: &[Diagnostic], sources: &SourceMap) -> String {
     Vec::from_iter(rendered).join("\n")
 }
 
+#[cfg(feature = "hlsl")]
+pub fn print(warnings: &[Diagnostic], sources: &SourceMap) {
+    if !warnings.is_empty() {
+        crate::report::to_stderr(&render(warnings, sources));
+    }
+}
+
 fn render_one(diagnostic: &Diagnostic, sources: &SourceMap) -> String {
     let Some(primary) = quote(sources, diagnostic.span, None) else {
         return diagnostic.display(sources).to_string();
