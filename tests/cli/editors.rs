@@ -73,7 +73,10 @@ fn a_check_writes_nothing_and_needs_no_entry() {
 fn unused_resources_can_keep_their_registers_and_their_reflection() {
     let source = b"Buffer<float> first, second;\nfloat main() : SV_Target { return USED[0]; }";
     let folder = Folder::with(&[("a.hlsl", source)]);
-    for command in ["dxc a.hlsl -T ps_6_0 -Fo - -fhlsl-unused-resource-bindings=keep-all", "compile a.hlsl -o - --keep-unused-resources"] {
+    for command in [
+        "dxc a.hlsl -T ps_6_0 -Fo - -fhlsl-unused-resource-bindings=keep-all",
+        "compile a.hlsl -o - --keep-unused-resources",
+    ] {
         for used in ["first", "second"] {
             let shader = folder.output(&format!("{command} -D USED={used}"));
             let reflection = dxpack::reflect(&shader).unwrap();
