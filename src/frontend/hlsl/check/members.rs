@@ -230,6 +230,7 @@ impl Checker<'_> {
         if self.has_error(&[base, index]) {
             return self.error_expr(span);
         }
+        let base = self.characters_of(base);
         let (base, types) = (self.contents(base), &mut self.program.types);
         let (whole, mut category) =
             (self.program.exprs[base].ty, self.program.exprs[base].category);

@@ -7,7 +7,7 @@ use super::names::{reported_name, simple_name};
 use super::registers::{self, ROW_BYTES};
 use crate::frontend::hlsl::tree::{Program, VariableId};
 use crate::frontend::hlsl::types::{Field, Numeric, Record, Type, TypeId};
-use crate::info::{BitField, DataType, MatrixOrder, Member, Packing};
+use crate::info::{BitField, DataType, MatrixOrder, Member, Packing, ScalarType};
 use crate::support::FastMap;
 use crate::{Error, Result};
 
@@ -84,6 +84,9 @@ impl<'p> Layouts<'p> {
             Type::Record(id) => self.record(&types.records[id])?,
             _ if matches!(types[types.innermost(ty)], Type::Object(_) | Type::String) => {
                 Placed { ty: DataType::structure_with_offsets("", [], 0)?, size: 0 }
+            }
+            Type::Enum(id) if types.enums[id].is_unsigned_in_memory => {
+                Placed { ty: ScalarType::U32.into(), size: ScalarType::U32.size() }
             }
             Type::Array { element, length } => {
                 let Placed { ty: element, size } = self.place(element)?;
@@ -190,7 +193,7 @@ pub(super) fn slots(record: &Record) -> impl Iterator<Item = (TypeId, &[Field])>
 /// Among a block's own members, minimum and full precision do not share a row. An array leaves the
 /// state as it is, and a struct resets it.
 fn changes_precision(ty: &DataType, row_is_min_precision: &mut bool) -> bool {
-    use crate::info::ScalarType::{MinF16, MinI16, MinU16};
+    use ScalarType::{MinF16, MinI16, MinU16};
     if matches!(ty, DataType::Array(_)) {
         return false;
     }

@@ -1,6 +1,6 @@
 //! The names of structs, as reflection has them.
 
-use crate::frontend::hlsl::types::{Numeric, Record, Scalar, Shape, TemplateArgument, Type, Types};
+use crate::frontend::hlsl::types::{Numeric, Object, Record, Scalar, Shape, TemplateArgument, TemplateForm, Type, TypeId, Types};
 
 /// Names of instances within instances can double at each level.
 const LONGEST_SPELLED: usize = 1000;
@@ -25,16 +25,36 @@ pub(super) fn reported_name(types: &Types, record: &Record) -> String {
     if record.arguments.is_empty() {
         return name;
     }
-    let arguments = record.arguments.iter().map(|argument| match *argument {
+    instance(types, &name, &record.arguments)
+}
+
+fn instance(types: &Types, template: &str, arguments: &[TemplateArgument]) -> String {
+    let arguments = arguments.iter().map(|argument| match *argument {
         TemplateArgument::Value(value) => value.to_string(),
-        TemplateArgument::Type(ty) => match types[ty] {
-            Type::Record(id) => reported_name(types, &types.records[id]),
-            Type::Numeric(numeric) => reported_numeric(numeric),
-            _ => types.display(ty).to_string(),
-        },
+        TemplateArgument::Type(ty) => reported_argument(types, ty),
     });
     let arguments = Vec::from_iter(arguments).join(", ");
-    format!("{name}<{arguments}{}>", if arguments.ends_with('>') { " " } else { "" })
+    format!("{template}<{arguments}{}>", if arguments.ends_with('>') { " " } else { "" })
+}
+
+fn reported_argument(types: &Types, ty: TypeId) -> String {
+    match types[ty] {
+        Type::Record(id) => reported_name(types, &types.records[id]),
+        Type::Numeric(numeric) => reported_numeric(numeric),
+        Type::Object(object @ Object { element: Some(element), .. }) => {
+            let mut arguments = vec![TemplateArgument::Type(element)];
+            if let TemplateForm::TexelAndSamples | TemplateForm::ElementAndCount = object.kind.template_form() {
+                arguments.push(TemplateArgument::Value(object.numbers[0].into()));
+            }
+            instance(types, &object.kind.name(), &arguments)
+        }
+        Type::Array { .. } => {
+            let (element, whole) = (types.innermost(ty), types.display(ty).to_string());
+            let lengths = whole.strip_prefix(&types.display(element).to_string());
+            format!("{} {}", reported_argument(types, element), lengths.unwrap_or_default())
+        }
+        _ => types.display(ty).to_string(),
+    }
 }
 
 fn reported_numeric(numeric: Numeric) -> String {
