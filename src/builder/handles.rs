@@ -215,7 +215,10 @@ impl FunctionBuilder<'_> {
         let whole = module.spanning(element, resource.binding);
         let variable = match module.resources.variables.get(&id) {
             Some(&variable) => variable,
-            None if resource.name.is_empty() => {
+            // Two constant buffers may have one name, and so may resources in two namespaces.
+            None if resource.name.is_empty()
+                || module.symbols.by_name.contains_key(&resource.name) =>
+            {
                 module.symbol(&format!("resource.{id}"), whole, Kind::Resource)?
             }
             None => module.own_symbol(&resource.name, whole, Kind::Resource)?,

@@ -110,6 +110,11 @@ impl ModuleBuilder {
         }
     }
 
+    /// The description so far.
+    pub fn info(&self) -> &ModuleInfo {
+        &self.info
+    }
+
     /// Whether [`finish`](Self::finish) optimises the code. At first it does not.
     ///
     /// That inlines functions, splits and promotes memory, folds constants, simplifies, and removes

@@ -41,7 +41,16 @@ impl ModuleBuilder {
     /// The address of a variable that the threads of a group share. It starts undefined.
     #[track_caller]
     pub fn group_shared(&mut self, name: &str, ty: Type) -> Value {
-        self.variable("group_shared", name, |module| Ok((module.data_type(ty)?, Kind::GroupShared)))
+        self.variable("group_shared", name, |module| {
+            Ok((module.data_type(ty)?, Kind::GroupShared(Linkage::Export)))
+        })
+    }
+
+    #[track_caller]
+    pub(super) fn local_group_shared(&mut self, name: &str, ty: Type) -> Value {
+        self.variable("group_shared", name, |module| {
+            Ok((module.data_type(ty)?, Kind::GroupShared(Linkage::Local)))
+        })
     }
 
     /// The address of a variable that each thread has its own copy of.
@@ -141,6 +150,10 @@ impl ModuleBuilder {
             kind => {
                 let id = self.ir.add_global(&symbol.name, symbol.ty, symbol.address_space());
                 self.ir[id].symbol.alignment = self.alignment(symbol.ty);
+                if kind == Kind::GroupShared(Linkage::Local) {
+                    self.ir[id].initializer = Some(self.ir.undef(symbol.ty));
+                    self.ir[id].symbol.linkage = ir::Linkage::Internal;
+                }
                 let global = &mut self.ir[id];
                 global.is_constant = kind == Kind::Resource;
                 if let Kind::Private { initial, is_constant } = kind {

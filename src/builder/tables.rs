@@ -32,7 +32,7 @@ pub(super) struct Symbol {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Function(Linkage),
-    GroupShared,
+    GroupShared(Linkage),
     /// A library's resource.
     Resource,
     Private {
@@ -70,7 +70,7 @@ impl Symbol {
 
     pub(super) fn address_space(&self) -> u32 {
         match self.kind {
-            Kind::GroupShared => AddressSpace::GroupShared.to_code(),
+            Kind::GroupShared(_) => AddressSpace::GroupShared.to_code(),
             _ => AddressSpace::Private.to_code(),
         }
     }

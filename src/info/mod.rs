@@ -9,6 +9,7 @@ pub(crate) mod check;
 mod dependencies;
 mod display;
 mod entry;
+mod exports;
 mod flags;
 mod layout;
 mod library;
@@ -48,6 +49,7 @@ pub use validator::ValidatorVersion;
 pub use version::{DxilVersion, ShaderModel};
 
 pub(crate) use dependencies::TableShape;
+pub(crate) use exports::Exports;
 pub(crate) use library::{SubobjectTag, unmangled};
 pub(crate) use properties::ResourceProperties;
 pub(crate) use semantic::{Interpretation, SignatureKind, SignaturePoint};

@@ -24,7 +24,7 @@ impl Module {
     }
 
     /// Like [`emit`](Self::emit), unless the result is known.
-    pub(super) fn emit_folded(
+    pub(crate) fn emit_folded(
         &mut self,
         at: Position,
         op: Op,

@@ -26,6 +26,7 @@ pub(crate) use legalize::phi_placement::PhiPlacer;
 pub(crate) use legalize::resources::ResourceRules;
 pub(crate) use legalize::resources::choices::refuse_unset_handles;
 pub(crate) use legalize::resources::non_uniform::mark_non_uniform_handles;
+pub(crate) use legalize::scalarize::scalarize;
 #[cfg(test)]
 pub(crate) use named::run_named;
 pub(crate) use optimize::constant_fold::{Accuracy, fold};
@@ -34,10 +35,8 @@ pub(crate) use pipeline::Verifier;
 
 use crate::Result;
 use crate::dxil::analysis::Analysis;
-use crate::ir::{
-    Attribute, AttributeKind, CallConvention, FunctionId, Module, Op, Position, Type, Value,
-};
-use legalize::{global_dce, inline, normalize, precise, scalarize, sroa};
+use crate::ir::{Attribute, AttributeKind, FunctionId, Module};
+use legalize::{global_dce, inline, normalize, precise, sroa};
 use optimize::global_opt;
 use pipeline::Pipeline;
 
@@ -86,24 +85,16 @@ pub(crate) fn run(
     global_dce::remove_unused(module, analysis, passes, resources)
 }
 
-/// Makes a linked shader what the builder would have written: each entry one function of scalars,
-/// which starts by giving the static variables their values.
-pub(crate) fn flatten_shader(
+/// Inlines the calls between libraries, and returns the functions that stay. A shader keeps none
+/// but its `entries`.
+pub(crate) fn inline_linked(
     module: &mut Module,
     entries: &[FunctionId],
-    constructors: &[FunctionId],
-) -> Result<()> {
-    let call = Op::Call { attributes: None, convention: CallConvention::default() };
-    let void = module.intern_type(Type::Void);
-    for start in Vec::from_iter(entries.iter().filter_map(|&entry| module.entry_block(entry))) {
-        for &constructor in constructors.iter().rev() {
-            module.emit(Position::Start(start), call, void, [Value::Function(constructor)]);
-        }
-    }
+    is_library: bool,
+) -> Result<Vec<FunctionId>> {
     module.retain_attributes(|_, attribute| {
-        !matches!(attribute, Attribute::Flag(AttributeKind::NO_INLINE))
+        is_library || !matches!(attribute, Attribute::Flag(AttributeKind::NO_INLINE))
     });
     normalize::normalize(module);
-    let functions = inline::Inliner::new(module, entries, false)?.inline_all(module)?;
-    scalarize::scalarize(module, &functions)
+    inline::Inliner::new(module, entries, is_library)?.inline_all(module)
 }

@@ -19,6 +19,15 @@ pub struct Command {
     /// Make a shader of this entry [default: a library of all that they export]
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
+    /// What the library exports, as in 'shade;hit,other=closest' [default: everything]
+    #[arg(long, value_name = "LIST", conflicts_with = "entry")]
+    exports: Vec<String>,
+    /// Export entries, and no plain functions
+    #[arg(long, conflicts_with = "entry")]
+    export_shaders_only: bool,
+    /// Assign registers in this space to resources that have none
+    #[arg(long, value_name = "SPACE")]
+    auto_binding_space: Option<u32>,
     /// Such as 6.6 [default: the latest of the libraries']
     #[arg(long, value_name = "MODEL")]
     shader_model: Option<ShaderModel>,
@@ -39,6 +48,9 @@ impl Command {
         let mut linker =
             inputs.iter().fold(Linker::new(), |it, (name, bytes)| it.library(name, bytes));
         linker = self.entry.as_deref().into_iter().fold(linker, Linker::entry);
+        linker = self.exports.iter().fold(linker, |it, list| it.exports(list));
+        linker = linker.export_only_shaders(self.export_shaders_only);
+        linker = self.auto_binding_space.into_iter().fold(linker, Linker::auto_binding_space);
         linker = self.shader_model.into_iter().fold(linker, Linker::shader_model);
         linker = self.validator_version.into_iter().fold(linker, Linker::validator);
         let failed = |error: dxpack::Error| Failure::in_input(&self.output, &[], &error);

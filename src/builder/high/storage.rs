@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::body::{Body, Data, Spill};
 use super::expr::{Expr, Form, Place};
 use super::location::{Cells, Index, Leaf, Location, Root};
-use super::object_types::ObjectForm;
+use super::object_types::{ObjectForm, is_field};
 use super::objects::ObjectType;
 use super::places::each_leaf;
 use super::shape::{self, code_type};
@@ -99,11 +99,34 @@ fn stored_as(scalar: ScalarType) -> ScalarType {
     if scalar == ScalarType::Bool { ScalarType::U32 } else { scalar }
 }
 
+/// As in DXC, each is named by the members that lead to it. A linker pairs them by that.
+fn name_leaves(ty: &DataType, name: &str, names: &mut Vec<String>) {
+    match ty {
+        DataType::Array(array) => name_leaves(&array.element, name, names),
+        DataType::Struct(structure) => {
+            for (at, member) in structure.members.iter().filter(|it| is_field(it)).enumerate() {
+                name_leaves(&member.ty, &format!("{name}.{at}"), names);
+            }
+        }
+        _ => names.push(name.into()),
+    }
+}
+
 impl Global {
     /// A variable that the threads of a group share. It starts undefined.
     #[track_caller]
     pub fn group_shared(module: &mut ModuleBuilder, name: &str, ty: impl Into<DataType>) -> Self {
         Self::new(module, "group_shared", name, ty.into(), ModuleBuilder::group_shared)
+    }
+
+    /// Like [`group_shared`](Self::group_shared), but no library that is linked with this one sees it.
+    #[track_caller]
+    pub fn local_group_shared(
+        module: &mut ModuleBuilder,
+        name: &str,
+        ty: impl Into<DataType>,
+    ) -> Self {
+        Self::new(module, "local_group_shared", name, ty.into(), ModuleBuilder::local_group_shared)
     }
 
     /// Group-shared memory that [`Body::dispatch_mesh`] takes without a copy, whole or in part.
@@ -139,9 +162,9 @@ impl Global {
     ) -> Self {
         let leaves = module.attempt_outer(method, |module| {
             let types = LeafType::all_of(&ty)?;
-            let leaves = types.iter().enumerate().map(|(position, leaf)| {
-                let name =
-                    if types.len() == 1 { name.into() } else { format!("{name}.{position}") };
+            let mut names = Vec::new();
+            name_leaves(&ty, name, &mut names);
+            let leaves = types.iter().zip(names).map(|(leaf, name)| {
                 let ty = leaf.memory_type(module);
                 leaf.at(declare(module, &name, ty))
             });

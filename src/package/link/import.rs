@@ -3,15 +3,12 @@
 //! A symbol is declared when it is first named, and its body or initializer is copied later, so no
 //! recursion follows the calls.
 
+use super::group_shared::{Pieces, address_within};
 use super::library::Library;
 use crate::info::names::PAYLOAD_ANNOTATIONS;
-use crate::info::{Entry, unmangled};
-use crate::ir::{
-    ConstantKind, FastMap, FastSet, FunctionId, GlobalId, Linkage, Module, Translation, Type, Value,
-};
+use crate::info::unmangled;
+use crate::ir::{FastMap, FastSet, FunctionId, Linkage, Module, Translation, Value};
 use crate::{Error, Result};
-
-const CONSTRUCTORS: &str = "llvm.global_ctors";
 
 /// A function or a global of one of the libraries.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,6 +26,7 @@ pub(super) struct Importer<'a> {
     definitions: FastMap<&'a [u8], (Symbol, Option<usize>)>,
     /// For each library, the position of the resource that each of these globals stands for.
     resources: Vec<FastMap<Value, usize>>,
+    pieces: Pieces<'a>,
     translations: Vec<Translation>,
     names: FastSet<Vec<u8>>,
     pending: Vec<(Symbol, Value)>,
@@ -40,9 +38,9 @@ pub(super) struct Imported {
     /// The library and the position of the resource behind each global that is still a library's own.
     pub(super) resources: FastMap<Value, (usize, usize)>,
     /// The library of each function with a body.
-    pub(super) functions: Vec<(FunctionId, usize)>,
-    /// The functions that give static variables their values.
-    pub(super) constructors: Vec<FunctionId>,
+    pub(super) origins: FastMap<FunctionId, usize>,
+    /// For each library that is used, the functions that give its static variables their values.
+    pub(super) constructors: Vec<Vec<FunctionId>>,
 }
 
 impl<'a> Importer<'a> {
@@ -87,6 +85,7 @@ impl<'a> Importer<'a> {
             makes_library,
             definitions,
             resources,
+            pieces: Pieces::of(libraries),
             translations,
             names,
             pending,
@@ -101,36 +100,19 @@ impl<'a> Importer<'a> {
         }
     }
 
-    /// Returns the entry's function, and a hull shader's patch-constant function.
-    pub(super) fn entry(
-        &mut self,
-        library: usize,
-        entry: &Entry,
-        function: FunctionId,
-    ) -> Result<Vec<FunctionId>> {
-        let source = &self.libraries[library].module;
-        let name = entry.hull.as_ref().map(|hull| hull.patch_constant_function.as_bytes());
-        let second = source.functions.ids().find(|&id| Some(source.function_name(id)) == name);
-        let mut functions = vec![self.function(library, function)?];
-        if let Some(second) = second {
-            functions.push(self.function(library, second)?);
-        }
-        Ok(functions)
-    }
-
     pub(super) fn finish(mut self) -> Result<Imported> {
         let mut has_constructors = vec![false; self.libraries.len()];
+        self.result.constructors.resize(self.libraries.len(), Vec::new());
         while let Some((symbol, copy)) = self.pending.pop() {
             self.define(symbol, copy)?;
             if !std::mem::replace(&mut has_constructors[symbol.library], true) {
-                for constructor in constructors_of(&self.libraries[symbol.library].module) {
+                for constructor in self.libraries[symbol.library].module.constructors() {
                     let copy = self.function(symbol.library, constructor)?;
-                    self.result.constructors.push(copy);
+                    self.result.constructors[symbol.library].push(copy);
                 }
             }
         }
         if self.makes_library {
-            self.list_constructors();
             self.merge_payload_annotations()?;
         }
         Ok(self.result)
@@ -141,14 +123,19 @@ impl<'a> Importer<'a> {
         if let Some(&known) = self.translations[named.library].values.get(&named.value) {
             return Ok(known);
         }
-        let definition = self.resolve(named)?;
-        let known = self.translations[definition.library].values.get(&definition.value).copied();
-        let copy = known.map_or_else(|| self.declare(definition), Ok)?;
         let source = &self.libraries[named.library].module;
+        let holder = self.pieces.holder(source, named.value);
+        let definition = holder.as_ref().map_or_else(|| self.resolve(named), |it| Ok(it.0))?;
+        let known = self.translations[definition.library].values.get(&definition.value).copied();
+        let whole = known.map_or_else(|| self.declare(definition), Ok)?;
         let wanted = source
             .type_of(named.value)
             .map(|ty| self.translations[named.library].ty(source, self.module, ty));
-        if wanted.transpose()? != self.module.type_of(copy) {
+        let copy = wanted.transpose()?.and_then(|wanted| match &holder {
+            Some((_, path)) => address_within(self.module, whole, path, wanted),
+            None => (self.module.type_of(whole) == Some(wanted)).then_some(whole),
+        });
+        let Some(copy) = copy else {
             let [first, second] =
                 [named, definition].map(|symbol| self.libraries[symbol.library].name);
             let message = format!(
@@ -156,7 +143,7 @@ impl<'a> Importer<'a> {
                 self.name_of(named)
             );
             return Err(Error::invalid(message).with_help("compile both from the same declaration"));
-        }
+        };
         self.translations[named.library].values.insert(named.value, copy);
         Ok(copy)
     }
@@ -227,30 +214,9 @@ impl<'a> Importer<'a> {
         }
         self.translations[symbol.library].define(source, self.module, symbol.value, copy)?;
         if let Value::Function(function) = copy {
-            self.result.functions.push((function, symbol.library));
+            self.result.origins.insert(function, symbol.library);
         }
         Ok(())
-    }
-
-    fn list_constructors(&mut self) {
-        const DEFAULT_PRIORITY: u64 = 65535;
-        let module = &mut *self.module;
-        let Some(&first) = self.result.constructors.first() else { return };
-        let (priority, byte) =
-            (module.intern_integer(32, DEFAULT_PRIORITY), module.intern_type(Type::Integer(8)));
-        let data = module.intern_type(Type::Pointer { pointee: byte, address_space: 0 });
-        let fields = [module.intern_type(Type::Integer(32)), module[first].pointer_type, data];
-        let fields = module.add_list(fields);
-        let element = module.intern_type(Type::Struct { name: None, packed: false, fields });
-        let no_data = module.intern_constant(data, ConstantKind::Null);
-        let rows = Vec::from_iter(self.result.constructors.iter().map(|&function| {
-            let members = module.add_list([priority, Value::Function(function), no_data]);
-            module.intern_constant(element, ConstantKind::Aggregate(members))
-        }));
-        let ty = module.intern_type(Type::Array { element, length: rows.len() as u64 });
-        let (list, rows) = (module.add_global(CONSTRUCTORS, ty, 0), module.add_list(rows));
-        module[list].symbol.linkage = Linkage::Appending;
-        module[list].initializer = Some(module.intern_constant(ty, ConstantKind::Aggregate(rows)));
     }
 
     /// The node is a tag, and then each payload's type with its annotation.
@@ -274,7 +240,7 @@ impl<'a> Importer<'a> {
     }
 }
 
-fn external_name(module: &Module, value: Value) -> Option<&[u8]> {
+pub(super) fn external_name(module: &Module, value: Value) -> Option<&[u8]> {
     let symbol = module.symbol(value)?;
     (!matches!(symbol.linkage, Linkage::Internal | Linkage::Private)).then(|| &module[symbol.name])
 }
@@ -285,13 +251,4 @@ fn is_definition(module: &Module, value: Value) -> bool {
         Value::Global(id) => module[id].initializer.is_some(),
         _ => false,
     }
-}
-
-fn constructors_of(module: &Module) -> Vec<FunctionId> {
-    let is_list = |&id: &GlobalId| &module[module[id].symbol.name] == CONSTRUCTORS.as_bytes();
-    let lists = module.globals.ids().filter(is_list).map(Value::Global);
-    let named = lists.flat_map(|list| module.symbols_named_by(list));
-    named
-        .filter_map(|symbol| if let Value::Function(id) = symbol { Some(id) } else { None })
-        .collect()
 }

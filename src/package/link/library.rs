@@ -1,5 +1,7 @@
 //! One input of the linker.
 
+use std::collections::VecDeque;
+
 use crate::container::parts::RuntimeData;
 use crate::dxil::analysis::Analysis;
 use crate::dxil::reflect::Reflection;
@@ -40,13 +42,16 @@ impl<'a> Library<'a> {
             analysis.info.subobjects = RuntimeData::parse_subobjects(part)?;
         }
         let reflection = Reflection::of(&container)?;
-        let buffers =
-            FastMap::from_iter(reflection.buffers().map(|buffer| (buffer.name.as_str(), buffer)));
-        for resource in &mut analysis.info.resources {
+        // Constant buffers may share a name, and come in the order of the resources.
+        let mut buffers = FastMap::<_, VecDeque<_>>::default();
+        for buffer in reflection.buffers() {
             // An array of structured buffers is reflected by its first element.
-            let element = format!("{}[0]", resource.name);
+            let name = buffer.name.strip_suffix("[0]").unwrap_or(&buffer.name);
+            buffers.entry(name).or_default().push_back(buffer);
+        }
+        for resource in &mut analysis.info.resources {
             if let Some(buffer) =
-                buffers.get(resource.name.as_str()).or(buffers.get(element.as_str()))
+                buffers.get_mut(resource.name.as_str()).and_then(VecDeque::pop_front)
             {
                 resource.data_type = buffer.data_type().ok();
                 resource.is_one_variable =
@@ -55,6 +60,11 @@ impl<'a> Library<'a> {
         }
         let has_16_bit_types = module.data_layout().contains("-i16:16");
         Ok(Self { name, module, analysis, has_16_bit_types })
+    }
+
+    pub(super) fn patch_function(&self, entry: &Entry) -> Option<FunctionId> {
+        let name = entry.hull.as_ref()?.patch_constant_function.as_bytes();
+        self.module.functions.ids().find(|&id| self.module.function_name(id) == name)
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = (&Entry, FunctionId)> {

@@ -1,20 +1,27 @@
 //! Links libraries into a shader or into another library.
 //!
-//! `library` reads each input. `import` copies what the entry or the exports reach into a new
-//! module, and resolves symbols by name. `resources` merges resources by name, and has each handle
-//! made in the way that the target makes them. The usual passes then run.
+//! `library` reads each input. `import` copies what the entry or the `exports` reach into a new
+//! module, and resolves symbols by name. Once calls are inlined, `resources` merges resources by
+//! name, and has each handle made in the way that the target makes them. The usual passes then run.
 
+mod constructors;
+mod exports;
+mod group_shared;
+mod handles;
 mod import;
 mod library;
 mod resources;
 
 use super::{Choices, ContainerBuilder, lower_with};
 use crate::dxil::metadata;
-use crate::info::{Entry, ShaderFlags, ShaderModel, ShaderStage, ValidatorVersion, unmangled};
-use crate::ir::{FastMap, FunctionId, Linkage, Module};
+use crate::info::{
+    Entry, Exports, ShaderFlags, ShaderModel, ShaderStage, ValidatorVersion, unmangled,
+};
+use crate::ir::{FunctionId, Module};
 use crate::passes::{self, Passes, ResourceRules};
 use crate::support::terminal::joined;
 use crate::{Error, ModuleInfo, Result, validate};
+use exports::Offered;
 use import::Importer;
 use library::Library;
 
@@ -36,6 +43,9 @@ pub struct Linker<'a> {
     libraries: Vec<(&'a str, &'a [u8])>,
     entry: Option<&'a str>,
     stage: Option<ShaderStage>,
+    exports: Vec<String>,
+    exports_only_shaders: bool,
+    auto_binding_space: Option<u32>,
     shader_model: Option<ShaderModel>,
     validator: Option<ValidatorVersion>,
 }
@@ -63,6 +73,24 @@ impl<'a> Linker<'a> {
         Self { stage: Some(stage), ..self }
     }
 
+    /// Keeps only these in a library, as DXC's `-exports` does: `function` or `name,other=function`,
+    /// with `;` between several. Each call adds to the list.
+    pub fn exports(mut self, list: &str) -> Self {
+        self.exports.push(list.into());
+        self
+    }
+
+    /// Whether a library keeps only its entries.
+    pub fn export_only_shaders(self, only_shaders: bool) -> Self {
+        Self { exports_only_shaders: only_shaders, ..self }
+    }
+
+    /// The space for resources that state none. Without it a shader takes space 0, and a library
+    /// assigns no registers.
+    pub fn auto_binding_space(self, space: u32) -> Self {
+        Self { auto_binding_space: Some(space), ..self }
+    }
+
     /// By default it is the latest of the libraries'.
     pub fn shader_model(self, model: ShaderModel) -> Self {
         Self { shader_model: Some(model), ..self }
@@ -86,14 +114,28 @@ impl<'a> Linker<'a> {
         let libraries = self.libraries.iter().map(read).collect::<Result<Vec<_>>>()?;
         let (mut module, mut info) = self.start(&libraries)?;
         let mut importer = Importer::new(&libraries, &mut module, info.is_library());
-        let entries = match self.entry {
-            Some(name) => vec![self.import_entry(&libraries, &mut importer, &mut info, name)?],
-            None => import_exports(&libraries, &mut importer, &mut info)?,
+        let (imported, entries) = if let Some(name) = self.entry {
+            let entries = self.import_entry(&libraries, &mut importer, &mut info, name)?;
+            let imported = importer.finish()?;
+            constructors::call_from(&mut module, &imported, &entries);
+            (imported, entries)
+        } else {
+            let (exports, only_shaders) =
+                (Exports::parse(&self.exports)?, self.exports_only_shaders);
+            let offered =
+                Offered::import(&libraries, &mut importer, &mut info, exports, only_shaders)?;
+            let imported = importer.finish()?;
+            constructors::call_from(&mut module, &imported, &offered.entries);
+            if offered.has_functions {
+                constructors::list(&mut module, &imported);
+            }
+            offered.publish(&mut module);
+            (imported, Vec::new())
         };
-        let imported = importer.finish()?;
-        let symbols = resources::merge(&libraries, &imported, &mut module, &mut info)?;
+        let functions = passes::inline_linked(&mut module, &entries, info.is_library())?;
+        let symbols = resources::merge(&libraries, &imported, &functions, &mut module, &mut info)?;
         if !info.is_library() {
-            passes::flatten_shader(&mut module, &entries.concat(), &imported.constructors)?;
+            passes::scalarize(&mut module, &functions)?;
         }
         metadata::annotate_functions(&mut module);
 
@@ -122,6 +164,11 @@ impl<'a> Linker<'a> {
             return Err(Error::invalid(message)
                 .with_help("compile both with -enable-16bit-types, or neither"));
         }
+        if self.entry.is_some() && (!self.exports.is_empty() || self.exports_only_shaders) {
+            return Err(
+                Error::invalid("a shader has no exports").with_help("link without an entry")
+            );
+        }
         let models = libraries.iter().map(|library| library.analysis.info.shader_model);
         let model =
             self.shader_model.or(models.filter(|&model| model != ShaderModel::OFFLINE).max());
@@ -130,6 +177,7 @@ impl<'a> Linker<'a> {
         })?;
         let mut info = ModuleInfo::library(model);
         info.validator_version = self.validator.or(info.validator_version);
+        info.auto_binding_space = self.auto_binding_space;
         info.flags.set(ShaderFlags::NATIVE_LOW_PRECISION, first.has_16_bit_types);
         let are_all_bound =
             |it: &Library<'_>| it.analysis.info.flags.contains(ShaderFlags::ALL_RESOURCES_BOUND);
@@ -177,7 +225,9 @@ impl<'a> Linker<'a> {
             ));
             return Err(error.with_help("link without an entry"));
         }
-        let functions = importer.entry(library, entry, function)?;
+        let functions = [function].into_iter().chain(libraries[library].patch_function(entry));
+        let functions =
+            functions.map(|it| importer.function(library, it)).collect::<Result<_>>()?;
         let mut entry = Entry { dependencies: None, ..entry.clone() };
         info.profile = entry.stage;
         info.flags |= std::mem::take(&mut entry.flags);
@@ -191,41 +241,4 @@ impl<'a> Linker<'a> {
 fn is_standalone(stage: ShaderStage) -> bool {
     use ShaderStage::{Amplification, Compute, Domain, Geometry, Hull, Mesh, Pixel, Vertex};
     matches!(stage, Vertex | Hull | Domain | Geometry | Pixel | Compute | Amplification | Mesh)
-}
-
-fn import_exports(
-    libraries: &[Library<'_>],
-    importer: &mut Importer<'_>,
-    info: &mut ModuleInfo,
-) -> Result<Vec<Vec<FunctionId>>> {
-    let (mut entries, mut subobjects) = (Vec::new(), FastMap::default());
-    for (index, library) in libraries.iter().enumerate() {
-        let module = &library.module;
-        for (id, function) in module.functions.iter() {
-            if function.is_definition
-                && !matches!(function.symbol.linkage, Linkage::Internal | Linkage::Private)
-            {
-                importer.function(index, id)?;
-            }
-        }
-        for (entry, function) in library.entries() {
-            entries.push(importer.entry(index, entry, function)?);
-            info.entries.push(entry.clone());
-        }
-        // A header that several libraries include gives each the same subobjects.
-        for subobject in &library.analysis.info.subobjects {
-            match subobjects.insert(&subobject.name, (library.name, subobject)) {
-                None => info.subobjects.push(subobject.clone()),
-                Some((_, earlier)) if earlier == subobject => {}
-                Some((other, _)) => {
-                    let name = &subobject.name;
-                    return Err(Error::invalid(format!(
-                        "subobject {name:?} differs in {other} and {}",
-                        library.name
-                    )));
-                }
-            }
-        }
-    }
-    Ok(entries)
 }

@@ -20,10 +20,13 @@ struct Scan {
 impl Checker<'_> {
     /// A string that code indexes, or passes to a template, is an array of its bytes and a zero.
     pub(super) fn characters_of(&mut self, expr: ExprId) -> ExprId {
-        let Expr { kind: ExprKind::String(text), span, .. } = self.program[expr] else { return expr };
+        let Expr { kind: ExprKind::String(text), span, .. } = self.program[expr] else {
+            return expr;
+        };
         let (int, bytes) = (self.program.types.int, [self.text(text).as_bytes(), &[0]].concat());
         let constant = |byte: u8| ExprKind::Constant(Number::Integer(byte.into()));
-        let parts = Vec::from_iter(bytes.into_iter().map(|byte| self.add_value(constant(byte), int, span)));
+        let parts =
+            Vec::from_iter(bytes.into_iter().map(|byte| self.add_value(constant(byte), int, span)));
         let ty = self.program.types.array(int, parts.len().try_into().unwrap_or(u32::MAX));
         let parts = self.program.expr_lists.extend(parts);
         self.add_value(ExprKind::Construct(parts), ty, span)

@@ -7,13 +7,16 @@
 use std::rc::Rc;
 
 use super::layout::{Layouts, slots};
+use super::library::mangled_variable;
 use super::names::simple_name;
 use super::registers;
 use super::views::{read_only, view};
 use crate::builder::high::{Body, Global};
 use crate::builder::{ModuleBuilder, ResourceId};
 use crate::frontend::hlsl::lower::{Place, Value};
-use crate::frontend::hlsl::tree::{BlockId, ExprKind, Program, Storage, Variable, VariableId};
+use crate::frontend::hlsl::tree::{
+    BlockId, ExprKind, Modifiers, Program, Storage, Variable, VariableId,
+};
 use crate::frontend::hlsl::types::{Object, ObjectKind, Type, TypeId};
 use crate::info::{Binding, DataType, Packing, Resource, ResourceClass, ResourceKind};
 use crate::support::limits::data::MEMBERS;
@@ -236,12 +239,7 @@ impl Declarer<'_> {
         let (program, variable) = (self.program, &self.program[id]);
         let name = program.names.text(variable.name);
         let Some(object) = element_object(program, variable.ty) else {
-            let name = program.qualified(variable.qualifier, variable.name);
-            let ty = program.types.data_type(variable.ty)?;
-            return Ok(Declared::GroupShared(match self.payloads.contains(&id) {
-                true => Global::group_shared_payload(self.module, &name, ty),
-                false => Global::group_shared(self.module, &name, ty),
-            }));
+            return self.group_shared(id).map(Declared::GroupShared);
         };
         let count = register_count(program, variable.ty)?;
         let binding = registers::binding(&variable.annotations, count.unwrap_or(1));
@@ -260,6 +258,25 @@ impl Declarer<'_> {
             (Some(_), Some(_)) => {
                 return Err(Error::invalid("an array of buffers cannot hold resources"));
             }
+        })
+    }
+
+    /// Libraries share one that has the same mangled name, unless it is `static`.
+    fn group_shared(&mut self, id: VariableId) -> Result<Global> {
+        let (program, variable) = (self.program, &self.program[id]);
+        let is_library = self.module.info().is_library();
+        let is_local = is_library && variable.modifiers.contains(Modifiers::STATIC);
+        let name = match is_library && !is_local {
+            true => mangled_variable(program, variable),
+            false => program.qualified(variable.qualifier, variable.name),
+        };
+        let ty = program.types.data_type(variable.ty)?;
+        Ok(match () {
+            () if self.payloads.contains(&id) => {
+                Global::group_shared_payload(self.module, &name, ty)
+            }
+            () if is_local => Global::local_group_shared(self.module, &name, ty),
+            () => Global::group_shared(self.module, &name, ty),
         })
     }
 

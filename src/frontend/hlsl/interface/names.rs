@@ -1,6 +1,8 @@
 //! The names of structs, as reflection has them.
 
-use crate::frontend::hlsl::types::{Numeric, Object, Record, Scalar, Shape, TemplateArgument, TemplateForm, Type, TypeId, Types};
+use crate::frontend::hlsl::types::{
+    Numeric, Object, Record, Scalar, Shape, TemplateArgument, TemplateForm, Type, TypeId, Types,
+};
 
 /// Names of instances within instances can double at each level.
 const LONGEST_SPELLED: usize = 1000;
@@ -43,7 +45,9 @@ fn reported_argument(types: &Types, ty: TypeId) -> String {
         Type::Numeric(numeric) => reported_numeric(numeric),
         Type::Object(object @ Object { element: Some(element), .. }) => {
             let mut arguments = vec![TemplateArgument::Type(element)];
-            if let TemplateForm::TexelAndSamples | TemplateForm::ElementAndCount = object.kind.template_form() {
+            if let TemplateForm::TexelAndSamples | TemplateForm::ElementAndCount =
+                object.kind.template_form()
+            {
                 arguments.push(TemplateArgument::Value(object.numbers[0].into()));
             }
             instance(types, &object.kind.name(), &arguments)

@@ -2,7 +2,8 @@
 //!
 //! An entry has its own copy of each `static`. But a function that a library exports must find one
 //! as its last call left it, so those statics are variables of the module. An entry initializes them
-//! when it starts, and so does the module's constructor, which a linker calls.
+//! when it starts, and so does the module's constructor, which a linker calls for the entries
+//! of other libraries.
 
 use std::cell::RefCell;
 
@@ -14,7 +15,11 @@ use crate::{Error, Result};
 
 /// Each is declared when a function first needs it, since that takes its initializer's value.
 #[derive(Default)]
-pub(super) struct SharedStatics(RefCell<FastMap<VariableId, Option<Global>>>);
+pub(super) struct SharedStatics {
+    globals: RefCell<FastMap<VariableId, Option<Global>>>,
+    /// All that exported functions use, shared or not.
+    reached: Vec<VariableId>,
+}
 
 impl SharedStatics {
     /// `exported` is what the functions that are no entries reach.
@@ -46,16 +51,16 @@ impl SharedStatics {
             };
             return Err(Error::invalid(problem).at(variable.span));
         }
-        Ok(Self(shared.into()))
+        Ok(Self { globals: shared.into(), reached: exported.globals.clone() })
     }
 
     fn has(&self, id: VariableId) -> bool {
-        self.0.borrow().contains_key(&id)
+        self.globals.borrow().contains_key(&id)
     }
 
     /// Whether the module needs a constructor.
     pub(super) fn are_computed(&self, program: &Program) -> bool {
-        self.0.borrow().keys().any(|&id| computed_value(program, id).is_some())
+        self.globals.borrow().keys().any(|&id| computed_value(program, id).is_some())
     }
 }
 
@@ -75,7 +80,13 @@ fn is_foldable(program: &Program, id: VariableId) -> bool {
     })
 }
 
-pub(super) fn start_entry(lowerer: &mut Lowerer<'_, '_>, reach: Reach) -> Result<()> {
+pub(super) fn start_entry(lowerer: &mut Lowerer<'_, '_>, mut reach: Reach) -> Result<()> {
+    // Another library's function may call any that this one exports.
+    if reach.functions.iter().any(|&id| lowerer.program[id].body.is_none()) {
+        reach.globals.extend(&lowerer.interface.shared.statics.reached);
+        reach.globals.sort_unstable_by_key(|id| id.index());
+        reach.globals.dedup();
+    }
     copy_assigned_constants(lowerer, &reach)?;
     start(lowerer, reach, true)
 }
@@ -107,7 +118,7 @@ fn start(lowerer: &mut Lowerer<'_, '_>, reach: Reach, initializes: bool) -> Resu
 
 fn shared_place(lowerer: &mut Lowerer<'_, '_>, id: VariableId) -> Result<high::Place> {
     let (f, program, statics) = (lowerer.f, lowerer.program, &lowerer.interface.shared.statics);
-    if let Some(Some(known)) = statics.0.borrow().get(&id) {
+    if let Some(Some(known)) = statics.globals.borrow().get(&id) {
         return Ok(f.global(known));
     }
     let variable = &program[id];
@@ -119,7 +130,7 @@ fn shared_place(lowerer: &mut Lowerer<'_, '_>, id: VariableId) -> Result<high::P
     let name = format!("{}.static{}", program.names.text(variable.name), id.index());
     let global = f.private_global(&name, initial);
     let place = f.global(&global);
-    statics.0.borrow_mut().insert(id, Some(global));
+    statics.globals.borrow_mut().insert(id, Some(global));
     Ok(place)
 }
 

@@ -212,7 +212,8 @@ impl<'a> Lowerer<'a, '_> {
     pub(crate) fn load(&mut self, place: &Place, ty: TypeId) -> Result<Value> {
         let (f, types) = (self.f, &self.program.types);
         // A buffer holds it as a `uint`, but it is computed with as an `int`.
-        let is_unsigned_enum = matches!(types[ty], Type::Enum(id) if types.enums[id].is_unsigned_in_memory);
+        let is_unsigned_enum =
+            matches!(types[ty], Type::Enum(id) if types.enums[id].is_unsigned_in_memory);
         Ok(match place {
             Place::Data(place) | Place::ConstData(place) if is_unsigned_enum => {
                 Value::Data(f.convert(f.load(*place), ScalarType::I32))

@@ -25,7 +25,7 @@ fn parameters<'p>(
 
 fn signature(program: &Program, function: &Function) -> Result<ExternalSignature> {
     let types = &program.types;
-    let data = |ty| match types.has_objects(ty) || types.object(ty).is_some() {
+    let data = |ty| match types.has_objects(ty) {
         true => Err(Error::invalid(format!(
             "'{}' is exported or undefined, so it cannot take or return a '{}'",
             program.names.text(function.name),
@@ -113,7 +113,7 @@ pub(super) fn write_export(
         Some(it) if it.passing() == Passing::In && it.is_assigned => {
             Place::Data(f.variable_with(f.parameter(at)))
         }
-        Some(it) if it.passing() == Passing::In && program.types.is_aggregate(it.ty) => {
+        Some(it) if it.passing() == Passing::In && program.types.numeric(it.ty).is_none() => {
             Place::ConstData(f.parameter_place(at))
         }
         Some(it) if it.passing() == Passing::In => Place::Value(Value::Data(f.parameter(at))),

@@ -31,6 +31,29 @@ pub(super) fn mangled(program: &Program, function: &Function) -> String {
     mangler.text + if function.parameters.is_empty() { "XZ" } else { "@Z" }
 }
 
+/// A global's name. An array counts as a pointer to its first element.
+pub(in crate::frontend::hlsl::interface) fn mangled_variable(
+    program: &Program,
+    variable: &Variable,
+) -> String {
+    let mut mangler = Mangler::new(program, "\x01?");
+    mangler.name(program.names.text(variable.name));
+    mangler
+        .scope(variable.qualifier.map_or("", |it| program.names.text(it)).trim_end_matches("::"));
+    mangler.text.push('3');
+    match program.types[variable.ty] {
+        Type::Array { element, .. } => {
+            mangler.text += "PA";
+            match program.types[element] {
+                Type::Array { .. } => mangler.array(element, "$$CA"),
+                _ => mangler.ty(element),
+            }
+        }
+        _ => mangler.ty(variable.ty),
+    }
+    mangler.text + "A"
+}
+
 struct Mangler<'p> {
     program: &'p Program,
     text: String,

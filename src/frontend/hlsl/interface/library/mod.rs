@@ -1,6 +1,5 @@
 //! Libraries: several entries, functions that others can call, and subobjects.
 
-mod exports;
 mod functions;
 mod mangle;
 mod subobjects;
@@ -8,8 +7,8 @@ mod subobjects;
 use std::path::Path;
 
 pub(crate) use functions::call_external;
+pub(super) use mangle::mangled_variable;
 
-use self::exports::Exports;
 use self::mangle::mangled;
 use super::attributes::Attributes;
 use super::entry::{Shader, definitions};
@@ -23,7 +22,7 @@ use crate::container::root_signature::RootSignature;
 use crate::frontend::hlsl::lower::Reach;
 use crate::frontend::hlsl::options::Options;
 use crate::frontend::hlsl::tree::{Function, FunctionId, Modifiers, Program};
-use crate::info::StageMask;
+use crate::info::{Exports, StageMask, stages};
 use crate::support::{FastMap, FastSet};
 use crate::{Diagnostic, ModuleInfo, Result};
 
@@ -102,6 +101,14 @@ impl Contents {
             shader.entry.root_signature = root_signature(function, options, diagnostics);
             if let (Some(hull), Some(ports)) = (&mut shader.entry.hull, &shader.patch_constants) {
                 hull.patch_constant_function = mangled(program, &program[ports.function]);
+            }
+            // DXC exports an entry that `-exports` names as a plain function too.
+            if stage.is_in(stages![VERTEX HULL DOMAIN PIXEL COMPUTE])
+                && !options.exports.is_empty()
+                && !options.exports_shaders_only
+            {
+                let names = exports.names_of(&mangled(program, function));
+                contents.functions.extend(names.into_iter().map(|name| (id, name)));
             }
             let name = match stage.is_in(StageMask::RAY) {
                 true => mangled(program, function),

@@ -1,6 +1,6 @@
 //! `-exports`: which of a library's functions are kept, and under which names.
 
-use crate::info::unmangled;
+use super::unmangled;
 use crate::support::FastSet;
 use crate::{Diagnostic, Error, Result};
 
@@ -12,10 +12,10 @@ struct Export {
 }
 
 /// With none, everything is kept under its own name.
-pub(super) struct Exports(Vec<Export>);
+pub(crate) struct Exports(Vec<Export>);
 
 impl Exports {
-    pub(super) fn parse(options: &[String]) -> Result<Self> {
+    pub(crate) fn parse(options: &[String]) -> Result<Self> {
         let exports = options.iter().flat_map(|option| option.split(';')).map(|text| {
             let text = text.replace("\\01", "\x01");
             let (names, function) = text.split_once('=').unwrap_or((&text, &text));
@@ -32,7 +32,7 @@ impl Exports {
     }
 
     /// The names that the function of this name gets. They are mangled if it is.
-    pub(super) fn names_of(&mut self, name: &str) -> Vec<String> {
+    pub(crate) fn names_of(&mut self, name: &str) -> Vec<String> {
         if self.0.is_empty() {
             return vec![name.into()];
         }
@@ -47,7 +47,7 @@ impl Exports {
     }
 
     /// `names` are all that the library ends up with.
-    pub(super) fn check(&self, names: &[&str], diagnostics: &mut Vec<Diagnostic>) {
+    pub(crate) fn check(&self, names: &[&str], diagnostics: &mut Vec<Diagnostic>) {
         for export in self.0.iter().filter(|export| !export.is_found) {
             let message = format!("there is no function {:?} to export", export.function);
             diagnostics.push(Diagnostic::error("export", message));
