@@ -30,6 +30,7 @@ pub struct Options {
     moved: BTreeMap<(u32, u32), Binding>,
     pub(super) push_constants: Option<Binding>,
     pub(super) system_constants: Option<Binding>,
+    pub(super) shader_record: Option<Binding>,
     pub(super) has_zero_starts: bool,
     #[cfg(feature = "compile")]
     pub(super) tessellation: super::vulkan::shader::Tessellation,
@@ -195,6 +196,12 @@ impl Options {
     /// and then a draw's first vertex and first instance. It is `b1` in space 255 at first.
     pub fn with_system_constants(self, place: Binding) -> Self {
         Self { system_constants: Some(place), ..self }
+    }
+
+    /// Moves the constant buffer of a ray shader's record, which is `b2` in space 255 at first.
+    /// A local root signature binds it as root constants.
+    pub fn with_shader_record(self, place: Binding) -> Self {
+        Self { shader_record: Some(place), ..self }
     }
 
     /// Promises that every draw starts at vertex 0 and instance 0, with a base vertex of 0.

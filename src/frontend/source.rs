@@ -14,7 +14,7 @@ pub enum Source<'a> {
     #[cfg(feature = "compile")]
     Wgsl(&'a str),
     /// Vulkan's GLSL, for one stage. Its tessellation stages are `Hull` and `Domain`, and its task
-    /// stage is `Amplification`.
+    /// stage is `Amplification`. A ray tracing stage gives a library.
     #[cfg(feature = "compile")]
     Glsl(&'a str, ShaderStage),
     /// A SPIR-V module.

@@ -16,7 +16,8 @@ use crate::{files, paths, root_signature, snippets};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Each FILE is .hlsl, .wgsl, .spv, or GLSL as .vert, .tesc, .tese, .geom, .frag, .comp, .task or .mesh.\n\
+    after_help = "Each FILE is .hlsl, .wgsl, .spv, or GLSL as .vert, .tesc, .tese, .geom, .frag, .comp, .task, .mesh, \
+    .rgen, .rint, .rahit, .rchit, .rmiss or .rcall.\n\
     Without -o or --out-dir, NAME.wgsl gives NAME.dxil beside it, or NAME.ENTRY.dxil for each \
     of several entries.\n\
     Group G and binding B become space G and register B. For DXC's flags, use `dxpack dxc`."
@@ -63,6 +64,9 @@ pub struct Command {
     /// Move the buffer with a dispatch's counts and a draw's starts [default: 255:1]
     #[arg(long, value_name = "SPACE:REGISTER", value_parser = parse_place)]
     system_constants: Option<Binding>,
+    /// Move the buffer with a ray shader's record [default: 255:2]
+    #[arg(long, value_name = "SPACE:REGISTER", value_parser = parse_place)]
+    shader_record: Option<Binding>,
     /// Promise that every draw starts at vertex 0 and instance 0
     #[arg(long)]
     zero_starts: bool,
@@ -108,6 +112,18 @@ enum Language {
     #[cfg(feature = "compile")]
     Mesh,
     #[cfg(feature = "compile")]
+    Rgen,
+    #[cfg(feature = "compile")]
+    Rint,
+    #[cfg(feature = "compile")]
+    Rahit,
+    #[cfg(feature = "compile")]
+    Rchit,
+    #[cfg(feature = "compile")]
+    Rmiss,
+    #[cfg(feature = "compile")]
+    Rcall,
+    #[cfg(feature = "compile")]
     Spv,
 }
 
@@ -126,7 +142,11 @@ fn parse_override(text: &str) -> Result<(String, f64), &'static str> {
 
 fn parse_stage(text: &str) -> Result<ShaderStage, String> {
     use ShaderStage::{Amplification, Compute, Domain, Geometry, Hull, Mesh, Pixel, Vertex};
-    let stages = [Vertex, Hull, Domain, Geometry, Pixel, Compute, Amplification, Mesh];
+    use ShaderStage::{AnyHit, Callable, ClosestHit, Intersection, Miss, RayGeneration};
+    let stages = [
+        Vertex, Hull, Domain, Geometry, Pixel, Compute, Amplification, Mesh, RayGeneration,
+        Intersection, AnyHit, ClosestHit, Miss, Callable,
+    ];
     let found = stages.into_iter().find(|stage| text.eq_ignore_ascii_case(&stage.to_string()));
     found.ok_or_else(|| format!("it must be one of {}", stages.map(|it| it.to_string()).join(", ")))
 }
@@ -232,6 +252,9 @@ impl Command {
         }
         if let Some(place) = self.system_constants {
             options = options.with_system_constants(place);
+        }
+        if let Some(place) = self.shader_record {
+            options = options.with_shader_record(place);
         }
         if let Some(points) = self.patch_size {
             options = options.with_patch_size(points);
@@ -423,6 +446,18 @@ impl<'a> Input<'a> {
             Language::Task => Source::Glsl(&self.text, ShaderStage::Amplification),
             #[cfg(feature = "compile")]
             Language::Mesh => Source::Glsl(&self.text, ShaderStage::Mesh),
+            #[cfg(feature = "compile")]
+            Language::Rgen => Source::Glsl(&self.text, ShaderStage::RayGeneration),
+            #[cfg(feature = "compile")]
+            Language::Rint => Source::Glsl(&self.text, ShaderStage::Intersection),
+            #[cfg(feature = "compile")]
+            Language::Rahit => Source::Glsl(&self.text, ShaderStage::AnyHit),
+            #[cfg(feature = "compile")]
+            Language::Rchit => Source::Glsl(&self.text, ShaderStage::ClosestHit),
+            #[cfg(feature = "compile")]
+            Language::Rmiss => Source::Glsl(&self.text, ShaderStage::Miss),
+            #[cfg(feature = "compile")]
+            Language::Rcall => Source::Glsl(&self.text, ShaderStage::Callable),
             #[cfg(feature = "compile")]
             Language::Spv => Source::SpirV(self.bytes),
         };

@@ -243,6 +243,7 @@ impl Glsl<'_, '_> {
             (Operation::QuadSwap(direction), &[value]) => {
                 invocation.subgroup(Op::GroupNonUniformQuadSwap, None, &[value, uint(direction)])?
             }
+            (Operation::ReportHit, &[t, kind]) => invocation.report_hit(t, kind)?,
             (Operation::IsHelper, _) => invocation.is_helper(),
             _ => return self.act(operation, values).map(|()| None),
         }))
@@ -260,6 +261,7 @@ impl Glsl<'_, '_> {
                 invocation.set_mesh_outputs([vertices, primitives])
             }
             (Operation::EmitMeshTasks, &[x, y, z]) => invocation.emit_mesh_tasks([x, y, z])?,
+            (Operation::EndHit { is_accepted }, _) => invocation.end_hit(is_accepted),
             (Operation::Kill, _) => invocation.kill(),
             (Operation::Demote, _) => f.discard(),
             (Operation::CountIteration, _) => invocation.count_iteration(),
@@ -311,6 +313,12 @@ impl Glsl<'_, '_> {
             )?,
             (Operation::InitializeQuery, [query, scene], _) => {
                 return invocation.initialize_query(query, scene, values).map(|()| None);
+            }
+            (Operation::TraceRay, [scene, payload], _) => {
+                return invocation.trace_ray(scene, values, payload).map(|()| None);
+            }
+            (Operation::CallShader, [data], &[index]) => {
+                return invocation.call_shader(index, data).map(|()| None);
             }
             (Operation::Query(op), [query], _) => {
                 invocation.query(op, query, values.first().copied())?

@@ -59,11 +59,7 @@ impl Program {
         options: &Options,
         sources: &mut SourceMap,
     ) -> Result<Self> {
-        use ShaderStage::{Amplification, Compute, Domain, Geometry, Hull, Mesh, Pixel, Vertex};
-        if !matches!(
-            stage,
-            Vertex | Hull | Domain | Geometry | Pixel | Compute | Amplification | Mesh
-        ) {
+        if matches!(stage, ShaderStage::Library | ShaderStage::Node) {
             return Err(vulkan::unsupported(format_args!("GLSL for the {stage} stage")));
         }
         let source = directives::with_predefined(options.preprocessor_input(text), text);

@@ -54,6 +54,12 @@ pub(super) enum Operation {
     Interpolate(Std),
     InitializeQuery,
     Query(Op),
+    TraceRay,
+    CallShader,
+    ReportHit,
+    EndHit {
+        is_accepted: bool,
+    },
     EmitVertex,
     EndPrimitive,
     SetMeshOutputs,

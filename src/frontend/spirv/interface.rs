@@ -10,7 +10,7 @@ use super::module::{EntryPoint, Module};
 use super::survey::Survey;
 use crate::frontend::vulkan::model::Needs;
 use crate::frontend::vulkan::shader::{
-    Depth, Descriptor, DescriptorKind, Global, GlobalId, GlobalKind, Modes, Qualifiers, Shader,
+    Depth, DerivativeGroups, RayData, Descriptor, DescriptorKind, Global, GlobalId, GlobalKind, Modes, Qualifiers, Shader,
     Tessellation, Varying, VaryingFlags,
 };
 use crate::frontend::vulkan::unsupported;
@@ -19,11 +19,17 @@ use crate::support::{FastMap, FastSet};
 use crate::{Error, Result, Span};
 
 /// Capabilities that change what ordinary instructions mean.
-const REFUSED: [(Capability, &str); 3] = [
+const REFUSED: [(Capability, &str); 4] = [
+    (Capability::GraphARM, "a graph of tensor operations"),
     (Capability::Kernel, "an OpenCL kernel"),
     (Capability::DescriptorHeapEXT, "a descriptor heap of Vulkan"),
     (Capability::WorkgroupMemoryExplicitLayoutKHR, "workgroup memory with an explicit layout"),
 ];
+
+pub(super) fn check_capabilities(module: &Module) -> Result<()> {
+    let refused = REFUSED.iter().find(|(it, _)| module.capabilities.contains(&(*it as u32)));
+    refused.map_or(Ok(()), |(_, feature)| Err(unsupported(feature)))
+}
 
 pub(super) fn stage(entry: &EntryPoint) -> Result<ShaderStage> {
     use ExecutionModel as Model;
@@ -36,6 +42,12 @@ pub(super) fn stage(entry: &EntryPoint) -> Result<ShaderStage> {
         Model::GLCompute => ShaderStage::Compute,
         Model::TaskEXT => ShaderStage::Amplification,
         Model::MeshEXT => ShaderStage::Mesh,
+        Model::RayGenerationKHR => ShaderStage::RayGeneration,
+        Model::IntersectionKHR => ShaderStage::Intersection,
+        Model::AnyHitKHR => ShaderStage::AnyHit,
+        Model::ClosestHitKHR => ShaderStage::ClosestHit,
+        Model::MissKHR => ShaderStage::Miss,
+        Model::CallableKHR => ShaderStage::Callable,
         model => return Err(unsupported(format_args!("the {model:?} stage of {:?}", entry.name))),
     })
 }
@@ -47,11 +59,6 @@ pub(super) fn describe(
     declarations: &Declarations<'_>,
     survey: &Survey,
 ) -> Result<(Shader, FastMap<Id, GlobalId>)> {
-    if let Some((_, feature)) =
-        REFUSED.iter().find(|(it, _)| module.capabilities.contains(&(*it as u32)))
-    {
-        return Err(unsupported(feature));
-    }
     let describer = Describer { module, declarations, survey, stage: stage(entry)? };
     let listed = FastSet::from_iter(entry.interface.iter().copied());
     let (mut globals, mut indices) = (Vec::new(), FastMap::default());
@@ -59,7 +66,12 @@ pub(super) fn describe(
         let is_used = survey.uses(variable.id);
         let is_linked = matches!(
             variable.class,
-            StorageClass::Input | StorageClass::Output | StorageClass::TaskPayloadWorkgroupEXT
+            StorageClass::Input
+                | StorageClass::Output
+                | StorageClass::TaskPayloadWorkgroupEXT
+                | StorageClass::IncomingRayPayloadKHR
+                | StorageClass::IncomingCallableDataKHR
+                | StorageClass::HitAttributeKHR
         );
         if variable.class != StorageClass::Private
             && (is_used || is_linked && listed.contains(&variable.id))
@@ -180,8 +192,11 @@ impl Describer<'_> {
             | Mode::SubgroupUniformControlFlowKHR
             | Mode::MaximallyReconvergesKHR
             | Mode::RequireFullQuadsKHR
-            | Mode::QuadDerivativesKHR
-            | Mode::DerivativeGroupQuadsKHR => {}
+            | Mode::QuadDerivativesKHR => {}
+            Mode::DerivativeGroupQuadsKHR => modes.derivative_groups = Some(DerivativeGroups::Quads),
+            Mode::DerivativeGroupLinearKHR => {
+                modes.derivative_groups = Some(DerivativeGroups::Linear)
+            }
             mode => return Err(unsupported(format_args!("the execution mode {mode:?}"))),
         }
         Ok(())
@@ -217,6 +232,14 @@ impl Describer<'_> {
             StorageClass::PushConstant => GlobalKind::PushConstants(data()?),
             StorageClass::Workgroup => GlobalKind::Workgroup(data()?),
             StorageClass::TaskPayloadWorkgroupEXT => GlobalKind::TaskPayload(data()?),
+            StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR => {
+                GlobalKind::Ray(RayData::Outgoing, data()?)
+            }
+            StorageClass::IncomingRayPayloadKHR | StorageClass::IncomingCallableDataKHR => {
+                GlobalKind::Ray(RayData::Incoming, data()?)
+            }
+            StorageClass::HitAttributeKHR => GlobalKind::Ray(RayData::Attributes, data()?),
+            StorageClass::ShaderRecordBufferKHR => GlobalKind::ShaderRecord(data()?),
             StorageClass::Uniform | StorageClass::UniformConstant | StorageClass::StorageBuffer => {
                 GlobalKind::Descriptor(self.descriptor(variable, ty)?)
             }

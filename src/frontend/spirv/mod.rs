@@ -59,6 +59,7 @@ impl Program {
 
     pub(super) fn compile(&self, options: &Options) -> Result<Vec<u8>> {
         let module = &self.0;
+        interface::check_capabilities(module)?;
         let is_of_stage = |index: usize| {
             options
                 .stage

@@ -112,6 +112,8 @@ fn pointer_operands(instruction: Instruction<'_>) -> &[Id] {
     match instruction.op {
         Op::Store | Op::AtomicStore | Op::RayQueryInitializeKHR => operands(0, 1),
         Op::CopyMemory => operands(0, 2),
+        Op::ExecuteCallableKHR => operands(1, 1),
+        Op::TraceRayKHR => operands(10, 1),
         Op::Load | Op::ArrayLength | Op::ImageTexelPointer | Op::CopyObject => operands(2, 1),
         Op::UntypedAccessChainKHR => operands(3, 1),
         Op::FunctionCall | Op::EmitMeshTasksEXT => instruction.rest(3),

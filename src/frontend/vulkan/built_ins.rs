@@ -8,7 +8,7 @@ use super::system::{self, Start};
 use super::{float, uint, unsupported};
 use crate::builder::high::Expr;
 use crate::builder::{Binary, Op};
-use crate::info::{ComponentType, ScalarType, ShaderStage, TessellatorDomain};
+use crate::info::{ComponentType, ScalarType, ShaderStage, StageMask, TessellatorDomain};
 use crate::{Result, Span};
 
 /// The signature element of a built-in variable.
@@ -131,7 +131,7 @@ impl Invocation<'_, '_> {
                 self.require(1, "the view index");
                 f.input("SV_ViewID")
             }
-            B::PrimitiveId => f.input("SV_PrimitiveID"),
+            B::PrimitiveId if !cx.shader.stage.is_in(StageMask::RAY) => f.input("SV_PrimitiveID"),
             B::InvocationId if cx.shader.stage == ShaderStage::Geometry => {
                 f.input("SV_GSInstanceID")
             }
@@ -165,6 +165,7 @@ impl Invocation<'_, '_> {
             B::SubgroupLeMask => below(1),
             B::SubgroupGeMask => from(0),
             B::SubgroupGtMask => from(1),
+            _ if cx.shader.stage.is_in(StageMask::RAY) => self.ray_built_in(built_in)?,
             _ => return Err(unsupported(format_args!("the built-in input {built_in:?}"))),
         })
     }

@@ -2,18 +2,18 @@
 
 use std::cell::Cell;
 
-use super::invocation::{Context, Invocation, Phase};
-use super::shader::{GlobalKind, Shader, Tessellation};
+use super::invocation::{Context, Fallbacks, Invocation, Phase};
+use super::shader::{DerivativeGroups, GlobalKind, Shader, Tessellation};
 use super::varyings::Signatures;
-use super::{build, has_endless_loop, unsupported};
+use super::{build, has_endless_loop, mesh, ray_tracing, unsupported};
 use crate::builder::ModuleBuilder;
 use crate::builder::high::Body;
 use crate::frontend::Options;
 use crate::info::{
     DataType, Domain, Entry, Geometry, Hull, Mesh, MeshTopology, ShaderFlags, ShaderStage,
-    TessellatorDomain, TessellatorOutput, Topology,
+    StageMask, TessellatorDomain, TessellatorOutput, Topology,
 };
-use crate::{Error, ModuleInfo, Result};
+use crate::{Error, ModuleInfo, Result, Span};
 
 /// `gl_MaxPatchVertices`. GLSL gives this length to the inputs of the tessellation stages.
 pub(crate) const MAX_PATCH_VERTICES: u32 = 32;
@@ -23,26 +23,46 @@ pub(crate) type Main<'a> = &'a dyn Fn(&Invocation<'_, '_>) -> Result<()>;
 
 pub(crate) fn compile(shader: &Shader, options: &Options, main: Main<'_>) -> Result<Vec<u8>> {
     let mut entry = describe(shader, options)?;
-    let needs = Cell::new(shader.needs);
+    let (mut needs, is_library) = (shader.needs, shader.stage.is_in(StageMask::RAY));
+    match shader.stage {
+        ShaderStage::Mesh | ShaderStage::Amplification => {
+            needs.require(5, "a task or mesh shader", Span::NONE)
+        }
+        _ if is_library => needs.require(3, "ray tracing", Span::NONE),
+        _ => {}
+    }
+    let needs = Cell::new(needs);
     let signatures = Signatures::of(shader, &mut entry, &needs)?;
-    let mut bounds_loops = false;
+    let mut fallbacks = Fallbacks::default();
     // The code shows what it needs only as it is written, so it may have to be written again.
     loop {
         let model = needs.get().shader_model(options.shader_model)?;
         let mut flags = needs.get().flags();
         flags.set(ShaderFlags::EARLY_DEPTH_STENCIL, shader.modes.has_early_tests);
-        let mut info = ModuleInfo::new(model, entry.clone()).with_flags(flags);
+        let mut info = match is_library {
+            true => ModuleInfo::library(model).with_entry(entry.clone()).with_flags(flags),
+            false => ModuleInfo::new(model, entry.clone()).with_flags(flags),
+        };
         if let Some(version) = options.validator {
             info = info.with_validator(version);
         }
         let (entry, signatures, needs) = (&entry, &signatures, &needs);
-        let cx = Context { shader, options, entry, signatures, needs, model, bounds_loops };
+        let cx = Context { shader, options, entry, signatures, needs, model, fallbacks };
         let outcome = build(info, options.root_signature.as_ref(), |module| {
             write(module, cx, main).and(needs.get().shader_model(Some(model)).map(drop))
         });
         match outcome {
             Err(_) if needs.get().shader_model(options.shader_model)? > model => {}
-            Err(error) if !bounds_loops && has_endless_loop(&error) => bounds_loops = true,
+            Err(error) if !fallbacks.bounds_loops && has_endless_loop(&error) => {
+                fallbacks.bounds_loops = true;
+            }
+            Err(error)
+                if shader.stage == ShaderStage::Mesh
+                    && !fallbacks.stages_mesh_outputs
+                    && mesh::is_mended_by_staging(&error) =>
+            {
+                fallbacks.stages_mesh_outputs = true;
+            }
             outcome => return outcome,
         }
     }
@@ -53,7 +73,10 @@ fn write(module: &mut ModuleBuilder, cx: Context<'_>, main: Main<'_>) -> Result<
     let phases = [(Phase::Patch, patch_function), (Phase::Entry, Some(&cx.entry.name))];
     for (phase, name) in phases {
         let Some(name) = name else { continue };
-        let f = Body::entry(module, name);
+        let f = match cx.shader.stage.is_in(StageMask::RAY) {
+            true => Body::ray_entry(module, name, &ray_tracing::parameters(cx.shader)?),
+            false => Body::entry(module, name),
+        };
         let written = Invocation::new(&f, cx, phase).and_then(|invocation| invocation.run(main));
         // After an error the builder returns placeholders, so its own error is the cause.
         let is_broken = f.has_failed();
@@ -71,7 +94,14 @@ fn missing(what: &str) -> Error {
 
 fn describe(shader: &Shader, options: &Options) -> Result<Entry> {
     let (name, modes) = (shader.name.as_str(), &shader.modes);
-    let threads = || modes.threads.ok_or_else(|| missing("the size of its workgroup"));
+    let threads = || match (modes.threads, modes.derivative_groups) {
+        (None, _) => Err(missing("the size of its workgroup")),
+        // Direct3D takes a group that is one row as linear, and any other as a grid of quads.
+        (Some([_, y, z]), Some(DerivativeGroups::Linear)) if [y, z] != [1, 1] => {
+            Err(unsupported("a linear derivative group in a workgroup that is not one row"))
+        }
+        (Some(threads), _) => Ok(threads),
+    };
     let max_vertices = || modes.max_vertices.ok_or_else(|| missing("`max_vertices`"));
     let topology = || modes.output_topology.ok_or_else(|| missing("the primitive that it outputs"));
     Ok(match shader.stage {
@@ -106,6 +136,7 @@ fn describe(shader: &Shader, options: &Options) -> Result<Entry> {
             let domain = tessellation.domain.ok_or_else(|| needs_other_stage("domain"))?;
             Entry::domain(name, Domain::new(domain, points))
         }
+        stage if stage.is_in(StageMask::RAY) => ray_tracing::entry(shader)?,
         stage => return Err(unsupported(format_args!("the {stage} stage of {name:?}"))),
     })
 }

@@ -28,7 +28,14 @@ pub(crate) struct Context<'a> {
     pub(super) signatures: &'a Signatures,
     pub(super) needs: &'a Cell<Needs>,
     pub(super) model: ShaderModel,
+    pub(super) fallbacks: Fallbacks,
+}
+
+/// Slower code, for the few shaders that are no valid DXIL without it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Fallbacks {
     pub(super) bounds_loops: bool,
+    pub(super) stages_mesh_outputs: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +59,9 @@ pub(crate) struct Invocation<'a, 'm> {
     /// In the patch's function, the control point whose code is running.
     control_point: Option<Place>,
     /// What a task shader dispatches.
-    mesh_groups: Option<Place>,
+    pub(super) mesh_groups: Option<Place>,
+    /// A mesh's counts of vertices and primitives, if its outputs are staged.
+    pub(super) staged_counts: Option<Place>,
     loop_bound: Option<LoopBound>,
     /// How many subgroup operations have been written.
     pub(crate) subgroup_operations: Cell<usize>,
@@ -93,13 +102,12 @@ impl<'a, 'm> Invocation<'a, 'm> {
             control_point: (phase == Phase::Patch).then(|| f.variable_with(uint(0))),
             mesh_groups: (stage == ShaderStage::Amplification)
                 .then(|| f.variable_with(f.vector([uint(0); 3]))),
-            loop_bound: cx.bounds_loops.then(|| LoopBound::new(f)),
+            staged_counts: (cx.fallbacks.stages_mesh_outputs)
+                .then(|| f.group_shared("mesh.counts", DataType::Vector(ScalarType::U32, 2))),
+            loop_bound: cx.fallbacks.bounds_loops.then(|| LoopBound::new(f)),
             subgroup_operations: Cell::new(0),
             patch_order: RefCell::default(),
         };
-        if stage == ShaderStage::Mesh || stage == ShaderStage::Amplification {
-            invocation.require(5, "a task or mesh shader");
-        }
         f.set_precise(invocation.is_precise());
         invocation.declare_globals()?;
         Ok(invocation)
@@ -111,18 +119,25 @@ impl<'a, 'm> Invocation<'a, 'm> {
 
     fn declare_globals(&mut self) -> Result<()> {
         let (f, shader) = (self.f, self.cx.shader);
-        let (mut zeroed, mut bytes) = (Vec::new(), 0);
+        let (mut zeroed, mut bytes) = (Vec::from_iter(self.staged_counts), 0);
         for (id, global) in shader.globals.iter().enumerate() {
             self.set_location(global.span);
             let symbol = || shared_symbol(&global.name, id);
             let place = match &global.kind {
                 GlobalKind::Varying(varying)
-                    if varying.is_output
-                        && shader.stage != ShaderStage::Mesh
-                        && !self.cx.signatures.cells[id].is_empty() =>
+                    if varying.is_output && !self.cx.signatures.cells[id].is_empty() =>
                 {
-                    Some(f.variable_with(f.zero(varying.element_type(shader.stage)?)))
+                    match (shader.stage, self.staged_counts) {
+                        (_, Some(_)) => {
+                            workgroup::reserve(&mut bytes, &global.name, &varying.ty)
+                                .map_err(|it| it.at(global.span))?;
+                            Some(f.group_shared(&symbol(), &varying.ty))
+                        }
+                        (ShaderStage::Mesh, None) => None,
+                        (stage, None) => Some(f.variable_with(f.zero(varying.element_type(stage)?))),
+                    }
                 }
+                GlobalKind::Ray(role, ty) => Some(self.ray_data(*role, ty)),
                 GlobalKind::Workgroup(ty) if global.is_used => {
                     workgroup::reserve(&mut bytes, &global.name, ty)
                         .map_err(|it| it.at(global.span))?;
@@ -155,10 +170,11 @@ impl<'a, 'm> Invocation<'a, 'm> {
             _ => main(self)?,
         }
         self.jump_then_switch_to(self.epilogue, self.epilogue);
-        match self.mesh_groups {
-            Some(groups) => self.dispatch_mesh(groups)?,
-            None if self.cx.shader.stage == ShaderStage::Geometry => {}
-            None => self.write_outputs()?,
+        match (self.mesh_groups, self.staged_counts) {
+            (Some(groups), _) => self.dispatch_mesh(groups)?,
+            (_, Some(counts)) => self.write_staged_outputs(counts)?,
+            _ if self.cx.shader.stage == ShaderStage::Geometry => {}
+            _ => self.write_outputs()?,
         }
         self.jump_then_switch_to(self.end, self.end);
         Ok(())
@@ -189,41 +205,6 @@ impl<'a, 'm> Invocation<'a, 'm> {
             }
         }
         Ok(())
-    }
-
-    /// DXIL takes one dispatch, at the end.
-    fn dispatch_mesh(&self, groups: Place) -> Result<()> {
-        let (f, globals) = (self.f, &self.cx.shader.globals);
-        let payload = globals.iter().position(|it| matches!(it.kind, GlobalKind::TaskPayload(_)));
-        let payload = match payload.and_then(|id| self.places[id]) {
-            Some(payload) => payload,
-            None => {
-                let nothing = DataType::structure("NoPayload", [("unused", ScalarType::U32)])?;
-                f.variable_with(f.zero(nothing))
-            }
-        };
-        f.barrier(Barrier::GROUP_SHARED | Barrier::SYNC_GROUP);
-        f.dispatch_mesh(groups, payload);
-        Ok(())
-    }
-
-    /// Ends a task shader.
-    pub(crate) fn emit_mesh_tasks(&self, counts: [Expr; 3]) -> Result<()> {
-        let groups = self
-            .mesh_groups
-            .ok_or_else(|| crate::Error::invalid("only a task shader can emit mesh tasks"))?;
-        self.f.store(groups, self.f.vector(counts.map(|it| self.f.convert(it, ScalarType::U32))));
-        self.f.leave_to(self.epilogue);
-        Ok(())
-    }
-
-    pub(crate) fn set_mesh_outputs(&self, counts: [Expr; 2]) {
-        // DXIL takes one call, and a group that makes none outputs nothing. So the usual way to
-        // cull a group, a call with zeros on a path of its own, is left out.
-        if counts.iter().any(|&count| self.f.integer_value(count) != Some(0)) {
-            let [vertices, primitives] = counts.map(|count| self.f.convert(count, ScalarType::U32));
-            self.f.set_mesh_output_counts(vertices, primitives);
-        }
     }
 
     pub(crate) fn emit_vertex(&self) -> Result<()> {

@@ -7,7 +7,7 @@
 //! | | `workgroup` | Work that a group's threads share, such as zeroing their memory |
 //! | GLSL and SPIR-V | `shader`, `entry` | The description that a front end gives, and the steps from it to a container |
 //! | | `varyings`, `built_ins`, `descriptors` | Its variables as signatures and resources |
-//! | | `invocation` | What a front end writes its code through. `pointers`, `stage_io`, `images`, `operations`, `subgroups` and `ray_queries` add its methods |
+//! | | `invocation` | What a front end writes its code through. `pointers`, `stage_io`, `images`, `operations`, `subgroups`, `mesh`, `ray_queries` and `ray_tracing` add its methods |
 //!
 //! These languages index a matrix by column and HLSL by row, so each matrix is held transposed:
 //! one of C columns is a row-major matrix of C rows. Indexing then agrees, and products swap their
@@ -21,10 +21,12 @@ pub(crate) mod entry;
 pub(crate) mod images;
 pub(crate) mod invocation;
 pub(crate) mod math;
+mod mesh;
 pub(crate) mod model;
 pub(crate) mod operations;
 pub(crate) mod pointers;
 pub(crate) mod ray_queries;
+mod ray_tracing;
 pub(crate) mod registers;
 pub(crate) mod shader;
 pub(crate) mod stage_io;

@@ -86,8 +86,11 @@ impl Invocation<'_, '_> {
                     None => self.descriptor_at(whole, uint(0))?,
                 }
             }
-            (GlobalKind::PushConstants(contents), _) => {
-                let at = system::push_constants(self.cx.options);
+            (GlobalKind::PushConstants(contents) | GlobalKind::ShaderRecord(contents), _) => {
+                let at = match global.kind {
+                    GlobalKind::ShaderRecord(_) => system::shader_record(self.cx.options),
+                    _ => system::push_constants(self.cx.options),
+                };
                 let place = system::constant_buffer(self.f, &global.name, contents.clone(), at);
                 Pointer::Memory(place, Memory::Resource { offset: 0, is_writable: false })
             }

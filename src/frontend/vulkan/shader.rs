@@ -21,6 +21,7 @@ pub(crate) struct Shader {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Modes {
     pub(crate) threads: Option<[u32; 3]>,
+    pub(crate) derivative_groups: Option<DerivativeGroups>,
     pub(crate) has_early_tests: bool,
     pub(crate) depth: Depth,
     pub(crate) input_primitive: Option<InputPrimitive>,
@@ -32,6 +33,13 @@ pub(crate) struct Modes {
     pub(crate) tessellation: Tessellation,
     /// Whether floating-point code must be kept as it is written.
     pub(crate) is_precise: bool,
+}
+
+/// Which four threads of a workgroup take derivatives together.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum DerivativeGroups {
+    Quads,
+    Linear,
 }
 
 /// Which way a fragment shader may move the depth.
@@ -84,6 +92,18 @@ pub(crate) enum GlobalKind {
     PushConstants(DataType),
     Workgroup(DataType),
     TaskPayload(DataType),
+    Ray(RayData, DataType),
+    /// The data of a ray shader's record in its table.
+    ShaderRecord(DataType),
+}
+
+/// What ray shaders pass to each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RayData {
+    /// The payload of a ray that this shader traces, or the data of a shader that it calls.
+    Outgoing,
+    Incoming,
+    Attributes,
 }
 
 /// An input or an output.

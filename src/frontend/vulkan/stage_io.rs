@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::invocation::{Invocation, Phase};
+use super::mesh::needs_staging;
 use super::pointers::{Pointer, clamped, part};
 use super::shader::{GlobalId, GlobalKind, Varying};
 use super::varyings::Cell;
@@ -116,7 +117,7 @@ impl Invocation<'_, '_> {
             return self.read(pointer, Interpolant::Declared);
         }
         let Some(variable) = self.places[pointer.global] else {
-            return Err(unsupported("a read of a mesh shader's output"));
+            return Err(needs_staging());
         };
         self.check_patch_order(pointer, false)?;
         let own = f.load(pointer.path.iter().fold(variable, |place, &at| f.element(place, at)));
@@ -152,9 +153,13 @@ impl Invocation<'_, '_> {
                         Some((known, whole)) if known == built_in => whole,
                         _ => computed.insert((built_in, self.built_in(built_in)?)).1,
                     };
-                    match component < f.type_of(whole).scalar_count() {
-                        true => f.index(whole, uint(component)),
-                        false => uint(0),
+                    match f.type_of(whole) {
+                        ty if component >= ty.scalar_count() => uint(0),
+                        DataType::Matrix(matrix) => {
+                            let column = f.index(whole, uint(component / matrix.columns));
+                            f.index(column, uint(component % matrix.columns))
+                        }
+                        _ => f.index(whole, uint(component)),
                     }
                 }
                 Cell::Indices | Cell::Dropped => uint(0),
@@ -252,7 +257,7 @@ impl Invocation<'_, '_> {
         let f = self.f;
         if let (Some(Cell::Indices), Some(primitive)) = (cells.first(), vertex) {
             if cells.len() == 1 {
-                return Err(unsupported("a write to a single index of a mesh's primitive"));
+                return Err(needs_staging());
             }
             f.set_indices(primitive, f.convert(value, ScalarType::U32));
             return Ok(());

@@ -26,6 +26,10 @@ pub(crate) fn push_constants(options: &Options) -> Binding {
     options.push_constants.unwrap_or(Binding::single(RESERVED_SPACE, 0))
 }
 
+pub(super) fn shader_record(options: &Options) -> Binding {
+    options.shader_record.unwrap_or(Binding::single(RESERVED_SPACE, 2))
+}
+
 pub(crate) fn constant_buffer(f: &Body<'_>, name: &str, contents: DataType, at: Binding) -> Place {
     let resource = Resource::constant_buffer(contents.size()).with_type(contents);
     f.buffer(f.bind(resource.named(name).at(at)))

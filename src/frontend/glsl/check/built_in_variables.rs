@@ -1,10 +1,11 @@
 //! The variables and constants whose names start with `gl_`. Each is declared where it is first named.
 
-use spirv::BuiltIn;
+use spirv::{BuiltIn, Op};
 
 use super::qualifiers::{Qualifiers, Storage};
 use super::{Checker, error};
 use crate::Result;
+use crate::frontend::glsl::operation::Operation;
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::tree::{ExprId, ExprKind, VariableId};
 use crate::frontend::hlsl::types::{Type, TypeId};
@@ -23,6 +24,10 @@ const TESSELLATION: StageMask = HULL.union(DOMAIN);
 /// The stages that can be the last before the rasterizer, and output one vertex at a time.
 const LAST: StageMask = VERTEX.union(DOMAIN).union(GEOMETRY);
 const GROUPS: StageMask = StageMask::COMPUTE.union(MESH).union(StageMask::AMPLIFICATION);
+/// The stages that run for a hit, and those that run for a ray.
+const HITS: StageMask =
+    StageMask::INTERSECTION.union(StageMask::ANY_HIT).union(StageMask::CLOSEST_HIT);
+const TRACED: StageMask = HITS.union(StageMask::MISS);
 const ALL: StageMask = StageMask::all();
 
 /// A name without its `gl_`, its type, and the stages where it is an input and an output.
@@ -47,7 +52,7 @@ const VARIABLES: &[Row] = &[
     ("TessLevelOuter", BuiltIn::TessLevelOuter, "float[4]", DOMAIN, HULL),
     ("TessLevelInner", BuiltIn::TessLevelInner, "float[2]", DOMAIN, HULL),
     ("PrimitiveIDIn", BuiltIn::PrimitiveId, "int", GEOMETRY, NONE),
-    ("PrimitiveID", BuiltIn::PrimitiveId, "int", TESSELLATION.union(PIXEL), GEOMETRY),
+    ("PrimitiveID", BuiltIn::PrimitiveId, "int", TESSELLATION.union(PIXEL).union(HITS), GEOMETRY),
     ("Layer", BuiltIn::Layer, "int", PIXEL, LAST),
     ("ViewportIndex", BuiltIn::ViewportIndex, "int", PIXEL, LAST),
     ("PrimitiveShadingRateEXT", BuiltIn::PrimitiveShadingRateKHR, "int", NONE, LAST),
@@ -82,6 +87,22 @@ const VARIABLES: &[Row] = &[
     ("SubgroupGtMask", BuiltIn::SubgroupGtMask, "uvec4", ALL, NONE),
     ("SubgroupLeMask", BuiltIn::SubgroupLeMask, "uvec4", ALL, NONE),
     ("SubgroupLtMask", BuiltIn::SubgroupLtMask, "uvec4", ALL, NONE),
+    ("LaunchIDEXT", BuiltIn::LaunchIdKHR, "uvec3", StageMask::RAY, NONE),
+    ("LaunchSizeEXT", BuiltIn::LaunchSizeKHR, "uvec3", StageMask::RAY, NONE),
+    ("WorldRayOriginEXT", BuiltIn::WorldRayOriginKHR, "vec3", TRACED, NONE),
+    ("WorldRayDirectionEXT", BuiltIn::WorldRayDirectionKHR, "vec3", TRACED, NONE),
+    ("RayTminEXT", BuiltIn::RayTminKHR, "float", TRACED, NONE),
+    ("RayTmaxEXT", BuiltIn::RayTmaxKHR, "float", TRACED, NONE),
+    ("IncomingRayFlagsEXT", BuiltIn::IncomingRayFlagsKHR, "uint", TRACED, NONE),
+    ("ObjectRayOriginEXT", BuiltIn::ObjectRayOriginKHR, "vec3", HITS, NONE),
+    ("ObjectRayDirectionEXT", BuiltIn::ObjectRayDirectionKHR, "vec3", HITS, NONE),
+    ("ObjectToWorldEXT", BuiltIn::ObjectToWorldKHR, "mat4x3", HITS, NONE),
+    ("WorldToObjectEXT", BuiltIn::WorldToObjectKHR, "mat4x3", HITS, NONE),
+    ("InstanceCustomIndexEXT", BuiltIn::InstanceCustomIndexKHR, "int", HITS, NONE),
+    ("HitKindEXT", BuiltIn::HitKindKHR, "uint", HITS, NONE),
+    ("HitTEXT", BuiltIn::RayTmaxKHR, "float", HITS, NONE),
+    ("InstanceID", BuiltIn::InstanceId, "int", HITS, NONE),
+    ("GeometryIndexEXT", BuiltIn::RayGeometryIndexKHR, "int", HITS, NONE),
 ];
 
 /// The limits are Direct3D 12's.
@@ -98,6 +119,7 @@ const CONSTANTS: &[(&str, &str, i64)] = &[
     ("RayFlagsCullBackFacingTrianglesEXT", "uint", 16), ("RayFlagsCullFrontFacingTrianglesEXT", "uint", 32),
     ("RayFlagsCullOpaqueEXT", "uint", 64), ("RayFlagsCullNoOpaqueEXT", "uint", 128),
     ("RayFlagsSkipTrianglesEXT", "uint", 256), ("RayFlagsSkipAABBEXT", "uint", 512),
+    ("HitKindFrontFacingTriangleEXT", "uint", 254), ("HitKindBackFacingTriangleEXT", "uint", 255),
     ("RayQueryCommittedIntersectionNoneEXT", "uint", 0), ("RayQueryCommittedIntersectionTriangleEXT", "uint", 1),
     ("RayQueryCommittedIntersectionGeneratedEXT", "uint", 2),
     ("RayQueryCandidateIntersectionTriangleEXT", "uint", 0), ("RayQueryCandidateIntersectionAABBEXT", "uint", 1),
@@ -133,6 +155,12 @@ impl Checker<'_> {
                     self.add(ExprKind::Constant(Number::Integer(size.into())), uint, name.span)
                 });
                 self.aggregate(ty, &sizes, name.span)
+            }
+            ("gl_ObjectToWorld3x4EXT" | "gl_WorldToObject3x4EXT", ..) if stage.is_in(HITS) => {
+                let row = row(&text.replace("3x4", "")).ok_or_else(|| self.expected("a name"))?;
+                let id = self.declare_built_in(name, row, false, false)?;
+                let (matrix, ty) = (self.variable_expression(id, name.span), self.spelled("mat3x4"));
+                Ok(self.operate(Operation::Core(Op::Transpose), &[matrix], 0, ty, name.span))
             }
             ("gl_in", ..) if stage.is_in(TESSELLATION.union(GEOMETRY)) => {
                 self.per_vertex(name, false, true)

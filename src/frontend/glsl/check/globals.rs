@@ -1,4 +1,4 @@
-//! The shader's interface: inputs, outputs, resources, blocks, and the layouts of the whole stage.
+//! The shader's interface: inputs, outputs, resources and blocks.
 
 use spirv::BuiltIn;
 
@@ -17,9 +17,9 @@ use crate::frontend::vulkan::shader::{
     self, Descriptor, DescriptorKind, Global, GlobalId, GlobalKind, Image, Modes, Shader, Varying,
     VaryingFlags,
 };
-use crate::frontend::vulkan::{Specialized, specialized, unsupported};
+use crate::frontend::vulkan::unsupported;
 use crate::info::{
-    DataType, InputPrimitive, Partitioning, ScalarType, ShaderStage, TessellatorDomain, Topology,
+    DataType, Partitioning, ScalarType, ShaderStage,
 };
 use crate::preprocess::{Token, TokenKind};
 use crate::support::{FastMap, FastSet};
@@ -38,17 +38,17 @@ pub(super) struct Interface {
     pub(super) read_only_members: FastSet<(TypeId, u32)>,
     pub(super) has_non_uniform_variables: bool,
     pub(super) ray_queries: Vec<VariableId>,
+    /// Payloads, and with `true` callable data, by their locations.
+    pub(super) ray_locations: FastMap<(bool, i64), VariableId>,
     pub(super) constants: Vec<(Option<String>, u32)>,
     pub(super) layouts: FastMap<(TypeId, Rules), Laid>,
     pub(super) modes: Modes,
     pub(super) needs: Needs,
     pub(super) main: Option<FunctionId>,
-    /// Whether a compute shader asks for derivatives.
-    pub(super) has_quads: bool,
     /// What `layout(…) uniform;` and `layout(…) buffer;` have set.
-    defaults: [(Option<Packing>, bool); 2],
+    pub(super) defaults: [(Option<Packing>, bool); 2],
     /// The axes of the workgroup that a specialization constant has set.
-    specialized_axes: [bool; 3],
+    pub(super) specialized_axes: [bool; 3],
 }
 
 fn of_varying(qualifiers: &Qualifiers) -> shader::Qualifiers {
@@ -115,6 +115,7 @@ impl Checker<'_> {
                 self.stage == ShaderStage::Amplification,
                 GlobalKind::TaskPayload(data(self)?),
             ),
+            (Written::Ray(storage), None) => self.ray_variable(name, ty, storage, qualifiers)?,
             (Written::Uniform, Some(opaque)) => {
                 let kind = match opaque {
                     Opaque::Sampled { image, .. } | Opaque::Image(image) => {
@@ -254,6 +255,7 @@ impl Checker<'_> {
                     qualifiers.align,
                 )?;
                 let kind = match (qualifiers.is_push_constant, is_buffer) {
+                    _ if qualifiers.is_shader_record => GlobalKind::ShaderRecord(contents),
                     (true, _) => GlobalKind::PushConstants(contents),
                     (_, true) => GlobalKind::Descriptor(self.descriptor(
                         name,
@@ -272,6 +274,7 @@ impl Checker<'_> {
                 };
                 self.add_global(name, ty, is_buffer && !qualifiers.is_read_only, kind)
             }
+            Written::Ray(storage) => self.ray_variable(name, ty, storage, qualifiers)?,
             Written::Shared => {
                 return Err(unsupported("workgroup memory with an explicit layout").at(block.span));
             }
@@ -301,115 +304,6 @@ impl Checker<'_> {
             packing: qualifiers.packing.unwrap_or(packing),
             is_row_major: qualifiers.is_row_major.unwrap_or(is_row_major),
         }
-    }
-
-    /// `layout(…) in;` and the like.
-    pub(super) fn default_layout(&mut self, qualifiers: &Qualifiers) -> Result<()> {
-        if let Written::Uniform | Written::Buffer = qualifiers.storage {
-            let (packing, is_row_major) =
-                &mut self.interface.defaults[usize::from(qualifiers.storage == Written::Buffer)];
-            (*packing, *is_row_major) =
-                (qualifiers.packing.or(*packing), qualifiers.is_row_major.unwrap_or(*is_row_major));
-            return self.check_no_modes(qualifiers);
-        }
-        qualifiers.modes.iter().try_for_each(|&(name, value)| {
-            self.mode(name, value, qualifiers.storage == Written::Out)
-        })
-    }
-
-    fn mode(&mut self, name: Token, value: Option<u32>, is_output: bool) -> Result<()> {
-        use ShaderStage::{Domain, Geometry, Hull, Mesh, Pixel};
-        let (text, stage) = (self.text(name).to_ascii_lowercase(), self.stage);
-        if let (Some(axis), Some(value)) = (text.strip_prefix("local_size_"), value)
-            && let Some(index) =
-                ["x", "y", "z", "x_id", "y_id", "z_id"].iter().position(|it| *it == axis)
-        {
-            return self
-                .workgroup_size(index % 3, value, index >= 3)
-                .map_err(|it| it.at(name.span));
-        }
-        let modes = &mut self.interface.modes;
-        let tessellation = &mut modes.tessellation;
-        match (stage, is_output, text.as_str(), value) {
-            (Pixel, false, "early_fragment_tests", None) => modes.has_early_tests = true,
-            (Pixel, false, "full_quads" | "quad_derivatives", None) => {}
-            (_, false, "derivative_group_quadsnv" | "derivative_group_quadskhr", None) => {
-                self.interface.has_quads = true
-            }
-            (Geometry, false, "invocations", Some(_)) => modes.invocations = value,
-            (Geometry, false, "points", None) => {
-                modes.input_primitive = Some(InputPrimitive::Point)
-            }
-            (Geometry, false, "lines", None) => modes.input_primitive = Some(InputPrimitive::Line),
-            (Geometry, false, "lines_adjacency", None) => {
-                modes.input_primitive = Some(InputPrimitive::LineWithAdjacency)
-            }
-            (Geometry, false, "triangles", None) => {
-                modes.input_primitive = Some(InputPrimitive::Triangle)
-            }
-            (Geometry, false, "triangles_adjacency", None) => {
-                modes.input_primitive = Some(InputPrimitive::TriangleWithAdjacency)
-            }
-            (Geometry | Mesh, true, "points", None) => {
-                modes.output_topology = Some(Topology::PointList)
-            }
-            (Geometry, true, "line_strip", None) => {
-                modes.output_topology = Some(Topology::LineStrip)
-            }
-            (Geometry, true, "triangle_strip", None) => {
-                modes.output_topology = Some(Topology::TriangleStrip)
-            }
-            (Mesh, true, "lines", None) => modes.output_topology = Some(Topology::LineList),
-            (Mesh, true, "triangles", None) => modes.output_topology = Some(Topology::TriangleList),
-            (Geometry | Mesh, true, "max_vertices", Some(_)) => modes.max_vertices = value,
-            (Mesh, true, "max_primitives", Some(_)) => modes.max_primitives = value,
-            (Hull, true, "vertices", Some(_)) => tessellation.control_points = value,
-            (Domain, false, "triangles", None) => {
-                tessellation.domain = Some(TessellatorDomain::Triangle)
-            }
-            (Domain, false, "quads", None) => tessellation.domain = Some(TessellatorDomain::Quad),
-            (Domain, false, "isolines", None) => {
-                tessellation.domain = Some(TessellatorDomain::Isoline)
-            }
-            (Domain, false, "equal_spacing", None) => {
-                tessellation.spacing = Some(Partitioning::Integer)
-            }
-            (Domain, false, "fractional_even_spacing", None) => {
-                tessellation.spacing = Some(Partitioning::FractionalEven)
-            }
-            (Domain, false, "fractional_odd_spacing", None) => {
-                tessellation.spacing = Some(Partitioning::FractionalOdd)
-            }
-            (Domain, false, order @ ("cw" | "ccw"), None) => {
-                tessellation.is_clockwise = Some(order == "cw")
-            }
-            (Domain, false, "point_mode", None) => tessellation.makes_points = true,
-            _ => {
-                return Err(unsupported(format_args!(
-                    "in a {stage} shader, the layout '{}'",
-                    self.text(name)
-                ))
-                .at(name.span));
-            }
-        }
-        Ok(())
-    }
-
-    /// With `is_id`, `value` names a specialization constant.
-    fn workgroup_size(&mut self, axis: usize, value: u32, is_id: bool) -> Result<()> {
-        let size = match is_id.then(|| self.given_constant(None, value)) {
-            Some(Some(given)) => match specialized(given, ScalarType::U32)? {
-                Specialized::Integer(size) => u32::try_from(size).ok(),
-                Specialized::Float(_) => None,
-            },
-            Some(None) => None,
-            None => Some(value).filter(|_| !self.interface.specialized_axes[axis]),
-        };
-        if let Some(size) = size {
-            self.interface.specialized_axes[axis] |= is_id;
-            self.interface.modes.threads.get_or_insert([1; 3])[axis] = size;
-        }
-        Ok(())
     }
 
     /// Gives the arrays of the interface the lengths that the whole source implies.

@@ -3,6 +3,7 @@
 use spirv::ImageFormat;
 
 use super::layout::Packing;
+use super::ray_tracing::RayStorage;
 use super::{Checker, error};
 use crate::Result;
 use crate::frontend::hlsl::tree::Modifiers;
@@ -21,6 +22,7 @@ pub(super) enum Storage {
     Buffer,
     Shared,
     TaskPayload,
+    Ray(RayStorage),
 }
 
 #[derive(Clone, Default)]
@@ -43,6 +45,7 @@ pub(super) struct Qualifiers {
     pub(super) packing: Option<Packing>,
     pub(super) is_row_major: Option<bool>,
     pub(super) is_push_constant: bool,
+    pub(super) is_shader_record: bool,
     pub(super) format: Option<ImageFormat>,
     pub(super) depth: Depth,
     /// The layouts that only a bare `in` or `out` can have, with their values.
@@ -82,7 +85,8 @@ impl Checker<'_> {
                     self.interface.has_non_uniform_variables = true
                 }
                 "readonly" => all.is_read_only = true,
-                "coherent" | "devicecoherent" | "queuefamilycoherent" | "workgroupcoherent" => {
+                "coherent" | "devicecoherent" | "queuefamilycoherent" | "workgroupcoherent"
+                | "subgroupcoherent" | "shadercallcoherent" => {
                     all.is_coherent = true
                 }
                 "volatile" => all.is_volatile = true,
@@ -95,7 +99,10 @@ impl Checker<'_> {
                 "pervertexEXT" => all.flags |= VaryingFlags::PER_VERTEX,
                 "invariant" => all.flags |= VaryingFlags::INVARIANT,
                 "smooth" | "writeonly" | "restrict" | "highp" | "mediump" | "lowp" => {}
-                _ => break,
+                word => match RayStorage::named(word) {
+                    Some(ray) => storage = Storage::Ray(ray),
+                    None => break,
+                },
             }
             all.storage = match (all.storage, storage) {
                 (Storage::None, only) | (only, Storage::None) => only,
@@ -136,6 +143,7 @@ impl Checker<'_> {
             ("row_major", None) => all.is_row_major = Some(true),
             ("column_major", None) => all.is_row_major = Some(false),
             ("push_constant", None) => all.is_push_constant = true,
+            ("shaderrecordext", None) => all.is_shader_record = true,
             ("depth_greater", None) => all.depth = Depth::Greater,
             ("depth_less", None) => all.depth = Depth::Less,
             ("input_attachment_index", Some(_)) | ("stream", Some(0)) => {}

@@ -80,7 +80,7 @@ impl Checker<'_> {
         let (word, span) = (self.word(), self.peek(0).span);
         let is_keyword = matches!(
             word,
-            "break" | "continue" | "return" | "discard" | "demote" | "terminateInvocation"
+            "break" | "continue" | "return" | "discard" | "demote" | "terminateInvocation" | "ignoreIntersectionEXT" | "terminateRayEXT"
         );
         if !is_keyword || self.entity(self.peek(0).symbol).is_some() {
             return self.declaration_or_expression();
@@ -107,6 +107,12 @@ impl Checker<'_> {
                         self.expression().and_then(|value| self.implicit(value, result))?,
                     )),
                 }
+            }
+            "ignoreIntersectionEXT" | "terminateRayEXT" => {
+                if self.stage != ShaderStage::AnyHit {
+                    return Err(error(span, format!("only an any-hit shader can have '{word}'")));
+                }
+                self.action(Operation::EndHit { is_accepted: word == "terminateRayEXT" }, span)
             }
             _ if self.stage != ShaderStage::Pixel => {
                 return Err(error(span, format!("only a fragment shader can have '{word}'")));

@@ -4,7 +4,7 @@
 use spirv::Dim;
 
 use super::Checker;
-use super::built_in_functions::atomic;
+use super::function_table::atomic;
 use super::conversions::NoChoice;
 use super::types::Opaque;
 use crate::frontend::glsl::operation::{MAX_PARTS, Operation, Part, Read, Texture};
@@ -243,7 +243,7 @@ impl Checker<'_> {
             Some(at) => at + 1,
             None => image.coordinates() + u32::from(name.is_projective),
         };
-        let has_derivatives = self.stage == ShaderStage::Pixel || self.interface.has_quads;
+        let has_derivatives = self.stage == ShaderStage::Pixel || self.interface.modes.derivative_groups.is_some();
         let is_implicit = family == Family::Sample && !name.has_level && !name.has_gradients;
         let mut parts = Vec::from_iter(
             [

@@ -141,7 +141,7 @@ impl Checker<'_> {
             }
             // The two spellings of a sampler are one type.
             (_, Some(opaque)) => {
-                self.opaque.iter().find(|it| *it.1 == opaque).map(|it| *it.0).or_else(|| {
+                self.opaque_type(opaque).or_else(|| {
                     let record = self
                         .tree
                         .types
@@ -166,6 +166,11 @@ impl Checker<'_> {
 
     pub(super) fn numeric(&self, ty: TypeId) -> Option<Numeric> {
         self.tree.types.numeric(ty)
+    }
+
+    /// The tree's type for it, once the source has named it.
+    pub(super) fn opaque_type(&self, wanted: Opaque) -> Option<TypeId> {
+        self.opaque.iter().find(|(_, opaque)| **opaque == wanted).map(|(&ty, _)| ty)
     }
 
     /// What an opaque type is, or an array of one.

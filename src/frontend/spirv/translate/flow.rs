@@ -178,6 +178,8 @@ impl<'a> Translator<'a, '_> {
                 }
             }
             (Op::Kill | Op::TerminateInvocation, _) => self.invocation.kill(),
+            (Op::IgnoreIntersectionKHR, _) => self.invocation.end_hit(false),
+            (Op::TerminateRayKHR, _) => self.invocation.end_hit(true),
             (Op::Unreachable, _) => self.invocation.terminate(),
             (Op::EmitMeshTasksEXT, &[x, y, z, ..]) => {
                 self.invocation.emit_mesh_tasks([

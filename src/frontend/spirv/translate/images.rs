@@ -1,4 +1,4 @@
-//! Instructions on images and ray queries.
+//! Instructions on images, rays and ray queries.
 
 use spirv::{ImageOperands, Op};
 
@@ -92,6 +92,16 @@ impl Translator<'_, '_> {
                 self.value(coordinates)?,
                 false,
             )?,
+            (Op::TraceRayKHR, &[scene, ref ray @ .., payload]) => {
+                let (scene, payload) = (self.pointer(scene)?, self.pointer(payload)?);
+                return invocation.trace_ray(&scene, &self.values(ray)?, &payload);
+            }
+            (Op::ExecuteCallableKHR, &[index, data]) => {
+                return invocation.call_shader(self.value(index)?, &self.pointer(data)?);
+            }
+            (Op::ReportIntersectionKHR, &[_, _, t, kind]) => {
+                invocation.report_hit(self.value(t)?, self.value(kind)?)?
+            }
             (Op::RayQueryInitializeKHR, &[query, scene, ref ray @ ..]) => {
                 return invocation.initialize_query(
                     &self.pointer(query)?,
