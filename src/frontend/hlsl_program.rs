@@ -16,6 +16,10 @@ pub(super) fn compile(text: &str, options: &Options) -> Result<Compiled> {
         return Err(Error::invalid(format!("the source has no override constant {name:?}"))
             .with_help("HLSL has none: define a macro"));
     }
+    #[cfg(feature = "compile")]
+    if options.wgpu.is_some() {
+        return Err(Error::invalid("HLSL names its own registers, so it cannot take wgpu's layout"));
+    }
     let source = options.preprocessor_input(text);
     let attempt = |model| hlsl::compile(&source, &hlsl_options(options, model));
     let Outcome { shader, root_signature, diagnostics, error_kind, sources, files, .. } =

@@ -43,6 +43,8 @@ pub use hlsl::HlslVersion;
 pub use options::Options;
 pub use program::{Checked, Compiled, Program};
 pub use source::Source;
+#[cfg(feature = "compile")]
+pub use vulkan::wgpu::{WgpuBinding, WgpuLayout};
 #[cfg(feature = "naga-31")]
 pub use wgsl::naga_31;
 

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::hlsl::HlslVersion;
+#[cfg(feature = "compile")]
+use super::vulkan::wgpu::{DynamicOffset, Registers};
 use crate::container::root_signature::RootSignature;
 use crate::info::{Binding, ShaderModel, ShaderStage, ValidatorVersion};
 use crate::preprocess::{FileSystem, HlslSource, IncludeResolver};
@@ -34,6 +36,8 @@ pub struct Options {
     pub(super) has_zero_starts: bool,
     #[cfg(feature = "compile")]
     pub(super) tessellation: super::vulkan::shader::Tessellation,
+    #[cfg(feature = "compile")]
+    pub(super) wgpu: Option<Arc<Registers>>,
     pub(super) patch_size: Option<u32>,
 }
 
@@ -187,6 +191,13 @@ impl Options {
         self
     }
 
+    /// Binds everything as wgpu's Direct3D 12 back end does for a pipeline with this layout, so that
+    /// the container works as a passthrough shader. It replaces every other choice of a register.
+    #[cfg(feature = "compile")]
+    pub fn with_wgpu_layout(self, layout: &super::WgpuLayout) -> Self {
+        Self { wgpu: Some(Arc::new(Registers::of(layout))), ..self }
+    }
+
     /// Moves the constant buffer of the push constants, which is `b0` in space 255 at first.
     pub fn with_push_constants(self, place: Binding) -> Self {
         Self { push_constants: Some(place), ..self }
@@ -226,9 +237,13 @@ impl Options {
         Self { patch_size: Some(control_points), ..self }
     }
 
-    /// Where a group's binding goes.
+    /// Where a group's binding goes, and where its offset is if it has a dynamic one.
     #[cfg(feature = "compile")]
-    pub(super) fn place(&self, group: u32, binding: u32) -> Binding {
-        self.moved.get(&(group, binding)).copied().unwrap_or(Binding::single(group, binding))
+    pub(super) fn place(&self, group: u32, binding: u32) -> crate::Result<(Binding, Option<DynamicOffset>)> {
+        if let Some(wgpu) = &self.wgpu {
+            return wgpu.slot(group, binding).map(|slot| (slot.place, slot.dynamic_offset));
+        }
+        let moved = self.moved.get(&(group, binding)).copied();
+        Ok((moved.unwrap_or(Binding::single(group, binding)), None))
     }
 }

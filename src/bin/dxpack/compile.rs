@@ -58,6 +58,11 @@ pub struct Command {
     /// Move a binding to another space and register; may be repeated
     #[arg(long, value_name = "GROUP:BINDING=SPACE:REGISTER", value_parser = parse_move)]
     bind: Vec<Move>,
+    /// Bind as wgpu does for this pipeline layout, such as 0:0=uniform,0:1=texture,0:2=sampler
+    #[cfg(feature = "compile")]
+    #[arg(long, value_name = "LAYOUT", value_parser = parse_layout)]
+    #[arg(conflicts_with_all = ["bind", "push_constants", "system_constants"])]
+    wgpu_layout: Option<dxpack::compile::WgpuLayout>,
     /// Move the push constants [default: 255:0]
     #[arg(long, value_name = "SPACE:REGISTER", value_parser = parse_place)]
     push_constants: Option<Binding>,
@@ -149,6 +154,11 @@ fn parse_stage(text: &str) -> Result<ShaderStage, String> {
     ];
     let found = stages.into_iter().find(|stage| text.eq_ignore_ascii_case(&stage.to_string()));
     found.ok_or_else(|| format!("it must be one of {}", stages.map(|it| it.to_string()).join(", ")))
+}
+
+#[cfg(feature = "compile")]
+fn parse_layout(text: &str) -> Result<dxpack::compile::WgpuLayout, String> {
+    text.parse().map_err(|error: dxpack::Error| error.to_string())
 }
 
 fn parse_pair(text: &str) -> Option<(u32, u32)> {
@@ -246,6 +256,10 @@ impl Command {
         }
         if let Some(version) = self.validator_version {
             options = options.with_validator(version);
+        }
+        #[cfg(feature = "compile")]
+        if let Some(layout) = &self.wgpu_layout {
+            options = options.with_wgpu_layout(layout);
         }
         if let Some(place) = self.push_constants {
             options = options.with_push_constants(place);

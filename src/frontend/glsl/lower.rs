@@ -262,6 +262,7 @@ impl Glsl<'_, '_> {
             }
             (Operation::EmitMeshTasks, &[x, y, z]) => invocation.emit_mesh_tasks([x, y, z])?,
             (Operation::EndHit { is_accepted }, _) => invocation.end_hit(is_accepted),
+            (Operation::Drop, _) => {}
             (Operation::Kill, _) => invocation.kill(),
             (Operation::Demote, _) => f.discard(),
             (Operation::CountIteration, _) => invocation.count_iteration(),

@@ -17,6 +17,8 @@ pub(super) enum Operation {
     CoreWithOutputs(Op),
     /// `target op= value`
     Update(Op),
+    /// Evaluates its argument, and has no value.
+    Drop,
     /// `mix` with booleans.
     Pick,
     /// `==` of whole values.

@@ -19,7 +19,8 @@ use crate::support::{FastMap, FastSet};
 use crate::{Error, Result, Span};
 
 /// Capabilities that change what ordinary instructions mean.
-const REFUSED: [(Capability, &str); 4] = [
+const REFUSED: [(Capability, &str); 5] = [
+    (Capability::ImageReadWriteLodAMD, "a level of a storage image"),
     (Capability::GraphARM, "a graph of tensor operations"),
     (Capability::Kernel, "an OpenCL kernel"),
     (Capability::DescriptorHeapEXT, "a descriptor heap of Vulkan"),

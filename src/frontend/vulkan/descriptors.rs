@@ -8,6 +8,7 @@ use spirv::{Dim, ImageFormat};
 use super::invocation::Invocation;
 use super::pointers::{Memory, Pointer, clamped};
 use super::shader::{Descriptor, DescriptorKind, Global, GlobalId, GlobalKind, Image};
+use super::wgpu::MAX_DYNAMIC_OFFSET;
 use super::{uint, unsupported};
 use crate::builder::Handle;
 use crate::builder::high::Expr;
@@ -91,21 +92,32 @@ impl<'a> Invocation<'a, '_> {
     }
 
     /// Its registers. An array without a length has a count of `u32::MAX`.
-    fn registers(&self, descriptor: &'a Descriptor) -> info::Binding {
-        let place = self.cx.options.place(descriptor.set, descriptor.binding);
+    fn registers(&self, descriptor: &'a Descriptor) -> Result<info::Binding> {
+        let (place, _) = self.cx.options.place(descriptor.set, descriptor.binding)?;
         let counts = self.aliases(descriptor).map(|(_, alias)| match alias.length {
             None => 1,
-            Some(_) if place.count != 1 => place.count,
+            Some(_) if place.count != 1 || self.cx.options.wgpu.is_some() => place.count,
             Some(0) => u32::MAX,
             Some(length) => length,
         });
-        info::Binding::array(place.space, place.register, counts.max().unwrap_or(1))
+        Ok(info::Binding::array(place.space, place.register, counts.max().unwrap_or(1)))
+    }
+
+    /// Loads the offset of a storage buffer that has a dynamic one.
+    pub(super) fn dynamic_offset(&self, global: &Global) -> Result<Option<Expr>> {
+        match &global.kind {
+            GlobalKind::Descriptor(descriptor) if global.is_used => {
+                let (_, offset) = self.cx.options.place(descriptor.set, descriptor.binding)?;
+                offset.map(|offset| offset.load(self.f, descriptor.set)).transpose()
+            }
+            _ => Ok(None),
+        }
     }
 
     /// One descriptor of an array. A buffer becomes a pointer to its contents.
     pub(super) fn descriptor_at(&self, array: Binding, index: Expr) -> Result<Pointer> {
         let (f, (_, descriptor)) = (self.f, self.descriptor(array)?);
-        let index = match self.registers(descriptor).count {
+        let index = match self.registers(descriptor)?.count {
             u32::MAX => f.convert(index, ScalarType::U32),
             count => clamped(f, index, count.saturating_sub(1)),
         };
@@ -117,8 +129,10 @@ impl<'a> Invocation<'a, '_> {
         };
         let (name, resource) = self.buffer(descriptor, contents);
         let is_writable = resource.class == info::ResourceClass::Uav;
-        let place = f.buffer_at(self.handle(binding, name, resource)?, contents, uint(0));
-        Ok(Pointer::Memory(place, Memory::Resource { offset: 0, is_writable }))
+        let (handle, start) = (self.handle(binding, name, resource)?, self.offsets[array.global]);
+        let place = f.buffer_at(handle, contents, start.unwrap_or(uint(0)));
+        let offset = start.map_or(0, |_| MAX_DYNAMIC_OFFSET);
+        Ok(Pointer::Memory(place, Memory::Resource { offset, is_writable }))
     }
 
     /// Blocks that share a binding are one resource, which reflection shows as the largest.
@@ -148,19 +162,27 @@ impl<'a> Invocation<'a, '_> {
         }
     }
 
-    fn handle(&self, binding: Binding, name: &str, resource: Resource) -> Result<Handle> {
-        let (f, registers) = (self.f, self.registers(self.descriptor(binding)?.1));
-        let resource = f.resource(resource.named(name).at(registers));
+    fn handle(&self, binding: Binding, name: &str, mut resource: Resource) -> Result<Handle> {
+        let (f, (_, descriptor)) = (self.f, self.descriptor(binding)?);
+        let registers = self.registers(descriptor)?;
         let index = binding
             .index
             .ok_or_else(|| Error::invalid("an array of descriptors needs an index"))?;
+        let is_non_uniform = binding.is_non_uniform && f.integer_value(index).is_none();
+        if let Some(wgpu) = &self.cx.options.wgpu {
+            resource = wgpu.slot(descriptor.set, descriptor.binding)?.fit(resource)?;
+            if resource.class == info::ResourceClass::Sampler {
+                let compares = resource.sampler_kind == SamplerKind::Comparison;
+                let heap = wgpu.sampler_heap(descriptor.set, compares)?;
+                let (samplers, indices) = heap.declare(f, descriptor.set, resource);
+                let position = f.load(f.element(indices, f.add(index, uint(registers.register))));
+                return Ok(f.handle_at(samplers, position, is_non_uniform));
+            }
+        }
+        let resource = f.resource(resource.named(name).at(registers));
         Ok(match registers.count {
             1 => f.handle(resource),
-            _ => f.handle_at(
-                resource,
-                index,
-                binding.is_non_uniform && f.integer_value(index).is_none(),
-            ),
+            _ => f.handle_at(resource, index, is_non_uniform),
         })
     }
 

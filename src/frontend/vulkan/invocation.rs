@@ -53,6 +53,8 @@ pub(crate) struct Invocation<'a, 'm> {
     pub(super) span: Cell<Span>,
     /// For each global that has one, its memory. An output is kept in a variable until the end.
     pub(super) places: Vec<Option<Place>>,
+    /// For each global that has one, its dynamic offset.
+    pub(super) offsets: Vec<Option<Expr>>,
     /// The block that writes the outputs, and the one after it.
     epilogue: Block,
     end: Block,
@@ -62,6 +64,7 @@ pub(crate) struct Invocation<'a, 'm> {
     pub(super) mesh_groups: Option<Place>,
     /// A mesh's counts of vertices and primitives, if its outputs are staged.
     pub(super) staged_counts: Option<Place>,
+    has_emitted: Cell<bool>,
     loop_bound: Option<LoopBound>,
     /// How many subgroup operations have been written.
     pub(crate) subgroup_operations: Cell<usize>,
@@ -97,6 +100,7 @@ impl<'a, 'm> Invocation<'a, 'm> {
             phase,
             span: Cell::new(Span::NONE),
             places: Vec::new(),
+            offsets: Vec::new(),
             epilogue,
             end,
             control_point: (phase == Phase::Patch).then(|| f.variable_with(uint(0))),
@@ -105,6 +109,7 @@ impl<'a, 'm> Invocation<'a, 'm> {
             staged_counts: (cx.fallbacks.stages_mesh_outputs)
                 .then(|| f.group_shared("mesh.counts", DataType::Vector(ScalarType::U32, 2))),
             loop_bound: cx.fallbacks.bounds_loops.then(|| LoopBound::new(f)),
+            has_emitted: Cell::new(false),
             subgroup_operations: Cell::new(0),
             patch_order: RefCell::default(),
         };
@@ -152,6 +157,7 @@ impl<'a, 'm> Invocation<'a, 'm> {
                 _ => None,
             };
             self.places.push(place);
+            self.offsets.push(self.dynamic_offset(global).map_err(|it| it.at(global.span))?);
         }
         workgroup::zero(f, self.threads(), &zeroed);
         Ok(())
@@ -173,7 +179,8 @@ impl<'a, 'm> Invocation<'a, 'm> {
         match (self.mesh_groups, self.staged_counts) {
             (Some(groups), _) => self.dispatch_mesh(groups)?,
             (_, Some(counts)) => self.write_staged_outputs(counts)?,
-            _ if self.cx.shader.stage == ShaderStage::Geometry => {}
+            // A geometry shader that emits nothing must still write its outputs.
+            _ if self.has_emitted.get() => {}
             _ => self.write_outputs()?,
         }
         self.jump_then_switch_to(self.end, self.end);
@@ -212,6 +219,7 @@ impl<'a, 'm> Invocation<'a, 'm> {
         self.write_outputs()?;
         self.set_location(span);
         self.f.emit_vertex(0);
+        self.has_emitted.set(true);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Task and mesh shaders.
 //!
-//! DXIL takes one statement of a mesh's counts, before every output, and cannot read an output
-//! back. Most shaders keep to that, and write their outputs directly. Any other is compiled again
+//! DXIL takes one statement of a mesh's counts, before every output. It cannot read an output
+//! back, or leave a part of one unwritten. Most shaders keep to that, and write their outputs directly. Any other is compiled again
 //! with its outputs staged: they are workgroup memory, which is copied out at the end.
 
 use super::invocation::Invocation;
@@ -27,6 +27,7 @@ pub(super) fn is_mended_by_staging(error: &Error) -> bool {
         Rule::InstrMultipleSetMeshOutputCounts.name(),
         Rule::InstrNonDominatingSetMeshOutputCounts.name(),
         Rule::InstrMissingSetMeshOutputCounts.name(),
+        Rule::SmUndefinedOutput.name(),
     ];
     error.diagnostics().iter().any(|it| codes.iter().any(|&code| it.code == code))
 }

@@ -5,6 +5,7 @@
 //! | All three | `registers`, `system`, `model` | Registers between stages, the built-in inputs that Direct3D lacks, and the lowest shader model |
 //! | | `math`, `bits`, `doubles` | The functions of `GLSL.std.450`, and the results that DXIL leaves open |
 //! | | `workgroup` | Work that a group's threads share, such as zeroing their memory |
+//! | | `wgpu` | The registers and the sampler heap of wgpu's pipelines |
 //! | GLSL and SPIR-V | `shader`, `entry` | The description that a front end gives, and the steps from it to a container |
 //! | | `varyings`, `built_ins`, `descriptors` | Its variables as signatures and resources |
 //! | | `invocation` | What a front end writes its code through. `pointers`, `stage_io`, `images`, `operations`, `subgroups`, `mesh`, `ray_queries` and `ray_tracing` add its methods |
@@ -33,6 +34,7 @@ pub(crate) mod stage_io;
 pub(crate) mod subgroups;
 pub(crate) mod system;
 mod varyings;
+pub(crate) mod wgpu;
 pub(crate) mod workgroup;
 
 use std::fmt::Display;

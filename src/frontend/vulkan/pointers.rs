@@ -89,7 +89,7 @@ impl Invocation<'_, '_> {
             (GlobalKind::PushConstants(contents) | GlobalKind::ShaderRecord(contents), _) => {
                 let at = match global.kind {
                     GlobalKind::ShaderRecord(_) => system::shader_record(self.cx.options),
-                    _ => system::push_constants(self.cx.options),
+                    _ => system::push_constants(self.cx.options)?,
                 };
                 let place = system::constant_buffer(self.f, &global.name, contents.clone(), at);
                 Pointer::Memory(place, Memory::Resource { offset: 0, is_writable: false })

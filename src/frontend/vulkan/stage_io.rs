@@ -231,7 +231,8 @@ impl Invocation<'_, '_> {
             return Ok(());
         }
         let Prefix { ty, cells, rest } = self.prefix(pointer)?;
-        let Some(&index) = rest.first() else {
+        // After an error of the builder's, no index is a constant.
+        let Some(&index) = rest.first().filter(|_| !f.has_failed()) else {
             return self.write_cells(self.cells(pointer, cells)?, value, None, pointer.vertex);
         };
         // Each location is an element of its own, so an index is tried against each.

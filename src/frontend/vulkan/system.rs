@@ -22,8 +22,11 @@ pub(crate) enum Start {
     Instance,
 }
 
-pub(crate) fn push_constants(options: &Options) -> Binding {
-    options.push_constants.unwrap_or(Binding::single(RESERVED_SPACE, 0))
+pub(crate) fn push_constants(options: &Options) -> Result<Binding> {
+    match &options.wgpu {
+        Some(wgpu) => wgpu.immediates(),
+        None => Ok(options.push_constants.unwrap_or(Binding::single(RESERVED_SPACE, 0))),
+    }
 }
 
 pub(super) fn shader_record(options: &Options) -> Binding {
@@ -46,7 +49,19 @@ fn system_constants(f: &Body<'_>, options: &Options, words: usize) -> Result<Pla
     Ok(constant_buffer(f, name, DataType::structure(ty, members)?, at))
 }
 
+/// What naga and wgpu have instead: a draw's first vertex and instance, or a dispatch's counts.
+pub(crate) fn special_constants(f: &Body<'_>, at: Binding) -> Result<[Expr; 3]> {
+    let members = ["first_vertex", "first_instance", "other"];
+    let contents =
+        DataType::structure("NagaConstants", members.map(|member| (member, ScalarType::U32)))?;
+    let buffer = constant_buffer(f, "_NagaConstants", contents, at);
+    Ok(members.map(|member| f.load(f.field(buffer, member))))
+}
+
 pub(crate) fn workgroup_counts(f: &Body<'_>, options: &Options) -> Result<Expr> {
+    if let Some(wgpu) = &options.wgpu {
+        return Ok(f.vector(special_constants(f, wgpu.special_constants)?));
+    }
     let counts = system_constants(f, options, WORKGROUP_COUNT_WORDS)?;
     Ok(f.vector([0, 1, 2].map(|axis| f.load(f.element(counts, uint(axis))))))
 }
@@ -64,6 +79,8 @@ pub(crate) fn draw_start(
     };
     Ok(if options.has_zero_starts {
         uint(0)
+    } else if let Some(wgpu) = &options.wgpu {
+        special_constants(f, wgpu.special_constants)?[start as usize]
     } else if model >= START_LOCATIONS {
         f.convert(f.input(semantic), ScalarType::U32)
     } else {

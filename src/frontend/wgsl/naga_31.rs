@@ -22,16 +22,15 @@ use naga::back::hlsl::{self, BindTarget, SamplerIndexBufferKey};
 use naga::{Module, ResourceBinding, ShaderStage, valid};
 
 use super::target::{
-    Bindings, Checks, Convention, DynamicOffset, ExternalSlots, SamplerHeap, Slot, SystemConstants,
+    Bindings, Checks, Convention, ExternalSlots, Slot, SystemConstants,
     Target,
 };
 use super::{shader, signature};
 use crate::container::root_signature::RootSignature;
+use crate::frontend::vulkan::wgpu::{DynamicOffset, HEAP_SAMPLERS, SamplerHeap};
 use crate::info::{Binding, ShaderModel, ValidatorVersion};
 use crate::{Error, Result};
 
-/// The most samplers that a heap of Direct3D 12 holds.
-const HEAP_SAMPLERS: u32 = 2048;
 /// Where naga puts a group's sampler indices when it makes up missing bindings.
 const FAKE_SAMPLER_SPACE: u32 = 255;
 
@@ -153,8 +152,10 @@ impl Bindings for hlsl::Options {
         Ok(Some(SamplerHeap { samplers, indices }))
     }
 
-    fn immediates(&self) -> Option<Binding> {
-        self.immediates_target.map(place)
+    fn immediates(&self) -> Result<Binding> {
+        self.immediates_target.map(place).ok_or_else(|| {
+            Error::invalid("the options have no `immediates_target` for the immediates")
+        })
     }
 }
 

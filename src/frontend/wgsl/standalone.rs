@@ -3,12 +3,13 @@
 use naga::ResourceBinding;
 
 use super::target::{
-    Bindings, Checks, Convention, ExternalSlots, SamplerHeap, Slot, SystemConstants, Target,
+    Bindings, Checks, Convention, ExternalSlots, Slot, SystemConstants, Target,
 };
 use crate::Result;
 use crate::frontend::Options;
 use crate::frontend::vulkan::system;
-use crate::info::Binding;
+use crate::frontend::vulkan::wgpu::SamplerHeap;
+use crate::info::{Binding, Resource};
 
 /// How many spaces apart the planes of an external texture are.
 const PLANE_SPACING: u32 = 256;
@@ -35,22 +36,34 @@ pub(super) fn target(options: &Options) -> Target<'_> {
 
 impl Bindings for Options {
     fn slot(&self, binding: ResourceBinding) -> Result<Slot> {
-        let place = self.place(binding.group, binding.binding);
-        let array_length = (place.count != 1).then_some(place.count);
-        Ok(Slot { place, array_length, dynamic_offset: None, clamps_uniform_indices: true })
+        let (place, dynamic_offset) = self.place(binding.group, binding.binding)?;
+        let array_length = (place.count != 1 || self.wgpu.is_some()).then_some(place.count);
+        Ok(Slot { place, array_length, dynamic_offset, clamps_uniform_indices: true })
     }
 
     fn external_texture(&self, binding: ResourceBinding) -> Result<ExternalSlots> {
-        let Binding { space, register, .. } = self.place(binding.group, binding.binding);
+        if let Some(wgpu) = &self.wgpu {
+            let (planes, parameters) =
+                wgpu.slot(binding.group, binding.binding)?.external_texture()?;
+            return Ok(ExternalSlots { planes, parameters });
+        }
+        let (Binding { space, register, .. }, _) = self.place(binding.group, binding.binding)?;
         let plane = |plane| Binding::single(space.saturating_add(plane * PLANE_SPACING), register);
         Ok(ExternalSlots { planes: [0, 1, 2].map(plane), parameters: plane(0) })
     }
 
-    fn sampler_heap(&self, _group: u32, _is_comparison: bool) -> Result<Option<SamplerHeap>> {
-        Ok(None)
+    fn sampler_heap(&self, group: u32, is_comparison: bool) -> Result<Option<SamplerHeap>> {
+        self.wgpu.as_ref().map(|wgpu| wgpu.sampler_heap(group, is_comparison)).transpose()
     }
 
-    fn immediates(&self) -> Option<Binding> {
-        Some(system::push_constants(self))
+    fn immediates(&self) -> Result<Binding> {
+        system::push_constants(self)
+    }
+
+    fn fit(&self, binding: ResourceBinding, resource: Resource) -> Result<Resource> {
+        match &self.wgpu {
+            Some(wgpu) => wgpu.slot(binding.group, binding.binding)?.fit(resource),
+            None => Ok(resource),
+        }
     }
 }

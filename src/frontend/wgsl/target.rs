@@ -5,7 +5,8 @@ use naga::back::TaskDispatchLimits;
 
 use crate::Result;
 use crate::container::root_signature::RootSignature;
-use crate::info::{Binding, ShaderModel, ValidatorVersion};
+use crate::frontend::vulkan::wgpu::{DynamicOffset, SamplerHeap};
+use crate::info::{Binding, Resource, ShaderModel, ValidatorVersion};
 
 #[derive(Clone)]
 pub(super) struct Target<'a> {
@@ -60,7 +61,11 @@ pub(super) trait Bindings {
     /// `None` if samplers are bound directly.
     fn sampler_heap(&self, group: u32, is_comparison: bool) -> Result<Option<SamplerHeap>>;
     /// The constant buffer that holds immediates, which are also called push constants.
-    fn immediates(&self) -> Option<Binding>;
+    fn immediates(&self) -> Result<Binding>;
+    /// The resource in the class that the host binds it as.
+    fn fit(&self, _binding: ResourceBinding, resource: Resource) -> Result<Resource> {
+        Ok(resource)
+    }
 }
 
 pub(super) struct Slot {
@@ -72,22 +77,7 @@ pub(super) struct Slot {
     pub(super) clamps_uniform_indices: bool,
 }
 
-/// A word of a constant buffer that holds where a storage buffer's data starts.
-#[derive(Clone, Copy)]
-pub(super) struct DynamicOffset {
-    pub(super) buffer: Binding,
-    pub(super) words: u32,
-    pub(super) index: u32,
-}
-
 pub(super) struct ExternalSlots {
     pub(super) planes: [Binding; 3],
     pub(super) parameters: Binding,
-}
-
-/// An array of all samplers, and a buffer that holds the index in it of each sampler of a group.
-#[derive(Clone, Copy)]
-pub(super) struct SamplerHeap {
-    pub(super) samplers: Binding,
-    pub(super) indices: Binding,
 }

@@ -9,6 +9,7 @@ mod conversions;
 mod declarations;
 mod expressions;
 mod function_table;
+mod functions;
 mod globals;
 mod layout;
 mod literals;

@@ -178,6 +178,14 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<ExprId> {
         let condition = self.implicit(condition, self.tree.types.bool)?;
+        if [if_true, if_false].map(|arm| self.ty(arm)) == [self.tree.types.void; 2] {
+            // The tree chooses between values, so each call gets one, which is then dropped.
+            let zero = self.integer(0, span);
+            let arms = [if_true, if_false]
+                .map(|arm| self.add(ExprKind::Comma(arm, zero), self.ty(zero), span));
+            let chosen = self.choice(condition, arms, span)?;
+            return Ok(self.operate(Operation::Drop, &[chosen], 0, self.tree.types.void, span));
+        }
         let [if_true, if_false] = self
             .balanced(if_true, if_false)
             .ok_or_else(|| self.mismatch(if_true, if_false, span))?;

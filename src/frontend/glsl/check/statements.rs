@@ -1,10 +1,10 @@
 //! Statements.
 
-use super::{Checker, error};
+use super::{Checker, Entity, error};
 use crate::builder::high::{BranchHint, LoopHint};
 use crate::frontend::glsl::operation::Operation;
 use crate::frontend::hlsl::constant::Number;
-use crate::frontend::hlsl::tree::{Arm, Case, ExprId, Loop, Statement, StatementId, StatementKind};
+use crate::frontend::hlsl::tree::{Arm, Case, ExprId, Loop, Modifiers, Statement, StatementId, StatementKind, Storage};
 use crate::frontend::hlsl::types::Shape;
 use crate::info::ShaderStage;
 use crate::preprocess::TokenKind;
@@ -139,6 +139,21 @@ impl Checker<'_> {
         self.implicit(condition, self.tree.types.bool)
     }
 
+    /// It may declare a variable, which each test sets anew. The declaration joins `before`.
+    fn loop_condition(&mut self, before: &mut Vec<StatementId>) -> Result<ExprId> {
+        if self.word() != "bool" || self.peek(1).kind != TokenKind::Identifier {
+            return self.condition();
+        }
+        let (ty, name) = (self.type_specifier()?, self.advance());
+        self.expect(TokenKind::Equal)?;
+        let value = self.assignment()?;
+        let id = self.new_variable(name, ty, Storage::Local, Modifiers::empty());
+        self.declare(name, Entity::Variable(id))?;
+        before.push(self.statement_of(StatementKind::Declare(id), name.span));
+        let target = self.variable_expression(id, name.span);
+        self.assign(None, target, value, name.span)
+    }
+
     fn parenthesized<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.expect(TokenKind::LeftParen)?;
         let parsed = parse(self)?;
@@ -162,12 +177,12 @@ impl Checker<'_> {
         let (word, span) = (self.word(), self.advance().span);
         let (mut statements, mut condition, mut step) = (Vec::new(), None, None);
         if word == "while" {
-            condition = Some(self.parenthesized(Self::condition)?);
+            condition = Some(self.parenthesized(|this| this.loop_condition(&mut statements))?);
         } else if word == "for" {
             self.expect(TokenKind::LeftParen)?;
             let start = self.declaration_or_expression()?;
             statements.push(self.statement_of(start, span));
-            condition = (!self.is(TokenKind::Semicolon)).then(|| self.condition()).transpose()?;
+            condition = (!self.is(TokenKind::Semicolon)).then(|| self.loop_condition(&mut statements)).transpose()?;
             self.expect(TokenKind::Semicolon)?;
             step = (!self.is(TokenKind::RightParen)).then(|| self.expression()).transpose()?;
             self.expect(TokenKind::RightParen)?;

@@ -96,6 +96,9 @@ impl Translator<'_, '_> {
             (op @ (Op::GroupNonUniformQuadAllKHR | Op::GroupNonUniformQuadAnyKHR), arguments) => {
                 invocation.subgroup(op, None, &self.values(arguments)?)?
             }
+            (op, arguments) if successor(op) != op => {
+                invocation.subgroup(successor(op), None, &self.values(arguments)?)?
+            }
             (op, [_scope, _extent, arguments @ ..])
                 if wave_op(op).is_some() || op == Op::GroupNonUniformBallotBitCount =>
             {
@@ -171,6 +174,19 @@ impl Translator<'_, '_> {
             }
             _ => standard(f, function, &self.values(operands)?)?,
         })
+    }
+}
+
+/// The instruction of SPIR-V 1.3 that replaced one of an extension. The older has no scope.
+fn successor(op: Op) -> Op {
+    match op {
+        Op::SubgroupAllKHR => Op::GroupNonUniformAll,
+        Op::SubgroupAnyKHR => Op::GroupNonUniformAny,
+        Op::SubgroupAllEqualKHR => Op::GroupNonUniformAllEqual,
+        Op::SubgroupBallotKHR => Op::GroupNonUniformBallot,
+        Op::SubgroupFirstInvocationKHR => Op::GroupNonUniformBroadcastFirst,
+        Op::SubgroupReadInvocationKHR => Op::GroupNonUniformBroadcast,
+        _ => op,
     }
 }
 

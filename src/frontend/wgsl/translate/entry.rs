@@ -8,7 +8,7 @@ use crate::frontend::vulkan::system::Start;
 use crate::frontend::vulkan::{system, unsupported};
 use crate::frontend::wgsl::signature::{self, Output, Varying};
 use crate::frontend::wgsl::target::SystemConstants;
-use crate::info::{DataType, ScalarType};
+use crate::info::{ScalarType};
 use crate::{Error, Result};
 
 impl Translator<'_> {
@@ -87,26 +87,17 @@ impl Translator<'_> {
                 system::draw_start(&self.f, options, self.cx.model, start)
             }
             SystemConstants::Naga(None) => Ok(uint(0)),
-            SystemConstants::Naga(Some(at)) => Ok(self.naga_constants(at)?[start as usize]),
+            SystemConstants::Naga(Some(at)) => Ok(system::special_constants(&self.f, at)?[start as usize]),
         }
     }
 
     fn workgroup_counts(&self) -> Result<Expr> {
         match self.cx.target.system_constants {
             SystemConstants::Standalone(options) => system::workgroup_counts(&self.f, options),
-            SystemConstants::Naga(Some(at)) => Ok(self.f.vector(self.naga_constants(at)?)),
+            SystemConstants::Naga(Some(at)) => Ok(self.f.vector(system::special_constants(&self.f, at)?)),
             SystemConstants::Naga(None) => {
                 Err(Error::invalid("the number of workgroups needs a `special_constants_binding`"))
             }
         }
-    }
-
-    /// The first vertex and instance of a draw, or the workgroup counts of a dispatch.
-    fn naga_constants(&self, at: crate::info::Binding) -> Result<[Expr; 3]> {
-        let (f, members) = (&self.f, ["first_vertex", "first_instance", "other"]);
-        let contents =
-            DataType::structure("NagaConstants", members.map(|member| (member, ScalarType::U32)))?;
-        let buffer = system::constant_buffer(f, "_NagaConstants", contents, at);
-        Ok(members.map(|member| f.load(f.field(buffer, member))))
     }
 }

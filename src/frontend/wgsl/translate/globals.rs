@@ -7,19 +7,18 @@ use naga::{
 
 use super::texture_types::{texture, texture_kind};
 use super::{BindingArray, Clamp, Element, ExternalTexture, Operand, Translator, misplaced, uint};
-use crate::builder::high::{Expr, Place};
+use crate::builder::high::Expr;
 use crate::frontend::vulkan::{shared_symbol, system, unsupported, workgroup};
 use crate::frontend::wgsl::locate;
-use crate::frontend::wgsl::target::{Convention, DynamicOffset, SamplerHeap, Slot};
+use crate::frontend::wgsl::target::{Convention, Slot};
+use crate::frontend::vulkan::wgpu::MAX_DYNAMIC_OFFSET;
 use crate::frontend::wgsl::types;
 use crate::info::{
-    Binding, DataType, Resource, ResourceFlags, ResourceKind, SamplerKind, ScalarType,
+    Binding, Resource, ResourceFlags, ResourceKind, SamplerKind,
 };
-use crate::{Error, Result};
+use crate::Result;
 
 const MAX_VARIABLE_SCALARS: u32 = 1 << 20;
-/// Half of what a byte offset can reach is left for a dynamic offset, and half for an index.
-const MAX_DYNAMIC_OFFSET: u32 = 1 << 31;
 
 impl Translator<'_> {
     /// Binds those that the entry uses, in the order of the source.
@@ -96,9 +95,7 @@ impl Translator<'_> {
             }
             (AddressSpace::TaskPayload, _) => f.mesh_payload(&cx.types.data(global.ty)?),
             (AddressSpace::Immediate, _) => {
-                let binding = cx.target.bindings.immediates().ok_or_else(|| {
-                    Error::invalid("the options have no `immediates_target` for the immediates")
-                })?;
+                let binding = cx.target.bindings.immediates()?;
                 system::constant_buffer(&self.f, &name, cx.types.contents(global.ty)?, binding)
             }
             (_, Some(binding)) => return self.bound_global(&name, global, binding),
@@ -131,23 +128,18 @@ impl Translator<'_> {
             Some(size) => slot.array_length.or(types::length(cx.module, size)?),
             None => Some(1),
         };
+        let resource = cx.target.bindings.fit(binding, self.resource(global, ty)?)?;
         let heap = match cx.module.types[ty].inner {
             TypeInner::Sampler { comparison } => {
                 cx.target.bindings.sampler_heap(binding.group, comparison)?
             }
             _ => None,
         };
-        let resource = self.resource(global, ty)?;
         let Binding { space, register, .. } = slot.place;
         let (resource, element) = match (heap, global.space) {
             (Some(heap), _) => {
-                let indices = self.sampler_indices(heap, binding.group);
-                let name = match resource.sampler_kind {
-                    SamplerKind::Comparison => "nagaComparisonSamplerHeap",
-                    _ => "nagaSamplerHeap",
-                };
-                let element = Element::HeapSampler { indices, first: register };
-                (resource.named(name).at(heap.samplers), element)
+                let (samplers, indices) = heap.declare(&self.f, binding.group, resource);
+                (samplers, Element::HeapSampler { indices, first: register })
             }
             (None, address_space) => {
                 let place = Binding::array(space, register, length.unwrap_or(u32::MAX));
@@ -155,10 +147,9 @@ impl Translator<'_> {
                     AddressSpace::Handle => Element::Resource,
                     _ => Element::Buffer(self.buffer_clamp(address_space, ty, &slot)),
                 };
-                (resource.named(name).at(place), element)
+                (self.f.resource(resource.named(name).at(place)), element)
             }
         };
-        let resource = self.f.resource(resource);
         // An array of one is no array in DXIL, and takes only the index 0.
         let is_clamped = cx.target.convention == Convention::Standalone || length == Some(1);
         let array = BindingArray { resource, length: length.filter(|_| is_clamped), element };
@@ -167,7 +158,7 @@ impl Translator<'_> {
             (None, Element::Buffer(clamp), Some(offset))
                 if global.space != AddressSpace::Uniform =>
             {
-                let offset = self.dynamic_offset(offset, binding.group)?;
+                let offset = offset.load(&self.f, binding.group)?;
                 let contents = cx.types.contents(ty)?;
                 Operand::Pointer(
                     self.f.buffer_at(self.f.handle(resource), &contents, offset),
@@ -229,20 +220,6 @@ impl Translator<'_> {
             fixed_lengths: target.convention == Convention::Standalone,
             runtime_array_start: target.checks.clamps_indices.then_some(start),
         }
-    }
-
-    fn sampler_indices(&self, heap: SamplerHeap, group: u32) -> Place {
-        let table = Resource::srv(ResourceKind::StructuredBuffer).with_type(ScalarType::U32);
-        let table = table.named(format!("nagaGroup{group}SamplerIndexArray")).at(heap.indices);
-        self.f.buffer(self.f.handle(self.f.resource(table)))
-    }
-
-    fn dynamic_offset(&self, offset: DynamicOffset, group: u32) -> Result<Expr> {
-        let words = (0..offset.words.min(1 << 16)).map(|at| (format!("_{at}"), ScalarType::U32));
-        let contents = DataType::structure(format!("__dynamic_buffer_offsetsTy{group}"), words)?;
-        let name = format!("__dynamic_buffer_offsets{group}");
-        let offsets = system::constant_buffer(&self.f, &name, contents, offset.buffer);
-        Ok(self.f.load(self.f.element(offsets, uint(offset.index))))
     }
 
     fn external_texture(&mut self, name: &str, binding: ResourceBinding) -> Result<Operand> {
