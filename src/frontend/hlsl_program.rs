@@ -18,7 +18,9 @@ pub(super) fn compile(text: &str, options: &Options) -> Result<Compiled> {
     }
     #[cfg(feature = "compile")]
     if options.wgpu.is_some() {
-        return Err(Error::invalid("HLSL names its own registers, so it cannot take wgpu's layout"));
+        return Err(Error::invalid(
+            "HLSL names its own registers, so it cannot take wgpu's layout",
+        ));
     }
     let source = options.preprocessor_input(text);
     let attempt = |model| hlsl::compile(&source, &hlsl_options(options, model));

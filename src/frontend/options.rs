@@ -239,7 +239,11 @@ impl Options {
 
     /// Where a group's binding goes, and where its offset is if it has a dynamic one.
     #[cfg(feature = "compile")]
-    pub(super) fn place(&self, group: u32, binding: u32) -> crate::Result<(Binding, Option<DynamicOffset>)> {
+    pub(super) fn place(
+        &self,
+        group: u32,
+        binding: u32,
+    ) -> crate::Result<(Binding, Option<DynamicOffset>)> {
         if let Some(wgpu) = &self.wgpu {
             return wgpu.slot(group, binding).map(|slot| (slot.place, slot.dynamic_offset));
         }

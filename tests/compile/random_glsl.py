@@ -4,9 +4,9 @@
     random_glsl.py DXPACK [COUNT [FIRST_SEED]]
 
 glslang's SPIR-V, run directly on the software Vulkan driver, is the reference. The other two are
-dxpack's DXIL from the source and from that SPIR-V. Every result is exact: floats hold small
-multiples of a quarter. Needs `glslang` and `dxrun` on PATH. A program that fails is left in the
-current folder.
+dxpack's DXIL from the source and from that SPIR-V. Most results are exact, since floats hold small
+multiples of a quarter. Needs `glslang`, `spirv-val` and `dxrun` on PATH. A program that fails is
+left in the current folder.
 """
 import random
 import re
@@ -16,14 +16,25 @@ import sys
 import tempfile
 from pathlib import Path
 
-THREADS, RESULTS, WORDS = 8, 8, 4096
+# Each thread leaves exact words, and then floats that may differ by rounding.
+THREADS, EXACT, RESULTS, WORDS = 8, 12, 16, 4096
 
 PRELUDE = """#version 460
 #extension GL_EXT_scalar_block_layout : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_EXT_samplerless_texture_functions : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_clustered : require
+#extension GL_KHR_shader_subgroup_quad : require
+#extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_KHR_shader_subgroup_vote : require
 layout(local_size_x = 8) in;
 layout(binding = 0) readonly buffer Source { uint src[]; };
 layout(binding = 1) buffer Results { uint dst[]; };
+layout(binding = 5) uniform texture2D picture;
+layout(binding = 6) uniform sampler nearest;
+#define both sampler2D(picture, nearest)
 layout(constant_id = 0) const int SCALE = 3;
 const int TWICE = SCALE * 2 + 1;
 const uint TABLE[] = uint[](3u, 141u, 5926u, 53u, 0u, 0xFFFFFFFFu, 97u);
@@ -105,6 +116,29 @@ STATEMENTS = """a = $U; b += $U; trail = trail * 31u + $U; trail = trail * 31u +
     a = uaddCarry($U, $U, s.list[1]); b = usubBorrow($U, $U, s.v.y); umulExtended($U, $U, a, s.list[3])
     imulExtended($I, $I, i, s.grid[0][0].x); x = tame1(frexp(abs($F) + 1.0, i) * 4.0); $B && (b = $U) > 9u
     b = atomicMax(own[thread][1], $U); a ^= atomicCompSwap(own[thread][2], $U & 3u, $U & 3u)"""
+# These are evaluated where all threads run together.
+TOGETHER = """subgroupAdd($U); subgroupInclusiveMul($U); subgroupExclusiveAdd($I); subgroupMin($I); subgroupMax($V).y
+    subgroupInclusiveMin($U); subgroupExclusiveMax($I); subgroupExclusiveAnd($U); subgroupInclusiveXor($U)
+    subgroupOr($B); subgroupXor($B); subgroupClusteredAdd($U, 2u); subgroupClusteredMax($I, 4u); subgroupAll($B)
+    subgroupAny($B); subgroupAllEqual($V & 1u); subgroupBallot($B).x; subgroupBallotBitCount(subgroupBallot($B))
+    subgroupBallotExclusiveBitCount(subgroupBallot($B)); subgroupBallotFindMSB(subgroupBallot($B) | 1u); subgroupElect()
+    subgroupBroadcast($U, 2u); subgroupBroadcastFirst($I); subgroupShuffle($U, thread * 3u & 3u); subgroupShuffleXor($U, 1u)
+    subgroupQuadSwapVertical($U); subgroupQuadBroadcast($U, 3u); gl_SubgroupLeMask.x; gl_SubgroupEqMask.x; gl_SubgroupID
+    subgroupInclusiveAdd($F) * 4.0 + 999.0; texelFetch(picture, $W & 3, 0)[$U & 3u]; textureSize(picture, 0)[$U & 1u]
+    texelFetchOffset(picture, $W & 1, 0, ivec2(2, 1)).y; textureLod(both, $X.xy / 2.0 + 0.01, 0.0).z; texture(both, $X.xy + 0.01).x
+    textureLodOffset(both, $X.xy / 2.0 + 0.01, 0.0, ivec2(-1, 1)).w; textureProjLod(both, vec3($X.xy + 0.01, 4.0), 0.0).x
+    textureGrad(both, $X.xy / 4.0 + 0.01, vec2(0), vec2(0)).y; textureGather(both, $X.xy / 4.0 + 0.01, 2)[$U & 3u]
+    textureGatherOffset(both, $X.xy / 4.0 + 0.01, $W & 1)[$U & 3u]; textureQueryLevels(picture)
+    textureGatherOffsets(both, vec2(0.3), ivec2[](ivec2(1, 0), ivec2(0, 2), ivec2(-1), ivec2(2, 1)), 1)[$U & 3u]
+    packSnorm4x8(vec4($X, $F) / 3.1); packUnorm2x16($X.xy / 3.1); packSnorm2x16($X.xy / 3.1)"""
+ROUNDED = """sin($F); cos($F); tan($F / 16.0); asin($F / 17.0); acos($F / 17.0); atan($F); atan($F + 0.1, $F + 0.1); sinh($F / 4.0)
+    cosh($F / 4.0); tanh($F); asinh($F); acosh(abs($F) + 1.5); atanh($F / 20.0); pow(abs($F) + 0.5, $F / 8.0); exp($F / 4.0)
+    exp2($F); log(abs($F) + 0.1); log2(abs($F) + 0.1); sqrt(abs($F)); inversesqrt(abs($F) + 0.1); radians($F); degrees($F)
+    smoothstep(-3.0, 5.0, $F); length($X); distance($X, $X); normalize($X + 0.1)[$U % 3u]; ldexp($F, $I % 9)
+    refract(normalize($X + 0.1), vec3(0.6, 0, 0.8), 0.7)[$U % 3u]; inverse(mat2($M) + mat2(70))[$U & 1u][$U & 1u] * 99.0
+    inverse(mat3($X, $X, $X) + mat3(90))[$U % 3u][$U % 3u] * 99.0; determinant(mat3($X, $X, $X)); mod($F, 0.37 + abs($F))
+    inverse(mat4(mat3($X, $X, $X)) + mat4(90))[$U % 3u][$U & 3u] * 99.0; unpackSnorm4x8($U)[$U & 3u]; unpackUnorm2x16($U).y
+    unpackSnorm2x16($U).x; unpackUnorm4x8($U).z; sqrt(abs(double($F))); floor(double($F) / 0.7lf); length(dvec3($X))"""
 HELPERS = "float tame1(float x) { return TAME(x); }\nvec3 tame3(vec3 x) { return TAME(x); }\n"
 
 VECTORS = {"uint": 1, "int": 1, "float": 1, "vec2": 2, "ivec3": 3, "vec3": 3, "uvec4": 4}
@@ -221,14 +255,19 @@ class Generator:
     def program(self) -> str:
         blocks, copies = self.layouts()
         functions = self.function() + self.function()
+        forms = [f"uint({form})" for form in self.random.sample(items(TOGETHER), EXACT - 8)]
+        forms += [f"floatBitsToUint(float({form}))" for form in self.random.sample(items(ROUNDED), RESULTS - EXACT)]
+        together = "".join(f"dst[at + {at}u] = {self.fill(form, 0)};\n" for at, form in enumerate(forms, 8))
         return f"""{PRELUDE}{HELPERS}{blocks}{functions}void main() {{
 uint a = src[thread] * 2654435761u >> 7, result;
 calls = 0u; own[thread] = uint[3](a, 2u, thread);
 State s = {{ uvec3(a, 1, thread), {{ 1u, a, 3u, a >> 3, 5u }}, {{ {{ ivec2(1), ivec2(a), ivec2(-3) }},
     ivec2[](ivec2(4), ivec2(5, -a), ivec2(6)) }}, a % 3u == 0u, mat3x2(thread) }};
-if (thread == 0u) {{
+uint at = thread * {RESULTS}u, b = a >> 5;
+int i = int(a % 999u) - 500;
+float x = float(i % 33) / 4.0;
+{together}if (thread == 0u) {{
 {copies}}}
-uint at = thread * {RESULTS}u;
 dst[at] = f1(a, s, result);
 dst[at + 1u] = result;
 dst[at + 2u] = digest(s);
@@ -252,14 +291,31 @@ def run(folder: Path, shader: str) -> list[int]:
     (folder / "in").write_bytes(struct.pack(f"<{WORDS}I", *words))
     (folder / "dst").write_bytes(bytes(4 * THREADS * RESULTS))
     (folder / "w").write_bytes(bytes(4 * WORDS))
-    call(folder, "dxrun", "compute", shader, "1,1,1", "t0=in", "u1=dst", "b2=in", "t3=in", "u4=w")
+    (folder / "picture").write_bytes(struct.pack("<64f", *range(64)))
+    call(folder, "dxrun", "compute", shader, "1,1,1", "t0=in", "u1=dst", "b2=in", "t3=in", "u4=w", "t5=picture:4x4", "s6")
     written = (folder / "dst.out").read_bytes() + (folder / "w.out").read_bytes()
     return [word for (word,) in struct.iter_unpack("<I", written)]
 
 
-def check(dxpack: Path, source: str, folder: Path) -> None:
+def is_close(*words: int) -> bool:
+    got, wanted = struct.unpack("<2f", struct.pack("<2I", *words))
+    return abs(got - wanted) <= 1e-3 * max(abs(wanted), 1)
+
+
+def is_translated(folder: Path, shader: str) -> bool:
+    """dxrun's translator makes invalid SPIR-V of some tangled control flow, as it does of DXC's."""
+    try:
+        call(folder, "dxrun", "spirv", shader, "translated.spv")
+        call(folder, "spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", "translated.spv")
+    except RuntimeError as error:
+        return "spirv-val" in str(error) and not re.search("construct|block|branch|merge", str(error), re.I)
+    return True
+
+
+def check(dxpack: Path, source: str, folder: Path) -> bool:
+    """Raises an error for a wrong result, and returns whether both routes could be judged."""
     # dxrun gives each class of registers a thousand bindings.
-    moved = {"1": "1001", "2": "2002", "4": "1004"}
+    moved = {"1": "1001", "2": "2002", "4": "1004", "6": "3006"}
     direct = re.sub(r"(?<=binding = )\d", lambda found: moved.get(found[0], found[0]), source)
     (folder / "a.comp").write_text(source)
     (folder / "direct.comp").write_text(direct)
@@ -269,24 +325,30 @@ def check(dxpack: Path, source: str, folder: Path) -> None:
     call(folder, dxpack, "compile", "direct.spv", *binds, "-o", "spirv.dxil")
     wanted = run(folder, "direct.spv")
     for route in ["glsl.dxil", "spirv.dxil"]:
-        for at, (got, word) in enumerate(zip(run(folder, route), wanted)):
-            if got != word:
-                raise RuntimeError(f"{route}: word {at} is {got:#x}, not {word:#x}")
+        try:
+            for at, (got, word) in enumerate(zip(run(folder, route), wanted)):
+                if got != word and not (at < THREADS * RESULTS and at % RESULTS >= EXACT and is_close(got, word)):
+                    raise RuntimeError(f"{route}: word {at} is {got:#x}, not {word:#x}")
+        except (RuntimeError, subprocess.TimeoutExpired):
+            if is_translated(folder, route):
+                raise
+            return False
+    return True
 
 
 def main(dxpack: str, count: str = "20", first: str = "0") -> int:
-    failed = 0
+    failed = unjudged = 0
     for seed in range(int(first), int(first) + int(count)):
         source = Generator(seed).program()
         with tempfile.TemporaryDirectory() as folder:
             try:
-                check(Path(dxpack).resolve(), source, Path(folder))
+                unjudged += not check(Path(dxpack).resolve(), source, Path(folder))
             except (RuntimeError, subprocess.TimeoutExpired) as error:
                 Path(f"random_{seed}.comp").write_text(source)
                 print(f"random_{seed}.comp: {error}", flush=True)
                 failed += 1
-    print(f"{int(count) - failed} passed, {failed} failed")
-    return int(failed > 0)
+    print(f"{int(count) - failed - unjudged} passed, {failed} failed, {unjudged} could not be run")
+    return int(failed > 0 or unjudged * 4 > int(count))
 
 
 if __name__ == "__main__":

@@ -149,8 +149,20 @@ fn parse_stage(text: &str) -> Result<ShaderStage, String> {
     use ShaderStage::{Amplification, Compute, Domain, Geometry, Hull, Mesh, Pixel, Vertex};
     use ShaderStage::{AnyHit, Callable, ClosestHit, Intersection, Miss, RayGeneration};
     let stages = [
-        Vertex, Hull, Domain, Geometry, Pixel, Compute, Amplification, Mesh, RayGeneration,
-        Intersection, AnyHit, ClosestHit, Miss, Callable,
+        Vertex,
+        Hull,
+        Domain,
+        Geometry,
+        Pixel,
+        Compute,
+        Amplification,
+        Mesh,
+        RayGeneration,
+        Intersection,
+        AnyHit,
+        ClosestHit,
+        Miss,
+        Callable,
     ];
     let found = stages.into_iter().find(|stage| text.eq_ignore_ascii_case(&stage.to_string()));
     found.ok_or_else(|| format!("it must be one of {}", stages.map(|it| it.to_string()).join(", ")))

@@ -10,8 +10,8 @@ use super::module::{EntryPoint, Module};
 use super::survey::Survey;
 use crate::frontend::vulkan::model::Needs;
 use crate::frontend::vulkan::shader::{
-    Depth, DerivativeGroups, RayData, Descriptor, DescriptorKind, Global, GlobalId, GlobalKind, Modes, Qualifiers, Shader,
-    Tessellation, Varying, VaryingFlags,
+    Depth, DerivativeGroups, Descriptor, DescriptorKind, Global, GlobalId, GlobalKind, Modes,
+    Qualifiers, RayData, Shader, Tessellation, Varying, VaryingFlags,
 };
 use crate::frontend::vulkan::unsupported;
 use crate::info::{InputPrimitive, Partitioning, ShaderStage, TessellatorDomain, Topology};
@@ -194,7 +194,9 @@ impl Describer<'_> {
             | Mode::MaximallyReconvergesKHR
             | Mode::RequireFullQuadsKHR
             | Mode::QuadDerivativesKHR => {}
-            Mode::DerivativeGroupQuadsKHR => modes.derivative_groups = Some(DerivativeGroups::Quads),
+            Mode::DerivativeGroupQuadsKHR => {
+                modes.derivative_groups = Some(DerivativeGroups::Quads)
+            }
             Mode::DerivativeGroupLinearKHR => {
                 modes.derivative_groups = Some(DerivativeGroups::Linear)
             }

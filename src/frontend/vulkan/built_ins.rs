@@ -107,7 +107,10 @@ impl Invocation<'_, '_> {
         let (f, cx) = (self.f, self.cx);
         let start = |start| system::draw_start(f, cx.options, cx.model, start);
         let base = |feature, which| {
-            if cx.options.shader_model.is_none() && !cx.options.has_zero_starts && cx.options.wgpu.is_none() {
+            if cx.options.shader_model.is_none()
+                && !cx.options.has_zero_starts
+                && cx.options.wgpu.is_none()
+            {
                 self.require(8, feature);
             }
             start(which)

@@ -139,7 +139,9 @@ impl<'a, 'm> Invocation<'a, 'm> {
                             Some(f.group_shared(&symbol(), &varying.ty))
                         }
                         (ShaderStage::Mesh, None) => None,
-                        (stage, None) => Some(f.variable_with(f.zero(varying.element_type(stage)?))),
+                        (stage, None) => {
+                            Some(f.variable_with(f.zero(varying.element_type(stage)?)))
+                        }
                     }
                 }
                 GlobalKind::Ray(role, ty) => Some(self.ray_data(*role, ty)),

@@ -93,8 +93,12 @@ impl Invocation<'_, '_> {
                 self.require(5, "the index of a geometry");
                 read(Op::GeometryIndex)
             }
-            B::ObjectToWorldKHR => self.f.intrinsic(Intrinsic::Transpose, [read(Op::ObjectToWorld)]),
-            B::WorldToObjectKHR => self.f.intrinsic(Intrinsic::Transpose, [read(Op::WorldToObject)]),
+            B::ObjectToWorldKHR => {
+                self.f.intrinsic(Intrinsic::Transpose, [read(Op::ObjectToWorld)])
+            }
+            B::WorldToObjectKHR => {
+                self.f.intrinsic(Intrinsic::Transpose, [read(Op::WorldToObject)])
+            }
             _ => return Err(unsupported(format_args!("the built-in input {built_in:?}"))),
         })
     }

@@ -21,10 +21,7 @@ pub use naga;
 use naga::back::hlsl::{self, BindTarget, SamplerIndexBufferKey};
 use naga::{Module, ResourceBinding, ShaderStage, valid};
 
-use super::target::{
-    Bindings, Checks, Convention, ExternalSlots, Slot, SystemConstants,
-    Target,
-};
+use super::target::{Bindings, Checks, Convention, ExternalSlots, Slot, SystemConstants, Target};
 use super::{shader, signature};
 use crate::container::root_signature::RootSignature;
 use crate::frontend::vulkan::wgpu::{DynamicOffset, HEAP_SAMPLERS, SamplerHeap};

@@ -2,9 +2,7 @@
 
 use naga::ResourceBinding;
 
-use super::target::{
-    Bindings, Checks, Convention, ExternalSlots, Slot, SystemConstants, Target,
-};
+use super::target::{Bindings, Checks, Convention, ExternalSlots, Slot, SystemConstants, Target};
 use crate::Result;
 use crate::frontend::Options;
 use crate::frontend::vulkan::system;

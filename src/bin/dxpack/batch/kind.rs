@@ -16,7 +16,10 @@ pub enum Kind {
 }
 
 /// GLSL files say their stage by the extension, and the stages of a pipeline often share a name.
-const GLSL_EXTENSIONS: &[&str] = &["vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit", "rchit", "rmiss", "rcall"];
+const GLSL_EXTENSIONS: &[&str] = &[
+    "vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit",
+    "rchit", "rmiss", "rcall",
+];
 
 impl Kind {
     /// The extension counts too, so that an empty or damaged shader fails and is not passed over.

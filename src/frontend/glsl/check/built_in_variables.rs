@@ -165,7 +165,8 @@ impl Checker<'_> {
             ("gl_ObjectToWorld3x4EXT" | "gl_WorldToObject3x4EXT", ..) if stage.is_in(HITS) => {
                 let row = row(&text.replace("3x4", "")).ok_or_else(|| self.expected("a name"))?;
                 let id = self.declare_built_in(name, row, false, false)?;
-                let (matrix, ty) = (self.variable_expression(id, name.span), self.spelled("mat3x4"));
+                let (matrix, ty) =
+                    (self.variable_expression(id, name.span), self.spelled("mat3x4"));
                 Ok(self.operate(Operation::Core(Op::Transpose), &[matrix], 0, ty, name.span))
             }
             ("gl_in", ..) if stage.is_in(TESSELLATION.union(GEOMETRY)) => {

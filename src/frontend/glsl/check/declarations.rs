@@ -6,8 +6,8 @@ use super::{Checker, Entity, error};
 use crate::Result;
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::tree::{
-    Annotations, ExprId, ExprKind, Modifiers, StatementId,
-    StatementKind, Storage, Variable, VariableId,
+    Annotations, ExprId, ExprKind, Modifiers, StatementId, StatementKind, Storage, Variable,
+    VariableId,
 };
 use crate::frontend::hlsl::types::{Shape, Type, TypeId};
 use crate::frontend::vulkan::{Specialized, specialized};

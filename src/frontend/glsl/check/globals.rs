@@ -18,9 +18,7 @@ use crate::frontend::vulkan::shader::{
     VaryingFlags,
 };
 use crate::frontend::vulkan::unsupported;
-use crate::info::{
-    DataType, Partitioning, ScalarType, ShaderStage,
-};
+use crate::info::{DataType, Partitioning, ScalarType, ShaderStage};
 use crate::preprocess::{Token, TokenKind};
 use crate::support::{FastMap, FastSet};
 

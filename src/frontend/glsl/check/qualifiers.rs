@@ -85,10 +85,12 @@ impl Checker<'_> {
                     self.interface.has_non_uniform_variables = true
                 }
                 "readonly" => all.is_read_only = true,
-                "coherent" | "devicecoherent" | "queuefamilycoherent" | "workgroupcoherent"
-                | "subgroupcoherent" | "shadercallcoherent" => {
-                    all.is_coherent = true
-                }
+                "coherent"
+                | "devicecoherent"
+                | "queuefamilycoherent"
+                | "workgroupcoherent"
+                | "subgroupcoherent"
+                | "shadercallcoherent" => all.is_coherent = true,
                 "volatile" => all.is_volatile = true,
                 "flat" => all.flags |= VaryingFlags::FLAT,
                 "noperspective" => all.flags |= VaryingFlags::NO_PERSPECTIVE,

@@ -83,7 +83,8 @@ impl Checker<'_> {
         else {
             return Some(Err(self.no_choice(NoChoice::NoneFits, name, arguments, span)));
         };
-        let (is_callable, at) = (matches!(operation, Operation::CallShader), self.tree[location].span);
+        let (is_callable, at) =
+            (matches!(operation, Operation::CallShader), self.tree[location].span);
         let known = self.tree.constant(location).and_then(Number::integer);
         let Some(&id) = known.and_then(|it| self.interface.ray_locations.get(&(is_callable, it)))
         else {

@@ -4,7 +4,9 @@ use super::{Checker, Entity, error};
 use crate::builder::high::{BranchHint, LoopHint};
 use crate::frontend::glsl::operation::Operation;
 use crate::frontend::hlsl::constant::Number;
-use crate::frontend::hlsl::tree::{Arm, Case, ExprId, Loop, Modifiers, Statement, StatementId, StatementKind, Storage};
+use crate::frontend::hlsl::tree::{
+    Arm, Case, ExprId, Loop, Modifiers, Statement, StatementId, StatementKind, Storage,
+};
 use crate::frontend::hlsl::types::Shape;
 use crate::info::ShaderStage;
 use crate::preprocess::TokenKind;
@@ -80,7 +82,14 @@ impl Checker<'_> {
         let (word, span) = (self.word(), self.peek(0).span);
         let is_keyword = matches!(
             word,
-            "break" | "continue" | "return" | "discard" | "demote" | "terminateInvocation" | "ignoreIntersectionEXT" | "terminateRayEXT"
+            "break"
+                | "continue"
+                | "return"
+                | "discard"
+                | "demote"
+                | "terminateInvocation"
+                | "ignoreIntersectionEXT"
+                | "terminateRayEXT"
         );
         if !is_keyword || self.entity(self.peek(0).symbol).is_some() {
             return self.declaration_or_expression();
@@ -182,7 +191,9 @@ impl Checker<'_> {
             self.expect(TokenKind::LeftParen)?;
             let start = self.declaration_or_expression()?;
             statements.push(self.statement_of(start, span));
-            condition = (!self.is(TokenKind::Semicolon)).then(|| self.loop_condition(&mut statements)).transpose()?;
+            condition = (!self.is(TokenKind::Semicolon))
+                .then(|| self.loop_condition(&mut statements))
+                .transpose()?;
             self.expect(TokenKind::Semicolon)?;
             step = (!self.is(TokenKind::RightParen)).then(|| self.expression()).transpose()?;
             self.expect(TokenKind::RightParen)?;

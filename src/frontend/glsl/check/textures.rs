@@ -4,8 +4,8 @@
 use spirv::Dim;
 
 use super::Checker;
-use super::function_table::atomic;
 use super::conversions::NoChoice;
+use super::function_table::atomic;
 use super::types::Opaque;
 use crate::frontend::glsl::operation::{MAX_PARTS, Operation, Part, Read, Texture};
 use crate::frontend::hlsl::tree::{ExprId, Parameter, Passing};
@@ -243,7 +243,8 @@ impl Checker<'_> {
             Some(at) => at + 1,
             None => image.coordinates() + u32::from(name.is_projective),
         };
-        let has_derivatives = self.stage == ShaderStage::Pixel || self.interface.modes.derivative_groups.is_some();
+        let has_derivatives =
+            self.stage == ShaderStage::Pixel || self.interface.modes.derivative_groups.is_some();
         let is_implicit = family == Family::Sample && !name.has_level && !name.has_gradients;
         let mut parts = Vec::from_iter(
             [

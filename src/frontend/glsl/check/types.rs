@@ -140,18 +140,13 @@ impl Checker<'_> {
                 Some(self.tree.types.shaped(scalar, shape))
             }
             // The two spellings of a sampler are one type.
-            (_, Some(opaque)) => {
-                self.opaque_type(opaque).or_else(|| {
-                    let record = self
-                        .tree
-                        .types
-                        .records
-                        .push(Record { name: name.into(), ..Record::default() });
-                    let ty = self.tree.types.complete(record, self.names);
-                    self.opaque.insert(ty, opaque);
-                    Some(ty)
-                })
-            }
+            (_, Some(opaque)) => self.opaque_type(opaque).or_else(|| {
+                let record =
+                    self.tree.types.records.push(Record { name: name.into(), ..Record::default() });
+                let ty = self.tree.types.complete(record, self.names);
+                self.opaque.insert(ty, opaque);
+                Some(ty)
+            }),
             _ => None,
         };
         self.type_names.insert(token.symbol, ty);

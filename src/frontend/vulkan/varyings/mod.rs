@@ -10,15 +10,13 @@ use std::collections::BTreeMap;
 
 use spirv::BuiltIn;
 
+use super::built_ins;
 use super::model::Needs;
 use super::registers::{self, LOCATION, SystemValues};
-use super::shader::{
-    Global, GlobalKind, Qualifiers, Shader, Varying, VaryingFlags as Flags,
-};
-use super::built_ins;
+use super::shader::{Global, GlobalKind, Qualifiers, Shader, Varying, VaryingFlags as Flags};
 use crate::info::{
-    DataType, Entry, Interpolation, ScalarType, ShaderStage, SignatureElement,
-    SignatureKind, TessellatorDomain,
+    DataType, Entry, Interpolation, ScalarType, ShaderStage, SignatureElement, SignatureKind,
+    TessellatorDomain,
 };
 use crate::support::limits::vulkan::{LOCATION as LOCATION_LIMIT, VARYING_SCALARS};
 use crate::{Error, Result};

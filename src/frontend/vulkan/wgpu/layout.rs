@@ -96,7 +96,13 @@ impl WgpuLayout {
     }
 
     /// Adds an entry that has a `count`.
-    pub fn with_array(mut self, group: u32, binding: u32, ty: WgpuBinding, count: NonZeroU32) -> Self {
+    pub fn with_array(
+        mut self,
+        group: u32,
+        binding: u32,
+        ty: WgpuBinding,
+        count: NonZeroU32,
+    ) -> Self {
         self.entries.insert((group, binding), (ty, count));
         self
     }
@@ -134,7 +140,10 @@ impl FromStr for WgpuLayout {
                 ))
             })?;
             if layout.entries.insert(place, entry).is_some() {
-                return Err(Error::invalid(format!("the layout has {}:{} twice", place.0, place.1)));
+                return Err(Error::invalid(format!(
+                    "the layout has {}:{} twice",
+                    place.0, place.1
+                )));
             }
         }
         Ok(layout)

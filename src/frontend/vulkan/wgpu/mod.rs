@@ -194,7 +194,12 @@ impl DynamicOffset {
 
 impl SamplerHeap {
     /// The array of samplers like this one, and the group's indices into it.
-    pub(crate) fn declare(self, f: &Body<'_>, group: u32, sampler: Resource) -> (ResourceId, Place) {
+    pub(crate) fn declare(
+        self,
+        f: &Body<'_>,
+        group: u32,
+        sampler: Resource,
+    ) -> (ResourceId, Place) {
         let table = Resource::srv(ResourceKind::StructuredBuffer).with_type(ScalarType::U32);
         let table = table.named(format!("nagaGroup{group}SamplerIndexArray")).at(self.indices);
         let indices = f.buffer(f.handle(f.resource(table)));

@@ -8,7 +8,7 @@ use crate::frontend::vulkan::system::Start;
 use crate::frontend::vulkan::{system, unsupported};
 use crate::frontend::wgsl::signature::{self, Output, Varying};
 use crate::frontend::wgsl::target::SystemConstants;
-use crate::info::{ScalarType};
+use crate::info::ScalarType;
 use crate::{Error, Result};
 
 impl Translator<'_> {
@@ -87,14 +87,18 @@ impl Translator<'_> {
                 system::draw_start(&self.f, options, self.cx.model, start)
             }
             SystemConstants::Naga(None) => Ok(uint(0)),
-            SystemConstants::Naga(Some(at)) => Ok(system::special_constants(&self.f, at)?[start as usize]),
+            SystemConstants::Naga(Some(at)) => {
+                Ok(system::special_constants(&self.f, at)?[start as usize])
+            }
         }
     }
 
     fn workgroup_counts(&self) -> Result<Expr> {
         match self.cx.target.system_constants {
             SystemConstants::Standalone(options) => system::workgroup_counts(&self.f, options),
-            SystemConstants::Naga(Some(at)) => Ok(self.f.vector(system::special_constants(&self.f, at)?)),
+            SystemConstants::Naga(Some(at)) => {
+                Ok(self.f.vector(system::special_constants(&self.f, at)?))
+            }
             SystemConstants::Naga(None) => {
                 Err(Error::invalid("the number of workgroups needs a `special_constants_binding`"))
             }

@@ -7,16 +7,14 @@ use naga::{
 
 use super::texture_types::{texture, texture_kind};
 use super::{BindingArray, Clamp, Element, ExternalTexture, Operand, Translator, misplaced, uint};
+use crate::Result;
 use crate::builder::high::Expr;
+use crate::frontend::vulkan::wgpu::MAX_DYNAMIC_OFFSET;
 use crate::frontend::vulkan::{shared_symbol, system, unsupported, workgroup};
 use crate::frontend::wgsl::locate;
 use crate::frontend::wgsl::target::{Convention, Slot};
-use crate::frontend::vulkan::wgpu::MAX_DYNAMIC_OFFSET;
 use crate::frontend::wgsl::types;
-use crate::info::{
-    Binding, Resource, ResourceFlags, ResourceKind, SamplerKind,
-};
-use crate::Result;
+use crate::info::{Binding, Resource, ResourceFlags, ResourceKind, SamplerKind};
 
 const MAX_VARIABLE_SCALARS: u32 = 1 << 20;
 
