@@ -10,7 +10,7 @@ pub(super) fn check(verifier: &Verifier<'_>) {
     let layout = verifier.module.data_layout();
     for entry in layout.split('-').filter(|_| !layout.is_empty()) {
         if let Err(problem) = check_entry(entry) {
-            let message = format_args!("the data layout's entry {entry:?} is malformed: {problem}");
+            let message = format!("the data layout's entry {entry:?} is malformed: {problem}");
             verifier.findings.fault(Rule::BitcodeValid, Place::Module, message);
         }
     }
