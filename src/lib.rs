@@ -35,6 +35,8 @@
 //! The default feature `cli` is only for the `dxpack` program, so a library can depend on this
 //! crate with `default-features = false`.
 
+// Constants are folded with `libm`, so that the bytes are the same on every machine.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 #![cfg_attr(test, allow(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
 
