@@ -13,7 +13,7 @@ use crate::abi::{
 use crate::arguments::{command_line, words};
 use crate::com::{Interface, Object, Pointer, This};
 use crate::result::{Kind, Operation};
-use crate::{blob, version};
+use crate::{blob, version, worker};
 
 const INTERFACES: &[Interface] = &[
     Interface {
@@ -49,7 +49,10 @@ fn run(source: &[u8], command_line: &[String], includes: &ForeignIncludes) -> Op
         let blob = includes.load(&format!("{}{}", if is_bare { "./" } else { "" }, path.display()));
         blob.and_then(|blob| blob.0.text().ok()).ok_or(io::Error::from(io::ErrorKind::NotFound))
     };
-    let outputs = arguments.run(source, &resolver);
+    let outputs = match worker::run(&arguments, source, resolver) {
+        Ok(outputs) => outputs,
+        Err(status) => return Operation::new(status, "error: the compiler has failed\n"),
+    };
     if arguments.action() == Action::ListDependencies && outputs.succeeded() {
         let rule =
             arguments.output_files(&outputs).map(|mut files| files.pop().map(|file| file.bytes));

@@ -26,6 +26,7 @@ mod result;
 mod utils;
 mod validator;
 mod version;
+mod worker;
 
 use abi::{Guid, Out, Status, guard};
 use com::{Object, Pointer};

@@ -134,3 +134,11 @@ fn threads_compile_at_once() {
         }
     });
 }
+
+#[test]
+fn a_deep_shader_needs_little_of_the_caller_s_stack() {
+    let height = format!("{}2{}", "(".repeat(200), ")".repeat(200));
+    let compile = move || compile(&Dxc::new(library()).unwrap(), &[], &height).is_ok();
+    let job = std::thread::Builder::new().stack_size(64 << 10).spawn(compile);
+    assert!(job.unwrap().join().unwrap());
+}

@@ -127,7 +127,14 @@ fn parse_arguments() -> Arguments {
 }
 
 fn main() -> ExitCode {
-    run().map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    let run = || run().map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS);
+    // The main thread has only 1 MiB there, which a deeply nested shader can exceed.
+    if cfg!(windows)
+        && let Ok(thread) = std::thread::Builder::new().stack_size(8 << 20).spawn(run)
+    {
+        return thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    }
+    run()
 }
 
 fn run() -> report::Outcome {
