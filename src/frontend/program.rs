@@ -92,7 +92,8 @@ impl<'a> Program<'a> {
                 .map(|program| Parsed::SpirV(program.into())),
             #[cfg(feature = "compile")]
             Source::Glsl(_, stage) => {
-                glsl::Program::parse(text, stage, options, &mut sources).map(|program| {
+                let input = options.preprocessor_input(text);
+                glsl::Program::parse(input, text, stage, options, &mut sources).map(|program| {
                     Parsed::Glsl(Glsl { source, options: options.clone(), program }.into())
                 })
             }

@@ -129,6 +129,40 @@ fn the_index_can_hold_the_reflection_of_stripped_shaders() {
     assert_eq!(buffer["variables"][0]["name"], "tint");
 }
 
+#[cfg(feature = "compile")]
+#[test]
+fn other_languages_have_axes_too() {
+    let manifest = "
+        [[shader]]
+        source = 'a.wgsl'
+        entries = { fill = 'cs_6_0' }
+        axes = { width = [2, 4] }
+        [[shader]]
+        source = 'a.comp'
+        entries = { main = 'cs_6_6' }
+        axes = { WIDTH = [8] }";
+    let glsl = b"#version 450\n#include \"size.h\"\nvoid main() {}";
+    let folder = Folder::with(&[
+        ("shaders.toml", manifest.as_bytes()),
+        ("a.wgsl", b"override width: u32; @compute @workgroup_size(width) fn fill() {}"),
+        ("a.comp", glsl),
+        ("size.h", b"layout(local_size_x = WIDTH) in;"),
+    ]);
+    let widths = || {
+        Vec::from_iter(index(&folder, "index").iter().map(|it| {
+            let shader = folder.read(&format!("cooked/{}", it["output"].as_str().unwrap()));
+            dxpack::reflect(&shader).unwrap().shaders[0].num_threads.unwrap()[0]
+        }))
+    };
+    folder.says("cook", 0, "3 compiled");
+    assert_eq!(widths(), [2, 4, 8]);
+    folder.write("size.h", "layout(local_size_x = 2 * WIDTH) in;");
+    folder.says("cook", 0, "1 compiled, 2 unchanged");
+    assert_eq!(widths(), [2, 4, 16]);
+    folder.write("a.wgsl", "\nfn fill() { missing(); }");
+    folder.says("cook", 1, "a.wgsl:2:13");
+}
+
 #[test]
 fn a_mistake_in_the_manifest_is_named_with_its_line() {
     let folder = project();

@@ -22,6 +22,8 @@ mod arguments;
 mod files;
 mod flags;
 mod link;
+#[cfg(feature = "compile")]
+mod other_languages;
 mod outputs;
 mod package;
 mod profile;

@@ -26,6 +26,10 @@ impl Arguments {
             Action::LoadBinary => unwrap_container(input)
                 .map_err(|error| error.within(path.display()))
                 .and_then(|container| self.package(&container, resolver, &mut outputs)),
+            #[cfg(feature = "compile")]
+            _ if super::other_languages::is_one(path, input) => {
+                self.run_on_other_language(path, input, resolver, &mut outputs)
+            }
             _ => self.run_on_source(path, input, resolver, &mut outputs),
         };
         outputs.diagnostics.extend(outcome.err().into_iter().flat_map(Error::into_diagnostics));
@@ -70,7 +74,7 @@ impl Arguments {
         container.map_or(Ok(()), |container| self.package(&container, resolver, outputs))
     }
 
-    fn source<'a>(
+    pub(super) fn source<'a>(
         &self,
         path: &Path,
         text: &'a str,

@@ -20,7 +20,7 @@ use super::hlsl::tree::{self, FunctionId, VariableId};
 use super::vulkan::shader::{GlobalId, GlobalKind, Shader, Tessellation};
 use super::vulkan::{self, choices};
 use crate::info::ShaderStage;
-use crate::preprocess::{Dialect, Language, preprocess};
+use crate::preprocess::{Dialect, HlslSource, Language, preprocess};
 use crate::support::FastMap;
 use crate::{Diagnostic, Error, ErrorKind, Interner, Result, SourceMap};
 
@@ -54,6 +54,7 @@ impl std::fmt::Debug for Program {
 
 impl Program {
     pub(super) fn parse(
+        source: HlslSource<'_>,
         text: &str,
         stage: ShaderStage,
         options: &Options,
@@ -62,7 +63,7 @@ impl Program {
         if matches!(stage, ShaderStage::Library | ShaderStage::Node) {
             return Err(vulkan::unsupported(format_args!("GLSL for the {stage} stage")));
         }
-        let source = directives::with_predefined(options.preprocessor_input(text), text);
+        let source = directives::with_predefined(source, text);
         let (mut names, mut diagnostics) = (Interner::default(), Vec::new());
         let dialect = Dialect { language: Language::Glsl, ..Dialect::default() };
         let mut preprocessed = preprocess(&source, dialect, &mut names, sources, &mut diagnostics);

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::snapshot::Snapshot;
-use crate::paths;
 use crate::report::{About, Failure, Outcome};
 
 const MOST_PERMUTATIONS: usize = 1_000_000;
@@ -126,10 +125,6 @@ impl Shader {
             };
             targets.iter().map(move |target| (entry, target))
         }));
-        if paths::has_extension(Path::new(&self.source), &["wgsl", "spv", "glsl"]) {
-            return Err(invalid(format!("{} is not HLSL", self.source))
-                .with_help("use `dxpack compile` for it"));
-        }
         let count = self.axes.values().map(Vec::len).fold(targets.len(), usize::saturating_mul);
         if count == 0 {
             return Err(invalid("it has no permutation: an axis or the entries are empty".into()));
