@@ -2,6 +2,8 @@
 //! `wine` holds DXC itself to the same.
 
 mod limits;
+mod random;
+mod wine;
 
 use std::fs;
 use std::path::Path;
