@@ -253,12 +253,13 @@ pub(crate) mod hlsl {
     /// Brackets, blocks, operators and `.` within each other. Chains of binary operators and of
     /// `else if` do not count.
     pub(crate) const NESTING: Limit = Limit::new("levels of nesting", 256);
-    /// The same, added up along a chain of calls or of templates.
+    /// The same, added up along a chain of calls or of templates. It keeps a build without
+    /// optimisation within the 2 MiB stack of a Rust thread.
     pub(crate) const INLINED_NESTING: Limit =
-        Limit::new("levels of nesting, with those of callers and templates", 1024);
+        Limit::new("levels of nesting, with those of callers and templates", 384);
     pub(crate) const INLINED_NODES: Limit =
         Limit::new("expressions in a function with its calls inlined", 1 << 23);
-    pub(crate) const TEMPLATE_DEPTH: Limit = Limit::new("levels of templates", 256);
+    pub(crate) const TEMPLATE_DEPTH: Limit = Limit::new("levels of templates", 128);
     pub(crate) const INSTANCES: Limit = Limit::new("instances of templates", 1 << 16);
     /// Each takes a variable, and an index that is no constant compares with each.
     pub(crate) const LOCAL_OBJECTS: Limit = Limit::new("resources in a local array", 4096);

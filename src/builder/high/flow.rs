@@ -7,7 +7,7 @@ use super::body::{Body, Scope};
 use super::expr::Expr;
 use super::hints::{BranchHint, IterationLimit, LoopHint};
 use super::shape::{self, expected};
-use crate::builder::{Block, Compare, Value};
+use crate::builder::{Block, Value};
 use crate::info::ScalarType;
 use crate::{Error, Result};
 

@@ -266,7 +266,7 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
             let node = &self.program[id];
             let constant =
                 if let ExprKind::Constant(number) = node.kind { Some(number) } else { None };
-            intrinsics::Argument { ty: node.ty, category: node.category, constant, span: node.span }
+            intrinsics::Argument { ty: node.ty, category: node.category, constant }
         }));
         let receiver_type = receiver.map(|it| self.type_of(it));
         let query = Query {

@@ -89,7 +89,6 @@ impl<'s> Checker<'s> {
             span: buffer.name.span,
             is_texture_buffer: buffer.is_texture_buffer,
             annotations: buffer.annotations.clone(),
-            position: self.program.globals.len(),
         });
         let outer = self.context.block.replace(block);
         self.declarations(&buffer.members);

@@ -22,7 +22,6 @@ pub(crate) struct Argument {
     pub(crate) category: Category,
     /// Its value, if it is a constant scalar.
     pub(crate) constant: Option<Number>,
-    pub(crate) span: Span,
 }
 
 pub(crate) struct Query<'a> {

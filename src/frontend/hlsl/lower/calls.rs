@@ -57,7 +57,7 @@ impl Lowerer<'_, '_> {
                     let is_costly = !variable.is_assigned && program.types.has_arrays(variable.ty);
                     match is_costly && !is_shared() {
                         true => self.place(argument)?,
-                        false => self.copy_of(argument, variable.is_assigned)?,
+                        false => self.nested(|it| it.copy_of(argument, variable.is_assigned))?,
                     }
                 }
                 Passing::Reference => self.place(argument)?,

@@ -58,7 +58,7 @@ impl Lowerer<'_, '_> {
             Conditional { condition, if_true, if_false } => {
                 self.lazy_choice(condition, [if_true, if_false], node.ty)
             }
-            Assign { .. } | Update { .. } => self.assigned_value(expr),
+            Assign { .. } | Update { .. } => self.nested(|this| this.assigned_value(expr)),
             Construct(parts) => self.construct(&self.program[parts], node.ty),
             Call { function, this, arguments } => {
                 self.call(function, this, &self.program[arguments], node.span)

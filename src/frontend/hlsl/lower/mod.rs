@@ -90,7 +90,8 @@ impl<'a, 'm> Lowerer<'a, 'm> {
         }
     }
 
-    /// The parser bounds the nesting within a function, and this bounds it across calls.
+    /// The parser bounds the nesting within a function, and this bounds it across calls. Arguments
+    /// and assignments take the most stack, so they count twice.
     fn nested<T>(&mut self, write: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth = INLINED_NESTING.check(self.depth + 1)?;
         let result = write(self);

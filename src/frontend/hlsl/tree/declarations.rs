@@ -160,8 +160,6 @@ pub(crate) struct BufferBlock {
     pub(crate) span: Span,
     pub(crate) is_texture_buffer: bool,
     pub(crate) annotations: Annotations,
-    /// How many of the program's globals were declared before it.
-    pub(crate) position: usize,
 }
 
 #[derive(Debug)]
