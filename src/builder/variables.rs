@@ -45,6 +45,12 @@ struct State {
 #[derive(Clone, Copy)]
 struct Known {
     value: ir::Value,
+    since: Moment,
+}
+
+/// A point in the code that has been written.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
     block: usize,
     time: usize,
 }
@@ -116,7 +122,7 @@ impl FunctionBuilder<'_> {
             let block = f.current;
             let time = f.variables.record(Access::Write { variable, block, value });
             let state = &mut f.variables.states[variable];
-            (state.written, state.read) = (Known { value, block, time }, None);
+            (state.written, state.read) = (Known { value, since: Moment { block, time } }, None);
             if state.is_precise {
                 f.module.ir.mark_precise(value);
             }
@@ -130,10 +136,11 @@ impl FunctionBuilder<'_> {
         self.compute("get", |f| {
             let variable = f.owner.index_of(variable.0, "variable", "function")?;
             let State { ty, written, read, .. } = f.variables.states[variable];
-            let value = match [Some(written), read].into_iter().flatten().find(|it| f.holds(it)) {
-                Some(known) => known.value,
-                None => f.placeholder(variable)?,
-            };
+            let value =
+                match [Some(written), read].into_iter().flatten().find(|it| f.follows(it.since)) {
+                    Some(known) => known.value,
+                    None => f.placeholder(variable)?,
+                };
             Ok(Operand { value, ty })
         })
     }
@@ -141,7 +148,7 @@ impl FunctionBuilder<'_> {
     /// `unset` must be what `mem2reg` takes memory of this type to start as.
     pub(super) fn add_variable(&mut self, ty: TypeId, unset: Value) -> Result<Variable> {
         let value = self.operand(unset, Some(ty))?.value;
-        let written = Known { value, block: FIRST_BLOCK, time: 0 };
+        let written = Known { value, since: Moment { block: FIRST_BLOCK, time: 0 } };
         let states = &mut self.variables.states;
         states.push(State { ty, written, read: None, address: None, is_precise: false });
         Ok(Variable(self.owner.id(states.len() - 1)))
@@ -158,7 +165,12 @@ impl FunctionBuilder<'_> {
         self.owner.index_of(variable.0, "variable", "function").ok()
     }
 
-    fn holds(&self, known: &Known) -> bool {
+    pub(super) fn moment(&mut self) -> Moment {
+        Moment { block: self.current, time: self.variables.record(Access::Boundary) }
+    }
+
+    /// Whether control gets here only through that moment, and only through code that has been written.
+    pub(super) fn follows(&self, known: Moment) -> bool {
         let Variables { loop_starts, horizon, .. } = &self.variables;
         let is_recent = known.time >= *horizon.max(loop_starts.last().unwrap_or(&0));
         known.block == self.current || (is_recent && self.dominance.dominates_current(known.block))
@@ -174,7 +186,7 @@ impl FunctionBuilder<'_> {
             (ir::Value::Instruction(load), self.variables.record(Access::Read(load)));
         let state = &mut self.variables.states[variable];
         (state.address, state.read) =
-            (Some(address), Some(Known { value, block: self.current, time }));
+            (Some(address), Some(Known { value, since: Moment { block: self.current, time } }));
         if is_precise {
             self.module.ir.mark_precise(value);
         }

@@ -109,3 +109,15 @@ fn every_thread_makes_the_same_bytes() {
     let [first, second] = [(); 2].map(|()| std::thread::spawn(compile));
     assert!(first.join().unwrap() == second.join().unwrap());
 }
+
+/// DXC's listing has no `alloca` either.
+#[test]
+fn an_array_that_is_cast_from_a_constant_buffer_takes_no_memory() {
+    let source = "cbuffer Bones { float4 packed[768]; };
+        static const float4 bones[256][3] = packed;
+        static const float weights[3072] = (float[3072])packed;
+        float4 main(uint i : I) : SV_Target { return bones[i][1] * weights[i]; }";
+    let listing = dxpack::disassemble(&dxc("-T ps_6_0", source).into_object().unwrap()).unwrap();
+    assert!(!listing.contains("alloca"));
+    assert_eq!(listing.matches("call %dx.types.CBufRet").count(), 2);
+}

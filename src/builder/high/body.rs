@@ -45,6 +45,7 @@ pub(super) struct Tables {
     pub(super) constant_tables: FastMap<Data, Arc<[Leaf]>>,
     /// The latest copy in memory of each value that code indexes.
     pub(super) spills: FastMap<Id, Spill>,
+    pub(super) copies: super::copies::Copies,
 }
 
 #[derive(Clone)]

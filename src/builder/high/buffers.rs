@@ -21,12 +21,12 @@ const ROW: u32 = 16;
 
 /// One scalar of a place.
 #[derive(Clone, Copy)]
-struct Cell {
-    ty: ScalarType,
+pub(super) struct Cell {
+    pub(super) ty: ScalarType,
     /// The constant part of its offset.
-    offset: u32,
+    pub(super) offset: u32,
     /// Its place among the value's scalars.
-    position: usize,
+    pub(super) position: usize,
 }
 
 /// What to do where cells of one type are not adjacent.
@@ -129,16 +129,27 @@ impl Body<'_> {
             });
             return Ok(Stored { ty, parts: Parts::Native(vector) });
         }
-        let cells = self.cells(location)?;
+        let scalars = self.read_cells(&self.cells(location)?, buffer, element, location);
+        Ok(Stored { ty, parts: Parts::Scalars(scalars.into()) })
+    }
+
+    /// The location has the part of the cells' offsets that is known only at run time.
+    pub(super) fn read_cells(
+        &self,
+        cells: &[Cell],
+        buffer: Handle,
+        element: Option<Value>,
+        location: &Location,
+    ) -> Vec<Value> {
         let mut scalars = vec![Value::UNDEFINED; cells.len()];
         let loaded = match buffer.kind.is_raw_or_structured() {
-            true => self.read_runs(&cells, buffer, element, location),
-            false => self.read_rows(&cells, buffer, &location.offset.terms),
+            true => self.read_runs(cells, buffer, element, location),
+            false => self.read_rows(cells, buffer, &location.offset.terms),
         };
         for (cell, value) in cells.iter().zip(loaded) {
             scalars[cell.position] = self.converted(value, in_memory(cell.ty), cell.ty);
         }
-        Ok(Stored { ty, parts: Parts::Scalars(scalars.into()) })
+        scalars
     }
 
     pub(super) fn write_buffer(
@@ -201,7 +212,7 @@ impl Body<'_> {
     }
 
     /// In the order of their offsets.
-    fn cells(&self, location: &Location) -> Result<Vec<Cell>> {
+    pub(super) fn cells(&self, location: &Location) -> Result<Vec<Cell>> {
         let mut cells = Vec::new();
         each_leaf(location, &mut |leaf| {
             let ty = shape::scalar_of(&leaf.ty)?;

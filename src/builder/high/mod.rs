@@ -28,6 +28,7 @@ mod operands;
 mod arithmetic;
 mod componentwise;
 mod conversions;
+mod copies;
 mod expansions;
 mod linear_algebra;
 mod operations;

@@ -1,6 +1,7 @@
 //! Narrows, reads and writes places of every kind.
 
 use super::body::{Body, Parts, Stored};
+use super::copies::CopyForm;
 use super::expr::{Expr, Form, Place};
 use super::location::{Index, Location, Root, Term};
 use super::scalars::Scalars;
@@ -80,6 +81,12 @@ impl Body<'_> {
             let parts = Parts::Scalars(Scalars::One(self.emit(|f| f.get(variable))));
             return Ok(Stored { ty: location.ty.clone(), parts });
         }
+        let value = self.read_scalars(location)?;
+        self.note_read(location, &value);
+        Ok(value)
+    }
+
+    fn read_scalars(&self, location: &Location) -> Result<Stored> {
         let mut scalars = Vec::with_capacity(shape::value_size(&location.ty)?);
         match &location.root {
             Root::Buffer { handle, element } => {
@@ -123,19 +130,22 @@ impl Body<'_> {
     }
 
     /// Writes a variable, a global or an object.
-    pub(super) fn write(&self, location: &Location, mut scalars: &[Value]) -> Result<()> {
+    pub(super) fn write(&self, location: &Location, scalars: &[Value]) -> Result<()> {
         if let (Some(variable), &[scalar]) = (location.variable(), scalars) {
             self.emit(|f| f.set(variable, scalar));
             return Ok(());
         }
+        let mut rest = scalars;
         each_leaf(location, &mut |leaf| {
-            let own = scalars.split_off(..shape::count(&leaf.ty)).unwrap_or_default();
+            let own = rest.split_off(..shape::count(&leaf.ty)).unwrap_or_default();
             match &leaf.root {
                 Root::Object { .. } => self.write_object(leaf, own),
                 Root::Signature { .. } => self.write_signature(leaf, own),
                 _ => self.write_storage(leaf, own),
             }
-        })
+        })?;
+        self.note_write(location, scalars);
+        Ok(())
     }
 
     /// Whether a part of the value can be had without the rest.
@@ -156,6 +166,10 @@ impl Body<'_> {
         if let DataType::Struct(_) = location.ty {
             return (0..count).map(Index::Constant).try_for_each(assign_part);
         }
+        let origins = match value.0 {
+            Form::Place(place) => self.origins_of(&self.location(place)?),
+            _ => None,
+        };
         let counter = self.variable_with(0u32);
         self.begin_loop();
         let position = self.load(counter);
@@ -163,6 +177,9 @@ impl Body<'_> {
         self.store(counter, self.add(position, 1));
         self.break_if(self.compare(Compare::Eq, counter, count));
         self.end_loop();
+        if let Some(origins) = origins {
+            self.note_copy(location, &origins, CopyForm::Loop);
+        }
         Ok(())
     }
 

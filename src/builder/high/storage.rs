@@ -6,8 +6,9 @@
 use std::sync::Arc;
 
 use super::body::{Body, Data, Spill};
+use super::copies::position_in_array;
 use super::expr::{Expr, Form, Place};
-use super::location::{Cells, Index, Leaf, Location, Root};
+use super::location::{Cells, Leaf, Location, Root};
 use super::object_types::{ObjectForm, is_field};
 use super::objects::ObjectType;
 use super::places::each_leaf;
@@ -16,6 +17,7 @@ use crate::builder::dominance::FIRST_BLOCK;
 use crate::builder::{ModuleBuilder, Type, Value, Variable};
 use crate::info::{DataType, ScalarType};
 use crate::support::limits::data::VARIABLE_SCALARS;
+use crate::support::wire::index;
 use crate::{Error, Result};
 
 /// A variable that all the functions of a module can reach, through [`Body::global`].
@@ -30,6 +32,16 @@ impl std::fmt::Debug for Global {
         let ty = self.location.as_ref().map(|location| &location.ty);
         f.debug_struct("Global").field("ty", &ty).finish_non_exhaustive()
     }
+}
+
+/// Which parts of a variable need memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Memory {
+    ForArrays,
+    /// All, so that any can be indexed.
+    Indexed,
+    /// All, and a callee gets their addresses.
+    Passed,
 }
 
 /// What one leaf of a type has to hold.
@@ -179,7 +191,7 @@ impl Body<'_> {
     /// A variable of the function. It starts undefined, and keeps its value around a loop.
     #[track_caller]
     pub fn variable(&self, ty: impl Into<DataType>) -> Place {
-        self.locate("variable", || self.allocate(ty.into(), false))
+        self.locate("variable", || self.allocate(ty.into(), Memory::ForArrays))
     }
 
     /// A variable that is given this value here.
@@ -187,7 +199,7 @@ impl Body<'_> {
     pub fn variable_with(&self, initial: impl Into<Expr>) -> Place {
         self.locate("variable_with", || {
             let initial = initial.into();
-            let variable = self.allocate(self.ty(initial)?, false)?;
+            let variable = self.allocate(self.ty(initial)?, Memory::ForArrays)?;
             self.assign(&variable, initial).map(|()| variable)
         })
     }
@@ -236,18 +248,22 @@ impl Body<'_> {
         })
     }
 
-    /// What is not within an array needs no memory, unless it `needs_address`.
-    pub(super) fn allocate(&self, ty: DataType, needs_address: bool) -> Result<Location> {
+    pub(super) fn allocate(&self, ty: DataType, memory: Memory) -> Result<Location> {
         let leaves = LeafType::all_of(&ty)?.into_iter().map(|leaf| {
             let scalar = self.code_type(leaf.scalar)?;
-            Ok(self.emit(|f| {
-                if needs_address || leaf.elements.is_some() || leaf.width > 16 {
-                    let ty = leaf.memory_type(f.module);
-                    return leaf.at(f.alloca(ty));
-                }
-                let variables = (0..leaf.width).map(|_| f.variable(scalar)).collect();
-                Leaf { width: leaf.width, cells: Cells::Variables(variables) }
-            }))
+            if memory == Memory::ForArrays && leaf.elements.is_none() && leaf.width <= 16 {
+                let variables =
+                    self.emit(|f| (0..leaf.width).map(|_| f.variable(scalar)).collect());
+                return Ok(Leaf { width: leaf.width, cells: Cells::Variables(variables) });
+            }
+            let address = self.emit(|f| {
+                let ty = leaf.memory_type(f.module);
+                f.alloca(ty)
+            });
+            if let Some(elements) = leaf.elements.filter(|_| memory != Memory::Passed) {
+                self.follow_copies(address, index(elements * leaf.width));
+            }
+            Ok(leaf.at(address))
         });
         Ok(Location::of_leaves(ty, leaves.collect::<Result<_>>()?))
     }
@@ -266,7 +282,7 @@ impl Body<'_> {
         let spill = if data.scalars.iter().all(|scalar| scalar.is_constant()) {
             Spill { copy: self.table_of(data)?, block: FIRST_BLOCK }
         } else {
-            let copy = self.allocate(data.ty, true)?;
+            let copy = self.allocate(data.ty, Memory::Indexed)?;
             self.write(&copy, &data.scalars)?;
             Spill { copy, block: self.emit(|f| f.current) }
         };
@@ -321,6 +337,9 @@ impl Body<'_> {
     }
 
     pub(super) fn read_storage(&self, location: &Location) -> Result<Vec<Value>> {
+        if let Some(scalars) = self.read_original(location) {
+            return Ok(scalars);
+        }
         let scalar = shape::scalar_of(&location.ty)?;
         let Some(variables) = variables_of(location) else {
             let load =
@@ -333,6 +352,7 @@ impl Body<'_> {
     pub(super) fn write_storage(&self, location: &Location, scalars: &[Value]) -> Result<()> {
         let Some(variables) = variables_of(location) else {
             let scalar = shape::scalar_of(&location.ty)?;
+            self.forget_copy(location);
             for (address, &value) in self.storage_addresses(location)?.into_iter().zip(scalars) {
                 let value = self.converted(value, scalar, stored_as(scalar));
                 self.emit(|f| f.store(address, value));
@@ -350,19 +370,14 @@ impl Body<'_> {
 
     /// The address of each component of a scalar, vector or matrix.
     pub(super) fn storage_addresses(&self, location: &Location) -> Result<Vec<Value>> {
-        let no_address = || Error::invalid("a variable of a function has no address");
-        let Root::Storage { leaves, leaf, element } = &location.root else {
-            return Err(no_address());
-        };
-        let array = match leaves[*leaf].cells {
-            Cells::Variables(_) => return Err(no_address()),
-            Cells::Single(address) => return Ok(vec![address; shape::count(&location.ty)]),
-            Cells::Array(array) => array,
-        };
-        let mut first = element.clone();
-        first.scale(leaves[*leaf].width);
-        first.advance(Index::Constant(location.offset.constant), 1, 0);
-        let base = self.sum_of(first.terms.iter().chain(&location.offset.terms).copied());
+        if let Root::Storage { leaves, leaf, .. } = &location.root
+            && let Cells::Single(address) = leaves[*leaf].cells
+        {
+            return Ok(vec![address; shape::count(&location.ty)]);
+        }
+        let (array, first) = position_in_array(location)
+            .ok_or_else(|| Error::invalid("a variable of a function has no address"))?;
+        let base = self.sum_of(first.terms);
         let addresses = location.component_offsets().map(|component| {
             let position = self.offset_by(base, first.constant + component);
             self.emit(|f| f.element_pointer(array, [position]))

@@ -7,7 +7,7 @@ use super::body::{Argument, Body};
 use super::expr::{Expr, Exprs, Form, Place};
 use super::location::{Cells, Location, Root};
 use super::shape::{self, code_type};
-use super::storage::LeafType;
+use super::storage::{LeafType, Memory};
 use crate::builder::owner::{Id, expect_count};
 use crate::builder::{AddressSpace, Function, Handle, Linkage, ModuleBuilder, Type, Value};
 use crate::info::{DataType, Resource};
@@ -179,7 +179,7 @@ impl<'m> Body<'m> {
     }
 
     fn pass_copy(&self, ty: DataType, passed: &mut Vec<Value>) -> Result<Place> {
-        let copy = self.allocate(ty, true)?;
+        let copy = self.allocate(ty, Memory::Passed)?;
         if let Root::Storage { leaves, .. } = &copy.root {
             passed.extend(leaves.iter().filter_map(|leaf| match leaf.cells {
                 Cells::Array(address) | Cells::Single(address) => Some(address),
