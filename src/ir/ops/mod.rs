@@ -140,6 +140,11 @@ impl DxOp {
         !matches!(self.definition().effects, Effects::Pure | Effects::Reads)
     }
 
+    /// Whether it only exchanges values between the lanes of a wave or a quad.
+    pub(crate) fn is_wave_operation(self) -> bool {
+        self.is(Traits::WAVE)
+    }
+
     /// Whether its result depends on which other lanes run it, so that a call must not move into
     /// or out of a branch, even a pure one.
     pub(crate) fn is_convergent(self) -> bool {

@@ -55,6 +55,7 @@ fn matters(module: &Module, id: InstructionId) -> bool {
     };
     match (module[id].op, module.dx_call(id)) {
         (Op::Branch { .. } | Op::Switch { .. }, _) => false,
+        (_, Some(call)) if call.op.is_wave_operation() => false,
         _ if has_side_effects(module, id) => true,
         (Op::Load(_), _) => !module.operands(id).iter().copied().all(is_private),
         (_, Some(call)) => {

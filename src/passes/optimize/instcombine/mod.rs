@@ -5,6 +5,7 @@
 //! no NaN or infinity and that the sign of a zero does not matter.
 
 mod arithmetic;
+mod casts;
 mod conditions;
 mod floats;
 mod operations;

@@ -1,27 +1,9 @@
-//! Identities of casts and members.
+//! Identities of members.
 
 use super::{Outcome, Rules};
-use crate::ir::{CastOp, Op, Value};
+use crate::ir::{Op, Value};
 
 impl Rules<'_> {
-    pub(super) fn cast(&mut self, cast: CastOp, value: Value) -> Option<Outcome> {
-        use CastOp::{Bitcast, FpExt, FpTrunc, SExt, Trunc, ZExt};
-        if self.module.type_of(value) == Some(self.ty) {
-            return Some(Outcome::Replaced(value));
-        }
-        let (Op::Cast(first), &[original]) = self.module.operation(value)? else { return None };
-        let is_round_trip = self.module.type_of(original) == Some(self.ty);
-        match (first, cast) {
-            (Bitcast, Bitcast) | (ZExt | SExt, Trunc) | (FpExt, FpTrunc) if is_round_trip => {
-                Some(Outcome::Replaced(original))
-            }
-            (ZExt, ZExt | SExt) | (SExt, SExt) | (Trunc, Trunc) => {
-                self.becomes(Op::Cast(first), &[original])
-            }
-            _ => None,
-        }
-    }
-
     /// Looks for the member among those that were inserted just before.
     pub(super) fn extract(&mut self, mut whole: Value) -> Option<Outcome> {
         const MOST_INSERTS: usize = 64;

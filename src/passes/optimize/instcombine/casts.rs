@@ -1,0 +1,62 @@
+//! Identities of casts. Some remove a width altogether, and so the feature that it needs.
+
+use super::{Outcome, Rules, integer_op};
+use crate::ir::{BinaryOp, CastOp, Op, Position, Value};
+use crate::passes::edit::all_ones;
+
+impl Rules<'_> {
+    pub(super) fn cast(&mut self, cast: CastOp, value: Value) -> Option<Outcome> {
+        use CastOp::{Bitcast, FpExt, FpTrunc, SExt, Trunc, ZExt};
+        if self.module.type_of(value) == Some(self.ty) {
+            return Some(Outcome::Replaced(value));
+        }
+        let (first, original) = match self.module.operation(value)? {
+            (Op::Cast(first), &[original]) => (first, original),
+            (Op::Binary { op, .. }, &[left, right]) if cast == Trunc => {
+                return self.narrow(op, [left, right]);
+            }
+            _ => return None,
+        };
+        let is_round_trip = self.module.type_of(original) == Some(self.ty);
+        match (first, cast) {
+            (Bitcast, Bitcast) | (ZExt | SExt, Trunc) | (FpExt, FpTrunc) if is_round_trip => {
+                Some(Outcome::Replaced(original))
+            }
+            (Trunc, ZExt | SExt) if is_round_trip => self.keep_low_bits(cast, original, value),
+            (ZExt, ZExt | SExt) | (SExt, SExt) | (Trunc, Trunc) => {
+                self.becomes(Op::Cast(first), &[original])
+            }
+            _ => None,
+        }
+    }
+
+    /// Extending `narrow`, which is `original` truncated, needs no narrow type.
+    fn keep_low_bits(&mut self, cast: CastOp, original: Value, narrow: Value) -> Option<Outcome> {
+        let kept = self.module.integer_width(self.module.type_of(narrow)?)?;
+        if cast == CastOp::ZExt {
+            return self.becomes_binary(BinaryOp::And, original, all_ones(kept));
+        }
+        let dropped = u64::from(self.module.integer_width(self.ty)? - kept);
+        let (operands, shift) = ([original, self.integer(dropped)], integer_op(BinaryOp::Shl));
+        let raised = self.module.emit(Position::Before(self.id), shift, self.ty, operands);
+        self.becomes_binary(BinaryOp::AShr, Value::Instruction(raised), dropped);
+        Some(Outcome::Expanded)
+    }
+
+    /// Computes in the narrow type what was widened only to be truncated again.
+    fn narrow(&mut self, op: BinaryOp, operands: [Value; 2]) -> Option<Outcome> {
+        use BinaryOp::{Add, And, Mul, Or, Sub, UDiv, URem, Xor};
+        let [left, right] = operands.map(|operand| {
+            let (Op::Cast(cast), &[original]) = self.module.operation(operand)? else {
+                return None;
+            };
+            let keeps_result = match op {
+                Add | Sub | Mul | And | Or | Xor => matches!(cast, CastOp::ZExt | CastOp::SExt),
+                UDiv | URem => cast == CastOp::ZExt,
+                _ => false,
+            };
+            (keeps_result && self.module.type_of(original) == Some(self.ty)).then_some(original)
+        });
+        self.becomes(integer_op(op), &[left?, right?])
+    }
+}
