@@ -259,18 +259,24 @@ impl<'a> Machine<'a> {
             ("binary", 38) => pick(signed(argument(1), ty) < signed(argument(2), ty)),
             ("binary", 39) => pick(argument(1) > argument(2)),
             ("binary", 40) => pick(argument(1) < argument(2)),
-            ("tertiary", 48 | 49) => binary("add", binary("mul", argument(1), argument(2), ty), argument(3), ty),
-("bufferLoad" | "rawBufferLoad" | "bufferStore" | "rawBufferStore", _) => {
+            ("tertiary", 48 | 49) => {
+                binary("add", binary("mul", argument(1), argument(2), ty), argument(3), ty)
+            }
+            ("bufferLoad" | "rawBufferLoad" | "bufferStore" | "rawBufferStore", _) => {
                 let buffer = argument(1);
                 let index = match texts[3] {
                     "i32 undef" => argument(2) / 4,
                     _ => argument(2) * self.strides[usize::from(buffer == 1)] + argument(3) / 4,
                 };
-                let stored = (0..4).filter(|at| class.ends_with("Store") && argument(8) >> at & 1 == 1);
-let stored = Vec::from_iter(stored.map(|at| (at as u64, argument(4 + at))));
-for (at, word) in stored { *self.word([buffer, index + at, 0, 0]) = word; }
-let words = &self.arrays[usize::from(buffer == 1)][usize::try_from(index).unwrap()..];
-return std::array::from_fn(|at| words.get(at).copied().unwrap_or(0));
+                let stored =
+                    (0..4).filter(|at| class.ends_with("Store") && argument(8) >> at & 1 == 1);
+                let stored = Vec::from_iter(stored.map(|at| (at as u64, argument(4 + at))));
+                for (at, word) in stored {
+                    *self.word([buffer, index + at, 0, 0]) = word;
+                }
+                let words =
+                    &self.arrays[usize::from(buffer == 1)][usize::try_from(index).unwrap()..];
+                return std::array::from_fn(|at| words.get(at).copied().unwrap_or(0));
             }
             _ => panic!("{call}"),
         };

@@ -121,7 +121,8 @@ impl Checker<'_> {
             }
             (F::TexelAndSamples | F::ElementAndCount, [A::Type(element), number]) => {
                 object.element = Some(*element);
-                number.count().map(|number| object.numbers[0] = number).is_some()
+                let number = if kind.is_patch() { number.count() } else { count(number) };
+                number.map(|number| object.numbers[0] = number).is_some()
             }
             (F::Numbers, [_] | [_, _]) => {
                 let mut pairs = object.numbers.iter_mut().zip(arguments);

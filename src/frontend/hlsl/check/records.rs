@@ -3,7 +3,7 @@
 use super::modifiers::Declared;
 use super::scopes::{Entity, ScopeId, ScopeKind, Wanted};
 use super::types::Specified;
-use super::{Checker, Context};
+use super::{Checker, Context, error};
 use crate::Span;
 use crate::frontend::hlsl::HlslVersion;
 use crate::frontend::hlsl::intrinsics::Namespace;
@@ -129,6 +129,11 @@ impl<'s> Checker<'s> {
             && variables.declarators.is_empty()
         {
             return self.anonymous_member(id, variables.specifier, inner.span);
+        }
+        if qualifiers.is_typedef {
+            let diagnostic =
+                error(self.syntax[variables.specifier].span, "a struct cannot have a typedef");
+            self.report(diagnostic.with_help("write 'using Name = Type;'"));
         }
         if qualifiers.is_typedef
             || qualifiers.modifiers.contains(Modifiers::STATIC)

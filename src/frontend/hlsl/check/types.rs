@@ -51,7 +51,10 @@ impl Checker<'_> {
             return (self.program.types.error, false);
         };
         let ty = match (entity, name.arguments) {
-            (Entity::Type { ty, is_const }, None) => return (ty, is_const),
+            (Entity::Type { ty, is_const }, None) => {
+                self.warn_of_promotion(ty, name);
+                return (ty, is_const);
+            }
             // Within its own body, a template's name is the instance.
             (Entity::Type { ty, .. }, Some(_)) if self.instances.contains_key(&ty) => {
                 let template = self.instances[&ty];
@@ -72,6 +75,19 @@ impl Checker<'_> {
             _ => self.not_a_type(name),
         };
         (ty, false)
+    }
+
+    /// No hardware has the two smallest precisions.
+    fn warn_of_promotion(&mut self, ty: TypeId, name: &Segment) {
+        let Type::Numeric(numeric) = self.program.types[ty] else { return };
+        let (written, promoted) = match numeric.promoted_from.unwrap_or(numeric.scalar) {
+            Scalar::MinF10 => ("min10float", "min16float"),
+            Scalar::MinI12 => ("min12int", "min16int"),
+            _ => return,
+        };
+        if self.text(name.name).starts_with(written) {
+            self.warn("conversion", name.span, format!("'{written}' is promoted to '{promoted}'"));
+        }
     }
 
     fn not_a_type(&mut self, name: &Segment) -> TypeId {
