@@ -275,8 +275,14 @@ impl Body<'_> {
 
     fn read_rows(&self, cells: &[Cell], buffer: Handle, terms: &[Term]) -> Vec<Value> {
         if terms.iter().any(|term| term.stride % ROW != 0) {
-            let base = self.sum_of(terms.iter().copied());
-            return cells.iter().map(|cell| self.read_anywhere(cell, buffer, base)).collect();
+            let steps = terms
+                .iter()
+                .map(|it| it.stride)
+                .chain(cells.iter().flat_map(|it| [it.offset, in_memory(it.ty).size()]));
+            let unit = 1 << steps.fold(ROW, |all, step| all | step).trailing_zeros();
+            let base =
+                self.sum_of(terms.iter().map(|&term| Term { stride: term.stride / unit, ..term }));
+            return cells.iter().map(|cell| self.read_anywhere(cell, buffer, base, unit)).collect();
         }
         let base =
             self.sum_of(terms.iter().map(|&term| Term { stride: term.stride / ROW, ..term }));
@@ -291,14 +297,14 @@ impl Body<'_> {
         cells.iter().map(read).collect()
     }
 
-    /// Reads a scalar whose place within its row is known only at run time.
-    fn read_anywhere(&self, cell: &Cell, buffer: Handle, base: Option<Value>) -> Value {
-        let (stored, address) = (in_memory(cell.ty), self.offset_by(base, cell.offset));
+    /// Reads a scalar whose place within its row is known only at run time. `base` counts `unit` bytes.
+    fn read_anywhere(&self, cell: &Cell, buffer: Handle, base: Option<Value>, unit: u32) -> Value {
+        let (stored, address) = (in_memory(cell.ty), self.offset_by(base, cell.offset / unit));
         let count = ROW / stored.size();
         let (row, component) = self.emit(|f| {
-            let scalars = f.binary(Binary::UShr, address, stored.size().ilog2());
+            let scalars = f.binary(Binary::UShr, address, (stored.size() / unit).ilog2());
             (
-                f.binary(Binary::UShr, address, ROW.ilog2()),
+                f.binary(Binary::UShr, address, (ROW / unit).ilog2()),
                 f.binary(Binary::And, scalars, count - 1),
             )
         });

@@ -49,9 +49,8 @@ impl Checker<'_> {
                 ("unroll", []) => LoopHint::Unroll(None),
                 ("unroll", [(count, _), ..]) => {
                     let count = match count {
-                        AttributeArgument::Number(it) => {
-                            it.converted(Scalar::I64, Scalar::I64).and_then(Number::integer)
-                        }
+                        // DXC takes a fraction for no count.
+                        AttributeArgument::Number(it) => Some(it.integer().unwrap_or(0)),
                         _ => None,
                     };
                     match count.and_then(|count| u32::try_from(count).ok()) {

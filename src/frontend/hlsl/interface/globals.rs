@@ -301,10 +301,7 @@ impl Declarer<'_> {
                 taken: [0; 4],
                 parts: 0,
             };
-            // A resource's name has no namespace, within a buffer as outside one.
-            let qualifier =
-                variable.qualifier.filter(|_| element_object(program, variable.ty).is_none());
-            let name = program.qualified(qualifier, variable.name);
+            let name = program.uniform_name(variable);
             let parts = splitter.split(declared_type, &ty, offset, &name);
             self.declared.insert(id, parts.map_err(|error| error.at(variable.span))?);
         }

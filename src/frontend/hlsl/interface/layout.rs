@@ -68,7 +68,7 @@ impl<'p> Layouts<'p> {
             let is_resource = program.types.object(program.types.innermost(variable.ty)).is_some();
             let name = match is_resource {
                 true => String::new(),
-                false => program.qualified(variable.qualifier, variable.name),
+                false => program.uniform_name(variable),
             };
             members.push(Member::new(name, ty, offset));
         }

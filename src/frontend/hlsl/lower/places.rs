@@ -234,7 +234,12 @@ impl<'a> Lowerer<'a, '_> {
                 self.joined(parts, ty)?
             }
             Place::Choice { index, options } => {
-                let mut chosen = None;
+                // An index past the end leaves a resource unset, which is an error if it is certain.
+                let is_resource =
+                    self.program.types.object(ty).is_some_and(|it| it.kind.class().is_some());
+                let unset =
+                    is_resource.then(|| self.variable(ty).and_then(|it| self.load(&it, ty)));
+                let mut chosen = unset.transpose()?;
                 for (position, option) in (0u32..).zip(options.iter()) {
                     let value = self.load(option, ty)?;
                     let is_picked = f.compare(Compare::Eq, *index, position);

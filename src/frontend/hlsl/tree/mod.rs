@@ -130,6 +130,12 @@ impl Program {
         }
     }
 
+    /// The name that reflection has for a uniform. A member of a block has no namespace there.
+    pub(crate) fn uniform_name(&self, variable: &Variable) -> String {
+        let qualifier = variable.qualifier.filter(|_| variable.storage == Storage::Uniform(None));
+        self.qualified(qualifier, variable.name)
+    }
+
     /// A name with the namespaces and structs around it.
     pub(crate) fn qualified(&self, qualifier: Option<Symbol>, name: Symbol) -> String {
         qualifier.into_iter().chain([name]).map(|part| self.names.text(part)).collect()

@@ -1,7 +1,7 @@
 //! Identities of casts. Some remove a width altogether, and so the feature that it needs.
 
-use super::{Outcome, Rules, integer_op};
-use crate::ir::{BinaryOp, CastOp, Op, Position, Value};
+use super::{Outcome, Rules, WithConstant, integer_op};
+use crate::ir::{BinaryOp, CastOp, ConstantKind, Op, Position, Value};
 use crate::passes::edit::all_ones;
 
 impl Rules<'_> {
@@ -40,6 +40,31 @@ impl Rules<'_> {
         let (operands, shift) = ([original, self.integer(dropped)], integer_op(BinaryOp::Shl));
         let raised = self.module.emit(Position::Before(self.id), shift, self.ty, operands);
         self.becomes_binary(BinaryOp::AShr, Value::Instruction(raised), dropped);
+        Some(Outcome::Expanded)
+    }
+
+    /// Tests `masked == expected` on the bits as they were before a truncation.
+    pub(super) fn widen_bit_test(
+        &mut self,
+        masked: &WithConstant,
+        expected: u64,
+    ) -> Option<Outcome> {
+        let (Op::Cast(CastOp::Trunc), &[original]) = self.module.operation(masked.value)? else {
+            return None;
+        };
+        let ty = self
+            .module
+            .type_of(original)
+            .filter(|&ty| self.module.integer_width(ty) == Some(32))?;
+        let [mask, expected] = [masked.constant, expected]
+            .map(|it| self.module.intern_constant(ty, ConstantKind::Integer(it)));
+        let bits = self.module.emit(
+            Position::Before(self.id),
+            integer_op(BinaryOp::And),
+            ty,
+            [original, mask],
+        );
+        self.becomes(self.module[self.id].op, &[Value::Instruction(bits), expected]);
         Some(Outcome::Expanded)
     }
 

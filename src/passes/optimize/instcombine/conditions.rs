@@ -43,6 +43,7 @@ impl Rules<'_> {
                 let undone = match inner.op {
                     BinaryOp::Add => constant.wrapping_sub(inner.constant),
                     BinaryOp::Xor => constant ^ inner.constant,
+                    BinaryOp::And => return self.widen_bit_test(&inner, constant),
                     _ => return None,
                 };
                 let undone =
