@@ -378,9 +378,9 @@ impl<'m> FunctionBuilder<'m> {
     }
 
     /// The instructions that [`in_prologue`](Self::in_prologue) has written.
-    pub(super) fn prologue_instructions(&self) -> ir::FastSet<InstructionId> {
+    pub(super) fn prologue_instructions(&self) -> impl Iterator<Item = InstructionId> {
         let earlier = |&id: &InstructionId| self.module.ir.previous_instruction(id);
-        std::iter::successors(self.prologue.last, earlier).collect()
+        std::iter::successors(self.prologue.last, earlier)
     }
 
     /// The callee is the first of the operands.

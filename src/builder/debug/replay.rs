@@ -75,12 +75,13 @@ impl FunctionBuilder<'_> {
             let holder = Holder::Variable(*variables.get(&join.address)?);
             Some(((Cell { holder, index: None }, join.block), Value::Instruction(join.phi)))
         });
-        let (phis, hoisted) = (FastMap::from_iter(phis), self.prologue_instructions());
+        let phis = FastMap::from_iter(phis);
+        tables.hoisted.extend(self.prologue_instructions());
         let cfg = Cfg::new(&self.module.ir, function);
         let dominators = Dominators::new(&cfg);
         let mut replay = Replay::new(&mut self.module.ir, &mut tables, &log, &dominators);
         let joins = replay.find_joins(function, &cfg);
-        let result = joins.map(|joins| replay.walk(&cfg, &joins, &phis, &hoisted, self.frame));
+        let result = joins.map(|joins| replay.walk(&cfg, &joins, &phis, self.frame));
         self.module.ir.debug = Some(tables);
         result
     }
@@ -174,13 +175,11 @@ impl<'a> Replay<'a> {
         Ok(joins)
     }
 
-    /// The instructions that are `hoisted` were written later than where they stand.
     fn walk(
         &mut self,
         cfg: &Cfg,
         joins: &FastMap<BlockId, Vec<Cell>>,
         phis: &FastMap<(Cell, BlockId), Value>,
-        hoisted: &FastSet<InstructionId>,
         frame: crate::ir::FrameId,
     ) {
         let mut events = FastMap::<BlockId, Vec<Event>>::default();
@@ -200,7 +199,7 @@ impl<'a> Replay<'a> {
             }
             let code = Vec::from_iter(self.module.instructions_of(block).filter(|&id| {
                 !matches!(self.module[id].op, Op::Phi { .. } | Op::Alloca { .. })
-                    && !hoisted.contains(&id)
+                    && !self.tables.hoisted.contains(&id)
             }));
             let mut events = events.remove(&block).unwrap_or_default().into_iter().peekable();
             let firsts = code.first().copied().into_iter().chain(events.peek().map(|it| it.time));

@@ -23,6 +23,8 @@
 mod emit;
 mod path;
 mod save;
+#[cfg(feature = "hlsl")]
+mod source_info;
 mod sources;
 mod strip;
 
@@ -31,3 +33,5 @@ pub use path::relative_path;
 pub use sources::SourceFile;
 
 pub(crate) use save::default_pdb_name;
+#[cfg(feature = "hlsl")]
+pub(crate) use source_info::Argument;

@@ -2,6 +2,7 @@
 
 use crate::container::parts::ShaderHash;
 use crate::container::{self, pdb};
+use crate::ir::{Depth, Module};
 use crate::{Container, DigestKind, Error, PartName, Result};
 
 /// The parts of a PDB's container, in DXC's order.
@@ -31,8 +32,8 @@ impl Container<'_> {
         } else if !PartName::DEBUG.iter().copied().any(has) {
             return Ok(None);
         }
-        // ILDB has the reflection too.
-        let is_needed = |name: &PartName| *name != PartName::STAT || !has(PartName::ILDB);
+        let has_reflection = has(PartName::STAT) && self.has_debug_module_of_dxc();
+        let is_needed = |name: &PartName| *name != PartName::STAT || !has_reflection;
         let names = PDB_PARTS.into_iter().filter(is_needed);
         let parts: Vec<_> = names.filter_map(|name| Some((name, self.part(name)?))).collect();
         pdb::write(&container::pack(&parts, DigestKind::None)?, self.identity()?.md5).map(Some)
@@ -45,6 +46,13 @@ impl Container<'_> {
             Some(stored) => Ok(stored.name),
             None => Ok(default_pdb_name(&self.identity()?)),
         }
+    }
+
+    /// DXC's debug module has the reflection too, and ours does not. Only DXC's names its compiler.
+    fn has_debug_module_of_dxc(&self) -> bool {
+        let program = self.debug_program().ok().flatten();
+        let module = program.and_then(|it| Module::read(&it.bitcode, Depth::Outline).ok());
+        module.is_some_and(|module| module.named_metadata("llvm.ident").is_some())
     }
 
     /// The hash that tools know the shader by. Before validator 1.5 it is not stored.

@@ -86,10 +86,10 @@ fn lossy(name: &[u8]) -> String {
 
 // SRCI is a list of sections. One has the files' names, and another their texts, in one order.
 
-const CONTENTS_SECTION: u16 = 0;
-const NAMES_SECTION: u16 = 1;
+pub(super) const CONTENTS_SECTION: u16 = 0;
+pub(super) const NAMES_SECTION: u16 = 1;
 const UNCOMPRESSED: u16 = 0;
-const ZLIB: u16 = 1;
+pub(super) const ZLIB: u16 = 1;
 
 #[binread]
 struct SourceInfoHeader {

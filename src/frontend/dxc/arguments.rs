@@ -37,8 +37,10 @@ pub enum Action {
 pub struct Arguments {
     /// Every flag in order, with its value.
     flags: Vec<(Flag, String)>,
-    input: Option<String>,
+    pub(super) input: Option<String>,
     wants_json_messages: bool,
+    /// The flags as a PDB of `-Zs` holds them.
+    pub(super) recorded: Vec<crate::dxil::debug::Argument>,
     pub(super) profile: Option<Profile>,
     pub(super) options: Options,
     pub(super) warnings: Warnings,
@@ -47,7 +49,8 @@ pub struct Arguments {
 }
 
 /// Flags of which only one may be given.
-const CONFLICTS: [(Flag, Flag, &str); 7] = [
+const CONFLICTS: [(Flag, Flag, &str); 8] = [
+    (Flag::Debug, Flag::SourceOnly, "-Zi and -Zs"),
     (Flag::RowMajor, Flag::ColumnMajor, "-Zpr and -Zpc"),
     (Flag::AvoidBranches, Flag::PreferBranches, "-Gfa and -Gfp"),
     (Flag::PackOptimized, Flag::PackStable, "-pack-optimized and -pack-prefix-stable"),
@@ -58,11 +61,9 @@ const CONFLICTS: [(Flag, Flag, &str); 7] = [
 ];
 
 /// Flags that need another.
-const NEEDS: [(Flag, Flag, &str); 6] = [
+const NEEDS: [(Flag, Flag, &str); 4] = [
     (Flag::VariableName, Flag::HeaderFile, "-Vn needs -Fh"),
     (Flag::EmbedDebug, Flag::Debug, "-Qembed_debug needs -Zi"),
-    (Flag::PdbInPrivate, Flag::Debug, "-Qpdb_in_private needs -Zi"),
-    (Flag::HashSource, Flag::Debug, "-Zss needs -Zi"),
     (Flag::ExtractRootSignature, Flag::ObjectFile, "-extractrootsignature needs -Fo"),
     (Flag::PreprocessedFile, Flag::Preprocess, "-Fi needs -P"),
 ];
@@ -94,6 +95,7 @@ impl Arguments {
             flags: Vec::new(),
             input: None,
             wants_json_messages: false,
+            recorded: Vec::new(),
             profile: None,
             options: Options::new(ShaderModel::OLDEST),
             warnings: Warnings::default(),
@@ -177,7 +179,7 @@ impl Arguments {
                 Word::Flag(flag, value, spelled) => {
                     self.flags.push((flag, value.into()));
                     if !names_output(flag) {
-                        self.options.arguments.extend(spelled.iter().map(ToString::to_string));
+                        self.record(flag, value, spelled);
                     }
                 }
                 Word::Input(path) => {
@@ -304,8 +306,10 @@ impl Arguments {
             Flag::ExportShadersOnly => options.exports_shaders_only = true,
             Flag::PayloadQualifiers => _ = options.payload_qualifiers.get_or_insert(true),
             Flag::NoPayloadQualifiers => options.payload_qualifiers = Some(false),
-            Flag::Define => options.defines.push(value.into()),
-            Flag::Debug => options.has_debug_info = true,
+            Flag::Define if value.contains('=') => options.defines.push(value.into()),
+            Flag::Define => options.defines.push(format!("{value}=1")),
+            // The hash of the source is that of the debug module.
+            Flag::Debug | Flag::HashSource => options.has_debug_info = true,
             Flag::WarningsAreErrors => warnings.are_errors = true,
             Flag::NoWarnings => warnings.are_hidden = true,
             Flag::Warning => warnings.switches.push(value.into()),
@@ -332,7 +336,9 @@ impl Arguments {
                 (is_compiled || action == Action::Link) && self.profile.is_none(),
                 "-T is missing: give a profile, such as -T ps_6_0",
             ),
-            (is_compiled && self.has(Flag::PdbFile) && !self.has(Flag::Debug), "-Fd needs -Zi"),
+            (is_compiled && self.has(Flag::PdbFile) && !self.makes_pdb(), "-Fd needs -Zi or -Zs"),
+            (self.has(Flag::PdbInPrivate) && !self.makes_pdb(), "-Qpdb_in_private needs -Zi or -Zs"),
+            (self.has(Flag::HashSource) && !self.makes_pdb(), "-Zss needs -Zi or -Zs"),
             (
                 options.has_16_bit_types
                     && !(options.has_model(2) && options.version >= HlslVersion::V2018),

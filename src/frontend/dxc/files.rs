@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::arguments::CONTAINER_OUTPUTS;
 use super::flags::Flag;
-use super::package::is_directory;
+use super::pdb::is_directory;
 use super::{Action, Arguments, Outputs};
 use crate::frontend::depfile;
 use crate::support::terminal::Escaped;

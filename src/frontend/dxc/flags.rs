@@ -112,7 +112,8 @@ flags! {
         Check: "-check" Bare "" "Only look for errors, and write nothing",
     }
     "Container" {
-        Debug: "Zi Zs" Bare "" "Make debug information",
+        Debug: "Zi" Bare "" "Make debug information",
+        SourceOnly: "Zs" Bare "" "Make a PDB of only the sources and the flags",
         EmbedDebug: "Qembed_debug" Bare "" "Keep it in the container",
         PdbInPrivate: "Qpdb_in_private" Bare "" "Store the PDB as private data",
         HashSource: "Zss" Bare "" "Let the hash cover the source",

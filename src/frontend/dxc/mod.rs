@@ -26,6 +26,7 @@ mod link;
 mod other_languages;
 mod outputs;
 mod package;
+mod pdb;
 mod profile;
 mod run;
 #[cfg(test)]

@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use super::flags::Flag;
-use super::{Action, Arguments, Outputs, Pdb};
-use crate::container::parts::{DebugName, HashFlags, ShaderHash};
-use crate::dxil::debug::default_pdb_name;
+use super::{Arguments, Outputs};
 use crate::preprocess::IncludeResolver;
 use crate::support::wire::put_size;
 use crate::{Container, DigestKind, Editor, Error, FileKind, MAX_TEXT_BYTES, PartName, Result};
@@ -58,68 +56,15 @@ impl Arguments {
         Ok(())
     }
 
-    /// Sets the PDB, and returns the parts that tie the shader to it.
-    fn debug_parts(
-        &self,
-        whole: &Container<'_>,
-        outputs: &mut Outputs,
-    ) -> Result<Vec<(PartName, Vec<u8>)>> {
-        let (mut parts, debug) = (Vec::new(), whole.debug_program()?);
-        let is_compiled = self.action() == Action::Compile;
-        let Some(program) =
-            whole.program()?.filter(|_| debug.is_some() || self.has(Flag::HashBinary))
-        else {
-            return Ok(parts);
-        };
-        if is_compiled {
-            let hash = match debug.as_ref().filter(|_| self.has(Flag::HashSource)) {
-                Some(debug) => ShaderHash {
-                    flags: HashFlags::INCLUDES_SOURCE,
-                    ..ShaderHash::of(&debug.bitcode)
-                },
-                None => ShaderHash::of(&program.bitcode),
-            };
-            if self.has(Flag::HashSource) && whole.part(PartName::HASH).is_some() {
-                parts.push((PartName::HASH, hash.to_bytes()?));
-            }
-            let file = self.value(Flag::PdbFile).filter(|path| !is_directory(path));
-            let name = file.map_or_else(|| default_pdb_name(&hash), Into::into);
-            parts.push((PartName::ILDN, DebugName::new(name).to_bytes()?));
-        }
-        let editor =
-            parts.iter().fold(whole.edit(), |it, (name, data)| it.with_part(*name, data.clone()));
-        let named = editor.digest(DigestKind::None).finish()?;
-        let named = Container::parse(&named)?;
-        if let Some(bytes) = named.to_pdb()? {
-            parts.extend(self.has(Flag::PdbInPrivate).then(|| (PartName::PRIV, bytes.clone())));
-            outputs.pdb = Some(Pdb { name: named.pdb_name()?, bytes });
-        }
-        Ok(parts)
-    }
-
     fn unwanted_parts(&self) -> Vec<PartName> {
-        // Debug information with nowhere else to go stays in the container.
-        let goes_elsewhere =
-            [Flag::PdbFile, Flag::PdbInPrivate].into_iter().any(|flag| self.has(flag));
-        let strips_debug = match self.action() {
-            Action::Compile => {
-                !self.has(Flag::EmbedDebug) && (goes_elsewhere || self.has(Flag::StripDebug))
-            }
-            _ => self.has(Flag::StripDebug),
-        };
         let choices = [
-            (strips_debug, PartName::ILDB),
+            (self.strips_debug_module(), PartName::ILDB),
             (self.has(Flag::StripReflection) && !self.has(Flag::KeepReflection), PartName::STAT),
             (self.has(Flag::StripPrivate), PartName::PRIV),
             (self.has(Flag::StripRootSignature), PartName::RTS0),
         ];
         choices.into_iter().filter_map(|(is_unwanted, name)| is_unwanted.then_some(name)).collect()
     }
-}
-
-/// Whether the value of `-Fd` names a directory.
-pub(super) fn is_directory(path: &str) -> bool {
-    path.ends_with(['/', '\\'])
 }
 
 pub(super) fn read(

@@ -14,7 +14,7 @@ mod types;
 
 pub(crate) use types::{Dimension, Field, Leaf, SourceType, SourceTypeId, SourceTypes, TypeEntry};
 
-use super::{Arena, BlockId, FastMap, Id, InstructionId, Module, SourceLoc, SourceLocId, Value};
+use super::{Arena, BlockId, FastMap, FastSet, Id, InstructionId, Module, SourceLoc, SourceLocId, Value};
 use crate::Span;
 use crate::support::limits::debug::ASSIGNMENTS;
 
@@ -36,6 +36,8 @@ pub(crate) struct Tables {
     pub(crate) global_positions: FastMap<(String, Span), usize>,
     pub(crate) storage: Arena<Storage>,
     pub(crate) assignments: Arena<Assignment>,
+    /// The instructions that the builder put at a function's start, away from their lines.
+    pub(crate) hoisted: FastSet<InstructionId>,
     /// The phis of the promotions so far.
     pub(crate) joins: Vec<Join>,
     /// What each value of an unrolled loop is after it.

@@ -42,6 +42,18 @@ impl DebugInfo {
         Self { sources: sources.into(), defines: Vec::new(), arguments: Vec::new() }
     }
 
+    /// The path and the text of each file that is embedded, the main one first.
+    pub(super) fn files(&self) -> Vec<(&str, &str)> {
+        let mut seen = FastSet::default();
+        let files = self.sources.files().enumerate().filter(|&(position, (path, text))| {
+            // Text that no file holds, such as the predefined macros, has a name in brackets. Blank
+            // lines stand for a file that SPIR-V only names, which a debugger must ask for.
+            let is_placeholder = text.len() > 1 && text.bytes().all(|byte| byte == b'\n');
+            (position == 0 || !path.starts_with('<')) && !is_placeholder && seen.insert(path)
+        });
+        files.map(|(_, file)| file).collect()
+    }
+
     pub(crate) fn write(&self, module: &mut Module) -> Result<()> {
         let tables = module.debug.take().unwrap_or_default();
         ASSIGNMENTS.check(tables.assignments.len()).map_err(|error| {
@@ -68,11 +80,7 @@ impl DebugInfo {
             let key = Some(module.intern_metadata_string(key));
             flags.push(module.intern_metadata_tuple(&[behaviour, key, value]));
         }
-        let mut seen = FastSet::default();
-        // Text that no file holds, such as that of the predefined macros, has a name in brackets.
-        let files = self.sources.files().filter(|&(path, _)| {
-            (path == main_path || !path.starts_with('<')) && seen.insert(path)
-        });
+        let files = self.files().into_iter();
         let contents = Vec::from_iter(files.map(|(path, text)| strings(module, &[path, text])));
         let [defines, arguments] =
             [&self.defines, &self.arguments].map(|list| strings(module, list));

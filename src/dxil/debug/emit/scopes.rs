@@ -5,7 +5,7 @@ use crate::Span;
 use crate::ir::debug::{ScopeId, SourceTypeId};
 use crate::ir::text::DebugField::{Node, Number, Text};
 use crate::ir::{
-    DebugLoc, FastMap, FastSet, Frame, FrameId, FunctionId, MetadataId, SourceLocId, Value,
+    DebugLoc, FastMap, FastSet, Frame, FrameId, FunctionId, MetadataId, Op, SourceLocId, Value,
 };
 
 const PROTOTYPED: u64 = 1 << 8;
@@ -61,7 +61,11 @@ impl Writer<'_> {
         self.scopes.frames.clear();
         self.scopes.locations.clear();
         for id in body {
-            let location = self.module[id].source.and_then(|source| self.location(source));
+            // A debugger would otherwise start by jumping to each line that first uses a resource.
+            let is_hoisted =
+                matches!(self.module[id].op, Op::Alloca { .. }) || self.tables.hoisted.contains(&id);
+            let source = self.module[id].source.filter(|_| !is_hoisted);
+            let location = source.and_then(|source| self.location(source));
             if location.is_some() {
                 self.module.notes_mut(id).location = location;
             }

@@ -43,21 +43,29 @@ struct Walk<'a> {
     /// The block that each assignment was last written in.
     written: FastMap<AssignmentId, BlockId>,
     declared: FastSet<(VariableId, Option<StorageId>)>,
-    /// The pieces that have had a value, and the variables that have had a call.
-    defined: FastSet<(VariableId, Piece)>,
-    mentioned: FastSet<VariableId>,
+    /// The calls of `llvm.dbg.value` so far. They are written once all are known.
+    changes: Vec<Change>,
     /// Each variable, with the instruction that its life starts before.
     starts: Vec<(VariableId, InstructionId)>,
+}
+
+/// A piece of a variable gets a value, or loses it, before the instruction `next`.
+#[derive(Clone, Copy)]
+struct Change {
+    next: InstructionId,
+    variable: VariableId,
+    piece: Piece,
+    value: Option<Value>,
 }
 
 impl Writer<'_> {
     pub(super) fn describe_values(&mut self, function: FunctionId) -> Result<()> {
         let cfg = Cfg::new(self.module, function);
         let dominators = Dominators::new(&cfg);
-        let (passed, written, declared, defined, mentioned, starts) = Default::default();
+        let (passed, written, declared, changes, starts) = Default::default();
         let (dominators, block) = (&dominators, BlockId::new(0));
         let mut walk =
-            Walk { dominators, block, passed, written, declared, defined, mentioned, starts };
+            Walk { dominators, block, passed, written, declared, changes, starts };
         self.values.instances.clear();
         for block in dominators.preorder() {
             walk.block = block;
@@ -68,13 +76,26 @@ impl Writer<'_> {
                 walk.passed.insert(id);
             }
         }
+        // No debugger can stop between two changes before one instruction, and there is no need to
+        // say that a piece has lost a value if it never has one.
+        let place = |change: &Change| (change.next, change.variable, change.piece);
+        let last = FastMap::from_iter(walk.changes.iter().map(place).zip(0_usize..));
+        let mut position = 0..;
+        walk.changes.retain(|change| Some(last[&place(change)]) == position.next());
+        let defined = walk.changes.iter().filter(|change| change.value.is_some());
+        let defined = FastSet::from_iter(defined.map(|change| (change.variable, change.piece)));
+        walk.changes.retain(|change| defined.contains(&(change.variable, change.piece)));
+        walk.changes.iter().for_each(|&change| self.write_value(change));
+
+        let mut mentioned = FastSet::from_iter(defined.into_iter().map(|(variable, _)| variable));
+        mentioned.extend(walk.declared.into_iter().map(|(variable, _)| variable));
         // A variable that never has a value is still listed.
-        for (variable, start) in walk.starts {
-            if walk.mentioned.insert(variable) {
+        for (variable, next) in walk.starts {
+            if mentioned.insert(variable) {
                 let types = &self.tables.types;
                 let leaves = types.leaves(self.tables.variables[variable].ty, 0);
                 if let Some(piece) = leaves.iter().find_map(|leaf| leaf.piece(0)) {
-                    self.write_value(start, variable, piece, None);
+                    self.write_value(Change { next, variable, piece, value: None });
                 }
             }
         }
@@ -90,7 +111,6 @@ impl Writer<'_> {
             is_new && walk.written.insert(id, walk.block) == earlier
         }));
         self.values.work = ASSIGNMENTS.check(self.values.work + new.len())?;
-        let mut pieces = Vec::new();
         for id in new.into_iter().rev() {
             let Assignment { variable: Some(variable), target, value, .. } = tables.assignments[id]
             else {
@@ -99,7 +119,7 @@ impl Writer<'_> {
             let value = value.and_then(|value| self.available(walk, value));
             match (target, value) {
                 (Target::Nothing, _) => walk.starts.push((variable, next)),
-                (Target::Piece(piece), _) => pieces.push((variable, piece, value)),
+                (Target::Piece(piece), _) => walk.changes.push(Change { next, variable, piece, value }),
                 (Target::Object, Some(address)) => {
                     self.declare(walk, next, variable, None, address)
                 }
@@ -114,21 +134,9 @@ impl Writer<'_> {
                     let position =
                         self.module.integer(index).and_then(|it| it.checked_sub(storage.first));
                     let piece = position.and_then(|position| storage.leaf.piece(position));
-                    pieces.extend(piece.map(|piece| (variable, piece, value)));
+                    walk.changes.extend(piece.map(|piece| Change { next, variable, piece, value }));
                 }
                 _ => {}
-            }
-        }
-        // No debugger can stop between these, so only the last value of each piece matters.
-        let last =
-            pieces.iter().enumerate().map(|(at, &(variable, piece, _))| ((variable, piece), at));
-        let last = FastMap::from_iter(last);
-        for (at, (variable, piece, value)) in pieces.into_iter().enumerate() {
-            let key = (variable, piece);
-            if last[&key] == at && (value.is_some() || walk.defined.contains(&key)) {
-                walk.defined.insert(key);
-                walk.mentioned.insert(variable);
-                self.write_value(next, variable, piece, value);
             }
         }
         Ok(())
@@ -151,13 +159,7 @@ impl Writer<'_> {
         is_available.then_some(value)
     }
 
-    fn write_value(
-        &mut self,
-        next: InstructionId,
-        variable: VariableId,
-        piece: Piece,
-        value: Option<Value>,
-    ) {
+    fn write_value(&mut self, Change { next, variable, piece, value }: Change) {
         let module = &mut *self.module;
         let value = match value.map(|value| (value, module.type_of(value).map(|ty| module[ty]))) {
             // A boolean has 32 bits in a variable.
@@ -186,7 +188,6 @@ impl Writer<'_> {
         if !walk.declared.insert((variable, storage)) {
             return;
         }
-        walk.mentioned.insert(variable);
         let Some(leaf) = storage.map(|storage| &self.tables.storage[storage].leaf) else {
             self.call(next, variable, None, address, true);
             return;

@@ -81,6 +81,13 @@ impl<'s> Checker<'s> {
             Written::For { .. } if self.options.version < HlslVersion::V2021 => {
                 self.repeat(written, all)
             }
+            // A debugger needs the scope of its variables.
+            Written::For { start: Some(_), .. } if self.options.has_debug_info => {
+                let mut own = Vec::new();
+                let kind = self.in_local_scope(|this| this.repeat(written, &mut own));
+                own.push(self.add_statement(kind, span));
+                return all.push(self.add_block(own, span));
+            }
             Written::For { .. } | Written::Do { .. } => {
                 self.in_local_scope(|this| this.repeat(written, all))
             }

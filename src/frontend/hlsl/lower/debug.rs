@@ -83,17 +83,17 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// Whether a statement starts a scope of its own. A list of declarators is a block too, but
-    /// none in the source, and a function's body has the function's scope.
+    /// Whether a statement starts a scope. GLSL's list of declarators is a block
+    /// too, but none in the source, and a function's body has the function's scope.
     pub(super) fn opens_scope(&self, id: StatementId) -> bool {
-        let program = self.program;
-        let declares = |&id: &StatementId| matches!(program[id].kind, StatementKind::Declare(_));
-        matches!(program[id].kind, StatementKind::Block(list) if !program[list].iter().all(declares))
-            && self.frame.body != Some(id)
+        let StatementKind::Block(list) = self.program[id].kind else { return false };
+        let statements = &self.program[list];
+        let declares = |&id: &StatementId| matches!(self.program[id].kind, StatementKind::Declare(_));
+        !statements.iter().all(declares) && self.frame.body != Some(id)
     }
 
     /// Where a debugger shows what an entry does after its body: at a last `return`, or else at the
-    /// closing brace. Messages point at the function's name.
+    /// closing brace, which the parser makes a statement. Messages point at the function's name.
     pub(crate) fn end_of(&self, id: FunctionId) -> Span {
         let (program, function) = (self.program, &self.program[id]);
         let Some(body) = function.body.filter(|_| self.is_debugged).map(|body| &program[body])
@@ -101,9 +101,12 @@ impl Lowerer<'_, '_> {
             return function.span;
         };
         let StatementKind::Block(list) = body.kind else { return body.span };
-        match program[list].last().map(|&last| &program[last]) {
-            Some(last) if matches!(last.kind, StatementKind::Return(_)) => last.span,
-            _ => Span { start: body.span.end.saturating_sub(1).max(body.span.start), ..body.span },
+        match program[list] {
+            [.., last, _] if matches!(program[last].kind, StatementKind::Return(_)) => {
+                program[last].span
+            }
+            [.., brace] => program[brace].span,
+            [] => body.span,
         }
     }
 

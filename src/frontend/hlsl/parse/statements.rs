@@ -107,6 +107,12 @@ impl Parser<'_> {
                 Err(_) => self.recover(),
             }
         }
+        if self.options.has_debug_info {
+            // A debugger stops at the closing brace.
+            let end = StatementKind::Block(List::EMPTY);
+            let end = self.add_statement(end, List::EMPTY, self.token.span);
+            self.statements.push(end);
+        }
         let statements = self.syntax.statement_lists.extend(self.statements.drain(start..));
         self.expect(RightBrace).map(|_| StatementKind::Block(statements))
     }
