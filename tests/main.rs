@@ -20,6 +20,8 @@ mod cli;
 #[cfg(feature = "naga-31")]
 mod compile;
 #[cfg(feature = "hlsl")]
+mod debug;
+#[cfg(feature = "hlsl")]
 mod hlsl;
 mod inspect;
 mod ir;

@@ -67,6 +67,21 @@ pub fn dxc_outputs(jobs: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<Result<V
     outputs
 }
 
+/// What `pdb-wine` prints for each PDB or container, given these options. It must read them all.
+pub fn pdb_reports(options: &[&str], files: &[&[u8]]) -> Vec<String> {
+    let directory = tempfile::tempdir().unwrap();
+    let mut arguments = Vec::from_iter(options.iter().map(ToString::to_string));
+    for (index, file) in files.iter().enumerate() {
+        arguments.push(format!("{index}.in"));
+        fs::write(directory.path().join(format!("{index}.in")), file).unwrap();
+    }
+    let output = execute("pdb-wine", &arguments, directory.path());
+    let report = format!("\n{}", String::from_utf8_lossy(&output.stdout));
+    let reports = Vec::from_iter(report.split("\nread ").skip(1).map(String::from));
+    assert!(reports.len() == files.len() && !report.contains("FAILED"), "{report}");
+    reports
+}
+
 /// Whether that validator, which is older than DXC 1.9.2607, can judge the container. The two
 /// disagree on RDAT and on the flag for sampler feedback.
 pub fn can_judge(container: &[u8]) -> bool {
