@@ -68,7 +68,7 @@ impl FunctionBuilder<'_> {
     }
 
     /// Starts the locations of a body that is inlined at the current one.
-    pub(super) fn enter_frame(&mut self) {
+    pub(crate) fn enter_frame(&mut self) {
         let ir = &mut self.module.ir;
         self.outer_frames.push(self.frame);
         self.frame = ir.add(Frame { inlined_at: ir.current_source, ..Frame::default() });
@@ -76,7 +76,7 @@ impl FunctionBuilder<'_> {
     }
 
     /// Returns to the location of the call.
-    pub(super) fn leave_frame(&mut self) {
+    pub(crate) fn leave_frame(&mut self) {
         let ir = &mut self.module.ir;
         ir.current_source = ir[self.frame].inlined_at;
         self.frame = self.outer_frames.pop().unwrap_or(self.frame);

@@ -53,7 +53,16 @@ pub(super) fn check(text: &str, options: &Options) -> Result<Checked> {
 }
 
 fn hlsl_options(options: &Options, model: ShaderModel) -> hlsl::Options {
+    let (mut defines, mut arguments) = Default::default();
+    if options.has_debug_info {
+        (defines, arguments) = options.recorded_arguments();
+        arguments.extend(["-HV".into(), options.hlsl_version.flag_value()]);
+        arguments.extend(options.has_16_bit_types.then(|| "-enable-16bit-types".into()));
+    }
     hlsl::Options {
+        has_debug_info: options.has_debug_info,
+        defines,
+        arguments,
         entry: options.entry.clone(),
         stage: options.stage,
         validator: options.validator,

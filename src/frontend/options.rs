@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::hlsl::HlslVersion;
 #[cfg(feature = "compile")]
 use super::vulkan::wgpu::{DynamicOffset, Registers};
+use crate::SourceMap;
 use crate::container::root_signature::RootSignature;
 use crate::info::{Binding, ShaderModel, ShaderStage, ValidatorVersion};
 use crate::preprocess::{FileSystem, HlslSource, IncludeResolver};
@@ -25,6 +26,9 @@ pub struct Options {
     macros: Vec<(String, String)>,
     include_dirs: Vec<PathBuf>,
     resolver: Option<Resolver>,
+    pub(super) has_debug_info: bool,
+    /// What the spans of a parsed program refer to, while it is compiled with debug information.
+    pub(super) debug_sources: Option<Arc<SourceMap>>,
     pub(super) hlsl_version: HlslVersion,
     pub(super) has_16_bit_types: bool,
     pub(super) keeps_unused_resources: bool,
@@ -86,6 +90,29 @@ impl Options {
     /// Names the source's file, for messages and for the includes that are relative to it.
     pub fn with_path(self, path: impl Into<PathBuf>) -> Self {
         Self { path: Some(path.into()), ..self }
+    }
+
+    /// Embeds debug information for PIX and RenderDoc, like `-Zi -Qembed_debug`: the sources, and the
+    /// lines, scopes and variables of the code. The code is the same with and without it.
+    pub fn with_debug_info(self) -> Self {
+        Self { has_debug_info: true, ..self }
+    }
+
+    /// The macros, and DXC's flags for them and for the folders of includes.
+    pub(super) fn recorded_arguments(&self) -> (Vec<String>, Vec<String>) {
+        let defines = Vec::from_iter(self.macros.iter().map(|(name, it)| format!("{name}={it}")));
+        let folders = self.include_dirs.iter().map(|folder| ["-I".into(), folder.display().to_string()]);
+        let flags = defines.iter().map(|define| ["-D".into(), define.clone()]).chain(folders);
+        let arguments = ["-Zi", "-Qembed_debug"].map(String::from).into_iter().chain(flags.flatten());
+        let arguments = arguments.collect();
+        (defines, arguments)
+    }
+
+    #[cfg(feature = "compile")]
+    pub(super) fn debug_info(&self) -> Option<crate::debug::DebugInfo> {
+        let mut info = crate::debug::DebugInfo::new(self.debug_sources.clone()?);
+        (info.defines, info.arguments) = self.recorded_arguments();
+        Some(info)
     }
 
     pub(super) fn source_name(&self) -> PathBuf {

@@ -17,7 +17,6 @@ use crate::{Diagnostic, Error, Result, SourceMap};
 #[derive(Debug)]
 pub struct Program<'a> {
     /// What the parsed form's spans point into.
-    #[cfg_attr(not(feature = "compile"), expect(dead_code, reason = "HLSL has no parsed form"))]
     sources: Arc<SourceMap>,
     parsed: Parsed<'a>,
 }
@@ -191,6 +190,12 @@ impl<'a> Program<'a> {
     ///
     /// As for [`compile`](super::compile).
     pub fn compile_with_warnings(&self, options: &Options) -> Result<Compiled> {
+        let debugged = options.has_debug_info.then(|| {
+            let mut options = options.clone();
+            options.debug_sources = Some(Arc::clone(&self.sources));
+            options
+        });
+        let options = debugged.as_ref().unwrap_or(options);
         match &self.parsed {
             Parsed::Hlsl(text) => hlsl_program::compile(text, options),
             #[cfg(feature = "compile")]

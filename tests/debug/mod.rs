@@ -1,5 +1,7 @@
 //! Debug information that the compilers write. `wine` has Microsoft's own readers judge it.
 
+#[cfg(feature = "compile")]
+mod languages;
 mod listing;
 mod values;
 mod wine;
@@ -52,7 +54,7 @@ fn the_code_is_the_same_with_and_without_it() {
             let [plain, debugged] =
                 ["", " -Zi"].map(|more| compiled(&format!("{flags} {level}{more}"), &text));
             assert!(code(&plain) == code(&debugged), "{} {level}", file.display());
-            assert_eq!(dxpack::verify(&debugged).into_result().err().map(|it| it.to_string()), None);
+            assert!(dxpack::verify(&debugged).passed(), "{} {level}", file.display());
         }
     }
 }

@@ -74,3 +74,20 @@ fn pix_sees_the_calls_and_the_variables_that_it_sees_in_dxcs_shader() {
     }
     assert!(reports[2].contains("in hit:") && reports[2].contains("float third;"), "{}", reports[2]);
 }
+
+#[test]
+#[cfg(feature = "compile")]
+#[ignore = "needs dxv-wine and pdb-wine"]
+fn the_other_languages_are_read_as_hlsl_is() {
+    let containers = super::languages::containers().into_iter();
+    let containers = Vec::from_iter(containers.map(|(name, [_, debugged])| (name.into(), debugged)));
+    judge::assert_valid(&containers);
+    let files = Vec::from_iter(containers.iter().map(|(_, bytes)| bytes.as_slice()));
+    for (report, (name, _)) in judge::pdb_reports(&[], &files).iter().zip(&containers) {
+        assert_eq!(values(report, "text"), [hex::encode(source(name))]);
+    }
+    for report in judge::pdb_reports(&["--step"], &files) {
+        let stop = values(&report, "line 7").pop().unwrap();
+        assert!(stop.starts_with("depth 2 in weigh:") && stop.contains("float2 sum;"), "{stop}");
+    }
+}

@@ -36,6 +36,9 @@ pub struct Command {
     /// The entry's stage, such as vertex, pixel or compute [default: as the source says]
     #[arg(long, value_name = "STAGE", value_parser = parse_stage)]
     stage: Option<ShaderStage>,
+    /// Embed debug information for PIX and RenderDoc; the code stays the same
+    #[arg(long)]
+    debug: bool,
     /// Write the files that the output depends on to FILE, for Make or Ninja
     #[arg(long, value_name = "FILE")]
     depfile: Option<PathBuf>,
@@ -287,6 +290,9 @@ impl Command {
         }
         if self.keep_unused_resources {
             options = options.with_unused_resources();
+        }
+        if self.debug {
+            options = options.with_debug_info();
         }
         if self.zero_starts {
             options = options.with_zero_starts();

@@ -44,7 +44,10 @@ pub(super) fn entry(
     let (options, interface) = (hlsl::Options::new(ShaderModel::new(6, 0)), Interface::default());
     let mut lowerer =
         Lowerer::new(invocation.f, &checked.tree, &options, &interface).with_dialect(&glsl);
+    lowerer.describe_globals();
     lowerer.initialize_statics(reach)?;
+    lowerer.describe_function(main);
+    invocation.set_location(checked.tree[main].span);
     lowerer.inline(main, None, Vec::new()).map(drop)
 }
 

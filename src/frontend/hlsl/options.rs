@@ -21,6 +21,13 @@ pub enum HlslVersion {
     V202x = 2029,
 }
 
+impl HlslVersion {
+    /// What `-HV` takes for it.
+    pub(crate) fn flag_value(self) -> String {
+        if self == Self::V202x { "202x".into() } else { (self as u32).to_string() }
+    }
+}
+
 /// The choices that DXC's flags make, other than macros, include folders and output files.
 #[derive(Clone, Debug)]
 pub(crate) struct Options {

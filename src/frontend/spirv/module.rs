@@ -52,6 +52,8 @@ pub(super) enum InstructionSet {
 
 #[derive(Debug, Default)]
 pub(super) struct Function {
+    /// Where its `OpFunction` is among the instructions.
+    pub(super) start: usize,
     pub(super) result_type: Id,
     pub(super) parameters: Vec<Id>,
     pub(super) blocks: Vec<Block>,
@@ -201,7 +203,7 @@ impl Reader {
         match (instruction.op, &mut self.function) {
             (Op::Function, None) => {
                 let [result_type, id] = instruction.array()?;
-                self.function = Some((id, Function { result_type, ..Function::default() }));
+                self.function = Some((id, Function { start: index, result_type, ..Function::default() }));
             }
             (Op::FunctionEnd, function @ Some(_)) => {
                 self.module.functions.extend(function.take());

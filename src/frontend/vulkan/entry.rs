@@ -48,7 +48,7 @@ pub(crate) fn compile(shader: &Shader, options: &Options, main: Main<'_>) -> Res
         }
         let (entry, signatures, needs) = (&entry, &signatures, &needs);
         let cx = Context { shader, options, entry, signatures, needs, model, fallbacks };
-        let outcome = build(info, options.root_signature.as_ref(), |module| {
+        let outcome = build(info, options.root_signature.as_ref(), options.debug_info(), |module| {
             write(module, cx, main).and(needs.get().shader_model(Some(model)).map(drop))
         });
         match outcome {

@@ -200,12 +200,16 @@ pub(crate) fn has_endless_loop(error: &Error) -> bool {
 pub(crate) fn build(
     shader: ModuleInfo,
     root_signature: Option<&RootSignature>,
+    debug_info: Option<crate::debug::DebugInfo>,
     write: impl FnOnce(&mut ModuleBuilder) -> Result<()>,
 ) -> Result<Vec<u8>> {
     let mut builder = ModuleBuilder::new(shader);
     builder.set_optimize(true);
     builder.set_validate(true);
     builder.set_reflection(true);
+    if let Some(debug_info) = debug_info {
+        builder.set_debug_info(debug_info);
+    }
     write(&mut builder)?;
     let shader = builder.finish()?;
     match root_signature {

@@ -86,6 +86,7 @@ impl<'a> Compiler<'a> {
         });
         let minor = options.shader_model.to_str().strip_prefix("6_").and_then(|n| n.parse().ok());
         Ok(Target {
+            debug_info: None,
             shader_model: minor.map(|minor| ShaderModel::new(6, minor)),
             validator: self.validator,
             root_signature: self.root_signature,

@@ -29,6 +29,7 @@ pub(super) fn target(options: &Options) -> Target<'_> {
         },
         fragment_inputs: None,
         is_multisampled: false,
+        debug_info: options.debug_info(),
     }
 }
 

@@ -21,6 +21,7 @@ pub(super) struct Target<'a> {
     /// The locations that the fragment shader reads, if known. A vertex shader drops the others.
     pub(super) fragment_inputs: Option<Vec<u32>>,
     pub(super) is_multisampled: bool,
+    pub(super) debug_info: Option<crate::debug::DebugInfo>,
 }
 
 /// Whose interface the shader gets.

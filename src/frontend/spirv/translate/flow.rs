@@ -71,6 +71,9 @@ impl<'a> Translator<'a, '_> {
                 frame.exit.into_iter().for_each(|exit| self.f.with_low(|f| f.switch_to(exit)));
                 let returned = frame.result.map(|result| self.f.load(result)).or(frame.returned);
                 self.operands.extend(frame.call.zip(returned.map(Operand::Value)));
+                if frame.call.is_some() {
+ self.end_described_call();
+}
                 frames.pop();
             }
         }
@@ -87,6 +90,7 @@ impl<'a> Translator<'a, '_> {
             let operand = self.operand(argument)?;
             self.operands.insert(parameter, operand);
         }
+        self.begin_described_call(callee, function, call.is_none());
         let instructions = function.blocks[0].instructions.clone();
         let last = instructions.clone().next_back().map(|index| module.instruction(index).op);
         let is_straight = matches!(last, Some(Op::Return | Op::ReturnValue));

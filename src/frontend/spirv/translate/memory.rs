@@ -31,6 +31,7 @@ impl Translator<'_, '_> {
                         initializer.first().copied(),
                         !self.cx.survey.is_stored_first(id),
                     )?;
+                    self.describe_variable(id, instruction.span);
                 }
             }
             (Op::AccessChain | Op::InBoundsAccessChain, &[ty, id, base, ref indices @ ..]) => {

@@ -4,6 +4,7 @@
 //! and writes each callee in place of its call. No function calls itself, so one table can hold
 //! what each ID stands for at present. The other files each hold one family of instructions.
 
+mod debug;
 mod flow;
 mod images;
 mod memory;
@@ -60,6 +61,7 @@ impl Translator<'_, '_> {
             let is_private = variable.class == StorageClass::Private;
             if is_private && (self.cx.survey.uses(variable.id) || self.is_query(variable.pointer)) {
                 self.declare(variable.id, variable.pointer, variable.initializer, true)?;
+                self.describe_global(variable.id, variable.span);
             } else if let (StorageClass::Output, Some(initial), true) =
                 (variable.class, variable.initializer, self.cx.globals.contains_key(&variable.id))
                 && let output @ Pointer::Memory(..) = self.pointer(variable.id)?

@@ -16,6 +16,9 @@ impl Translator<'_> {
         let cx = self.cx;
         self.f.set_precise(cx.signatures.is_invariant);
         self.declare_globals()?;
+        if self.is_debugged {
+            self.describe_entry();
+        }
         if cx.target.checks.zeroes_workgroup_memory {
             self.zero_workgroup_memory();
         }

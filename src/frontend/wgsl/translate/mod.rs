@@ -6,6 +6,7 @@
 //! the [`Frame`] of their call. The other files each hold one family of operations.
 
 mod constants;
+mod debug;
 mod entry;
 mod expression;
 mod external;
@@ -53,8 +54,10 @@ pub(super) struct Context<'a> {
 }
 
 pub(super) fn entry<'a>(builder: &'a mut ModuleBuilder, cx: Context<'a>) -> Result<()> {
+    let f = Body::entry(builder, &cx.entry.name);
     let mut translator = Translator {
-        f: Body::entry(builder, &cx.entry.name),
+        is_debugged: f.has_debug_info(),
+        f,
         cx,
         globals: vec![Operand::Unused; cx.module.global_variables.len()],
         external_textures: Vec::new(),
@@ -68,6 +71,7 @@ pub(super) fn entry<'a>(builder: &'a mut ModuleBuilder, cx: Context<'a>) -> Resu
 
 struct Translator<'a> {
     f: Body<'a>,
+    is_debugged: bool,
     cx: Context<'a>,
     globals: Vec<Operand>,
     external_textures: Vec<ExternalTexture>,
@@ -83,6 +87,8 @@ struct Frame<'a> {
     info: &'a FunctionInfo,
     arguments: Vec<Operand>,
     locals: Vec<Operand>,
+    /// How many of those a debugger has been told of.
+    named_locals: usize,
     has_calls: bool,
     /// The expressions that have been evaluated so far.
     results: Vec<Cell<Option<Operand>>>,
@@ -91,7 +97,7 @@ struct Frame<'a> {
 impl<'a> Frame<'a> {
     fn new(function: &'a Function, info: &'a FunctionInfo, arguments: Vec<Operand>) -> Self {
         let results = vec![Cell::new(None); function.expressions.len()];
-        Self { function, info, arguments, locals: Vec::new(), has_calls: false, results }
+        Self { function, info, arguments, locals: Vec::new(), named_locals: 0, has_calls: false, results }
     }
 }
 
@@ -173,6 +179,9 @@ impl<'a> Translator<'a> {
 
     fn define(&self, node: Node, operand: Operand) {
         self.frame.results[node.index()].set(Some(operand));
+        if self.is_debugged {
+            self.describe_value(node, operand);
+        }
     }
 
     fn operand(&self, node: Node) -> Result<Operand> {

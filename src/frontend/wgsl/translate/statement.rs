@@ -48,6 +48,9 @@ impl<'a> Translator<'a> {
         while let Some(step) = steps.pop() {
             match step {
                 Step::Statements { block, next } => {
+                    if self.is_debugged {
+                        self.describe_statement(block, next);
+                    }
                     let Some((statement, &span)) = block.span_iter().nth(next) else { continue };
                     steps.push(Step::Statements { block, next: next + 1 });
                     self.f.set_location(locate(span));
@@ -84,6 +87,9 @@ impl<'a> Translator<'a> {
         let (function, cx) = (self.frame.function, self.cx);
         let result = function.result.as_ref().map(|result| cx.types.data(result.ty));
         self.f.begin_inline(result.transpose()?);
+        if self.is_debugged {
+            self.describe_function(handle);
+        }
         let facts = cx.survey.function_facts(handle);
         self.frame.has_calls = facts.has_calls;
         for (local, variable) in function.local_variables.iter() {
