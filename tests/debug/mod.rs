@@ -109,7 +109,7 @@ fn a_source_only_pdb_has_the_sources_and_the_reflection_but_no_code() {
 
 #[test]
 fn a_full_pdb_keeps_the_reflection() {
-    let pdb = dxc("-T cs_6_0 -Zi -Fd a.pdb", &source("tour.hlsl")).pdb.unwrap();
+    let pdb = dxc("-T cs_6_0 -Od -Zi -Fd a.pdb", &source("tour.hlsl")).pdb.unwrap();
     let listing = Listing::of(&unwrap_container(&pdb.bytes).unwrap());
     assert_says(listing.text(), "float4 tint;");
     assert_eq!(listing.variables(), names(TOUR_VARIABLES));

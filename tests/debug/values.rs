@@ -94,6 +94,7 @@ fn check_stores(source: &str, listing: &Listing) -> (usize, usize) {
             "line {line} stores {stored}, but {scalar} is {shown:?}\n{source}\n{}",
             listing.text()
         );
+        if shown != [stored.into()].into() { println!("UNKNOWN {scalar} {shown:?} line {line} {}", source.len()); std::fs::write(format!("/tmp/dbg/r{}.hlsl", source.len()), source).unwrap(); }
         counts = (counts.0 + 1, counts.1 + usize::from(shown == [stored.into()].into()));
     }
     counts

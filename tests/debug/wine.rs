@@ -28,7 +28,7 @@ fn pdb_utils_gives_back_the_sources_the_flags_and_the_name() {
     files[0] = &made[0].1;
     for ((report, flags), (pdb, object)) in judge::pdb_reports(&[], &files).iter().zip(cases).zip(&made) {
         let hash = parse(object).part(dxpack::PartName::HASH).map(hex::encode).unwrap();
-        let texts = ["tour.hlsl", "light.hlsli"].map(|name| hex::encode(source(name)));
+        let texts = ["tour.hlsl", "light.hlsli"].map(|name| hex::encode(source(name) + "\0"));
         let given = values(report, "flag").join(" ");
         assert!(given.starts_with(&format!("-HV 2021 -O3 {}", flags.replace(" -Fd mine.pdb", ""))));
         assert_eq!(values(report, "name"), [&pdb.name]);
@@ -56,7 +56,8 @@ fn pix_sees_the_calls_and_the_variables_that_it_sees_in_dxcs_shader() {
     let theirs = judge::dxc_outputs(&[(flags, &text)]).remove(0).unwrap();
     let ours = compiled(flags, &text);
     let [our_listing, their_listing] = [&ours, &theirs].map(|it| Listing::of(it));
-    let plain = |name: &String| name.replace("<float>", "").replace("<unsigned int>", "");
+    // DXC lists a static again in each function that uses it.
+    let plain = |name: &String| name.replace("shade.global", "main.global");
     assert_eq!(names(TOUR_VARIABLES), their_listing.variables().iter().map(plain).collect());
     assert!(our_listing.lines().is_superset(&their_listing.lines()));
 
@@ -84,7 +85,7 @@ fn the_other_languages_are_read_as_hlsl_is() {
     judge::assert_valid(&containers);
     let files = Vec::from_iter(containers.iter().map(|(_, bytes)| bytes.as_slice()));
     for (report, (name, _)) in judge::pdb_reports(&[], &files).iter().zip(&containers) {
-        assert_eq!(values(report, "text"), [hex::encode(source(name))]);
+        assert_eq!(values(report, "text"), [hex::encode(source(name) + "\0")]);
     }
     for report in judge::pdb_reports(&["--step"], &files) {
         let stop = values(&report, "line 7").pop().unwrap();

@@ -230,15 +230,12 @@ impl<'a> Replay<'a> {
         let Some((cell @ Cell { holder, index: Some(index) }, value)) = self.access(id) else {
             return;
         };
-        let is_load = value == Value::Instruction(id);
         if self.module.integer(index).is_none() {
-            self.scrambled.extend((!is_load).then_some(holder));
+            self.scrambled.extend((value != Value::Instruction(id)).then_some(holder));
         } else if !self.values.0.contains_key(&cell) {
             self.indices.entry(holder).or_default().push(index);
         }
-        if !is_load || self.values.get(&cell, self.block, self.dominators).flatten().is_none() {
-            self.write(cell, Some(value), id);
-        }
+        self.write(cell, Some(value), id);
     }
 
     fn apply(&mut self, Event { time, action, .. }: Event) {

@@ -76,18 +76,10 @@ impl Writer<'_> {
                 walk.passed.insert(id);
             }
         }
-        // No debugger can stop between two changes before one instruction, and there is no need to
-        // say that a piece has lost a value if it never has one.
-        let place = |change: &Change| (change.next, change.variable, change.piece);
-        let last = FastMap::from_iter(walk.changes.iter().map(place).zip(0_usize..));
-        let mut position = 0..;
-        walk.changes.retain(|change| Some(last[&place(change)]) == position.next());
-        let defined = walk.changes.iter().filter(|change| change.value.is_some());
-        let defined = FastSet::from_iter(defined.map(|change| (change.variable, change.piece)));
-        walk.changes.retain(|change| defined.contains(&(change.variable, change.piece)));
+        self.drop_needless(&mut walk.changes);
         walk.changes.iter().for_each(|&change| self.write_value(change));
 
-        let mut mentioned = FastSet::from_iter(defined.into_iter().map(|(variable, _)| variable));
+        let mut mentioned = FastSet::from_iter(walk.changes.iter().map(|change| change.variable));
         mentioned.extend(walk.declared.into_iter().map(|(variable, _)| variable));
         // A variable that never has a value is still listed.
         for (variable, next) in walk.starts {
@@ -100,6 +92,22 @@ impl Writer<'_> {
             }
         }
         Ok(())
+    }
+
+    fn drop_needless(&self, changes: &mut Vec<Change>) {
+        // No debugger can stop between two changes before one instruction.
+        let place = |change: &Change| (change.next, change.variable, change.piece);
+        let last = FastMap::from_iter(changes.iter().map(place).zip(0_usize..));
+        let mut positions = 0..;
+        changes.retain(|change| Some(last[&place(change)]) == positions.next());
+        // A piece cannot lose a value if it never has one, and within a block it keeps its value.
+        let defined = changes.iter().filter(|change| change.value.is_some());
+        let mut latest = FastMap::from_iter(defined.map(|it| ((it.variable, it.piece), None)));
+        changes.retain(|change| {
+            let now = Some((self.module.parent_block(change.next), change.value));
+            let before = latest.get_mut(&(change.variable, change.piece));
+            before.is_some_and(|before| std::mem::replace(before, now) != now)
+        });
     }
 
     fn catch_up(&mut self, walk: &mut Walk<'_>, next: InstructionId) -> Result<()> {
