@@ -101,9 +101,11 @@ impl Options {
     /// The macros, and DXC's flags for them and for the folders of includes.
     pub(super) fn recorded_arguments(&self) -> (Vec<String>, Vec<String>) {
         let defines = Vec::from_iter(self.macros.iter().map(|(name, it)| format!("{name}={it}")));
-        let folders = self.include_dirs.iter().map(|folder| ["-I".into(), folder.display().to_string()]);
+        let folders =
+            self.include_dirs.iter().map(|folder| ["-I".into(), folder.display().to_string()]);
         let flags = defines.iter().map(|define| ["-D".into(), define.clone()]).chain(folders);
-        let arguments = ["-Zi", "-Qembed_debug"].map(String::from).into_iter().chain(flags.flatten());
+        let arguments =
+            ["-Zi", "-Qembed_debug"].map(String::from).into_iter().chain(flags.flatten());
         let arguments = arguments.collect();
         (defines, arguments)
     }

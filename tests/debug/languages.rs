@@ -42,7 +42,8 @@ fn each_language_has_its_source_lines_calls_and_variables() {
         // What line 19 stores is `sum.x`.
         let is_store = |text: &str| text.starts_with("  store ") && line_of(text) == Some(19);
         let (store, state) = listing.states("main").into_iter().find(|it| is_store(it.0)).unwrap();
-        let shown = Vec::from_iter(state[&("sum".into(), 0)].iter().map(|it| format!("  store {it},")));
+        let shown =
+            Vec::from_iter(state[&("sum".into(), 0)].iter().map(|it| format!("  store {it},")));
         assert!(matches!(&shown[..], [only] if store.starts_with(only)), "{name}: {shown:?}");
     }
 }

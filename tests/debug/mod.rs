@@ -95,7 +95,8 @@ fn a_source_only_pdb_has_the_sources_and_the_reflection_but_no_code() {
     for flags in ["-Zs", "-Zs -Zss"] {
         let outputs = dxc(&format!("-T cs_6_0 {flags}"), &source("tour.hlsl"));
         let pdb = outputs.pdb.clone().unwrap();
-        let (inner, object) = (unwrap_container(&pdb.bytes).unwrap(), outputs.into_object().unwrap());
+        let (inner, object) =
+            (unwrap_container(&pdb.bytes).unwrap(), outputs.into_object().unwrap());
         let (inner, object) = (parse(&inner), parse(&object));
         let texts = inner.sources().unwrap().into_iter().map(|file| file.contents);
         assert!(texts.eq(["tour.hlsl", "light.hlsli"].map(|name| source(name).into_bytes())));

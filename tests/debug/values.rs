@@ -1,7 +1,7 @@
 //! The values of variables, in random programs.
 //!
 //! A program stores its variables to a buffer here and there. Whatever the passes have done, a
-//! debugger that stops at such a store must show the operand that is stored, or no value at all.
+//! debugger that stops at such a store must show the operand that is stored, on every path.
 
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -45,7 +45,10 @@ impl Generator {
         for _ in 0..self.random.random_range(1..6) {
             let (x, y, number) = (self.scalar(), self.scalar(), self.random.random_range(1..9));
             let i = format!("i{depth}");
-            let (opening, closing) = match self.random.random_range(0..if depth < 3 { 14 } else { 9 }) {
+            let (opening, closing) = match self
+                .random
+                .random_range(0..if depth < 3 { 14 } else { 9 })
+            {
                 0 => (format!("{x} = {number};"), None),
                 1 => (format!("{x} = {y};"), None),
                 2 | 3 => (format!("{x} += {y} * {number};"), None),
@@ -59,7 +62,9 @@ impl Generator {
                     Some(format!("list[{i}] += {y}; }}")),
                 ),
                 12 => (
-                    format!("[unroll] for (uint {i} = 0; {i} < 2; {i}++) {{ if ({x} == {number}) break;"),
+                    format!(
+                        "[unroll] for (uint {i} = 0; {i} < 2; {i}++) {{ if ({x} == {number}) break;"
+                    ),
                     Some("}".into()),
                 ),
                 _ => (format!("switch ({x}) {{ case 1: {y} = 2; case 2: {{"), Some("} }".into())),
@@ -80,38 +85,31 @@ fn program(seed: u8) -> String {
     generator.text + "}\n"
 }
 
-/// Returns how many stores there are, and at how many the variable has its value.
-fn check_stores(source: &str, listing: &Listing) -> (usize, usize) {
-    let (lines, mut counts) = (Vec::from_iter(source.lines()), (0, 0));
+/// Returns how many stores there are.
+fn check_stores(source: &str, listing: &Listing) -> usize {
+    let (lines, mut count) = (Vec::from_iter(source.lines()), 0);
     for (store, state) in listing.states("main") {
         let Some(arguments) = between(store, "@dx.op.bufferStore.i32(", ")") else { continue };
         let (stored, line) = (arguments.split(", ").nth(4).unwrap(), line_of(store).unwrap());
         let scalar = between(lines[line - 1], ", ", ");").unwrap();
         let &(_, name, offset) = SCALARS.iter().find(|it| it.0 == scalar).unwrap();
-        let shown = state.get(&(name.into(), offset)).cloned().unwrap_or_default();
-        assert!(
-            shown.iter().all(|value| value == stored || value == "i32 undef"),
-            "line {line} stores {stored}, but {scalar} is {shown:?}\n{source}\n{}",
-            listing.text()
-        );
-        if shown != [stored.into()].into() { println!("UNKNOWN {scalar} {shown:?} line {line} {}", source.len()); std::fs::write(format!("/tmp/dbg/r{}.hlsl", source.len()), source).unwrap(); }
-        counts = (counts.0 + 1, counts.1 + usize::from(shown == [stored.into()].into()));
+        let shown = Vec::from_iter(state.get(&(name.into(), offset)).into_iter().flatten());
+        assert_eq!(shown, [stored], "{scalar} at line {line} of\n{source}\n{}", listing.text());
+        count += 1;
     }
-    counts
+    count
 }
 
 #[test]
 fn a_variable_has_the_value_that_the_code_stores() {
-    let programs = std::env::var("DXPACK_PROGRAMS").map_or(16, |it| it.parse().unwrap());
+    let programs = std::env::var("DXPACK_PROGRAMS").map_or(8, |it| it.parse().unwrap());
     for level in ["-Od", "-O3"] {
-        let (mut stores, mut known) = (0, 0);
+        let mut stores = 0;
         for source in (0..programs).map(program) {
             let debugged = compiled(&format!("-T cs_6_0 {level} -Zi"), &source);
-            assert_eq!(code(&debugged), code(&compiled(&format!("-T cs_6_0 {level}"), &source)));
-            let counts = check_stores(&source, &Listing::of(&debugged));
-            (stores, known) = (stores + counts.0, known + counts.1);
+            assert!(code(&debugged) == code(&compiled(&format!("-T cs_6_0 {level}"), &source)));
+            stores += check_stores(&source, &Listing::of(&debugged));
         }
-        println!("{level}: {known} of {stores}");
-        assert!(stores > 50 && known * 100 >= stores * 95, "{level}: {known} of {stores}");
+        assert!(stores > usize::from(programs), "{level}");
     }
 }

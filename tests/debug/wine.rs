@@ -26,14 +26,19 @@ fn pdb_utils_gives_back_the_sources_the_flags_and_the_name() {
     });
     let mut files = Vec::from_iter(made.iter().map(|(pdb, _)| pdb.bytes.as_slice()));
     files[0] = &made[0].1;
-    for ((report, flags), (pdb, object)) in judge::pdb_reports(&[], &files).iter().zip(cases).zip(&made) {
+    for ((report, flags), (pdb, object)) in
+        judge::pdb_reports(&[], &files).iter().zip(cases).zip(&made)
+    {
         let hash = parse(object).part(dxpack::PartName::HASH).map(hex::encode).unwrap();
         let texts = ["tour.hlsl", "light.hlsli"].map(|name| hex::encode(source(name) + "\0"));
         let given = values(report, "flag").join(" ");
         assert!(given.starts_with(&format!("-HV 2021 -O3 {}", flags.replace(" -Fd mine.pdb", ""))));
         assert_eq!(values(report, "name"), [&pdb.name]);
         assert_eq!(values(report, "hash"), [hash]);
-        assert_eq!((values(report, "profile"), values(report, "entry")), (vec!["cs_6_0"], vec!["main"]));
+        assert_eq!(
+            (values(report, "profile"), values(report, "entry")),
+            (vec!["cs_6_0"], vec!["main"])
+        );
         assert_eq!(values(report, "define"), ["SCALE=3", "OTHER"]);
         assert_eq!(values(report, "text"), texts);
         assert!(values(report, "main")[0].ends_with("main.hlsl"));
@@ -56,8 +61,11 @@ fn pix_sees_the_calls_and_the_variables_that_it_sees_in_dxcs_shader() {
     let theirs = judge::dxc_outputs(&[(flags, &text)]).remove(0).unwrap();
     let ours = compiled(flags, &text);
     let [our_listing, their_listing] = [&ours, &theirs].map(|it| Listing::of(it));
-    // DXC lists a static again in each function that uses it.
-    let plain = |name: &String| name.replace("shade.global", "main.global");
+    // DXC lists a static again in each function that uses it, and names a template's arguments.
+    let plain = |name: &String| {
+        let name = name.replace("shade.global", "main.global");
+        name.replace("<float>", "").replace("<unsigned int>", "")
+    };
     assert_eq!(names(TOUR_VARIABLES), their_listing.variables().iter().map(plain).collect());
     assert!(our_listing.lines().is_superset(&their_listing.lines()));
 
@@ -70,10 +78,15 @@ fn pix_sees_the_calls_and_the_variables_that_it_sees_in_dxcs_shader() {
         let variables = variables.split_terminator(';').filter_map(|it| it.rsplit(' ').next());
         (place.to_owned(), names(&Vec::from_iter(variables).join(" ")))
     };
-    for statement in ["sum += doubled", "sum.y -= small", "direction.y * steps", "partial[id.x] ="] {
+    for statement in ["sum += doubled", "sum.y -= small", "direction.y * steps", "partial[id.x] ="]
+    {
         assert_eq!(stops(&reports[0], statement), stops(&reports[1], statement), "{statement}");
     }
-    assert!(reports[2].contains("in hit:") && reports[2].contains("float third;"), "{}", reports[2]);
+    assert!(
+        reports[2].contains("in hit:") && reports[2].contains("float third;"),
+        "{}",
+        reports[2]
+    );
 }
 
 #[test]
@@ -81,7 +94,8 @@ fn pix_sees_the_calls_and_the_variables_that_it_sees_in_dxcs_shader() {
 #[ignore = "needs dxv-wine and pdb-wine"]
 fn the_other_languages_are_read_as_hlsl_is() {
     let containers = super::languages::containers().into_iter();
-    let containers = Vec::from_iter(containers.map(|(name, [_, debugged])| (name.into(), debugged)));
+    let containers =
+        Vec::from_iter(containers.map(|(name, [_, debugged])| (name.into(), debugged)));
     judge::assert_valid(&containers);
     let files = Vec::from_iter(containers.iter().map(|(_, bytes)| bytes.as_slice()));
     for (report, (name, _)) in judge::pdb_reports(&[], &files).iter().zip(&containers) {

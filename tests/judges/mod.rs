@@ -76,7 +76,7 @@ pub fn pdb_reports(options: &[&str], files: &[&[u8]]) -> Vec<String> {
         fs::write(directory.path().join(format!("{index}.in")), file).unwrap();
     }
     let output = execute("pdb-wine", &arguments, directory.path());
-    let report = format!("\n{}", String::from_utf8_lossy(&output.stdout));
+    let report = format!("\n{}", String::from_utf8_lossy(&output.stdout).replace('\r', ""));
     let reports = Vec::from_iter(report.split("\nread ").skip(1).map(String::from));
     assert!(reports.len() == files.len() && !report.contains("FAILED"), "{report}");
     reports

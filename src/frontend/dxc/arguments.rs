@@ -337,7 +337,10 @@ impl Arguments {
                 "-T is missing: give a profile, such as -T ps_6_0",
             ),
             (is_compiled && self.has(Flag::PdbFile) && !self.makes_pdb(), "-Fd needs -Zi or -Zs"),
-            (self.has(Flag::PdbInPrivate) && !self.makes_pdb(), "-Qpdb_in_private needs -Zi or -Zs"),
+            (
+                self.has(Flag::PdbInPrivate) && !self.makes_pdb(),
+                "-Qpdb_in_private needs -Zi or -Zs",
+            ),
             (self.has(Flag::HashSource) && !self.makes_pdb(), "-Zss needs -Zi or -Zs"),
             (
                 options.has_16_bit_types

@@ -17,7 +17,8 @@ impl Arguments {
         self.options.arguments.extend(spelled.iter().map(ToString::to_string));
         let Some(name) = spelled.first().and_then(|word| word.get(1..)) else { return };
         // Those tools look for these by name. Any other flag that is one word stays one.
-        let is_known = matches!(flag, Flag::Profile | Flag::Entry | Flag::Define | Flag::IncludeDir);
+        let is_known =
+            matches!(flag, Flag::Profile | Flag::Entry | Flag::Define | Flag::IncludeDir);
         let (name, value) = match (spelled.len(), name.strip_suffix(value)) {
             (1, Some(name)) if is_known => (name, value),
             (1, _) => (name, ""),
@@ -55,7 +56,8 @@ impl Arguments {
         let mut editor =
             parts.iter().fold(whole.edit(), |it, (name, data)| it.with_part(*name, data.clone()));
         if is_source_only {
-            let input = self.input.iter().map(|path| Argument { name: "".into(), value: path.clone() });
+            let input =
+                self.input.iter().map(|path| Argument { name: "".into(), value: path.clone() });
             let arguments = Vec::from_iter(self.recorded.iter().cloned().chain(input));
             let sources = DebugInfo::new(outputs.sources.clone()).source_info(&arguments)?;
             editor = editor.with_part(PartName::SRCI, sources);

@@ -203,7 +203,8 @@ impl Reader {
         match (instruction.op, &mut self.function) {
             (Op::Function, None) => {
                 let [result_type, id] = instruction.array()?;
-                self.function = Some((id, Function { start: index, result_type, ..Function::default() }));
+                self.function =
+                    Some((id, Function { start: index, result_type, ..Function::default() }));
             }
             (Op::FunctionEnd, function @ Some(_)) => {
                 self.module.functions.extend(function.take());

@@ -48,9 +48,10 @@ pub(crate) fn compile(shader: &Shader, options: &Options, main: Main<'_>) -> Res
         }
         let (entry, signatures, needs) = (&entry, &signatures, &needs);
         let cx = Context { shader, options, entry, signatures, needs, model, fallbacks };
-        let outcome = build(info, options.root_signature.as_ref(), options.debug_info(), |module| {
-            write(module, cx, main).and(needs.get().shader_model(Some(model)).map(drop))
-        });
+        let outcome =
+            build(info, options.root_signature.as_ref(), options.debug_info(), |module| {
+                write(module, cx, main).and(needs.get().shader_model(Some(model)).map(drop))
+            });
         match outcome {
             Err(_) if needs.get().shader_model(options.shader_model)? > model => {}
             Err(error) if !fallbacks.bounds_loops && has_endless_loop(&error) => {

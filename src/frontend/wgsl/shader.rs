@@ -63,7 +63,9 @@ fn compile_as_given(
     let (types, survey, signatures) = (&types, &survey, &signatures);
     let context =
         Context { module, info, entry, entry_info, types, survey, signatures, target, model };
-    vulkan::build(shader, target.root_signature, target.debug_info.clone(), |builder| translate::entry(builder, context))
+    vulkan::build(shader, target.root_signature, target.debug_info.clone(), |builder| {
+        translate::entry(builder, context)
+    })
 }
 
 fn describe(entry: &EntryPoint) -> Result<Entry> {

@@ -51,6 +51,22 @@ impl Module {
         self.debug = Some(tables);
     }
 
+    /// Says what the instructions of unrolled loops are after them. One that differs between the ways
+    /// out has the address of a variable that has just been promoted, and gets one of its phis.
+    pub(crate) fn note_loop_results(
+        &mut self,
+        results: impl Iterator<Item = (InstructionId, Value)>,
+    ) {
+        let Some(mut tables) = self.debug.take() else { return };
+        let joins = tables.joins.drain(..).rev().filter(|it| self.parent_block(it.phi).is_some());
+        let phis = FastMap::from_iter(joins.map(|it| (it.address, Value::Instruction(it.phi))));
+        for (original, value) in results {
+            let value = phis.get(&value).copied().unwrap_or(value);
+            tables.loop_results.entry(Value::Instruction(original)).or_insert(value);
+        }
+        self.debug = Some(tables);
+    }
+
     /// Gives an inlined body its own variables. `relocate` moves a location into the call.
     pub(crate) fn note_inlining(
         &mut self,

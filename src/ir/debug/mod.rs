@@ -14,7 +14,9 @@ mod types;
 
 pub(crate) use types::{Dimension, Field, Leaf, SourceType, SourceTypeId, SourceTypes, TypeEntry};
 
-use super::{Arena, BlockId, FastMap, FastSet, Id, InstructionId, Module, SourceLoc, SourceLocId, Value};
+use super::{
+    Arena, BlockId, FastMap, FastSet, Id, InstructionId, Module, SourceLoc, SourceLocId, Value,
+};
 use crate::Span;
 use crate::support::limits::debug::ASSIGNMENTS;
 

@@ -62,8 +62,8 @@ impl Writer<'_> {
         self.scopes.locations.clear();
         for id in body {
             // A debugger would otherwise start by jumping to each line that first uses a resource.
-            let is_hoisted =
-                matches!(self.module[id].op, Op::Alloca { .. }) || self.tables.hoisted.contains(&id);
+            let is_hoisted = matches!(self.module[id].op, Op::Alloca { .. })
+                || self.tables.hoisted.contains(&id);
             let source = self.module[id].source.filter(|_| !is_hoisted);
             let location = source.and_then(|source| self.location(source));
             if location.is_some() {

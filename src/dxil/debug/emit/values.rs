@@ -64,8 +64,7 @@ impl Writer<'_> {
         let dominators = Dominators::new(&cfg);
         let (passed, written, declared, changes, starts) = Default::default();
         let (dominators, block) = (&dominators, BlockId::new(0));
-        let mut walk =
-            Walk { dominators, block, passed, written, declared, changes, starts };
+        let mut walk = Walk { dominators, block, passed, written, declared, changes, starts };
         self.values.instances.clear();
         for block in dominators.preorder() {
             walk.block = block;
@@ -127,7 +126,9 @@ impl Writer<'_> {
             let value = value.and_then(|value| self.available(walk, value));
             match (target, value) {
                 (Target::Nothing, _) => walk.starts.push((variable, next)),
-                (Target::Piece(piece), _) => walk.changes.push(Change { next, variable, piece, value }),
+                (Target::Piece(piece), _) => {
+                    walk.changes.push(Change { next, variable, piece, value })
+                }
                 (Target::Object, Some(address)) => {
                     self.declare(walk, next, variable, None, address)
                 }

@@ -88,7 +88,8 @@ impl Lowerer<'_, '_> {
     pub(super) fn opens_scope(&self, id: StatementId) -> bool {
         let StatementKind::Block(list) = self.program[id].kind else { return false };
         let statements = &self.program[list];
-        let declares = |&id: &StatementId| matches!(self.program[id].kind, StatementKind::Declare(_));
+        let declares =
+            |&id: &StatementId| matches!(self.program[id].kind, StatementKind::Declare(_));
         !statements.iter().all(declares) && self.frame.body != Some(id)
     }
 

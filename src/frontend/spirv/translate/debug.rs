@@ -34,7 +34,12 @@ impl Translator<'_, '_> {
         let name = name.map_or_else(|| format!("function{id}"), Into::into);
         let instructions = function.blocks[0].instructions.clone();
         let mut spans = instructions.map(|index| self.cx.module.instruction(index).span);
-        let declaration = self.cx.module.instruction(function.start).span.or(spans.find(|it| !it.is_none()).unwrap_or_default());
+        let declaration = self
+            .cx
+            .module
+            .instruction(function.start)
+            .span
+            .or(spans.find(|it| !it.is_none()).unwrap_or_default());
         if !is_entry {
             self.f.with_low(|f| f.enter_frame());
         }

@@ -72,8 +72,8 @@ impl<'a> Translator<'a, '_> {
                 let returned = frame.result.map(|result| self.f.load(result)).or(frame.returned);
                 self.operands.extend(frame.call.zip(returned.map(Operand::Value)));
                 if frame.call.is_some() {
- self.end_described_call();
-}
+                    self.end_described_call();
+                }
                 frames.pop();
             }
         }

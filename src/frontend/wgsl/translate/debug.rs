@@ -25,7 +25,8 @@ impl Translator<'_> {
     fn declaration(&self, handle: Option<naga::Handle<Function>>) -> Span {
         let function = self.frame.function;
         let first_parameter = || {
-            let node = function.expressions.fetch_if(|it| matches!(it, Expression::FunctionArgument(_)));
+            let node =
+                function.expressions.fetch_if(|it| matches!(it, Expression::FunctionArgument(_)));
             node.map(|node| function.expressions.get_span(node))
         };
         let first_statement = || function.body.span_iter().next().map(|(_, &span)| span);
@@ -50,7 +51,9 @@ impl Translator<'_> {
     pub(super) fn describe_function(&self, handle: Option<naga::Handle<Function>>) {
         let (function, declaration) = (self.frame.function, self.declaration(handle));
         self.f.set_source_name(function.name.as_ref().unwrap_or(&self.cx.entry.name), declaration);
-        for ((argument, operand), position) in function.arguments.iter().zip(&self.frame.arguments).zip(0..) {
+        for ((argument, operand), position) in
+            function.arguments.iter().zip(&self.frame.arguments).zip(0..)
+        {
             if let Some((name, value)) = argument.name.as_ref().zip(operand.data()) {
                 self.f.name_parameter(position, name, declaration, value);
             }
@@ -85,7 +88,9 @@ impl Translator<'_> {
                 break;
             }
             self.frame.named_locals += 1;
-            if let Some((name, value)) = variable.name.as_ref().zip(self.frame.locals[handle.index()].data()) {
+            if let Some((name, value)) =
+                variable.name.as_ref().zip(self.frame.locals[handle.index()].data())
+            {
                 self.f.name_variable(name, declaration, value);
             }
         }
@@ -94,7 +99,8 @@ impl Translator<'_> {
     /// Names a value that a `let` has bound.
     pub(super) fn describe_value(&self, node: Node, operand: Operand) {
         let function = self.frame.function;
-        if let (Some(name), Operand::Value(value)) = (function.named_expressions.get(&node), operand)
+        if let (Some(name), Operand::Value(value)) =
+            (function.named_expressions.get(&node), operand)
             && !matches!(function.expressions[node], Expression::FunctionArgument(_))
         {
             self.f.name_variable(name, locate(function.expressions.get_span(node)), value);

@@ -97,7 +97,15 @@ struct Frame<'a> {
 impl<'a> Frame<'a> {
     fn new(function: &'a Function, info: &'a FunctionInfo, arguments: Vec<Operand>) -> Self {
         let results = vec![Cell::new(None); function.expressions.len()];
-        Self { function, info, arguments, locals: Vec::new(), named_locals: 0, has_calls: false, results }
+        Self {
+            function,
+            info,
+            arguments,
+            locals: Vec::new(),
+            named_locals: 0,
+            has_calls: false,
+            results,
+        }
     }
 }
 

@@ -110,6 +110,10 @@ impl<'a> Splicer<'a> {
         if !variables.is_empty() {
             promote_variables(module, function, &variables)?;
         }
+        module.note_loop_results(escaped.into_iter().map(|(id, result)| match result {
+            Escaped::Value(value) => (id, value),
+            Escaped::Variable(variable) => (id, Value::Instruction(variable)),
+        }));
         Ok(true)
     }
 
