@@ -43,7 +43,7 @@ pub fn wgpu_options(module: &naga::Module) -> hlsl::Options {
     options
 }
 
-fn bindings(container: &[u8]) -> Vec<String> {
+pub fn bindings(container: &[u8]) -> Vec<String> {
     let places = analyze(container).unwrap().resources.into_iter().map(|resource| {
         resource.to_string().split_once(" at ").unwrap().1.replace(", space ", "/")
     });

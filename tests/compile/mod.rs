@@ -3,15 +3,18 @@
 //! `shaders/` uses every feature. `results/` holds compute shaders, each with the buffer that
 //! wgpu 31 computed from `input.bin`.
 
+mod cases;
 #[cfg(feature = "cli")]
 mod cli;
 mod errors;
 mod faults;
+mod glsl;
 mod hlsl;
 mod interface;
 mod judges;
 mod peer;
 mod random;
+mod wgpu;
 mod wine;
 
 use std::fs;
@@ -52,6 +55,17 @@ impl File {
             "vert" => Source::Glsl(text?, ShaderStage::Vertex),
             "frag" => Source::Glsl(text?, ShaderStage::Pixel),
             "comp" => Source::Glsl(text?, ShaderStage::Compute),
+            "tesc" => Source::Glsl(text?, ShaderStage::Hull),
+            "tese" => Source::Glsl(text?, ShaderStage::Domain),
+            "geom" => Source::Glsl(text?, ShaderStage::Geometry),
+            "task" => Source::Glsl(text?, ShaderStage::Amplification),
+            "mesh" => Source::Glsl(text?, ShaderStage::Mesh),
+            "rgen" => Source::Glsl(text?, ShaderStage::RayGeneration),
+            "rint" => Source::Glsl(text?, ShaderStage::Intersection),
+            "rahit" => Source::Glsl(text?, ShaderStage::AnyHit),
+            "rchit" => Source::Glsl(text?, ShaderStage::ClosestHit),
+            "rmiss" => Source::Glsl(text?, ShaderStage::Miss),
+            "rcall" => Source::Glsl(text?, ShaderStage::Callable),
             "spv" => Source::SpirV(&self.bytes),
             _ => return None,
         })

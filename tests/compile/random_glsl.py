@@ -4,9 +4,9 @@
     random_glsl.py DXPACK [COUNT [FIRST_SEED]]
 
 glslang's SPIR-V, run directly on the software Vulkan driver, is the reference. The other two are
-dxpack's DXIL from the source and from that SPIR-V. Most results are exact, since floats hold small
-multiples of a quarter. Needs `glslang`, `spirv-val` and `dxrun` on PATH. A program that fails is
-left in the current folder.
+dxpack's DXIL from the source and from that SPIR-V, which half the time is optimised first. Most
+results are exact, since floats hold small multiples of a quarter. Needs `glslang`, `spirv-opt`,
+`spirv-val` and `dxrun` on PATH. A program that fails is left in the current folder.
 """
 import random
 import re
@@ -60,8 +60,8 @@ uint digest(State s) {
 
 # A capital after `$` stands for an expression of a type, and `#` for a number.
 LEAVES = {
-    "U": ["a", "b", "a", "b", "#u", "thread", "s.v.y", "s.list[2]", "trail", "next()", "uint(TWICE)"],
-    "I": ["i", "i", "int(a)", "-#", "s.grid[1][2].x", "SCALE"],
+    "U": ["a", "b", "a", "b", "#u", "thread", "s.v.y", "s.list[2]", "trail", "next()", "a + TWICE"],
+    "I": ["i", "i", "int(a)", "-#", "s.grid[1][2].x", "i * SCALE"],
     "B": ["s.flag", "(a < b)", "(i < 0)", "((next() & 1u) == 0u)", "true", "false"],
     "F": ["x", "x", "1.5", "-0.75", "s.m[2].y", "float(b % 9u)"],
     "V": ["s.v", "uvec3(a, b, 9)", "uvec3(a)"],
@@ -322,7 +322,9 @@ def check(dxpack: Path, source: str, folder: Path) -> bool:
     call(folder, "glslang", "--target-env", "vulkan1.2", "direct.comp", "-o", "direct.spv")
     call(folder, dxpack, "compile", "a.comp", "-o", "glsl.dxil")
     binds = [f"--bind=0:{there}=0:{here}" for here, there in moved.items()]
-    call(folder, dxpack, "compile", "direct.spv", *binds, "-o", "spirv.dxil")
+    # Other compilers' SPIR-V has phis and composites where glslang's has variables.
+    call(folder, "spirv-opt", "--scalar-block-layout", *["-O"] * (len(source) % 2), "direct.spv", "-o", "given.spv")
+    call(folder, dxpack, "compile", "given.spv", *binds, "-o", "spirv.dxil")
     wanted = run(folder, "direct.spv")
     for route in ["glsl.dxil", "spirv.dxil"]:
         try:

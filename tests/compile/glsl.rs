@@ -1,0 +1,95 @@
+//! GLSL's errors and limits, and damaged SPIR-V.
+
+use dxpack::compile::{Options, Program, Source, compile};
+use dxpack::info::ShaderStage;
+use dxpack::{ErrorKind, analyze};
+
+use crate::common::assert_says;
+use crate::compile::File;
+
+fn compute(globals: &str, body: &str) -> dxpack::Result<Vec<u8>> {
+    let text = format!(
+        "#version 460\nlayout(binding = 0) buffer B {{ int o[]; }}; {globals}\nvoid main() {{\n{body}\n}}"
+    );
+    compile(Source::Glsl(&text, ShaderStage::Compute), &Options::new())
+}
+
+#[test]
+fn what_glsl_forbids_is_refused_at_its_line() {
+    let cases = [
+        ("o[0] = 1.5;", "expected 'int', found 'float'"),
+        ("if (o[0]) return;", "expected 'bool'"),
+        ("vec3 v = vec2(1);", "found 'vec2'"),
+        ("vec2 v; v.xx = v;", "cannot be assigned"),
+        ("const int c = 1; c++;", "cannot be assigned"),
+        ("int a[2]; a[2] = 0;", "out of bounds"),
+        ("mat2x3 m; m = m * m;", "does not take"),
+        ("switch (o[0]) { case 1: case 1: break; }", "already has this label"),
+        ("continue;", "in no loop"),
+        ("discard;", "only a fragment shader"),
+        ("o[0] = gl_VertexIndex;", "has no 'gl_VertexIndex'"),
+    ];
+    for (body, piece) in cases {
+        let error = compute("", body).unwrap_err();
+        assert_eq!(error.span().map(|span| span.line), Some(4), "{error}");
+        assert_says(error, piece);
+    }
+    assert_says(compute("int f() { return f(); }", "f();").unwrap_err(), "calls itself");
+}
+
+#[test]
+fn what_direct3d_lacks_is_named() {
+    let cases = [
+        ("layout(buffer_reference) buffer P { int x; };", "", "buffer device address"),
+        ("", "uint8_t small;", "8 bits"),
+        ("", "debugPrintfEXT(\"hello\");", "debugPrintf"),
+        ("\n#extension GL_KHR_cooperative_matrix : require", "coopmat m;", "cooperative_matrix"),
+    ];
+    for (globals, body, feature) in cases {
+        let error = compute(globals, body).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
+        assert_says(error, feature);
+    }
+}
+
+#[test]
+fn chains_compile_and_deep_nesting_is_refused() {
+    let links = |link: &dyn Fn(usize) -> String, count| String::from_iter((0..count).map(link));
+    let elses = links(&|at| format!("if (o[0] == {at}) o[1] = {at}; else "), 700);
+    compute("", &format!("{elses} o[2] = o[1]{};", " + o[1]".repeat(3000))).unwrap();
+    let calls = links(&|at| format!("int f{}(int x) {{ return f{at}(x); }}", at + 1), 5000);
+    let deep = [
+        (String::new(), format!("{};", "if (o[0] > 0) ".repeat(5000))),
+        (String::new(), format!("o[0] = {}1;", "- ".repeat(5000))),
+        (String::new(), format!("vec2 v; v.x = v{}.x;", ".xy".repeat(5000))),
+        (String::new(), format!("o[0] = o[1]{};", " / o[1]".repeat(5000))),
+        (format!("int f0(int x) {{ return x; }} {calls}"), "o[0] = f5000(1);".into()),
+    ];
+    for (globals, body) in deep {
+        assert_eq!(compute(&globals, &body).unwrap_err().kind(), ErrorKind::LimitExceeded);
+    }
+}
+
+#[test]
+fn one_program_is_read_again_under_other_constants() {
+    let text = "#version 460\nlayout(local_size_x_id = 3, local_size_y = ROWS) in; void main() {}";
+    let options = Options::new().with_macro("ROWS", "2");
+    let program = Program::parse_with(Source::Glsl(text, ShaderStage::Compute), &options).unwrap();
+    let threads = |options| analyze(&program.compile(&options).unwrap()).unwrap().entries[0].num_threads;
+    assert_eq!(threads(Options::new()), Some([1, 2, 1]));
+    assert_eq!(threads(Options::new().with_constant("3", 16.0)), Some([16, 2, 1]));
+}
+
+#[test]
+fn spirv_with_a_wrong_word_is_refused_or_valid() {
+    for name in ["trace.rgen.spv", "patch.tesc.spv", "row_major_3x4.comp.spv"] {
+        let bytes = File::read(format!("tests/compile/cases/{name}")).bytes;
+        for at in (0..bytes.len()).step_by(20) {
+            let mut damaged = bytes.clone();
+            damaged[at] = damaged[at].wrapping_add(1);
+            if let Ok(container) = compile(Source::SpirV(&damaged), &Options::new()) {
+                assert!(dxpack::verify(&container).passed(), "{name} at {at}");
+            }
+        }
+    }
+}
