@@ -71,9 +71,10 @@ fn a_ray_shader_is_a_library_that_states_its_sizes() {
 #[test]
 fn a_shader_record_is_a_constant_buffer_that_can_be_moved() {
     let (file, moved) = (case("trace.rgen"), Binding::single(1, 4));
-    for (options, place) in
-        [(Options::new(), Binding::single(255, 2)), (Options::new().with_shader_record(moved), moved)]
-    {
+    for (options, place) in [
+        (Options::new(), Binding::single(255, 2)),
+        (Options::new().with_shader_record(moved), moved),
+    ] {
         let library = analyze(&compile(file.source(), &options).unwrap()).unwrap();
         assert!(library.resources.iter().any(|it| (it.binding, it.size_bytes) == (place, 16)));
     }

@@ -71,11 +71,22 @@ fn chains_compile_and_deep_nesting_is_refused() {
 }
 
 #[test]
+fn the_version_sets_its_macros() {
+    let text = "/*\n#version 450\n*/ // and\n#version 310 es// too
+        #if __VERSION__ == 310 && GL_ES && VULKAN == 100 && GL_EXT_mesh_shader
+        void main() {}
+        #endif";
+    let program = Program::parse(Source::Glsl(text, ShaderStage::Compute)).unwrap();
+    assert_eq!(program.entries().len(), 1);
+}
+
+#[test]
 fn one_program_is_read_again_under_other_constants() {
     let text = "#version 460\nlayout(local_size_x_id = 3, local_size_y = ROWS) in; void main() {}";
     let options = Options::new().with_macro("ROWS", "2");
     let program = Program::parse_with(Source::Glsl(text, ShaderStage::Compute), &options).unwrap();
-    let threads = |options| analyze(&program.compile(&options).unwrap()).unwrap().entries[0].num_threads;
+    let threads =
+        |options| analyze(&program.compile(&options).unwrap()).unwrap().entries[0].num_threads;
     assert_eq!(threads(Options::new()), Some([1, 2, 1]));
     assert_eq!(threads(Options::new().with_constant("3", 16.0)), Some([16, 2, 1]));
 }

@@ -83,7 +83,9 @@ fn a_layout_that_does_not_fit_is_refused() {
         ("1:0=texture", "1:0=uniform", "needs `texture`"),
     ];
     for (old, new, piece) in cases {
-        both(&LAYOUT.replace(old, new)).into_iter().for_each(|it| assert_says(it.unwrap_err(), piece));
+        both(&LAYOUT.replace(old, new))
+            .into_iter()
+            .for_each(|it| assert_says(it.unwrap_err(), piece));
     }
     for (text, piece) in [("0:0=textur", "no entry"), ("0:0=texture 0:0=sampler", "twice")] {
         assert_says(text.parse::<dxpack::compile::WgpuLayout>().unwrap_err(), piece);

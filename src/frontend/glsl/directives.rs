@@ -47,10 +47,9 @@ pub(super) struct Directives {
 
 /// Adds the macros of the version, and of the extensions that the text or its includes may test.
 pub(super) fn with_predefined<'a>(source: HlslSource<'a>, text: &str) -> HlslSource<'a> {
-    let version = text
-        .lines()
-        .find_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("version"));
-    let mut words = version.unwrap_or_default().split_whitespace();
+    let first_line = after_comments(text).lines().next().and_then(|line| line.strip_prefix('#'));
+    let version = first_line.and_then(|line| line.trim_start().strip_prefix("version"));
+    let mut words = version.unwrap_or_default().split([' ', '\t', '/']).filter(|it| !it.is_empty());
     let number = words.next().and_then(|number| number.parse().ok()).unwrap_or(LAST_VERSION);
     let mut source = source.with_macro("__VERSION__", &number.to_string());
     if words.next() == Some("es") {
@@ -61,6 +60,19 @@ pub(super) fn with_predefined<'a>(source: HlslSource<'a>, text: &str) -> HlslSou
         .split_whitespace()
         .filter(|_| may_test)
         .fold(source, |source, name| source.with_macro(name, "1"))
+}
+
+/// Only comments may come before `#version`.
+fn after_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let end = match text.get(..2) {
+            Some("//") => "\n",
+            Some("/*") => "*/",
+            _ => return text,
+        };
+        text = text[2..].split_once(end).map_or("", |(_, after)| after);
+    }
 }
 
 /// Checks the directives, and takes them out of the tokens.
