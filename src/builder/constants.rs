@@ -53,6 +53,7 @@ impl ModuleBuilder {
         self.expect_type(constant.ty, wanted).map(|()| constant)
     }
 
+    #[inline]
     pub(super) fn expect_type(&self, ty: TypeId, wanted: Option<TypeId>) -> Result<()> {
         let wanted = wanted.unwrap_or(ty);
         ensure(ty == wanted, || format!("expected {}, found {}", self.name(wanted), self.name(ty)))

@@ -196,11 +196,17 @@ impl<'m> FunctionBuilder<'m> {
         self.module.fail(error.within(format!("function {:?}", self.name)));
     }
 
+    #[inline]
     pub(super) fn can_run(&mut self) -> bool {
         if self.module.owner != self.module_owner {
-            self.fail(Error::invalid("its module was replaced while it was being built"));
+            self.refuse_other_module();
         }
         !self.module.has_failed()
+    }
+
+    #[cold]
+    fn refuse_other_module(&mut self) {
+        self.fail(Error::invalid("its module was replaced while it was being built"));
     }
 
     /// Runs one public call, unless an earlier one has failed.
@@ -248,6 +254,7 @@ impl<'m> FunctionBuilder<'m> {
         self.attempt(call, run).map_or(Value::NONE, |operand| self.value(operand))
     }
 
+    #[inline]
     pub(super) fn value(&self, operand: Operand) -> Value {
         Value(match operand.value {
             ir::Value::Argument(_) | ir::Value::Instruction(_) => {
@@ -258,7 +265,21 @@ impl<'m> FunctionBuilder<'m> {
     }
 
     /// Checks that a value is this function's to use, and has the type if one is wanted.
+    #[inline]
     pub(super) fn operand(&mut self, value: Value, wanted: Option<TypeId>) -> Result<Operand> {
+        match value.0 {
+            Form::OfFunction(owner, operand)
+                if owner == self.owner
+                    && wanted.is_none_or(|wanted| wanted == operand.ty)
+                    && !matches!(self.module.ir[operand.ty], ir::Type::Void) =>
+            {
+                Ok(operand)
+            }
+            _ => self.other_operand(value, wanted),
+        }
+    }
+
+    fn other_operand(&mut self, value: Value, wanted: Option<TypeId>) -> Result<Operand> {
         let operand = match value.0 {
             Form::OfFunction(owner, operand) => {
                 ensure(owner == self.owner, || "the value belongs to another function".into())?;

@@ -103,7 +103,7 @@ impl ModuleBuilder {
             outer_call: None,
             scalar_types: [None; Primitive::ALL.len()],
             pointer_types: FastMap::default(),
-            literals: FastMap::default(),
+            literals: FastMap::with_capacity_and_hasher(56, Default::default()),
             symbols: Symbols::default(),
             entries,
             error,

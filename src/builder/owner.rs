@@ -22,6 +22,7 @@ impl Owner {
     }
 
     /// The index of one of its own items.
+    #[inline]
     pub(super) fn index_of(self, id: Id, what: &str, whole: &str) -> Result<usize> {
         ensure(id.owner == self, || format!("the {what} belongs to another {whole}"))?;
         Ok(id.index)

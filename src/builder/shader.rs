@@ -9,6 +9,8 @@ use crate::{ContainerBuilder, ModuleInfo, Result, package, validate};
 
 /// The function bodies of a smaller module cannot reach any limit of the reader.
 const LARGE_MODULE_BYTES: usize = 2 << 20;
+/// Up to this size, a module whose metadata the validator has read is within all of them.
+const SMALL_BITCODE_BYTES: usize = 16 << 10;
 
 impl ModuleBuilder {
     /// Checks the module and writes its bitcode.
@@ -64,7 +66,9 @@ impl ModuleBuilder {
         let debug_bitcode = debug_bitcode.transpose()?;
         let is_large = self.ir.memory() > LARGE_MODULE_BYTES;
         drop(self.ir);
-        check_readable(&bitcode, is_large)?;
+        if !self.settings.validate || is_large || bitcode.len() > SMALL_BITCODE_BYTES {
+            check_readable(&bitcode, is_large)?;
+        }
         Ok(Shader { bitcode, debug_bitcode, reflection, info: self.info })
     }
 }

@@ -46,7 +46,7 @@ coded_enum! {
 
 impl SemanticKind {
     pub(crate) fn of(semantic: &str) -> Self {
-        code::by_name(semantic).unwrap_or(Self::Arbitrary)
+        code::with_name(semantic).unwrap_or(Self::Arbitrary)
     }
 
     pub(crate) fn is_depth(self) -> bool {

@@ -45,17 +45,26 @@ impl Module {
 
     #[inline]
     pub(crate) fn resolve_operands(&mut self, instruction: InstructionId) {
-        for index in 0..self[instruction].operands.len() {
-            let operand = self.operands(instruction)[index];
-            if self.alias(operand).is_some() {
-                self.operands_mut(instruction)[index] = self.resolved(operand);
-            }
+        if self.has_alias(instruction) {
+            self.replace_aliases(instruction);
+        }
+    }
+
+    #[inline]
+    fn has_alias(&self, instruction: InstructionId) -> bool {
+        self.operands(instruction).iter().any(|&operand| self.alias(operand).is_some())
+    }
+
+    fn replace_aliases(&mut self, instruction: InstructionId) {
+        let operands = self[instruction].operands;
+        for index in 0..operands.len() {
+            self[operands][index] = self.resolved(self[operands][index]);
         }
     }
 
     pub(crate) fn resolve_aliases(&mut self, function: FunctionId) {
-        for instruction in Vec::from_iter(self.body(function)) {
-            self.resolve_operands(instruction);
+        for instruction in Vec::from_iter(self.body(function).filter(|&id| self.has_alias(id))) {
+            self.replace_aliases(instruction);
         }
     }
 }

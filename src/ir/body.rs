@@ -80,6 +80,29 @@ pub(crate) enum Position {
     After(InstructionId),
 }
 
+/// Walks a function's instructions. Every pass does, and `flat_map` is much slower at it.
+struct Body<'m> {
+    module: &'m Module,
+    next: Option<InstructionId>,
+    next_block: Option<BlockId>,
+}
+
+impl Iterator for Body<'_> {
+    type Item = InstructionId;
+
+    #[inline]
+    fn next(&mut self) -> Option<InstructionId> {
+        loop {
+            if let Some(instruction) = self.next {
+                self.next = self.module.next_instruction(instruction);
+                return Some(instruction);
+            }
+            let block = &self.module[self.next_block?];
+            (self.next, self.next_block) = (block.instructions.first, block.links.next);
+        }
+    }
+}
+
 // Walking.
 impl Module {
     /// The entry block first. There are none unless the body was read.
@@ -93,7 +116,7 @@ impl Module {
 
     /// The instructions of a function, block after block.
     pub(crate) fn body(&self, function: FunctionId) -> impl Iterator<Item = InstructionId> {
-        self.blocks_of(function).flat_map(|block| self.instructions_of(block))
+        Body { module: self, next: None, next_block: self.entry_block(function) }
     }
 
     /// The phis that a block starts with.
@@ -135,11 +158,13 @@ impl Module {
     }
 
     /// `None` while the block is open.
+    #[inline]
     pub(crate) fn terminator(&self, block: BlockId) -> Option<InstructionId> {
         self[block].instructions.last.filter(|&last| self[last].op.is_terminator())
     }
 
     /// The target of each edge that leaves the block, so a target may repeat.
+    #[inline]
     pub(crate) fn successors(&self, block: BlockId) -> &[BlockId] {
         self.terminator(block).map_or(&[], |terminator| &self[self[terminator].op.successors()])
     }
@@ -183,6 +208,7 @@ impl Module {
     }
 
     /// An instruction that is in no block yet.
+    #[inline]
     pub(crate) fn add_instruction(
         &mut self,
         op: Op,

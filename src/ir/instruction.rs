@@ -284,6 +284,7 @@ impl Module {
     }
 
     /// The callee and arguments, if this is a direct call.
+    #[inline]
     pub(crate) fn call(&self, instruction: InstructionId) -> Option<(FunctionId, &[Value])> {
         match (self[instruction].op, self.operands(instruction)) {
             (Op::Call { .. }, [Value::Function(callee), arguments @ ..]) => {

@@ -1,10 +1,10 @@
 //! Adds types, constants and metadata so that equal ones share a handle.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
 use super::{
-    Constant, ConstantId, ConstantKind, FastMap, List, Metadata, MetadataId, Module, Text, Type,
-    TypeId, Value,
+    Constant, ConstantId, ConstantKind, FastMap, List, Metadata, MetadataId, Module, SideTable,
+    Text, Type, TypeId, Value,
 };
 
 /// A type with its lists taken out of the module and blanked, so that it compares by content.
@@ -15,19 +15,55 @@ type TypeKey = (Type, Vec<u8>, Vec<TypeId>);
 pub(crate) struct Interned {
     /// Those with no name and no list of members, which are quicker to compare.
     simple_types: FastMap<Type, TypeId>,
-    /// `i32`, which most constants have.
-    word_type: Option<TypeId>,
+    /// The types that are asked for most, by [`common_type`].
+    common_types: [Option<TypeId>; COMMON_TYPES],
+    /// The smallest constants of type `i32`, by value. Metadata is mostly made of them.
+    small_words: Vec<Option<ConstantId>>,
     types: FastMap<TypeKey, TypeId>,
     scalars: FastMap<Constant, ConstantId>,
     constants: FastMap<(Constant, Vec<u64>, Vec<Value>), ConstantId>,
-    strings: FastMap<Box<[u8]>, MetadataId>,
+    wrapped_constants: SideTable<Constant, Option<MetadataId>>,
     wrapped_values: FastMap<Value, MetadataId>,
-    tuples: FastMap<Box<[Option<MetadataId>]>, MetadataId>,
+    /// These two go by a hash of the contents, so that no key needs an allocation.
+    strings: FastMap<u64, MetadataId>,
+    tuples: FastMap<u64, MetadataId>,
+}
+
+const COMMON_TYPES: usize = 5;
+const SMALL_WORDS: usize = 256;
+
+#[inline]
+fn common_type(ty: Type) -> Option<usize> {
+    match ty {
+        Type::Integer(32) => Some(0),
+        Type::Float => Some(1),
+        Type::Integer(1) => Some(2),
+        Type::Integer(8) => Some(3),
+        Type::Void => Some(4),
+        _ => None,
+    }
+}
+
+/// The node with these contents, or else a free key for it.
+#[inline]
+fn find_node(
+    table: &FastMap<u64, MetadataId>,
+    contents: impl Hash,
+    has_contents: impl Fn(MetadataId) -> bool,
+) -> Result<MetadataId, u64> {
+    let mut key = table.hasher().hash_one(contents);
+    loop {
+        match table.get(&key) {
+            None => return Err(key),
+            Some(&node) if has_contents(node) => return Ok(node),
+            Some(_) => key = key.wrapping_add(1),
+        }
+    }
 }
 
 /// Gives a table room for a small shader at its first use, so that it need not grow step by step.
 fn roomy<K: Eq + Hash, V>(table: &mut FastMap<K, V>) -> &mut FastMap<K, V> {
-    const TYPICAL_ENTRIES: usize = 28;
+    const TYPICAL_ENTRIES: usize = 56;
     if table.capacity() == 0 {
         table.reserve(TYPICAL_ENTRIES);
     }
@@ -37,13 +73,24 @@ fn roomy<K: Eq + Hash, V>(table: &mut FastMap<K, V>) -> &mut FastMap<K, V> {
 impl Module {
     #[inline]
     fn interned(&mut self) -> &mut Interned {
-        self.interned.get_or_insert_default()
+        #[cold]
+        fn empty() -> Box<Interned> {
+            Box::default()
+        }
+        self.interned.get_or_insert_with(empty)
+    }
+
+    /// Whether equal constants have one handle, as they do if none was read from a file.
+    pub(crate) fn has_unique_constants(&self) -> bool {
+        let count = |tables: &Interned| tables.scalars.len() + tables.constants.len();
+        self.interned.as_deref().map_or(0, count) == self.constants.len()
     }
 
     /// Drops the keys that may hold the handle of a global or a function.
     pub(super) fn forget_interned_symbols(&mut self) {
         let interned = self.interned();
         interned.constants.retain(|(_, _, operands), _| operands.is_empty());
+        interned.wrapped_constants = SideTable::default();
         interned.wrapped_values.clear();
         interned.tuples.clear();
     }
@@ -63,12 +110,22 @@ impl Module {
     }
 
     /// Types are equal exactly if their handles are, except in an outline.
+    #[inline]
     pub(crate) fn intern_type(&mut self, ty: Type) -> TypeId {
+        let known = common_type(ty).and_then(|index| self.interned().common_types[index]);
+        known.unwrap_or_else(|| self.find_or_add_type(ty))
+    }
+
+    fn find_or_add_type(&mut self, ty: Type) -> TypeId {
         let next = self.types.next_id();
-        match self.first_equal_type(ty, next) {
+        let id = match self.first_equal_type(ty, next) {
             id if id == next => self.add(ty),
             id => id,
+        };
+        if let Some(index) = common_type(ty) {
+            self.interned().common_types[index] = Some(id);
         }
+        id
     }
 
     pub(crate) fn intern_constant(&mut self, ty: TypeId, kind: ConstantKind) -> Value {
@@ -112,14 +169,18 @@ impl Module {
 
     /// The constant of type `iN`. Bits of `value` above the width are dropped.
     pub(crate) fn intern_integer(&mut self, bits: u32, value: u64) -> Value {
-        let ty = match self.interned().word_type {
-            Some(known) if bits == 32 => known,
-            _ => self.intern_type(Type::Integer(bits)),
-        };
-        if bits == 32 {
-            self.interned().word_type = Some(ty);
+        let small = usize::try_from(value).ok().filter(|&value| bits == 32 && value < SMALL_WORDS);
+        if let Some(&Some(known)) = small.and_then(|value| self.interned().small_words.get(value)) {
+            return Value::Constant(known);
         }
-        self.intern_constant(ty, ConstantKind::Integer(value))
+        let ty = self.intern_type(Type::Integer(bits));
+        let constant = self.intern_constant(ty, ConstantKind::Integer(value));
+        if let Some(value) = small {
+            let words = &mut self.interned().small_words;
+            words.resize(SMALL_WORDS, None);
+            words[value] = constant.as_constant();
+        }
+        constant
     }
 
     pub(crate) fn undef(&mut self, ty: TypeId) -> Value {
@@ -127,28 +188,38 @@ impl Module {
     }
 
     pub(crate) fn intern_metadata_string(&mut self, text: impl AsRef<[u8]>) -> MetadataId {
-        let (text, next) = (text.as_ref(), self.metadata.next_id());
-        let id = *roomy(&mut self.interned().strings).entry(text.into()).or_insert(next);
-        if id == next {
-            let text = self.add_text(text);
-            self.add(Metadata::String(text));
-        }
-        id
+        let text = text.as_ref();
+        let tables = self.interned.get_or_insert_default();
+        let is_equal =
+            |node| matches!(self.metadata[node], Metadata::String(own) if self.bytes[own] == *text);
+        find_node(&tables.strings, text, is_equal).unwrap_or_else(|key| {
+            let text = self.bytes.extend(text.iter().copied());
+            let node = self.metadata.push(Metadata::String(text));
+            roomy(&mut tables.strings).insert(key, node);
+            node
+        })
     }
 
     pub(crate) fn intern_metadata_value(&mut self, value: Value) -> MetadataId {
         let next = self.metadata.next_id();
-        let id = *roomy(&mut self.interned().wrapped_values).entry(value).or_insert(next);
+        let id = match value {
+            Value::Constant(id) => *self.interned().wrapped_constants[id].get_or_insert(next),
+            _ => *self.interned().wrapped_values.entry(value).or_insert(next),
+        };
         if id == next { self.add(Metadata::Value(value)) } else { id }
     }
 
     pub(crate) fn intern_metadata_tuple(&mut self, operands: &[Option<MetadataId>]) -> MetadataId {
-        let next = self.metadata.next_id();
-        let id = *roomy(&mut self.interned().tuples).entry(operands.into()).or_insert(next);
-        if id == next {
-            let operands = self.add_list(operands.iter().copied());
-            self.add(Metadata::Tuple { distinct: false, operands });
-        }
-        id
+        let tables = self.interned.get_or_insert_default();
+        let is_equal = |node| match self.metadata[node] {
+            Metadata::Tuple { operands: own, .. } => self.metadata_operands[own] == *operands,
+            _ => false,
+        };
+        find_node(&tables.tuples, operands, is_equal).unwrap_or_else(|key| {
+            let operands = self.metadata_operands.extend(operands.iter().copied());
+            let node = self.metadata.push(Metadata::Tuple { distinct: false, operands });
+            roomy(&mut tables.tuples).insert(key, node);
+            node
+        })
     }
 }

@@ -8,6 +8,7 @@ pub(crate) struct Renumbering(FastMap<Value, Value>);
 
 impl Renumbering {
     /// A symbol's new handle, or `undef` if it is gone. Other values are as they were.
+    #[inline]
     pub(crate) fn of(&self, value: Value) -> Value {
         match value {
             Value::Global(_) | Value::Function(_) => self.0.get(&value).copied().unwrap_or(value),

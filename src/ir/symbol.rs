@@ -148,6 +148,7 @@ impl Module {
         self[function].is_definition = true;
     }
 
+    #[inline]
     pub(crate) fn function_name(&self, function: FunctionId) -> &[u8] {
         &self[self[function].symbol.name]
     }

@@ -1,11 +1,13 @@
 //! Operands, and the constants among them.
 
+use std::hash::{Hash, Hasher};
+
 use super::{
     ArgumentId, FunctionId, GlobalId, Id, InstructionId, List, MetadataId, Module, Op, Type, TypeId,
 };
 
 /// Anything that can be an operand. Every handle is good for the whole module.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Value {
     Global(GlobalId),
     Function(FunctionId),
@@ -14,6 +16,22 @@ pub(crate) enum Value {
     Instruction(InstructionId),
     /// Only as an argument of a call, such as to `llvm.dbg.value`.
     Metadata(MetadataId),
+}
+
+/// One word, where `derive` would write two.
+impl Hash for Value {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let (kind, index) = match *self {
+            Self::Global(id) => (0, id.index()),
+            Self::Function(id) => (1, id.index()),
+            Self::Constant(id) => (2, id.index()),
+            Self::Argument(id) => (3, id.index()),
+            Self::Instruction(id) => (4, id.index()),
+            Self::Metadata(id) => (5, id.index()),
+        };
+        state.write_u64((index as u64) << 3 | kind);
+    }
 }
 
 impl Value {
@@ -146,6 +164,7 @@ impl Module {
     }
 
     /// What computes the value, be it an instruction or a constant expression, and from what.
+    #[inline]
     pub(crate) fn operation(&self, value: Value) -> Option<(Op, &[Value])> {
         match (value, self.constant(value)) {
             (Value::Instruction(id), _) => Some((self[id].op, self.operands(id))),

@@ -66,10 +66,15 @@ bitflags::bitflags! {
 
 /// The usage of each variable that a function names.
 pub(super) fn scan_usage(module: &Module, function: FunctionId) -> FastMap<Value, Usage> {
-    let is_pointer =
-        |value| module.type_of(value).is_some_and(|ty| matches!(module[ty], Type::Pointer { .. }));
+    let is_pointer = |value| match value {
+        Value::Function(_) => false,
+        _ => module.type_of(value).is_some_and(|ty| matches!(module[ty], Type::Pointer { .. })),
+    };
     let mut usages = FastMap::<Value, Usage>::default();
     for instruction in module.body(function) {
+        if matches!(module[instruction].op, Op::Binary { .. } | Op::ExtractValue { .. }) {
+            continue;
+        }
         let operands = module.operands(instruction);
         for (index, &operand) in operands.iter().enumerate() {
             let Some(variable) =

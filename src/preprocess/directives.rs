@@ -111,6 +111,7 @@ impl Preprocessor<'_> {
     }
 
     fn define(&mut self, name: Token, rest: &[Token]) -> Result<()> {
+        self.read_predefined(name.symbol);
         if let Some(previous) = self.macros.define(name, rest, self.interner)? {
             let message = format!("'{}' macro redefined", self.text(name));
             let warning = Diagnostic::warning("macro-redefined", message).at(name.span);

@@ -96,6 +96,7 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn look_up(&mut self, name: Token) -> Option<Macro> {
+        self.read_predefined(name.symbol);
         let (meaning, is_doubtful) =
             (self.macros.get(name.symbol), self.macros.is_doubtful(name.symbol));
         if is_doubtful {
@@ -180,7 +181,7 @@ impl Preprocessor<'_> {
             return self.defined(name).map(Some);
         }
         let definition = match self.look_up(name) {
-            None => return Ok(Some(name)),
+            None | Some(Macro::Postponed(_)) => return Ok(Some(name)),
             Some(Macro::Builtin(builtin)) => return self.builtin(builtin, name),
             Some(Macro::Defined(id)) => self.macros.definition(id),
         };

@@ -79,6 +79,8 @@ pub(super) struct Files<'a> {
     include_dirs: &'a [PathBuf],
     files: Vec<SourceFile>,
     by_canonical_path: HashMap<PathBuf, FileId>,
+    /// The caller's file, until an include makes its canonical path worth the system calls.
+    unresolved_main: Option<FileId>,
     /// What each path that was tried led to.
     by_path: HashMap<PathBuf, Option<(FileId, PathBuf)>>,
     bytes: Meter,
@@ -92,6 +94,7 @@ impl Default for Files<'_> {
             include_dirs: &[],
             files: Vec::new(),
             by_canonical_path: HashMap::new(),
+            unresolved_main: None,
             by_path: HashMap::new(),
             bytes: Meter::new(SOURCE_BYTES),
             lookups: Meter::new(INCLUDE_LOOKUPS),
@@ -132,9 +135,7 @@ impl<'a> Files<'a> {
     ) -> Result<(FileId, Arc<SourceText>)> {
         self.bytes.add(source.text.len())?;
         let file = self.add(&source.path, source.text.into());
-        if let Some(Ok(path)) = self.resolver.map(|resolver| resolver.canonical(&source.path)) {
-            self.by_canonical_path.insert(path, file);
-        }
+        self.unresolved_main = Some(file);
         Ok((file, self[file].shared_text()))
     }
 
@@ -214,6 +215,11 @@ impl<'a> Files<'a> {
     }
 
     fn load(&mut self, resolver: &dyn IncludeResolver, path: &Path) -> Result<Option<FileId>> {
+        if let Some(main) = self.unresolved_main.take()
+            && let Ok(path) = resolver.canonical(&self[main].path)
+        {
+            self.by_canonical_path.insert(path, main);
+        }
         let Some(canonical) = if_found(resolver.canonical(path), path)? else { return Ok(None) };
         if let Some(&file) = self.by_canonical_path.get(&canonical) {
             return Ok(Some(file));

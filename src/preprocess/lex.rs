@@ -22,6 +22,22 @@ const IN_IDENTIFIER: [bool; 256] = {
     table
 };
 
+/// The kind of each byte that is a token whatever follows it.
+const WHOLE_TOKEN: [Option<TokenKind>; 256] = {
+    let mut table = [None; 256];
+    table[b'(' as usize] = Some(TokenKind::LeftParen);
+    table[b')' as usize] = Some(TokenKind::RightParen);
+    table[b'[' as usize] = Some(TokenKind::LeftBracket);
+    table[b']' as usize] = Some(TokenKind::RightBracket);
+    table[b'{' as usize] = Some(TokenKind::LeftBrace);
+    table[b'}' as usize] = Some(TokenKind::RightBrace);
+    table[b',' as usize] = Some(TokenKind::Comma);
+    table[b';' as usize] = Some(TokenKind::Semicolon);
+    table[b'?' as usize] = Some(TokenKind::Question);
+    table[b'~' as usize] = Some(TokenKind::Tilde);
+    table
+};
+
 /// A token whose text is not interned.
 pub(crate) struct Lexeme {
     pub(crate) kind: TokenKind,
@@ -57,6 +73,10 @@ pub(crate) struct Lexer {
 }
 
 impl Lexer {
+    pub(super) fn at(offset: usize) -> Self {
+        Self { at: offset, ..Self::default() }
+    }
+
     pub(super) fn offset(&self) -> usize {
         self.at
     }
@@ -70,10 +90,43 @@ impl Lexer {
             None | Some(b'\n' | b'\r') => TokenKind::End,
             Some(b'0'..=b'9') => self.number(text.as_bytes()),
             Some(&first) if IN_IDENTIFIER[first as usize] => self.identifier(text),
-            Some(&first) if first.is_ascii() => self.punctuation(text.as_bytes(), first),
+            Some(&first) if first.is_ascii() => {
+                self.at += 1;
+                let whole = WHOLE_TOKEN[first as usize];
+                whole.unwrap_or_else(|| self.punctuation(text.as_bytes(), first))
+            }
             Some(_) => self.non_ascii(text),
         };
         Lexeme { kind, flags, bytes: start..self.at, may_be_continued: self.met_continuation }
+    }
+
+    /// [`next`](Self::next) in a few steps, for the three in four tokens that are plain names or
+    /// brackets after plain white space. For any other it stays where it is.
+    #[inline(always)]
+    pub(super) fn next_if_simple(&mut self, bytes: &[u8]) -> Option<Lexeme> {
+        let mut flags = if self.at == 0 { TokenFlags::STARTS_LINE } else { TokenFlags::empty() };
+        let mut start = self.at;
+        let mut first = *bytes.get(start)?;
+        while first <= b' ' {
+            match first {
+                b' ' | b'\t' => flags |= TokenFlags::FOLLOWS_SPACE,
+                b'\n' | b'\r' => flags |= TokenFlags::FOLLOWS_SPACE | TokenFlags::STARTS_LINE,
+                _ => return None,
+            }
+            start += 1;
+            first = *bytes.get(start)?;
+        }
+        let mut end = start + 1;
+        let kind = if IN_IDENTIFIER[first as usize] && !first.is_ascii_digit() {
+            while IN_IDENTIFIER[*bytes.get(end)? as usize] {
+                end += 1;
+            }
+            (bytes[end].is_ascii() && bytes[end] != b'\\').then_some(TokenKind::Identifier)?
+        } else {
+            WHOLE_TOKEN[first as usize]?
+        };
+        self.at = end;
+        Some(Lexeme { kind, flags, bytes: start..end, may_be_continued: false })
     }
 
     /// Moves to the line break that ends this line. One within a comment does not count.
@@ -259,6 +312,8 @@ impl Lexer {
 
     fn quoted(&mut self, bytes: &[u8], quote: u8, kind: TokenKind) -> TokenKind {
         let in_line = |byte| !matches!(byte, b'\n' | b'\r');
+        let is_plain = |byte| in_line(byte) && byte != quote && byte != b'\\';
+        self.skip_while(bytes, is_plain);
         while let Some(byte) = self.accept_if(bytes, in_line) {
             if byte == quote {
                 return kind;
@@ -270,21 +325,11 @@ impl Lexer {
         TokenKind::Unknown
     }
 
+    /// From just after its `first` byte.
     #[inline(always)]
     fn punctuation(&mut self, bytes: &[u8], first: u8) -> TokenKind {
         use TokenKind::*;
-        self.at += 1;
         let kind = match first {
-            b'(' => return LeftParen,
-            b')' => return RightParen,
-            b'[' => return LeftBracket,
-            b']' => return RightBracket,
-            b'{' => return LeftBrace,
-            b'}' => return RightBrace,
-            b',' => return Comma,
-            b';' => return Semicolon,
-            b'?' => return Question,
-            b'~' => return Tilde,
             b'"' => return self.quoted(bytes, first, String),
             b'\'' => return self.quoted(bytes, first, Character),
             b'.' if self.peek(bytes).0.is_ascii_digit() => {

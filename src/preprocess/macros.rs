@@ -1,9 +1,12 @@
 //! Definitions of macros, and the table of them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::limits::PARAMETERS;
 use super::{Token, TokenKind};
+use crate::support::arena::{Arena, Id};
+use crate::support::source_map::SourceText;
 use crate::{Interner, Result, Span, Symbol};
 
 /// A macro whose value the preprocessor works out at each use.
@@ -36,10 +39,12 @@ const BUILTINS: [(&str, Builtin); 9] = [
 pub(super) enum Macro {
     Builtin(Builtin),
     Defined(DefinitionId),
+    /// A predefined macro that has not been read. Its name is at this offset of the header.
+    Postponed(u32),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct DefinitionId(usize);
+pub(super) struct DefinitionId(Id<Definition>);
 
 #[derive(Clone)]
 pub(super) struct Definition {
@@ -90,8 +95,10 @@ pub(super) struct Macros {
     /// Indexed by symbol. Names past its end have no entry yet.
     entries: Vec<Entry>,
     /// These two only grow, since a call may outlive the `#undef` of its macro.
-    definitions: Vec<Definition>,
+    definitions: Arena<Definition>,
     bodies: Vec<BodyItem>,
+    /// The text that defines the predefined macros, and its span.
+    pub(super) header: Option<(Arc<SourceText>, Span)>,
     /// The next value of `__COUNTER__`.
     pub(super) counter: usize,
 }
@@ -112,7 +119,7 @@ impl Macros {
 
     fn entry_mut(&mut self, name: Symbol) -> &mut Entry {
         if self.entries.len() <= name.index() {
-            self.entries.resize(name.index() + 1, Entry::default());
+            self.entries.resize((name.index() + 1).next_multiple_of(512), Entry::default());
         }
         &mut self.entries[name.index()]
     }
@@ -156,6 +163,10 @@ impl Macros {
         self.bodies[position]
     }
 
+    pub(super) fn postpone(&mut self, name: Symbol, offset: usize) {
+        self.entry_mut(name).meaning = offset.try_into().ok().map(Macro::Postponed);
+    }
+
     pub(super) fn undefine(&mut self, name: Symbol) {
         self.entry_mut(name).meaning = None;
     }
@@ -191,9 +202,8 @@ impl Macros {
             _ => None,
         };
         let changed = changed.filter(|old| !self.are_alike(old, &definition)).map(|old| old.name);
-        let id = DefinitionId(self.definitions.len());
+        let id = DefinitionId(self.definitions.push(definition));
         self.entry_mut(name.symbol).meaning = Some(Macro::Defined(id));
-        self.definitions.push(definition);
         Ok(changed)
     }
 
@@ -209,7 +219,7 @@ impl Macros {
     pub(super) fn string_macros<'a>(&self, interner: &'a Interner) -> Vec<&'a str> {
         let defined = self.entries.iter().filter_map(|entry| match entry.meaning? {
             Macro::Defined(id) => Some(&self.definitions[id.0]),
-            Macro::Builtin(_) => None,
+            Macro::Builtin(_) | Macro::Postponed(_) => None,
         });
         let holds_string = |definition: &&Definition| {
             let mut body = self.bodies[definition.body.clone()].iter();

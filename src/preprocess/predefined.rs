@@ -54,16 +54,16 @@ const FLOAT_LIMITS: [[&str; 3]; 13] = [
     ["MIN_EXP", "(-125)", "(-1021)"],
 ];
 
-const NAMED_STAGES: [ShaderStage; 9] = [
-    ShaderStage::Pixel,
-    ShaderStage::Vertex,
-    ShaderStage::Geometry,
-    ShaderStage::Hull,
-    ShaderStage::Domain,
-    ShaderStage::Compute,
-    ShaderStage::Library,
-    ShaderStage::Mesh,
-    ShaderStage::Amplification,
+const NAMED_STAGES: [(&str, ShaderStage); 9] = [
+    ("__SHADER_STAGE_PIXEL", ShaderStage::Pixel),
+    ("__SHADER_STAGE_VERTEX", ShaderStage::Vertex),
+    ("__SHADER_STAGE_GEOMETRY", ShaderStage::Geometry),
+    ("__SHADER_STAGE_HULL", ShaderStage::Hull),
+    ("__SHADER_STAGE_DOMAIN", ShaderStage::Domain),
+    ("__SHADER_STAGE_COMPUTE", ShaderStage::Compute),
+    ("__SHADER_STAGE_LIBRARY", ShaderStage::Library),
+    ("__SHADER_STAGE_MESH", ShaderStage::Mesh),
+    ("__SHADER_STAGE_AMPLIFICATION", ShaderStage::Amplification),
 ];
 
 /// DXC's number for an invalid stage, which is that of its root-signature profiles.
@@ -76,14 +76,18 @@ pub(super) fn header(dialect: Dialect, target: Option<Target>) -> String {
     if dialect.language == Language::Glsl {
         return GLSL.into();
     }
-    let mut header = String::from(CONSTANTS);
+    let mut header = String::with_capacity(4 * CONSTANTS.len());
+    header += CONSTANTS;
     for [name, float, double] in FLOAT_LIMITS {
-        header += &format!("#define __FLT_{name}__ {float}\n#define __DBL_{name}__ {double}\n");
+        header.extend(["#define __FLT_", name, "__ ", float, "\n"]);
+        header.extend(["#define __DBL_", name, "__ ", double, "\n"]);
     }
-    let mut define = |name: &str, value: u32| header += &format!("#define {name} {value}\n");
+    let mut define = |name: &str, value: u32| {
+        header.extend(["#define ", name, " ", itoa::Buffer::new().format(value), "\n"]);
+    };
     define("__HLSL_VERSION", dialect.hlsl_version);
-    for stage in NAMED_STAGES {
-        define(&format!("__SHADER_STAGE_{}", stage.to_string().to_uppercase()), stage.to_code());
+    for (name, stage) in NAMED_STAGES {
+        define(name, stage.to_code());
     }
     define("__SHADER_TARGET_STAGE", target.map_or(NO_STAGE, |target| target.stage.to_code()));
     define("__SHADER_TARGET_MAJOR", target.map_or(0, |target| target.model.major()));

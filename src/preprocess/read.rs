@@ -7,10 +7,11 @@ use super::branches::Branches;
 use super::include::FileId;
 use super::lex::{Lexeme, Lexer, Until, open_comment};
 use super::limits::OUTPUT_TOKENS;
+use super::macros::Macro;
 use super::token::Spellings;
 use super::{HlslSource, Language, Preprocessor, Token, TokenFlags, TokenKind, predefined};
 use crate::support::source_map::SourceText;
-use crate::{Interner, Result, Span};
+use crate::{Interner, Result, Span, Symbol};
 
 /// The paths of the texts that define the predefined macros and the caller's, as DXC names them.
 const BUILT_IN: &str = "<built-in>";
@@ -72,7 +73,7 @@ impl Preprocessor<'_> {
             self.open(None, COMMAND_LINE.into(), text, Span::NONE)?;
         }
         let header = predefined::header(self.dialect, self.dialect.target.or(source.target));
-        self.open(None, BUILT_IN.into(), SourceText::new(header), Span::NONE)?;
+        self.predefine(SourceText::new(header))?;
 
         // For a root signature, code matters only for what it does to `__COUNTER__`.
         let keeps_code = self.dialect.language != Language::RootSignature;
@@ -102,6 +103,38 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Notes the names that `header` defines. Few sources use any, so the rest of a line is read
+    /// only when its name is looked up.
+    fn predefine(&mut self, header: Arc<SourceText>) -> Result<()> {
+        const DEFINE: &str = "#define ";
+        let span = self.sources.add_inclusion(BUILT_IN.into(), Arc::clone(&header), Span::NONE)?;
+        let (text, mut start) = (&header.text, 0);
+        while let Some(line) = text.get(start + DEFINE.len()..) {
+            let length = memchr::memchr2(b' ', b'(', line.as_bytes()).unwrap_or_default();
+            self.macros.postpone(self.interner.intern(&line[..length]), start + DEFINE.len());
+            start +=
+                DEFINE.len() + memchr::memchr(b'\n', line.as_bytes()).unwrap_or(line.len()) + 1;
+        }
+        self.macros.header = Some((header, span));
+        Ok(())
+    }
+
+    /// Reads the definition of a predefined macro, if `name` is one that has not been needed yet.
+    pub(super) fn read_predefined(&mut self, name: Symbol) {
+        let Some(Macro::Postponed(offset)) = self.macros.get(name) else { return };
+        let Some((header, span)) = &self.macros.header else { return };
+        let (mut lexer, text) = (Lexer::at(offset as usize), &header.text);
+        let line = std::iter::from_fn(|| {
+            let lexeme = lexer.next(text, Until::EndOfLine);
+            Some(intern(lexeme, text, *span, &self.spellings, self.interner))
+        });
+        let line = Vec::from_iter(line.take_while(|token| token.kind != TokenKind::End));
+        if let [name, rest @ ..] = &line[..] {
+            // The header is ours, and has no errors.
+            let _ = self.macros.define(*name, rest, self.interner);
+        }
+    }
+
     /// The fast path: copies tokens from the file up to the first that needs any more thought.
     #[inline(never)]
     fn copy_plain_tokens(&mut self, output: &mut Vec<Token>) {
@@ -109,8 +142,21 @@ impl Preprocessor<'_> {
         let (text, span, mut lexer) = (open.text.text.as_str(), open.span, open.lexer);
         while output.len() < OUTPUT_TOKENS.max {
             let before = lexer;
-            let lexeme = lexer.next(text, Until::EndOfFile);
-            let token = intern(lexeme, text, span, &self.spellings, self.interner);
+            let token = match lexer.next_if_simple(text.as_bytes()) {
+                Some(Lexeme { kind, flags, bytes, .. }) => {
+                    let token =
+                        Token { flags, ..self.spellings.token(kind, span.slice(bytes.clone())) };
+                    if kind != TokenKind::Identifier {
+                        output.push(token);
+                        continue;
+                    }
+                    Token { symbol: self.interner.intern_inline(&text[bytes]), ..token }
+                }
+                None => {
+                    let lexeme = lexer.next(text, Until::EndOfFile);
+                    intern(lexeme, text, span, &self.spellings, self.interner)
+                }
+            };
             if matches!(token.kind, TokenKind::Hash | TokenKind::Unknown | TokenKind::End)
                 || self.macros.is_special(token.symbol)
             {

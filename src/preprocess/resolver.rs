@@ -59,7 +59,8 @@ impl IncludeResolver for FileSystem {
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a regular file"));
         }
-        let mut bytes = Vec::new();
+        let size = usize::try_from(metadata.len()).map_or(0, |size| size.min(MAX_TEXT_BYTES));
+        let mut bytes = Vec::with_capacity(size + 1);
         File::open(path)?.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         Ok(bytes)
     }

@@ -42,8 +42,9 @@ impl<T> Id<T> {
         self.0.get() as usize - 1
     }
 
-    fn key(self) -> usize {
-        self.index()
+    #[inline]
+    fn key(self) -> u32 {
+        self.0.get() - 1
     }
 }
 
@@ -121,6 +122,7 @@ macro_rules! plain_data {
         }
 
         impl<T> Hash for $handle<T> {
+            #[inline]
             fn hash<H: Hasher>(&self, state: &mut H) {
                 self.key().hash(state);
             }
@@ -137,8 +139,17 @@ macro_rules! plain_data {
 plain_data!(Id, List);
 
 /// All the `T`s of a module or a syntax tree.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Arena<T>(Vec<T>);
+
+/// The copy has the same room, so that its first new item does not move all the others.
+impl<T: Clone> Clone for Arena<T> {
+    fn clone(&self) -> Self {
+        let mut items = Vec::with_capacity(self.0.capacity());
+        items.extend_from_slice(&self.0);
+        Self(items)
+    }
+}
 
 impl<T> Default for Arena<T> {
     fn default() -> Self {

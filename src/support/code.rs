@@ -23,12 +23,19 @@ pub(crate) fn name_of<E: Coded>(value: E) -> &'static str {
 }
 
 /// Letter case is ignored, since people type these names.
+pub(crate) fn with_name<E: Coded>(name: &str) -> Option<E> {
+    E::TABLE.iter().find(|row| row.2.eq_ignore_ascii_case(name)).map(|row| row.0)
+}
+
+/// [`with_name`], or else a message that lists the names.
 pub(crate) fn by_name<E: Coded>(name: &str) -> Result<E, String> {
-    let row = E::TABLE.iter().find(|row| row.2.eq_ignore_ascii_case(name));
-    row.map(|row| row.0).ok_or_else(|| {
-        let names: Vec<_> = E::TABLE.iter().map(|row| row.2).collect();
-        format!("unknown name {name:?}, expected one of {}", names.join(", "))
-    })
+    with_name(name).ok_or_else(|| unknown_name(name, &mut E::TABLE.iter().map(|row| row.2)))
+}
+
+/// It is not generic, so that its code exists once and not for each enum.
+#[cold]
+fn unknown_name(name: &str, names: &mut dyn Iterator<Item = &'static str>) -> String {
+    format!("unknown name {name:?}, expected one of {}", Vec::from_iter(names).join(", "))
 }
 
 /// Declares an enum from one table that feeds its numbers, names, printing, parsing and JSON.

@@ -17,6 +17,7 @@ impl Symbol {
 }
 
 /// Gives equal texts one [`Symbol`]. All texts share one buffer, so none has its own allocation.
+#[derive(Clone)]
 pub(crate) struct Interner {
     buffer: String,
     /// Symbol `n` is the text from `bounds[n]` to `bounds[n + 1]`.
@@ -47,11 +48,12 @@ impl Interner {
     /// An interner in which `texts`, which must all differ, have the indices from 0 on.
     pub(crate) fn with_predefined(texts: &[&str]) -> Self {
         let mut interner = Self {
-            buffer: String::new(),
-            bounds: vec![0],
+            buffer: String::with_capacity(2 * FIRST_SLOTS),
+            bounds: Vec::with_capacity(FIRST_SLOTS / 4),
             slots: vec![FREE; FIRST_SLOTS],
             hasher: foldhash::fast::RandomState::default(),
         };
+        interner.bounds.push(0);
         for (index, text) in texts.iter().enumerate() {
             let symbol = interner.intern(text);
             debug_assert_eq!(symbol.index(), index, "`{text}` is predefined twice");
@@ -79,13 +81,18 @@ impl Interner {
         self.find(text, self.hash(text)).ok()
     }
 
-    #[inline]
     pub(crate) fn intern(&mut self, text: &str) -> Symbol {
+        self.intern_inline(text)
+    }
+
+    /// [`intern`](Self::intern) without a call, for the lexer's inner loop.
+    #[inline(always)]
+    pub(crate) fn intern_inline(&mut self, text: &str) -> Symbol {
         let hash = self.hash(text);
         self.find(text, hash).unwrap_or_else(|free| self.insert(text, hash, free))
     }
 
-    #[inline]
+    #[inline(always)]
     fn hash(&self, text: &str) -> u32 {
         let mut hasher = self.hasher.build_hasher();
         hasher.write(text.as_bytes());
@@ -108,6 +115,7 @@ impl Interner {
         }
     }
 
+    #[inline(never)]
     fn insert(&mut self, text: &str, hash: u32, free: usize) -> Symbol {
         // The limits on source text and on tokens keep the count far below 2^32.
         let symbol = Symbol(u32::try_from(self.len()).unwrap_or(0));

@@ -44,7 +44,15 @@ impl FromIterator<Value> for Scalars {
         let mut scalars = scalars.into_iter().fuse();
         match (scalars.next(), scalars.next()) {
             (Some(first), Some(second)) => {
-                Self::Many([first, second].into_iter().chain(scalars).collect())
+                // Most are vectors, which then take one allocation.
+                let (mut vector, mut length) = ([first, second, first, first], 2);
+                for (slot, scalar) in vector[2..].iter_mut().zip(&mut scalars) {
+                    (*slot, length) = (scalar, length + 1);
+                }
+                Self::Many(match scalars.next() {
+                    None => vector[..length].into(),
+                    Some(fifth) => vector.into_iter().chain([fifth]).chain(scalars).collect(),
+                })
             }
             (Some(only), None) => Self::One(only),
             (None, _) => Self::Many(Arc::default()),

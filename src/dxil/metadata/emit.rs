@@ -55,7 +55,11 @@ impl<E, F: FnMut(&mut Module, &Symbol) -> Result<MetadataId, E>> Emitter<'_, F> 
     }
 
     fn list(&mut self, nodes: &[Node]) -> Result<Vec<Option<MetadataId>>, E> {
-        nodes.iter().map(|node| self.node(node)).collect()
+        let mut list = Vec::with_capacity(nodes.len());
+        for node in nodes {
+            list.push(self.node(node)?);
+        }
+        Ok(list)
     }
 
     fn node(&mut self, node: &Node) -> Result<Option<MetadataId>, E> {

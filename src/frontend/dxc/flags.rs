@@ -194,7 +194,9 @@ pub(super) fn find(word: &str) -> Option<(Meaning, Form, &str)> {
     let others = others.flat_map(|(meaning, rows)| {
         rows.iter().map(move |&(spellings, form)| (meaning, spellings, form))
     });
-    let matches = known.chain(others).flat_map(|(meaning, spellings, form)| {
+    let first = *word.as_bytes().first()?;
+    let candidates = known.chain(others).filter(|row| row.1.as_bytes().contains(&first));
+    let matches = candidates.flat_map(|(meaning, spellings, form)| {
         let rests = spellings.split(' ').filter_map(|spelling| word.strip_prefix(spelling));
         let fits =
             move |rest: &&str| rest.is_empty() || matches!(form, Form::Joined | Form::Either);

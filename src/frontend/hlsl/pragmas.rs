@@ -23,23 +23,21 @@ enum WarningPragma {
 impl Pragmas {
     /// Takes the pragmas out of the tokens.
     pub(super) fn extract(tokens: &mut Vec<Token>, names: &Interner) -> Self {
-        let (mut pragmas, mut kept) = (Self::default(), 0);
-        let mut words: Option<Vec<&str>> = None;
-        tokens.retain(|token| {
-            match (token.kind, &mut words) {
-                (TokenKind::Pragma, _) => words = Some(Vec::new()),
-                (TokenKind::PragmaEnd, _) => pragmas.add(kept, &words.take().unwrap_or_default()),
-                (TokenKind::Identifier | TokenKind::String, Some(words)) => {
-                    words.push(names.text(token.symbol));
-                }
-                (TokenKind::End, _) | (_, None) => {
-                    kept += 1;
-                    return true;
-                }
-                _ => {}
-            }
-            false
-        });
+        let (mut pragmas, mut kept, mut read) = (Self::default(), 0, 0);
+        let find = |tokens: &[Token], kind| tokens.iter().position(|token| token.kind == kind);
+        while let Some(start) = find(&tokens[read..], TokenKind::Pragma).map(|at| read + at) {
+            tokens.copy_within(read..start, kept);
+            kept += start - read;
+            // The last token ends the file, and stays.
+            let rest = &tokens[start..tokens.len() - 1];
+            let length = find(rest, TokenKind::PragmaEnd).map_or(rest.len(), |end| end + 1);
+            let words = rest[..length]
+                .iter()
+                .filter(|token| matches!(token.kind, TokenKind::Identifier | TokenKind::String));
+            pragmas.add(kept, &Vec::from_iter(words.map(|word| names.text(word.symbol))));
+            read = start + length;
+        }
+        tokens.drain(kept..read);
         pragmas
     }
 

@@ -29,6 +29,16 @@ pub(super) struct Syntax {
     pub(super) declarations: Vec<Declaration>,
 }
 
+impl Syntax {
+    /// Makes room for what this many tokens usually become.
+    pub(super) fn reserve(&mut self, tokens: usize) {
+        self.exprs.reserve(tokens / 2);
+        self.expr_lists.reserve(tokens / 8);
+        self.statements.reserve(tokens / 10);
+        self.specifiers.reserve(tokens / 10);
+    }
+}
+
 /// A name, perhaps qualified and with template arguments.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Path {

@@ -3,7 +3,7 @@
 use crate::info::ResourceProperties;
 use crate::info::names::CONSTRUCTORS;
 use crate::ir::ops::{DxOp, FUNCTION_PREFIX, Operand};
-use crate::ir::{FunctionId, InstructionId, Module, Type, TypeId, Value};
+use crate::ir::{FunctionId, Instruction, InstructionId, Module, Op, Type, TypeId, Value};
 use crate::support::code::Coded;
 
 /// A call of an operation that the table knows. Its arguments may be too few or of wrong types.
@@ -98,8 +98,9 @@ impl Module {
     /// `None` for any other instruction, and for an opcode that the table lacks.
     #[inline]
     pub(crate) fn dx_call(&self, id: InstructionId) -> Option<DxCall<'_>> {
-        let (callee, _) = self.call(id)?;
-        let (op, arguments) = self.dx_op_of(self.operands(id))?;
+        let Instruction { op: Op::Call { .. }, operands, .. } = self[id] else { return None };
+        let operands @ &[Value::Function(callee), ..] = &self[operands] else { return None };
+        let (op, arguments) = self.dx_op_of(operands)?;
         Some(DxCall { module: self, id, op, callee, arguments })
     }
 

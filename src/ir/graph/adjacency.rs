@@ -49,7 +49,8 @@ impl DepthFirst {
         parents[root] = Some(root);
         let [mut preorder, mut postorder] = [(); 2].map(|()| Vec::with_capacity(parents.len()));
         preorder.push(root);
-        let mut path = vec![(root, successors.of(root).iter())];
+        let mut path = Vec::with_capacity(parents.len());
+        path.push((root, successors.of(root).iter()));
         while let Some((node, rest)) = path.last_mut() {
             match rest.rfind(|&&target| parents[target].is_none()) {
                 Some(&target) => {

@@ -31,6 +31,12 @@ impl Cfg {
     pub(crate) fn new(module: &Module, function: FunctionId) -> Self {
         let placed: Vec<_> = module.blocks_of(function).collect();
         let mut ranks: FastMap<_, _> = placed.iter().copied().zip(0..).collect();
+        if let [only] = placed[..]
+            && module.successors(only).is_empty()
+        {
+            let predecessors = Adjacency::new(1, std::iter::empty());
+            return Self { blocks: placed, reachable: 1, ranks, predecessors, edges: Vec::new() };
+        }
         let mut edges = Vec::with_capacity(2 * placed.len().saturating_sub(1));
         for (source, &block) in placed.iter().enumerate() {
             let targets = module.successors(block).iter().filter_map(|target| ranks.get(target));

@@ -34,6 +34,9 @@ impl<'cfg> Dominators<'cfg> {
     }
 
     fn of_graph(cfg: &'cfg Cfg, nodes: usize, edges: &[(usize, usize)], root: usize) -> Self {
+        if nodes == 1 {
+            return Self { cfg, parents: vec![None], spans: Vec::from_iter(std::iter::once(0..1)) };
+        }
         let walk = DepthFirst::walk(&Adjacency::new(nodes, edges.iter().copied()), root);
         let incoming = edges.iter().map(|&(source, target)| (target, source));
         let parents = immediate_dominators(&walk, &Adjacency::new(nodes, incoming));
@@ -47,8 +50,8 @@ impl<'cfg> Dominators<'cfg> {
 
     /// A block dominates itself. False if either block is not in the tree.
     pub(crate) fn dominates(&self, above: BlockId, below: BlockId) -> bool {
-        let below = self.span(below);
-        !below.is_empty() && self.span(above).contains(&below.start)
+        let span = self.span(below);
+        !span.is_empty() && (above == below || self.span(above).contains(&span.start))
     }
 
     /// The run that a block and those that it dominates take in [`preorder`](Self::preorder).

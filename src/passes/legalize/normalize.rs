@@ -12,16 +12,19 @@ use crate::passes::pointers::gather_allocas;
 const MOST_MEMBERS: usize = 8;
 
 pub(crate) fn normalize(module: &mut Module) {
-    let mut interned = SideTable::default();
+    let (mut interned, has_unique_constants) =
+        (SideTable::default(), module.has_unique_constants());
     for function in Vec::from_iter(definitions(module)) {
         let cfg = module.remove_unreachable_blocks(function);
         read_loop_attachments(module, &cfg);
         gather_allocas(module, function);
+        for marker in Vec::from_iter(module.body(function).filter(|&id| is_marker(module, id))) {
+            module.remove(marker);
+        }
+        if has_unique_constants {
+            continue;
+        }
         for instruction in Vec::from_iter(module.body(function)) {
-            if is_marker(module, instruction) {
-                module.remove(instruction);
-                continue;
-            }
             for index in 0..module[instruction].operands.len() {
                 let operand = module.operands(instruction)[index];
                 module.operands_mut(instruction)[index] = intern(module, operand, &mut interned);

@@ -28,6 +28,20 @@ impl Accuracy {
     }
 }
 
+fn is_computed(value: &Value) -> bool {
+    matches!(value, Value::Instruction(_) | Value::Argument(_))
+}
+
+/// A quick test that rules out most of what [`fold`] would leave as it is.
+#[inline]
+pub(crate) fn may_fold(module: &Module, op: Op, ty: TypeId, operands: &[Value]) -> bool {
+    match op {
+        Op::Select | Op::GetElementPtr { .. } => true,
+        Op::Binary { .. } if module.integer_width(ty).is_some() => true,
+        _ => !operands.iter().any(is_computed),
+    }
+}
+
 /// What an instruction would return, if that is a constant or one of its operands.
 ///
 /// No identity of floating-point arithmetic is used, so `precise` code keeps its results.
@@ -38,7 +52,6 @@ pub(crate) fn fold(
     operands: &[Value],
     accuracy: Accuracy,
 ) -> Option<Value> {
-    let is_computed = |value: &Value| matches!(value, Value::Instruction(_) | Value::Argument(_));
     match (op, operands) {
         (Op::Select, &[condition, if_true, if_false]) => match module.integer(condition) {
             Some(bit) => Some(if bit == 0 { if_false } else { if_true }),

@@ -29,6 +29,9 @@ pub(crate) fn form_tables(module: &mut Module, function: FunctionId) {
             tables.insert(variable, Table::default());
         }
     }
+    if tables.is_empty() {
+        return;
+    }
     for id in module.body(function) {
         let (Op::Load(_) | Op::Store(_), &[pointer, ..]) = (module[id].op, module.operands(id))
         else {

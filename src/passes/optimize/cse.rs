@@ -37,8 +37,10 @@ pub(crate) struct CommonExpressions<'a> {
 }
 
 impl<'a> CommonExpressions<'a> {
-    pub(crate) fn new(dominators: &'a Dominators<'a>, entry: BlockId) -> Self {
-        Self { dominators, entry, available: FastMap::default(), writes: 0 }
+    /// `size` is the function's number of instructions.
+    pub(crate) fn new(dominators: &'a Dominators<'a>, entry: BlockId, size: usize) -> Self {
+        let available = FastMap::with_capacity_and_hasher(size, Default::default());
+        Self { dominators, entry, available, writes: 0 }
     }
 
     pub(crate) fn forget_reads(&mut self) {
@@ -61,11 +63,11 @@ impl<'a> CommonExpressions<'a> {
         let hash = self.hash(module, instruction);
         if let Some(earlier) = self.available.get_mut(&hash) {
             let is_unwritten = earlier.writes_before == self.writes;
+            let dominates =
+                || earlier.block == block || self.dominators.dominates(earlier.block, block);
             let reaches = match reach {
-                Reach::Dominated => self.dominators.dominates(earlier.block, block),
-                Reach::UntilWrite => {
-                    is_unwritten && self.dominators.dominates(earlier.block, block)
-                }
+                Reach::Dominated => dominates(),
+                Reach::UntilWrite => is_unwritten && dominates(),
                 Reach::Block => is_unwritten && earlier.block == block,
             };
             if (reaches || reach == Reach::Dominated)

@@ -20,20 +20,26 @@ pub(crate) fn remove_dead_code(module: &mut Module, function: FunctionId) {
             .is_some_and(|usage| !usage.intersects(Usage::READ | Usage::ESCAPES)),
         _ => false,
     };
-    let (mut pending, removable): (Vec<_>, Vec<_>) =
-        module.body(function).partition(|&id| match (module[id].op, module.operands(id)) {
-            (Op::Store(_), &[pointer, _]) => !is_never_read(pointer),
+    let (mut pending, mut removable) = (Vec::with_capacity(64), Vec::with_capacity(256));
+    for id in module.body(function) {
+        let is_root = match module[id].op {
+            Op::Store(_) => !module.operands(id).first().is_some_and(|&to| is_never_read(to)),
             _ => has_side_effects(module, id) && !only_allocates(module, id),
-        });
+        };
+        if is_root { pending.push(id) } else { removable.push(id) }
+    }
     removable.iter().for_each(|&id| module[id].use_count = 0);
     // Those with side effects count themselves for now, so that they are not visited twice.
     pending.iter().for_each(|&id| module[id].use_count = 1);
     let roots = pending.clone();
     while let Some(user) = pending.pop() {
-        for index in 0..module[user].operands.len() {
-            let Value::Instruction(used) = module.operands(user)[index] else { continue };
-            pending.extend((module[used].use_count == 0).then_some(used));
-            module[used].use_count = module[used].use_count.saturating_add(1);
+        for used in &module.operands[module[user].operands] {
+            let &Value::Instruction(used) = used else { continue };
+            let count = &mut module.instructions[used].use_count;
+            if *count == 0 {
+                pending.push(used);
+            }
+            *count = count.saturating_add(1);
         }
     }
     roots.into_iter().for_each(|id| module[id].use_count -= 1);
@@ -51,6 +57,7 @@ fn only_allocates(module: &Module, instruction: InstructionId) -> bool {
 }
 
 /// Whether the instruction must stay even if nothing uses its result.
+#[inline]
 pub(crate) fn has_side_effects(module: &Module, instruction: InstructionId) -> bool {
     match module[instruction].op {
         Op::Load(access) => !access.is_plain(),

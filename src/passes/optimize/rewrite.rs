@@ -4,7 +4,7 @@
 //! for what a loop's phi gets from its latch. So each rule feeds the others at once, and a branch
 //! that folds takes its dead edges out of the phis that follow.
 
-use super::constant_fold::{Accuracy, fold, index_out_of_bounds, taken_target};
+use super::constant_fold::{Accuracy, fold, index_out_of_bounds, may_fold, taken_target};
 use super::cse::CommonExpressions;
 use super::instcombine::{Outcome, simplify};
 use super::store_forwarding::StoreForwarding;
@@ -55,13 +55,14 @@ pub(crate) fn rewrite(
     let cfg = Cfg::new(module, function);
     let dominators = Dominators::new(&cfg);
     let Some(entry) = module.entry_block(function) else { return false };
+    let size = module.body(function).count();
     let mut walk = Walk {
         module,
         rewrites,
         group_size,
         cfg: &cfg,
         dominators: &dominators,
-        common: CommonExpressions::new(&dominators, entry),
+        common: CommonExpressions::new(&dominators, entry, size),
         forwarding: StoreForwarding::new(&dominators),
         taken: FastMap::default(),
         dead_blocks: FastSet::default(),
@@ -151,7 +152,8 @@ impl Walk<'_> {
     }
 
     fn fold(&mut self, instruction: InstructionId, block: BlockId) -> Option<Value> {
-        match (self.module[instruction].op, self.module.operands(instruction)) {
+        let module = &*self.module;
+        match (module[instruction].op, module.operands(instruction)) {
             (Op::Phi { .. }, _) => {
                 let live =
                     self.module.incoming(instruction).filter(|&(at, _)| self.is_live(at, block));
@@ -160,7 +162,10 @@ impl Walk<'_> {
             (Op::Select, &[condition, if_true, if_false]) if if_true != if_false => {
                 Some(if self.condition(condition, block)? { if_true } else { if_false })
             }
-            (op, _) => {
+            (op, operands) => {
+                if !may_fold(module, op, module[instruction].ty, operands) {
+                    return None;
+                }
                 if let Op::GetElementPtr { .. } = op {
                     self.keep_in_bounds(instruction);
                     // A constant cannot carry `dx.nonuniform`.

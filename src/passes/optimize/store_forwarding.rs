@@ -87,6 +87,7 @@ impl<'a> StoreForwarding<'a> {
             (Op::Store(access), &[pointer, value]) if access.is_plain() => {
                 self.store(module, instruction, pointer, value, block);
             }
+            (Op::Binary { .. } | Op::ExtractValue { .. }, _) => {}
             (Op::Call { .. }, [_, arguments @ ..]) => {
                 let is_pointer = |&value: &Value| {
                     module

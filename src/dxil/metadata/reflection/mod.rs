@@ -41,7 +41,8 @@ pub(crate) fn describe(info: &ModuleInfo, code: Option<&Module>) -> Result<Vec<u
     module.set_named_metadata(metadata_names::IDENTITY, &[identity]);
     let entry_functions = declare_functions(&mut module, &info);
 
-    let usage = code.and_then(|code| Usage::of(code, &info));
+    let has_buffers = info.resources_of(ResourceClass::ConstantBuffer).next().is_some();
+    let usage = code.filter(|_| has_buffers).and_then(|code| Usage::of(code, &info));
     let mut structs = Structs::new(&mut module, is_native);
     let symbols = info.resources.iter().enumerate().map(|(at, resource)| {
         let is_used = |offset, size| usage.as_ref().is_none_or(|usage| usage.has(at, offset, size));

@@ -60,7 +60,8 @@ pub(super) fn check(
         errors: 0,
         is_muted: false,
         scopes,
-        entities: FastMap::default(),
+        entities: FastMap::with_capacity_and_hasher(syntax.specifiers.len(), Default::default()),
+        latest_scopes: Vec::new(),
         tags: FastMap::default(),
         member_scopes: FastMap::default(),
         built_ins,
@@ -79,6 +80,7 @@ pub(super) fn check(
         chain: Vec::new(),
         depth: 0,
     };
+    checker.reserve();
     checker.declarations(&syntax.declarations);
     checker.check_instances();
     checker.warn_of_unset_variables();
@@ -98,6 +100,8 @@ struct Checker<'s> {
 
     scopes: Arena<Scope>,
     entities: FastMap<(ScopeId, Symbol), Entity>,
+    /// By symbol, the last one made of the scopes that have it. Later ones need no search.
+    latest_scopes: Vec<Option<ScopeId>>,
     /// Structs and enums, which a variable of the same name hides but does not replace.
     tags: FastMap<(ScopeId, Symbol), TypeId>,
     member_scopes: FastMap<TypeId, ScopeId>,
@@ -163,6 +167,19 @@ impl Context {
 }
 
 impl Checker<'_> {
+    /// Makes room for a tree of the usual size, since growing step by step copies it over and over.
+    fn reserve(&mut self) {
+        fn grow_to<T>(arena: &mut Arena<T>, length: usize) {
+            arena.reserve(length.saturating_sub(arena.len()));
+        }
+        let (syntax, program) = (self.syntax, &mut self.program);
+        grow_to(&mut program.exprs, syntax.exprs.len() * 3 / 2);
+        grow_to(&mut program.expr_lists, syntax.expr_lists.len() * 3 / 2);
+        grow_to(&mut program.statements, syntax.statements.len() * 3 / 2);
+        grow_to(&mut program.variables, syntax.specifiers.len());
+        grow_to(&mut self.scopes, syntax.statements.len());
+    }
+
     fn report(&mut self, diagnostic: Diagnostic) {
         self.errors += usize::from(diagnostic.is_error());
         if !self.is_muted && self.errors <= ERRORS {

@@ -26,7 +26,6 @@ pub(super) struct Scope {
     pub(super) imports: Vec<ScopeId>,
     /// As in `outer::inner::`.
     pub(super) qualifier: Option<Symbol>,
-    has_names: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,13 +42,7 @@ pub(super) enum ScopeKind {
 
 impl Scope {
     pub(super) fn namespace(parent: Option<ScopeId>, qualifier: Option<Symbol>) -> Self {
-        Self {
-            parent,
-            kind: ScopeKind::Namespace,
-            imports: Vec::new(),
-            qualifier,
-            has_names: false,
-        }
+        Self { parent, kind: ScopeKind::Namespace, imports: Vec::new(), qualifier }
     }
 }
 
@@ -111,7 +104,7 @@ impl Checker<'_> {
         name: &str,
     ) -> ScopeId {
         let scope = self.add_scope(parent, kind);
-        self.scopes[scope].qualifier = Some(self.program.names.intern(&format!("{name}::")));
+        self.scopes[scope].qualifier = Some(self.program.names.intern(&[name, "::"].concat()));
         scope
     }
 
@@ -147,7 +140,11 @@ impl Checker<'_> {
         name: Symbol,
         entity: Entity,
     ) -> Option<Entity> {
-        self.scopes[scope].has_names = true;
+        if self.latest_scopes.len() <= name.index() {
+            self.latest_scopes.resize(self.program.names.len().max(name.index() + 1), None);
+        }
+        let latest = &mut self.latest_scopes[name.index()];
+        *latest = Some(scope).max(*latest);
         self.entities.insert((scope, name), entity)
     }
 
@@ -224,8 +221,13 @@ impl Checker<'_> {
         found
     }
 
+    #[inline]
+    fn may_have(&self, scope: ScopeId, name: Symbol) -> bool {
+        self.latest_scopes.get(name.index()).is_some_and(|&latest| Some(scope) <= latest)
+    }
+
     fn find_own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
-        let entity = *self.scopes[scope].has_names.then(|| self.entities.get(&(scope, name)))??;
+        let entity = *self.may_have(scope, name).then(|| self.entities.get(&(scope, name)))??;
         match wanted == Wanted::Any || entity.is_type_or_namespace() {
             true => Some(entity),
             false => self.tags.get(&(scope, name)).copied().map(Entity::of_type),
@@ -241,10 +243,14 @@ impl Checker<'_> {
     ) -> Option<Entity> {
         let mut next = Some(start);
         while let Some(scope) = next {
-            if let Some(entity) = self.find_in(scope, name, wanted) {
+            let Scope { parent, kind, ref imports, .. } = self.scopes[scope];
+            let has_others = !imports.is_empty() || matches!(kind, ScopeKind::BuiltIn(_));
+            if (has_others || self.may_have(scope, name))
+                && let Some(entity) = self.find_in(scope, name, wanted)
+            {
                 return Some(entity);
             }
-            next = self.scopes[scope].parent;
+            next = parent;
         }
         let entity = self.built_in(name)?;
         self.define(self.built_ins, name, entity);
@@ -252,7 +258,12 @@ impl Checker<'_> {
     }
 
     /// The scope that a path's qualifiers name, or `Some(None)` if it has none.
+    #[inline]
     pub(super) fn qualifier_scope(&mut self, path: &Path) -> Option<Option<ScopeId>> {
+        if path.is_qualified() { self.follow_qualifiers(path) } else { Some(None) }
+    }
+
+    fn follow_qualifiers(&mut self, path: &Path) -> Option<Option<ScopeId>> {
         let mut scope = path.is_global.then_some(self.global);
         for segment in &self.syntax[path.qualifiers] {
             scope = Some(match self.resolve_segment(scope, segment, Wanted::Type)? {

@@ -13,6 +13,7 @@ mod table;
 mod tests;
 
 use std::fmt;
+use std::sync::LazyLock;
 
 pub(crate) use built_ins::{built_in_record, constant, is_built_in_type_name};
 pub(crate) use lower::{Call, lower};
@@ -20,6 +21,7 @@ pub(crate) use matching::{Argument, Mismatch, Query, resolve};
 pub(crate) use objects::{ObjectValue, ObjectVariable, select_object};
 
 use super::types::Object;
+use crate::support::FastMap;
 use table::Row;
 
 /// One form of a function or a method.
@@ -69,7 +71,20 @@ pub(crate) enum Namespace {
 }
 
 pub(crate) fn function(namespace: Namespace, name: &str) -> Option<Family> {
-    table::functions(namespace).iter().find_map(|rows| Family::named(rows, name))
+    /// Every call in a source asks for its name.
+    static GLOBAL: LazyLock<FastMap<&str, Family>> = LazyLock::new(|| {
+        let mut families = FastMap::default();
+        for rows in table::functions(Namespace::Global) {
+            for forms in rows.chunk_by(|first, second| first.name == second.name) {
+                families.entry(forms[0].name).or_insert(Family(forms));
+            }
+        }
+        families
+    });
+    match namespace {
+        Namespace::Global => GLOBAL.get(name).copied(),
+        _ => table::functions(namespace).iter().find_map(|rows| Family::named(rows, name)),
+    }
 }
 
 /// A subscript is the method `operator[]`.

@@ -208,6 +208,8 @@ impl Parser<'_> {
                 _ => Class::empty(),
             };
             self.names.declare(name.last.name, class);
+            // Nearly always there is one, and `push` alone would make room for four.
+            declarators.reserve_exact(declarators.is_empty().into());
             declarators.push(self.declarator(name, context)?);
             if !self.eat(Comma) {
                 break;

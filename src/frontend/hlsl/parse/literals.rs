@@ -100,6 +100,9 @@ fn integer(text: &str, options: &Options) -> Option<(Number, Scalar)> {
 /// The text between the quotes of a literal.
 fn unescaped(literal: &str) -> String {
     let inner = literal.get(1..literal.len().saturating_sub(1)).unwrap_or_default();
+    if !inner.contains('\\') {
+        return inner.into();
+    }
     let (mut text, mut rest) = (String::new(), inner.chars().peekable());
     while let Some(character) = rest.next() {
         if character != '\\' {

@@ -54,6 +54,7 @@ pub(super) fn parse(
         exprs: Vec::new(),
         statements: Vec::new(),
     };
+    parser.syntax.reserve(tokens.len());
     parser.syntax.declarations = parser.file();
     parser.syntax
 }

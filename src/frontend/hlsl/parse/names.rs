@@ -105,7 +105,16 @@ impl Parser<'_> {
         self.path_after(true)
     }
 
+    #[inline]
     fn path_after(&mut self, is_member: bool) -> Parsed<Path> {
+        if self.at_name() && !matches!(self.peek(1).kind, TokenKind::Less | TokenKind::ColonColon) {
+            let name = self.advance();
+            return Ok(Path::plain(name.symbol, name.span));
+        }
+        self.long_path(is_member)
+    }
+
+    fn long_path(&mut self, is_member: bool) -> Parsed<Path> {
         let is_global = self.eat(TokenKind::ColonColon);
         let mut qualifiers = Vec::new();
         loop {

@@ -67,6 +67,8 @@ struct Summary {
 pub(crate) struct Types {
     entries: Arena<TypeEntry>,
     ids: FastMap<Type, TypeId>,
+    /// By [`common_index`]. Nearly every expression has one of these, and needs no hashing.
+    common: [Option<TypeId>; COMMON_TYPES],
     pub(crate) records: Arena<Record>,
     pub(crate) enums: Arena<Enum>,
     default_order: MatrixOrder,
@@ -78,12 +80,32 @@ pub(crate) struct Types {
     pub(crate) float: TypeId,
 }
 
+/// A scalar, and vectors of one to four components.
+const COMMON_SHAPES: usize = 5;
+const COMMON_TYPES: usize = (Scalar::F64 as usize + 1) * COMMON_SHAPES;
+
+/// Numbers the scalars and short vectors that have no qualifiers.
+#[inline]
+fn common_index(ty: Type) -> Option<usize> {
+    let Type::Numeric(Numeric { scalar, shape, order: None, norm: None, promoted_from: None }) = ty
+    else {
+        return None;
+    };
+    let length = match shape {
+        Shape::Scalar => 0,
+        Shape::Vector(length @ 1..=4) => length as usize,
+        _ => return None,
+    };
+    Some(scalar as usize * COMMON_SHAPES + length).filter(|&index| index < COMMON_TYPES)
+}
+
 impl Types {
     pub(crate) fn new(default_order: MatrixOrder) -> Self {
         let first = Id::new(0);
         let mut types = Self {
             entries: Arena::default(),
-            ids: FastMap::default(),
+            ids: FastMap::with_capacity_and_hasher(56, Default::default()),
+            common: [None; COMMON_TYPES],
             records: Arena::default(),
             enums: Arena::default(),
             default_order,
@@ -101,7 +123,16 @@ impl Types {
         types
     }
 
+    #[inline]
     pub(crate) fn intern(&mut self, ty: Type) -> TypeId {
+        let Some(index) = common_index(ty) else { return self.find_or_add(ty) };
+        self.common[index].unwrap_or_else(|| {
+            let id = self.find_or_add(ty);
+            *self.common[index].insert(id)
+        })
+    }
+
+    fn find_or_add(&mut self, ty: Type) -> TypeId {
         if let Some(&id) = self.ids.get(&ty) {
             return id;
         }

@@ -118,7 +118,11 @@ impl Stream {
         self.abbreviation_id(UNABBREVIATED);
         self.bits.variable(code, 6);
         self.bits.variable(operands.len() as u64, 6);
-        operands.iter().for_each(|&number| self.bits.variable(number, 6));
+        let mut rest = operands;
+        while let Some((&long, after)) = self.bits.run(rest, short_variable_6).split_first() {
+            self.bits.variable(long, 6);
+            rest = after;
+        }
         Ok(())
     }
 
@@ -181,9 +185,37 @@ impl BitWriter {
         self.variable(rest.len() as u64, 6);
         match element {
             // Strings are long, so their loop does not ask for the kind of field.
-            Field::Fixed(width) => rest.iter().all(|&byte| self.scalar(Field::Fixed(width), byte)),
+            Field::Fixed(width) => {
+                self.run(rest, |byte| fits(element, byte).then_some((byte, width))).is_empty()
+            }
+            Field::Char6 => self.run(rest, |byte| Some((char6(byte)?, 6))).is_empty(),
             _ => rest.iter().all(|&number| self.scalar(element, number)),
         }
+    }
+
+    /// Writes numbers for as long as `encode` gives their bits and width. Returns the others.
+    #[inline(always)]
+    fn run<'a>(
+        &mut self,
+        mut numbers: &'a [u64],
+        encode: impl Fn(u64) -> Option<(u64, u8)>,
+    ) -> &'a [u64] {
+        // These copies can stay in registers.
+        let (mut pending, mut pending_bits) = (self.pending, self.pending_bits);
+        while let [number, rest @ ..] = numbers
+            && let Some((bits, width)) = encode(*number)
+        {
+            pending |= bits << pending_bits;
+            pending_bits += width;
+            if pending_bits >= 32 {
+                self.bytes.extend_from_slice(&pending.to_le_bytes()[..4]);
+                pending >>= 32;
+                pending_bits -= 32;
+            }
+            numbers = rest;
+        }
+        (self.pending, self.pending_bits) = (pending, pending_bits);
+        numbers
     }
 
     fn mark(&self) -> Mark {
@@ -232,6 +264,14 @@ impl BitWriter {
     fn align_to_word(&mut self) {
         self.fixed(0, (32 - self.pending_bits) % 32);
     }
+}
+
+/// The bits and the width of a number that takes one or two chunks of six bits, as most do.
+#[inline(always)]
+fn short_variable_6(number: u64) -> Option<(u64, u8)> {
+    let (low, high) = (number & 31, number >> 5);
+    let has_two = high != 0;
+    (high < 32).then(|| (low | u64::from(has_two) << 5 | high << 6, 6 + 6 * u8::from(has_two)))
 }
 
 fn codes_of(abbreviations: &Abbreviations) -> u64 {

@@ -22,7 +22,7 @@ impl Writer<'_> {
             fields.extend(groups_of(module, list).filter_map(|group| groups.get(&group)));
             Ok(code::LIST)
         };
-        let (mut twins, mut written) = (Twins::new(), 0);
+        let (mut twins, mut written) = (Twins::new(8), 0);
         self.stream.enter(block::ATTRIBUTE_LISTS);
         for list in lists {
             if let Some(twin) = twins.find(list, list_record)? {
@@ -43,7 +43,7 @@ impl Writer<'_> {
 
     fn write_groups(&mut self, groups: impl Iterator<Item = Group>) -> Result<FastMap<Group, u64>> {
         let module = self.module;
-        let (mut numbers, mut twins, mut written) = (FastMap::default(), Twins::new(), 0);
+        let (mut numbers, mut twins, mut written) = (FastMap::default(), Twins::new(8), 0);
         self.stream.enter(block::ATTRIBUTE_GROUPS);
         for group in groups {
             if numbers.contains_key(&group) {

@@ -19,7 +19,8 @@ pub(super) struct ConstantScope {
 
 impl ConstantScope {
     pub(super) fn new(module: &Module) -> Self {
-        Self { twins: Twins::new(), module_twins: 0, local: PostOrder::new(&module.constants) }
+        let twins = Twins::new(module.constants.len().min(1 << 10));
+        Self { twins, module_twins: 0, local: PostOrder::new(&module.constants) }
     }
 }
 
@@ -65,7 +66,7 @@ impl Writer<'_> {
         first: usize,
         twins: &mut Twins<ConstantId>,
     ) -> Result<Vec<ConstantId>> {
-        let mut written = Vec::new();
+        let mut written = Vec::with_capacity(constants.len());
         for &id in constants {
             let twin = twins.find(id, |id, fields| {
                 fields.push(self.type_number(self.module[id].ty)?);

@@ -67,7 +67,7 @@ impl Writer<'_> {
 
     /// Gives equal nodes one number, as LLVM does. Gives the nodes to write.
     fn number_metadata(&mut self, nodes: &[MetadataId]) -> Result<Vec<MetadataId>> {
-        let (mut twins, mut written) = (Twins::new(), Vec::new());
+        let (mut twins, mut written) = (Twins::new(nodes.len()), Vec::with_capacity(nodes.len()));
         for &id in nodes {
             if self.metadata.get(id).is_some() {
                 continue;

@@ -83,7 +83,7 @@ impl<'m> Writer<'m> {
         Self {
             module,
             stream: Stream::new(abbreviations::id_width),
-            spare: Fields::new(),
+            spare: Fields::with_capacity(128),
             types: Numbers::none(&module.types),
             attribute_lists: Numbers::none(&module.attribute_lists),
             constants: Numbers::none(&module.constants),

@@ -45,13 +45,10 @@ pub(super) struct Twins<T> {
 }
 
 impl<T: Copy + Eq> Twins<T> {
-    pub(super) fn new() -> Self {
-        let first_by_hash = FastMap::with_capacity_and_hasher(TYPICAL_ITEMS, Default::default());
-        Self {
-            first_by_hash,
-            hashes: Vec::with_capacity(TYPICAL_ITEMS),
-            fields: Default::default(),
-        }
+    pub(super) fn new(items: usize) -> Self {
+        let first_by_hash = FastMap::with_capacity_and_hasher(items, Default::default());
+        let fields = [(); 2].map(|()| Fields::with_capacity(TYPICAL_ITEMS));
+        Self { first_by_hash, hashes: Vec::with_capacity(items), fields }
     }
 
     /// An earlier item for which `gather` gave the same code and operands.
@@ -95,7 +92,7 @@ pub(super) struct PostOrder<T> {
 impl<T> PostOrder<T> {
     pub(super) fn new(arena: &Arena<T>) -> Self {
         let order = Vec::with_capacity(arena.len().min(4 * TYPICAL_ITEMS));
-        Self { seen: vec![false; arena.len()], path: Vec::new(), order }
+        Self { seen: vec![false; arena.len()], path: Vec::with_capacity(16), order }
     }
 
     /// `reference` gives an item's reference at some position: `Some(None)` for one that is not

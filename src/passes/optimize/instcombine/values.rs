@@ -8,6 +8,10 @@ impl Rules<'_> {
     pub(super) fn extract(&mut self, mut whole: Value) -> Option<Outcome> {
         const MOST_INSERTS: usize = 64;
         let module = &*self.module;
+        // Nearly all take apart what an operation has returned.
+        module
+            .operation(whole)
+            .filter(|(op, _)| matches!(op, Op::InsertValue { .. } | Op::InsertElement))?;
         let wanted = match (module[self.id].op, module.operands(self.id)) {
             (Op::ExtractValue { indices }, _) => module[indices].to_vec(),
             (_, &[_, index]) => vec![module.integer(index)?],

@@ -285,9 +285,10 @@ impl<'m> Structs<'m> {
         &mut self,
         properties: [(FieldTag, Option<MetadataId>); N],
     ) -> MetadataId {
-        let stated = properties.into_iter().filter(|(_, value)| value.is_some());
-        let list =
-            Vec::from_iter(stated.flat_map(|(tag, value)| [self.number(tag.to_code()), value]));
+        let mut list = Vec::with_capacity(2 * N);
+        for (tag, value) in properties.into_iter().filter(|(_, value)| value.is_some()) {
+            list.extend([self.number(tag.to_code()), value]);
+        }
         self.module.intern_metadata_tuple(&list)
     }
 
