@@ -15,6 +15,7 @@ pub(super) enum Branch {
 }
 
 /// An `#if` whose `#endif` is still to come.
+#[derive(Clone)]
 struct Conditional {
     start: Token,
     is_taken: bool,
@@ -31,7 +32,7 @@ pub(super) struct Decision {
     pub(super) is_guessed: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Branches {
     open: Vec<Conditional>,
     /// The macro of an `#ifndef` that starts the file, for as long as it may be an include guard.

@@ -57,6 +57,9 @@ impl Preprocessor<'_> {
 
     /// Reads and runs the line after a `#`. `hash` is the last `#` outside skipped branches.
     pub(super) fn directive(&mut self, hash: Token) -> Result<()> {
+        if self.ends_at_doubt && self.doubtful_name.is_some() {
+            self.open_files.clear();
+        }
         let Some(keyword) = self.token_in_line() else { return Ok(()) };
         let directive = Directive::named(self.text(keyword), self.dialect.language);
         let is_guessing = self.branches_are(Branches::is_guessing);
@@ -76,6 +79,9 @@ impl Preprocessor<'_> {
         self.with_operands(|this, operands| match directive {
             Directive::Define | Directive::Undef => {
                 let name = macro_name(keyword, operands, this.interner)?;
+                if this.ends_at_doubt {
+                    this.look_up(name);
+                }
                 if !is_guessing || this.macros.get(name.symbol).is_some() {
                     this.macros.set_doubtful(name.symbol, is_guessing);
                 }

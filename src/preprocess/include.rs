@@ -58,6 +58,7 @@ impl HeaderName {
 pub(super) struct FileId(usize);
 
 /// A file that was read.
+#[derive(Clone)]
 pub(crate) struct SourceFile {
     /// The path by which it was first reached.
     pub(crate) path: PathBuf,
@@ -74,9 +75,16 @@ impl SourceFile {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Files<'a> {
     resolver: Option<&'a dyn IncludeResolver>,
     include_dirs: &'a [PathBuf],
+    pub(super) known: KnownFiles,
+}
+
+/// What a run has learned of the files so far.
+#[derive(Clone)]
+pub(super) struct KnownFiles {
     files: Vec<SourceFile>,
     by_canonical_path: HashMap<PathBuf, FileId>,
     /// The caller's file, until an include makes its canonical path worth the system calls.
@@ -87,11 +95,9 @@ pub(super) struct Files<'a> {
     lookups: Meter,
 }
 
-impl Default for Files<'_> {
+impl Default for KnownFiles {
     fn default() -> Self {
         Self {
-            resolver: None,
-            include_dirs: &[],
             files: Vec::new(),
             by_canonical_path: HashMap::new(),
             unresolved_main: None,
@@ -102,17 +108,26 @@ impl Default for Files<'_> {
     }
 }
 
+#[cfg(feature = "hlsl")]
+impl KnownFiles {
+    /// Whether the first file is this source.
+    pub(super) fn start_with(&self, source: &HlslSource<'_>) -> bool {
+        let main = self.files.first();
+        main.is_some_and(|main| main.path == source.path && main.text.text == source.text)
+    }
+}
+
 impl Index<FileId> for Files<'_> {
     type Output = SourceFile;
 
     fn index(&self, file: FileId) -> &SourceFile {
-        &self.files[file.0]
+        &self.known.files[file.0]
     }
 }
 
 impl IndexMut<FileId> for Files<'_> {
     fn index_mut(&mut self, file: FileId) -> &mut SourceFile {
-        &mut self.files[file.0]
+        &mut self.known.files[file.0]
     }
 }
 
@@ -126,23 +141,23 @@ impl<'a> Files<'a> {
     }
 
     pub(super) fn into_read(self) -> Vec<SourceFile> {
-        self.files
+        self.known.files
     }
 
     pub(super) fn add_main(
         &mut self,
         source: &HlslSource<'_>,
     ) -> Result<(FileId, Arc<SourceText>)> {
-        self.bytes.add(source.text.len())?;
+        self.known.bytes.add(source.text.len())?;
         let file = self.add(&source.path, source.text.into());
-        self.unresolved_main = Some(file);
+        self.known.unresolved_main = Some(file);
         Ok((file, self[file].shared_text()))
     }
 
     fn add(&mut self, path: &Path, text: String) -> FileId {
         let (path, text) = (path.into(), SourceText::new(text));
-        self.files.push(SourceFile { path, text, is_once: false, guard: None });
-        FileId(self.files.len() - 1)
+        self.known.files.push(SourceFile { path, text, is_once: false, guard: None });
+        FileId(self.known.files.len() - 1)
     }
 
     /// Where DXC looks: for a quoted name, beside each open file from the innermost one out; and
@@ -200,8 +215,8 @@ impl<'a> Files<'a> {
         resolver: &dyn IncludeResolver,
         path: &Path,
     ) -> Result<Option<(FileId, PathBuf)>> {
-        self.lookups.add(1)?;
-        if let Some(known) = self.by_path.get(path) {
+        self.known.lookups.add(1)?;
+        if let Some(known) = self.known.by_path.get(path) {
             return Ok(known.clone());
         }
         let mut found = self.load(resolver, path)?.map(|file| (file, path.into()));
@@ -210,26 +225,26 @@ impl<'a> Files<'a> {
         {
             found = self.load(resolver, &other)?.map(|file| (file, other));
         }
-        self.by_path.insert(path.into(), found.clone());
+        self.known.by_path.insert(path.into(), found.clone());
         Ok(found)
     }
 
     fn load(&mut self, resolver: &dyn IncludeResolver, path: &Path) -> Result<Option<FileId>> {
-        if let Some(main) = self.unresolved_main.take()
+        if let Some(main) = self.known.unresolved_main.take()
             && let Ok(path) = resolver.canonical(&self[main].path)
         {
-            self.by_canonical_path.insert(path, main);
+            self.known.by_canonical_path.insert(path, main);
         }
         let Some(canonical) = if_found(resolver.canonical(path), path)? else { return Ok(None) };
-        if let Some(&file) = self.by_canonical_path.get(&canonical) {
+        if let Some(&file) = self.known.by_canonical_path.get(&canonical) {
             return Ok(Some(file));
         }
         let Some(bytes) = if_found(resolver.read(&canonical), path)? else { return Ok(None) };
         let in_file = |error: Error| error.within(path.display());
-        self.bytes.add(bytes.len()).map_err(in_file)?;
+        self.known.bytes.add(bytes.len()).map_err(in_file)?;
         let text = decode_text(&bytes, TextSyntax::Preprocessed).map_err(in_file)?;
         let file = self.add(path, text.into_owned());
-        self.by_canonical_path.insert(canonical, file);
+        self.known.by_canonical_path.insert(canonical, file);
         Ok(Some(file))
     }
 }

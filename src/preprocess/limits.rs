@@ -5,6 +5,7 @@ use crate::support::limits::Limit;
 pub(super) use crate::support::limits::preprocessor::*;
 
 /// How much of one limit has been used.
+#[derive(Clone)]
 pub(super) struct Meter {
     limit: Limit,
     used: usize,
@@ -23,6 +24,7 @@ impl Meter {
 }
 
 /// Bounds the time and memory of a whole run.
+#[derive(Clone)]
 pub(super) struct Meters {
     pub(super) read_bytes: Meter,
     tokens: Meter,

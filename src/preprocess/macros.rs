@@ -86,11 +86,11 @@ struct Entry {
     meaning: Option<Macro>,
     /// Its replacement is being read.
     is_active: bool,
-    /// Its meaning may depend on an include that was passed over.
+    /// Its meaning may depend on an include that was passed over, or on the permutation.
     is_doubtful: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Macros {
     /// Indexed by symbol. Names past its end have no entry yet.
     entries: Vec<Entry>,

@@ -11,6 +11,9 @@
 //! text, so a macro is found by indexing with its [`Symbol`](crate::Symbol), and no token has an
 //! allocation of its own.
 //!
+//! `prefix` stops a run before it meets a macro that permutations set differently, and resumes it for
+//! each of them.
+//!
 //! After an error it goes on with the next line or token. Only a limit or a missing include ends
 //! the run, since what follows would be wrong in ways that help nobody.
 
@@ -24,6 +27,8 @@ mod limits;
 mod macros;
 mod pragma;
 mod predefined;
+#[cfg(feature = "hlsl")]
+mod prefix;
 mod print;
 mod read;
 mod resolver;
@@ -37,6 +42,8 @@ pub use resolver::{FileSystem, IncludeResolver};
 pub use source::HlslSource;
 
 pub(crate) use include::SourceFile;
+#[cfg(feature = "hlsl")]
+pub(crate) use prefix::Prefix;
 pub(crate) use source::{Dialect, Language, Target};
 pub(crate) use token::{Token, TokenFlags, TokenKind};
 
@@ -80,16 +87,10 @@ pub(crate) fn preprocess(
     let macros = Macros::new(interner);
     let mut run = Preprocessor::new(dialect, macros, Files::new(source), interner, sources);
     let mut tokens = Vec::new();
-    let end = run.read_all(source, &mut tokens).unwrap_or_else(|error| {
-        run.report(error);
-        tokens.clear();
-        Span::NONE
-    });
-    tokens.push(run.spellings.token(TokenKind::End, end));
-    diagnostics.append(&mut run.diagnostics);
-    let Preprocessor { files, error_kind, missed_an_include, macros, .. } = run;
-    let files = files.into_read();
-    Preprocessed { tokens, files, error_kind, missed_an_include, macros, dialect }
+    let definitions = Vec::from_iter(source.definitions.iter().map(String::as_str));
+    let end =
+        run.start(source, &definitions).and_then(|end| run.read_rest(&mut tokens).map(|()| end));
+    run.finish(tokens, end, diagnostics)
 }
 
 impl Preprocessed {
@@ -179,6 +180,8 @@ struct Preprocessor<'a> {
     met_unknown_name: bool,
     /// The first doubtful name that was looked up.
     doubtful_name: Option<Token>,
+    /// No directive is run after that, so that no further file is read.
+    ends_at_doubt: bool,
 
     diagnostics: Vec<Diagnostic>,
     errors: usize,
@@ -214,12 +217,32 @@ impl<'a> Preprocessor<'a> {
             missed_an_include: false,
             met_unknown_name: false,
             doubtful_name: None,
+            ends_at_doubt: false,
             diagnostics: Vec::new(),
             errors: 0,
             error_kind: None,
             ignored_warnings: IgnoredWarnings::default(),
             must_stop: false,
         }
+    }
+
+    /// `end` is where the source ends, or the error that ended the run.
+    fn finish(
+        mut self,
+        mut tokens: Vec<Token>,
+        end: Result<Span>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Preprocessed {
+        let end = end.unwrap_or_else(|error| {
+            self.report(error);
+            tokens.clear();
+            Span::NONE
+        });
+        tokens.push(self.spellings.token(TokenKind::End, end));
+        diagnostics.append(&mut self.diagnostics);
+        let Self { files, error_kind, missed_an_include, macros, dialect, .. } = self;
+        let files = files.into_read();
+        Preprocessed { tokens, files, error_kind, missed_an_include, macros, dialect }
     }
 
     fn text(&self, token: Token) -> &str {

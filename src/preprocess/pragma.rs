@@ -9,7 +9,7 @@ use crate::{Diagnostic, Result};
 const WARNINGS: [&str; 3] = ["macro-redefined", "#warnings", "#pragma-messages"];
 
 /// Which of the [`WARNINGS`] `#pragma dxc diagnostic` has turned off, here and at each `push`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct IgnoredWarnings {
     now: [bool; WARNINGS.len()],
     pushed: Vec<[bool; WARNINGS.len()]>,

@@ -18,6 +18,7 @@ const BUILT_IN: &str = "<built-in>";
 const COMMAND_LINE: &str = "<command line>";
 
 /// A file that is being read.
+#[derive(Clone)]
 pub(super) struct OpenFile {
     /// `None` for a text of predefined or given macros.
     pub(super) file: Option<FileId>,
@@ -58,49 +59,65 @@ impl OpenFile {
 }
 
 impl Preprocessor<'_> {
-    /// Reads the predefined macros, then the caller's, and then the file. Returns where that ends.
-    pub(super) fn read_all(
-        &mut self,
-        source: &HlslSource<'_>,
-        output: &mut Vec<Token>,
-    ) -> Result<Span> {
+    /// Opens the file, so that the predefined macros and `definitions` come before it. Returns
+    /// where it ends.
+    pub(super) fn start(&mut self, source: &HlslSource<'_>, definitions: &[&str]) -> Result<Span> {
         let (main, text) = self.files.add_main(source)?;
         let end = self.open(Some(main), source.path.clone(), text, Span::NONE)?.after();
+        self.open_definitions(definitions)?;
+        let header = predefined::header(self.dialect, self.dialect.target.or(source.target));
+        self.predefine(SourceText::new(header)).map(|()| end)
+    }
+
+    /// Has these read next, each as what follows a `#define`.
+    pub(super) fn open_definitions(&mut self, definitions: &[&str]) -> Result<()> {
         // The file that is opened last is read first.
-        for definition in source.definitions.iter().rev() {
+        for definition in definitions.iter().rev() {
             let definition = definition.split(['\n', '\r']).next().unwrap_or_default();
             let text = SourceText::new(format!("#define {definition}"));
             self.open(None, COMMAND_LINE.into(), text, Span::NONE)?;
         }
-        let header = predefined::header(self.dialect, self.dialect.target.or(source.target));
-        self.predefine(SourceText::new(header))?;
+        Ok(())
+    }
 
+    pub(super) fn read_rest(&mut self, output: &mut Vec<Token>) -> Result<()> {
+        while self.step(output)? {}
+        Ok(())
+    }
+
+    /// Whether the next token is to come straight from a file.
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.pending.is_empty() && self.owed.is_empty()
+    }
+
+    /// Reads plain tokens, and then one more of any kind. Returns whether there was one.
+    #[inline]
+    pub(super) fn step(&mut self, output: &mut Vec<Token>) -> Result<bool> {
         // For a root signature, code matters only for what it does to `__COUNTER__`.
         let keeps_code = self.dialect.language != Language::RootSignature;
-        loop {
-            if keeps_code && self.pending.is_empty() && self.owed.is_empty() {
-                self.copy_plain_tokens(output);
-            }
-            let error = match self.next_expanded() {
-                Ok(None) => return Ok(end),
-                Ok(Some(_)) if !keeps_code => continue,
-                Ok(Some(token)) => {
-                    let is_unknown = token.kind == TokenKind::Unknown;
-                    match is_unknown.then(|| token.damage(self.interner)).flatten() {
-                        Some(error) => error,
-                        None => {
-                            OUTPUT_TOKENS.check(output.len()).map_err(|e| e.at(token.span))?;
-                            output.push(token);
-                            continue;
-                        }
+        if keeps_code && self.is_at_rest() {
+            self.copy_plain_tokens(output);
+        }
+        let error = match self.next_expanded() {
+            Ok(None) => return Ok(false),
+            Ok(Some(_)) if !keeps_code => return Ok(true),
+            Ok(Some(token)) => {
+                let is_unknown = token.kind == TokenKind::Unknown;
+                match is_unknown.then(|| token.damage(self.interner)).flatten() {
+                    Some(error) => error,
+                    None => {
+                        OUTPUT_TOKENS.check(output.len()).map_err(|e| e.at(token.span))?;
+                        output.push(token);
+                        return Ok(true);
                     }
                 }
-                Err(error) => error,
-            };
-            if keeps_code || self.ends_the_run(&error) {
-                self.recover(error)?;
             }
+            Err(error) => error,
+        };
+        if keeps_code || self.ends_the_run(&error) {
+            self.recover(error)?;
         }
+        Ok(true)
     }
 
     /// Notes the names that `header` defines. Few sources use any, so the rest of a line is read
@@ -137,7 +154,7 @@ impl Preprocessor<'_> {
 
     /// The fast path: copies tokens from the file up to the first that needs any more thought.
     #[inline(never)]
-    fn copy_plain_tokens(&mut self, output: &mut Vec<Token>) {
+    pub(super) fn copy_plain_tokens(&mut self, output: &mut Vec<Token>) {
         let Some(open) = self.open_files.last_mut() else { return };
         let (text, span, mut lexer) = (open.text.text.as_str(), open.span, open.lexer);
         while output.len() < OUTPUT_TOKENS.max {

@@ -4,6 +4,7 @@
 mod limits;
 mod random;
 mod wine;
+mod permutations;
 
 use std::fs;
 use std::path::Path;

@@ -160,6 +160,15 @@ impl Arguments {
         self.value(flag).is_some()
     }
 
+    /// Whether the two differ only in macros, the entry and the output files.
+    pub(super) fn is_permutation_of(&self, other: &Self) -> bool {
+        let matters = |(flag, _): &&(Flag, String)| {
+            !matches!(flag, Flag::Define | Flag::Entry) && !CONTAINER_OUTPUTS.contains(flag)
+        };
+        self.input == other.input
+            && self.flags.iter().filter(matters).eq(other.flags.iter().filter(matters))
+    }
+
     /// The last value of a flag.
     pub(super) fn value(&self, flag: Flag) -> Option<&str> {
         self.values(flag).last()

@@ -27,6 +27,7 @@ mod other_languages;
 mod outputs;
 mod package;
 mod pdb;
+mod permutations;
 mod profile;
 mod run;
 #[cfg(test)]
@@ -38,4 +39,5 @@ pub use arguments::{Action, Arguments};
 pub use files::{Destination, OutputFile};
 pub use flags::help;
 pub use outputs::{Outputs, Pdb};
+pub use permutations::Permutations;
 pub use words::split_response_file;

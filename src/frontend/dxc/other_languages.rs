@@ -52,7 +52,7 @@ impl Arguments {
         let container = match Language::of(path, input) {
             Some(Language::Glsl) => {
                 let text = decoded(TextSyntax::Preprocessed)?;
-                let source = self.source(path, &text, resolver);
+                let source = self.source(&text, resolver);
                 let program =
                     glsl::Program::parse(source, &text, stage, &options, &mut outputs.sources)?;
                 outputs.diagnostics.clone_from(&program.warnings);

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::flags::Flag;
 use super::profile::Profile;
 use super::{Action, Arguments, Outputs};
-use crate::frontend::hlsl;
+use crate::frontend::hlsl::{self, Headers};
 use crate::preprocess::{HlslSource, IncludeResolver, Preprocessed, preprocess};
 use crate::root_signature::{RootSignature, Version};
 use crate::{DigestKind, Error, Interner, Result, TextSyntax, decode_text, unwrap_container};
@@ -18,7 +18,20 @@ impl Arguments {
     /// and the files that flags such as `-setrootsignature` name. For `-link` it supplies the
     /// libraries, and `input` is not used.
     pub fn run(&self, input: &[u8], resolver: &dyn IncludeResolver) -> Outputs {
-        let path = self.input().unwrap_or(Path::new(UNNAMED));
+        self.run_with(None, input, resolver)
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        self.input().unwrap_or(Path::new(UNNAMED))
+    }
+
+    pub(super) fn run_with(
+        &self,
+        headers: Option<&Headers<'_>>,
+        input: &[u8],
+        resolver: &dyn IncludeResolver,
+    ) -> Outputs {
+        let path = self.path();
         let mut outputs = Outputs { dependencies: vec![path.into()], ..Outputs::default() };
         let outcome = match self.action() {
             Action::ShowHelp | Action::ShowVersion => Ok(()),
@@ -30,7 +43,7 @@ impl Arguments {
             _ if super::other_languages::is_one(path, input) => {
                 self.run_on_other_language(path, input, resolver, &mut outputs)
             }
-            _ => self.run_on_source(path, input, resolver, &mut outputs),
+            _ => self.run_on_source(headers, input, resolver, &mut outputs),
         };
         outputs.diagnostics.extend(outcome.err().into_iter().flat_map(Error::into_diagnostics));
         self.warnings.apply(&mut outputs.diagnostics);
@@ -46,14 +59,15 @@ impl Arguments {
 
     fn run_on_source(
         &self,
-        path: &Path,
+        headers: Option<&Headers<'_>>,
         input: &[u8],
         resolver: &dyn IncludeResolver,
         outputs: &mut Outputs,
     ) -> Result<()> {
+        let path = self.path();
         let text = decode_text(input, TextSyntax::Preprocessed)
             .map_err(|error| error.within(path.display()))?;
-        let source = self.source(path, &text, resolver);
+        let source = self.source(&text, resolver);
         let container = match (self.action(), self.profile) {
             (Action::Compile | Action::Check, Some(Profile::RootSignature(version))) => {
                 let name = self.value(Flag::RootSignatureMacro).or(self.value(Flag::Entry));
@@ -61,7 +75,7 @@ impl Arguments {
                     self.root_signature(&source, name.unwrap_or("main"), version, outputs)?;
                 signature.map(|signature| signature.to_container()).transpose()?
             }
-            (Action::Compile | Action::Check, _) => self.compile(&source, outputs)?,
+            (Action::Compile | Action::Check, _) => self.compile(headers, &source, outputs)?,
             (action, _) => {
                 let mut interner = Interner::default();
                 let preprocessed = self.preprocess(&source, &mut interner, outputs);
@@ -76,11 +90,10 @@ impl Arguments {
 
     pub(super) fn source<'a>(
         &self,
-        path: &Path,
         text: &'a str,
         resolver: &'a dyn IncludeResolver,
     ) -> HlslSource<'a> {
-        let source = HlslSource::new(path, text).with_resolver(resolver);
+        let source = HlslSource::new(self.path(), text).with_resolver(resolver);
         let source = self.values(Flag::IncludeDir).fold(source, HlslSource::with_include_dir);
         self.values(Flag::Define).fold(source, |source, definition| {
             let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
@@ -89,8 +102,14 @@ impl Arguments {
     }
 
     /// `None` if there are errors among the diagnostics.
-    fn compile(&self, source: &HlslSource<'_>, outputs: &mut Outputs) -> Result<Option<Vec<u8>>> {
-        let compiled = hlsl::compile(source, &self.options);
+    fn compile(
+        &self,
+        headers: Option<&Headers<'_>>,
+        source: &HlslSource<'_>,
+        outputs: &mut Outputs,
+    ) -> Result<Option<Vec<u8>>> {
+        let compiled = headers.and_then(|headers| headers.compile(source, &self.options));
+        let compiled = compiled.unwrap_or_else(|| hlsl::compile(source, &self.options));
         outputs.dependencies.extend(compiled.files.into_iter().skip(1).map(|file| file.path));
         (outputs.diagnostics, outputs.sources) = (compiled.diagnostics, compiled.sources);
         let Some(shader) = compiled.shader else { return Ok(None) };

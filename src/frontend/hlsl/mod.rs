@@ -7,6 +7,7 @@
 //! `check` makes every decision about names and `types`. `interface` describes the entry and its
 //! resources, and has `lower` write its code. `intrinsics` is the table of built-in functions, which
 //! serves both the checker and the lowering. Each stage reports all its errors before the run stops.
+//! `headers` does the first three stages once for what the permutations of a source have in common.
 
 /// Lets a tree be indexed with the handles of its arenas.
 macro_rules! indexed_by {
@@ -23,6 +24,7 @@ macro_rules! indexed_by {
 
 mod check;
 pub(super) mod constant;
+mod headers;
 pub(super) mod interface;
 mod intrinsics;
 mod keywords;
@@ -36,13 +38,16 @@ pub(super) mod types;
 
 pub use options::HlslVersion;
 
+pub(crate) use headers::Headers;
 pub(crate) use options::{DenormalMode, FlowControl, Options};
 
 use crate::builder::Shader;
 use crate::container::root_signature::RootSignature;
 use crate::dxil::debug::DebugInfo;
-use crate::preprocess::{HlslSource, SourceFile, Token, preprocess};
+use crate::preprocess::{HlslSource, Preprocessed, SourceFile, preprocess};
 use crate::{Diagnostic, ErrorKind, Interner, Result, SourceMap};
+use check::Check;
+use parse::{Input, Parse};
 use pragmas::Pragmas;
 use tree::Program;
 
@@ -60,43 +65,51 @@ pub(crate) struct Outcome {
     pub(crate) files: Vec<SourceFile>,
 }
 
+impl Outcome {
+    fn new(
+        diagnostics: Vec<Diagnostic>,
+        error_kind: Option<ErrorKind>,
+        sources: SourceMap,
+        files: Vec<SourceFile>,
+    ) -> Self {
+        let error_kind = error_kind.unwrap_or(ErrorKind::Invalid);
+        Self { shader: None, root_signature: None, diagnostics, error_kind, sources, files }
+    }
+}
+
 pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
     let mut names = Interner::with_predefined(keywords::PREDEFINED);
     let (mut sources, mut diagnostics) = (SourceMap::new(), Vec::new());
     let preprocessed =
         preprocess(source, options.dialect(), &mut names, &mut sources, &mut diagnostics);
-    let mut outcome = Outcome {
-        shader: None,
-        root_signature: None,
-        diagnostics,
-        error_kind: preprocessed.error_kind.unwrap_or(ErrorKind::Invalid),
-        sources,
-        files: preprocessed.files,
-    };
-    let program = analyze(preprocessed.tokens, names, options, &mut outcome.diagnostics);
+    let Preprocessed { mut tokens, files, error_kind, .. } = preprocessed;
+    let (mut pragmas, mut parse) = (Pragmas::default(), Parse::default());
+    pragmas.extract(&mut tokens, 0, &names);
+    let declarations = parse.declarations(Input {
+        tokens: &tokens,
+        pragmas: &pragmas,
+        interner: &mut names,
+        options,
+        diagnostics: &mut diagnostics,
+    });
+    let check = Check::new(&parse.syntax, names, options);
+    let program = check.finish(&parse.syntax, &declarations, &mut diagnostics);
+    interface::check(&program, options, &mut diagnostics);
+    pragmas.apply(&mut diagnostics, tokens.iter());
+    drop((tokens, parse, declarations));
+    conclude(&program, options, Outcome::new(diagnostics, error_kind, sources, files))
+}
+
+/// Generates the code of a checked program, unless it has errors.
+fn conclude(program: &Program, options: &Options, mut outcome: Outcome) -> Outcome {
     if options.generates_code
         && !outcome.diagnostics.iter().any(Diagnostic::is_error)
-        && let Err(error) = generate(&program, options, &mut outcome)
+        && let Err(error) = generate(program, options, &mut outcome)
     {
         outcome.error_kind = error.kind();
         outcome.diagnostics.extend(error.into_diagnostics());
     }
     outcome
-}
-
-/// Parses and checks.
-fn analyze(
-    mut tokens: Vec<Token>,
-    mut names: Interner,
-    options: &Options,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Program {
-    let pragmas = Pragmas::extract(&mut tokens, &names);
-    let syntax = parse::parse(&tokens, &pragmas, &mut names, options, diagnostics);
-    let program = check::check(&syntax, names, options, diagnostics);
-    interface::check(&program, options, diagnostics);
-    pragmas.apply(diagnostics, &tokens);
-    program
 }
 
 fn generate(program: &Program, options: &Options, outcome: &mut Outcome) -> Result<()> {

@@ -7,12 +7,13 @@ use crate::support::symbol::Interner;
 use crate::{Diagnostic, Severity};
 
 /// Each takes effect at a position among the tokens that are left.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Pragmas {
     orders: Vec<(usize, MatrixOrder)>,
     warnings: Vec<(usize, WarningPragma)>,
 }
 
+#[derive(Clone)]
 enum WarningPragma {
     Push,
     Pop,
@@ -21,9 +22,9 @@ enum WarningPragma {
 }
 
 impl Pragmas {
-    /// Takes the pragmas out of the tokens.
-    pub(super) fn extract(tokens: &mut Vec<Token>, names: &Interner) -> Self {
-        let (mut pragmas, mut kept, mut read) = (Self::default(), 0, 0);
+    /// Takes the pragmas out of the tokens, which come after `passed` others.
+    pub(super) fn extract(&mut self, tokens: &mut Vec<Token>, passed: usize, names: &Interner) {
+        let (mut kept, mut read) = (0, 0);
         let find = |tokens: &[Token], kind| tokens.iter().position(|token| token.kind == kind);
         while let Some(start) = find(&tokens[read..], TokenKind::Pragma).map(|at| read + at) {
             tokens.copy_within(read..start, kept);
@@ -34,11 +35,10 @@ impl Pragmas {
             let words = rest[..length]
                 .iter()
                 .filter(|token| matches!(token.kind, TokenKind::Identifier | TokenKind::String));
-            pragmas.add(kept, &Vec::from_iter(words.map(|word| names.text(word.symbol))));
+            self.add(passed + kept, &Vec::from_iter(words.map(|word| names.text(word.symbol))));
             read = start + length;
         }
         tokens.drain(kept..read);
-        pragmas
     }
 
     fn add(&mut self, position: usize, words: &[&str]) {
@@ -71,11 +71,15 @@ impl Pragmas {
     }
 
     /// Drops or raises each warning, as the pragmas before its token say.
-    pub(super) fn apply(&self, diagnostics: &mut Vec<Diagnostic>, tokens: &[Token]) {
+    pub(super) fn apply<'a>(
+        &self,
+        diagnostics: &mut Vec<Diagnostic>,
+        tokens: impl Iterator<Item = &'a Token>,
+    ) {
         if self.warnings.is_empty() || diagnostics.is_empty() {
             return;
         }
-        let positions: FastMap<_, _> = tokens.iter().map(|token| token.span).zip(0..).collect();
+        let positions: FastMap<_, _> = tokens.map(|token| token.span).zip(0..).collect();
         diagnostics.retain_mut(|diagnostic| {
             let Some(&position) =
                 positions.get(&diagnostic.span).filter(|_| !diagnostic.is_error())

@@ -1,6 +1,8 @@
 //! The syntax tree: the source as it was written, in arenas. Templates stay in this form, and are
 //! checked again for each set of arguments.
 
+use std::sync::Arc;
+
 use super::constant::Number;
 use super::tree::{Annotations, BinaryOp, Modifiers};
 use super::types::{Coherence, Norm, Scalar};
@@ -15,7 +17,8 @@ pub(super) type SpecifierId = Id<Specifier>;
 /// The lengths of an array, outermost first. `[]` has none.
 pub(super) type Dimensions = List<Option<ExprId>>;
 
-#[derive(Default)]
+/// What the declarations of a file refer to. What is costly to copy is behind an `Arc`.
+#[derive(Clone, Default)]
 pub(super) struct Syntax {
     pub(super) exprs: Arena<Expr>,
     pub(super) expr_lists: Arena<ExprId>,
@@ -26,7 +29,6 @@ pub(super) struct Syntax {
     pub(super) template_arguments: Arena<TemplateArgument>,
     pub(super) dimensions: Arena<Option<ExprId>>,
     pub(super) attributes: Arena<Attribute>,
-    pub(super) declarations: Vec<Declaration>,
 }
 
 impl Syntax {
@@ -81,7 +83,7 @@ pub(super) struct TypeName {
 }
 
 /// What comes before the names of a declaration.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Specifier {
     pub(super) base: BaseType,
     pub(super) span: Span,
@@ -100,11 +102,11 @@ pub(super) struct Qualifiers {
     pub(super) coherence: Coherence,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum BaseType {
     Named(Path),
-    Record(Box<Record>),
-    Enum(Box<Enum>),
+    Record(Arc<Record>),
+    Enum(Arc<Enum>),
     Of(ExprId),
     Auto,
 }
@@ -219,18 +221,18 @@ pub(super) struct TemplateParameter {
     pub(super) default: Option<TemplateArgument>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Statement {
     pub(super) kind: StatementKind,
     pub(super) attributes: List<Attribute>,
     pub(super) span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum StatementKind {
     Block(List<StatementId>),
     Expr(ExprId),
-    Declaration(Box<Declaration>),
+    Declaration(Arc<Declaration>),
     /// An `if` with each of its `else if`s.
     If {
         arms: Vec<Arm>,
@@ -259,7 +261,7 @@ pub(super) enum StatementKind {
     Return(Option<ExprId>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Arm {
     pub(super) attributes: List<Attribute>,
     pub(super) condition: Condition,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use dxpack::dxc::Arguments;
+use dxpack::dxc::{Arguments, Outputs, Permutations};
 use dxpack::root_signature::IncludeResolver;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
@@ -129,9 +129,12 @@ impl<'a> Rebuild<'a> {
         let bar = ProgressBar::new(jobs.len() as u64);
         let (mut failed, mut shown, mut stored) = (0, HashSet::new(), HashSet::new());
         for window in jobs.chunks(LEAST_WINDOW.max(jobs.len().div_ceil(MOST_WINDOWS))) {
-            let results =
-                window.par_iter().with_max_len(1).map(|(_, permutation)| self.compile(permutation));
-            let results: Vec<_> = results.inspect(|_| bar.inc(1)).collect();
+            let groups = Vec::from_iter(window.chunk_by(|(_, first), (_, second)| {
+                (&first.shader, &first.target) == (&second.shader, &second.target)
+            }));
+            let results = groups.par_iter().with_max_len(1);
+            let results: Vec<_> =
+                results.flat_map_iter(|jobs| self.compile_group(jobs, &bar)).collect();
             let mut contents = BTreeMap::new();
             for ((key, permutation), result) in window.iter().zip(results) {
                 let messages = match result {
@@ -166,14 +169,31 @@ impl<'a> Rebuild<'a> {
         Ok(failed)
     }
 
-    fn compile(&self, permutation: &Permutation) -> Outcome<Compiled> {
-        let name = Path::new(&permutation.shader);
-        let arguments = Arguments::parse(&permutation.words).about(name)?;
-        let (source, recorder) = (arguments.input().unwrap_or(name), Recorder::new(self.snapshot));
+    /// Compiles permutations of one source, which share the work on its headers.
+    fn compile_group(&self, jobs: &[&Job<'_>], bar: &ProgressBar) -> Vec<Outcome<Compiled>> {
+        let parse = |(_, it): &&Job<'_>| Arguments::parse(&it.words).about(Path::new(&it.shader));
+        let commands = Vec::from_iter(jobs.iter().map(parse));
+        let valid = Vec::from_iter(commands.iter().flatten().cloned());
+        let name = jobs.first().map_or("", |(_, permutation)| &permutation.shader);
+        let source = valid.first().and_then(Arguments::input).unwrap_or(Path::new(name));
+        let recorder = Recorder::new(self.snapshot);
         let text = recorder.read(source);
-        let text =
-            text.map_err(|error| Failure::in_file(source, format!("cannot read: {error}"), None))?;
-        let outputs = arguments.run(&text, &recorder);
+        let bytes = text.as_deref().unwrap_or_default();
+        Permutations::scope(&valid, bytes, &recorder, |permutations| {
+            let shared = recorder.inputs();
+            let results = commands.into_par_iter().with_max_len(1).map(|command| {
+                let (command, recorder) = (command?, Recorder::after(self.snapshot, &shared));
+                text.as_ref().map_err(|error| {
+                    Failure::in_file(source, format!("cannot read: {error}"), None)
+                })?;
+                let outputs = permutations.run(&command, &recorder);
+                self.describe(source, outputs, recorder.inputs())
+            });
+            results.inspect(|_| bar.inc(1)).collect()
+        })
+    }
+
+    fn describe(&self, source: &Path, outputs: Outputs, inputs: Inputs) -> Outcome<Compiled> {
         let messages = snippets::render(&outputs.diagnostics, &outputs.sources);
         let Some(container) = outputs.object else { return Err(Failure::Input(messages)) };
 
@@ -181,7 +201,6 @@ impl<'a> Rebuild<'a> {
         let reflection = reflected.map(|part| dxpack::reflect(&part)).transpose().about(source)?;
         let reflection = reflection.as_ref().map(serde_json::to_vec).transpose();
         let reflection = reflection.map_err(|error| Failure::in_file(source, error, None))?;
-        let inputs = recorder.into_inputs();
         let record = Record {
             inputs: digest(format!("{inputs:?}")),
             container: Output::of(&container, "dxil"),

@@ -78,8 +78,13 @@ impl<'a> Recorder<'a> {
         Self { snapshot, inputs: RefCell::default(), spellings: RefCell::default() }
     }
 
-    pub fn into_inputs(self) -> Inputs {
-        self.inputs.into_inner()
+    /// For a compilation that builds on work which has read `inputs`.
+    pub fn after(snapshot: &'a Snapshot, inputs: &Inputs) -> Self {
+        Self { inputs: inputs.clone().into(), ..Self::new(snapshot) }
+    }
+
+    pub fn inputs(&self) -> Inputs {
+        self.inputs.borrow().clone()
     }
 
     fn note(&self, path: &Path) -> Arc<File> {

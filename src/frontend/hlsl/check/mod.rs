@@ -30,7 +30,7 @@ mod templates;
 mod types;
 
 use super::Options;
-use super::syntax::{self, Syntax};
+use super::syntax::{self, Declaration, Syntax};
 use super::tree::{BlockId, Category, ExprId, ExprKind, FunctionId, Program, Use, VariableId};
 use super::types::{TypeId, Types};
 use crate::support::arena::Arena;
@@ -42,56 +42,88 @@ use functions::{Deferred, Overload};
 use scopes::{Entity, Scope, ScopeId};
 use templates::{Template, TemplateId};
 
-pub(super) fn check(
-    syntax: &Syntax,
-    names: Interner,
-    options: &Options,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Program {
-    let mut scopes = Arena::default();
-    let built_ins = scopes.push(Scope::namespace(None, None));
-    let global = scopes.push(Scope::namespace(Some(built_ins), None));
-    let mut checker = Checker {
-        syntax,
-        options,
-        program: Program::new(names, Types::new(options.matrix_order)),
-        has_syntax_errors: diagnostics.iter().any(Diagnostic::is_error),
-        diagnostics,
-        errors: 0,
-        is_muted: false,
-        scopes,
-        entities: FastMap::with_capacity_and_hasher(syntax.specifiers.len(), Default::default()),
-        latest_scopes: Vec::new(),
-        tags: FastMap::default(),
-        member_scopes: FastMap::default(),
-        built_ins,
-        global,
-        overloads: Arena::default(),
-        declared: 0,
-        templates: Vec::new(),
-        instances: FastMap::default(),
-        instance_count: 0,
-        deferred: FastMap::default(),
-        methods: Vec::new(),
-        wanted: Vec::new(),
-        loop_variables: FastSet::default(),
-        unset: FastMap::default(),
-        context: Context::new(global),
-        chain: Vec::new(),
-        depth: 0,
-    };
-    checker.reserve();
-    checker.declarations(&syntax.declarations);
-    checker.check_instances();
-    checker.warn_of_unset_variables();
-    checker.program
+/// What has been checked so far. A file can be checked in the pieces that it was parsed in.
+#[derive(Clone)]
+pub(super) struct Check<'s>(Checker<'s>);
+
+impl<'s> Check<'s> {
+    pub(super) fn new(syntax: &'s Syntax, names: Interner, options: &'s Options) -> Self {
+        let mut scopes = Arena::default();
+        let built_ins = scopes.push(Scope::namespace(None, None));
+        let global = scopes.push(Scope::namespace(Some(built_ins), None));
+        Self(Checker {
+            syntax,
+            options,
+            program: Program::new(names, Types::new(options.matrix_order)),
+            has_syntax_errors: false,
+            diagnostics: Vec::new(),
+            errors: 0,
+            is_muted: false,
+            scopes,
+            entities: FastMap::with_capacity_and_hasher(
+                syntax.specifiers.len(),
+                Default::default(),
+            ),
+            latest_scopes: Vec::new(),
+            tags: FastMap::default(),
+            member_scopes: FastMap::default(),
+            built_ins,
+            global,
+            overloads: Arena::default(),
+            declared: 0,
+            templates: Vec::new(),
+            instances: FastMap::default(),
+            instance_count: 0,
+            deferred: FastMap::default(),
+            methods: Vec::new(),
+            wanted: Vec::new(),
+            loop_variables: FastSet::default(),
+            unset: FastMap::default(),
+            context: Context::new(global),
+            chain: Vec::new(),
+            depth: 0,
+        })
+    }
+
+    /// The next piece is to be preprocessed and parsed with these.
+    pub(super) fn names(&mut self) -> &mut Interner {
+        &mut self.0.program.names
+    }
+
+    pub(super) fn has_errors(&self) -> bool {
+        self.0.errors > 0
+    }
+
+    /// Checks the next piece. `syntax` holds the earlier ones too.
+    pub(super) fn declarations(&mut self, syntax: &'s Syntax, declarations: &'s [Declaration]) {
+        self.0.syntax = syntax;
+        self.0.reserve();
+        self.0.declarations(declarations);
+    }
+
+    /// Checks the last piece, and adds to the `diagnostics` of the earlier stages.
+    pub(super) fn finish(
+        mut self,
+        syntax: &'s Syntax,
+        declarations: &'s [Declaration],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Program {
+        self.0.has_syntax_errors = diagnostics.iter().any(Diagnostic::is_error);
+        self.declarations(syntax, declarations);
+        let mut checker = self.0;
+        checker.check_instances();
+        checker.warn_of_unset_variables();
+        diagnostics.append(&mut checker.diagnostics);
+        checker.program
+    }
 }
 
+#[derive(Clone)]
 struct Checker<'s> {
     syntax: &'s Syntax,
     options: &'s Options,
     program: Program,
-    diagnostics: &'s mut Vec<Diagnostic>,
+    diagnostics: Vec<Diagnostic>,
     /// A declaration may then be missing, so an unknown name is not reported.
     has_syntax_errors: bool,
     errors: usize,
@@ -134,6 +166,7 @@ struct Checker<'s> {
 }
 
 /// Where the checker is. It is set aside while something else is checked on demand.
+#[derive(Clone)]
 struct Context {
     scope: ScopeId,
     /// The `cbuffer` or `tbuffer` that is open.

@@ -19,6 +19,7 @@ pub(super) type OverloadsId = Id<Vec<Overload>>;
 /// Only the first errors are worth a search for a near name.
 const SUGGESTIONS: usize = 16;
 
+#[derive(Clone)]
 pub(super) struct Scope {
     pub(super) parent: Option<ScopeId>,
     pub(super) kind: ScopeKind,

@@ -41,6 +41,7 @@ pub(super) struct Pattern<'s> {
     pub(super) horizon: usize,
 }
 
+#[derive(Clone)]
 pub(super) struct Template<'s> {
     /// Its definition, or until then its declaration.
     pub(super) primary: Pattern<'s>,
@@ -54,6 +55,7 @@ pub(super) struct Template<'s> {
 }
 
 /// A struct that was made from a template.
+#[derive(Clone)]
 pub(super) struct Instance {
     pub(super) template: TemplateId,
     pub(super) arguments: Vec<Argument>,

@@ -30,6 +30,22 @@ impl Parser<'_> {
         all
     }
 
+    /// How many tokens the leading declarations take that are whole and have no error. The last
+    /// one is left out, since it might go on.
+    pub(super) fn whole_declarations(&mut self) -> usize {
+        let mut length = 0;
+        while self
+            .attributes()
+            .and_then(|it| self.declaration(it, Context::Namespace, false))
+            .is_ok()
+            && self.errors == 0
+            && !self.at(End)
+        {
+            length = self.position;
+        }
+        length
+    }
+
     fn declarations(&mut self, context: Context) -> Vec<Declaration> {
         let mut all = Vec::new();
         while !self.at(End) && !self.at(RightBrace) {

@@ -16,7 +16,7 @@ mod types;
 use super::Options;
 use super::keywords as kw;
 use super::pragmas::Pragmas;
-use super::syntax::{ExprId, Path, Segment, StatementId, Syntax};
+use super::syntax::{Declaration, ExprId, Path, Segment, StatementId, Syntax};
 use crate::preprocess::{Token, TokenKind};
 use crate::support::limits::hlsl::{ERRORS, NESTING};
 use crate::support::symbol::{Interner, Symbol};
@@ -28,40 +28,71 @@ struct Failed;
 
 type Parsed<T> = Result<T, Failed>;
 
-/// `tokens` end with [`TokenKind::End`].
-pub(super) fn parse(
-    tokens: &[Token],
-    pragmas: &Pragmas,
-    interner: &mut Interner,
-    options: &Options,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Syntax {
-    let Some(&token) = tokens.first() else { return Syntax::default() };
-    let mut parser = Parser {
-        tokens,
-        position: 0,
-        token,
-        pragmas,
-        interner,
-        options,
-        diagnostics,
-        errors: 0,
-        syntax: Syntax::default(),
-        names: Names::default(),
-        pending: None,
-        is_in_angles: false,
-        depth: 0,
-        exprs: Vec::new(),
-        statements: Vec::new(),
-    };
-    parser.syntax.reserve(tokens.len());
-    parser.syntax.declarations = parser.file();
-    parser.syntax
+/// What has been parsed so far. A file can be parsed in pieces that are whole declarations.
+#[derive(Clone, Default)]
+pub(super) struct Parse {
+    pub(super) syntax: Syntax,
+    names: Names,
+    /// How many tokens the earlier pieces had.
+    passed: usize,
+}
+
+/// The tokens of a piece, and what decides how they are read.
+pub(super) struct Input<'a> {
+    /// They end with [`TokenKind::End`].
+    pub(super) tokens: &'a [Token],
+    pub(super) pragmas: &'a Pragmas,
+    pub(super) interner: &'a mut Interner,
+    pub(super) options: &'a Options,
+    pub(super) diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Parse {
+    /// Parses the next piece.
+    pub(super) fn declarations(&mut self, input: Input<'_>) -> Vec<Declaration> {
+        self.run(input, |parser| parser.file())
+    }
+
+    /// How many of the tokens that a file starts with can be its first piece.
+    pub(super) fn first_piece(input: Input<'_>) -> usize {
+        Self::default().run(input, |parser| parser.whole_declarations())
+    }
+
+    fn run<T: Default>(&mut self, input: Input<'_>, parse: fn(&mut Parser<'_>) -> T) -> T {
+        let Input { tokens, pragmas, interner, options, diagnostics } = input;
+        let Some(&token) = tokens.first() else { return T::default() };
+        let Self { mut syntax, names, passed } = std::mem::take(self);
+        syntax.reserve(tokens.len());
+        let mut parser = Parser {
+            tokens,
+            position: 0,
+            passed,
+            token,
+            pragmas,
+            interner,
+            options,
+            diagnostics,
+            errors: 0,
+            syntax,
+            names,
+            pending: None,
+            is_in_angles: false,
+            depth: 0,
+            exprs: Vec::new(),
+            statements: Vec::new(),
+        };
+        let result = parse(&mut parser);
+        *self =
+            Self { syntax: parser.syntax, names: parser.names, passed: passed + tokens.len() - 1 };
+        result
+    }
 }
 
 struct Parser<'a> {
     tokens: &'a [Token],
     position: usize,
+    /// The tokens before these, which the positions of `pragmas` count too.
+    passed: usize,
     /// The token at `position`, or its second half if it is a `>>` that closed a template.
     token: Token,
     pragmas: &'a Pragmas,

@@ -30,7 +30,7 @@ struct Entry {
     built_in: Option<Class>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Names {
     /// By symbol.
     entries: Vec<Entry>,

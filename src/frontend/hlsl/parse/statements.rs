@@ -1,5 +1,7 @@
 //! Statements.
 
+use std::sync::Arc;
+
 use super::declarations::Context;
 use super::names::Class;
 use super::{Parsed, Parser};
@@ -75,7 +77,7 @@ impl Parser<'_> {
     fn simple_statement(&mut self, attributes: List<Attribute>) -> Parsed<StatementKind> {
         if self.at(Semicolon) || self.at_declaration()? {
             return Ok(match self.declaration(attributes, Context::Function, false)? {
-                Some(declaration) => StatementKind::Declaration(Box::new(declaration)),
+                Some(declaration) => StatementKind::Declaration(Arc::new(declaration)),
                 None => StatementKind::Block(List::EMPTY),
             });
         }
@@ -165,7 +167,7 @@ impl Parser<'_> {
         self.names.declare_here(name.last.name, Class::empty());
         let declarators = vec![self.declarator(name, Context::Function)?];
         let variables = Variables { attributes: List::EMPTY, specifier, declarators };
-        let kind = StatementKind::Declaration(Box::new(Declaration::Variables(variables)));
+        let kind = StatementKind::Declaration(Arc::new(Declaration::Variables(variables)));
         let declaration = Some(self.add_statement(kind, List::EMPTY, name.last.span));
         Ok(Condition { declaration, value: self.add_expr(ExprKind::Name(name), name.last.span) })
     }

@@ -1,5 +1,7 @@
 //! Specifiers: modifiers, the names of types, and the definitions of structs and enums.
 
+use std::sync::Arc;
+
 use super::declarations::Context;
 use super::names::Class;
 use super::{Parsed, Parser};
@@ -122,9 +124,9 @@ impl Parser<'_> {
         let base = match (self.pending.take(), self.word()) {
             (Some(path), _) => BaseType::Named(path),
             (_, Some(kw::STRUCT | kw::CLASS | kw::INTERFACE)) => {
-                BaseType::Record(Box::new(self.nested(|this| this.record(is_template))?))
+                BaseType::Record(Arc::new(self.nested(|this| this.record(is_template))?))
             }
-            (_, Some(kw::ENUM)) => BaseType::Enum(Box::new(self.nested(Self::enumeration)?)),
+            (_, Some(kw::ENUM)) => BaseType::Enum(Arc::new(self.nested(Self::enumeration)?)),
             (_, Some(kw::AUTO)) => {
                 self.advance();
                 BaseType::Auto
@@ -147,7 +149,7 @@ impl Parser<'_> {
     }
 
     fn add_specifier(&mut self, base: BaseType, qualifiers: Qualifiers, span: Span) -> SpecifierId {
-        let default_order = self.pragmas.order_at(self.position.saturating_sub(1));
+        let default_order = self.pragmas.order_at((self.passed + self.position).saturating_sub(1));
         let qualifiers = Qualifiers { default_order, ..qualifiers };
         self.syntax.specifiers.push(Specifier { base, span, qualifiers })
     }

@@ -184,7 +184,7 @@ pub(crate) enum BinaryOp {
 }
 
 /// A call of a built-in function or method. Its arguments are as those of [`ExprKind::Call`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct IntrinsicCall {
     pub(crate) id: IntrinsicId,
     pub(crate) receiver: Option<ExprId>,
@@ -198,13 +198,13 @@ pub(crate) struct Parameter {
     pub(crate) passing: Passing,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Statement {
     pub(crate) kind: StatementKind,
     pub(crate) span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum StatementKind {
     Block(List<StatementId>),
     Expr(ExprId),
@@ -226,14 +226,14 @@ pub(crate) enum StatementKind {
     Return(Option<ExprId>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Arm {
     pub(crate) condition: ExprId,
     pub(crate) hint: BranchHint,
     pub(crate) body: StatementId,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Loop {
     pub(crate) hint: LoopHint,
     pub(crate) condition: Option<ExprId>,
@@ -244,7 +244,7 @@ pub(crate) struct Loop {
 }
 
 /// The statements after a run of labels. Without a jump they lead into the next case.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Case {
     pub(crate) values: Vec<i64>,
     pub(crate) is_default: bool,

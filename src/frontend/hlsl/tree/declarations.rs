@@ -121,7 +121,7 @@ pub(crate) enum Passing {
     Reference,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Variable {
     pub(crate) name: Symbol,
     /// The namespaces and structs around it, as in `outer::inner::`.
@@ -154,7 +154,7 @@ impl Variable {
 }
 
 /// A `cbuffer` or a `tbuffer`. Its members say that they belong to it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct BufferBlock {
     pub(crate) name: Symbol,
     pub(crate) span: Span,
@@ -162,7 +162,7 @@ pub(crate) struct BufferBlock {
     pub(crate) annotations: Annotations,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Function {
     pub(crate) name: Symbol,
     /// The namespaces and structs around it, as in `outer::inner::`.

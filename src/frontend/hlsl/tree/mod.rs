@@ -17,6 +17,7 @@ pub(crate) type VariableId = Id<Variable>;
 pub(crate) type FunctionId = Id<Function>;
 pub(crate) type BlockId = Id<BufferBlock>;
 
+#[derive(Clone)]
 pub(crate) struct Program {
     pub(crate) names: Interner,
     pub(crate) types: Types,

@@ -45,7 +45,7 @@ pub(crate) enum Type {
 }
 
 /// A type, and what is known of it without a walk.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct TypeEntry {
     ty: Type,
     /// The same type without qualifiers.
@@ -63,7 +63,7 @@ struct Summary {
     has_arrays: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Types {
     entries: Arena<TypeEntry>,
     ids: FastMap<Type, TypeId>,

@@ -10,7 +10,7 @@ pub(crate) type RecordId = Id<Record>;
 pub(crate) type EnumId = Id<Enum>;
 
 /// A struct or a class.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Record {
     /// With its namespaces and template arguments. It is empty for an anonymous struct.
     pub(crate) name: String,
@@ -57,7 +57,7 @@ pub(crate) struct Bits {
     pub(crate) count: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Enum {
     pub(crate) name: String,
     pub(crate) underlying: Scalar,

@@ -1,0 +1,97 @@
+//! Sharing the work on headers changes no output. The plain run, which the other tests hold to DXC,
+//! is the reference.
+
+use std::cell::Cell;
+use std::io;
+use std::path::Path;
+
+use dxpack::dxc::{Arguments, Permutations};
+
+const HEADER: &str = "#pragma once
+    #pragma pack_matrix(row_major)
+    #pragma dxc diagnostic ignored \"-Wconversion\"
+    #warning from the header
+    #define SCALED(x) ((x) * FACTOR)
+    #define LATE (MODE + 1)
+    cbuffer View { float3x4 view; float4 tint; };
+    template<typename T> T twice(T x) { return x + x; }
+    struct Light { float3 direction; float lit(float3 n) { return twice(dot(n, direction)); } };
+    namespace noise { static uint seed = __COUNTER__; uint next() { return seed++; } }
+    float2 narrow(float4 v) { return v; }
+    float fog(float depth) { return SCALED(depth); }";
+
+const ENTRIES: &str = "
+    cbuffer Object { float3x4 world; Light light; };
+    float4 main(float4 p : P) : SV_Target {
+        float3 n = twice(mul(view, p) + mul(world, p));
+        return light.lit(n) * LATE + fog(p.z) + noise::next() + __COUNTER__ + __LINE__;
+    }
+    float4 other() : SV_Target { return tint; }";
+
+/// Returns how often the header was read for the permutations themselves.
+#[track_caller]
+fn compare(between: &str, lines: &[&str]) -> usize {
+    let reads = Cell::new(0);
+    let resolver = |path: &Path| match path.to_str() {
+        Some("header.h") => Ok(HEADER.into()).inspect(|_| reads.set(reads.get() + 1)),
+        Some("late.h") => Ok(b"#pragma pack_matrix(column_major)\n#warning late".to_vec()),
+        _ => Err(io::ErrorKind::NotFound.into()),
+    };
+    let source = between.replace('@', "\n#include \"header.h\"\n") + ENTRIES;
+    let parse =
+        |line: &&str| Arguments::parse(format!("a.hlsl -T ps_6_0 {line}").split(' ')).unwrap();
+    let commands = Vec::from_iter(lines.iter().map(parse));
+    let shared = Permutations::scope(&commands, source.as_bytes(), &resolver, |permutations| {
+        reads.set(0);
+        Vec::from_iter(commands.iter().map(|command| permutations.run(command, &resolver)))
+    });
+    let count = reads.get();
+    assert_eq!(shared[0].messages().matches("error").count(), 0, "{}", shared[0].messages());
+    for ((command, shared), line) in commands.iter().zip(shared).zip(lines) {
+        let plain = command.run(source.as_bytes(), &resolver);
+        assert_eq!(shared.messages(), plain.messages(), "{line}");
+        assert_eq!(shared.dependencies, plain.dependencies, "{line}");
+        assert!(shared.object == plain.object, "{line}");
+    }
+    count
+}
+
+const MODES: [&str; 4] = [
+    "-DFACTOR=2 -DMODE=0",
+    "-DFACTOR=2 -DMODE=1",
+    "-DMODE=2 -DFACTOR=2",
+    "-DFACTOR=2 -E other -DMODE=1",
+];
+
+#[test]
+fn headers_before_the_first_varying_macro_are_read_once() {
+    for between in [
+        "@",
+        "@@",
+        "@#if MODE == 1\n#include \"late.h\"\n#endif\n",
+        "@#undef MODE\n#define MODE 5\n",
+        "@#define MODE 1\n",
+        "@struct Cut { float a;\n#if MODE\nfloat b;\n#endif\n} cut;",
+        "@static float cut = 1 +\n#ifdef MODE\n2\n#endif\n;",
+        "@#define JOIN(a, b) a##b\nstatic const int joined = JOIN(MO, DE);",
+    ] {
+        assert_eq!(compare(between, &MODES), 0, "{between}");
+    }
+}
+
+#[test]
+fn a_macro_that_comes_before_or_within_the_header_takes_effect_there() {
+    assert_eq!(compare("#if MODE\n#endif@", &MODES), MODES.len());
+    compare("@", &["-DFACTOR=2 -DMODE=0", "-DFACTOR=3 -DMODE=0", "-DFACTOR=4 -DMODE=0"]);
+    let renamed = ["", " -Dtint=shade", " -Dfloat=double", " -D__HLSL_VERSION=1"];
+    let renamed = renamed.map(|define| format!("{}{define}", MODES[0]));
+    compare("@", &renamed.each_ref().map(String::as_str)[..3]);
+    compare("@", &renamed.each_ref().map(String::as_str));
+}
+
+#[test]
+fn errors_and_other_flags_get_a_run_of_their_own() {
+    let odd =
+        ["-DFACTOR=2 -DMODE=(", "-DFACTOR=2", "-DFACTOR=2 -DMODE=1 -Zi", "-DFACTOR=3 -DMODE=1 -Od"];
+    assert_eq!(compare("@", &[MODES, odd].concat()), odd.len());
+}
