@@ -43,7 +43,7 @@ pub use source::HlslSource;
 
 pub(crate) use include::SourceFile;
 #[cfg(feature = "hlsl")]
-pub(crate) use prefix::Prefix;
+pub(crate) use prefix::{Group, Prefix};
 pub(crate) use source::{Dialect, Language, Target};
 pub(crate) use token::{Token, TokenFlags, TokenKind};
 

@@ -3,8 +3,12 @@
 //! Until a macro is looked up, defined or removed, it makes no difference how the command line set
 //! it. So the macros that vary are left out and marked as doubtful, and the run stops just before it
 //! meets one. Each permutation goes on from a copy of that state, after defining its own.
+//!
+//! A macro that is tested early would leave little to share. The permutations are then divided by
+//! its value, and each group has a prefix of its own.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 
 use super::include::{Files, KnownFiles};
@@ -36,20 +40,51 @@ pub(crate) struct Prefix {
     ignored_warnings: IgnoredWarnings,
 }
 
-impl Prefix {
-    /// Reads what the `permutations` of one source have in common. Returns its tokens too, as if
-    /// the source ended there. `None` if there is an error.
-    pub(crate) fn read(
-        permutations: &[HlslSource<'_>],
-        dialect: Dialect,
-        interner: &mut Interner,
-    ) -> Option<(Self, Vec<Token>)> {
-        let (source, varying) = (permutations.first()?, varying_names(permutations));
-        let (_, common) = split_definitions(source, &varying);
+/// Permutations that are to share a prefix, and how far that goes.
+pub(crate) struct Group<'a> {
+    members: Vec<&'a HlslSource<'a>>,
+    varying: Vec<String>,
+    dialect: Dialect,
+    /// The steps that a run can take before it meets a varying macro.
+    safe_steps: usize,
+    /// About how many tokens those give.
+    tokens: usize,
+    /// That macro.
+    first_met: Option<String>,
+}
 
-        // Nothing can be taken back, so a first run counts the steps that the second may take.
-        let (mut sources, mut tokens) = (SourceMap::new(), Vec::new());
-        let (mut run, _) = start(source, &common, &varying, dialect, interner, &mut sources)?;
+impl<'a> Group<'a> {
+    /// Divides the permutations of one source.
+    pub(crate) fn divide(permutations: &'a [HlslSource<'a>], dialect: Dialect) -> Vec<Self> {
+        /// Each keeps its headers in memory, and has to save more than reading them costs.
+        const MOST_GROUPS: usize = 32;
+        const LEAST_MEMBERS: usize = 8;
+        let whole = LazyCell::new(|| {
+            Self::new(Vec::from_iter(permutations.first()), dialect).map_or(0, |one| one.tokens)
+        });
+        let mut pending = VecDeque::from_iter(Self::new(permutations.iter().collect(), dialect));
+        let mut groups = Vec::new();
+        while let Some(group) = pending.pop_front() {
+            let parts = group.by_first_macro();
+            let is_worth_it = parts.len() > 1
+                && parts.len() * LEAST_MEMBERS <= group.members.len()
+                && parts.len() + pending.len() + groups.len() <= MOST_GROUPS
+                && group.tokens < *whole / 2;
+            match is_worth_it {
+                true => {
+                    pending.extend(parts.into_iter().filter_map(|part| Self::new(part, dialect)))
+                }
+                false => groups.push(group),
+            }
+        }
+        groups
+    }
+
+    /// Nothing can be taken back, so this run only counts the steps that a second may take.
+    fn new(members: Vec<&'a HlslSource<'a>>, dialect: Dialect) -> Option<Self> {
+        let (source, varying) = (*members.first()?, varying_names(&members));
+        let (mut interner, mut sources, mut tokens) = Default::default();
+        let (mut run, _) = start(source, &varying, dialect, &mut interner, &mut sources)?;
         let (mut steps, mut safe_steps) = (0, 0);
         while run.step(&mut tokens).unwrap_or(false) && run.doubtful_name.is_none() {
             steps += 1;
@@ -57,10 +92,28 @@ impl Prefix {
                 safe_steps = steps;
             }
         }
+        let first_met = run.doubtful_name.map(|name| run.text(name).into());
+        Some(Self { members, varying, dialect, safe_steps, tokens: tokens.len(), first_met })
+    }
 
-        let mut sources = SourceMap::new();
-        let (mut run, end) = start(source, &common, &varying, dialect, interner, &mut sources)?;
-        tokens.clear();
+    fn by_first_macro(&self) -> Vec<Vec<&'a HlslSource<'a>>> {
+        let mut parts = BTreeMap::<_, Vec<_>>::new();
+        for &member in &self.members {
+            let (definitions, _) = split_definitions(member, self.first_met.as_slice());
+            parts.entry(definitions).or_default().push(member);
+        }
+        parts.into_values().collect()
+    }
+}
+
+impl Prefix {
+    /// Reads what a group has in common. Returns its tokens too, as if the source ended there.
+    /// `None` if there is an error.
+    pub(crate) fn read(group: Group<'_>, interner: &mut Interner) -> Option<(Self, Vec<Token>)> {
+        let Group { members, varying, dialect, safe_steps, tokens, .. } = group;
+        let source = *members.first()?;
+        let (mut sources, mut tokens) = (SourceMap::new(), Vec::with_capacity(tokens + 1));
+        let (mut run, end) = start(source, &varying, dialect, interner, &mut sources)?;
         (0..safe_steps).try_for_each(|_| run.step(&mut tokens).ok().map(drop))?;
         if safe_steps == 0 || run.errors > 0 || run.doubtful_name.is_some() || !run.is_at_rest() {
             return None;
@@ -70,7 +123,7 @@ impl Prefix {
         let token_count = tokens.len();
         tokens.push(run.spellings.token(super::TokenKind::End, end));
         let prefix = Self {
-            common: common.into_iter().map(String::from).collect(),
+            common: split_definitions(source, &varying).1.into_iter().map(String::from).collect(),
             varying,
             include_dirs: source.include_dirs.clone(),
             dialect,
@@ -89,9 +142,9 @@ impl Prefix {
 
     /// Whether it is the start of this source.
     pub(crate) fn serves(&self, source: &HlslSource<'_>) -> bool {
-        self.files.start_with(source)
+        self.common == split_definitions(source, &self.varying).1
             && self.include_dirs == source.include_dirs
-            && self.common == split_definitions(source, &self.varying).1
+            && self.files.start_with(source)
     }
 
     /// Reads the rest of a source that it [`serves`](Self::serves). `interner` is the one that it
@@ -121,7 +174,6 @@ impl Prefix {
 /// A run that ends when it meets one of the `varying` macros, and where its source ends.
 fn start<'a>(
     source: &'a HlslSource<'a>,
-    common: &[&str],
     varying: &[String],
     dialect: Dialect,
     interner: &'a mut Interner,
@@ -129,7 +181,7 @@ fn start<'a>(
 ) -> Option<(Preprocessor<'a>, Span)> {
     let macros = Macros::new(interner);
     let mut run = Preprocessor::new(dialect, macros, Files::new(source), interner, sources);
-    let end = run.start(source, common).ok()?;
+    let end = run.start(source, &split_definitions(source, varying).1).ok()?;
     for name in varying {
         let name = run.interner.intern(name);
         // The order of the warnings would show that a predefined macro was changed late.
@@ -144,7 +196,7 @@ fn name_of(definition: &str) -> String {
 }
 
 /// The macros that the permutations do not all define alike, in order.
-fn varying_names(permutations: &[HlslSource<'_>]) -> Vec<String> {
+fn varying_names(permutations: &[&HlslSource<'_>]) -> Vec<String> {
     // For each name, its definitions in each permutation that has any.
     let mut all = BTreeMap::<String, BTreeMap<usize, Vec<&str>>>::new();
     for (position, source) in permutations.iter().enumerate() {

@@ -90,6 +90,15 @@ fn a_macro_that_comes_before_or_within_the_header_takes_effect_there() {
 }
 
 #[test]
+fn many_permutations_are_divided_by_a_macro_that_comes_early() {
+    let lines = Vec::from_iter((0..16).map(|at| format!("-DFACTOR={} -DMODE={at}", 2 + at % 2)));
+    assert_eq!(
+        compare("#if FACTOR\n#endif@", &Vec::from_iter(lines.iter().map(String::as_str))),
+        0
+    );
+}
+
+#[test]
 fn errors_and_other_flags_get_a_run_of_their_own() {
     let odd =
         ["-DFACTOR=2 -DMODE=(", "-DFACTOR=2", "-DFACTOR=2 -DMODE=1 -Zi", "-DFACTOR=3 -DMODE=1 -Od"];

@@ -13,7 +13,8 @@ const LEAST_COMMANDS: usize = 3;
 /// Runs command lines that differ only in `-D` and `-E` faster than [`Arguments::run`] does, with
 /// the same outputs. Threads can share it.
 ///
-/// All that comes before the first use of a macro which varies is read and checked once. So include
+/// All that comes before the first use of a macro which varies is read and checked once. If that is
+/// little, it is done once for each value of that macro, in up to 32 groups. So it pays to include
 /// the large headers first, and test the options after them. With `-Zi` nothing is shared.
 ///
 /// ```
@@ -56,7 +57,7 @@ impl Permutations<'_> {
         let alike = commands.iter().filter(|command| command.is_permutation_of(first));
         let sources = Vec::from_iter(alike.map(|command| command.source(&text, resolver)));
         Headers::share(&sources, &first.options, |headers| {
-            run(&Permutations { input, shared: headers.map(|headers| (headers, first)) })
+            run(&Permutations { input, shared: Some((headers, first)) })
         })
     }
 
@@ -70,7 +71,6 @@ impl Permutations<'_> {
 
 impl fmt::Debug for Permutations<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut summary = f.debug_struct("Permutations");
-        summary.field("shares_headers", &self.shared.is_some()).finish_non_exhaustive()
+        f.debug_struct("Permutations").finish_non_exhaustive()
     }
 }

@@ -6,37 +6,59 @@
 use super::check::Check;
 use super::parse::{Input, Parse};
 use super::pragmas::Pragmas;
+use super::syntax::Declaration;
 use super::{Options, Outcome, conclude, interface, keywords};
-use crate::preprocess::{HlslSource, Prefix, Preprocessed, Token};
+use crate::preprocess::{Group, HlslSource, Prefix, Preprocessed, Token};
 use crate::{Diagnostic, Interner};
 
 /// With fewer tokens, copying the state saves nothing.
 const LEAST_TOKENS: usize = 64;
 
-/// The work that permutations share.
-pub(crate) struct Headers<'a> {
+/// The work that the permutations of a source share, for each group of them.
+pub(crate) struct Headers<'a>(Vec<Checked<'a>>);
+
+struct Parsed {
     prefix: Prefix,
     /// The prefix's tokens up to the end of its last whole declaration, and its others.
-    parsed: &'a [Token],
+    tokens: Vec<Token>,
     unparsed: Vec<Token>,
     pragmas: Pragmas,
-    parse: &'a Parse,
-    parse_warnings: Vec<Diagnostic>,
+    names: Interner,
+    parse: Parse,
+    declarations: Vec<Declaration>,
+    warnings: Vec<Diagnostic>,
+}
+
+struct Checked<'a> {
+    parsed: &'a Parsed,
     check: Check<'a>,
 }
 
 impl Headers<'_> {
-    /// Calls `run` with what the `permutations` of a source share, if that is anything.
+    /// Calls `run` with what the `permutations` of a source share.
     pub(crate) fn share<T>(
         permutations: &[HlslSource<'_>],
         options: &Options,
-        run: impl FnOnce(Option<&Headers<'_>>) -> T,
+        run: impl FnOnce(&Headers<'_>) -> T,
     ) -> T {
+        let groups = Group::divide(permutations, options.dialect()).into_iter();
+        let parsed = Vec::from_iter(groups.filter_map(|group| Parsed::new(group, options)));
+        run(&Headers(parsed.iter().filter_map(|parsed| Checked::new(parsed, options)).collect()))
+    }
+
+    /// Compiles a permutation, whose options may differ from the others' only in the entry.
+    ///
+    /// `None` if it shares nothing, or has an error. Which errors follow from a first one depends
+    /// on all of a file having been parsed, so those are left to a plain run.
+    pub(crate) fn compile(&self, source: &HlslSource<'_>, options: &Options) -> Option<Outcome> {
+        self.0.iter().find(|group| group.parsed.prefix.serves(source))?.compile(source, options)
+    }
+}
+
+impl Parsed {
+    fn new(group: Group<'_>, options: &Options) -> Option<Self> {
         let mut names = Interner::with_predefined(keywords::PREDEFINED);
-        let Some((prefix, mut tokens)) = Prefix::read(permutations, options.dialect(), &mut names)
-        else {
-            return run(None);
-        };
+        let (prefix, mut tokens) = Prefix::read(group, &mut names)?;
         let mut pragmas = Pragmas::default();
         pragmas.extract(&mut tokens, 0, &names);
         let length = Parse::first_piece(Input {
@@ -47,43 +69,42 @@ impl Headers<'_> {
             diagnostics: &mut Vec::new(),
         });
         if length < LEAST_TOKENS {
-            return run(None);
+            return None;
         }
         let unparsed = Vec::from_iter(tokens.drain(length..tokens.len() - 1));
 
-        let (mut parse, mut parse_warnings) = (Parse::default(), Vec::new());
+        let (mut parse, mut warnings) = (Parse::default(), Vec::new());
         let declarations = parse.declarations(Input {
             tokens: &tokens,
             pragmas: &pragmas,
             interner: &mut names,
             options,
-            diagnostics: &mut parse_warnings,
+            diagnostics: &mut warnings,
         });
-        let mut check = Check::new(&parse.syntax, names, options);
-        check.declarations(&parse.syntax, &declarations);
-        if check.has_errors() || parse_warnings.iter().any(Diagnostic::is_error) {
-            return run(None);
-        }
-        let (parsed, parse) = (&tokens[..length], &parse);
-        run(Some(&Headers { prefix, parsed, unparsed, pragmas, parse, parse_warnings, check }))
+        tokens.truncate(length);
+        Some(Self { prefix, tokens, unparsed, pragmas, names, parse, declarations, warnings })
+    }
+}
+
+impl<'a> Checked<'a> {
+    fn new(parsed: &'a Parsed, options: &'a Options) -> Option<Self> {
+        let mut check = Check::new(&parsed.parse.syntax, parsed.names.clone(), options);
+        check.declarations(&parsed.parse.syntax, &parsed.declarations);
+        (!check.has_errors()).then_some(Self { parsed, check })
     }
 
-    /// Compiles a permutation, whose options may differ from the others' only in the entry.
-    ///
-    /// `None` if it does not start with these headers, or has an error. Which errors follow from a
-    /// first one depends on all of a file having been parsed, so those are left to a plain run.
-    pub(crate) fn compile(&self, source: &HlslSource<'_>, options: &Options) -> Option<Outcome> {
-        self.prefix.serves(source).then_some(())?;
+    fn compile(&self, source: &HlslSource<'_>, options: &Options) -> Option<Outcome> {
+        let shared = self.parsed;
         let (mut check, mut diagnostics) = (self.check.clone(), Vec::new());
         let (Preprocessed { mut tokens, files, error_kind: None, .. }, sources) =
-            self.prefix.resume(source, check.names(), &mut diagnostics)
+            shared.prefix.resume(source, check.names(), &mut diagnostics)
         else {
             return None;
         };
-        let (mut pragmas, mut parse) = (self.pragmas.clone(), self.parse.clone());
-        pragmas.extract(&mut tokens, self.parsed.len() + self.unparsed.len(), check.names());
-        tokens.splice(..0, self.unparsed.iter().copied());
-        diagnostics.extend_from_slice(&self.parse_warnings);
+        let (mut pragmas, mut parse) = (shared.pragmas.clone(), shared.parse.clone());
+        pragmas.extract(&mut tokens, shared.tokens.len() + shared.unparsed.len(), check.names());
+        tokens.splice(..0, shared.unparsed.iter().copied());
+        diagnostics.extend_from_slice(&shared.warnings);
         let declarations = parse.declarations(Input {
             tokens: &tokens,
             pragmas: &pragmas,
@@ -93,7 +114,7 @@ impl Headers<'_> {
         });
         let program = check.finish(&parse.syntax, &declarations, &mut diagnostics);
         interface::check(&program, options, &mut diagnostics);
-        pragmas.apply(&mut diagnostics, self.parsed.iter().chain(&tokens));
+        pragmas.apply(&mut diagnostics, shared.tokens.iter().chain(&tokens));
         if diagnostics.iter().any(Diagnostic::is_error) {
             return None;
         }

@@ -188,6 +188,12 @@ fn flags_for(defines: &Defines) -> impl Iterator<Item = String> {
     })
 }
 
+impl Permutation {
+    pub fn source(&self) -> &str {
+        self.words.first().map_or("", String::as_str)
+    }
+}
+
 impl std::fmt::Display for Permutation {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} -E {} -T {}", self.shader, self.entry, self.target)?;

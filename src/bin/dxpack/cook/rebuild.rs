@@ -130,7 +130,7 @@ impl<'a> Rebuild<'a> {
         let (mut failed, mut shown, mut stored) = (0, HashSet::new(), HashSet::new());
         for window in jobs.chunks(LEAST_WINDOW.max(jobs.len().div_ceil(MOST_WINDOWS))) {
             let groups = Vec::from_iter(window.chunk_by(|(_, first), (_, second)| {
-                (&first.shader, &first.target) == (&second.shader, &second.target)
+                (first.source(), &first.target) == (second.source(), &second.target)
             }));
             let results = groups.par_iter().with_max_len(1);
             let results: Vec<_> =
@@ -174,8 +174,7 @@ impl<'a> Rebuild<'a> {
         let parse = |(_, it): &&Job<'_>| Arguments::parse(&it.words).about(Path::new(&it.shader));
         let commands = Vec::from_iter(jobs.iter().map(parse));
         let valid = Vec::from_iter(commands.iter().flatten().cloned());
-        let name = jobs.first().map_or("", |(_, permutation)| &permutation.shader);
-        let source = valid.first().and_then(Arguments::input).unwrap_or(Path::new(name));
+        let source = Path::new(jobs.first().map_or("", |(_, permutation)| permutation.source()));
         let recorder = Recorder::new(self.snapshot);
         let text = recorder.read(source);
         let bytes = text.as_deref().unwrap_or_default();
