@@ -2,9 +2,9 @@
 //! `wine` holds DXC itself to the same.
 
 mod limits;
+mod permutations;
 mod random;
 mod wine;
-mod permutations;
 
 use std::fs;
 use std::path::Path;
