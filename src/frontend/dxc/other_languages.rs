@@ -47,7 +47,7 @@ impl Arguments {
         resolver: &dyn IncludeResolver,
         outputs: &mut Outputs,
     ) -> Result<()> {
-        let (stage, options) = self.shared_options(path)?;
+        let (stage, mut options) = self.shared_options(path)?;
         let decoded = |syntax| decode_text(input, syntax).map_err(|it| it.within(path.display()));
         let container = match Language::of(path, input) {
             Some(Language::Glsl) => {
@@ -57,6 +57,8 @@ impl Arguments {
                     glsl::Program::parse(source, &text, stage, &options, &mut outputs.sources)?;
                 outputs.diagnostics.clone_from(&program.warnings);
                 outputs.dependencies.extend_from_slice(&program.includes);
+                options.debug_sources =
+                    options.has_debug_info.then(|| Arc::new(outputs.sources.clone()));
                 self.options.generates_code.then(|| program.compile(&options)).transpose()?
             }
             Some(Language::Wgsl) => {
@@ -77,7 +79,6 @@ impl Arguments {
                 return Err(refused("-P and -M are"));
             }
             _ if self.has(Flag::RootSignatureMacro) => return Err(refused("-rootsig-define is")),
-            _ if self.options.has_debug_info => return Err(refused("-Zi is")),
             // Each tessellation stage of Vulkan's needs the other's source.
             None | Some(ShaderStage::Library | ShaderStage::Hull | ShaderStage::Domain) => {
                 return Err(refused("this profile is"));
@@ -88,6 +89,11 @@ impl Arguments {
             Options::new().with_path(path).with_stage(stage).with_shader_model(self.options.model);
         options.entry = self.value(Flag::Entry).map(Into::into);
         options.validator = self.options.validator;
+        options.has_debug_info = self.options.has_debug_info;
+        // Only for debug information to record.
+        options = self.values(Flag::IncludeDir).fold(options, Options::with_include_dir);
+        let macros = self.options.defines.iter().filter_map(|it| it.split_once('='));
+        options = macros.fold(options, |options, (name, value)| options.with_macro(name, value));
         Ok((stage, options))
     }
 
