@@ -93,6 +93,16 @@ fn no_file_but_its_own_is_removed_or_replaced() {
 }
 
 #[test]
+fn two_manifests_do_not_share_a_directory() {
+    let folder = project();
+    folder.write("other.toml", "[[shader]]\nsource = 'plain.hlsl'\nentries.main = 'vs_6_0'");
+    folder.says("cook", 0, "8 compiled");
+    folder.says("cook other.toml", 1, "the outputs of another manifest, ../shaders.toml");
+    assert_eq!(containers(&folder), 5);
+    folder.says("cook other.toml --force", 0, "4 stale files removed");
+}
+
+#[test]
 fn a_failure_is_shown_once_and_leaves_the_last_good_index() {
     let folder = project();
     folder.says("cook", 0, "8 compiled");
@@ -140,6 +150,7 @@ fn other_languages_have_axes_too() {
         [[shader]]
         source = 'a.comp'
         entries = { main = 'cs_6_6' }
+        flags = ['-Zi']
         axes = { WIDTH = [8] }";
     let glsl = b"#version 450\n#include \"size.h\"\nvoid main() {}";
     let folder = Folder::with(&[
@@ -159,6 +170,9 @@ fn other_languages_have_axes_too() {
     folder.write("size.h", "layout(local_size_x = 2 * WIDTH) in;");
     folder.says("cook", 0, "1 compiled, 2 unchanged");
     assert_eq!(widths(), [2, 4, 16]);
+    let output = index(&folder, "index")[2]["output"].as_str().unwrap().to_owned();
+    folder.output(&format!("extract cooked/{output} --sources src"));
+    assert_eq!(folder.read("src/size.h"), folder.read("size.h"));
     folder.write("a.wgsl", "\nfn fill() { missing(); }");
     folder.says("cook", 1, "a.wgsl:2:13");
 }

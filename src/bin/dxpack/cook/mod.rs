@@ -89,7 +89,7 @@ impl Command {
         // Then neither the outputs nor the state depend on where the command was run.
         let folder = Path::new(".").join(self.manifest.parent().unwrap_or(Path::new("")));
         std::env::set_current_dir(folder).map_err(|error| failed(&self.manifest, error))?;
-        let manifest = Path::new(self.manifest.file_name().unwrap_or_default());
+        let path = Path::new(self.manifest.file_name().unwrap_or_default());
 
         interrupt::watch();
         let threads = self.jobs.map_or(0, NonZeroUsize::get);
@@ -99,9 +99,9 @@ impl Command {
             pool.map_err(|error| Failure::usage(format!("cannot start the jobs: {error}")))?;
         loop {
             let snapshot = Snapshot::default();
-            let outcome = Manifest::read(manifest, &snapshot).and_then(|manifest| {
+            let outcome = Manifest::read(path, &snapshot).and_then(|manifest| {
                 let folder = out_dir.as_ref().unwrap_or(&manifest.out_dir);
-                let rebuild = Rebuild::open(folder, &manifest, self.shard, &snapshot)?;
+                let rebuild = Rebuild::open(folder, path, &manifest, self.shard, &snapshot)?;
                 pool.install(|| rebuild.run())
             });
             if !self.watch {

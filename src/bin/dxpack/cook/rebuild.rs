@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::manifest::{Manifest, Permutation};
 use super::snapshot::{Inputs, Recorder, Snapshot};
-use super::state::{Output, Record, State};
+use super::state::{self, Output, Record, State};
 use super::{Shard, digest, index};
 use crate::report::{self, About, Failure, Outcome};
 use crate::{files, snippets};
@@ -25,6 +25,7 @@ pub struct Rebuild<'a> {
     shard: Option<Shard>,
     snapshot: &'a Snapshot,
     index_path: PathBuf,
+    owner: String,
 }
 
 /// A permutation, with its key in the state.
@@ -41,6 +42,7 @@ struct Compiled {
 impl<'a> Rebuild<'a> {
     pub fn open(
         folder: &'a Path,
+        manifest_path: &Path,
         manifest: &'a Manifest,
         shard: Option<Shard>,
         snapshot: &'a Snapshot,
@@ -48,17 +50,20 @@ impl<'a> Rebuild<'a> {
         let index_path = folder.join(format!("index{}", Shard::suffix(shard)));
         files::create_directory(folder)?;
         index::check_place(&index_path)?;
-        Ok(Self { folder, manifest, shard, snapshot, index_path })
+        let owner = state::owner(folder, manifest_path);
+        Ok(Self { folder, manifest, shard, snapshot, index_path, owner })
     }
 
     pub fn run(&self) -> Outcome {
         let (path, jobs) = (State::path(self.folder, self.shard), self.jobs());
         let previous = State::load(&path);
+        previous.check_owner(self.folder, &self.owner)?;
         let other_paths =
             || State::paths_in(self.folder).into_iter().filter(|other| *other != path);
         let others = Vec::from_iter(other_paths().map(|other| State::load(&other)));
 
         let mut state = State { index: previous.index.clone(), ..State::default() };
+        state.owner = Some(self.owner.clone());
         state.written.clone_from(&previous.written);
         for earlier in [&previous].into_iter().chain(&others) {
             self.reuse(earlier, &jobs, &mut state);

@@ -8,13 +8,15 @@ use serde::{Deserialize, Serialize};
 
 use super::snapshot::Inputs;
 use super::{Shard, digest};
-use crate::files;
 use crate::report::{self, Failure, Outcome};
+use crate::{files, overwrite};
 
 const FILE_STEM: &str = ".dxpack-cook";
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
+    /// The manifest's path from the output directory.
+    pub owner: Option<String>,
     /// By the digest of a permutation's command line and of the compiler.
     pub records: BTreeMap<String, Record>,
     /// By their own digest, since most permutations of a shader read the same files.
@@ -77,6 +79,18 @@ impl State {
         })
     }
 
+    /// Refuses the directory of another manifest, whose outputs would all look stale.
+    pub fn check_owner(&self, folder: &Path, owner: &str) -> Outcome {
+        match &self.owner {
+            Some(other) if other != owner && !overwrite::is_forced() => Err(Failure::in_file(
+                folder,
+                format!("it holds the outputs of another manifest, {other}"),
+                Some("name another directory, or give --force if that manifest has moved"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
     pub fn save(&self, path: &Path) -> Outcome {
         let text = serde_json::to_vec(self).map_err(|error| Failure::in_file(path, error, None))?;
         files::replace(path, &text)
@@ -111,4 +125,12 @@ impl State {
         self.written = needed;
         Ok(removed)
     }
+}
+
+/// The path from `folder` to `manifest`, which stays the same when both move, also to another system.
+pub fn owner(folder: &Path, manifest: &Path) -> String {
+    let [from, to] = [folder, manifest].map(|path| fs::canonicalize(path).unwrap_or(path.into()));
+    let shared = from.iter().zip(&to).take_while(|(first, second)| first == second).count();
+    let up = from.iter().skip(shared).map(|_| "..".into());
+    Vec::from_iter(up.chain(to.iter().skip(shared).map(|step| step.to_string_lossy()))).join("/")
 }
