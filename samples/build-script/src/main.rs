@@ -8,7 +8,7 @@ mod tint {
 }
 
 fn main() {
-    let look = tint::Look { color: [1.0, 0.5, 0.0], ..Default::default() };
+    let look = tint::Look { color: [1.0, 0.5, 0.0], ..tint::Look::ZERO };
     println!("{} bytes of DXIL, and {} bytes of constants", TINT.len(), size_of_val(&look));
 }
 
