@@ -28,6 +28,12 @@ impl ModuleBuilder {
         self.record_variables();
     }
 
+    /// Leaves a shader's resources their names only in reflection and debug information, as DXC does.
+    #[cfg(feature = "hlsl")]
+    pub(crate) fn strip_resource_names(&mut self) {
+        self.settings.strip_names = true;
+    }
+
     /// For a front end that has its [`DebugInfo`] only after its code.
     pub(crate) fn record_variables(&mut self) {
         self.ir.debug.get_or_insert_default();

@@ -51,6 +51,7 @@ pub(super) struct Settings {
     pub(super) validate: bool,
     /// `None` leaves it to whether a buffer has a type.
     pub(super) reflect: Option<bool>,
+    pub(super) strip_names: bool,
 }
 
 /// A public method, and the line that called it.
@@ -98,6 +99,7 @@ impl ModuleBuilder {
                 check_availability: true,
                 validate: true,
                 reflect: None,
+                strip_names: false,
             },
             debug_info: None,
             outer_call: None,

@@ -53,6 +53,9 @@ impl ModuleBuilder {
         for block in self.ir.blocks.ids() {
             self.ir[block].name = ir::Text::EMPTY;
         }
+        if self.settings.strip_names && !self.info.is_library() {
+            metadata::reflection::remove_resource_names(&mut self.ir);
+        }
         let bitcode = self.ir.to_bitcode()?;
         let has_types = || self.info.resources.iter().any(|resource| resource.data_type.is_some());
         let reflection = match self.settings.reflect.unwrap_or_else(has_types) {
@@ -60,6 +63,9 @@ impl ModuleBuilder {
             false => None,
         };
         let debug_bitcode = self.debug_info.map(|debug_info| {
+            if debug_info.has_reflection && reflection.is_some() {
+                metadata::reflection::annotate(&mut self.ir, &self.info)?;
+            }
             debug_info.write(&mut self.ir)?;
             self.ir.to_bitcode()
         });

@@ -109,6 +109,25 @@ fn a_source_only_pdb_has_the_sources_and_the_reflection_but_no_code() {
 }
 
 #[test]
+fn stripping_the_reflection_keeps_the_code_and_leaves_no_name_in_it() {
+    let [whole, stripped] = ["", " -Qstrip_reflect"]
+        .map(|more| compiled(&format!("-T cs_6_0{more}"), &source("tour.hlsl")));
+    assert!(code(&whole) == code(&stripped));
+    assert!(!Listing::of(&stripped).text().contains("!\"mask\""));
+}
+
+#[test]
+fn two_loops_of_an_older_language_have_their_own_counters() {
+    let source = "float main(uint n : N) : SV_Target { float x = 0;
+        for (uint i = 0; i < n; i++) x += i;
+        for (uint i = 1; i < n; i++) x *= i; return x; }";
+    let listing = Listing::of(&compiled("-T ps_6_0 -HV 2018 -Zi", source));
+    let counters = listing.text().lines().filter(|line| line.contains("name: \"i\","));
+    let scopes = counters.filter_map(|line| listing::between(line, "scope: ", ","));
+    assert_eq!(BTreeSet::from_iter(scopes).len(), 2);
+}
+
+#[test]
 fn a_full_pdb_keeps_the_reflection() {
     let pdb = dxc("-T cs_6_0 -Od -Zi -Fd a.pdb", &source("tour.hlsl")).pdb.unwrap();
     let listing = Listing::of(&unwrap_container(&pdb.bytes).unwrap());

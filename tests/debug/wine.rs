@@ -48,9 +48,15 @@ fn pdb_utils_gives_back_the_sources_the_flags_and_the_name() {
 
 #[test]
 #[ignore = "needs dxv-wine"]
-fn the_validator_accepts_a_container_with_its_debug_module() {
-    let make = |level: &str| compiled(&format!("-T cs_6_0 -Zi {level}"), &source("tour.hlsl"));
-    judge::assert_valid(&["-Od", "-O3"].map(|level| (level.into(), make(level))));
+fn the_validator_accepts_the_container_and_the_code_of_its_debug_module() {
+    let mut containers = Vec::new();
+    for flags in ["-Od", "-O3", "-validator-version 1.4"] {
+        let container = compiled(&format!("-T cs_6_0 -Zi {flags}"), &source("tour.hlsl"));
+        let rebuilt = dxpack::build(&parse(&container).debug_program().unwrap().unwrap().bitcode);
+        containers
+            .extend([(flags.into(), container), (format!("{flags}, ILDB"), rebuilt.unwrap())]);
+    }
+    judge::assert_valid(&containers);
 }
 
 #[test]

@@ -81,8 +81,11 @@ static int step_through(void *module) {
     if (!CALL(DWORD, list, COUNT) || CALL(HRESULT, info, FUNCTION_NAME, at, &text)) continue;
     printf("line %lu depth %lu", CALL(DWORD, list, LINE, 0), depth);
     print_text(" in ", text, ":");
+    list = NULL;
     TRY(info, LIVE_VARIABLES, at, &list);
-    TRY(list, COUNT, &count);
+    // There is no list where one variable hides another.
+    count = 0;
+    if (list) TRY(list, COUNT, &count);
     for (DWORD i = 0; i < count; i++) {
       TRY(list, VARIABLE, i, &variable);
       TRY(variable, VARIABLE_TYPE, &type);

@@ -26,6 +26,8 @@ pub(super) struct Log {
     open: Vec<(usize, Option<ScopeId>)>,
     /// A function that is inlined twice has the same scopes both times.
     scopes: FastMap<(Option<ScopeId>, Span), ScopeId>,
+    /// How many variables of each name each scope of each frame has. Statics count apart.
+    names: FastMap<(ir::FrameId, Option<ScopeId>, bool, String), u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -119,7 +121,16 @@ impl FunctionBuilder<'_> {
         span: Span,
         role: Role,
     ) -> Option<VariableId> {
-        let (ir, name) = (&mut self.module.ir, name.into());
+        // SPIR-V's variables have no scopes, and PIX shows none where two have one name.
+        let earlier = self
+            .debug
+            .as_mut()?
+            .names
+            .entry((self.frame, self.scope, role == Role::Static, name.into()))
+            .or_default();
+        let name = if *earlier == 0 { name.into() } else { format!("{name}.{earlier}") };
+        *earlier += 1;
+        let ir = &mut self.module.ir;
         let declaration = ir.add(SourceLoc::new(span, self.frame, self.scope));
         let variable = ir::debug::Variable { name, ty, declaration, role };
         let variable = ir.debug.as_mut()?.variables.push(variable);

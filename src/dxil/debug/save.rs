@@ -32,7 +32,7 @@ impl Container<'_> {
         } else if !PartName::DEBUG.iter().copied().any(has) {
             return Ok(None);
         }
-        let has_reflection = has(PartName::STAT) && self.has_debug_module_of_dxc();
+        let has_reflection = has(PartName::STAT) && self.has_reflection_in_debug_module();
         let is_needed = |name: &PartName| *name != PartName::STAT || !has_reflection;
         let names = PDB_PARTS.into_iter().filter(is_needed);
         let parts: Vec<_> = names.filter_map(|name| Some((name, self.part(name)?))).collect();
@@ -48,8 +48,8 @@ impl Container<'_> {
         }
     }
 
-    /// DXC's debug module has the reflection too, and ours does not. Only DXC's names its compiler.
-    fn has_debug_module_of_dxc(&self) -> bool {
+    /// A debug module that has the reflection too names its compiler. DXC's always does.
+    fn has_reflection_in_debug_module(&self) -> bool {
         let program = self.debug_program().ok().flatten();
         let module = program.and_then(|it| Module::read(&it.bitcode, Depth::Outline).ok());
         module.is_some_and(|module| module.named_metadata("llvm.ident").is_some())

@@ -34,12 +34,19 @@ pub struct DebugInfo {
     pub defines: Vec<String>,
     /// The compiler's arguments, without the names of its input and outputs.
     pub arguments: Vec<String>,
+    /// Whether the debug module repeats the shader's reflection.
+    pub(crate) has_reflection: bool,
 }
 
 impl DebugInfo {
     /// With no defines and no arguments.
     pub fn new(sources: impl Into<Arc<SourceMap>>) -> Self {
-        Self { sources: sources.into(), defines: Vec::new(), arguments: Vec::new() }
+        Self {
+            sources: sources.into(),
+            defines: Vec::new(),
+            arguments: Vec::new(),
+            has_reflection: true,
+        }
     }
 
     /// The path and the text of each file that is embedded, the main one first.

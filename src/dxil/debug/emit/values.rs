@@ -83,9 +83,11 @@ impl Writer<'_> {
         // A variable that never has a value is still listed.
         for (variable, next) in walk.starts {
             if mentioned.insert(variable) {
-                let types = &self.tables.types;
-                let leaves = types.leaves(self.tables.variables[variable].ty, 0);
-                if let Some(piece) = leaves.iter().find_map(|leaf| leaf.piece(0)) {
+                let (types, ty) = (&self.tables.types, self.tables.variables[variable].ty);
+                let whole = Piece { offset: 0, bits: types[ty].size };
+                let whole = matches!(types[ty].ty, SourceType::Opaque(_)).then_some(whole);
+                if let Some(piece) = types.leaves(ty, 0).iter().find_map(|it| it.piece(0)).or(whole)
+                {
                     self.write_value(Change { next, variable, piece, value: None });
                 }
             }

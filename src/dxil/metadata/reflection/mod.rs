@@ -12,7 +12,7 @@ mod structs;
 mod symbols;
 mod update;
 
-pub(crate) use split::split;
+pub(crate) use split::{remove_resource_names, split};
 pub(crate) use update::update;
 
 use self::structs::Structs;
@@ -20,7 +20,7 @@ use super::{emit, prepare, translate};
 use crate::dxil::analysis::Analysis;
 use crate::dxil::reflect::{Reads, metadata_names};
 use crate::info::{ResourceClass, ShaderFlags, ValidatorVersion};
-use crate::ir::{FastMap, FunctionId, List, Module, Type};
+use crate::ir::{FastMap, FunctionId, List, Module, Type, Value};
 use crate::{ModuleInfo, Result};
 
 const CREATOR: &str = concat!("dxpack ", env!("CARGO_PKG_VERSION"));
@@ -36,20 +36,10 @@ pub(crate) fn describe(info: &ModuleInfo, code: Option<&Module>) -> Result<Vec<u
 
     let mut module = Module::empty();
     prepare::prepare(&mut module, &info);
-    let creator = module.intern_metadata_string(CREATOR);
-    let identity = module.intern_metadata_tuple(&[Some(creator)]);
-    module.set_named_metadata(metadata_names::IDENTITY, &[identity]);
     let entry_functions = declare_functions(&mut module, &info);
-
     let has_buffers = info.resources_of(ResourceClass::ConstantBuffer).next().is_some();
     let usage = code.filter(|_| has_buffers).and_then(|code| Usage::of(code, &info));
-    let mut structs = Structs::new(&mut module, is_native);
-    let symbols = info.resources.iter().enumerate().map(|(at, resource)| {
-        let is_used = |offset, size| usage.as_ref().is_none_or(|usage| usage.has(at, offset, size));
-        symbols::symbol(&mut structs, resource, &is_used).map_err(|error| error.within(resource))
-    });
-    let symbols = symbols.collect::<Result<_>>()?;
-    structs.finish();
+    let symbols = annotated_symbols(&mut module, &info, usage, is_native)?;
 
     let metadata = translate::translate(&info);
     emit::emit(&mut module, &metadata, &Analysis { info, entry_functions, symbols })?;
@@ -57,6 +47,52 @@ pub(crate) fn describe(info: &ModuleInfo, code: Option<&Module>) -> Result<Vec<u
         counters::Counts::of(code)?.write(&mut module);
     }
     module.to_bitcode()
+}
+
+/// Gives a shader's own module its resources' names and, where it can hold them, their layouts, as
+/// DXC's debug module has. A library's code names its resources' symbols, so those must stay.
+pub(crate) fn annotate(module: &mut Module, info: &ModuleInfo) -> Result<()> {
+    if info.is_library() {
+        return Ok(());
+    }
+    let is_native = info.flags.contains(ShaderFlags::NATIVE_LOW_PRECISION);
+    let mut symbols = Vec::new();
+    if info.validator() >= ValidatorVersion::new(1, 8)
+        && symbols::needs_native_16_bits(info)? == is_native
+    {
+        let lists = |module: &Module| {
+            let lists = module.named_metadata(metadata_names::TYPE_ANNOTATIONS);
+            Vec::from_iter(lists.unwrap_or_default().iter().flatten().copied())
+        };
+        let of_functions = lists(module);
+        module.remove_named_metadata(metadata_names::TYPE_ANNOTATIONS);
+        symbols = annotated_symbols(module, info, Usage::of(module, info), is_native)?;
+        module.set_named_metadata(
+            metadata_names::TYPE_ANNOTATIONS,
+            &[lists(module), of_functions].concat(),
+        );
+    }
+    super::write(module, &Analysis { info: info.clone(), entry_functions: Vec::new(), symbols })
+}
+
+/// The symbol of each resource that has a layout. A module that has them names its compiler.
+fn annotated_symbols(
+    module: &mut Module,
+    info: &ModuleInfo,
+    usage: Option<Usage>,
+    is_native: bool,
+) -> Result<Vec<Option<Value>>> {
+    let creator = module.intern_metadata_string(CREATOR);
+    let identity = module.intern_metadata_tuple(&[Some(creator)]);
+    module.set_named_metadata(metadata_names::IDENTITY, &[identity]);
+    let mut structs = Structs::new(module, is_native);
+    let symbols = info.resources.iter().enumerate().map(|(at, resource)| {
+        let is_used = |offset, size| usage.as_ref().is_none_or(|usage| usage.has(at, offset, size));
+        symbols::symbol(&mut structs, resource, &is_used).map_err(|error| error.within(resource))
+    });
+    let symbols = symbols.collect::<Result<_>>()?;
+    structs.finish();
+    Ok(symbols)
 }
 
 /// Direct3D looks up each function by name, and has no use for its type. Returns the entries'.

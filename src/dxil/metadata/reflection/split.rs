@@ -171,7 +171,7 @@ fn remove_unused_globals(module: &mut Module, analysis: &Analysis) -> bool {
 }
 
 /// `dx.resources` and the entry both point to the lists of resources.
-fn remove_resource_names(module: &mut Module) {
+pub(crate) fn remove_resource_names(module: &mut Module) {
     let first = |module: &Module, name| *module.named_metadata(name)?.first()?;
     let entry = first(module, names::ENTRY_POINTS);
     let named = operands(module, entry).get(ENTRY_RESOURCES).copied().flatten();

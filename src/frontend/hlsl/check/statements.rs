@@ -62,7 +62,7 @@ impl<'s> Checker<'s> {
     /// Appends what a statement becomes.
     fn statement(&mut self, id: syntax::StatementId, all: &mut Vec<StatementId>) {
         let written = &self.syntax[id];
-        let span = written.span;
+        let (span, first) = (written.span, all.len());
         let kind = match &written.kind {
             Written::Block(_) => return all.push(self.scoped_statement(id)),
             Written::Expr(expr) => StatementKind::Expr(self.expr(*expr)),
@@ -81,13 +81,6 @@ impl<'s> Checker<'s> {
             Written::For { .. } if self.options.version < HlslVersion::V2021 => {
                 self.repeat(written, all)
             }
-            // A debugger needs the scope of its variables.
-            Written::For { start: Some(_), .. } if self.options.has_debug_info => {
-                let mut own = Vec::new();
-                let kind = self.in_local_scope(|this| this.repeat(written, &mut own));
-                own.push(self.add_statement(kind, span));
-                return all.push(self.add_block(own, span));
-            }
             Written::For { .. } | Written::Do { .. } => {
                 self.in_local_scope(|this| this.repeat(written, all))
             }
@@ -103,6 +96,23 @@ impl<'s> Checker<'s> {
             Written::Return(value) => self.leave(*value, span),
         };
         all.push(self.add_statement(kind, span));
+        if self.options.has_debug_info && matches!(written.kind, Written::For { .. }) {
+            self.enclose_counters(all, first, span);
+        }
+    }
+
+    /// Makes a block of a `for` and its declarations, which are `all` from `first` on, so that a
+    /// debugger can tell two loops' counters apart. One that is never assigned stays where a
+    /// switch can find it.
+    fn enclose_counters(&mut self, all: &mut Vec<StatementId>, first: usize, span: Span) {
+        let is_assigned = |&id: &StatementId| match self.program[id].kind {
+            StatementKind::Declare(variable) => self.program[variable].is_assigned,
+            _ => true,
+        };
+        if all[first..].iter().all(is_assigned) {
+            let own = all.split_off(first);
+            all.push(self.add_block(own, span));
+        }
     }
 
     fn jump(&mut self, is_continue: bool, span: Span) -> StatementKind {

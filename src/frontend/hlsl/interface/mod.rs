@@ -206,6 +206,7 @@ fn start_module(mut info: ModuleInfo, options: &Options) -> Result<ModuleBuilder
     module.set_remove_unused_resources(!options.keeps_unused_resources);
     module.set_reserve_unused_registers(options.reserves_unused_registers);
     module.set_reflection(true);
+    module.strip_resource_names();
     module.set_check_availability(false);
     Ok(module)
 }

@@ -112,6 +112,10 @@ impl Lowerer<'_, '_> {
     }
 
     fn describe(&mut self, name: &str, ty: TypeId, span: Span, role: Role, place: &Place) {
+        // As in DXC, a variable that only names a resource is not listed.
+        if self.program.types.object(ty).is_some_and(|object| object.kind.class().is_some()) {
+            return;
+        }
         let ty = self.source_type(ty);
         if let Some(whole) = ty.and_then(|ty| self.f.declare_source(name, ty, span, role)) {
             self.bind_place(whole, place);
