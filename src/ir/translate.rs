@@ -276,6 +276,15 @@ impl Translation {
 
 /// A struct whose name is taken by one with other fields gets a number after it, as in LLVM.
 fn named_struct(to: &mut Module, name: &[u8], packed: bool, fields: List<TypeId>) -> TypeId {
+    // Matrices are passed by value, and compilers name their components differently.
+    const MATRIX: &[u8] = b"class.matrix.";
+    let is_same_matrix = |&id: &TypeId| {
+        to.struct_name(id).is_some_and(|other| other.starts_with(MATRIX))
+            && matches!(to[id], Type::Struct { fields: others, .. } if to[others] == to[fields])
+    };
+    if let Some(known) = name.starts_with(MATRIX).then(|| to.types.ids().find(is_same_matrix)).flatten() {
+        return known;
+    }
     let mut candidate = name.to_vec();
     for number in 1usize.. {
         let holder = to.types.ids().find(|&id| to.struct_name(id) == Some(&candidate[..]));

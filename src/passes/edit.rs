@@ -76,7 +76,7 @@ impl Module {
     }
 
     /// The width of a scalar integer type of at most 64 bits.
-    pub(super) fn integer_width(&self, ty: TypeId) -> Option<u32> {
+    pub(crate) fn integer_width(&self, ty: TypeId) -> Option<u32> {
         match self[ty] {
             Type::Integer(bits @ 1..=64) => Some(bits),
             _ => None,

@@ -183,7 +183,7 @@ impl<'m> Body<'m> {
                     passed.push(self.packed(passing(parameter)?.0, argument)?);
                     continue;
                 };
-                let address = self.memory_for(ty);
+                let address = self.memory_for(ty)?;
                 let copy = self.place_at(ty, address)?;
                 passed.push(address);
                 match (parameter, argument.0) {
@@ -195,7 +195,7 @@ impl<'m> Body<'m> {
                     self.store(copy, argument);
                 }
             }
-            let result = signature.result_in_memory().map(|ty| self.memory_for(ty));
+            let result = signature.result_in_memory().map(|ty| self.memory_for(ty)).transpose()?;
             passed.splice(signature.result_position..signature.result_position, result);
             let returned = self.emit(|f| f.call(function.function, passed));
             outputs.into_iter().for_each(|(place, copy)| self.store(place, copy));
@@ -207,11 +207,18 @@ impl<'m> Body<'m> {
         })
     }
 
-    fn memory_for(&self, ty: &DataType) -> Value {
-        self.emit(|f| {
-            let ty = memory_type(f.module, ty);
-            f.alloca(ty)
-        })
+    /// No variable may be an array of arrays, so that is a flat one whose address is cast.
+    fn memory_for(&self, ty: &DataType) -> Result<Value> {
+        let (mut element, mut length, mut depth) = (ty, 1u32, 0);
+        while let DataType::Array(array) = element {
+            (element, length, depth) = (&array.element, length.saturating_mul(array.length), depth + 1);
+        }
+        let variable = self.emit(|f| {
+            let element = memory_type(f.module, element);
+            let flat = if depth == 0 { element } else { f.module.array_type(element, length) };
+            f.alloca(flat)
+        });
+        if depth > 1 { self.reinterpreted(variable, ty) } else { Ok(variable) }
     }
 
     /// A scalar, a vector or a matrix as one value of LLVM.

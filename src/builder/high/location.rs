@@ -7,7 +7,7 @@ use super::shape;
 use super::signature_view::SignatureView;
 use crate::builder::owner::ensure;
 use crate::builder::{Handle, Value, Variable};
-use crate::info::{DataType, ResourceKind, ScalarType};
+use crate::info::{DataType, MatrixOrder, ResourceKind, ScalarType};
 use crate::support::wire::index;
 use crate::{Error, Result};
 
@@ -18,7 +18,7 @@ pub(super) struct Location {
     /// In a buffer, bytes. Elsewhere, scalars within a vector or a matrix.
     pub(super) offset: Offset,
     /// Whether a vector is the row of a column-major matrix, and then how far its components are
-    /// apart, in bytes.
+    /// apart: in bytes, but in storage in scalars.
     column_step: Option<u32>,
     /// Whether a scalar is part of a vector or a matrix.
     is_component: bool,
@@ -85,6 +85,8 @@ pub(super) enum Root {
 pub(super) struct Leaf {
     /// The scalars of one element.
     pub(super) width: u32,
+    /// Whether a matrix is held in its own order, and not row by row.
+    pub(super) keeps_order: bool,
     pub(super) cells: Cells,
 }
 
@@ -225,7 +227,10 @@ impl Location {
             }
             (DataType::Matrix(matrix), _) => {
                 part.offset.advance(at, self.row_step(), count);
-                part.column_step = Some(matrix.column_step());
+                part.column_step = Some(match self.root {
+ Root::Storage { .. } => self.component_step(),
+ _ => matrix.column_step(),
+});
             }
             _ => part.offset.advance(at, self.component_step(), count),
         }
@@ -299,8 +304,16 @@ impl Location {
         self.is_component || (is_compound && self.swizzle.is_none())
     }
 
+    fn is_stored_by_columns(&self) -> bool {
+        let (DataType::Matrix(matrix), Root::Storage { leaves, leaf, .. }) = (&self.ty, &self.root) else {
+            return false;
+        };
+        matrix.order == MatrixOrder::ColumnMajor && leaves.get(*leaf).is_some_and(|it| it.keeps_order)
+    }
+
     fn row_step(&self) -> u32 {
         match (&self.ty, &self.root) {
+            _ if self.is_stored_by_columns() => 1,
             (DataType::Matrix(matrix), Root::Storage { .. }) => matrix.columns,
             (DataType::Matrix(matrix), _) => self.in_units(matrix.row_step()),
             _ => 0,
@@ -309,7 +322,8 @@ impl Location {
 
     fn component_step(&self) -> u32 {
         match (&self.ty, &self.root) {
-            (_, Root::Storage { .. }) => 1,
+            (DataType::Matrix(matrix), _) if self.is_stored_by_columns() => matrix.rows,
+            (_, Root::Storage { .. }) => self.column_step.unwrap_or(1),
             (DataType::Matrix(matrix), _) => self.in_units(matrix.column_step()),
             (ty, _) => self.in_units(self.column_step.unwrap_or(ty.alignment())),
         }

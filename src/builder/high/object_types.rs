@@ -36,6 +36,12 @@ impl ObjectForm {
             (Self::Vector, &DataType::Matrix(MatrixType { scalar, rows, columns, .. })) => {
                 let row = module.vector_type(code_type(scalar), columns);
                 let contents = module.array_type(row, rows);
+                let scalar = match scalar {
+                    ScalarType::U32 => "unsigned int".into(),
+                    ScalarType::I64 => "long long".into(),
+                    ScalarType::U64 => "unsigned long long".into(),
+                    other => other.to_string(),
+                };
                 module.struct_type(&format!("class.matrix.{scalar}.{rows}.{columns}"), &[contents])
             }
             (_, DataType::Array(array)) => {

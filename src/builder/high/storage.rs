@@ -102,6 +102,7 @@ impl LeafType {
     pub(super) fn at(self, address: Value) -> Leaf {
         Leaf {
             width: self.width,
+            keeps_order: false,
             cells: if self.is_single() { Cells::Single(address) } else { Cells::Array(address) },
         }
     }
@@ -178,7 +179,8 @@ impl Global {
             name_leaves(&ty, name, &mut names);
             let leaves = types.iter().zip(names).map(|(leaf, name)| {
                 let ty = leaf.memory_type(module);
-                leaf.at(declare(module, &name, ty))
+                // Libraries that share the variable must agree, and DXC's keep the order.
+                Leaf { keeps_order: module.info.is_library(), ..leaf.at(declare(module, &name, ty)) }
             });
             Ok(leaves.collect())
         });
@@ -254,7 +256,7 @@ impl Body<'_> {
             if memory == Memory::ForArrays && leaf.elements.is_none() && leaf.width <= 16 {
                 let variables =
                     self.emit(|f| (0..leaf.width).map(|_| f.variable(scalar)).collect());
-                return Ok(Leaf { width: leaf.width, cells: Cells::Variables(variables) });
+                return Ok(Leaf { width: leaf.width, keeps_order: false, cells: Cells::Variables(variables) });
             }
             let address = self.emit(|f| {
                 let ty = leaf.memory_type(f.module);

@@ -25,6 +25,11 @@ impl Arguments {
         if let Some(entry) = &self.options.entry {
             linker = linker.entry(entry).stage(stage);
         }
+        linker = self.options.exports.iter().fold(linker, |it, list| it.exports(list));
+        linker = linker.export_only_shaders(self.options.exports_shaders_only);
+        if let Some(space) = self.options.auto_binding_space {
+            linker = linker.auto_binding_space(space);
+        }
         if let Some(version) = self.options.validator {
             linker = linker.validator(version);
         }

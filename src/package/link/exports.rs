@@ -1,9 +1,10 @@
 //! Chooses what a linked library offers, and under which names.
 
+use super::forwarding::add_caller;
 use super::import::{Importer, external_name};
 use super::library::Library;
 use crate::info::{Entry, Exports};
-use crate::ir::{AttributeKind, FastMap, FastSet, FunctionId, Linkage, Module, Op, Type, Value};
+use crate::ir::{AttributeKind, FastMap, FastSet, FunctionId, Linkage, Module, Value};
 use crate::{Error, ErrorKind, ModuleInfo, Result};
 
 #[derive(Default)]
@@ -87,31 +88,15 @@ impl Offered {
                     let name = module.add_text(name);
                     (module[id].symbol.name, module[id].symbol.linkage) = (name, Linkage::External);
                 }
-                _ => names.iter().for_each(|name| add_caller(module, id, name)),
+                _ => {
+                    for name in names {
+                        let caller = add_caller(module, id, name, module[id].ty);
+                        module[caller].attributes = module[id].attributes;
+                    }
+                }
             }
         }
     }
-}
-
-fn add_caller(module: &mut Module, callee: FunctionId, name: &str) {
-    let Some((result, _)) = module.signature(module[callee].ty) else { return };
-    let function = module.add_function(name, module[callee].ty);
-    module[function].attributes = module[callee].attributes;
-    module.start_body(function);
-    let block = module.add_block();
-    module.append_block(function, block);
-    let arguments = module[module[function].arguments].iter().copied().map(Value::Argument);
-    let operands = Vec::from_iter([Value::Function(callee)].into_iter().chain(arguments));
-    let op = Op::Call { attributes: None, convention: Default::default() };
-    let (call, void) =
-        (module.add_instruction(op, result, operands), module.intern_type(Type::Void));
-    let end = module.add_instruction(
-        Op::Return,
-        void,
-        (result != void).then_some(Value::Instruction(call)),
-    );
-    module.append(block, call);
-    module.append(block, end);
 }
 
 /// A header that several libraries include gives each the same subobjects.

@@ -6,14 +6,27 @@
 
 use super::import::{Symbol, external_name};
 use super::library::Library;
-use crate::ir::{CastOp, ConstantKind, FastMap, Module, Op, Type, TypeId, Value};
+use crate::ir::{BinaryOp, CastOp, ConstantKind, FastMap, MathFlags, Module, Op, Position, Type, TypeId, Value};
 
 const ADDRESS_SPACE: u32 = 3;
 
 /// A variable's mangled name, and the members that lead to a piece.
 type Key<'a> = (&'a [u8], Vec<u64>);
 
-pub(super) struct Pieces<'a>(FastMap<Key<'a>, Symbol>);
+pub(super) struct Pieces<'a> {
+    /// The first global of each name.
+    first: FastMap<Key<'a>, Symbol>,
+    /// For each array that stands in for one component of an array of vectors.
+    components: FastMap<Value, Component>,
+}
+
+#[derive(Clone, Copy)]
+struct Component {
+    /// An array of all the vectors' scalars.
+    scalars: Value,
+    position: u64,
+    width: u64,
+}
 
 impl<'a> Pieces<'a> {
     pub(super) fn of(libraries: &'a [Library<'a>]) -> Self {
@@ -25,15 +38,72 @@ impl<'a> Pieces<'a> {
                 }
             }
         }
-        Self(pieces)
+        Self { first: pieces, components: FastMap::default() }
     }
 
     /// The piece that holds a library's global, and the way from it to that. `None` for any other symbol.
     pub(super) fn holder(&self, module: &'a Module, value: Value) -> Option<(Symbol, Vec<u64>)> {
         let (name, path) = key_of(module, value)?;
         (0..=path.len()).find_map(|depth| {
-            Some((*self.0.get(&(name, path[..depth].to_vec()))?, path[depth..].to_vec()))
+            Some((*self.first.get(&(name, path[..depth].to_vec()))?, path[depth..].to_vec()))
         })
+    }
+
+    /// The address of a part of `whole`, as a pointer of the type `wanted`. `None` if it is no such part.
+    pub(super) fn address_within(&mut self, module: &mut Module, mut whole: Value, mut path: &[u64], wanted: TypeId) -> Option<Value> {
+        let pointee = |module: &Module, address| module.pointee(module.type_of(address)?);
+        while let ([member, rest @ ..], Type::Struct { .. }) = (path, module[pointee(module, whole)?]) {
+            (whole, path) = (member_address(module, whole, *member)?, rest);
+        }
+        let piece = module.pointee(wanted)?;
+        let (element, length) = scalars_of(module, pointee(module, whole)?);
+        let (scalar, count) = scalars_of(module, piece);
+        let width = length.checked_div(count).filter(|_| scalar == element && length % count == 0)?;
+        let position = match *path {
+            [] | [0] if width == 1 => return Some(cast(module, whole, piece)),
+            [position] if position < width => position,
+            _ => return None,
+        };
+        let flat = module.intern_type(Type::Array { element, length });
+        let scalars = cast(module, whole, flat);
+        if piece == scalar {
+            return member_address(module, scalars, position);
+        }
+        (module.member_type(piece, 0) == Some(scalar)).then_some(())?;
+        let stand_in = Value::Global(module.add_global("", piece, ADDRESS_SPACE));
+        self.components.insert(stand_in, Component { scalars, position, width });
+        Some(stand_in)
+    }
+
+    /// Has the code that indexes an array of one component index the array of all.
+    pub(super) fn interleave(&self, module: &mut Module) {
+        if self.components.is_empty() {
+            return;
+        }
+        let word = module.intern_type(Type::Integer(32));
+        for user in Vec::from_iter(module.functions.ids().flat_map(|id| module.body(id))) {
+            for at in 0..module.operands(user).len() {
+                let address = module.operands(user)[at];
+                let Some((op @ Op::GetElementPtr { .. }, &[base, zero, mut index])) = module.operation(address) else {
+                    continue;
+                };
+                let (Some(&Component { scalars, position, width }), Some(ty)) =
+                    (self.components.get(&base), module.type_of(address))
+                else {
+                    continue;
+                };
+                let here = Position::Before(user);
+                if let Some(constant) = module.integer(index) {
+                    index = module.intern_integer(32, constant);
+                }
+                for (op, number) in [(BinaryOp::Mul, width), (BinaryOp::Add, position)] {
+                    let (op, number) = (Op::Binary { op, flags: MathFlags::NONE }, module.intern_integer(32, number));
+                    index = module.emit_folded(here, op, word, &[index, number]);
+                }
+                let address = module.emit(here, op, ty, [scalars, zero, index]);
+                module.operands_mut(user)[at] = Value::Instruction(address);
+            }
+        }
     }
 }
 
@@ -49,33 +119,19 @@ fn key_of(module: &Module, value: Value) -> Option<Key<'_>> {
     Some((variable, parts.filter_map(|part| str::from_utf8(part).ok()?.parse().ok()).collect()))
 }
 
-/// The address of a part of `whole`, as a pointer of the type `wanted`. `None` if it is no such part.
-pub(super) fn address_within(
-    module: &mut Module,
-    whole: Value,
-    path: &[u64],
-    wanted: TypeId,
-) -> Option<Value> {
-    let (mut ty, piece) = (module.pointee(module.type_of(whole)?)?, module.pointee(wanted)?);
-    for &member in path {
-        // After an array of structs or of vectors, a number is no element, but a part of each.
-        let is_struct = matches!(module[ty], Type::Struct { .. });
-        ty = module.member_type(ty, member)?;
-        (is_struct || scalars_of(module, ty) == (piece, 1)).then_some(())?;
-    }
-    (scalars_of(module, ty) == scalars_of(module, piece)).then_some(())?;
-    let mut address = whole;
-    if !path.is_empty() {
-        let indices = [0].iter().chain(path).map(|&index| module.intern_integer(32, index));
-        let operands = Vec::from_iter([whole].into_iter().chain(indices));
-        let pointer =
-            module.intern_type(Type::Pointer { pointee: ty, address_space: ADDRESS_SPACE });
-        address = expression(module, Op::GetElementPtr { in_bounds: true }, pointer, operands);
-    }
-    Some(match ty == piece {
+fn cast(module: &mut Module, address: Value, pointee: TypeId) -> Value {
+    let ty = module.intern_type(Type::Pointer { pointee, address_space: ADDRESS_SPACE });
+    match module.type_of(address) == Some(ty) {
         true => address,
-        false => expression(module, Op::Cast(CastOp::Bitcast), wanted, vec![address]),
-    })
+        false => expression(module, Op::Cast(CastOp::Bitcast), ty, vec![address]),
+    }
+}
+
+fn member_address(module: &mut Module, whole: Value, index: u64) -> Option<Value> {
+    let pointee = module.member_type(module.pointee(module.type_of(whole)?)?, index)?;
+    let ty = module.intern_type(Type::Pointer { pointee, address_space: ADDRESS_SPACE });
+    let operands = vec![whole, module.intern_integer(32, 0), module.intern_integer(32, index)];
+    Some(expression(module, Op::GetElementPtr { in_bounds: true }, ty, operands))
 }
 
 fn expression(module: &mut Module, op: Op, ty: TypeId, operands: Vec<Value>) -> Value {

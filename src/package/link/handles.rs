@@ -6,6 +6,7 @@
 
 use super::group_shared::scalars_of;
 use super::library::Library;
+use super::operations::Operations;
 use crate::info::{Resource, ResourceClass, ResourceProperties, ShaderModel};
 use crate::ir::ops::{DxOp, Operand, Slot};
 use crate::ir::{
@@ -43,7 +44,7 @@ pub(super) struct Handles<'a> {
     counts: FastMap<ResourceClass, u64>,
     /// Among the merged resources, for each global that was a library's own.
     pub(super) positions: FastMap<Value, usize>,
-    callees: FastMap<(DxOp, Option<TypeId>), FunctionId>,
+    operations: Operations,
 }
 
 fn untraceable() -> Error {
@@ -53,8 +54,9 @@ fn untraceable() -> Error {
 
 impl<'a> Handles<'a> {
     pub(super) fn new(module: &'a mut Module, info: &'a mut ModuleInfo) -> Self {
-        let (merged, counts, positions, callees) = Default::default();
-        Self { module, info, merged, counts, positions, callees }
+        let (merged, counts, positions) = Default::default();
+        let operations = Operations::new(info.flags);
+        Self { module, info, merged, counts, positions, operations }
     }
 
     fn annotates(&self) -> bool {
@@ -153,16 +155,10 @@ impl<'a> Handles<'a> {
             self.module.replace(id, handle);
         }
         for (id, op, operand) in calls {
-            match (op, operand) {
-                (DxOp::AnnotateHandle, Some(it)) if !self.annotates() || passed.contains(&it) => {
-                    self.module.replace(id, it);
-                }
-                (DxOp::RawBufferLoad | DxOp::RawBufferStore, _)
-                    if self.info.shader_model < op.definition().model =>
-                {
-                    self.use_typed_operation(id, op)?;
-                }
-                _ => {}
+            if let (DxOp::AnnotateHandle, Some(handle)) = (op, operand)
+                && (!self.annotates() || passed.contains(&handle))
+            {
+                self.module.replace(id, handle);
             }
         }
         self.module.resolve_aliases(function);
@@ -212,26 +208,6 @@ impl<'a> Handles<'a> {
         None
     }
 
-    fn call(
-        &mut self,
-        before: InstructionId,
-        op: DxOp,
-        overload: Option<TypeId>,
-        arguments: &[Value],
-    ) -> Result<Value> {
-        let callee = match self.callees.get(&(op, overload)) {
-            Some(&known) => known,
-            None => self.module.declare_dx_op(op, overload, self.info.flags)?,
-        };
-        self.callees.insert((op, overload), callee);
-        let module = &mut *self.module;
-        let result = module.signature(module[callee].ty).map_or(module[before].ty, |it| it.0);
-        let start = [Value::Function(callee), module.intern_integer(32, op.to_code().into())];
-        let call = Op::Call { attributes: None, convention: Default::default() };
-        let operands = start.into_iter().chain(arguments.iter().copied());
-        Ok(Value::Instruction(module.emit(Position::Before(before), call, result, operands)))
-    }
-
     fn create(
         &mut self,
         before: InstructionId,
@@ -269,7 +245,7 @@ impl<'a> Handles<'a> {
             let access = Access { alignment: Alignment::of_bytes(4), ..Access::default() };
             let loaded =
                 Value::Instruction(module.emit(here, Op::Load(access), element, [pointer]));
-            self.call(before, DxOp::CreateHandleForLib, Some(element), &[loaded])?
+            self.operations.call(self.module, before, DxOp::CreateHandleForLib, Some(element), &[loaded])?
         } else {
             let arguments = [
                 module.intern_integer(8, class.to_code().into()),
@@ -277,7 +253,7 @@ impl<'a> Handles<'a> {
                 index,
                 module.intern_integer(1, is_non_uniform.into()),
             ];
-            self.call(before, DxOp::CreateHandle, None, &arguments)?
+            self.operations.call(self.module, before, DxOp::CreateHandle, None, &arguments)?
         };
         if annotates && self.annotates() {
             self.annotate(before, handle, position)
@@ -293,21 +269,6 @@ impl<'a> Handles<'a> {
         let (ty, words) =
             (module.slot_type(Slot::Properties, None, self.info.flags)?, module.add_list(words));
         let properties = module.intern_constant(ty, ConstantKind::Aggregate(words));
-        self.call(before, DxOp::AnnotateHandle, None, &[handle, properties])
-    }
-
-    /// Before shader model 6.2, raw buffers use the typed buffers' operations, which take no
-    /// alignment, and for a load no mask.
-    fn use_typed_operation(&mut self, id: InstructionId, op: DxOp) -> Result<()> {
-        let Some(call) = self.module.dx_call(id) else { return Ok(()) };
-        let (typed, dropped) =
-            if op == DxOp::RawBufferLoad { (DxOp::BufferLoad, 2) } else { (DxOp::BufferStore, 1) };
-        let (overload, arguments) = (
-            call.overload(),
-            call.arguments[..call.arguments.len().saturating_sub(dropped)].to_vec(),
-        );
-        let new = self.call(id, typed, overload, &arguments)?;
-        self.module.replace(id, new);
-        Ok(())
+        self.operations.call(self.module, before, DxOp::AnnotateHandle, None, &[handle, properties])
     }
 }

@@ -3,11 +3,12 @@
 //! A symbol is declared when it is first named, and its body or initializer is copied later, so no
 //! recursion follows the calls.
 
-use super::group_shared::{Pieces, address_within};
+use super::forwarding::{add_caller, have_one_shape};
+use super::group_shared::Pieces;
 use super::library::Library;
 use crate::info::names::PAYLOAD_ANNOTATIONS;
 use crate::info::unmangled;
-use crate::ir::{FastMap, FastSet, FunctionId, Linkage, Module, Translation, Value};
+use crate::ir::{FastMap, FastSet, FunctionId, Linkage, Module, Translation, TypeId, Value};
 use crate::{Error, Result};
 
 /// A function or a global of one of the libraries.
@@ -112,6 +113,7 @@ impl<'a> Importer<'a> {
                 }
             }
         }
+        self.pieces.interleave(self.module);
         if self.makes_library {
             self.merge_payload_annotations()?;
         }
@@ -132,8 +134,8 @@ impl<'a> Importer<'a> {
             .type_of(named.value)
             .map(|ty| self.translations[named.library].ty(source, self.module, ty));
         let copy = wanted.transpose()?.and_then(|wanted| match &holder {
-            Some((_, path)) => address_within(self.module, whole, path, wanted),
-            None => (self.module.type_of(whole) == Some(wanted)).then_some(whole),
+            Some((_, path)) => self.pieces.address_within(self.module, whole, path, wanted),
+            None => adapted(self.module, whole, wanted),
         });
         let Some(copy) = copy else {
             let [first, second] =
@@ -238,6 +240,20 @@ impl<'a> Importer<'a> {
         }
         Ok(())
     }
+}
+
+/// A symbol as another library declares it. `None` if they disagree.
+fn adapted(module: &mut Module, symbol: Value, wanted: TypeId) -> Option<Value> {
+    if module.type_of(symbol) == Some(wanted) {
+        return Some(symbol);
+    }
+    let (Value::Function(function), ty) = (symbol, module.pointee(wanted)?) else { return None };
+    if module.is_dx_op_function(function) || !have_one_shape(module, module[function].ty, ty) {
+        return None;
+    }
+    let caller = add_caller(module, function, "", ty);
+    module[caller].symbol.linkage = Linkage::Internal;
+    Some(Value::Function(caller))
 }
 
 pub(super) fn external_name(module: &Module, value: Value) -> Option<&[u8]> {

@@ -6,11 +6,15 @@
 
 mod constructors;
 mod exports;
+mod forwarding;
 mod group_shared;
 mod handles;
 mod import;
 mod library;
+mod older_models;
+mod operations;
 mod resources;
+mod vector_casts;
 
 use super::{Choices, ContainerBuilder, lower_with};
 use crate::dxil::metadata;
@@ -24,6 +28,7 @@ use crate::{Error, ModuleInfo, Result, validate};
 use exports::Offered;
 use import::Importer;
 use library::Library;
+use operations::Operations;
 
 /// Links DXIL libraries, DXC's or dxpack's, into a shader or a library. The result is optimised,
 /// validated and signed.
@@ -134,6 +139,16 @@ impl<'a> Linker<'a> {
         };
         let functions = passes::inline_linked(&mut module, &entries, info.is_library())?;
         let symbols = resources::merge(&libraries, &imported, &functions, &mut module, &mut info)?;
+        let mut operations = Operations::new(info.flags);
+        for &function in &functions {
+            vector_casts::expand(&mut module, function);
+            older_models::downgrade(&mut module, &mut operations, function, info.shader_model)?;
+        }
+        // `lib_6_x` gives every entry a limit, for which only the newest model has a place.
+        let has_limits = info.shader_model >= ShaderModel::new(6, 10);
+        for entry in info.entries.iter_mut().filter(|_| !has_limits) {
+            entry.group_shared_limit = None;
+        }
         if !info.is_library() {
             passes::scalarize(&mut module, &functions)?;
         }

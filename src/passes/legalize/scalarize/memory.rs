@@ -17,6 +17,7 @@ const MOST_STEPS: usize = 64;
 pub(super) struct Memory {
     /// The variables to replace.
     flattened: FastSet<Value>,
+    word: TypeId,
     /// By variable and type of scalar.
     arrays: FastMap<(Value, TypeId), Value>,
     /// How many scalars of the second type the first holds.
@@ -38,7 +39,7 @@ fn trace(module: &Module, mut pointer: Value) -> Option<(Value, Vec<Value>)> {
     None
 }
 
-fn pointee_of(module: &Module, pointer: Value) -> Option<TypeId> {
+pub(super) fn pointee_of(module: &Module, pointer: Value) -> Option<TypeId> {
     module.pointee(module.type_of(pointer)?)
 }
 
@@ -49,9 +50,14 @@ fn is_flat(module: &Module, ty: TypeId) -> bool {
     }
 }
 
+/// A matrix of `bool` is declared with `i1`, but in memory is read as words too.
+fn stored_type(module: &Module, scalar: TypeId, word: TypeId) -> TypeId {
+    if module[scalar] == Type::Integer(1) { word } else { scalar }
+}
+
 impl Memory {
     /// A variable whose address goes to a call, such as a mesh shader's payload, keeps its type.
-    pub(super) fn new(module: &Module, functions: &[FunctionId]) -> Self {
+    pub(super) fn new(module: &mut Module, functions: &[FunctionId]) -> Self {
         let (mut flattened, mut escaping) = (FastSet::default(), FastSet::default());
         for id in functions.iter().flat_map(|&function| module.body(function)) {
             for (position, &operand) in module.operands(id).iter().enumerate() {
@@ -71,13 +77,15 @@ impl Memory {
                 }
                 let mut types =
                     steps.iter().chain([&variable]).filter_map(|&step| pointee_of(module, step));
-                if types.any(|ty| !is_flat(module, ty)) {
+                let is_cast = |&step: &Value| matches!(module.operation(step), Some((Op::Cast(_), _)));
+                if types.any(|ty| !is_flat(module, ty)) || steps.iter().any(is_cast) {
                     flattened.insert(variable);
                 }
             }
         }
         flattened.retain(|variable| !escaping.contains(variable));
-        Self { flattened, arrays: FastMap::default(), counts: FastMap::default() }
+        let word = module.intern_type(Type::Integer(32));
+        Self { flattened, word, arrays: FastMap::default(), counts: FastMap::default() }
     }
 
     /// The address of each leaf of what `pointer` points to, computed before `user`.
@@ -101,19 +109,20 @@ impl Memory {
         let mut cursors = FastMap::<TypeId, (Value, Value, u64)>::default();
         let mut addresses = Vec::new();
         for leaf in leaves {
-            let (array, start, earlier) = match cursors.get(&leaf.ty) {
+            let scalar = stored_type(module, leaf.ty, self.word);
+            let (array, start, earlier) = match cursors.get(&scalar) {
                 Some(&known) => known,
                 None => {
                     let start =
-                        self.offset(module, user, &steps, leaf.ty).ok_or_else(unknown_address)?;
-                    (self.array(module, variable, leaf.ty)?, start, 0)
+                        self.offset(module, user, &steps, scalar).ok_or_else(unknown_address)?;
+                    (self.array(module, variable, scalar)?, start, 0)
                 }
             };
-            cursors.insert(leaf.ty, (array, start, earlier + 1));
+            cursors.insert(scalar, (array, start, earlier + 1));
             let earlier = module.intern_integer(32, earlier);
             let index = arithmetic(module, user, BinaryOp::Add, start, earlier);
             addresses.push(
-                element_address(module, user, array, leaf.ty, &[index])
+                element_address(module, user, array, scalar, &[index])
                     .ok_or_else(unknown_address)?,
             );
         }
@@ -126,11 +135,11 @@ impl Memory {
             return known;
         }
         let count = match module[ty] {
-            _ if !is_compound(module, ty) => (ty == scalar).into(),
+            _ if !is_compound(module, ty) => (stored_type(module, ty, self.word) == scalar).into(),
             Type::Array { element, length } => {
                 self.count(module, element, scalar).saturating_mul(length)
             }
-            Type::Vector { element, length } if element == scalar => length.into(),
+            Type::Vector { element, length } if stored_type(module, element, self.word) == scalar => length.into(),
             Type::Struct { fields, .. } => self.count_all(module, &module[fields], scalar),
             _ => 0,
         };
@@ -225,8 +234,9 @@ fn flat_constant(
     if let Some(kind @ (ConstantKind::Undef | ConstantKind::Null)) = module.constant(value) {
         return Ok(module.intern_constant(flat, kind));
     }
-    let leaves = leaves_of(module, whole)?.into_iter().filter(|leaf| leaf.ty == scalar);
-    let bits = Vec::from_iter(leaves.map(|leaf| {
+    let (mut leaves, word) = (leaves_of(module, whole)?, module.intern_type(Type::Integer(32)));
+    leaves.retain(|leaf| stored_type(module, leaf.ty, word) == scalar);
+    let bits = Vec::from_iter(leaves.iter().map(|leaf| {
         let member =
             leaf.path.iter().try_fold(value, |outer, &index| constant_member(module, outer, index));
         match member.and_then(|member| module.constant(member)) {

@@ -2,10 +2,10 @@
 //!
 //! An instruction that has to keep such an operand, as a call does, gets it put together again.
 
-use super::memory::Memory;
+use super::memory::{Memory, pointee_of};
 use super::{Leaf, is_compound, leaves_of};
 use crate::ir::{
-    Access, Alignment, Cfg, ConstantKind, FastMap, FunctionId, InstructionId, MathFlags, Module,
+    Access, Alignment, CastOp, Cfg, ConstantKind, FastMap, FunctionId, InstructionId, MathFlags, Module,
     Op, Position, Predicate, Type, TypeId, Value,
 };
 use crate::passes::optimize::constant_fold::constant_member;
@@ -92,8 +92,10 @@ impl Scalarizer<'_> {
                 let leaves = leaves_of(self.module, ty)?;
                 let addresses = self.memory.addresses(self.module, id, pointer, &leaves)?;
                 let load = |(leaf, address): (&Leaf, Value)| {
-                    let op = Op::Load(scalar_access(self.module, access, leaf.ty));
-                    Value::Instruction(self.module.emit(here, op, leaf.ty, [address]))
+                    let stored = pointee_of(self.module, address).unwrap_or(leaf.ty);
+                    let op = Op::Load(scalar_access(self.module, access, stored));
+                    let loaded = Value::Instruction(self.module.emit(here, op, stored, [address]));
+                    self.cast(id, CastOp::Trunc, loaded, leaf.ty)
                 };
                 leaves.iter().zip(addresses).map(load).collect()
             }
@@ -105,6 +107,8 @@ impl Scalarizer<'_> {
                 {
                     // What was never set may keep what it holds.
                     if !self.module.is_undef(scalar) {
+                        let stored = pointee_of(self.module, address).unwrap_or(leaf.ty);
+                        let scalar = self.cast(id, CastOp::ZExt, scalar, stored);
                         let op = Op::Store(scalar_access(self.module, access, leaf.ty));
                         self.module.emit(here, op, ty, [address, scalar]);
                     }
@@ -190,6 +194,13 @@ impl Scalarizer<'_> {
             _ => _ = self.scalars.insert(Value::Instruction(id), scalars),
         }
         Ok(())
+    }
+
+    fn cast(&mut self, user: InstructionId, op: CastOp, value: Value, ty: TypeId) -> Value {
+        match self.module.type_of(value) == Some(ty) {
+            true => value,
+            false => self.module.emit_folded(Position::Before(user), Op::Cast(op), ty, &[value]),
+        }
     }
 
     /// Where a member's scalars are among those of the whole.

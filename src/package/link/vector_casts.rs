@@ -1,0 +1,55 @@
+//! Replaces casts of a vector to one wide integer, which DXIL does not have.
+//!
+//! DXC's optimiser leaves them in libraries that keep vectors whole: it truncates a component by
+//! such a cast, a shift and a `trunc`.
+
+use crate::ir::{
+    BinaryOp, CastOp, FunctionId, InstructionId, MathFlags, Module, Op, Position, Type, Value,
+};
+
+pub(super) fn expand(module: &mut Module, function: FunctionId) {
+    for id in Vec::from_iter(module.body(function)) {
+        if let Some(bits) = expanded(module, id) {
+            module.replace(id, bits);
+        }
+    }
+    module.resolve_aliases(function);
+}
+
+fn expanded(module: &mut Module, id: InstructionId) -> Option<Value> {
+    let (mut wide, mut shift) = (Value::Instruction(id), 0);
+    if let (Op::Cast(CastOp::Trunc), &[operand]) = module.operation(wide)? {
+        wide = operand;
+    }
+    if let (Op::Binary { op: BinaryOp::LShr, .. }, &[operand, count]) = module.operation(wide)? {
+        (wide, shift) = (operand, module.integer(count)?);
+    }
+    let (Op::Cast(CastOp::Bitcast), &[vector]) = module.operation(wide)? else { return None };
+    let Type::Vector { element, length } = module[module.type_of(vector)?] else { return None };
+    let (ty, here) = (module[id].ty, Position::Before(id));
+    let wanted = u64::from(module.integer_width(ty).filter(|&width| width <= 64)?);
+    let width = module.integer_width(module.type_of(wide)?)?.checked_div(length)?;
+    let (integer, width) = (module.intern_type(Type::Integer(width)), u64::from(width));
+    let binary = |module: &mut Module, op, operands: [Value; 2]| {
+        module.emit_folded(here, Op::Binary { op, flags: MathFlags::NONE }, ty, &operands)
+    };
+    let first = shift.checked_div(width).filter(|_| shift % width == 0)?;
+    let mut bits = None;
+    for (at, start) in (first..length.into()).zip((0..wanted.div_ceil(width)).map(|it| it * width)) {
+        let operands = [vector, module.intern_integer(32, at)];
+        let mut part = module.emit_folded(here, Op::ExtractElement, element, &operands);
+        let resize = if width > wanted { CastOp::Trunc } else { CastOp::ZExt };
+        for (cast, to) in [(CastOp::Bitcast, integer), (resize, ty)] {
+            if module.type_of(part) != Some(to) {
+                part = module.emit_folded(here, Op::Cast(cast), to, &[part]);
+            }
+        }
+        if let Some(lower) = bits {
+            let start = module.intern_integer(wanted.try_into().ok()?, start);
+            let shifted = binary(module, BinaryOp::Shl, [part, start]);
+            part = binary(module, BinaryOp::Or, [lower, shifted]);
+        }
+        bits = Some(part);
+    }
+    bits
+}
