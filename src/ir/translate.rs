@@ -282,7 +282,9 @@ fn named_struct(to: &mut Module, name: &[u8], packed: bool, fields: List<TypeId>
         to.struct_name(id).is_some_and(|other| other.starts_with(MATRIX))
             && matches!(to[id], Type::Struct { fields: others, .. } if to[others] == to[fields])
     };
-    if let Some(known) = name.starts_with(MATRIX).then(|| to.types.ids().find(is_same_matrix)).flatten() {
+    if let Some(known) =
+        name.starts_with(MATRIX).then(|| to.types.ids().find(is_same_matrix)).flatten()
+    {
         return known;
     }
     let mut candidate = name.to_vec();

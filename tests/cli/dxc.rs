@@ -150,6 +150,14 @@ fn libraries_are_linked() {
     assert_eq!(folder.read("tint.d"), b"tint.dxil: \\\n a.dxil \\\n b.dxil\n");
     folder.says("dxc -link a.dxil -T ps_6_3 -E tint", 1, "half_of");
     folder.says("dxc -link a.dxil;c.dxil -T lib_6_3", 1, "c.dxil: cannot read");
+
+    folder.output("link a.dxil b.dxil --entry tint -o same.dxil");
+    assert_eq!(folder.read("same.dxil"), folder.read("tint.dxil"));
+    folder.output("link a.dxil b.dxil --exports shade=tint -o both.dxil");
+    folder.output("dxc -link a.dxil;b.dxil -T lib_6_3 -exports shade=tint -Fo again.dxil");
+    assert_eq!(folder.read("again.dxil"), folder.read("both.dxil"));
+    folder.output("link both.dxil --entry shade -o shade.dxil");
+    folder.says("link both.dxil --entry tint -o none.dxil", 1, "no entry");
 }
 
 #[cfg(unix)]

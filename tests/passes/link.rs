@@ -1,75 +1,166 @@
-//! Libraries link whichever compiler made each. Those in `data/link` are DXC 1.9's.
+//! Libraries link whichever compiler made each. Those in `data/link` are DXC 1.9's, with the flags
+//! on their sources' first lines. The expected words follow from the sources by HLSL's rules.
 
 use dxpack::Linker;
 use dxpack::dxc::Arguments;
 use dxpack::info::ShaderModel;
-use dxpack::ir::Module;
 use dxpack::root_signature::FileSystem;
 
-use crate::common::{assert_says, bitcode, data};
+use crate::common::{assert_refused, data, parse, read};
 
-fn compiled(profile: &str, source: &str) -> Vec<u8> {
+const INPUT: [u32; 5] = [5, 1, 2, 3, 4];
+
+fn compiled(flags: &str, source: &str) -> Vec<u8> {
     let path = data("link/source.hlsl");
-    let arguments = Arguments::parse([path.to_str().unwrap(), "-T", profile]).unwrap();
+    let arguments = Arguments::parse(flags.split(' ').chain([path.to_str().unwrap()])).unwrap();
     arguments.run(source.as_bytes(), &FileSystem).into_object().unwrap()
+}
+
+fn source(name: &str) -> String {
+    std::fs::read_to_string(data(&format!("link/{name}.hlsl"))).unwrap()
+}
+
+fn by_dxc(name: &str) -> Vec<u8> {
+    read(&format!("link/{name}.dxil"))
 }
 
 /// DXC's library, and ours with either kind of handle.
 fn versions_of(name: &str) -> [Vec<u8>; 3] {
-    let source = std::fs::read_to_string(data(&format!("link/{name}.hlsl"))).unwrap();
-    let by_dxc = std::fs::read(data(&format!("link/{name}.dxil"))).unwrap();
-    [by_dxc, compiled("lib_6_3", &source), compiled("lib_6_6", &source)]
+    [by_dxc(name), compiled("-T lib_6_3", &source(name)), compiled("-T lib_6_6", &source(name))]
 }
 
-/// The words follow from the sources by HLSL's rules.
-fn assert_computes(shader: &[u8]) {
-    assert!(dxpack::verify(shader).passed());
-    let listing = Module::parse(&bitcode(shader)).unwrap().to_text().unwrap();
-    assert_eq!(
-        super::machine::run(&listing, 1, &[5, 1], 7),
-        [26, 20, 2, 11, 10, 6, 3],
-        "{listing}"
-    );
+/// Shaders of `main` for an old and a new model, and by way of a library.
+fn linked_every_way(linker: &Linker<'_>) -> [Vec<u8>; 3] {
+    let with_model = |minor| linker.clone().shader_model(ShaderModel::new(6, minor));
+    let library = with_model(6).exports("main").finish().unwrap();
+    assert!(dxpack::verify(&library).passed());
+    let linkers = [with_model(0), with_model(6), Linker::new().library("linked", &library)];
+    linkers.map(|linker| linker.entry("main").finish().unwrap())
+}
+
+/// Each shader, with the words that it must leave.
+fn shaders() -> Vec<(Vec<u8>, [u32; 7])> {
+    let pairs = [
+        ("entry", "functions", [26, 20, 2, 11, 10, 6, 3]),
+        ("tile_entry", "tile_functions", [1, 8, 7, 10, 2, 9, 1]),
+    ];
+    let mut shaders = Vec::new();
+    for (entry, functions, words) in pairs {
+        let entries = versions_of(entry);
+        for functions in versions_of(functions) {
+            for entry in &entries {
+                let linker = Linker::new().library("functions", &functions).library("entry", entry);
+                shaders.extend(linked_every_way(&linker).map(|shader| (shader, words)));
+            }
+        }
+    }
+    let passing = linked_every_way(&Linker::new().library("passing", &by_dxc("passing")));
+    shaders.extend(passing.map(|shader| (shader, [8, 3, 10, 2, 4, 6, 8])));
+    shaders
 }
 
 #[test]
 fn a_linked_shader_computes_what_its_sources_say() {
-    let entries = versions_of("entry");
-    for functions in versions_of("functions") {
-        for entry in &entries {
-            let linker = Linker::new().library("functions", &functions).library("entry", entry);
-            for minor in [0, 6] {
-                let linker = linker.clone().shader_model(ShaderModel::new(6, minor));
-                assert_computes(&linker.entry("main").finish().unwrap());
-            }
-            let both = linker.finish().unwrap();
-            assert!(dxpack::verify(&both).passed());
-            assert_computes(&Linker::new().library("both", &both).entry("main").finish().unwrap());
+    for (shader, words) in shaders() {
+        assert!(dxpack::verify(&shader).passed());
+        let listing = dxpack::disassemble(&shader).unwrap();
+        // The machine's buffers hold only words. `wine` runs these too.
+        if !listing.contains("rawBufferLoad.i64") {
+            assert_eq!(super::machine::run(&listing, 1, &INPUT, words.len()), words, "{listing}");
         }
     }
 }
 
+/// Each function's name and resources, and each buffer's layout.
+fn interface(library: &[u8]) -> Vec<String> {
+    let reflection = dxpack::reflect::Reflection::of(&parse(library)).unwrap();
+    let mut lines = Vec::from_iter(reflection.shaders.iter().map(|shader| {
+        let resources = Vec::from_iter(shader.resources.iter().map(|it| &it.name));
+        format!("{} {resources:?}", shader.name)
+    }));
+    lines.extend(reflection.buffers().map(|buffer| format!("{:?}", buffer.data_type().unwrap())));
+    lines.sort();
+    lines
+}
+
+#[test]
+fn a_library_has_dxcs_names_and_reflection() {
+    let (ours, theirs) = (compiled("-T lib_6_6", &source("names")), by_dxc("names"));
+    assert_eq!(interface(&ours), interface(&theirs));
+    let linked = Linker::new().library("names", &theirs).finish().unwrap();
+    assert_eq!(interface(&linked), interface(&theirs));
+}
+
+#[test]
+fn exports_are_chosen_and_renamed() {
+    let library = by_dxc("names");
+    let linker = Linker::new().library("names", &library);
+    let names = |linker: Linker<'_>| {
+        let linked = linker.finish().unwrap();
+        assert!(dxpack::verify(&linked).passed());
+        let shaders = dxpack::reflect::Reflection::of(&parse(&linked)).unwrap().shaders;
+        let mut names = Vec::from_iter(shaders.into_iter().map(|shader| shader.name));
+        names.sort();
+        names
+    };
+    let miss = |name| format!("\x01?{name}@@YAXUPayload@@@Z");
+    let renamed = linker.clone().exports("day,night=sky").exports("plain=flat");
+    assert_eq!(names(renamed), [miss("day"), miss("night"), "plain".into()]);
+    assert_eq!(names(linker.clone().export_only_shaders(true)), [miss("sky"), "flat".into()]);
+    assert_refused(linker.clone().exports("absent").finish(), "no function \"absent\"");
+    assert_refused(linker.entry("sky").finish(), "only a library can hold");
+}
+
 #[test]
 fn an_error_names_the_libraries() {
-    let ([entry, ..], [functions, ..]) = (versions_of("entry"), versions_of("functions"));
+    let (entry, functions) = (by_dxc("entry"), by_dxc("functions"));
     let linker = Linker::new().library("a.dxil", &entry).entry("main");
-    assert_says(
-        linker.clone().finish().unwrap_err(),
-        "a.dxil calls \"turn\", which no library defines",
-    );
+    assert_refused(linker.clone().finish(), "a.dxil calls \"turn\", which no library defines");
 
     let linker = linker.library("b.dxil", &functions);
     let twice = linker.clone().library("c.dxil", &functions).finish();
-    assert_says(twice.unwrap_err(), "\"turn\" is defined in both b.dxil and c.dxil");
-    assert_says(
-        linker.entry("absent").finish().unwrap_err(),
-        "no entry \"absent\" in a.dxil, b.dxil",
-    );
+    assert_refused(twice, "\"turn\" is defined in both b.dxil and c.dxil");
+    assert_refused(linker.entry("absent").finish(), "no entry \"absent\" in a.dxil, b.dxil");
+}
 
-    let other = compiled("lib_6_3", "Buffer<uint> input; export uint first() { return input[0]; }");
-    let clash = Linker::new().library("b.dxil", &functions).library("d.dxil", &other).finish();
-    assert_says(
-        clash.unwrap_err(),
-        "resource \"input\" has one type in b.dxil and another in d.dxil",
-    );
+#[test]
+fn declarations_that_disagree_are_refused() {
+    let cases = [
+        ("Buffer<uint> x;", "Buffer<float> x;", "x[0]", "\"x\" has one type"),
+        (
+            "Buffer<uint> x : register(t0);",
+            "Buffer<uint> x : register(t1);",
+            "x[0]",
+            "one register",
+        ),
+        ("float x, y;", "float y, x;", "x", "\"$Globals\" has one layout"),
+        ("groupshared int x[2];", "groupshared int x[3];", "x[0]", "\"x\" has one type"),
+    ];
+    for (first, second, value, cause) in cases {
+        let [a, b] = [("f", first), ("g", second)].map(|(name, declaration)| {
+            compiled(
+                "-T lib_6_3",
+                &format!("{declaration} export float {name}() {{ return {value}; }}"),
+            )
+        });
+        let linked = Linker::new().library("a", &a).library("b", &b).finish();
+        assert_refused(linked, &format!("{cause} in "));
+    }
+}
+
+mod wine {
+    use crate::judge::{self, Run};
+
+    #[test]
+    #[ignore = "needs dxv-wine and dxrun"]
+    fn linked_shaders_are_valid_and_run() {
+        let shaders = super::shaders();
+        let named =
+            shaders.iter().zip(0..).map(|((shader, _), at)| (format!("{at}"), shader.clone()));
+        judge::assert_valid(&Vec::from_iter(named));
+        for (shader, words) in shaders {
+            let run = Run::new().words("t0", &super::INPUT).words("u0", &[0; 7]);
+            assert_eq!(run.dispatch(&shader, [1, 1, 1]).unwrap().words("u0"), words);
+        }
+    }
 }

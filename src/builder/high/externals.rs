@@ -211,7 +211,8 @@ impl<'m> Body<'m> {
     fn memory_for(&self, ty: &DataType) -> Result<Value> {
         let (mut element, mut length, mut depth) = (ty, 1u32, 0);
         while let DataType::Array(array) = element {
-            (element, length, depth) = (&array.element, length.saturating_mul(array.length), depth + 1);
+            (element, length, depth) =
+                (&array.element, length.saturating_mul(array.length), depth + 1);
         }
         let variable = self.emit(|f| {
             let element = memory_type(f.module, element);

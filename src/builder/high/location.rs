@@ -228,9 +228,9 @@ impl Location {
             (DataType::Matrix(matrix), _) => {
                 part.offset.advance(at, self.row_step(), count);
                 part.column_step = Some(match self.root {
- Root::Storage { .. } => self.component_step(),
- _ => matrix.column_step(),
-});
+                    Root::Storage { .. } => self.component_step(),
+                    _ => matrix.column_step(),
+                });
             }
             _ => part.offset.advance(at, self.component_step(), count),
         }
@@ -305,10 +305,12 @@ impl Location {
     }
 
     fn is_stored_by_columns(&self) -> bool {
-        let (DataType::Matrix(matrix), Root::Storage { leaves, leaf, .. }) = (&self.ty, &self.root) else {
+        let (DataType::Matrix(matrix), Root::Storage { leaves, leaf, .. }) = (&self.ty, &self.root)
+        else {
             return false;
         };
-        matrix.order == MatrixOrder::ColumnMajor && leaves.get(*leaf).is_some_and(|it| it.keeps_order)
+        matrix.order == MatrixOrder::ColumnMajor
+            && leaves.get(*leaf).is_some_and(|it| it.keeps_order)
     }
 
     fn row_step(&self) -> u32 {

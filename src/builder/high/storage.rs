@@ -180,7 +180,10 @@ impl Global {
             let leaves = types.iter().zip(names).map(|(leaf, name)| {
                 let ty = leaf.memory_type(module);
                 // Libraries that share the variable must agree, and DXC's keep the order.
-                Leaf { keeps_order: module.info.is_library(), ..leaf.at(declare(module, &name, ty)) }
+                Leaf {
+                    keeps_order: module.info.is_library(),
+                    ..leaf.at(declare(module, &name, ty))
+                }
             });
             Ok(leaves.collect())
         });
@@ -256,7 +259,11 @@ impl Body<'_> {
             if memory == Memory::ForArrays && leaf.elements.is_none() && leaf.width <= 16 {
                 let variables =
                     self.emit(|f| (0..leaf.width).map(|_| f.variable(scalar)).collect());
-                return Ok(Leaf { width: leaf.width, keeps_order: false, cells: Cells::Variables(variables) });
+                return Ok(Leaf {
+                    width: leaf.width,
+                    keeps_order: false,
+                    cells: Cells::Variables(variables),
+                });
             }
             let address = self.emit(|f| {
                 let ty = leaf.memory_type(f.module);

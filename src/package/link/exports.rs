@@ -96,6 +96,14 @@ impl Offered {
                 }
             }
         }
+        // Only so can a hidden function take a resource.
+        for id in module.functions.ids() {
+            if module[id].symbol.linkage == Linkage::Internal
+                && module.has_function_flag(id, AttributeKind::NO_INLINE)
+            {
+                module[id].attributes = None;
+            }
+        }
     }
 }
 

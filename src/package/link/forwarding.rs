@@ -18,13 +18,16 @@ pub(super) fn have_one_shape(module: &Module, first: TypeId, second: TypeId) -> 
                 pending.push((first, second, true));
                 continue;
             }
-            (Type::Array { element: first, length }, Type::Array { element: second, length: other })
-                if is_in_memory && length == other =>
-            {
+            (
+                Type::Array { element: first, length },
+                Type::Array { element: second, length: other },
+            ) if is_in_memory && length == other => {
                 pending.push((first, second, true));
                 continue;
             }
-            (Type::Struct { fields, .. }, Type::Struct { fields: others, .. }) if is_in_memory => [fields, others],
+            (Type::Struct { fields, .. }, Type::Struct { fields: others, .. }) if is_in_memory => {
+                [fields, others]
+            }
             (
                 Type::Function { result, parameters, .. },
                 Type::Function { result: other, parameters: others, .. },
@@ -41,7 +44,12 @@ pub(super) fn have_one_shape(module: &Module, first: TypeId, second: TypeId) -> 
 }
 
 /// `ty` has the shape of the callee's type.
-pub(super) fn add_caller(module: &mut Module, callee: FunctionId, name: &str, ty: TypeId) -> FunctionId {
+pub(super) fn add_caller(
+    module: &mut Module,
+    callee: FunctionId,
+    name: &str,
+    ty: TypeId,
+) -> FunctionId {
     let (function, void) = (module.add_function(name, ty), module.intern_type(Type::Void));
     let signature = module.signature(module[callee].ty);
     let (result, parameters) = signature.map_or((void, Vec::new()), |it| (it.0, it.1.to_vec()));
@@ -54,7 +62,9 @@ pub(super) fn add_caller(module: &mut Module, callee: FunctionId, name: &str, ty
         Value::Instruction(id)
     };
     let mut operands = vec![Value::Function(callee)];
-    for (argument, wanted) in module[module[function].arguments].to_vec().into_iter().zip(parameters) {
+    for (argument, wanted) in
+        module[module[function].arguments].to_vec().into_iter().zip(parameters)
+    {
         let argument = Value::Argument(argument);
         operands.push(match module.type_of(argument) == Some(wanted) {
             true => argument,

@@ -6,7 +6,9 @@
 
 use super::import::{Symbol, external_name};
 use super::library::Library;
-use crate::ir::{BinaryOp, CastOp, ConstantKind, FastMap, MathFlags, Module, Op, Position, Type, TypeId, Value};
+use crate::ir::{
+    BinaryOp, CastOp, ConstantKind, FastMap, MathFlags, Module, Op, Position, Type, TypeId, Value,
+};
 
 const ADDRESS_SPACE: u32 = 3;
 
@@ -50,15 +52,24 @@ impl<'a> Pieces<'a> {
     }
 
     /// The address of a part of `whole`, as a pointer of the type `wanted`. `None` if it is no such part.
-    pub(super) fn address_within(&mut self, module: &mut Module, mut whole: Value, mut path: &[u64], wanted: TypeId) -> Option<Value> {
+    pub(super) fn address_within(
+        &mut self,
+        module: &mut Module,
+        mut whole: Value,
+        mut path: &[u64],
+        wanted: TypeId,
+    ) -> Option<Value> {
         let pointee = |module: &Module, address| module.pointee(module.type_of(address)?);
-        while let ([member, rest @ ..], Type::Struct { .. }) = (path, module[pointee(module, whole)?]) {
+        while let ([member, rest @ ..], Type::Struct { .. }) =
+            (path, module[pointee(module, whole)?])
+        {
             (whole, path) = (member_address(module, whole, *member)?, rest);
         }
         let piece = module.pointee(wanted)?;
         let (element, length) = scalars_of(module, pointee(module, whole)?);
         let (scalar, count) = scalars_of(module, piece);
-        let width = length.checked_div(count).filter(|_| scalar == element && length % count == 0)?;
+        let width =
+            length.checked_div(count).filter(|_| scalar == element && length % count == 0)?;
         let position = match *path {
             [] | [0] if width == 1 => return Some(cast(module, whole, piece)),
             [position] if position < width => position,
@@ -84,7 +95,9 @@ impl<'a> Pieces<'a> {
         for user in Vec::from_iter(module.functions.ids().flat_map(|id| module.body(id))) {
             for at in 0..module.operands(user).len() {
                 let address = module.operands(user)[at];
-                let Some((op @ Op::GetElementPtr { .. }, &[base, zero, mut index])) = module.operation(address) else {
+                let Some((op @ Op::GetElementPtr { .. }, &[base, zero, mut index])) =
+                    module.operation(address)
+                else {
                     continue;
                 };
                 let (Some(&Component { scalars, position, width }), Some(ty)) =
@@ -97,7 +110,10 @@ impl<'a> Pieces<'a> {
                     index = module.intern_integer(32, constant);
                 }
                 for (op, number) in [(BinaryOp::Mul, width), (BinaryOp::Add, position)] {
-                    let (op, number) = (Op::Binary { op, flags: MathFlags::NONE }, module.intern_integer(32, number));
+                    let (op, number) = (
+                        Op::Binary { op, flags: MathFlags::NONE },
+                        module.intern_integer(32, number),
+                    );
                     index = module.emit_folded(here, op, word, &[index, number]);
                 }
                 let address = module.emit(here, op, ty, [scalars, zero, index]);

@@ -245,7 +245,13 @@ impl<'a> Handles<'a> {
             let access = Access { alignment: Alignment::of_bytes(4), ..Access::default() };
             let loaded =
                 Value::Instruction(module.emit(here, Op::Load(access), element, [pointer]));
-            self.operations.call(self.module, before, DxOp::CreateHandleForLib, Some(element), &[loaded])?
+            self.operations.call(
+                self.module,
+                before,
+                DxOp::CreateHandleForLib,
+                Some(element),
+                &[loaded],
+            )?
         } else {
             let arguments = [
                 module.intern_integer(8, class.to_code().into()),

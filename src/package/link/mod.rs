@@ -19,7 +19,8 @@ mod vector_casts;
 use super::{Choices, ContainerBuilder, lower_with};
 use crate::dxil::metadata;
 use crate::info::{
-    Entry, Exports, ShaderFlags, ShaderModel, ShaderStage, ValidatorVersion, unmangled,
+    Behavior, ComponentType, Entry, Exports, SemanticKind, ShaderFlags, ShaderModel, ShaderStage,
+    ValidatorVersion, unmangled,
 };
 use crate::ir::{FunctionId, Module};
 use crate::passes::{self, Passes, ResourceRules};
@@ -144,11 +145,7 @@ impl<'a> Linker<'a> {
             vector_casts::expand(&mut module, function);
             older_models::downgrade(&mut module, &mut operations, function, info.shader_model)?;
         }
-        // `lib_6_x` gives every entry a limit, for which only the newest model has a place.
-        let has_limits = info.shader_model >= ShaderModel::new(6, 10);
-        for entry in info.entries.iter_mut().filter(|_| !has_limits) {
-            entry.group_shared_limit = None;
-        }
+        adapt_entries(&mut info);
         if !info.is_library() {
             passes::scalarize(&mut module, &functions)?;
         }
@@ -250,6 +247,24 @@ impl<'a> Linker<'a> {
         info.entries.push(entry);
         info.pack_signatures()?;
         Ok(functions)
+    }
+}
+
+/// Undoes what `lib_6_x` has from being for the newest model, and for no validator.
+fn adapt_entries(info: &mut ModuleInfo) {
+    let has_limits = info.shader_model >= ShaderModel::new(6, 10);
+    let has_no_booleans = info.validator().has(Behavior::TypedBooleans);
+    for entry in &mut info.entries {
+        entry.group_shared_limit = entry.group_shared_limit.filter(|_| has_limits);
+        let elements =
+            entry.inputs.iter_mut().chain(&mut entry.outputs).chain(&mut entry.patch_constants);
+        for element in elements.filter(|it| {
+            has_no_booleans
+                && it.component_type == ComponentType::Bool
+                && it.kind != SemanticKind::CullPrimitive
+        }) {
+            element.component_type = ComponentType::U32;
+        }
     }
 }
 

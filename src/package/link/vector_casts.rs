@@ -8,7 +8,7 @@ use crate::ir::{
 };
 
 pub(super) fn expand(module: &mut Module, function: FunctionId) {
-    for id in Vec::from_iter(module.body(function)) {
+    for id in Vec::from_iter(module.body(function)).into_iter().rev() {
         if let Some(bits) = expanded(module, id) {
             module.replace(id, bits);
         }
@@ -27,15 +27,17 @@ fn expanded(module: &mut Module, id: InstructionId) -> Option<Value> {
     let (Op::Cast(CastOp::Bitcast), &[vector]) = module.operation(wide)? else { return None };
     let Type::Vector { element, length } = module[module.type_of(vector)?] else { return None };
     let (ty, here) = (module[id].ty, Position::Before(id));
-    let wanted = u64::from(module.integer_width(ty).filter(|&width| width <= 64)?);
-    let width = module.integer_width(module.type_of(wide)?)?.checked_div(length)?;
+    let wanted = u64::from(module.integer_width(ty).filter(|width| width.is_power_of_two())?);
+    let Type::Integer(all) = module[module.type_of(wide)?] else { return None };
+    let width = all.checked_div(length)?;
     let (integer, width) = (module.intern_type(Type::Integer(width)), u64::from(width));
     let binary = |module: &mut Module, op, operands: [Value; 2]| {
         module.emit_folded(here, Op::Binary { op, flags: MathFlags::NONE }, ty, &operands)
     };
     let first = shift.checked_div(width).filter(|_| shift % width == 0)?;
     let mut bits = None;
-    for (at, start) in (first..length.into()).zip((0..wanted.div_ceil(width)).map(|it| it * width)) {
+    for (at, start) in (first..length.into()).zip((0..wanted.div_ceil(width)).map(|it| it * width))
+    {
         let operands = [vector, module.intern_integer(32, at)];
         let mut part = module.emit_folded(here, Op::ExtractElement, element, &operands);
         let resize = if width > wanted { CastOp::Trunc } else { CastOp::ZExt };

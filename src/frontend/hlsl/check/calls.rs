@@ -161,6 +161,7 @@ impl Checker<'_> {
         object: Option<ExprId>,
         mut arguments: Vec<ExprId>,
     ) -> ExprId {
+        arguments.iter_mut().for_each(|argument| *argument = self.characters_of(*argument));
         let Some(function) = self.choose_overload(&overloads, name, object, &arguments) else {
             return self.error_expr(name.span);
         };

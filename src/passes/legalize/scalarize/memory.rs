@@ -77,7 +77,8 @@ impl Memory {
                 }
                 let mut types =
                     steps.iter().chain([&variable]).filter_map(|&step| pointee_of(module, step));
-                let is_cast = |&step: &Value| matches!(module.operation(step), Some((Op::Cast(_), _)));
+                let is_cast =
+                    |&step: &Value| matches!(module.operation(step), Some((Op::Cast(_), _)));
                 if types.any(|ty| !is_flat(module, ty)) || steps.iter().any(is_cast) {
                     flattened.insert(variable);
                 }
@@ -139,7 +140,11 @@ impl Memory {
             Type::Array { element, length } => {
                 self.count(module, element, scalar).saturating_mul(length)
             }
-            Type::Vector { element, length } if stored_type(module, element, self.word) == scalar => length.into(),
+            Type::Vector { element, length }
+                if stored_type(module, element, self.word) == scalar =>
+            {
+                length.into()
+            }
             Type::Struct { fields, .. } => self.count_all(module, &module[fields], scalar),
             _ => 0,
         };

@@ -5,8 +5,8 @@
 use super::memory::{Memory, pointee_of};
 use super::{Leaf, is_compound, leaves_of};
 use crate::ir::{
-    Access, Alignment, CastOp, Cfg, ConstantKind, FastMap, FunctionId, InstructionId, MathFlags, Module,
-    Op, Position, Predicate, Type, TypeId, Value,
+    Access, Alignment, CastOp, Cfg, ConstantKind, FastMap, FunctionId, InstructionId, MathFlags,
+    Module, Op, Position, Predicate, Type, TypeId, Value,
 };
 use crate::passes::optimize::constant_fold::constant_member;
 use crate::{Error, Result};
