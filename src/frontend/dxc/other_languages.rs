@@ -24,7 +24,7 @@ impl Language {
         // Names such as `.vert` are given to HLSL too, which has no `#version`.
         let has_version = || {
             let text = decode_text(input, TextSyntax::Preprocessed).unwrap_or_default();
-            text.lines().any(|line| line.trim_start().starts_with("#version"))
+            glsl::version_line(&text).is_some()
         };
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "hlsl" => None,

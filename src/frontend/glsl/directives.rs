@@ -47,8 +47,7 @@ pub(super) struct Directives {
 
 /// Adds the macros of the version, and of the extensions that the text or its includes may test.
 pub(super) fn with_predefined<'a>(source: HlslSource<'a>, text: &str) -> HlslSource<'a> {
-    let first_line = after_comments(text).lines().next().and_then(|line| line.strip_prefix('#'));
-    let version = first_line.and_then(|line| line.trim_start().strip_prefix("version"));
+    let version = version_line(text);
     let mut words = version.unwrap_or_default().split([' ', '\t', '/']).filter(|it| !it.is_empty());
     let number = words.next().and_then(|number| number.parse().ok()).unwrap_or(LAST_VERSION);
     let mut source = source.with_macro("__VERSION__", &number.to_string());
@@ -60,6 +59,11 @@ pub(super) fn with_predefined<'a>(source: HlslSource<'a>, text: &str) -> HlslSou
         .split_whitespace()
         .filter(|_| may_test)
         .fold(source, |source, name| source.with_macro(name, "1"))
+}
+
+/// What follows `#version`, if the text starts with that.
+pub(in crate::frontend) fn version_line(text: &str) -> Option<&str> {
+    after_comments(text).lines().next()?.strip_prefix('#')?.trim_start().strip_prefix("version")
 }
 
 /// Only comments may come before `#version`.

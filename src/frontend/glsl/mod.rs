@@ -13,6 +13,7 @@ mod directives;
 mod lower;
 mod operation;
 
+pub(super) use self::directives::version_line;
 use self::operation::Operation;
 use super::Options;
 use super::hlsl::lower::Reach;
