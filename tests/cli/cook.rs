@@ -178,6 +178,19 @@ fn other_languages_have_axes_too() {
 }
 
 #[test]
+fn debug_information_that_is_stripped_goes_to_a_pdb() {
+    let folder = project();
+    folder.write("shaders.toml", format!("{MANIFEST}flags = ['-Zi', '-Qstrip_debug']"));
+    folder.says("cook", 0, "8 compiled");
+    let listed = index(&folder, "index");
+    assert_eq!(listed[0].get("pdb"), None);
+    folder.output(&format!("extract cooked/{} --sources src", listed[7]["pdb"].as_str().unwrap()));
+    assert_eq!(folder.read("src/plain.hlsl"), folder.read("plain.hlsl"));
+    folder.write("shaders.toml", MANIFEST);
+    folder.says("cook", 0, "4 stale files removed");
+}
+
+#[test]
 fn a_mistake_in_the_manifest_is_named_with_its_line() {
     let folder = project();
     for (from, to, cause) in [

@@ -39,7 +39,9 @@ pub fn write(
         let mut line = serde_json::to_string(permutation)
             .map_err(|error| Failure::in_file(path, error, None))?;
         line.pop();
-        Ok(format!("{line},\"output\":\"{}\"", record.container.name))
+        line += &format!(",\"output\":\"{}\"", record.container.name);
+        line.extend(record.pdb.iter().map(|pdb| format!(",\"pdb\":\"{}\"", pdb.name)));
+        Ok(line)
     });
     let lines = lines.collect::<Outcome<Vec<_>>>()?;
     let reflections =

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use dxpack::dxc::{Arguments, Outputs, Permutations};
 use dxpack::root_signature::IncludeResolver;
+use dxpack::{Container, PartName};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
@@ -205,12 +206,17 @@ impl<'a> Rebuild<'a> {
         let reflection = reflected.map(|part| dxpack::reflect(&part)).transpose().about(source)?;
         let reflection = reflection.as_ref().map(serde_json::to_vec).transpose();
         let reflection = reflection.map_err(|error| Failure::in_file(source, error, None))?;
+        // Debug information that is not in the container would otherwise be lost.
+        let is_embedded =
+            || Container::parse(&container).is_ok_and(|it| it.part(PartName::ILDB).is_some());
+        let pdb = outputs.pdb.map(|pdb| pdb.bytes).filter(|_| !is_embedded());
         let record = Record {
             inputs: digest(format!("{inputs:?}")),
             container: Output::of(&container, "dxil"),
             reflection: reflection.as_ref().map(|json| Output::of(json, "json")),
+            pdb: pdb.as_ref().map(|bytes| Output::of(bytes, "pdb")),
         };
-        let contents = [container].into_iter().chain(reflection).collect();
+        let contents = [container].into_iter().chain(reflection).chain(pdb).collect();
         Ok(Compiled { record, inputs, contents, warnings: messages })
     }
 }

@@ -32,6 +32,7 @@ pub struct Record {
     pub inputs: String,
     pub container: Output,
     pub reflection: Option<Output>,
+    pub pdb: Option<Output>,
 }
 
 /// A file that is named by the digest of its contents.
@@ -53,7 +54,7 @@ impl Output {
 
 impl Record {
     pub fn outputs(&self) -> impl Iterator<Item = &Output> {
-        [&self.container].into_iter().chain(&self.reflection)
+        [&self.container].into_iter().chain(&self.reflection).chain(&self.pdb)
     }
 }
 
