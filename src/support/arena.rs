@@ -139,17 +139,8 @@ macro_rules! plain_data {
 plain_data!(Id, List);
 
 /// All the `T`s of a module or a syntax tree.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Arena<T>(Vec<T>);
-
-/// The copy has the same room, so that its first new item does not move all the others.
-impl<T: Clone> Clone for Arena<T> {
-    fn clone(&self) -> Self {
-        let mut items = Vec::with_capacity(self.0.capacity());
-        items.extend_from_slice(&self.0);
-        Self(items)
-    }
-}
 
 impl<T> Default for Arena<T> {
     fn default() -> Self {

@@ -11,6 +11,8 @@ pub(crate) mod file_kind;
 pub(crate) mod json;
 pub(crate) mod limits;
 pub(crate) mod remedy;
+#[cfg(feature = "hlsl")]
+pub(crate) mod shared_arena;
 pub(crate) mod source_map;
 pub(crate) mod span;
 pub(crate) mod symbol;

@@ -16,13 +16,16 @@ const HEADER: &str = "#pragma once
     cbuffer View { float3x4 view; float4 tint; };
     template<typename T> T twice(T x) { return x + x; }
     struct Light { float3 direction; float lit(float3 n) { return twice(dot(n, direction)); } };
+    static float gain = 1; float later(float x = 2);
     namespace noise { static uint seed = __COUNTER__; uint next() { return seed++; } }
     float2 narrow(float4 v) { return v; }
     float fog(float depth) { return SCALED(depth); }";
 
 const ENTRIES: &str = "
     cbuffer Object { float3x4 world; Light light; };
+    float later(float x) { return gain *= x; }
     float4 main(float4 p : P) : SV_Target {
+        if (MODE == 1) p *= later() + later(p.x);
         float3 n = twice(mul(view, p) + mul(world, p));
         return light.lit(n) * LATE + fog(p.z) + noise::next() + __COUNTER__ + __LINE__;
     }

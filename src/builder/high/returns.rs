@@ -89,6 +89,8 @@ impl Body<'_> {
                 Ok(())
             })
         });
+        // They are as large as the code, and the peak of memory is still to come.
+        drop(self.tables);
         self.low.into_inner().finish()
     }
 

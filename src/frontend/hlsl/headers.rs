@@ -41,6 +41,7 @@ impl Headers<'_> {
         options: &Options,
         run: impl FnOnce(&Headers<'_>) -> T,
     ) -> T {
+        super::keep_freed_memory();
         let groups = Group::divide(permutations, options.dialect()).into_iter();
         let parsed = Vec::from_iter(groups.filter_map(|group| Parsed::new(group, options)));
         run(&Headers(parsed.iter().filter_map(|parsed| Checked::new(parsed, options)).collect()))
@@ -82,6 +83,7 @@ impl Parsed {
             diagnostics: &mut warnings,
         });
         tokens.truncate(length);
+        parse.syntax.freeze();
         Some(Self { prefix, tokens, unparsed, pragmas, names, parse, declarations, warnings })
     }
 }
@@ -89,7 +91,7 @@ impl Parsed {
 impl<'a> Checked<'a> {
     fn new(parsed: &'a Parsed, options: &'a Options) -> Option<Self> {
         let mut check = Check::new(&parsed.parse.syntax, parsed.names.clone(), options);
-        check.declarations(&parsed.parse.syntax, &parsed.declarations);
+        check.begin(&parsed.declarations);
         (!check.has_errors()).then_some(Self { parsed, check })
     }
 
@@ -119,6 +121,6 @@ impl<'a> Checked<'a> {
             return None;
         }
         drop((tokens, parse, declarations));
-        Some(conclude(&program, options, Outcome::new(diagnostics, None, sources, files)))
+        Some(conclude(program, options, Outcome::new(diagnostics, None, sources, files)))
     }
 }

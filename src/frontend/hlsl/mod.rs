@@ -41,6 +41,9 @@ pub use options::HlslVersion;
 pub(crate) use headers::Headers;
 pub(crate) use options::{DenormalMode, FlowControl, Options};
 
+use std::hint::black_box;
+use std::sync::Once;
+
 use crate::builder::Shader;
 use crate::container::root_signature::RootSignature;
 use crate::dxil::debug::DebugInfo;
@@ -78,6 +81,7 @@ impl Outcome {
 }
 
 pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
+    keep_freed_memory();
     let mut names = Interner::with_predefined(keywords::PREDEFINED);
     let (mut sources, mut diagnostics) = (SourceMap::new(), Vec::new());
     let preprocessed =
@@ -97,11 +101,22 @@ pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
     interface::check(&program, options, &mut diagnostics);
     pragmas.apply(&mut diagnostics, tokens.iter());
     drop((tokens, parse, declarations));
-    conclude(&program, options, Outcome::new(diagnostics, error_kind, sources, files))
+    conclude(program, options, Outcome::new(diagnostics, error_kind, sources, files))
+}
+
+/// glibc returns freed memory to the kernel once that is twice the largest block freed so far. Each
+/// compilation would then fault all its pages in again, which is a fifth of its time. So this frees
+/// one large block, which it never touches.
+fn keep_freed_memory() {
+    const BYTES: usize = 16 << 20;
+    static DONE: Once = Once::new();
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        DONE.call_once(|| drop(black_box(Vec::<u8>::with_capacity(BYTES))));
+    }
 }
 
 /// Generates the code of a checked program, unless it has errors.
-fn conclude(program: &Program, options: &Options, mut outcome: Outcome) -> Outcome {
+fn conclude(program: Program, options: &Options, mut outcome: Outcome) -> Outcome {
     if options.generates_code
         && !outcome.diagnostics.iter().any(Diagnostic::is_error)
         && let Err(error) = generate(program, options, &mut outcome)
@@ -112,9 +127,10 @@ fn conclude(program: &Program, options: &Options, mut outcome: Outcome) -> Outco
     outcome
 }
 
-fn generate(program: &Program, options: &Options, outcome: &mut Outcome) -> Result<()> {
+fn generate(program: Program, options: &Options, outcome: &mut Outcome) -> Result<()> {
     let path = outcome.files.first().map_or("".as_ref(), |file| file.path.as_path());
-    let mut built = interface::build(program, options, path, &mut outcome.diagnostics)?;
+    let mut built = interface::build(&program, options, path, &mut outcome.diagnostics)?;
+    drop(program);
     if options.has_debug_info {
         let mut debug = DebugInfo::new(outcome.sources.clone());
         (debug.defines, debug.arguments) = (options.defines.clone(), options.arguments.clone());

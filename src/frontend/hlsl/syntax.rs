@@ -9,6 +9,7 @@ use super::types::{Coherence, Norm, Scalar};
 use crate::Span;
 use crate::info::MatrixOrder;
 use crate::support::arena::{Arena, Id, List};
+use crate::support::shared_arena::SharedArena;
 use crate::support::symbol::Symbol;
 
 pub(super) type ExprId = Id<Expr>;
@@ -17,14 +18,14 @@ pub(super) type SpecifierId = Id<Specifier>;
 /// The lengths of an array, outermost first. `[]` has none.
 pub(super) type Dimensions = List<Option<ExprId>>;
 
-/// What the declarations of a file refer to. What is costly to copy is behind an `Arc`.
+/// What the declarations of a file refer to.
 #[derive(Clone, Default)]
 pub(super) struct Syntax {
-    pub(super) exprs: Arena<Expr>,
+    pub(super) exprs: SharedArena<Expr>,
     pub(super) expr_lists: Arena<ExprId>,
-    pub(super) statements: Arena<Statement>,
+    pub(super) statements: SharedArena<Statement>,
     pub(super) statement_lists: Arena<StatementId>,
-    pub(super) specifiers: Arena<Specifier>,
+    pub(super) specifiers: SharedArena<Specifier>,
     pub(super) segments: Arena<Segment>,
     pub(super) template_arguments: Arena<TemplateArgument>,
     pub(super) dimensions: Arena<Option<ExprId>>,
@@ -32,6 +33,13 @@ pub(super) struct Syntax {
 }
 
 impl Syntax {
+    /// Lets copies share what it holds now.
+    pub(super) fn freeze(&mut self) {
+        self.exprs.freeze();
+        self.statements.freeze();
+        self.specifiers.freeze();
+    }
+
     /// Makes room for what this many tokens usually become.
     pub(super) fn reserve(&mut self, tokens: usize) {
         self.exprs.reserve(tokens / 2);

@@ -33,8 +33,8 @@ use super::Options;
 use super::syntax::{self, Declaration, Syntax};
 use super::tree::{BlockId, Category, ExprId, ExprKind, FunctionId, Program, Use, VariableId};
 use super::types::{TypeId, Types};
-use crate::support::arena::Arena;
 use crate::support::limits::hlsl::{ERRORS, INLINED_NESTING};
+use crate::support::shared_arena::SharedArena;
 use crate::support::symbol::{Interner, Symbol};
 use crate::support::{FastMap, FastSet};
 use crate::{Diagnostic, Span};
@@ -48,7 +48,7 @@ pub(super) struct Check<'s>(Checker<'s>);
 
 impl<'s> Check<'s> {
     pub(super) fn new(syntax: &'s Syntax, names: Interner, options: &'s Options) -> Self {
-        let mut scopes = Arena::default();
+        let mut scopes = SharedArena::default();
         let built_ins = scopes.push(Scope::namespace(None, None));
         let global = scopes.push(Scope::namespace(Some(built_ins), None));
         Self(Checker {
@@ -69,7 +69,7 @@ impl<'s> Check<'s> {
             member_scopes: FastMap::default(),
             built_ins,
             global,
-            overloads: Arena::default(),
+            overloads: SharedArena::default(),
             declared: 0,
             templates: Vec::new(),
             instances: FastMap::default(),
@@ -94,14 +94,17 @@ impl<'s> Check<'s> {
         self.0.errors > 0
     }
 
-    /// Checks the next piece. `syntax` holds the earlier ones too.
-    pub(super) fn declarations(&mut self, syntax: &'s Syntax, declarations: &'s [Declaration]) {
-        self.0.syntax = syntax;
+    /// Checks the first piece. Copies then share its trees.
+    pub(super) fn begin(&mut self, declarations: &'s [Declaration]) {
         self.0.reserve();
         self.0.declarations(declarations);
+        self.0.program.freeze();
+        self.0.scopes.freeze();
+        self.0.overloads.freeze();
     }
 
-    /// Checks the last piece, and adds to the `diagnostics` of the earlier stages.
+    /// Checks the last piece, and adds to the `diagnostics` of the earlier stages. `syntax` holds
+    /// every piece.
     pub(super) fn finish(
         mut self,
         syntax: &'s Syntax,
@@ -109,8 +112,13 @@ impl<'s> Check<'s> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Program {
         self.0.has_syntax_errors = diagnostics.iter().any(Diagnostic::is_error);
-        self.declarations(syntax, declarations);
+        self.0.syntax = syntax;
         let mut checker = self.0;
+        // A later piece is small beside the first.
+        if checker.program.exprs.len() == 0 {
+            checker.reserve();
+        }
+        checker.declarations(declarations);
         checker.check_instances();
         checker.warn_of_unset_variables();
         diagnostics.append(&mut checker.diagnostics);
@@ -130,7 +138,7 @@ struct Checker<'s> {
     /// Errors are counted and not reported while a template is only tried.
     is_muted: bool,
 
-    scopes: Arena<Scope>,
+    scopes: SharedArena<Scope>,
     entities: FastMap<(ScopeId, Symbol), Entity>,
     /// By symbol, the last one made of the scopes that have it. Later ones need no search.
     latest_scopes: Vec<Option<ScopeId>>,
@@ -140,7 +148,7 @@ struct Checker<'s> {
     /// The scope around the global one. A name enters it when it is first looked up.
     built_ins: ScopeId,
     global: ScopeId,
-    overloads: Arena<Vec<Overload>>,
+    overloads: SharedArena<Vec<Overload>>,
     /// How many functions and templates have been declared.
     declared: usize,
 
@@ -202,15 +210,12 @@ impl Context {
 impl Checker<'_> {
     /// Makes room for a tree of the usual size, since growing step by step copies it over and over.
     fn reserve(&mut self) {
-        fn grow_to<T>(arena: &mut Arena<T>, length: usize) {
-            arena.reserve(length.saturating_sub(arena.len()));
-        }
         let (syntax, program) = (self.syntax, &mut self.program);
-        grow_to(&mut program.exprs, syntax.exprs.len() * 3 / 2);
-        grow_to(&mut program.expr_lists, syntax.expr_lists.len() * 3 / 2);
-        grow_to(&mut program.statements, syntax.statements.len() * 3 / 2);
-        grow_to(&mut program.variables, syntax.specifiers.len());
-        grow_to(&mut self.scopes, syntax.statements.len());
+        program.exprs.reserve(syntax.exprs.len() * 3 / 2);
+        program.expr_lists.reserve(syntax.expr_lists.len() * 3 / 2);
+        program.statements.reserve(syntax.statements.len() * 3 / 2);
+        program.variables.reserve(syntax.specifiers.len());
+        self.scopes.reserve(syntax.statements.len());
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

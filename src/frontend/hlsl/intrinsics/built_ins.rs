@@ -88,7 +88,7 @@ pub(crate) fn built_in_record(
     }
     let &(_, members) = STRUCTS.iter().find(|row| row.0 == name)?;
     let is_wanted = |record: &Record| record.is_built_in && record.name == name;
-    let known = types.records.ids().find(|&id| is_wanted(&types.records[id]));
+    let known = types.records.iter().find_map(|(id, record)| is_wanted(record).then_some(id));
     if let Some(known) = known {
         return Some(types.intern(Type::Record(known)));
     }

@@ -208,7 +208,7 @@ impl<'a> Lowerer<'a, '_> {
         match place {
             Place::Data(place) if is_precise => self.f.mark_precise_place(*place),
             Place::Value(Value::Data(value)) if is_precise => _ = self.f.mark_precise(*value),
-            _ if is_precise || self.has_precise_fields => {
+            _ if is_precise || self.has_precise_fields && self.holds_precise(ty) => {
                 let Some(record) = self.program.types.record(ty) else { return Ok(()) };
                 let base = record.base.map(|base| (0, base, Modifiers::empty()));
                 let fields = record.fields.iter().map(|it| (it.slot, it.ty, it.modifiers));

@@ -9,6 +9,7 @@ pub(crate) use declarations::*;
 use super::types::{TypeId, Types};
 use crate::Span;
 use crate::support::arena::{Arena, Id, List};
+use crate::support::shared_arena::SharedArena;
 use crate::support::symbol::{Interner, Symbol};
 
 pub(crate) type ExprId = Id<Expr>;
@@ -21,15 +22,15 @@ pub(crate) type BlockId = Id<BufferBlock>;
 pub(crate) struct Program {
     pub(crate) names: Interner,
     pub(crate) types: Types,
-    pub(crate) exprs: Arena<Expr>,
+    pub(crate) exprs: SharedArena<Expr>,
     pub(crate) expr_lists: Arena<ExprId>,
-    pub(crate) statements: Arena<Statement>,
+    pub(crate) statements: SharedArena<Statement>,
     pub(crate) statement_lists: Arena<StatementId>,
     /// Globals, parameters and locals, in the order of their declarations.
-    pub(crate) variables: Arena<Variable>,
-    pub(crate) functions: Arena<Function>,
+    pub(crate) variables: SharedArena<Variable>,
+    pub(crate) functions: SharedArena<Function>,
     pub(crate) blocks: Arena<BufferBlock>,
-    pub(crate) intrinsic_calls: Arena<IntrinsicCall>,
+    pub(crate) intrinsic_calls: SharedArena<IntrinsicCall>,
     /// The variables that outlive a call, in the order of their declarations.
     pub(crate) globals: Vec<VariableId>,
 }
@@ -39,16 +40,26 @@ impl Program {
         Self {
             names,
             types,
-            exprs: Arena::default(),
+            exprs: SharedArena::default(),
             expr_lists: Arena::default(),
-            statements: Arena::default(),
+            statements: SharedArena::default(),
             statement_lists: Arena::default(),
-            variables: Arena::default(),
-            functions: Arena::default(),
+            variables: SharedArena::default(),
+            functions: SharedArena::default(),
             blocks: Arena::default(),
-            intrinsic_calls: Arena::default(),
+            intrinsic_calls: SharedArena::default(),
             globals: Vec::new(),
         }
+    }
+
+    /// Lets copies share what it holds now.
+    pub(super) fn freeze(&mut self) {
+        self.exprs.freeze();
+        self.statements.freeze();
+        self.variables.freeze();
+        self.functions.freeze();
+        self.intrinsic_calls.freeze();
+        self.types.records.freeze();
     }
 
     pub(crate) fn add_expr(

@@ -23,6 +23,7 @@ use crate::Result;
 use crate::info::{DataType, MatrixOrder};
 use crate::support::FastMap;
 use crate::support::arena::{Arena, Id};
+use crate::support::shared_arena::SharedArena;
 use crate::support::symbol::Interner;
 
 pub(crate) type TypeId = Id<TypeEntry>;
@@ -69,7 +70,7 @@ pub(crate) struct Types {
     ids: FastMap<Type, TypeId>,
     /// By [`common_index`]. Nearly every expression has one of these, and needs no hashing.
     common: [Option<TypeId>; COMMON_TYPES],
-    pub(crate) records: Arena<Record>,
+    pub(crate) records: SharedArena<Record>,
     pub(crate) enums: Arena<Enum>,
     default_order: MatrixOrder,
     pub(crate) error: TypeId,
@@ -106,7 +107,7 @@ impl Types {
             entries: Arena::default(),
             ids: FastMap::with_capacity_and_hasher(56, Default::default()),
             common: [None; COMMON_TYPES],
-            records: Arena::default(),
+            records: SharedArena::default(),
             enums: Arena::default(),
             default_order,
             error: first,
