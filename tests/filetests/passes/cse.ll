@@ -44,14 +44,14 @@ then:
 end:
   ret void
 }
-; --- two branches share a handle, but not other values
+; --- two branches share a handle, but no other value that some path does without
 ; check: entry:
 ; next: @dx.op.createHandle
 ; not: @dx.op.createHandle
 ; check: %a = add
 ; not: @dx.op.createHandle
 ; check: %b = add
-define void @main(i32 %n, i1 %c) {
+define void @main(i32 %n, i1 %c, i1 %d) {
 entry:
   br i1 %c, label %then, label %else
 then:
@@ -59,6 +59,10 @@ then:
   %a = add i32 %n, 1
   ret void
 else:
+  br i1 %d, label %inner, label %end
+end:
+  ret void
+inner:
   %two = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 0, i32 0, i32 0, i1 false)
   %b = add i32 %n, 1
   ret void

@@ -48,7 +48,7 @@ end:
   ret void
 }
 ; --- two resources cannot be chosen between
-; check: error: function "main": block %entry: `%h = select ...`: the code chooses between different resources
+; check: error: function "main": block %entry: `call void @dx.op.bufferStore...`: the code chooses between different resources
 define void @main() {
 entry:
   %one = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false)

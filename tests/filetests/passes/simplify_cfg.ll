@@ -5,8 +5,8 @@ declare float @dx.op.unary.f32(i32, float)
 ; --- a short arm becomes a select
 ; check: entry:
 ; next: %a = add i32 %x, 1
-; next: %r = select i1 %c, i32 %a, i32 %x
-; next: ret i32 %r
+; next: %0 = select i1 %c, i32 %a, i32 %x
+; next: ret i32 %0
 define i32 @main(i1 %c, i32 %x) {
 entry:
   br i1 %c, label %then, label %join
