@@ -54,9 +54,15 @@ struct Splitter<'m> {
 
 impl<'m> Splitter<'m> {
     fn new(module: &'m mut Module, function: FunctionId) -> Self {
+        // The struct that a call returns is no variable's, and most structs are such.
         let is_address_or_aggregate = |operand: &Value| {
-            let ty = operand.as_instruction().map(|id| module[module[id].ty]);
-            matches!(ty, Some(Type::Pointer { .. } | Type::Array { .. } | Type::Struct { .. }))
+            operand.as_instruction().is_some_and(|id| match module[module[id].ty] {
+                Type::Pointer { .. } => true,
+                Type::Array { .. } | Type::Struct { .. } => {
+                    !matches!(module[id].op, Op::Call { .. })
+                }
+                _ => false,
+            })
         };
         let users = module
             .body(function)

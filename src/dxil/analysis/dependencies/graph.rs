@@ -9,7 +9,7 @@ use super::Strictness;
 use super::control::Control;
 use crate::info::SignatureKind;
 use crate::ir::{
-    BlockId, Cfg, FastMap, FunctionId, InstructionId, Module, Op, SideTable, Type, Value,
+    Arena, BlockId, Cfg, FastMap, FunctionId, Id, InstructionId, Module, Op, SideTable, Type, Value,
 };
 
 /// The scalars of each signature that a value depends on, and whether ViewID is among its sources.
@@ -51,9 +51,16 @@ pub(super) struct Graph {
     /// Nodes are numbered from 1 as they are met.
     instruction_numbers: SideTable<crate::ir::Instruction, usize>,
     other_numbers: FastMap<Node, usize>,
-    count: usize,
-    /// From the number of a node to that of one that depends on it.
-    edges: Vec<(usize, usize)>,
+    /// By number, the latest edge from each node. No node has the number 0.
+    latest_edges: Vec<Option<Id<Edge>>>,
+    edges: Arena<Edge>,
+}
+
+/// Leads to a node that depends on its source.
+struct Edge {
+    user: usize,
+    /// The source's edge before this one.
+    earlier: Option<Id<Edge>>,
 }
 
 /// The sources of each node.
@@ -71,11 +78,10 @@ impl Reaching<'_> {
 impl Graph {
     /// `None` if the code is beyond the analysis.
     pub(super) fn of(module: &Module, strictness: Strictness) -> Option<Self> {
-        let mut graph = Self::default();
+        let mut graph = Self { latest_edges: vec![None], ..Self::default() };
         for function in module.functions.ids().filter(|&id| module.entry_block(id).is_some()) {
             graph.add_function(module, function, strictness)?;
         }
-        graph.edges.sort_unstable();
         Some(graph)
     }
 
@@ -89,15 +95,16 @@ impl Graph {
             other => self.other_numbers.entry(other).or_default(),
         };
         if *number == 0 {
-            self.count += 1;
-            *number = self.count;
+            *number = self.latest_edges.len();
+            self.latest_edges.push(None);
         }
         *number
     }
 
     fn link(&mut self, from: Node, to: Node) {
-        let edge = (self.number(from), self.number(to));
-        self.edges.push(edge);
+        let (source, user) = (self.number(from), self.number(to));
+        let earlier = self.latest_edges[source];
+        self.latest_edges[source] = Some(self.edges.push(Edge { user, earlier }));
     }
 
     fn add_function(
@@ -184,8 +191,8 @@ impl Graph {
     }
 
     fn is_new(&mut self, pointer: Value) -> bool {
-        let count = self.count;
-        self.number(Node::Loaded(pointer)) > count
+        let next = self.latest_edges.len();
+        self.number(Node::Loaded(pointer)) == next
     }
 
     /// A node is visited again only if it has gained a source, of which there are few.
@@ -193,15 +200,16 @@ impl Graph {
         &self,
         seeds: impl Iterator<Item = (InstructionId, Sources)>,
     ) -> Reaching<'_> {
-        let mut sources = vec![Sources::default(); self.count + 1];
+        let mut sources = vec![Sources::default(); self.latest_edges.len()];
         seeds.for_each(|(id, seed)| sources[self.instruction_numbers[id]] = seed);
         let mut queue = VecDeque::from_iter(0..sources.len());
         let mut is_queued = vec![true; sources.len()];
         while let Some(node) = queue.pop_front() {
             is_queued[node] = false;
             let own = sources[node];
-            let start = self.edges.partition_point(|&(from, _)| from < node);
-            for &(_, user) in self.edges[start..].iter().take_while(|&&(from, _)| from == node) {
+            let latest = self.latest_edges[node].filter(|_| own != Sources::default());
+            for edge in std::iter::successors(latest, |&edge| self.edges[edge].earlier) {
+                let user = self.edges[edge].user;
                 if sources[user].add(own) && !std::mem::replace(&mut is_queued[user], true) {
                     queue.push_back(user);
                 }
