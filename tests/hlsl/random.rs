@@ -6,7 +6,7 @@
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-const THREADS: usize = 4;
+pub const THREADS: u32 = 4;
 const RESULTS: [&str; 14] = [
     "a",
     "b",
@@ -23,7 +23,7 @@ const RESULTS: [&str; 14] = [
     "m._12 ^ m._21",
     "total",
 ];
-pub const OUTPUT_WORDS: usize = THREADS * RESULTS.len();
+pub const OUTPUT_WORDS: usize = THREADS as usize * RESULTS.len();
 
 const PRELUDE: &str = "
 ByteAddressBuffer input : register(t0);

@@ -1,7 +1,8 @@
 //! DXC computes the words and refuses the files that the samples say.
 
 use super::{Sample, dxc, random};
-use crate::judge::{self, Run};
+use crate::judge;
+use crate::passes::machine;
 
 fn by_dxc(samples: &[Sample]) -> Vec<Result<Vec<u8>, String>> {
     judge::dxc_outputs(&Vec::from_iter(samples.iter().map(|it| (it.heading("dxc"), &it.text))))
@@ -19,31 +20,30 @@ fn dxc_agrees_with_the_samples() {
     }
 }
 
-/// Set `DXPACK_PROGRAMS` to try more seeds than CI does.
+/// Both compilers' code is interpreted, since a software driver takes minutes to load it. Set
+/// `DXPACK_PROGRAMS` to try more seeds than CI does.
 #[test]
-#[ignore = "needs dxc-wine and dxrun"]
+#[ignore = "needs dxc-wine"]
 fn random_programs_compute_what_dxcs_do() {
     let count = std::env::var("DXPACK_PROGRAMS").map_or(24, |count| count.parse().unwrap());
-    let flags = |seed: u32| ["-T cs_6_0 -HV 2021", "-T cs_6_6 -HV 2018"][seed as usize % 2];
+    let flags = |seed: u32| ["-T cs_6_0 -HV 2021", "-T cs_6_5 -HV 2018"][seed as usize % 2];
     let jobs = Vec::from_iter((0..count).map(|seed| (flags(seed), random::program(seed))));
-    let (mut compared, mut failures) = (0, Vec::new());
+    let mut failures = Vec::new();
     for (seed, ((flags, source), theirs)) in (0..).zip(jobs.iter().zip(judge::dxc_outputs(&jobs))) {
-        let run =
-            Run::new().words("t0", &random::input(seed)).words("u0", &[0; random::OUTPUT_WORDS]);
-        let words = |container: &[u8]| run.dispatch(container, [1, 1, 1]).map(|it| it.words("u0"));
-        // The translator fails on a few of DXC's own shaders.
-        let Ok(expected) = theirs.and_then(|theirs| words(&theirs)) else { continue };
-        compared += 1;
+        let words = |container: Vec<u8>| {
+            let listing = dxpack::disassemble(&container).unwrap();
+            machine::run(&listing, random::THREADS, &random::input(seed), random::OUTPUT_WORDS)
+        };
+        let expected = theirs.map(words);
         for level in ["-O3", "-Od"] {
             let ours = dxc(&format!("{flags} {level}"), source).into_object();
-            match ours.map_err(|error| error.to_string()).and_then(|ours| words(&ours)) {
-                Ok(found) if found == expected => {}
-                other => failures
-                    .push(format!("seed {seed} {flags} {level}: {:?}\n{source}", other.err())),
+            let found = ours.map(words).map_err(|error| error.to_string());
+            if found != expected {
+                failures.push(format!(
+                    "seed {seed} {flags} {level}: {found:?}, not {expected:?}\n{source}"
+                ));
             }
         }
     }
-    println!("{compared} of {count} compared");
     assert!(failures.is_empty(), "{} differ:\n{}", failures.len(), failures.join("\n"));
-    assert!(compared * 10 >= count * 9, "only {compared} of {count} were compared");
 }

@@ -14,7 +14,7 @@ use super::places::each_leaf;
 use super::shape;
 use crate::builder::variables::Moment;
 use crate::builder::{Handle, Value};
-use crate::info::{DataType, ResourceClass, ScalarType};
+use crate::info::{ResourceClass, ScalarType};
 use crate::ir::FastMap;
 use crate::support::wire::index;
 
@@ -74,7 +74,7 @@ impl Body<'_> {
 
     /// Of each scalar of a place with arrays, if any has one.
     pub(super) fn origins_of(&self, location: &Location) -> Option<Vec<Option<Origin>>> {
-        if !has_arrays(&location.ty) || location.ty.scalar_count() > MOST_SCALARS {
+        if !location.ty.has_arrays() || location.ty.scalar_count() > MOST_SCALARS {
             return None;
         }
         let mut origins = Vec::new();
@@ -219,12 +219,4 @@ pub(super) fn position_in_array(location: &Location) -> Option<(Value, Offset)> 
     first.constant = first.constant.wrapping_add(location.offset.constant);
     first.terms.extend(&location.offset.terms);
     Some((address, first))
-}
-
-fn has_arrays(ty: &DataType) -> bool {
-    match ty {
-        DataType::Array(_) => true,
-        DataType::Struct(structure) => structure.members.iter().any(|it| has_arrays(&it.ty)),
-        _ => false,
-    }
 }

@@ -264,6 +264,14 @@ impl DataType {
         self.summary().scalars
     }
 
+    /// Whether it is an array, or has one among its members at any depth.
+    pub(crate) fn has_arrays(&self) -> bool {
+        match self {
+            Self::Struct(structure) => structure.members.iter().any(|it| it.ty.has_arrays()),
+            _ => matches!(self, Self::Array(_)),
+        }
+    }
+
     /// The type of the components of a scalar, vector or matrix.
     pub fn scalar(&self) -> Option<ScalarType> {
         match *self {

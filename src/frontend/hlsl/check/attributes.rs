@@ -3,10 +3,8 @@
 use super::Checker;
 use super::scopes::Wanted;
 use crate::builder::high::{BranchHint, LoopHint};
-use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax::{self, ExprKind};
 use crate::frontend::hlsl::tree::{self, Attribute, AttributeArgument};
-use crate::frontend::hlsl::types::Scalar;
 use crate::support::arena::List;
 
 impl Checker<'_> {

@@ -63,19 +63,19 @@ impl Checker<'_> {
         let underlying = self.program.types.enums[id].underlying;
         // Until the closing brace they are plain integers, so that those of a scoped enum combine.
         let integer = self.program.types.scalar(underlying);
-        let (mut next, mut values) = (0, Vec::new());
+        let (mut next, mut values, mut has_negative) = (0, Vec::new(), false);
         for &(name, value) in written.enumerators.iter().flatten() {
             let value =
                 value.and_then(|value| self.in_scope(scope, |this| this.integer_constant(value)));
+            has_negative |= value.is_some_and(|value| value < 0);
             let value = Number::Integer(value.unwrap_or(next));
             let value = value.converted(Scalar::I64, underlying).unwrap_or(value);
             self.in_scope(scope, |this| this.declare(name, Entity::Constant(value, integer)));
             next = value.integer().unwrap_or(0).wrapping_add(1);
             values.push((name, value));
         }
-        self.program.types.enums[id].is_unsigned_in_memory = written.underlying.is_none()
-            && !written.is_scoped
-            && values.iter().all(|(_, value)| value.integer() >= Some(0));
+        self.program.types.enums[id].is_unsigned_in_memory =
+            written.underlying.is_none() && !written.is_scoped && !has_negative;
         for (name, value) in values {
             let number = value.integer().unwrap_or(0);
             self.program.types.enums[id].enumerators.push((name.name, number));

@@ -10,7 +10,7 @@ use crate::frontend::hlsl::intrinsics::ObjectValue;
 use crate::frontend::hlsl::lower::{Lowerer, Place, Reach, Value};
 use crate::frontend::hlsl::options::{DenormalMode, Options};
 use crate::frontend::hlsl::tree::Variable;
-use crate::info::{DataType, ScalarType, ShaderStage, StageMask};
+use crate::info::{ScalarType, ShaderStage, StageMask};
 use crate::{Error, Result};
 
 /// Writes the entry's function, or a hull shader's patch-constant function, under this name.
@@ -66,11 +66,24 @@ pub(super) fn configure(f: &Body<'_>, options: &Options) {
 fn run(lowerer: &mut Lowerer<'_, '_>, ports: &Ports) -> Result<()> {
     let (f, program) = (lowerer.f, lowerer.program);
     let function = &program[ports.function];
-    let parameters = || function.parameters.iter().map(|&id| &program[id]).zip(&ports.parameters);
-    let places = parameters().map(|(variable, parameter)| {
-        f.set_location(variable.span);
-        argument(lowerer, variable, parameter).map_err(|error| error.at(variable.span))
+    // Outputs cannot be read, so they wait in variables. An array that is never read need not.
+    let direct = function.parameters.iter().zip(&ports.parameters).map(|(&id, parameter)| {
+        let Parameter::Data { input, output: Some(port) } = parameter else { return None };
+        let is_array = input.is_none() && ports.clip_planes.is_none() && port.ty.has_arrays();
+        (port.access.has_vertices() || is_array && program.is_only_assigned(id)).then_some(port)
     });
+    let direct = Vec::from_iter(direct);
+    let variables = function.parameters.iter().map(|&id| &program[id]);
+    let places =
+        variables.zip(&ports.parameters).zip(&direct).map(|((variable, parameter), direct)| {
+            f.set_location(variable.span);
+            match direct {
+                Some(port) => Ok(Place::Data(port.place(f))),
+                None => {
+                    argument(lowerer, variable, parameter).map_err(|error| error.at(variable.span))
+                }
+            }
+        });
     let places = places.collect::<Result<Vec<_>>>()?;
     f.set_location(function.span);
     let result = lowerer.inline(ports.function, None, places.clone())?;
@@ -80,10 +93,8 @@ fn run(lowerer: &mut Lowerer<'_, '_>, ports: &Ports) -> Result<()> {
     if let Some(port) = &ports.result {
         outputs.push((port, result.data()?));
     }
-    for (parameter, place) in ports.parameters.iter().zip(places) {
-        if let Parameter::Data { output: Some(port), .. } = parameter
-            && !port.access.has_vertices()
-        {
+    for ((parameter, place), direct) in ports.parameters.iter().zip(places).zip(direct) {
+        if let (Parameter::Data { output: Some(port), .. }, None) = (parameter, direct) {
             outputs.push((port, f.load(place.data()?)));
         }
     }
@@ -112,14 +123,12 @@ fn argument(
             return Ok(Place::ConstData(f.parameter_place(*position)));
         }
         Parameter::RayObject(position) => f.parameter_place(*position),
-        Parameter::Data { output: Some(port), .. } if port.access.has_vertices() => {
-            return Ok(Place::Data(port.place(f)));
-        }
+
         Parameter::Data { input: None, .. } => return lowerer.variable(variable.ty),
         Parameter::Data { input: Some(port), output: None } if !variable.is_assigned => {
             // An array is read where it is used, since its index may be known only there.
             let place = port.place(f);
-            return Ok(match has_arrays(&port.ty) {
+            return Ok(match port.ty.has_arrays() {
                 true => Place::ConstData(place),
                 false => Place::Value(Value::Data(f.load(place))),
             });
@@ -134,13 +143,6 @@ fn argument(
         }
     };
     Ok(Place::Data(f.variable_with(input)))
-}
-
-fn has_arrays(ty: &DataType) -> bool {
-    match ty {
-        DataType::Struct(structure) => structure.members.iter().any(|it| has_arrays(&it.ty)),
-        _ => matches!(ty, DataType::Array(_)),
-    }
 }
 
 /// Writes the position's distance from each plane.

@@ -89,6 +89,20 @@ impl Program {
         place
     }
 
+    /// Whether code mentions a variable only to assign scalars, vectors and matrices in it.
+    pub(crate) fn is_only_assigned(&self, variable: VariableId) -> bool {
+        let is_mention =
+            |expr: &Expr| matches!(expr.kind, ExprKind::Variable(id) if id == variable);
+        let is_assignment = |expr: &Expr| match expr.kind {
+            ExprKind::Assign { target, .. } => {
+                self.types.numeric(expr.ty).is_some() && is_mention(&self[self.root(target)])
+            }
+            _ => false,
+        };
+        let all = || self.exprs.iter().map(|(_, expr)| expr);
+        all().filter(|it| is_mention(it)).count() == all().filter(|it| is_assignment(it)).count()
+    }
+
     fn effects_of(&self, kind: ExprKind) -> Effects {
         use ExprKind::*;
         let most = |own: Effects, parts: &[ExprId]| {
