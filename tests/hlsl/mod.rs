@@ -122,3 +122,22 @@ fn an_array_that_is_cast_from_a_constant_buffer_takes_no_memory() {
     assert!(!listing.contains("alloca"));
     assert_eq!(listing.matches("call %dx.types.CBufRet").count(), 2);
 }
+
+/// Each target is an element of its own, as in DXC's listing.
+#[test]
+fn an_index_at_run_time_can_pick_any_target() {
+    let source = "void main(uint i : I, out float targets[3] : SV_Target) { targets[i] = 1; }";
+    let listing = dxpack::disassemble(&dxc("-T ps_6_0", source).into_object().unwrap()).unwrap();
+    for element in 0..3 {
+        assert_says(&listing, &format!("storeOutput.f32(i32 5, i32 {element}, i32 0"));
+    }
+}
+
+#[test]
+fn a_root_signature_macro_replaces_the_attribute() {
+    let source = "#define RIGHT \"CBV(b0)\"
+        float tint;
+        [RootSignature(\"SRV(t0)\")] float main() : SV_Target { return tint; }";
+    assert_says(dxc("-T ps_6_0", source).messages(), "not covered");
+    dxc("-T ps_6_0 -rootsig-define RIGHT", source).into_object().unwrap();
+}

@@ -153,6 +153,15 @@ impl Body<'_> {
     ) -> (Location, FirstRow) {
         let (mut within, mut rows) = (location.clone(), element.clone());
         rows.scale(leaf.rows);
+        // Each row is then an element of its own, which no variable can pick.
+        if leaf.element_rows == 1 {
+            let terms = rows
+                .terms
+                .drain(..)
+                .map(|term| Term { stride: term.stride * leaf.columns, ..term });
+            within.offset.terms.extend(terms);
+            return (within, FirstRow { sum: None, constant: rows.constant });
+        }
         within.offset.terms.retain(|&term| {
             let picks_row = leaf.rows > 1 && term.stride == leaf.columns;
             rows.terms.extend(picks_row.then_some(Term { stride: 1, ..term }));

@@ -138,7 +138,7 @@ fn generate(program: Program, options: &Options, outcome: &mut Outcome) -> Resul
         built.module.set_debug_info(debug);
     }
     let shader = built.module.finish().map_err(|error| error.at(built.span))?;
-    if let Some((text, span)) = built.root_signature {
+    if let Some((text, span)) = built.root_signature.filter(|_| !options.replaces_root_signature) {
         let signature = RootSignature::from_text(&text, options.root_signature_version);
         let checked = signature.and_then(|it| it.check_against(shader.info()).map(|()| it));
         outcome.root_signature =
