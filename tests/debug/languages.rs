@@ -3,8 +3,13 @@
 
 use std::fs;
 
-use dxpack::compile::{Options, Source, compile};
-use dxpack::info::ShaderStage;
+use dxpack::builder::ModuleBuilder;
+use dxpack::builder::high::{Body, Parameter, Subroutine};
+use dxpack::compile::{FileSystem, Options, Source, compile};
+use dxpack::debug::DebugInfo;
+use dxpack::dxc::Arguments;
+use dxpack::info::{DataType, Entry, ScalarType, ShaderModel, ShaderStage};
+use dxpack::{ModuleInfo, SourceMap, unwrap_container};
 
 use super::listing::{Listing, line_of};
 use super::{code, names, path, source};
@@ -46,6 +51,55 @@ fn each_language_has_its_source_lines_calls_and_variables() {
             Vec::from_iter(state[&("sum".into(), 0)].iter().map(|it| format!("  store {it},")));
         assert!(matches!(&shown[..], [only] if store.starts_with(only)), "{name}: {shown:?}");
     }
+}
+
+#[test]
+fn dxcs_flags_make_a_pdb_of_each_language() {
+    for name in ["sum.wgsl", "sum.comp", "sum.spv"] {
+        for flag in ["-Zi", "-Zs"] {
+            let arguments = Arguments::parse(["-T", "cs_6_0", flag, name]).unwrap();
+            let pdb = arguments.run(&fs::read(path(name)).unwrap(), &FileSystem).pdb.unwrap();
+            let files = parse(&unwrap_container(&pdb.bytes).unwrap()).sources().unwrap();
+            assert_eq!(files[0].contents, source(&name.replace("spv", "comp")).as_bytes(), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_subroutine_has_its_own_variables_at_each_call() {
+    let mut sources = SourceMap::new();
+    let file = sources.add_file("toy", "square(x)\nx * x\nmain()\nsquare(a)\nsquare(b)\n").unwrap();
+    let line = |start: usize| file.slice(start..start + 1);
+    let entry = Entry::compute("main", [4, 1, 1]);
+    let mut module = ModuleBuilder::new(ModuleInfo::new(ShaderModel::new(6, 0), entry));
+    module.set_debug_info(DebugInfo::new(sources));
+    let uint = DataType::from(ScalarType::U32);
+    let square = Subroutine::declare(&mut module, "square", &[Parameter::In(uint.clone())], Some(uint));
+    let f = Body::subroutine(&mut module, &square);
+    f.set_source_name("square", line(0));
+    f.name_parameter(0, "x", line(7), f.parameter(0));
+    f.set_location(line(10));
+    f.ret([f.mul(f.parameter(0), f.parameter(0))]);
+    f.finish().unwrap();
+
+    let f = Body::entry(&mut module, "main");
+    f.set_source_name("main", line(16));
+    let shared = f.group_shared("shared", ScalarType::U32);
+    f.set_location(line(23));
+    let squared = f.call(&square, [f.load(shared)]);
+    f.set_location(line(33));
+    f.store(shared, f.call(&square, [squared]));
+    f.finish().unwrap();
+
+    let listing = Listing::of(&module.finish().unwrap().container().finish().unwrap());
+    let products = listing.states("square").into_iter().filter(|it| it.0.contains(" = mul "));
+    let products = Vec::from_iter(products);
+    assert_eq!(products.len(), 2);
+    for (product, state) in products {
+        let x = Vec::from_iter(&state[&("x".into(), 0)]);
+        assert!(matches!(x[..], [only] if product.contains(&format!("mul {only},"))), "{x:?}");
+    }
+    assert_says(listing.text(), "distinct !DILocation(line: 5,");
 }
 
 #[test]

@@ -128,6 +128,14 @@ fn two_loops_of_an_older_language_have_their_own_counters() {
 }
 
 #[test]
+fn an_output_parameter_follows_its_argument_only_during_the_call() {
+    let source = "void twice(inout float x) { x *= x; }
+        float main(float a : A) : SV_Target { twice(a); twice(a); twice(a); a += 1; return a; }";
+    let listing = Listing::of(&compiled("-T ps_6_0 -Od -Zi", source));
+    assert_eq!(listing.text().matches("var:\"x\"").count(), 6);
+}
+
+#[test]
 fn a_full_pdb_keeps_the_reflection() {
     let pdb = dxc("-T cs_6_0 -Od -Zi -Fd a.pdb", &source("tour.hlsl")).pdb.unwrap();
     let listing = Listing::of(&unwrap_container(&pdb.bytes).unwrap());

@@ -14,8 +14,21 @@ use crate::ir::{self, BlockId, FastMap, InstructionId, SourceLoc};
 /// The values of a larger variable are shown only while it is in memory.
 pub(super) const MOST_TRACKED_SCALARS: u64 = 256;
 
-/// A moment in the writing of a function: the handle that the next instruction got.
-type Time = InstructionId;
+/// A moment in the writing of a function.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Time {
+    /// The handle that the next instruction got.
+    next: InstructionId,
+    /// How many events came before. It orders what happens between two instructions.
+    events: usize,
+}
+
+impl Time {
+    /// When an instruction is written, after the events before it.
+    fn of(instruction: InstructionId) -> Self {
+        Self { next: instruction, events: usize::MAX }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Log {
@@ -63,8 +76,9 @@ pub(super) enum Part {
 
 impl FunctionBuilder<'_> {
     fn log(&mut self, action: Action) {
-        let (block, time) = (self.blocks[self.current], self.module.ir.instructions.next_id());
+        let (block, next) = (self.blocks[self.current], self.module.ir.instructions.next_id());
         if let Some(log) = &mut self.debug {
+            let time = Time { next, events: log.events.len() };
             log.events.push(Event { block, time, action });
         }
     }
@@ -108,7 +122,8 @@ impl FunctionBuilder<'_> {
         if let Some(log) = &mut self.debug
             && let Some((position, outer)) = log.open.pop()
         {
-            log.ends[position] = Some(self.module.ir.instructions.next_id());
+            let next = self.module.ir.instructions.next_id();
+            log.ends[position] = Some(Time { next, events: log.events.len() });
             self.scope = outer;
         }
     }

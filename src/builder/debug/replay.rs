@@ -202,7 +202,7 @@ impl<'a> Replay<'a> {
                     && !self.tables.hoisted.contains(&id)
             }));
             let mut events = events.remove(&block).unwrap_or_default().into_iter().peekable();
-            let firsts = code.first().copied().into_iter().chain(events.peek().map(|it| it.time));
+            let firsts = code.first().copied().map(Time::of).into_iter().chain(events.peek().map(|it| it.time));
             if let Some(start) = firsts.min() {
                 for &cell in joins.get(&block).into_iter().flatten() {
                     self.write(cell, phis.get(&(cell, block)).copied(), start);
@@ -211,7 +211,7 @@ impl<'a> Replay<'a> {
             // Neighbours mostly share their location.
             let mut last = None;
             for id in code {
-                while let Some(event) = events.next_if(|event| event.time <= id) {
+                while let Some(event) = events.next_if(|event| event.time.next <= id) {
                     self.apply(event);
                 }
                 let wanted = (self.module[id].source.unwrap_or(nowhere), self.latest);
@@ -235,7 +235,7 @@ impl<'a> Replay<'a> {
         } else if !self.values.0.contains_key(&cell) {
             self.indices.entry(holder).or_default().push(index);
         }
-        self.write(cell, Some(value), id);
+        self.write(cell, Some(value), Time::of(id));
     }
 
     fn apply(&mut self, Event { time, action, .. }: Event) {
@@ -275,7 +275,7 @@ impl<'a> Replay<'a> {
     fn live(&mut self, holder: Holder, now: Time) -> Option<usize> {
         let latest = self.bound.get(&holder, self.block, self.dominators);
         std::iter::successors(latest, |&at| self.bindings[at].outer)
-            .find(|&at| self.bindings[at].end.is_none_or(|end| now <= end))
+            .find(|&at| self.bindings[at].end.is_none_or(|end| now < end))
     }
 
     fn write(&mut self, cell: Cell, value: Option<Value>, now: Time) {

@@ -224,6 +224,10 @@ impl Arguments {
 
     fn set_target(&mut self) -> Result<()> {
         self.profile = self.value(Flag::Profile).map(Profile::parse).transpose()?;
+        if self.has(Flag::Link) && self.makes_pdb() {
+            let message = "the linker leaves out debug information";
+            self.remarks.push(Diagnostic::warning("linked-without-debug-info", message));
+        }
         let Some(Profile::Shader(stage, model)) = self.profile else { return Ok(()) };
         if model < ShaderModel::OLDEST {
             let message = format!("shader model {model} is promoted to 6.0");
