@@ -35,7 +35,9 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
                 match name {
                     "sroa" => _ = sroa::split_and_promote(module, function)?,
                     "constant-fold" => _ = rewrite(module, function, Rewrites::FOLD, None),
-                    "instcombine" => _ = rewrite(module, function, Rewrites::ALGEBRA | Rewrites::WIDEN, None),
+                    "instcombine" => {
+                        _ = rewrite(module, function, Rewrites::ALGEBRA | Rewrites::WIDEN, None)
+                    }
                     "cse" => _ = rewrite(module, function, Rewrites::COMMON, None),
                     "store-forwarding" => _ = rewrite(module, function, Rewrites::FORWARD, None),
                     "constant-tables" => constant_tables::form_tables(module, function),

@@ -60,7 +60,11 @@ fn dxcs_flags_make_a_pdb_of_each_language() {
             let arguments = Arguments::parse(["-T", "cs_6_0", flag, name]).unwrap();
             let pdb = arguments.run(&fs::read(path(name)).unwrap(), &FileSystem).pdb.unwrap();
             let files = parse(&unwrap_container(&pdb.bytes).unwrap()).sources().unwrap();
-            assert_eq!(files[0].contents, source(&name.replace("spv", "comp")).as_bytes(), "{name}");
+            assert_eq!(
+                files[0].contents,
+                source(&name.replace("spv", "comp")).as_bytes(),
+                "{name}"
+            );
         }
     }
 }
@@ -74,7 +78,8 @@ fn a_subroutine_has_its_own_variables_at_each_call() {
     let mut module = ModuleBuilder::new(ModuleInfo::new(ShaderModel::new(6, 0), entry));
     module.set_debug_info(DebugInfo::new(sources));
     let uint = DataType::from(ScalarType::U32);
-    let square = Subroutine::declare(&mut module, "square", &[Parameter::In(uint.clone())], Some(uint));
+    let square =
+        Subroutine::declare(&mut module, "square", &[Parameter::In(uint.clone())], Some(uint));
     let f = Body::subroutine(&mut module, &square);
     f.set_source_name("square", line(0));
     f.name_parameter(0, "x", line(7), f.parameter(0));

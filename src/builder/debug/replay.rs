@@ -202,7 +202,12 @@ impl<'a> Replay<'a> {
                     && !self.tables.hoisted.contains(&id)
             }));
             let mut events = events.remove(&block).unwrap_or_default().into_iter().peekable();
-            let firsts = code.first().copied().map(Time::of).into_iter().chain(events.peek().map(|it| it.time));
+            let firsts = code
+                .first()
+                .copied()
+                .map(Time::of)
+                .into_iter()
+                .chain(events.peek().map(|it| it.time));
             if let Some(start) = firsts.min() {
                 for &cell in joins.get(&block).into_iter().flatten() {
                     self.write(cell, phis.get(&(cell, block)).copied(), start);

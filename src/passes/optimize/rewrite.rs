@@ -10,8 +10,8 @@ use super::instcombine::{Outcome, simplify};
 use super::store_forwarding::StoreForwarding;
 use super::value_range::GroupSize;
 use crate::ir::{
-    BlockId, CastOp, Cfg, ConstantKind, Dominators, FastMap, FastSet, FunctionId, InstructionId, Module,
-    Op, Value,
+    BlockId, CastOp, Cfg, ConstantKind, Dominators, FastMap, FastSet, FunctionId, InstructionId,
+    Module, Op, Value,
 };
 use crate::passes::legalize::mem2reg::only_value;
 
@@ -161,7 +161,8 @@ impl Walk<'_> {
             }
             _ => false,
         };
-        self.rewrites.contains(Rewrites::ALGEBRA) && (self.rewrites.contains(Rewrites::WIDEN) || !widens())
+        self.rewrites.contains(Rewrites::ALGEBRA)
+            && (self.rewrites.contains(Rewrites::WIDEN) || !widens())
     }
 
     fn fold(&mut self, instruction: InstructionId, block: BlockId) -> Option<Value> {
