@@ -323,7 +323,8 @@ def check(dxpack: Path, source: str, folder: Path) -> bool:
     call(folder, dxpack, "compile", "a.comp", "-o", "glsl.dxil")
     binds = [f"--bind=0:{there}=0:{here}" for here, there in moved.items()]
     # Other compilers' SPIR-V has phis and composites where glslang's has variables.
-    call(folder, "spirv-opt", "--scalar-block-layout", *["-O"] * (len(source) % 2), "direct.spv", "-o", "given.spv")
+    passes = ["-O"] if len(source) % 2 else []
+    call(folder, "spirv-opt", "--scalar-block-layout", "--preserve-bindings", *passes, "direct.spv", "-o", "given.spv")
     call(folder, dxpack, "compile", "given.spv", *binds, "-o", "spirv.dxil")
     wanted = run(folder, "direct.spv")
     for route in ["glsl.dxil", "spirv.dxil"]:
