@@ -2,7 +2,7 @@
 
 use dxpack::compile::naga_31::{Compiler, naga};
 use dxpack::compile::{Options, Source, compile};
-use dxpack::info::{Features, ShaderModel};
+use dxpack::info::Features;
 use naga::back::hlsl;
 
 use crate::compile::interface::wgpu_options;

@@ -29,7 +29,7 @@ pub(super) fn is_mended_by_staging(error: &Error) -> bool {
         Rule::InstrMissingSetMeshOutputCounts.name(),
         Rule::SmUndefinedOutput.name(),
     ];
-    error.diagnostics().iter().any(|it| codes.iter().any(|&code| it.code == code))
+    error.diagnostics().iter().any(|it| codes.contains(&it.code))
 }
 
 impl Invocation<'_, '_> {

@@ -20,8 +20,10 @@ pub(in crate::frontend) struct Program {
     info: valid::ModuleInfo,
     /// What the last constants made of all entries together, if that worked. Setting them for
     /// each entry in turn would take time quadratic in the source.
-    specialized: Mutex<Option<(Vec<(String, f64)>, Option<Arc<Specialized>>)>>,
+    specialized: Mutex<Option<(Constants, Option<Arc<Specialized>>)>>,
 }
+
+type Constants = Vec<(String, f64)>;
 
 /// A module whose overrides have been replaced.
 #[derive(Debug)]
