@@ -26,7 +26,7 @@ pub(crate) use legalize::phi_placement::PhiPlacer;
 pub(crate) use legalize::resources::ResourceRules;
 pub(crate) use legalize::resources::choices::refuse_unset_handles;
 pub(crate) use legalize::resources::non_uniform::mark_non_uniform_handles;
-pub(crate) use legalize::scalarize::scalarize;
+pub(crate) use legalize::scalarize::{flatten_for_library, scalarize};
 #[cfg(test)]
 pub(crate) use named::run_named;
 pub(crate) use optimize::constant_fold::{Accuracy, fold};

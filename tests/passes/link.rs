@@ -152,6 +152,17 @@ mod wine {
     use crate::judge::{self, Run};
 
     #[test]
+    #[ignore = "needs dxv-wine"]
+    fn linked_libraries_are_valid() {
+        let (entry, functions) = (super::by_dxc("tile_entry"), super::by_dxc("tile_functions"));
+        let linker =
+            dxpack::Linker::new().library("functions", &functions).library("entry", &entry);
+        // This validator predates a change to RDAT, which it compares once the code has passed.
+        let verdict = judge::verdicts(&[&linker.finish().unwrap()]).remove(0);
+        assert!(verdict.as_ref().err().is_none_or(|why| why.contains("(RDAT)")), "{verdict:?}");
+    }
+
+    #[test]
     #[ignore = "needs dxv-wine and dxrun"]
     fn linked_shaders_are_valid_and_run() {
         let shaders = super::shaders();

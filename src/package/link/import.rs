@@ -211,6 +211,14 @@ impl<'a> Importer<'a> {
 
     fn define(&mut self, symbol: Symbol, copy: Value) -> Result<()> {
         let source = &self.libraries[symbol.library].module;
+        let Library { name, malformed, .. } = &self.libraries[symbol.library];
+        if matches!(symbol.value, Value::Function(id) if malformed.contains(&id)) {
+            let function = self.name_of(symbol);
+            let message =
+                format!("{function:?} in {name} has a cast of a vector that is not valid");
+            let help = "compile the library with dxpack, or with DXC for lib_6_8 or earlier";
+            return Err(Error::malformed(message).with_help(help));
+        }
         for value in source.symbols_named_by(symbol.value) {
             self.symbol(Symbol { value, ..symbol })?;
         }

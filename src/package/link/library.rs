@@ -6,7 +6,7 @@ use crate::container::parts::RuntimeData;
 use crate::dxil::analysis::Analysis;
 use crate::dxil::reflect::Reflection;
 use crate::info::Entry;
-use crate::ir::{FastMap, FunctionId, Module};
+use crate::ir::{FastMap, FastSet, FunctionId, Module};
 use crate::{Container, Error, PartName, Result, unwrap_container, validate};
 
 pub(super) struct Library<'a> {
@@ -15,6 +15,8 @@ pub(super) struct Library<'a> {
     /// Its resources have the types that its reflection gives them.
     pub(super) analysis: Analysis,
     pub(super) has_16_bit_types: bool,
+    /// The functions that DXC has miscompiled. They matter only if they are needed.
+    pub(super) malformed: FastSet<FunctionId>,
 }
 
 impl<'a> Library<'a> {
@@ -27,6 +29,7 @@ impl<'a> Library<'a> {
         if module.has_debug_info() {
             module.strip_debug_info();
         }
+        let malformed = super::vector_casts::drop_malformed(&mut module);
         validate::require_well_formed(&module)?;
         let mut analysis = Analysis::declared(&module, program.bitcode.len())?;
         if !analysis.info.is_library() {
@@ -59,7 +62,7 @@ impl<'a> Library<'a> {
             }
         }
         let has_16_bit_types = module.data_layout().contains("-i16:16");
-        Ok(Self { name, module, analysis, has_16_bit_types })
+        Ok(Self { name, module, analysis, has_16_bit_types, malformed })
     }
 
     pub(super) fn patch_function(&self, entry: &Entry) -> Option<FunctionId> {

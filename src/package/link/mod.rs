@@ -146,8 +146,9 @@ impl<'a> Linker<'a> {
             older_models::downgrade(&mut module, &mut operations, function, info.shader_model)?;
         }
         adapt_entries(&mut info);
-        if !info.is_library() {
-            passes::scalarize(&mut module, &functions)?;
+        match info.is_library() {
+            true => passes::flatten_for_library(&mut module, &functions)?,
+            false => passes::scalarize(&mut module, &functions)?,
         }
         metadata::annotate_functions(&mut module);
 

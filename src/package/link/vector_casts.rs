@@ -4,7 +4,8 @@
 //! such a cast, a shift and a `trunc`.
 
 use crate::ir::{
-    BinaryOp, CastOp, FunctionId, InstructionId, MathFlags, Module, Op, Position, Type, Value,
+    BinaryOp, CastOp, FastSet, FunctionId, InstructionId, MathFlags, Module, Op, Position, Type,
+    Value,
 };
 
 pub(super) fn expand(module: &mut Module, function: FunctionId) {
@@ -14,6 +15,34 @@ pub(super) fn expand(module: &mut Module, function: FunctionId) {
         }
     }
     module.resolve_aliases(function);
+}
+
+/// For vectors of minimum precision DXC counts 32 bits a component, and so writes casts that LLVM
+/// does not have. This drops them, and returns their functions, which can then not be linked.
+pub(super) fn drop_malformed(module: &mut Module) -> FastSet<FunctionId> {
+    let is_malformed = |module: &Module, id: InstructionId| {
+        let (Op::Cast(CastOp::Bitcast), &[vector]) = (module[id].op, module.operands(id)) else {
+            return false;
+        };
+        let Some(Type::Vector { element, length }) = module.type_of(vector).map(|ty| module[ty])
+        else {
+            return false;
+        };
+        matches!(module[element], Type::Half | Type::Integer(16))
+            && module[module[id].ty] == Type::Integer(length.saturating_mul(32))
+    };
+    let mut functions = FastSet::default();
+    for function in module.functions.ids() {
+        for id in Vec::from_iter(module.body(function).filter(|&id| is_malformed(module, id))) {
+            let undef = module.undef(module[id].ty);
+            module.replace(id, undef);
+            functions.insert(function);
+        }
+        if functions.contains(&function) {
+            module.resolve_aliases(function);
+        }
+    }
+    functions
 }
 
 fn expanded(module: &mut Module, id: InstructionId) -> Option<Value> {

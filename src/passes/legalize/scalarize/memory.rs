@@ -17,6 +17,8 @@ const MOST_STEPS: usize = 64;
 pub(super) struct Memory {
     /// The variables to replace.
     flattened: FastSet<Value>,
+    /// Those whose address is cast.
+    cast: FastSet<Value>,
     word: TypeId,
     /// By variable and type of scalar.
     arrays: FastMap<(Value, TypeId), Value>,
@@ -50,6 +52,22 @@ fn is_flat(module: &Module, ty: TypeId) -> bool {
     }
 }
 
+fn has_nested_arrays(module: &Module, ty: TypeId) -> bool {
+    let (mut pending, mut seen) = (vec![ty], FastSet::default());
+    while let Some(ty) = pending.pop() {
+        match module[ty] {
+            _ if !seen.insert(ty) => {}
+            Type::Array { element, .. } if matches!(module[element], Type::Array { .. }) => {
+                return true;
+            }
+            Type::Array { element, .. } => pending.push(element),
+            Type::Struct { fields, .. } => pending.extend(&module[fields]),
+            _ => {}
+        }
+    }
+    false
+}
+
 /// A matrix of `bool` is declared with `i1`, but in memory is read as words too.
 fn stored_type(module: &Module, scalar: TypeId, word: TypeId) -> TypeId {
     if module[scalar] == Type::Integer(1) { word } else { scalar }
@@ -59,6 +77,7 @@ impl Memory {
     /// A variable whose address goes to a call, such as a mesh shader's payload, keeps its type.
     pub(super) fn new(module: &mut Module, functions: &[FunctionId]) -> Self {
         let (mut flattened, mut escaping) = (FastSet::default(), FastSet::default());
+        let mut cast = FastSet::default();
         for id in functions.iter().flat_map(|&function| module.body(function)) {
             for (position, &operand) in module.operands(id).iter().enumerate() {
                 let traced = pointee_of(module, operand).and_then(|_| trace(module, operand));
@@ -79,14 +98,33 @@ impl Memory {
                     steps.iter().chain([&variable]).filter_map(|&step| pointee_of(module, step));
                 let is_cast =
                     |&step: &Value| matches!(module.operation(step), Some((Op::Cast(_), _)));
-                if types.any(|ty| !is_flat(module, ty)) || steps.iter().any(is_cast) {
+                cast.extend(steps.iter().any(is_cast).then_some(variable));
+                if types.any(|ty| !is_flat(module, ty)) || cast.contains(&variable) {
                     flattened.insert(variable);
                 }
             }
         }
         flattened.retain(|variable| !escaping.contains(variable));
         let word = module.intern_type(Type::Integer(32));
-        Self { flattened, word, arrays: FastMap::default(), counts: FastMap::default() }
+        Self { flattened, cast, word, arrays: FastMap::default(), counts: FastMap::default() }
+    }
+
+    /// Leaves all other variables as they are, and tells whether any is left to replace.
+    pub(super) fn keep_for_library(&mut self, module: &Module) -> bool {
+        self.flattened.retain(|variable| match *variable {
+            // A struct would become several arrays, which no later link could pair.
+            Value::Global(id) => {
+                module[id].address_space != 0
+                    && !matches!(module[module[id].ty], Type::Struct { .. })
+                    && self.cast.contains(variable)
+            }
+            _ => pointee_of(module, *variable).is_some_and(|ty| has_nested_arrays(module, ty)),
+        });
+        !self.flattened.is_empty()
+    }
+
+    pub(super) fn replaces(&self, module: &Module, pointer: Value) -> bool {
+        trace(module, pointer).is_some_and(|(variable, _)| self.flattened.contains(&variable))
     }
 
     /// The address of each leaf of what `pointer` points to, computed before `user`.
@@ -211,7 +249,7 @@ impl Memory {
             }
             Value::Global(old) => {
                 let name =
-                    format!("{}.flat.{}", module.text(module[old].symbol.name), self.arrays.len());
+                    format!("{}.flat{}", module.text(module[old].symbol.name), self.arrays.len());
                 let new = module.add_global(&name, ty, module[old].address_space);
                 (module[new].symbol.linkage, module[new].is_constant) =
                     (module[old].symbol.linkage, module[old].is_constant);

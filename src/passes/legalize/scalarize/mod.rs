@@ -22,6 +22,20 @@ pub(crate) fn scalarize(module: &mut Module, functions: &[FunctionId]) -> Result
     Ok(())
 }
 
+/// A library keeps its vectors, so only two kinds of variable become flat arrays: group-shared
+/// memory that is cast, which older validators refuse, and a struct that holds an array of arrays,
+/// which no variable may be once the struct is split.
+pub(crate) fn flatten_for_library(module: &mut Module, functions: &[FunctionId]) -> Result<()> {
+    let mut memory = memory::Memory::new(module, functions);
+    if memory.keep_for_library(module) {
+        for &function in functions {
+            values::scalarize_accesses(module, function, &mut memory)?;
+            remove_dead_code(module, function);
+        }
+    }
+    Ok(())
+}
+
 /// Whether values of this type are taken apart. DXIL's own structs are not.
 fn is_compound(module: &Module, ty: TypeId) -> bool {
     matches!(module[ty], Type::Vector { .. } | Type::Array { .. } | Type::Struct { .. })

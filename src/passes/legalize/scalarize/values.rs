@@ -44,6 +44,47 @@ pub(super) fn scalarize_values(
     Ok(())
 }
 
+/// Only the accesses to the variables that `memory` replaces. What they load stays a vector.
+pub(super) fn scalarize_accesses(
+    module: &mut Module,
+    function: FunctionId,
+    memory: &mut Memory,
+) -> Result<()> {
+    let is_access = |&id: &InstructionId| {
+        matches!(
+            module[id].op,
+            Op::Load(_) | Op::Store(_) | Op::AtomicRmw { .. } | Op::CompareExchange { .. }
+        ) && module.operands(id).first().is_some_and(|&pointer| memory.replaces(module, pointer))
+    };
+    let accesses = Vec::from_iter(module.body(function).filter(is_access));
+    let mut scalarizer =
+        Scalarizer { module, memory, scalars: FastMap::default(), phis: Vec::new() };
+    for id in accesses {
+        scalarizer.instruction(id)?;
+        if let Some(scalars) = scalarizer.scalars.remove(&Value::Instruction(id)) {
+            let whole = vector_of(scalarizer.module, id, Value::Instruction(id), &scalars)?;
+            scalarizer.module.replace(id, whole);
+        }
+    }
+    module.resolve_aliases(function);
+    Ok(())
+}
+
+/// What stands for `old` before `user`.
+fn vector_of(
+    module: &mut Module,
+    user: InstructionId,
+    old: Value,
+    scalars: &[Value],
+) -> Result<Value> {
+    let ty = module.type_of(old).filter(|&ty| matches!(module[ty], Type::Vector { .. }));
+    let ty = ty.ok_or_else(malformed)?;
+    Ok(scalars.iter().zip(0..).fold(module.undef(ty), |whole, (&scalar, index)| {
+        let operands = [whole, scalar, module.intern_integer(32, index)];
+        Value::Instruction(module.emit(Position::Before(user), Op::InsertElement, ty, operands))
+    }))
+}
+
 fn malformed() -> Error {
     Error::unsupported(
         "a library uses a vector or a struct in a way that the linker cannot take apart",
@@ -237,20 +278,7 @@ impl Scalarizer<'_> {
         let module = &mut *self.module;
         let operand = module.operands(user)[position];
         let Some(scalars) = self.scalars.get(&operand) else { return Ok(()) };
-        let ty = module
-            .type_of(operand)
-            .filter(|&ty| matches!(module[ty], Type::Vector { .. }))
-            .ok_or_else(malformed)?;
-        let mut whole = module.undef(ty);
-        for (&scalar, index) in scalars.iter().zip(0..) {
-            let operands = [whole, scalar, module.intern_integer(32, index)];
-            whole = Value::Instruction(module.emit(
-                Position::Before(user),
-                Op::InsertElement,
-                ty,
-                operands,
-            ));
-        }
+        let whole = vector_of(module, user, operand, scalars)?;
         module.operands_mut(user)[position] = whole;
         Ok(())
     }
