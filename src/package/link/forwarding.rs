@@ -62,8 +62,8 @@ pub(super) fn add_caller(
         Value::Instruction(id)
     };
     let mut operands = vec![Value::Function(callee)];
-    for (argument, wanted) in
-        module[module[function].arguments].to_vec().into_iter().zip(parameters)
+    let arguments = module[module[function].arguments].to_vec();
+    for (argument, wanted) in arguments.into_iter().zip(parameters)
     {
         let argument = Value::Argument(argument);
         operands.push(match module.type_of(argument) == Some(wanted) {

@@ -38,10 +38,10 @@ pub(super) fn flatten(
     annotations: &Annotations,
     modifiers: Modifiers,
     span: Span,
-) -> Result<Vec<Leaf>, Diagnostic> {
+) -> Result<Vec<Leaf>, Box<Diagnostic>> {
     let error = |message: &str| {
         let message = format!("'{}' {message}", program.types.display(ty));
-        Err(Diagnostic::error("signature", message).at(span))
+        Err(Box::new(Diagnostic::error("signature", message).at(span)))
     };
     if program.types.has_objects(ty) {
         return error("cannot be an input or an output of a shader");

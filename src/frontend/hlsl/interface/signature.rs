@@ -175,7 +175,7 @@ impl<'a> Signatures<'a> {
         let leaves = match access {
             SignatureAccess::MeshIndices => Vec::new(),
             _ => flatten(self.program, one, annotations, modifiers, span)
-                .map_err(|error| self.diagnostics.push(error))
+                .map_err(|error| self.diagnostics.push(*error))
                 .ok()?,
         };
         let sources = Vec::from_iter(leaves.into_iter().map(|leaf| self.source(access, leaf)));
