@@ -63,8 +63,7 @@ pub(super) fn add_caller(
     };
     let mut operands = vec![Value::Function(callee)];
     let arguments = module[module[function].arguments].to_vec();
-    for (argument, wanted) in arguments.into_iter().zip(parameters)
-    {
+    for (argument, wanted) in arguments.into_iter().zip(parameters) {
         let argument = Value::Argument(argument);
         operands.push(match module.type_of(argument) == Some(wanted) {
             true => argument,
