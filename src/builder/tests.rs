@@ -4,8 +4,7 @@ use super::{AddressSpace, FunctionBuilder, Linkage, ModuleBuilder, Op, Shader, T
 use crate::info::ComponentType as C;
 use crate::info::ResourceKind::*;
 use crate::info::*;
-use crate::ir::ops::{DxOp, Operand, Overloads, Parameter, Slot};
-use crate::support::code::Coded;
+use crate::ir::ops::{Operand, Overloads, Parameter, Slot};
 
 const SCALARS: [(Overloads, Type); 7] = [
     (Overloads::F16, Type::F16),
