@@ -141,3 +141,10 @@ fn a_root_signature_macro_replaces_the_attribute() {
     assert_says(dxc("-T ps_6_0", source).messages(), "not covered");
     dxc("-T ps_6_0 -rootsig-define RIGHT", source).into_object().unwrap();
 }
+
+#[test]
+fn a_stray_word_is_only_a_warning() {
+    let outputs = dxc("-T ps_6_0 -WX main", "float main() : SV_Target { return 1; }");
+    assert_says(outputs.messages(), "main is neither a flag nor the input");
+    assert!(outputs.succeeded());
+}

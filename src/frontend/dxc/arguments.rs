@@ -212,6 +212,13 @@ impl Arguments {
             self.flags.push((Flag::PreprocessedFile, inputs.remove(at).into()));
         }
         inputs.dedup();
+        // DXC passes over all but one input, so builds have come to hold stray words.
+        if inputs.iter().filter(|input| input.contains('.')).count() == 1 {
+            for stray in inputs.extract_if(.., |input| !input.contains('.')) {
+                let message = format!("{stray} is neither a flag nor the input, and is ignored");
+                self.remarks.push(Diagnostic::warning("unused-command-line-argument", message));
+            }
+        }
         if let [first, second, ..] = inputs[..] {
             let message = format!("both {first} and {second} would be the input");
             return Err(
