@@ -39,6 +39,10 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 #![cfg_attr(test, allow(clippy::unwrap_used, clippy::expect_used, clippy::panic))]
+#![cfg_attr(
+    not(feature = "hlsl"),
+    allow(dead_code, unused_imports, reason = "parts of the lower rows serve only the front ends")
+)]
 
 #[macro_use]
 mod support;

@@ -40,6 +40,7 @@ impl Inputs {
     }
 
     /// Whether the command line names this file itself, and not a directory around it.
+    #[cfg(feature = "hlsl")]
     pub fn names(&self, file: &Path) -> bool {
         self.paths.iter().any(|path| path == file)
     }

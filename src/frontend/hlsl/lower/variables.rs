@@ -207,7 +207,7 @@ impl<'a> Lowerer<'a, '_> {
             || self.has_precise_fields && is_array && self.holds_precise(ty);
         match place {
             Place::Data(place) if is_precise => self.f.mark_precise_place(*place),
-            Place::Value(Value::Data(value)) if is_precise => _ = self.f.mark_precise(*value),
+            Place::Value(Value::Data(value)) if is_precise => self.f.mark_precise(*value),
             _ if is_precise || self.has_precise_fields && self.holds_precise(ty) => {
                 let Some(record) = self.program.types.record(ty) else { return Ok(()) };
                 let base = record.base.map(|base| (0, base, Modifiers::empty()));
