@@ -1,5 +1,5 @@
 //! One program in each language that `compile` takes, line for line. `sum.spv` is what
-//! `glslang -V -g` makes of `sum.comp`.
+//! `glslang -V -g` makes of `sum.comp`, and `sum-without-lines.spv` what `glslang -V` does.
 
 use std::fs;
 

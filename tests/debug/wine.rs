@@ -97,6 +97,17 @@ fn pix_sees_the_calls_and_the_variables_that_it_sees_in_dxcs_shader() {
 
 #[test]
 #[cfg(feature = "compile")]
+#[ignore = "needs pdb-wine"]
+fn spirv_without_lines_passes_llvms_verifier() {
+    use dxpack::compile::{Options, Source, compile};
+    let spirv = std::fs::read(super::path("sum-without-lines.spv")).unwrap();
+    let container = compile(Source::SpirV(&spirv), &Options::new().with_debug_info()).unwrap();
+    judge::pdb_reports(&["--step"], &[&container]);
+    assert_eq!(values(&judge::pdb_reports(&[], &[&container])[0], "entry"), ["main"]);
+}
+
+#[test]
+#[cfg(feature = "compile")]
 #[ignore = "needs dxv-wine and pdb-wine"]
 fn the_other_languages_are_read_as_hlsl_is() {
     let containers = super::languages::containers().into_iter();

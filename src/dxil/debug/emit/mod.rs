@@ -22,6 +22,8 @@ const FULL_DEBUG: u64 = 1;
 /// What a linker does if two modules disagree on a flag.
 const WARNING: u64 = 2;
 const MODULE_FLAGS: [(&str, u64); 2] = [("Dwarf Version", 4), ("Debug Info Version", 3)];
+/// LLVM refuses a file without a name, and SPIR-V need not name any.
+const UNNAMED: &str = "<source>";
 const PRODUCER: &str = concat!("dxpack ", env!("CARGO_PKG_VERSION"));
 
 /// What a debugger needs besides the code: the sources, and how they were compiled.
@@ -66,7 +68,7 @@ impl DebugInfo {
         ASSIGNMENTS.check(tables.assignments.len()).map_err(|error| {
             error.with_help("compile without debug information, or unroll fewer loops")
         })?;
-        let main_path = self.sources.files().next().map_or("", |(path, _)| path);
+        let main_path = self.sources.files().next().map_or(UNNAMED, |(path, _)| path);
         let mut writer = Writer::new(module, &tables, &self.sources, main_path);
         for function in writer.module.functions.ids() {
             if writer.module.entry_block(function).is_some() {
@@ -133,7 +135,7 @@ impl<'a> Writer<'a> {
     }
 
     fn file(&mut self, path: &'a str) -> MetadataId {
-        let module = &mut *self.module;
+        let (module, path) = (&mut *self.module, if path.is_empty() { UNNAMED } else { path });
         let add = || module.add_debug_node("DIFile", &[("filename", Text(path.as_bytes()))]);
         *self.files.entry(path).or_insert_with(add)
     }

@@ -13,8 +13,8 @@ const PROTOTYPED: u64 = 1 << 8;
 #[derive(Default)]
 pub(super) struct Scopes {
     pub(super) subprograms: Vec<Option<MetadataId>>,
-    /// Those of inlined functions. The instances of a template differ only in their types.
-    inlined: FastMap<(Vec<u8>, Span, Vec<Option<SourceTypeId>>), Scope>,
+    /// Those of inlined functions.
+    inlined: FastMap<Identity, Scope>,
     /// By the scope that each is in.
     blocks: FastMap<(MetadataId, Span), Scope>,
     /// A scope's stand-in for code that an `#include` or a `#line` puts in another file.
@@ -24,6 +24,14 @@ pub(super) struct Scopes {
     frames: FastMap<FrameId, Instance>,
     nested: FastMap<(MetadataId, ScopeId), Scope>,
     locations: FastMap<SourceLocId, Option<DebugLoc>>,
+}
+
+/// What tells functions apart. The instances of a template differ only in their types.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    name: Vec<u8>,
+    declaration: Span,
+    types: Vec<Option<SourceTypeId>>,
 }
 
 #[derive(Clone, Copy)]
@@ -145,7 +153,8 @@ impl Writer<'_> {
 
     fn inlined_instance(&mut self, frame: FrameId, call: DebugLoc) -> Instance {
         let frame = self.module[frame];
-        let key = (self.module[frame.name].to_vec(), frame.declaration, self.types_of(frame));
+        let (name, types) = (self.module[frame.name].to_vec(), self.types_of(frame));
+        let key = Identity { name, declaration: frame.declaration, types };
         let known = self.scopes.inlined.get(&key).copied();
         let subprogram = known.unwrap_or_else(|| self.subprogram(frame, None));
         self.scopes.inlined.insert(key, subprogram);
