@@ -132,7 +132,7 @@ pub fn analyze(input: &[u8]) -> Result<ModuleInfo> {
 }
 
 /// Turns a front end's LLVM 3.7 module into DXIL bitcode: analyses it, writes its `dx.*`
-/// metadata, and removes what DXIL forbids. In DXIL it writes that metadata anew.
+/// metadata, and removes what DXIL forbids. In DXIL it writes that metadata again.
 ///
 /// `validator` replaces the module's own validator version.
 pub fn lower(bitcode: &[u8], validator: Option<info::ValidatorVersion>) -> Result<Vec<u8>> {

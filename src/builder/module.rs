@@ -1,4 +1,4 @@
-//! The module under construction, and how it keeps the first mistake.
+//! The module under construction, and how it keeps the first error.
 
 use std::fmt;
 use std::panic::Location;
@@ -13,8 +13,8 @@ use crate::{Error, ModuleInfo, Result};
 
 /// Builds one shader or library: its types, resources, globals and functions.
 ///
-/// After a mistake every method does nothing, and [`finish`](Self::finish) reports the first one.
-/// A type, value or function of another builder is such a mistake.
+/// After an error every method does nothing, and [`finish`](Self::finish) reports the first one.
+/// A type, value or function of another builder is such an error.
 pub struct ModuleBuilder {
     pub(super) owner: Owner,
     pub(super) info: ModuleInfo,
@@ -32,7 +32,7 @@ pub struct ModuleBuilder {
     pub(super) entries: FastMap<String, usize>,
     pub(super) settings: Settings,
     pub(super) debug_info: Option<crate::debug::DebugInfo>,
-    /// The call of the higher layer that is running, which a mistake below it is blamed on.
+    /// The call of the higher layer that is running, which an error below it is blamed on.
     pub(super) outer_call: Option<CallSite>,
     error: Option<Error>,
 }

@@ -22,7 +22,7 @@ impl ModuleBuilder {
     ///
     /// # Errors
     ///
-    /// The first mistake of any call so far. Otherwise every rule of DXIL that the module breaks,
+    /// The first error of any call so far. Otherwise every rule of DXIL that the module breaks,
     /// or a limit past which [`verify`](crate::verify) would not read it.
     pub fn finish(mut self) -> Result<Shader> {
         self.status()?;

@@ -103,7 +103,7 @@ impl Module {
     }
 
     /// Removes the blocks that control cannot reach, and from each phi the values of edges that
-    /// are gone. Gives the graph of what is left.
+    /// are gone. Returns the graph of what is left.
     pub(crate) fn remove_unreachable_blocks(&mut self, function: FunctionId) -> Cfg {
         let mut cfg = Cfg::new(self, function);
         if !cfg.unreachable_blocks().is_empty() {

@@ -14,7 +14,7 @@ impl Limit {
         Self { what, max }
     }
 
-    /// Gives the count back as a `usize` if it is within the cap.
+    /// Returns the count as a `usize` if it is within the cap.
     #[inline]
     pub(crate) fn check(self, count: impl TryInto<usize>) -> Result<usize> {
         match count.try_into() {

@@ -3,12 +3,12 @@
 mod code;
 mod corpus;
 mod dxc;
+mod errors;
 mod flow;
 mod high;
 mod judges;
 mod libraries;
 mod llvm;
-mod mistakes;
 mod resources;
 mod samples;
 mod signatures;

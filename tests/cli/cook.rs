@@ -191,7 +191,7 @@ fn debug_information_that_is_stripped_goes_to_a_pdb() {
 }
 
 #[test]
-fn a_mistake_in_the_manifest_is_named_with_its_line() {
+fn a_error_in_the_manifest_is_named_with_its_line() {
     let folder = project();
     for (from, to, cause) in [
         ("axes", "axis", "shaders.toml:7:1"),

@@ -42,7 +42,7 @@ fn json_assembles_however_it_is_saved() {
 }
 
 #[test]
-fn assemble_names_a_mistake_and_writes_nothing() {
+fn assemble_names_a_error_and_writes_nothing() {
     let folder = Folder::with(&[("in", &golden("vs_empty"))]);
     let text = String::from_utf8(folder.output("dump --json in")).unwrap();
     folder.write("typo", text.replace("min_wave_size", "min_wave"));

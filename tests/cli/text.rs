@@ -43,7 +43,7 @@ fn a_batch_takes_text_unless_its_bitcode_is_beside_it() {
 }
 
 #[test]
-fn a_mistake_in_text_is_shown_at_its_line() {
+fn a_error_in_text_is_shown_at_its_line() {
     let text = text_of("ps_empty").replace("ret void", "rte void");
     let folder = Folder::with(&[("a.ll", text.as_bytes())]);
     for command in ["build a.ll", "analyze a.ll", "lower a.ll -o out", "verify a.ll"] {

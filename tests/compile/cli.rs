@@ -69,7 +69,7 @@ fn utf_16_on_standard_input_gives_the_same_container() {
 }
 
 #[test]
-fn mistakes_have_their_cause_and_their_status() {
+fn errors_have_their_cause_and_their_status() {
     let folder = folder();
     fs::write(folder.path().join("BAD.WGSL"), "fn main() {\n    let a = missing;\n}").unwrap();
     let said = complaint(&run(folder.path(), "BAD.WGSL", b"").code(1));

@@ -15,7 +15,7 @@ fn refusal(source: Source<'_>) -> Error {
 }
 
 #[test]
-fn a_mistake_in_the_source_has_its_line() {
+fn a_error_in_the_source_has_its_line() {
     let cases = [
         (Source::Wgsl("@compute @workgroup_size(1)\nfn main() {\n let a = b;\n}"), "`b`"),
         (

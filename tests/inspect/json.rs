@@ -70,7 +70,7 @@ fn a_part_that_its_fields_would_change_is_hex() {
 }
 
 #[test]
-fn a_mistake_names_its_path() {
+fn a_error_names_its_path() {
     let psv = "/parts/3/contents/psv";
     for (pointer, value, cause) in [
         ("/digest".into(), json!("signed"), "container.digest: unknown name"),

@@ -29,7 +29,7 @@ fn tables_json_and_rust() {
 }
 
 #[test]
-fn mistakes_have_their_exit_status() {
+fn errors_have_their_exit_status() {
     let says = |outcome: OutputAssert, piece| {
         assert_says(String::from_utf8_lossy(&outcome.get_output().stderr), piece);
     };

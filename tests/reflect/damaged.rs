@@ -16,7 +16,7 @@ fn patched(mut part: Vec<u8>, at: usize, word: u32) -> Vec<u8> {
     part
 }
 
-/// A module with one constant buffer, whose variable is a `%struct.S0`. `fields` gives those of
+/// A module with one constant buffer, whose variable is a `%struct.S0`. `fields` returns those of
 /// each struct by its number.
 fn module_with(structs: usize, fields: impl Fn(usize) -> Vec<String>) -> Vec<u8> {
     let mut text = String::from("target triple = \"dxil-ms-dx\"\n%cb = type { %struct.S0 }\n");

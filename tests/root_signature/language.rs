@@ -1,4 +1,4 @@
-//! The root-signature language: spellings, mistakes and where they are reported.
+//! The root-signature language: spellings, errors and where they are reported.
 
 use dxpack::root_signature::*;
 
@@ -27,7 +27,7 @@ fn bare_text_may_have_comments_line_ends_and_a_byte_order_mark() {
 }
 
 #[test]
-fn mistakes_are_named() {
+fn errors_are_named() {
     assert_all_refused(&[
         ("CBV(b0) SRV(t0)", "expected `,`, found `SRV`"),
         ("CBV(b0),, SRV(t0)", "expected a root-signature element, found `,`"),

@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::expr::{Expr, Place};
-use super::location::{Cells, Location, Root};
+use super::lvalue::{Cells, LValue, Root};
 use super::shape::{self, code_type, expected};
 use crate::builder::{AddressSpace, Atomic, Barrier, Cast, Handle, Op, Value};
 use crate::info::{DataType, ResourceClass, ScalarType};
@@ -22,15 +22,15 @@ impl Body<'_> {
     #[track_caller]
     pub fn atomic(&self, op: Atomic, place: Place, value: impl Into<Expr>) -> Expr {
         self.compute("atomic", || {
-            let location = self.location(place)?;
-            let ty = atomic_type(&location, op == Atomic::Exchange)?;
+            let lvalue = self.lvalue(place)?;
+            let ty = atomic_type(&lvalue, op == Atomic::Exchange)?;
             let op = match op {
                 Atomic::Min if ty.is_unsigned() => Atomic::UMin,
                 Atomic::Max if ty.is_unsigned() => Atomic::UMax,
                 _ => op,
             };
             let value = self.as_word(value.into(), ty)?;
-            let old = match self.target(&location, ty)? {
+            let old = match self.target(&lvalue, ty)? {
                 Target::Nowhere => return Ok(self.zero(ty)),
                 Target::Pointer(pointer) => self.emit(|f| f.atomic(op, pointer, value)),
                 Target::View(view, [x, y, z]) => {
@@ -50,11 +50,11 @@ impl Body<'_> {
         new: impl Into<Expr>,
     ) -> Expr {
         self.compute("compare_exchange", || {
-            let location = self.location(place)?;
-            let ty = atomic_type(&location, true)?;
+            let lvalue = self.lvalue(place)?;
+            let ty = atomic_type(&lvalue, true)?;
             let (expected, new) =
                 (self.as_word(expected.into(), ty)?, self.as_word(new.into(), ty)?);
-            let old = match self.target(&location, ty)? {
+            let old = match self.target(&lvalue, ty)? {
                 Target::Nowhere => return Ok(self.zero(ty)),
                 Target::Pointer(pointer) => {
                     self.emit(|f| f.compare_exchange(pointer, expected, new))
@@ -79,8 +79,8 @@ impl Body<'_> {
     /// Whether other threads can reach a place, as they must for an atomic operation.
     pub(crate) fn is_shared(&self, place: Place) -> bool {
         let is_shared = self.attempt("is_shared", || {
-            let location = self.location(place)?;
-            let pointer = match &location.root {
+            let lvalue = self.lvalue(place)?;
+            let pointer = match &lvalue.root {
                 Root::Buffer { handle, .. } | Root::Texel { handle, .. } => {
                     return Ok(handle.class == ResourceClass::Uav);
                 }
@@ -102,10 +102,10 @@ impl Body<'_> {
         Ok(self.emit(|f| f.cast(Cast::Bits, value, code_type(shape::unsigned(ty)))))
     }
 
-    fn target(&self, location: &Location, ty: ScalarType) -> Result<Target> {
-        let (view, coordinates) = match &location.root {
+    fn target(&self, lvalue: &LValue, ty: ScalarType) -> Result<Target> {
+        let (view, coordinates) = match &lvalue.root {
             Root::Buffer { handle, element } => {
-                (*handle, self.buffer_address(location, *element).to_vec())
+                (*handle, self.buffer_address(lvalue, *element).to_vec())
             }
             Root::Texel { handle, coordinates } => {
                 let is_whole = self.texel_type(*handle)?.components == 1;
@@ -118,10 +118,10 @@ impl Body<'_> {
                 return Err(Error::invalid("an input or an output has no atomic operations"));
             }
             Root::Storage { .. } => {
-                return self.word_pointer(self.storage_addresses(location)?[0], ty);
+                return self.word_pointer(self.storage_addresses(lvalue)?[0], ty);
             }
             Root::Object { .. } => {
-                return self.word_pointer(self.object_addresses(location)?[0], ty);
+                return self.word_pointer(self.object_addresses(lvalue)?[0], ty);
             }
         };
         view.expect("a UAV", view.class == ResourceClass::Uav)?;
@@ -141,12 +141,12 @@ impl Body<'_> {
     }
 }
 
-fn atomic_type(location: &Location, takes_floats: bool) -> Result<ScalarType> {
+fn atomic_type(lvalue: &LValue, takes_floats: bool) -> Result<ScalarType> {
     use ScalarType::{F32, I32, I64, U32, U64};
-    match location.ty {
-        _ if location.bit_field.is_some() => Err(Error::invalid("a bit-field has no address")),
+    match lvalue.ty {
+        _ if lvalue.bit_field.is_some() => Err(Error::invalid("a bit-field has no address")),
         DataType::Scalar(ty @ (I32 | U32 | I64 | U64)) => Ok(ty),
         DataType::Scalar(F32) if takes_floats => Ok(F32),
-        _ => Err(expected("an integer of 32 or 64 bits", &location.ty)),
+        _ => Err(expected("an integer of 32 or 64 bits", &lvalue.ty)),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::body::{Body, Stored};
 use super::expr::{Expr, Place};
-use super::location::{BitField, Location};
+use super::lvalue::{BitField, LValue};
 use super::shape::{self, expected};
 use crate::Result;
 use crate::builder::Binary;
@@ -17,7 +17,7 @@ impl Body<'_> {
     #[track_caller]
     pub fn bit_field(&self, whole: Place, first_bit: u32, bits: u32, ty: ScalarType) -> Place {
         self.locate("bit_field", || {
-            let whole = self.location(whole)?;
+            let whole = self.lvalue(whole)?;
             let unit = match whole.ty {
                 DataType::Scalar(unit) if shape::is_integer(unit) => unit,
                 _ => return Err(expected("an integer", &whole.ty)),
@@ -33,10 +33,10 @@ impl Body<'_> {
         })
     }
 
-    pub(super) fn read_bit_field(&self, location: &Location, field: BitField) -> Result<Stored> {
+    pub(super) fn read_bit_field(&self, lvalue: &LValue, field: BitField) -> Result<Stored> {
         let BitField { unit, first_bit, bits } = field;
-        let (ty, width) = (shape::scalar_of(&location.ty)?, shape::bits(unit));
-        let word = self.scalar(self.keep(self.read(&location.inner(unit.into()))?), unit)?;
+        let (ty, width) = (shape::scalar_of(&lvalue.ty)?, shape::bits(unit));
+        let word = self.scalar(self.keep(self.read(&lvalue.inner(unit.into()))?), unit)?;
         let mask = self.scalar(field.mask(0), unit)?;
         let value = self.emit(|f| match ty.is_signed() {
             true => {
@@ -50,18 +50,18 @@ impl Body<'_> {
         });
         let value = self.converted(value, shape::with_sign(unit, ty.is_signed()), ty);
         // A swizzle can repeat it.
-        self.stored(self.splat(&location.ty, self.define_scalar(ty, value)), None)
+        self.stored(self.splat(&lvalue.ty, self.define_scalar(ty, value)), None)
     }
 
     pub(super) fn write_bit_field(
         &self,
-        location: &Location,
+        lvalue: &LValue,
         field: BitField,
         value: Expr,
     ) -> Result<()> {
-        let (ty, unit) = (shape::scalar_of(&location.ty)?, field.unit);
+        let (ty, unit) = (shape::scalar_of(&lvalue.ty)?, field.unit);
         let value = self.converted(self.scalar(value, ty)?, ty, unit);
-        let whole = location.inner(unit.into());
+        let whole = lvalue.inner(unit.into());
         let old = self.keep(self.read(&whole)?);
         let kept = self.binary(Binary::And, old, self.not(field.mask(field.first_bit)));
         let cut = self.binary(Binary::And, self.define_scalar(unit, value), field.mask(0));

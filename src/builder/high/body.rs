@@ -6,7 +6,7 @@ use std::panic::Location as Caller;
 use std::sync::Arc;
 
 use super::expr::{Expr, Form, Place};
-use super::location::{Leaf, Location};
+use super::lvalue::{LValue, Leaf};
 use super::scalars::Scalars;
 use super::shape::{self};
 use crate::builder::module::CallSite;
@@ -37,7 +37,7 @@ pub(super) struct Tables {
     /// Whether the pixel has been discarded, before shader model 6.6.
     pub(super) is_discarded: Option<Place>,
     values: Vec<Stored>,
-    places: Vec<Location>,
+    places: Vec<LValue>,
     pub(super) handles: FastMap<ResourceId, Handle>,
     /// The condition of a `break` that must stay within its loop.
     pub(super) break_condition: Option<Value>,
@@ -50,7 +50,7 @@ pub(super) struct Tables {
 
 #[derive(Clone)]
 pub(super) struct Spill {
-    pub(super) copy: Location,
+    pub(super) copy: LValue,
     /// Where it was written.
     pub(super) block: usize,
 }
@@ -151,7 +151,7 @@ impl<'m> Body<'m> {
         write(&mut self.low.borrow_mut())
     }
 
-    /// Runs one public call, unless an earlier one has failed. Such calls use each other, and a
+    /// Runs one public call, unless an earlier one has failed. Such calls use each other, and an
     /// error is blamed on the outermost.
     #[track_caller]
     pub(super) fn attempt<T>(
@@ -195,9 +195,9 @@ impl<'m> Body<'m> {
     pub(super) fn locate(
         &self,
         method: &'static str,
-        run: impl FnOnce() -> Result<Location>,
+        run: impl FnOnce() -> Result<LValue>,
     ) -> Place {
-        self.attempt(method, run).map_or(Place(Id::NONE), |location| self.place(location))
+        self.attempt(method, run).map_or(Place(Id::NONE), |lvalue| self.place(lvalue))
     }
 
     pub(super) fn define(&self, ty: DataType, scalars: Scalars) -> Expr {
@@ -218,9 +218,9 @@ impl<'m> Body<'m> {
         Expr(Form::Computed(self.owner.id(values.len() - 1)))
     }
 
-    pub(super) fn place(&self, location: Location) -> Place {
+    pub(super) fn place(&self, lvalue: LValue) -> Place {
         let places = &mut self.tables.borrow_mut().places;
-        places.push(location);
+        places.push(lvalue);
         Place(self.owner.id(places.len() - 1))
     }
 
@@ -233,7 +233,7 @@ impl<'m> Body<'m> {
         Ok(self.tables.borrow().places[index].ty.clone())
     }
 
-    pub(super) fn location(&self, place: Place) -> Result<Location> {
+    pub(super) fn lvalue(&self, place: Place) -> Result<LValue> {
         Ok(self.tables.borrow().places[self.owner.index_of(place.0, "place", "function")?].clone())
     }
 

@@ -5,7 +5,7 @@
 
 use super::body::{Body, Parts, Stored};
 use super::expr::{Expr, Place};
-use super::location::{Index, Location, Root, Term};
+use super::lvalue::{Index, LValue, Root, Term};
 use super::places::each_leaf;
 use super::shape::{self, code_type, expected, in_memory};
 use crate::builder::owner::ensure;
@@ -56,7 +56,7 @@ impl Body<'_> {
             })?;
             let ty =
                 if is_structured { DataType::array(ty, 0)? } else { ty.check().map(|()| ty)? };
-            Ok(Location::new(ty, Root::Buffer { handle: buffer, element: None }))
+            Ok(LValue::new(ty, Root::Buffer { handle: buffer, element: None }))
         })
     }
 
@@ -81,9 +81,9 @@ impl Body<'_> {
                     format!("{ty} cannot be at byte {offset}")
                 })?;
             }
-            let mut location = Location::new(ty, Root::Buffer { handle: buffer, element: None });
-            location.offset.advance(offset, 1, 0);
-            Ok(location)
+            let mut lvalue = LValue::new(ty, Root::Buffer { handle: buffer, element: None });
+            lvalue.offset.advance(offset, 1, 0);
+            Ok(lvalue)
         })
     }
 
@@ -91,19 +91,18 @@ impl Body<'_> {
     #[track_caller]
     pub fn array_length(&self, array: Place) -> Expr {
         self.compute("array_length", || {
-            let location = self.location(array)?;
-            let DataType::Array(ty) = &location.ty else {
-                return Err(expected("an array", &location.ty));
+            let lvalue = self.lvalue(array)?;
+            let DataType::Array(ty) = &lvalue.ty else {
+                return Err(expected("an array", &lvalue.ty));
             };
-            let (Root::Buffer { handle, .. }, 0) = (location.root, ty.length) else {
+            let (Root::Buffer { handle, .. }, 0) = (lvalue.root, ty.length) else {
                 return Ok(Expr::int(ScalarType::U32, ty.length.into()));
             };
             let size = self.dimensions(handle, 0);
             if handle.kind == ResourceKind::StructuredBuffer {
                 return Ok(size);
             }
-            let start =
-                self.offset_by(self.sum_of(location.offset.terms), location.offset.constant);
+            let start = self.offset_by(self.sum_of(lvalue.offset.terms), lvalue.offset.constant);
             let rest = self.sub(size, self.from_scalars(ScalarType::U32, &[start]));
             Ok(self.div(rest, ty.stride))
         })
@@ -111,13 +110,13 @@ impl Body<'_> {
 
     pub(super) fn read_buffer(
         &self,
-        location: &Location,
+        lvalue: &LValue,
         buffer: Handle,
         element: Option<Value>,
     ) -> Result<Stored> {
-        let ty = location.ty.clone();
-        if let Some((scalar, length)) = self.native_vector(location, buffer) {
-            let [index, offset] = self.buffer_address(location, element);
+        let ty = lvalue.ty.clone();
+        if let Some((scalar, length)) = self.native_vector(lvalue, buffer) {
+            let [index, offset] = self.buffer_address(lvalue, element);
             let vector = self.emit(|f| {
                 let overload = f.module.vector_type(code_type(scalar), length);
                 let loaded = f.op_as(
@@ -129,22 +128,22 @@ impl Body<'_> {
             });
             return Ok(Stored { ty, parts: Parts::Native(vector) });
         }
-        let scalars = self.read_cells(&self.cells(location)?, buffer, element, location);
+        let scalars = self.read_cells(&self.cells(lvalue)?, buffer, element, lvalue);
         Ok(Stored { ty, parts: Parts::Scalars(scalars.into()) })
     }
 
-    /// The location has the part of the cells' offsets that is known only at run time.
+    /// The lvalue has the part of the cells' offsets that is known only at run time.
     pub(super) fn read_cells(
         &self,
         cells: &[Cell],
         buffer: Handle,
         element: Option<Value>,
-        location: &Location,
+        lvalue: &LValue,
     ) -> Vec<Value> {
         let mut scalars = vec![Value::UNDEFINED; cells.len()];
         let loaded = match buffer.kind.is_raw_or_structured() {
-            true => self.read_runs(cells, buffer, element, location),
-            false => self.read_rows(cells, buffer, &location.offset.terms),
+            true => self.read_runs(cells, buffer, element, lvalue),
+            false => self.read_rows(cells, buffer, &lvalue.offset.terms),
         };
         for (cell, value) in cells.iter().zip(loaded) {
             scalars[cell.position] = self.converted(value, in_memory(cell.ty), cell.ty);
@@ -154,20 +153,20 @@ impl Body<'_> {
 
     pub(super) fn write_buffer(
         &self,
-        location: &Location,
+        lvalue: &LValue,
         buffer: Handle,
         element: Option<Value>,
         value: Expr,
     ) -> Result<()> {
         buffer.expect("a UAV", buffer.class == ResourceClass::Uav)?;
-        if let Some((scalar, length)) = self.native_vector(location, buffer) {
+        if let Some((scalar, length)) = self.native_vector(lvalue, buffer) {
             let value = self.stored(value, Some(scalar))?;
-            let value = match shape::is_assignable(&value.ty, &location.ty) {
+            let value = match shape::is_assignable(&value.ty, &lvalue.ty) {
                 true => value,
-                false => self.stored(self.splat(&location.ty, self.keep(value)), None)?,
+                false => self.stored(self.splat(&lvalue.ty, self.keep(value)), None)?,
             };
             let (vector, [index, offset]) =
-                (self.native(value, length)?, self.buffer_address(location, element));
+                (self.native(value, length)?, self.buffer_address(lvalue, element));
             self.emit(|f| {
                 f.op(
                     Op::RawBufferVectorStore,
@@ -176,9 +175,8 @@ impl Body<'_> {
             });
             return Ok(());
         }
-        let scalars = self.assigned(value, &location.ty)?;
-        let (cells, base) =
-            (self.cells(location)?, self.sum_of(location.offset.terms.iter().copied()));
+        let scalars = self.assigned(value, &lvalue.ty)?;
+        let (cells, base) = (self.cells(lvalue)?, self.sum_of(lvalue.offset.terms.iter().copied()));
         for run in self.runs(&cells, Gaps::Split) {
             let (stored, word) = (in_memory(run[0].ty), self.word_type(run[0].ty));
             let values =
@@ -195,26 +193,26 @@ impl Body<'_> {
     }
 
     /// The two coordinates that operations on a raw or structured buffer take.
-    pub(super) fn buffer_address(&self, location: &Location, element: Option<Value>) -> [Value; 2] {
-        let base = self.sum_of(location.offset.terms.iter().copied());
-        let offset = self.offset_by(base, location.offset.constant);
+    pub(super) fn buffer_address(&self, lvalue: &LValue, element: Option<Value>) -> [Value; 2] {
+        let base = self.sum_of(lvalue.offset.terms.iter().copied());
+        let offset = self.offset_by(base, lvalue.offset.constant);
         element.map_or([offset, Value::UNDEFINED], |element| [element, offset])
     }
 
     /// The type and length of a vector that shader model 6.9 moves in one piece.
-    fn native_vector(&self, location: &Location, buffer: Handle) -> Option<(ScalarType, u32)> {
-        let DataType::Vector(scalar, length @ 2..) = location.ty else { return None };
-        let is_dense = location.component_offsets().nth(1) == Some(scalar.size());
+    fn native_vector(&self, lvalue: &LValue, buffer: Handle) -> Option<(ScalarType, u32)> {
+        let DataType::Vector(scalar, length @ 2..) = lvalue.ty else { return None };
+        let is_dense = lvalue.component_offsets().nth(1) == Some(scalar.size());
         let is_plain = in_memory(scalar) == scalar && self.code_type(scalar).is_ok();
-        let is_plain = is_plain && location.swizzle.is_none();
+        let is_plain = is_plain && lvalue.swizzle.is_none();
         (is_dense && is_plain && buffer.kind.is_raw_or_structured() && self.has_model(9))
             .then_some((scalar, length))
     }
 
     /// In the order of their offsets.
-    pub(super) fn cells(&self, location: &Location) -> Result<Vec<Cell>> {
+    pub(super) fn cells(&self, lvalue: &LValue) -> Result<Vec<Cell>> {
         let mut cells = Vec::new();
-        each_leaf(location, &mut |leaf| {
+        each_leaf(lvalue, &mut |leaf| {
             let ty = shape::scalar_of(&leaf.ty)?;
             self.code_type(ty)?;
             for component in leaf.component_offsets() {
@@ -251,10 +249,10 @@ impl Body<'_> {
         cells: &[Cell],
         buffer: Handle,
         element: Option<Value>,
-        location: &Location,
+        lvalue: &LValue,
     ) -> Vec<Value> {
-        let base = self.sum_of(location.offset.terms.iter().copied());
-        let gaps = if location.swizzle.is_some() { Gaps::Span } else { Gaps::Split };
+        let base = self.sum_of(lvalue.offset.terms.iter().copied());
+        let gaps = if lvalue.swizzle.is_some() { Gaps::Span } else { Gaps::Split };
         let mut values = Vec::with_capacity(cells.len());
         for run in self.runs(cells, gaps) {
             let (first, last) = (run[0], run[run.len() - 1]);

@@ -6,7 +6,7 @@ use std::cell::Cell;
 
 use super::body::{Body, Parts, Stored};
 use super::expr::Expr;
-use super::location::{Location, Offset, Root};
+use super::lvalue::{LValue, Offset, Root};
 use super::shape;
 use crate::builder::{Binary, Compare, Value};
 use crate::support::wire::index;
@@ -20,17 +20,17 @@ pub(super) struct Candidate {
 }
 
 impl Body<'_> {
-    /// The components of a location, given how to `get` the one at an offset.
+    /// The components of an lvalue, given how to `get` the one at an offset.
     pub(super) fn read_components(
         &self,
-        location: &Location,
+        lvalue: &LValue,
         get: impl Fn(usize) -> Value,
     ) -> Vec<Value> {
-        let (components, start) = (location.component_offsets(), location.offset.constant);
-        if location.offset.terms.is_empty() {
+        let (components, start) = (lvalue.component_offsets(), lvalue.offset.constant);
+        if lvalue.offset.terms.is_empty() {
             return components.map(|component| get(index(start + component))).collect();
         }
-        let candidates = self.candidates(&location.offset);
+        let candidates = self.candidates(&lvalue.offset);
         let read = |component: u32| {
             candidates.iter().fold(None, |so_far, candidate| {
                 let value = get(index(candidate.offset + component));
@@ -45,13 +45,13 @@ impl Body<'_> {
 
     pub(super) fn write_components(
         &self,
-        location: &Location,
+        lvalue: &LValue,
         scalars: &[Value],
         get: impl Fn(usize) -> Value,
         set: impl Fn(usize, Value),
     ) {
         let write = |candidate: Candidate| {
-            for (component, &value) in location.component_offsets().zip(scalars) {
+            for (component, &value) in lvalue.component_offsets().zip(scalars) {
                 let offset = index(candidate.offset + component);
                 let value = candidate.is_picked.map_or(value, |is_picked| {
                     let old = get(offset);
@@ -60,9 +60,9 @@ impl Body<'_> {
                 set(offset, value);
             }
         };
-        match location.offset.terms.is_empty() {
-            true => write(Candidate { is_picked: None, offset: location.offset.constant }),
-            false => self.candidates(&location.offset).into_iter().for_each(write),
+        match lvalue.offset.terms.is_empty() {
+            true => write(Candidate { is_picked: None, offset: lvalue.offset.constant }),
+            false => self.candidates(&lvalue.offset).into_iter().for_each(write),
         }
     }
 
@@ -86,29 +86,24 @@ impl Body<'_> {
         candidates
     }
 
-    pub(super) fn read_texel_part(&self, location: &Location) -> Result<Stored> {
-        let Root::Texel { handle, coordinates } = &location.root else { return Err(no_texel()) };
+    pub(super) fn read_texel_part(&self, lvalue: &LValue) -> Result<Stored> {
+        let Root::Texel { handle, coordinates } = &lvalue.root else { return Err(no_texel()) };
         let texel = self.split(self.read_texel(*handle, coordinates)?)?.scalars;
-        let scalars = self.read_components(location, |offset| texel[offset]);
-        Ok(Stored { ty: location.ty.clone(), parts: Parts::Scalars(scalars.into()) })
+        let scalars = self.read_components(lvalue, |offset| texel[offset]);
+        Ok(Stored { ty: lvalue.ty.clone(), parts: Parts::Scalars(scalars.into()) })
     }
 
-    /// A typed store writes every component, so those that the location lacks are read first.
-    pub(super) fn write_texel_part(&self, location: &Location, value: Expr) -> Result<()> {
-        let Root::Texel { handle, coordinates } = &location.root else { return Err(no_texel()) };
+    /// A typed store writes every component, so those that the lvalue lacks are read first.
+    pub(super) fn write_texel_part(&self, lvalue: &LValue, value: Expr) -> Result<()> {
+        let Root::Texel { handle, coordinates } = &lvalue.root else { return Err(no_texel()) };
         let ty = self.texel_type(*handle)?;
-        if location.swizzle.is_none() && shape::count(&location.ty) == ty.components {
+        if lvalue.swizzle.is_none() && shape::count(&lvalue.ty) == ty.components {
             return self.write_texel(*handle, coordinates, value, None);
         }
-        let scalars = self.assigned(value, &location.ty)?;
+        let scalars = self.assigned(value, &lvalue.ty)?;
         let mut texel = self.split(self.read_texel(*handle, coordinates)?)?.scalars.to_vec();
         let cells = Cell::from_mut(&mut texel[..]).as_slice_of_cells();
-        self.write_components(
-            location,
-            &scalars,
-            |at| cells[at].get(),
-            |at, new| cells[at].set(new),
-        );
+        self.write_components(lvalue, &scalars, |at| cells[at].get(), |at, new| cells[at].set(new));
         self.write_texel(*handle, coordinates, self.define_vector(ty.scalar, &texel), None)
     }
 }

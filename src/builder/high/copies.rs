@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::body::{Body, Parts, Stored};
 use super::buffers::Cell;
-use super::location::{Cells, Location, Offset, Root, Term};
+use super::lvalue::{Cells, LValue, Offset, Root, Term};
 use super::places::each_leaf;
 use super::shape;
 use crate::builder::variables::Moment;
@@ -73,23 +73,23 @@ impl Body<'_> {
     }
 
     /// Of each scalar of a place with arrays, if any has one.
-    pub(super) fn origins_of(&self, location: &Location) -> Option<Vec<Option<Origin>>> {
-        if !location.ty.has_arrays() || location.ty.scalar_count() > MOST_SCALARS {
+    pub(super) fn origins_of(&self, lvalue: &LValue) -> Option<Vec<Option<Origin>>> {
+        if !lvalue.ty.has_arrays() || lvalue.ty.scalar_count() > MOST_SCALARS {
             return None;
         }
         let mut origins = Vec::new();
-        match location.root {
+        match lvalue.root {
             Root::Buffer { handle, element } if handle.class != ResourceClass::Uav => {
-                let mut cells = self.cells(location).ok()?;
+                let mut cells = self.cells(lvalue).ok()?;
                 cells.sort_by_key(|cell| cell.position);
                 let sources = &mut self.tables.borrow_mut().copies.sources;
-                let (source, terms) = (sources.len(), location.offset.terms.clone());
+                let (source, terms) = (sources.len(), lvalue.offset.terms.clone());
                 sources.push(Source { buffer: handle, element, terms });
                 let origin = |&Cell { ty, offset, .. }| Some(Origin { source, ty, offset });
                 origins.extend(cells.iter().map(origin));
             }
             Root::Storage { .. } if !self.tables.borrow().copies.sources.is_empty() => {
-                let visited = each_leaf(location, &mut |leaf| {
+                let visited = each_leaf(lvalue, &mut |leaf| {
                     let copy = self.contents_at(leaf).filter(|(_, at)| at.terms.is_empty());
                     origins.extend(leaf.component_offsets().map(|component| {
                         let (contents, at) = copy.as_ref()?;
@@ -105,8 +105,8 @@ impl Body<'_> {
     }
 
     /// Notes where the scalars that were just read from a place come from.
-    pub(super) fn note_read(&self, location: &Location, value: &Stored) {
-        let (Parts::Scalars(scalars), Some(origins)) = (&value.parts, self.origins_of(location))
+    pub(super) fn note_read(&self, lvalue: &LValue, value: &Stored) {
+        let (Parts::Scalars(scalars), Some(origins)) = (&value.parts, self.origins_of(lvalue))
         else {
             return;
         };
@@ -115,23 +115,23 @@ impl Body<'_> {
     }
 
     /// Notes the arrays that were just filled with these scalars.
-    pub(super) fn note_write(&self, location: &Location, scalars: &[Value]) {
-        if location.ty.scalar().is_some() || self.tables.borrow().copies.origins.is_empty() {
+    pub(super) fn note_write(&self, lvalue: &LValue, scalars: &[Value]) {
+        if lvalue.ty.scalar().is_some() || self.tables.borrow().copies.origins.is_empty() {
             return;
         }
         let origin = |scalar| self.tables.borrow().copies.origins.get(scalar).copied();
-        self.note_copy(location, &Vec::from_iter(scalars.iter().map(origin)), CopyForm::Unrolled);
+        self.note_copy(lvalue, &Vec::from_iter(scalars.iter().map(origin)), CopyForm::Unrolled);
     }
 
     /// Notes the arrays that were just filled with scalars of these origins.
     pub(super) fn note_copy(
         &self,
-        location: &Location,
+        lvalue: &LValue,
         mut origins: &[Option<Origin>],
         form: CopyForm,
     ) {
         let mut written = FastMap::<_, Vec<_>>::default();
-        _ = each_leaf(location, &mut |leaf| {
+        _ = each_leaf(lvalue, &mut |leaf| {
             let own = origins.split_off(..shape::count(&leaf.ty)).unwrap_or_default();
             if let Some((address, _)) = position_in_array(leaf) {
                 written.entry(address).or_default().extend(own.iter().flatten());
@@ -154,8 +154,8 @@ impl Body<'_> {
     }
 
     /// A store to a part of an array makes it no copy.
-    pub(super) fn forget_copy(&self, location: &Location) {
-        if let Some((address, _)) = position_in_array(location)
+    pub(super) fn forget_copy(&self, lvalue: &LValue) {
+        if let Some((address, _)) = position_in_array(lvalue)
             && let Some(array) = self.tables.borrow_mut().copies.arrays.get_mut(&address)
         {
             array.contents = None;
@@ -163,13 +163,13 @@ impl Body<'_> {
     }
 
     /// The components of a scalar, a vector or a matrix in an array, if its buffer can give them.
-    pub(super) fn read_original(&self, location: &Location) -> Option<Vec<Value>> {
-        let (Contents { origins, form, .. }, at) = self.contents_at(location)?;
+    pub(super) fn read_original(&self, lvalue: &LValue) -> Option<Vec<Value>> {
+        let (Contents { origins, form, .. }, at) = self.contents_at(lvalue)?;
         if at.terms.is_empty() && form == CopyForm::Unrolled {
             return None;
         }
         let offset_at = |position: u32| origins.get(index(position)).map(|origin| origin.offset);
-        let firsts = Vec::from_iter(location.component_offsets().map(|it| at.constant + it));
+        let firsts = Vec::from_iter(lvalue.component_offsets().map(|it| at.constant + it));
         let Source { buffer, element, mut terms } =
             self.tables.borrow().copies.sources[origins.first()?.source].clone();
         // Each position that the indices can reach, with the offset that an even pace gives it.
@@ -193,30 +193,30 @@ impl Body<'_> {
             }
         }
         cells.sort_by_key(|cell| cell.offset);
-        let mut original = Location::new(location.ty.clone(), Root::Nowhere);
-        (original.offset.terms, original.swizzle) = (terms, location.swizzle);
+        let mut original = LValue::new(lvalue.ty.clone(), Root::Nowhere);
+        (original.offset.terms, original.swizzle) = (terms, lvalue.swizzle);
         Some(self.read_cells(&cells, buffer, element, &original))
     }
 
     /// What the array around a place is certain to hold here, and the place's position in it.
-    fn contents_at(&self, location: &Location) -> Option<(Contents, Offset)> {
+    fn contents_at(&self, lvalue: &LValue) -> Option<(Contents, Offset)> {
         if self.tables.borrow().copies.sources.is_empty() {
             return None;
         }
-        let (address, at) = position_in_array(location)?;
+        let (address, at) = position_in_array(lvalue)?;
         let contents = self.tables.borrow().copies.arrays.get(&address)?.contents.clone()?;
         self.emit(|f| f.follows(contents.since)).then_some((contents, at))
     }
 }
 
 /// The address of the array of scalars that holds a leaf's place, and where in it that starts.
-pub(super) fn position_in_array(location: &Location) -> Option<(Value, Offset)> {
-    let Root::Storage { leaves, leaf, element } = &location.root else { return None };
+pub(super) fn position_in_array(lvalue: &LValue) -> Option<(Value, Offset)> {
+    let Root::Storage { leaves, leaf, element } = &lvalue.root else { return None };
     let leaf = leaves.get(*leaf)?;
     let Cells::Array(address) = leaf.cells else { return None };
     let mut first = element.clone();
     first.scale(leaf.width);
-    first.constant = first.constant.wrapping_add(location.offset.constant);
-    first.terms.extend(&location.offset.terms);
+    first.constant = first.constant.wrapping_add(lvalue.offset.constant);
+    first.terms.extend(&lvalue.offset.terms);
     Some((address, first))
 }

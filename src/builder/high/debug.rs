@@ -2,7 +2,7 @@
 
 use super::body::{Body, Parts, Stored};
 use super::expr::{Expr, Form};
-use super::location::{Cells, Location, Root};
+use super::lvalue::{Cells, LValue, Root};
 use super::shape::code_type;
 use crate::Span;
 use crate::builder::debug::{Holder, MOST_TRACKED_SCALARS, Part};
@@ -87,7 +87,7 @@ impl Body<'_> {
     /// Whether it is a value or a variable of the function.
     fn is_local(&self, value: Expr) -> bool {
         let Form::Place(place) = value.0 else { return true };
-        let Ok(Location { root: Root::Storage { leaves, .. }, .. }) = self.location(place) else {
+        let Ok(LValue { root: Root::Storage { leaves, .. }, .. }) = self.lvalue(place) else {
             return false;
         };
         leaves.iter().all(|leaf| self.emit(|f| f.symbol_name(&leaf.cells)).is_none())
@@ -129,9 +129,7 @@ impl Body<'_> {
     /// Says what a part is: a value, or whatever a place holds.
     pub(crate) fn bind_source(&self, part: SourcePart, value: Expr) {
         match value.0 {
-            Form::Place(place) => {
-                self.location(place).ok().and_then(|it| self.bind_place(part, &it))
-            }
+            Form::Place(place) => self.lvalue(place).ok().and_then(|it| self.bind_place(part, &it)),
             _ => self.stored(value, None).ok().and_then(|value| self.bind_value(part, value)),
         };
     }
@@ -169,7 +167,7 @@ impl Body<'_> {
 
     fn symbols_of(&self, ty: SourceTypeId, place: Expr) -> Option<Vec<(String, Piece)>> {
         let Form::Place(place) = place.0 else { return None };
-        let Root::Storage { leaves, .. } = self.location(place).ok()?.root else { return None };
+        let Root::Storage { leaves, .. } = self.lvalue(place).ok()?.root else { return None };
         let parts = self.with_source_types(|types| types.leaves(ty, 0))?;
         let symbols = leaves.iter().zip(parts).filter_map(|(leaf, part)| {
             let bits = part.scalar_count().saturating_mul(part.scalar.stride_bits());
@@ -206,28 +204,28 @@ impl Body<'_> {
     }
 
     /// A place in a buffer or a signature is read only where it is used, and so has no value.
-    fn bind_place(&self, part: SourcePart, location: &Location) -> Option<()> {
-        let (leaves, element) = match &location.root {
+    fn bind_place(&self, part: SourcePart, lvalue: &LValue) -> Option<()> {
+        let (leaves, element) = match &lvalue.root {
             Root::Storage { leaves, leaf, element } => (leaves.get(*leaf..)?, element),
             Root::Object { pointer, path, .. } if path.len() <= 1 && part.offset == 0 => {
                 return self.emit(|f| {
                     let address = f.local_address(*pointer)?;
                     let is_whole = path.iter().all(|&step| step == Value::from(0u32));
-                    (is_whole && location.ty.scalar().is_none())
+                    (is_whole && lvalue.ty.scalar().is_none())
                         .then(|| f.log_value(part.variable, Target::Object, Some(address)))
                 });
             }
             _ => return None,
         };
-        let is_fixed = element.terms.is_empty() && location.offset.terms.is_empty();
-        if !is_fixed || location.bit_field.is_some() {
+        let is_fixed = element.terms.is_empty() && lvalue.offset.terms.is_empty();
+        if !is_fixed || lvalue.bit_field.is_some() {
             return None;
         }
         let parts = self.with_source_types(|types| types.leaves(part.ty, part.offset))?;
         for (stored, leaf) in leaves.iter().zip(parts) {
-            let components = match location.ty.scalar() {
+            let components = match lvalue.ty.scalar() {
                 Some(_) => {
-                    location.component_offsets().map(|it| it + location.offset.constant).collect()
+                    lvalue.component_offsets().map(|it| it + lvalue.offset.constant).collect()
                 }
                 None => Vec::from_iter(0..stored.width),
             };
@@ -240,7 +238,7 @@ impl Body<'_> {
                     }
                     Some(())
                 }
-                _ if location.swizzle.is_some() => None,
+                _ if lvalue.swizzle.is_some() => None,
                 Cells::Array(address) | Cells::Single(address) => {
                     let start = u64::from(element.constant) * u64::from(stored.width);
                     f.bind_memory(

@@ -6,7 +6,7 @@
 
 use super::body::{Argument, Body};
 use super::expr::{Expr, Exprs, Form, Place};
-use super::location::{Location, Root};
+use super::lvalue::{LValue, Root};
 use super::object_types::ObjectForm;
 use super::shape::{self, code_type};
 use super::subroutines::Parameter;
@@ -265,6 +265,6 @@ impl<'m> Body<'m> {
 
     fn place_at(&self, ty: &DataType, pointer: Value) -> Result<Place> {
         let root = Root::Object { pointer, path: Vec::new(), form: ObjectForm::Vector };
-        Ok(self.place(Location::new(ty.packed(Packing::Structured)?, root)))
+        Ok(self.place(LValue::new(ty.packed(Packing::Structured)?, root)))
     }
 }

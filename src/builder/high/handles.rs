@@ -2,7 +2,7 @@
 
 use super::body::{Body, Parts, Stored};
 use super::expr::Expr;
-use super::location::Index;
+use super::lvalue::Index;
 use super::shape;
 use crate::builder::{Handle, ResourceId, Value, Variable};
 use crate::info::{Resource, ScalarType};

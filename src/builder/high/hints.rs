@@ -3,7 +3,7 @@
 use super::body::{Body, Scope};
 use super::expr::{Expr, Place};
 use super::flow::Loop;
-use super::location::{Cells, Root};
+use super::lvalue::{Cells, Root};
 use super::places::each_leaf;
 use crate::builder::{Binary, Block, Compare, FunctionBuilder, Type, Value, Variable};
 use crate::ir::{ControlFlowHint, Unrolling};
@@ -81,7 +81,7 @@ impl Body<'_> {
     #[track_caller]
     pub fn mark_precise_place(&self, place: Place) {
         self.attempt("mark_precise_place", || {
-            each_leaf(&self.location(place)?, &mut |part| {
+            each_leaf(&self.lvalue(place)?, &mut |part| {
                 match &part.root {
                     Root::Storage { leaves, leaf, .. } => {
                         self.emit(|f| match &leaves[*leaf].cells {

@@ -6,8 +6,8 @@
 //! [compiler guide](super) has the examples.
 
 // A value is kept as its scalars, and each method turns into calls of the `FunctionBuilder` below.
-// A place is kept as a `Location`: a root, and an offset whose arithmetic is written only when the
-// place is read or written. `places` walks a location, and each kind of root has a file.
+// A place is kept as an `LValue`: a root, and an offset whose arithmetic is written only when the
+// place is read or written. `places` walks an lvalue, and each kind of root has a file.
 //
 // A file imports only from its own group and those above, and never in a circle.
 
@@ -15,7 +15,7 @@
 mod constants;
 mod expr;
 mod intrinsic;
-mod location;
+mod lvalue;
 mod object_types;
 mod scalars;
 mod shape;

@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::expr::{Expr, Form, Place};
-use super::location::{Location, Root};
+use super::lvalue::{LValue, Root};
 use super::object_types::{ObjectForm, unique_struct};
 use super::shape::{self, code_type};
 use crate::builder::{AddressSpace, ModuleBuilder, Op, Type, Value};
@@ -28,10 +28,10 @@ impl ObjectType {
         Ok(Self { packed, structure, form })
     }
 
-    pub(super) fn at(self, pointer: Value) -> Location {
+    pub(super) fn at(self, pointer: Value) -> LValue {
         let is_wrapped = !matches!(self.packed, DataType::Struct(_));
         let path = if is_wrapped { vec![0.into()] } else { Vec::new() };
-        Location::new(self.packed, Root::Object { pointer, path, form: self.form })
+        LValue::new(self.packed, Root::Object { pointer, path, form: self.form })
     }
 }
 
@@ -51,7 +51,7 @@ impl Body<'_> {
     #[track_caller]
     pub fn dispatch_mesh(&self, groups: impl Into<Expr>, payload: Place) {
         self.attempt("dispatch_mesh", || {
-            self.declare_payload(&self.location(payload)?.ty.packed(Packing::Structured)?);
+            self.declare_payload(&self.lvalue(payload)?.ty.packed(Packing::Structured)?);
             Ok(self.op(Op::DispatchMesh, (groups, payload)))
         });
     }
@@ -83,11 +83,11 @@ impl Body<'_> {
     }
 
     /// The pointer that an operation takes a value by, and the copy if one had to be made.
-    pub(super) fn as_object(&self, op: Op, value: Expr) -> Result<(Value, Option<Location>)> {
+    pub(super) fn as_object(&self, op: Op, value: Expr) -> Result<(Value, Option<LValue>)> {
         let form = if op == Op::DispatchMesh { ObjectForm::Scalar } else { ObjectForm::Vector };
         if let Form::Place(place) = value.0
-            && let Location { ty, root: Root::Object { pointer, path, .. }, .. } =
-                self.location(place)?
+            && let LValue { ty, root: Root::Object { pointer, path, .. }, .. } =
+                self.lvalue(place)?
         {
             let whole = self.object_type(&ty, form)?;
             let pointee = self.emit(|f| {
@@ -115,32 +115,32 @@ impl Body<'_> {
         })
     }
 
-    pub(super) fn read_object(&self, location: &Location) -> Result<Vec<Value>> {
-        let scalar = shape::scalar_of(&location.ty)?;
+    pub(super) fn read_object(&self, lvalue: &LValue) -> Result<Vec<Value>> {
+        let scalar = shape::scalar_of(&lvalue.ty)?;
         self.code_type(scalar)?;
-        let (form, holder) = self.holder(location)?;
-        let loaded = if form == ObjectForm::Vector && location.is_whole_vector() {
+        let (form, holder) = self.holder(lvalue)?;
+        let loaded = if form == ObjectForm::Vector && lvalue.is_whole_vector() {
             self.emit(|f| {
                 let vector = f.load(holder);
-                location.component_offsets().map(|at| f.extract(vector, at)).collect()
+                lvalue.component_offsets().map(|at| f.extract(vector, at)).collect()
             })
         } else {
-            let addresses = self.object_addresses(location)?.into_iter();
+            let addresses = self.object_addresses(lvalue)?.into_iter();
             Vec::from_iter(addresses.map(|address| self.emit(|f| f.load(address))))
         };
         Ok(loaded.into_iter().map(|it| self.converted(it, form.stored(scalar), scalar)).collect())
     }
 
-    pub(super) fn write_object(&self, location: &Location, scalars: &[Value]) -> Result<()> {
-        let (scalar, (form, holder)) = (shape::scalar_of(&location.ty)?, self.holder(location)?);
+    pub(super) fn write_object(&self, lvalue: &LValue, scalars: &[Value]) -> Result<()> {
+        let (scalar, (form, holder)) = (shape::scalar_of(&lvalue.ty)?, self.holder(lvalue)?);
         let stored = form.stored(scalar);
         let values = Vec::from_iter(scalars.iter().map(|&it| self.converted(it, scalar, stored)));
-        if form == ObjectForm::Vector && location.is_whole_vector() {
-            let components = location.component_offsets().zip(values);
-            let vector = self.vector_of(stored, location.ty.scalar_count(), components);
+        if form == ObjectForm::Vector && lvalue.is_whole_vector() {
+            let components = lvalue.component_offsets().zip(values);
+            let vector = self.vector_of(stored, lvalue.ty.scalar_count(), components);
             self.emit(|f| f.store(holder, vector));
         } else {
-            for (address, value) in self.object_addresses(location)?.into_iter().zip(values) {
+            for (address, value) in self.object_addresses(lvalue)?.into_iter().zip(values) {
                 self.emit(|f| f.store(address, value));
             }
         }
@@ -148,26 +148,26 @@ impl Body<'_> {
     }
 
     /// The address of each component of a scalar, vector or matrix.
-    pub(super) fn object_addresses(&self, location: &Location) -> Result<Vec<Value>> {
-        let (start, path) = match (&location.root, self.holder(location)?) {
-            (_, (_, holder)) if !location.is_in_vector() => {
-                return Ok(vec![holder; shape::count(&location.ty)]);
+    pub(super) fn object_addresses(&self, lvalue: &LValue) -> Result<Vec<Value>> {
+        let (start, path) = match (&lvalue.root, self.holder(lvalue)?) {
+            (_, (_, holder)) if !lvalue.is_in_vector() => {
+                return Ok(vec![holder; shape::count(&lvalue.ty)]);
             }
             (Root::Object { pointer, path, .. }, (ObjectForm::Scalar, _)) => (*pointer, &path[..]),
             (_, (_, holder)) => (holder, &[][..]),
         };
-        let base = self.sum_of(location.offset.terms.iter().copied());
-        let addresses = location.component_offsets().map(|component| {
-            let position = self.offset_by(base, location.offset.constant + component);
+        let base = self.sum_of(lvalue.offset.terms.iter().copied());
+        let addresses = lvalue.component_offsets().map(|component| {
+            let position = self.offset_by(base, lvalue.offset.constant + component);
             self.emit(|f| f.element_pointer(start, [path, &[position]].concat()))
         });
         Ok(addresses.collect())
     }
 
-    /// The address of the scalar, vector or matrix that a location is in. A matrix's struct is
+    /// The address of the scalar, vector or matrix that an lvalue is in. A matrix's struct is
     /// taken for the vector that it stands for.
-    fn holder(&self, location: &Location) -> Result<(ObjectForm, Value)> {
-        let &Root::Object { pointer, ref path, form } = &location.root else {
+    fn holder(&self, lvalue: &LValue) -> Result<(ObjectForm, Value)> {
+        let &Root::Object { pointer, ref path, form } = &lvalue.root else {
             return Err(Error::invalid("the place is not in a payload or a record"));
         };
         let (address, length) = self.emit(|f| {
@@ -177,7 +177,7 @@ impl Body<'_> {
             Ok::<_, Error>((address, pointee.and_then(|ty| matrix_length(&f.module.ir, ty))))
         })?;
         let Some(length) = length else { return Ok((form, address)) };
-        let flat = DataType::Vector(shape::scalar_of(&location.ty)?, length);
+        let flat = DataType::Vector(shape::scalar_of(&lvalue.ty)?, length);
         Ok((form, self.reinterpreted(address, &flat)?))
     }
 

@@ -2,7 +2,7 @@
 
 use super::body::{Body, Data, Parts, Stored};
 use super::expr::{Expr, Form, Number};
-use super::location::Index;
+use super::lvalue::Index;
 use super::scalars::Scalars;
 use super::shape::{self, code_type, expected};
 use crate::builder::owner::ensure;
@@ -25,7 +25,7 @@ impl Body<'_> {
     #[track_caller]
     pub fn integer_value(&self, value: impl Into<Expr>) -> Option<i64> {
         self.attempt("integer_value", || match value.into() {
-            Expr(Form::Place(place)) if self.location(place)?.variable().is_none() => Ok(None),
+            Expr(Form::Place(place)) if self.lvalue(place)?.variable().is_none() => Ok(None),
             value => Ok(self.constant_of(&self.stored(value, None)?)),
         })?
     }
@@ -79,7 +79,7 @@ impl Body<'_> {
                     parts: Parts::Scalars(Scalars::One(self.literal(number, ty)?)),
                 })
             }
-            Form::Place(place) => self.read(&self.location(place)?),
+            Form::Place(place) => self.read(&self.lvalue(place)?),
             Form::Opaque(_) => Err(Error::invalid("expected a value, found a handle")),
             Form::Void => Err(Error::invalid("the value comes from a call that returns nothing")),
         }

@@ -3,7 +3,7 @@
 use super::body::{Body, Parts, Stored};
 use super::copies::CopyForm;
 use super::expr::{Expr, Form, Place};
-use super::location::{Index, Location, Root, Term};
+use super::lvalue::{Index, LValue, Root, Term};
 use super::scalars::Scalars;
 use super::shape::{self, expected};
 use crate::Result;
@@ -21,7 +21,7 @@ impl Body<'_> {
     #[track_caller]
     pub fn element(&self, whole: Place, index: impl Into<Expr>) -> Place {
         self.locate("element", || {
-            let whole = self.location(whole)?;
+            let whole = self.lvalue(whole)?;
             self.narrowed(&whole, self.index_into(&whole.ty, index.into())?)
         })
     }
@@ -30,7 +30,7 @@ impl Body<'_> {
     #[track_caller]
     pub fn field(&self, whole: Place, name: &str) -> Place {
         self.locate("field", || {
-            let whole = self.location(whole)?;
+            let whole = self.lvalue(whole)?;
             whole.part(Index::Constant(shape::member_position(&whole.ty, name)?))
         })
     }
@@ -40,13 +40,13 @@ impl Body<'_> {
     /// Writing it leaves the other components as they are. For a texel, that takes a read.
     #[track_caller]
     pub fn swizzled(&self, whole: Place, positions: &[u32]) -> Place {
-        self.locate("swizzled", || self.location(whole)?.swizzled(positions))
+        self.locate("swizzled", || self.lvalue(whole)?.swizzled(positions))
     }
 
     /// What a place holds now.
     #[track_caller]
     pub fn load(&self, place: Place) -> Expr {
-        self.compute("load", || Ok(self.keep(self.read(&self.location(place)?)?)))
+        self.compute("load", || Ok(self.keep(self.read(&self.lvalue(place)?)?)))
     }
 
     /// Gives a place a value of its shape, or a scalar for each of its components.
@@ -55,11 +55,11 @@ impl Body<'_> {
     /// [`zero`](Self::zero) or another place.
     #[track_caller]
     pub fn store(&self, place: Place, value: impl Into<Expr>) {
-        self.attempt("store", || self.assign(&self.location(place)?, value.into()));
+        self.attempt("store", || self.assign(&self.lvalue(place)?, value.into()));
     }
 
-    /// [`Location::part`], which for a swizzle can take code.
-    pub(super) fn narrowed(&self, whole: &Location, at: Index) -> Result<Location> {
+    /// [`LValue::part`], which for a swizzle can take code.
+    pub(super) fn narrowed(&self, whole: &LValue, at: Index) -> Result<LValue> {
         let (Some(_), Index::Dynamic(position)) = (whole.swizzle, at) else {
             return whole.part(at);
         };
@@ -73,28 +73,28 @@ impl Body<'_> {
         Ok(part)
     }
 
-    pub(super) fn read(&self, location: &Location) -> Result<Stored> {
-        if let Some(field) = location.bit_field {
-            return self.read_bit_field(location, field);
+    pub(super) fn read(&self, lvalue: &LValue) -> Result<Stored> {
+        if let Some(field) = lvalue.bit_field {
+            return self.read_bit_field(lvalue, field);
         }
-        if let Some(variable) = location.variable() {
+        if let Some(variable) = lvalue.variable() {
             let parts = Parts::Scalars(Scalars::One(self.emit(|f| f.get(variable))));
-            return Ok(Stored { ty: location.ty.clone(), parts });
+            return Ok(Stored { ty: lvalue.ty.clone(), parts });
         }
-        let value = self.read_scalars(location)?;
-        self.note_read(location, &value);
+        let value = self.read_scalars(lvalue)?;
+        self.note_read(lvalue, &value);
         Ok(value)
     }
 
-    fn read_scalars(&self, location: &Location) -> Result<Stored> {
-        let mut scalars = Vec::with_capacity(shape::value_size(&location.ty)?);
-        match &location.root {
+    fn read_scalars(&self, lvalue: &LValue) -> Result<Stored> {
+        let mut scalars = Vec::with_capacity(shape::value_size(&lvalue.ty)?);
+        match &lvalue.root {
             Root::Buffer { handle, element } => {
-                return self.read_buffer(location, *handle, *element);
+                return self.read_buffer(lvalue, *handle, *element);
             }
-            Root::Texel { .. } => return self.read_texel_part(location),
-            Root::Nowhere => return Ok(Stored { ty: location.ty.clone(), parts: Parts::Zero }),
-            _ => each_leaf(location, &mut |leaf| {
+            Root::Texel { .. } => return self.read_texel_part(lvalue),
+            Root::Nowhere => return Ok(Stored { ty: lvalue.ty.clone(), parts: Parts::Zero }),
+            _ => each_leaf(lvalue, &mut |leaf| {
                 scalars.extend(match &leaf.root {
                     Root::Object { .. } => self.read_object(leaf)?,
                     Root::Signature { .. } => self.read_signature(leaf)?,
@@ -103,40 +103,38 @@ impl Body<'_> {
                 Ok(())
             })?,
         }
-        Ok(Stored { ty: location.ty.clone(), parts: Parts::Scalars(scalars.into()) })
+        Ok(Stored { ty: lvalue.ty.clone(), parts: Parts::Scalars(scalars.into()) })
     }
 
-    pub(super) fn assign(&self, location: &Location, value: Expr) -> Result<()> {
-        let ty = &location.ty;
+    pub(super) fn assign(&self, lvalue: &LValue, value: Expr) -> Result<()> {
+        let ty = &lvalue.ty;
         shape::check_sized(ty)?;
-        if let Some(field) = location.bit_field {
-            return self.write_bit_field(location, field, value);
+        if let Some(field) = lvalue.bit_field {
+            return self.write_bit_field(lvalue, field, value);
         }
         if ty.scalar().is_none() && ty.scalar_count() > UNROLLED_SCALARS && self.is_lazy(value)? {
             let source = self.ty(value)?;
             if !shape::is_assignable(&source, ty) {
                 return Err(expected(ty, &source));
             }
-            return self.assign_by_parts(location, value);
+            return self.assign_by_parts(lvalue, value);
         }
-        match &location.root {
-            Root::Buffer { handle, element } => {
-                self.write_buffer(location, *handle, *element, value)
-            }
-            Root::Texel { .. } => self.write_texel_part(location, value),
+        match &lvalue.root {
+            Root::Buffer { handle, element } => self.write_buffer(lvalue, *handle, *element, value),
+            Root::Texel { .. } => self.write_texel_part(lvalue, value),
             Root::Nowhere => self.assigned(value, ty).map(drop),
-            _ => self.write(location, &self.assigned(value, ty)?),
+            _ => self.write(lvalue, &self.assigned(value, ty)?),
         }
     }
 
     /// Writes a variable, a global or an object.
-    pub(super) fn write(&self, location: &Location, scalars: &[Value]) -> Result<()> {
-        if let (Some(variable), &[scalar]) = (location.variable(), scalars) {
+    pub(super) fn write(&self, lvalue: &LValue, scalars: &[Value]) -> Result<()> {
+        if let (Some(variable), &[scalar]) = (lvalue.variable(), scalars) {
             self.emit(|f| f.set(variable, scalar));
             return Ok(());
         }
         let mut rest = scalars;
-        each_leaf(location, &mut |leaf| {
+        each_leaf(lvalue, &mut |leaf| {
             let own = rest.split_off(..shape::count(&leaf.ty)).unwrap_or_default();
             match &leaf.root {
                 Root::Object { .. } => self.write_object(leaf, own),
@@ -144,7 +142,7 @@ impl Body<'_> {
                 _ => self.write_storage(leaf, own),
             }
         })?;
-        self.note_write(location, scalars);
+        self.note_write(lvalue, scalars);
         Ok(())
     }
 
@@ -154,20 +152,20 @@ impl Body<'_> {
             || matches!(self.stored(value, None)?.parts, Parts::Zero))
     }
 
-    fn assign_by_parts(&self, location: &Location, value: Expr) -> Result<()> {
+    fn assign_by_parts(&self, lvalue: &LValue, value: Expr) -> Result<()> {
         let assign_part = |at| {
             let source = match value.0 {
-                Form::Place(place) => self.place(self.location(place)?.part(at)?).into(),
+                Form::Place(place) => self.place(self.lvalue(place)?.part(at)?).into(),
                 _ => self.part(value, at)?,
             };
-            self.assign(&location.part(at)?, source)
+            self.assign(&lvalue.part(at)?, source)
         };
-        let count = shape::part_count(&location.ty);
-        if let DataType::Struct(_) = location.ty {
+        let count = shape::part_count(&lvalue.ty);
+        if let DataType::Struct(_) = lvalue.ty {
             return (0..count).map(Index::Constant).try_for_each(assign_part);
         }
         let origins = match value.0 {
-            Form::Place(place) => self.origins_of(&self.location(place)?),
+            Form::Place(place) => self.origins_of(&self.lvalue(place)?),
             _ => None,
         };
         let counter = self.variable_with(0u32);
@@ -178,7 +176,7 @@ impl Body<'_> {
         self.break_if(self.compare(Compare::Eq, counter, count));
         self.end_loop();
         if let Some(origins) = origins {
-            self.note_copy(location, &origins, CopyForm::Loop);
+            self.note_copy(lvalue, &origins, CopyForm::Loop);
         }
         Ok(())
     }
@@ -208,13 +206,13 @@ impl Body<'_> {
 
 /// Visits each scalar, vector and matrix within a place, in the order of a value's scalars.
 pub(super) fn each_leaf(
-    location: &Location,
-    visit: &mut dyn FnMut(&Location) -> Result<()>,
+    lvalue: &LValue,
+    visit: &mut dyn FnMut(&LValue) -> Result<()>,
 ) -> Result<()> {
-    match location.ty.scalar() {
-        Some(_) => visit(location),
-        None if location.ty.scalar_count() == 0 => Ok(()),
-        None => (0..shape::part_count(&location.ty))
-            .try_for_each(|position| each_leaf(&location.part(Index::Constant(position))?, visit)),
+    match lvalue.ty.scalar() {
+        Some(_) => visit(lvalue),
+        None if lvalue.ty.scalar_count() == 0 => Ok(()),
+        None => (0..shape::part_count(&lvalue.ty))
+            .try_for_each(|position| each_leaf(&lvalue.part(Index::Constant(position))?, visit)),
     }
 }

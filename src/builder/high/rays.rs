@@ -83,8 +83,8 @@ impl<'m> Body<'m> {
         let (function, types) = declared.unwrap_or((Function(Id::NONE), Vec::new()));
         let mut body = Self::from(module.define(function));
         for (position, ty) in types.into_iter().enumerate() {
-            let location = ty.at(body.low().parameter(position));
-            body.parameters.push(Argument::Place(body.place(location)));
+            let lvalue = ty.at(body.low().parameter(position));
+            body.parameters.push(Argument::Place(body.place(lvalue)));
         }
         body
     }

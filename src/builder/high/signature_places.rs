@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::body::Body;
 use super::expr::Place;
-use super::location::{Location, Offset, Root, Term};
+use super::lvalue::{LValue, Offset, Root, Term};
 use super::shape::{self, expected};
 use super::signature_view::{ElementLeaf, SignatureAccess, SignatureLeaf, SignatureView, ViewLeaf};
 use crate::builder::owner::{ensure, expect_count};
@@ -50,7 +50,7 @@ impl Body<'_> {
             });
             let view = Arc::new(SignatureView { access, leaves: leaves.collect::<Result<_>>()? });
             let root = Root::Signature { view, leaf: 0, element: Offset::default(), vertex: None };
-            Ok(Location::new(ty, root))
+            Ok(LValue::new(ty, root))
         })
     }
 
@@ -82,17 +82,17 @@ impl Body<'_> {
         Ok(ViewLeaf::Element(ElementLeaf { id, is_precise, stored, rows, columns, element_rows }))
     }
 
-    pub(super) fn read_signature(&self, location: &Location) -> Result<Vec<Value>> {
-        let (view, leaf, element, vertex) = parts_of(location)?;
+    pub(super) fn read_signature(&self, lvalue: &LValue) -> Result<Vec<Value>> {
+        let (view, leaf, element, vertex) = parts_of(lvalue)?;
         ensure(!view.access.is_written(), || "a shader cannot read this output".into())?;
         let leaf = match leaf {
             Some(ViewLeaf::Element(leaf)) => *leaf,
-            Some(ViewLeaf::Scalars(all)) => return Ok(self.read_components(location, |at| all[at])),
-            None => return Err(expected("an input", &location.ty)),
+            Some(ViewLeaf::Scalars(all)) => return Ok(self.read_components(lvalue, |at| all[at])),
+            None => return Err(expected("an input", &lvalue.ty)),
         };
-        let (scalar, op) = (shape::scalar_of(&location.ty)?, view.access.op());
+        let (scalar, op) = (shape::scalar_of(&lvalue.ty)?, view.access.op());
         let vertex = vertex.or((op == Op::LoadInput).then_some(Value::UNDEFINED));
-        let (within, rows) = self.split_rows(location, leaf, element);
+        let (within, rows) = self.split_rows(lvalue, leaf, element);
         Ok(self.read_components(&within, |offset| {
             let component = self.component(leaf, rows, offset);
             let value = self.emit(|f| f.op(op, [&component, vertex.as_slice()].concat()));
@@ -100,19 +100,19 @@ impl Body<'_> {
         }))
     }
 
-    pub(super) fn write_signature(&self, location: &Location, scalars: &[Value]) -> Result<()> {
-        let (view, leaf, element, vertex) = parts_of(location)?;
+    pub(super) fn write_signature(&self, lvalue: &LValue, scalars: &[Value]) -> Result<()> {
+        let (view, leaf, element, vertex) = parts_of(lvalue)?;
         ensure(view.access.is_written(), || "a shader cannot write its inputs".into())?;
         let Some(&ViewLeaf::Element(leaf)) = leaf else {
-            return self.write_indices(location, vertex, scalars);
+            return self.write_indices(lvalue, vertex, scalars);
         };
-        let (scalar, op) = (shape::scalar_of(&location.ty)?, view.access.op());
+        let (scalar, op) = (shape::scalar_of(&lvalue.ty)?, view.access.op());
         if leaf.is_precise {
             self.emit(|f| scalars.iter().for_each(|&scalar| f.mark_precise(scalar)));
         }
         let values =
             Vec::from_iter(scalars.iter().map(|&it| self.converted(it, scalar, leaf.stored)));
-        let (within, rows) = self.split_rows(location, leaf, element);
+        let (within, rows) = self.split_rows(lvalue, leaf, element);
         // A column must be a constant, and an output cannot be read, so each is a branch.
         for candidate in self.candidates(&within.offset) {
             let condition = candidate.is_picked.map(|it| self.define_scalar(ScalarType::Bool, it));
@@ -126,14 +126,8 @@ impl Body<'_> {
         Ok(())
     }
 
-    fn write_indices(
-        &self,
-        location: &Location,
-        at: Option<Value>,
-        scalars: &[Value],
-    ) -> Result<()> {
-        let is_whole =
-            matches!(location.ty, DataType::Vector(_, 2 | 3)) && location.swizzle.is_none();
+    fn write_indices(&self, lvalue: &LValue, at: Option<Value>, scalars: &[Value]) -> Result<()> {
+        let is_whole = matches!(lvalue.ty, DataType::Vector(_, 2 | 3)) && lvalue.swizzle.is_none();
         let primitive = at.filter(|_| is_whole).ok_or_else(|| {
             Error::invalid("a primitive's indices must be written whole, as a uint2 or a uint3")
         })?;
@@ -143,15 +137,15 @@ impl Body<'_> {
         Ok(())
     }
 
-    /// Takes out of a location the indices that pick whole rows, since a row can be a variable.
+    /// Takes out of an lvalue the indices that pick whole rows, since a row can be a variable.
     /// Returns the rest, and the first row as a sum and a constant.
     fn split_rows(
         &self,
-        location: &Location,
+        lvalue: &LValue,
         leaf: ElementLeaf,
         element: &Offset,
-    ) -> (Location, FirstRow) {
-        let (mut within, mut rows) = (location.clone(), element.clone());
+    ) -> (LValue, FirstRow) {
+        let (mut within, mut rows) = (lvalue.clone(), element.clone());
         rows.scale(leaf.rows);
         // Each row is then an element of its own, which no variable can pick.
         if leaf.element_rows == 1 {
@@ -189,8 +183,8 @@ struct FirstRow {
 
 type Parts<'l> = (&'l SignatureView, Option<&'l ViewLeaf>, &'l Offset, Option<Value>);
 
-fn parts_of(location: &Location) -> Result<Parts<'_>> {
-    match &location.root {
+fn parts_of(lvalue: &LValue) -> Result<Parts<'_>> {
+    match &lvalue.root {
         Root::Signature { view, leaf, element, vertex } => {
             Ok((view, view.leaves.get(*leaf), element, *vertex))
         }

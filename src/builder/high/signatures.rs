@@ -3,7 +3,7 @@
 use super::body::Body;
 use super::expr::{Expr, Place};
 use super::intrinsic::Intrinsic;
-use super::location::Index;
+use super::lvalue::Index;
 use super::shape::{self, code_type, expected};
 use crate::builder::{Binary, Compare, Op, Type, Value};
 use crate::info::{

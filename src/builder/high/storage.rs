@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::body::{Body, Data, Spill};
 use super::copies::position_in_array;
 use super::expr::{Expr, Form, Place};
-use super::location::{Cells, Leaf, Location, Root};
+use super::lvalue::{Cells, LValue, Leaf, Root};
 use super::object_types::{ObjectForm, is_field};
 use super::objects::ObjectType;
 use super::places::each_leaf;
@@ -24,12 +24,12 @@ use crate::{Error, Result};
 #[derive(Clone)]
 pub struct Global {
     /// `None` after an error.
-    location: Option<Location>,
+    lvalue: Option<LValue>,
 }
 
 impl std::fmt::Debug for Global {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let ty = self.location.as_ref().map(|location| &location.ty);
+        let ty = self.lvalue.as_ref().map(|lvalue| &lvalue.ty);
         f.debug_struct("Global").field("ty", &ty).finish_non_exhaustive()
     }
 }
@@ -149,12 +149,12 @@ impl Global {
         name: &str,
         ty: impl Into<DataType>,
     ) -> Self {
-        let location = module.attempt_outer("group_shared_payload", |module| {
+        let lvalue = module.attempt_outer("group_shared_payload", |module| {
             let ty = ObjectType::new(module, &ty.into(), ObjectForm::Scalar)?;
             let pointer = module.group_shared(name, ty.structure);
             Ok(ty.at(pointer))
         });
-        Self { location }
+        Self { lvalue }
     }
 
     /// A variable that each thread has its own copy of, like HLSL's `static`. It starts as zeros.
@@ -187,7 +187,7 @@ impl Global {
             });
             Ok(leaves.collect())
         });
-        Self { location: leaves.map(|leaves| Location::of_leaves(ty, leaves)) }
+        Self { lvalue: leaves.map(|leaves| LValue::of_leaves(ty, leaves)) }
     }
 }
 
@@ -222,38 +222,38 @@ impl Body<'_> {
     pub fn group_shared(&self, name: &str, ty: impl Into<DataType>) -> Place {
         self.locate("group_shared", || {
             let ty = ty.into();
-            self.location(self.global(&self.emit(|f| Global::group_shared(f.module, name, ty))))
+            self.lvalue(self.global(&self.emit(|f| Global::group_shared(f.module, name, ty))))
         })
     }
 
     /// Like [`Global::private`], but it starts as this constant.
     #[track_caller]
     pub fn private_global(&self, name: &str, initial: impl Into<Expr>) -> Global {
-        let location = self.attempt("private_global", || {
+        let lvalue = self.attempt("private_global", || {
             let Data { ty, scalars } = self.data(initial.into(), None)?;
             let leaves = self.initialized(&ty, &scalars, |module, position, contents| {
                 module.global(&format!("{name}.{position}"), contents)
             })?;
-            Ok(Location::of_leaves(ty, leaves))
+            Ok(LValue::of_leaves(ty, leaves))
         });
-        Global { location }
+        Global { lvalue }
     }
 
     /// The place of a variable of the module.
     #[track_caller]
     pub fn global(&self, global: &Global) -> Place {
         self.locate("global", || {
-            let location = global.location.clone();
-            let location =
-                location.ok_or_else(|| Error::invalid("the global belongs to another module"))?;
-            LeafType::all_of(&location.ty)?
+            let lvalue = global.lvalue.clone();
+            let lvalue =
+                lvalue.ok_or_else(|| Error::invalid("the global belongs to another module"))?;
+            LeafType::all_of(&lvalue.ty)?
                 .iter()
                 .try_for_each(|leaf| self.code_type(leaf.scalar).map(drop))?;
-            Ok(location)
+            Ok(lvalue)
         })
     }
 
-    pub(super) fn allocate(&self, ty: DataType, memory: Memory) -> Result<Location> {
+    pub(super) fn allocate(&self, ty: DataType, memory: Memory) -> Result<LValue> {
         let leaves = LeafType::all_of(&ty)?.into_iter().map(|leaf| {
             let scalar = self.code_type(leaf.scalar)?;
             if memory == Memory::ForArrays && leaf.elements.is_none() && leaf.width <= 16 {
@@ -274,12 +274,12 @@ impl Body<'_> {
             }
             Ok(leaf.at(address))
         });
-        Ok(Location::of_leaves(ty, leaves.collect::<Result<_>>()?))
+        Ok(LValue::of_leaves(ty, leaves.collect::<Result<_>>()?))
     }
 
     /// Somewhere that holds a value, so that it can be indexed. An earlier copy serves again
     /// wherever it is certain to have been made.
-    pub(super) fn spilled(&self, value: Expr) -> Result<Location> {
+    pub(super) fn spilled(&self, value: Expr) -> Result<LValue> {
         let id = if let Form::Computed(id) = value.0 { Some(id) } else { None };
         let earlier = id.and_then(|id| self.tables.borrow().spills.get(&id).cloned());
         if let Some(Spill { copy, block }) = earlier
@@ -299,12 +299,12 @@ impl Body<'_> {
         Ok(spill.copy)
     }
 
-    fn table_of(&self, Data { ty, scalars }: Data) -> Result<Location> {
+    fn table_of(&self, Data { ty, scalars }: Data) -> Result<LValue> {
         let key = Data { ty: ty.clone(), scalars };
         let known = self.tables.borrow().constant_tables.get(&key).cloned();
         let leaves = known.map_or_else(|| self.constant_table(&ty, &key.scalars), Ok)?;
         self.tables.borrow_mut().constant_tables.insert(key, Arc::clone(&leaves));
-        Ok(Location::of_leaves(ty, leaves))
+        Ok(LValue::of_leaves(ty, leaves))
     }
 
     fn constant_table(&self, ty: &DataType, scalars: &[Value]) -> Result<Arc<[Leaf]>> {
@@ -322,7 +322,7 @@ impl Body<'_> {
     ) -> Result<Arc<[Leaf]>> {
         let types = LeafType::all_of(ty)?;
         let mut contents = vec![Vec::new(); types.len()];
-        each_leaf(&Location::of_leaves(ty.clone(), [].into()), &mut |part| {
+        each_leaf(&LValue::of_leaves(ty.clone(), [].into()), &mut |part| {
             let own = scalars.split_off(..shape::count(&part.ty)).unwrap_or_default();
             if let Root::Storage { leaf, .. } = part.root {
                 contents[leaf].extend(own.iter().map(|&scalar| match part.ty.scalar() {
@@ -345,31 +345,31 @@ impl Body<'_> {
         Ok(leaves.collect())
     }
 
-    pub(super) fn read_storage(&self, location: &Location) -> Result<Vec<Value>> {
-        if let Some(scalars) = self.read_original(location) {
+    pub(super) fn read_storage(&self, lvalue: &LValue) -> Result<Vec<Value>> {
+        if let Some(scalars) = self.read_original(lvalue) {
             return Ok(scalars);
         }
-        let scalar = shape::scalar_of(&location.ty)?;
-        let Some(variables) = variables_of(location) else {
+        let scalar = shape::scalar_of(&lvalue.ty)?;
+        let Some(variables) = variables_of(lvalue) else {
             let load =
                 |address| self.converted(self.emit(|f| f.load(address)), stored_as(scalar), scalar);
-            return Ok(self.storage_addresses(location)?.into_iter().map(load).collect());
+            return Ok(self.storage_addresses(lvalue)?.into_iter().map(load).collect());
         };
-        Ok(self.read_components(location, |offset| self.emit(|f| f.get(variables[offset]))))
+        Ok(self.read_components(lvalue, |offset| self.emit(|f| f.get(variables[offset]))))
     }
 
-    pub(super) fn write_storage(&self, location: &Location, scalars: &[Value]) -> Result<()> {
-        let Some(variables) = variables_of(location) else {
-            let scalar = shape::scalar_of(&location.ty)?;
-            self.forget_copy(location);
-            for (address, &value) in self.storage_addresses(location)?.into_iter().zip(scalars) {
+    pub(super) fn write_storage(&self, lvalue: &LValue, scalars: &[Value]) -> Result<()> {
+        let Some(variables) = variables_of(lvalue) else {
+            let scalar = shape::scalar_of(&lvalue.ty)?;
+            self.forget_copy(lvalue);
+            for (address, &value) in self.storage_addresses(lvalue)?.into_iter().zip(scalars) {
                 let value = self.converted(value, scalar, stored_as(scalar));
                 self.emit(|f| f.store(address, value));
             }
             return Ok(());
         };
         self.write_components(
-            location,
+            lvalue,
             scalars,
             |offset| self.emit(|f| f.get(variables[offset])),
             |offset, value| self.emit(|f| f.set(variables[offset], value)),
@@ -378,16 +378,16 @@ impl Body<'_> {
     }
 
     /// The address of each component of a scalar, vector or matrix.
-    pub(super) fn storage_addresses(&self, location: &Location) -> Result<Vec<Value>> {
-        if let Root::Storage { leaves, leaf, .. } = &location.root
+    pub(super) fn storage_addresses(&self, lvalue: &LValue) -> Result<Vec<Value>> {
+        if let Root::Storage { leaves, leaf, .. } = &lvalue.root
             && let Cells::Single(address) = leaves[*leaf].cells
         {
-            return Ok(vec![address; shape::count(&location.ty)]);
+            return Ok(vec![address; shape::count(&lvalue.ty)]);
         }
-        let (array, first) = position_in_array(location)
+        let (array, first) = position_in_array(lvalue)
             .ok_or_else(|| Error::invalid("a variable of a function has no address"))?;
         let base = self.sum_of(first.terms);
-        let addresses = location.component_offsets().map(|component| {
+        let addresses = lvalue.component_offsets().map(|component| {
             let position = self.offset_by(base, first.constant + component);
             self.emit(|f| f.element_pointer(array, [position]))
         });
@@ -395,8 +395,8 @@ impl Body<'_> {
     }
 }
 
-fn variables_of(location: &Location) -> Option<&[Variable]> {
-    let Root::Storage { leaves, leaf, .. } = &location.root else { return None };
+fn variables_of(lvalue: &LValue) -> Option<&[Variable]> {
+    let Root::Storage { leaves, leaf, .. } = &lvalue.root else { return None };
     match &leaves[*leaf].cells {
         Cells::Variables(variables) => Some(variables),
         _ => None,

@@ -5,7 +5,7 @@
 
 use super::body::{Argument, Body};
 use super::expr::{Expr, Exprs, Form, Place};
-use super::location::{Cells, Location, Root};
+use super::lvalue::{Cells, LValue, Root};
 use super::shape::{self, code_type};
 use super::storage::{LeafType, Memory};
 use crate::builder::owner::{Id, expect_count};
@@ -118,7 +118,7 @@ impl<'m> Body<'m> {
     #[track_caller]
     pub fn parameter_place(&self, index: usize) -> Place {
         self.locate("parameter_place", || match self.argument(index)? {
-            Argument::Place(place) => self.location(place),
+            Argument::Place(place) => self.lvalue(place),
             _ => Err(Error::invalid(format!("parameter {index} is not a place"))),
         })
     }
@@ -169,7 +169,7 @@ impl<'m> Body<'m> {
             (Parameter::Out(ty) | Parameter::InOut(ty), Form::Place(place)) => {
                 let copy = self.pass_copy(ty.clone(), passed)?;
                 if let Parameter::InOut(_) = parameter {
-                    self.assign(&self.location(copy)?, argument)?;
+                    self.assign(&self.lvalue(copy)?, argument)?;
                 }
                 return Ok(Some((place, copy)));
             }
@@ -197,7 +197,7 @@ impl<'m> Body<'m> {
             Parameter::Out(ty) | Parameter::InOut(ty) => {
                 let leaves =
                     LeafType::all_of(ty)?.into_iter().map(|leaf| leaf.at(next())).collect();
-                Argument::Place(self.place(Location::of_leaves(ty.clone(), leaves)))
+                Argument::Place(self.place(LValue::of_leaves(ty.clone(), leaves)))
             }
             Parameter::Resource(view) => {
                 Argument::Handle(Handle::new(next(), view, self.emit(|f| f.unbound(view))))

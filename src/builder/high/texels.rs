@@ -2,7 +2,7 @@
 
 use super::body::{Body, Stored};
 use super::expr::{Expr, Place};
-use super::location::{Location, Root};
+use super::lvalue::{LValue, Root};
 use super::shape::{self, code_type};
 use crate::builder::owner::ensure;
 use crate::builder::value::Operand;
@@ -169,7 +169,7 @@ impl Body<'_> {
         self.locate("texel", || {
             let (coordinates, ty) =
                 (self.texel_coordinates(view, coordinates.into())?, self.texel_type(view)?);
-            Ok(Location::new(
+            Ok(LValue::new(
                 shape::vector(ty.scalar, ty.components),
                 Root::Texel { handle: view, coordinates },
             ))
@@ -186,11 +186,11 @@ impl Body<'_> {
     ) -> Place {
         self.locate("sample_texel", || {
             texture.expect("a multisampled texture", texture.kind.is_multisampled())?;
-            let mut location = self.location(self.texel(texture, coordinates))?;
-            if let Root::Texel { coordinates, .. } = &mut location.root {
+            let mut lvalue = self.lvalue(self.texel(texture, coordinates))?;
+            if let Root::Texel { coordinates, .. } = &mut lvalue.root {
                 coordinates.push(self.index_value(sample.into())?.value());
             }
-            Ok(location)
+            Ok(lvalue)
         })
     }
 
@@ -199,7 +199,7 @@ impl Body<'_> {
     #[track_caller]
     pub fn load_with_status(&self, place: Place, is_mapped: Place) -> Expr {
         self.compute("load_with_status", || {
-            let is_in_buffer = matches!(self.location(place)?.root,
+            let is_in_buffer = matches!(self.lvalue(place)?.root,
                 Root::Buffer { handle, .. } if handle.kind.is_raw_or_structured());
             ensure(is_in_buffer, || "the place is in no raw or structured buffer".into())?;
             let start = self.emit(|f| f.module.ir.instructions.len());

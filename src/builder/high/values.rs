@@ -2,7 +2,7 @@
 
 use super::body::{Body, Data, Parts, Stored};
 use super::expr::{Expr, Exprs, Form};
-use super::location::Index;
+use super::lvalue::Index;
 use super::scalars::Scalars;
 use super::shape::{self, code_type, expected};
 use crate::builder::owner::ensure;
@@ -123,7 +123,7 @@ impl Body<'_> {
 
     pub(super) fn part(&self, whole: Expr, at: Index) -> Result<Expr> {
         if let Form::Place(place) = whole.0 {
-            return Ok(self.keep(self.read(&self.narrowed(&self.location(place)?, at)?)?));
+            return Ok(self.keep(self.read(&self.narrowed(&self.lvalue(place)?, at)?)?));
         }
         let stored = self.stored(whole, None)?;
         let position = match (at, &stored.ty) {

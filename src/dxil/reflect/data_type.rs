@@ -29,7 +29,7 @@ pub(crate) mod spelling {
 
 impl Buffer {
     /// What it holds, with every offset and stride: a struct of its variables, or a structured
-    /// buffer's element. `ConstantBuffer<T>` gives `T`. Textures and samplers in it are left out.
+    /// buffer's element. `ConstantBuffer<T>` returns `T`. Textures and samplers in it are left out.
     ///
     /// # Errors
     ///

@@ -353,7 +353,7 @@ impl Arguments {
         let is_compiled = action == Action::Compile;
         let unmet =
             NEEDS.map(|(flag, needed, message)| (self.has(flag) && !self.has(needed), message));
-        let mistakes = [
+        let errors = [
             (
                 (is_compiled || action == Action::Link) && self.profile.is_none(),
                 "-T is missing: give a profile, such as -T ps_6_0",
@@ -395,7 +395,7 @@ impl Arguments {
                 "this profile takes only validator version 0.0",
             ),
         ];
-        if let Some((_, message)) = unmet.into_iter().chain(mistakes).find(|(holds, _)| *holds) {
+        if let Some((_, message)) = unmet.into_iter().chain(errors).find(|(holds, _)| *holds) {
             return Err(Error::invalid(message));
         }
         if is_unlinked {

@@ -7,7 +7,7 @@ use spirv::{
 use super::declarations::{Declarations, Type, Variable};
 use super::instruction::{Id, Instruction};
 use super::module::{EntryPoint, Module};
-use super::survey::Survey;
+use super::scan::Scan;
 use crate::frontend::vulkan::model::Needs;
 use crate::frontend::vulkan::shader::{
     Depth, DerivativeGroups, Descriptor, DescriptorKind, Global, GlobalId, GlobalKind, Modes,
@@ -58,13 +58,13 @@ pub(super) fn describe(
     module: &Module,
     entry: &EntryPoint,
     declarations: &Declarations<'_>,
-    survey: &Survey,
+    scan: &Scan,
 ) -> Result<(Shader, FastMap<Id, GlobalId>)> {
-    let describer = Describer { module, declarations, survey, stage: stage(entry)? };
+    let describer = Describer { module, declarations, scan, stage: stage(entry)? };
     let listed = FastSet::from_iter(entry.interface.iter().copied());
     let (mut globals, mut indices) = (Vec::new(), FastMap::default());
     for variable in &declarations.variables {
-        let is_used = survey.uses(variable.id);
+        let is_used = scan.uses(variable.id);
         let is_linked = matches!(
             variable.class,
             StorageClass::Input
@@ -121,7 +121,7 @@ pub(super) fn tessellation(module: &Module, entry: &EntryPoint) -> Tessellation 
 struct Describer<'a> {
     module: &'a Module,
     declarations: &'a Declarations<'a>,
-    survey: &'a Survey,
+    scan: &'a Scan,
     stage: ShaderStage,
 }
 
@@ -316,8 +316,8 @@ impl Describer<'_> {
         // `gl_PerVertex` declares all that it could have. A copy of the whole block names no
         // member, and then the capabilities tell whether there are distances.
         let depth = usize::from(varying.is_arrayed(self.stage));
-        let (mut named, mut is_copied) = (FastSet::default(), self.survey.uses_whole(variable.id));
-        for index in self.survey.indices(variable.id, depth) {
+        let (mut named, mut is_copied) = (FastSet::default(), self.scan.uses_whole(variable.id));
+        for index in self.scan.indices(variable.id, depth) {
             match index {
                 Some(index) => named.extend(self.declarations.integer(index).ok()),
                 None => is_copied = true,

@@ -2,7 +2,7 @@
 //!
 //! `module` splits the binary into instructions, and indexes its names, decorations and functions.
 //! For one entry and one set of specialization constants, `declarations` and `constants` then
-//! evaluate the types and constants, `survey` finds what the entry reaches, and `interface`
+//! evaluate the types and constants, `scan` finds what the entry reaches, and `interface`
 //! describes it as a [`Shader`](super::vulkan::shader::Shader). `translate` writes its code.
 //!
 //! Nothing here trusts the module: a wrong ID or type is an error, ours or the builder's.
@@ -13,14 +13,14 @@ mod instruction;
 mod interface;
 mod lines;
 mod module;
-mod survey;
+mod scan;
 mod translate;
 
 use spirv::Decoration;
 
 use self::declarations::Declarations;
 use self::module::Module;
-use self::survey::Survey;
+use self::scan::Scan;
 use super::Options;
 use super::vulkan::shader::Tessellation;
 use super::vulkan::{self, choices};
@@ -74,13 +74,13 @@ impl Program {
                 .with_help(choices(names)));
         }
         let declarations = Declarations::of(module, options)?;
-        let survey = Survey::of(module, entry)?;
-        let (shader, globals) = interface::describe(module, entry, &declarations, &survey)?;
+        let scan = Scan::of(module, entry)?;
+        let (shader, globals) = interface::describe(module, entry, &declarations, &scan)?;
         vulkan::entry::compile(&shader, options, &|invocation| {
             let cx = translate::Context {
                 module,
                 declarations: &declarations,
-                survey: &survey,
+                scan: &scan,
                 globals: &globals,
             };
             translate::entry(invocation, cx, entry.function)

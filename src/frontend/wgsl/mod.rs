@@ -3,7 +3,7 @@
 //! `parse` has naga parse and validate the input, within `nesting`'s guard, and `alignment`
 //! corrects its layouts. `standalone` or
 //! `naga_31` describes the `target`: where resources are bound, and which checks to add. For one
-//! entry, `survey` finds the shader model and the inlined size, `signature` lists the inputs and
+//! entry, `summary` finds the shader model and the inlined size, `signature` lists the inputs and
 //! outputs, and `translate` writes the code. `shader` runs those steps.
 
 mod alignment;
@@ -16,7 +16,7 @@ mod scan;
 mod shader;
 mod signature;
 mod standalone;
-mod survey;
+mod summary;
 mod target;
 mod translate;
 mod types;

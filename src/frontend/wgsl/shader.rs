@@ -3,7 +3,7 @@
 use naga::{EarlyDepthTest, EntryPoint, MeshOutputTopology, Module, ShaderStage, valid};
 
 use super::signature::Signatures;
-use super::survey::Survey;
+use super::summary::Summary;
 use super::target::{Checks, Target};
 use super::translate::{self, Context};
 use super::types::Types;
@@ -48,11 +48,11 @@ fn compile_as_given(
     let (entry, entry_info) = (&module.entry_points[index], info.get_entry_point(index));
     let description = describe(entry)?;
     let types = Types::of(module);
-    let survey = Survey::of(module, info, index, &types)?;
+    let summary = Summary::of(module, info, index, &types)?;
     let signatures = Signatures::of(module, entry, target)?;
-    let model = survey.needs.shader_model(target.shader_model)?;
+    let model = summary.needs.shader_model(target.shader_model)?;
 
-    let mut flags = survey.needs.flags();
+    let mut flags = summary.needs.flags();
     let is_early = entry.early_depth_test == Some(EarlyDepthTest::Force);
     flags.set(ShaderFlags::EARLY_DEPTH_STENCIL, is_early);
     let mut shader = ModuleInfo::new(model, signatures.added_to(description)).with_flags(flags);
@@ -60,9 +60,9 @@ fn compile_as_given(
         shader = shader.with_validator(version);
     }
 
-    let (types, survey, signatures) = (&types, &survey, &signatures);
+    let (types, summary, signatures) = (&types, &summary, &signatures);
     let context =
-        Context { module, info, entry, entry_info, types, survey, signatures, target, model };
+        Context { module, info, entry, entry_info, types, summary, signatures, target, model };
     vulkan::build(shader, target.root_signature, target.debug_info.clone(), |builder| {
         translate::entry(builder, context)
     })

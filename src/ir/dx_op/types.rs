@@ -161,12 +161,13 @@ impl Module {
         if let Some(fixed) = slot.fixed_struct() {
             return self.struct_name(ty) == Some(fixed.name.as_bytes());
         }
-        let lanes = |ty: TypeId| match self[ty] {
+        let components = |ty: TypeId| match self[ty] {
             Type::Vector { length, .. } => Some(length),
             _ => None,
         };
         let is_like = |bits: u32, overload: TypeId| {
-            self[self.scalar_type(ty)] == Type::Integer(bits) && lanes(ty) == lanes(overload)
+            self[self.scalar_type(ty)] == Type::Integer(bits)
+                && components(ty) == components(overload)
         };
         match (slot, overload) {
             (Slot::Unchecked, _) => true,

@@ -35,7 +35,7 @@ impl Module {
     ///
     /// # Errors
     ///
-    /// At the first mistake, which the error's [`span`](crate::Error::span) locates.
+    /// At the first error, which the error's [`span`](crate::Error::span) locates.
     pub fn from_text(text: &str) -> Result<Self> {
         parse::parse_module(text)
     }

@@ -1,7 +1,7 @@
 //! The higher layer.
 
+mod errors;
 pub mod memory;
-mod mistakes;
 pub mod parts;
 mod random;
 mod resources;

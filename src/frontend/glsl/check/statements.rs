@@ -148,7 +148,7 @@ impl Checker<'_> {
         self.implicit(condition, self.tree.types.bool)
     }
 
-    /// It may declare a variable, which each test sets anew. The declaration joins `before`.
+    /// It may declare a variable, which each test sets again. The declaration joins `before`.
     fn loop_condition(&mut self, before: &mut Vec<StatementId>) -> Result<ExprId> {
         if self.word() != "bool" || self.peek(1).kind != TokenKind::Identifier {
             return self.condition();

@@ -13,7 +13,7 @@ use crate::support::wire::index;
 use crate::{Error, Result};
 
 impl<'a> Lowerer<'a, '_> {
-    /// Where an expression is. One that is only a value gives a [`Place::Value`].
+    /// Where an expression is. One that is only a value returns a [`Place::Value`].
     pub(crate) fn place(&mut self, expr: ExprId) -> Result<Place> {
         let span = self.program[expr].span;
         self.nested(|this| this.locate(expr)).map_err(|error| error.at(span))

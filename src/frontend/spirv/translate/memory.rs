@@ -24,12 +24,12 @@ impl Translator<'_, '_> {
         let (f, invocation) = (self.f, self.invocation);
         match (instruction.op, instruction.words) {
             (Op::Variable, &[pointer, id, _, ref initializer @ ..]) => {
-                if self.cx.survey.uses(id) || self.is_query(pointer) {
+                if self.cx.scan.uses(id) || self.is_query(pointer) {
                     self.declare(
                         id,
                         pointer,
                         initializer.first().copied(),
-                        !self.cx.survey.is_stored_first(id),
+                        !self.cx.scan.is_stored_first(id),
                     )?;
                     self.describe_variable(id, instruction.span);
                 }

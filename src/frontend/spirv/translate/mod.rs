@@ -16,7 +16,7 @@ pub(super) use self::memory::is_atomic;
 use super::declarations::{Declarations, Type};
 use super::instruction::{Id, Instruction, not_a};
 use super::module::Module;
-use super::survey::Survey;
+use super::scan::Scan;
 use crate::Result;
 use crate::builder::high::{Body, Expr};
 use crate::frontend::vulkan::invocation::Invocation;
@@ -29,7 +29,7 @@ use crate::support::FastMap;
 pub(super) struct Context<'a> {
     pub(super) module: &'a Module,
     pub(super) declarations: &'a Declarations<'a>,
-    pub(super) survey: &'a Survey,
+    pub(super) scan: &'a Scan,
     pub(super) globals: &'a FastMap<Id, GlobalId>,
 }
 
@@ -59,7 +59,7 @@ impl Translator<'_, '_> {
         for variable in &self.cx.declarations.variables {
             self.invocation.set_location(variable.span);
             let is_private = variable.class == StorageClass::Private;
-            if is_private && (self.cx.survey.uses(variable.id) || self.is_query(variable.pointer)) {
+            if is_private && (self.cx.scan.uses(variable.id) || self.is_query(variable.pointer)) {
                 self.declare(variable.id, variable.pointer, variable.initializer, true)?;
                 self.describe_global(variable.id, variable.span);
             } else if let (StorageClass::Output, Some(initial), true) =

@@ -81,7 +81,7 @@ impl Translator<'_> {
         let place = match (global.space, global.binding) {
             (AddressSpace::Private, _) => {
                 let initial = global.init.map(|node| self.global_constant(node)).transpose()?;
-                return self.variable(global.ty, initial, cx.survey.is_global_written(handle));
+                return self.variable(global.ty, initial, cx.summary.is_global_written(handle));
             }
             (AddressSpace::WorkGroup, _) => {
                 let ty = cx.types.data(global.ty)?;

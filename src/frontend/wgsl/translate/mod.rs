@@ -27,7 +27,7 @@ use naga::valid::{self, FunctionInfo};
 use naga::{EntryPoint, Expression, Function, Module, TypeInner};
 
 use super::signature::Signatures;
-use super::survey::Survey;
+use super::summary::Summary;
 use super::target::Target;
 use super::types::{self, Types};
 use crate::builder::high::{Body, Expr, Place, RayQuery};
@@ -47,7 +47,7 @@ pub(super) struct Context<'a> {
     pub(super) entry: &'a EntryPoint,
     pub(super) entry_info: &'a FunctionInfo,
     pub(super) types: &'a Types,
-    pub(super) survey: &'a Survey,
+    pub(super) summary: &'a Summary,
     pub(super) signatures: &'a Signatures,
     pub(super) target: &'a Target<'a>,
     pub(super) model: ShaderModel,

@@ -90,7 +90,7 @@ impl<'a> Translator<'a> {
         if self.is_debugged {
             self.describe_function(handle);
         }
-        let facts = cx.survey.function_facts(handle);
+        let facts = cx.summary.function_facts(handle);
         self.frame.has_calls = facts.has_calls;
         for (local, variable) in function.local_variables.iter() {
             let operand = match cx.module.types[variable.ty].inner {

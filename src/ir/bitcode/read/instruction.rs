@@ -10,7 +10,7 @@ use crate::support::wire::index;
 use crate::{Error, Result};
 
 impl Reader<'_> {
-    /// Appends the operands to the module, and gives the operation and the type of its result.
+    /// Appends the operands to the module, and returns the operation and the type of its result.
     pub(super) fn read_instruction(
         &mut self,
         body: &mut Body,

@@ -118,7 +118,7 @@ impl Reader<'_> {
         Ok((Op::ExtractValue { indices: self.module.add_list([0]) }, old))
     }
 
-    /// Gives the type pointed to.
+    /// Returns the type pointed to.
     fn pointer_operand(&mut self, fields: &mut Fields<'_>) -> Result<TypeId> {
         let pointer = self.typed_operand(fields)?;
         self.pointee(pointer)

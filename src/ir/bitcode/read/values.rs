@@ -22,7 +22,7 @@ pub(super) struct Forward {
 
 impl Reader<'_> {
     /// The value of this number, which must have the type `ty` if that is given. If it is yet to
-    /// be defined, this gives a stand-in that [`Self::resolve_forward_values`] replaces at `place`.
+    /// be defined, this returns a stand-in that [`Self::resolve_forward_values`] replaces at `place`.
     #[inline]
     pub(super) fn value_for(
         &mut self,

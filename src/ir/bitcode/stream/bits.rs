@@ -2,7 +2,7 @@
 
 /// A position in a string of bits.
 ///
-/// Reading cannot fail: past the end it gives zeros. The caller compares the position with the
+/// Reading cannot fail: past the end it returns zeros. The caller compares the position with the
 /// end once per record, which keeps the loops over operands free of error paths.
 #[derive(Clone, Copy)]
 pub(crate) struct Bits<'a> {
@@ -175,7 +175,7 @@ impl<'a> Sixes<'a> {
     }
 }
 
-/// Gives the number and the position after it. No reference is passed, so that the caller's
+/// Returns the number and the position after it. No reference is passed, so that the caller's
 /// position can stay in a register.
 #[inline(never)]
 fn long_variable(bytes: &[u8], position: usize, width: u8) -> (u64, usize) {

@@ -27,7 +27,7 @@ impl<'a> Record<'a> {
         self.length
     }
 
-    /// Reads a record that has no abbreviation. Gives the position after it.
+    /// Reads a record that has no abbreviation. Returns the position after it.
     #[inline(always)]
     pub(super) fn read_plain(&mut self, mut numbers: Sixes<'a>, block_end: usize) -> Result<usize> {
         self.code = numbers.number();
@@ -39,7 +39,7 @@ impl<'a> Record<'a> {
         Ok(numbers.position())
     }
 
-    /// Reads a record of any abbreviation. Gives the position after it.
+    /// Reads a record of any abbreviation. Returns the position after it.
     #[inline(never)]
     pub(super) fn read_abbreviated(
         &mut self,
@@ -118,7 +118,7 @@ impl<'f> Shape<'f> {
     }
 }
 
-/// Passes over a record that has no abbreviation. Gives its code.
+/// Passes over a record that has no abbreviation. Returns its code.
 #[inline(always)]
 pub(super) fn skip_plain(bits: &mut Bits<'_>, block_end: usize) -> Result<u64> {
     let mut numbers = Sixes::new(*bits, bits.peek(), 0);
@@ -131,7 +131,7 @@ pub(super) fn skip_plain(bits: &mut Bits<'_>, block_end: usize) -> Result<u64> {
     Ok(code)
 }
 
-/// Passes over an abbreviated record. Gives its code.
+/// Passes over an abbreviated record. Returns its code.
 #[inline(always)]
 pub(super) fn skip_abbreviated(
     bits: &mut Bits<'_>,

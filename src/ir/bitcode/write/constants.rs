@@ -25,7 +25,7 @@ impl ConstantScope {
 }
 
 impl Writer<'_> {
-    /// Gives those to write.
+    /// Returns those to write.
     pub(super) fn number_module_constants(
         &mut self,
         all: &[ConstantId],
@@ -38,7 +38,7 @@ impl Writer<'_> {
         Ok(written)
     }
 
-    /// Numbers those among `used` that the module lacks, from `first`. Gives those to write.
+    /// Numbers those among `used` that the module lacks, from `first`. Returns those to write.
     pub(super) fn number_local_constants(
         &mut self,
         used: impl Iterator<Item = ConstantId>,

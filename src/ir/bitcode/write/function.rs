@@ -83,7 +83,7 @@ impl Writer<'_> {
         Ok(count)
     }
 
-    /// Gives the number that follows theirs.
+    /// Returns the number that follows theirs.
     fn number_arguments(&mut self, function: &Function) -> Result<usize> {
         let arguments = &self.module[function.arguments];
         if self

@@ -28,7 +28,7 @@ impl Writer<'_> {
 }
 
 impl Record<'_> {
-    /// Like the two that it falls back on, this gives the record's code.
+    /// Like the two that it falls back on, this returns the record's code.
     fn computation(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Result<u64> {
         let module = self.writer.module;
         Ok(match (op, operands) {

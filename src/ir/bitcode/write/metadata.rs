@@ -65,7 +65,7 @@ impl Writer<'_> {
         self.stream.leave()
     }
 
-    /// Gives equal nodes one number, as LLVM does. Gives the nodes to write.
+    /// Gives equal nodes one number, as LLVM does. Returns the nodes to write.
     fn number_metadata(&mut self, nodes: &[MetadataId]) -> Result<Vec<MetadataId>> {
         let (mut twins, mut written) = (Twins::new(nodes.len()), Vec::with_capacity(nodes.len()));
         for &id in nodes {

@@ -15,7 +15,7 @@ pub(super) enum Form {
 }
 
 impl Parser<'_> {
-    /// Appends the operands, and gives the operation and the type of its result. A constant
+    /// Appends the operands, and returns the operation and the type of its result. A constant
     /// expression's closing parenthesis is left.
     pub(super) fn computation(
         &mut self,
@@ -38,7 +38,7 @@ impl Parser<'_> {
         if form == Form::Constant { self.expect('(') } else { Ok(()) }
     }
 
-    /// Appends an operand that its type precedes, and gives that type.
+    /// Appends an operand that its type precedes, and returns that type.
     pub(super) fn operand(&mut self, form: Form, operands: &mut Vec<Value>) -> Result<TypeId> {
         let ty = self.value_type()?;
         operands.push(if form == Form::Constant { self.constant(ty)? } else { self.value(ty)? });
@@ -223,7 +223,7 @@ impl Parser<'_> {
         Ok((Op::GetElementPtr { in_bounds }, ty))
     }
 
-    /// `T, T* %pointer`. Gives `T` and the address space.
+    /// `T, T* %pointer`. Returns `T` and the address space.
     pub(super) fn pointee_and_pointer(
         &mut self,
         form: Form,

@@ -131,7 +131,7 @@ impl<'t> Parser<'t> {
         Definition { name, token, earlier }
     }
 
-    /// Gives the name to store.
+    /// Returns the name to store.
     pub(super) fn finish_definition(
         &mut self,
         definition: Definition<'t>,

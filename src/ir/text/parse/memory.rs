@@ -7,7 +7,7 @@ use crate::ir::text::keywords;
 use crate::ir::{Access, Atomicity, Op, Type, TypeId, Value};
 
 impl Parser<'_> {
-    /// Appends the operands, and gives the operation and the type of its result.
+    /// Appends the operands, and returns the operation and the type of its result.
     pub(super) fn memory_operation(&mut self, operands: &mut Vec<Value>) -> Result<(Op, TypeId)> {
         let word = self.word();
         self.advance();
@@ -61,7 +61,7 @@ impl Parser<'_> {
         Ok((Op::CompareExchange { success, failure, volatile, weak }, pair))
     }
 
-    /// Gives the type pointed to.
+    /// Returns the type pointed to.
     fn pointer_operand(&mut self, operands: &mut Vec<Value>) -> Result<TypeId> {
         let (start, ty) = (self.token.start, self.operand(Instruction, operands)?);
         self.module.pointee(ty).ok_or_else(|| self.unsuitable(start, "a pointer", ty))

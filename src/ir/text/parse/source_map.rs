@@ -5,7 +5,7 @@ use crate::ir::{
     MetadataId, SideTable,
 };
 
-/// Gives the line, counted from 1, on which an item starts.
+/// Returns the line, counted from 1, on which an item starts.
 #[derive(Default)]
 pub(crate) struct TextLines {
     line_breaks: Vec<Offset>,

@@ -37,9 +37,9 @@ fn exactly(
     let constants = arguments.iter().map(|&argument| site.f.float_values(argument));
     let constants = constants.collect::<Option<Vec<_>>>()?;
     let components = (0..constants.first()?.len()).map(|position| {
-        let lane = constants.iter().map(|all| all.get(position).copied());
-        let lane = lane.collect::<Option<Vec<_>>>()?;
-        let value = fold::floats(function, &lane, site.lowerer.options.version)?;
+        let operands = constants.iter().map(|all| all.get(position).copied());
+        let operands = operands.collect::<Option<Vec<_>>>()?;
+        let value = fold::floats(function, &operands, site.lowerer.options.version)?;
         Some(Expr::float(result.scalar.lowered(), value))
     });
     let components = components.collect::<Option<Vec<_>>>()?;

@@ -17,7 +17,7 @@ pub(crate) struct Mark {
 }
 
 impl<'a> Cursor<'a> {
-    /// Passes over the next record, and any inner blocks. Gives its code, or nothing at the end of
+    /// Passes over the next record, and any inner blocks. Returns its code, or nothing at the end of
     /// the block. The block's abbreviations are kept for good, so few blocks should be marked.
     #[inline(always)]
     pub(crate) fn skip_record(

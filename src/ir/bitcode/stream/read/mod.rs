@@ -122,7 +122,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Reads what follows an id that starts no record. Gives nothing if it defines abbreviations.
+    /// Reads what follows an id that starts no record. Returns nothing if it defines abbreviations.
     #[inline(never)]
     fn read_structure(
         &mut self,
@@ -167,7 +167,7 @@ impl<'a> Cursor<'a> {
         self.advance_to(end, block)
     }
 
-    /// Reads the next record, jumping over inner blocks. Gives `false` at the end of the block.
+    /// Reads the next record, jumping over inner blocks. Returns `false` at the end of the block.
     #[inline(always)]
     pub(crate) fn next_record(&mut self, block: &Block, record: &mut Record<'a>) -> Result<bool> {
         loop {

@@ -1,4 +1,4 @@
-//! Each mistake is an error that names the caller's line, and none is a panic.
+//! Each misuse is an error that names the caller's line, and none is a panic.
 
 use dxpack::builder::high::{Body, Expr, Intrinsic, Lookup, Subroutine, WaveOp};
 use dxpack::builder::{Atomic, Binary, ModuleBuilder, Op};
@@ -8,10 +8,10 @@ use dxpack::info::{DataType, MatrixOrder, Resource, ResourceKind, SamplerKind};
 use super::{input, output, shader};
 use crate::builder::compute;
 
-type Mistake<'a> = (&'a str, &'a dyn Fn(&Body));
+type Misuse<'a> = (&'a str, &'a dyn Fn(&Body));
 
 #[test]
-fn a_mistake_deep_in_an_expansion_is_blamed_on_the_caller() {
+fn a_error_deep_in_an_expansion_is_blamed_on_the_caller() {
     let mut line = 0;
     let error = shader(compute(0), false, |f| {
         line = line!() + 1;
@@ -22,9 +22,9 @@ fn a_mistake_deep_in_an_expansion_is_blamed_on_the_caller() {
 }
 
 #[test]
-fn each_mistake_says_what_is_wrong() {
+fn each_error_says_what_is_wrong() {
     let huge = || DataType::array(F32, 1 << 24).unwrap();
-    let mistakes: &[Mistake] = &[
+    let errors: &[Misuse] = &[
         ("expected float2, found float3", &|f| {
             _ = f.add(f.vector((1.0, 2.0)), f.vector((1.0, 2.0, 3.0)))
         }),
@@ -90,7 +90,7 @@ fn each_mistake_says_what_is_wrong() {
             f.wave_read_first(lane);
         }),
     ];
-    for (expected, write) in mistakes {
+    for (expected, write) in errors {
         let error = shader(compute(0), false, write).map(drop).expect_err(expected).to_string();
         assert!(error.contains(expected), "{expected}\n{error}");
     }

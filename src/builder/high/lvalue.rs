@@ -12,7 +12,7 @@ use crate::support::wire::index;
 use crate::{Error, Result};
 
 #[derive(Clone)]
-pub(super) struct Location {
+pub(super) struct LValue {
     pub(super) ty: DataType,
     pub(super) root: Root,
     /// In a buffer, bytes. Elsewhere, scalars within a vector or a matrix.
@@ -28,7 +28,7 @@ pub(super) struct Location {
     pub(super) bit_field: Option<BitField>,
 }
 
-/// The offset of each component of a swizzled vector from that of its location.
+/// The offset of each component of a swizzled vector from that of its lvalue.
 #[derive(Clone, Copy)]
 pub(super) struct Swizzle([u32; Self::MAX_LENGTH]);
 
@@ -148,7 +148,7 @@ impl Offset {
     }
 }
 
-impl Location {
+impl LValue {
     pub(super) fn new(ty: DataType, root: Root) -> Self {
         Self {
             ty,

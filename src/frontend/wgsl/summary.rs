@@ -19,7 +19,7 @@ const MAX_INLINED_SIZE: u64 = 1 << 21;
 /// A larger value counts as several expressions.
 const SCALARS_IN_AN_EXPRESSION: u32 = 4;
 
-pub(super) struct Survey {
+pub(super) struct Summary {
     pub(super) needs: Needs,
     written_globals: Vec<bool>,
     /// For each function, and then for the entry.
@@ -40,7 +40,7 @@ struct Outline {
     callees: Vec<Handle<Function>>,
 }
 
-impl Survey {
+impl Summary {
     pub(super) fn of(
         module: &Module,
         info: &valid::ModuleInfo,
@@ -49,12 +49,12 @@ impl Survey {
     ) -> Result<Self> {
         let (entry, entry_info) = (&module.entry_points[index], info.get_entry_point(index));
         let count = module.functions.len();
-        let mut survey = Self {
+        let mut summary = Self {
             needs: Needs::NONE,
             written_globals: vec![false; module.global_variables.len()],
             functions: vec![FunctionFacts::default(); count + 1],
         };
-        survey.interface(module, entry, entry_info, types);
+        summary.interface(module, entry, entry_info, types);
 
         // A function follows its callees in naga's arena. Going backwards, the number of times
         // that it is inlined is final when it is visited.
@@ -66,11 +66,11 @@ impl Survey {
                 copies[callee.index()] = copies[callee.index()].saturating_add(times);
             }
         };
-        inline(survey.function(module, types, &entry.function, entry_info, count), 1, &mut copies);
+        inline(summary.function(module, types, &entry.function, entry_info, count), 1, &mut copies);
         for (handle, function) in module.functions.iter().rev() {
             if let times @ 1.. = copies[handle.index()] {
                 let outline =
-                    survey.function(module, types, function, &info[handle], handle.index());
+                    summary.function(module, types, function, &info[handle], handle.index());
                 inline(outline, times, &mut copies);
             }
         }
@@ -83,7 +83,7 @@ impl Survey {
             let help = "a DXIL shader is one function: call large functions from fewer places";
             return Err(Error::new(ErrorKind::LimitExceeded, message).with_help(help));
         }
-        Ok(survey)
+        Ok(summary)
     }
 
     pub(super) fn is_global_written(&self, global: Handle<GlobalVariable>) -> bool {

@@ -1,4 +1,4 @@
-//! Each mistake is an error that says where it is, and none is a panic.
+//! Each misuse is an error that says where it is, and none is a panic.
 
 use dxpack::ModuleInfo;
 use dxpack::builder::{
@@ -11,11 +11,11 @@ use dxpack::info::{
 
 use crate::builder::{compute, model, shader};
 
-type Mistake<'a> = (&'a str, &'a dyn Fn(&mut FunctionBuilder));
+type Misuse<'a> = (&'a str, &'a dyn Fn(&mut FunctionBuilder));
 
 #[track_caller]
-fn assert_refused(info: &ModuleInfo, mistakes: &[Mistake]) {
-    for (expected, write) in mistakes {
+fn assert_refused(info: &ModuleInfo, errors: &[Misuse]) {
+    for (expected, write) in errors {
         let error = shader(info.clone(), write).map(drop).expect_err(expected).to_string();
         assert!(error.contains(expected), "{expected}\n{error}");
     }
@@ -27,7 +27,7 @@ fn raw(f: &mut FunctionBuilder) -> Handle {
 }
 
 #[test]
-fn the_first_mistake_is_reported_with_its_place() {
+fn the_first_error_is_reported_with_its_place() {
     let mut line = 0;
     let error = shader(compute(0), |f| {
         let (id, body) = (f.op(Op::ThreadId, [0]), f.block("body"));

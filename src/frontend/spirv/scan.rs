@@ -9,7 +9,7 @@ use crate::support::{FastMap, FastSet};
 use crate::{Error, Result};
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct Scan {
     /// The IDs that are used as pointers.
     pointers: FastSet<Id>,
     /// Those that are used in another way than as the base of an access chain.
@@ -20,20 +20,20 @@ pub(super) struct Survey {
     stored_first: FastSet<Id>,
 }
 
-impl Survey {
+impl Scan {
     /// Visits each function once, and finishes it after those that it calls.
     pub(super) fn of(module: &Module, entry: &EntryPoint) -> Result<Self> {
-        let mut survey = Self::default();
+        let mut scan = Self::default();
         // `None` while the function is on the path.
         let mut sizes = FastMap::<Id, Option<usize>>::default();
         let (mut path, mut next) = (Vec::new(), Some(entry.function));
         loop {
             if let Some(function) = next.take() {
                 sizes.insert(function, None);
-                let (size, callees) = survey.scan(module, function)?;
+                let (size, callees) = scan.scan(module, function)?;
                 path.push((function, size, callees));
             }
-            let Some((function, size, callees)) = path.last_mut() else { return Ok(survey) };
+            let Some((function, size, callees)) = path.last_mut() else { return Ok(scan) };
             match callees.last().map(|callee| (*callee, sizes.get(callee))) {
                 Some((callee, None)) => next = Some(callee),
                 Some((_, Some(None))) => {
