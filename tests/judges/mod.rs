@@ -14,7 +14,17 @@ fn execute(program: &str, arguments: &[String], directory: &Path) -> Output {
 }
 
 /// What Microsoft's Windows validator says of each container. It starts slowly, so give it many.
+///
+/// A few damaged containers crash it, which counts as a refusal.
 pub fn verdicts(containers: &[&[u8]]) -> Vec<Result<(), String>> {
+    let mut verdicts = Vec::new();
+    while verdicts.len() < containers.len() {
+        verdicts.extend(verdicts_until_crash(&containers[verdicts.len()..]));
+    }
+    verdicts
+}
+
+fn verdicts_until_crash(containers: &[&[u8]]) -> Vec<Result<(), String>> {
     let directory = tempfile::tempdir().unwrap();
     let names: Vec<_> = (0..containers.len()).map(|index| format!("{index}.dxil")).collect();
     for (name, container) in names.iter().zip(containers) {
@@ -32,7 +42,10 @@ pub fn verdicts(containers: &[&[u8]]) -> Vec<Result<(), String>> {
             *reason += &format!("{line}\n");
         }
     }
-    assert_eq!(verdicts.len(), containers.len(), "dxv-wine stopped early:\n{report}");
+    if verdicts.len() < containers.len() {
+        assert!(report.contains("Unhandled exception"), "dxv-wine stopped early:\n{report}");
+        verdicts.push(Err("the validator crashed".into()));
+    }
     verdicts
 }
 

@@ -61,7 +61,8 @@ fn macros_expand_as_in_dxc() {
 #[test]
 #[ignore = "needs dxc-wine"]
 fn includes_are_found_as_in_dxc() {
-    for files in SEARCHES {
+    // The Windows build is older than DXC's built-in headers.
+    for files in SEARCHES.iter().filter(|files| !files[0].1.contains("<type_traits>")) {
         let folder = tempfile::tempdir().unwrap();
         for (name, text) in *files {
             let path = folder.path().join(name);
@@ -86,7 +87,11 @@ fn signatures_compile_as_in_dxc() {
     let source = |signature: RootSignature| {
         (format!("#define RS \"{}\"", signature.to_string().replace('\n', " ")), signature.version)
     };
-    assert_same_as_dxc(&draw(signature(&[Version::V1_0, Version::V1_1]).prop_map(source)));
+    let mut sources = draw(signature(&[Version::V1_0, Version::V1_1]).prop_map(source));
+    // The Windows build is older than this word.
+    sources.retain(|(source, _)| !source.contains("COMPARISON_NONE"));
+    assert!(sources.len() > 200);
+    assert_same_as_dxc(&sources);
 }
 
 #[test]
