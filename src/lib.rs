@@ -13,7 +13,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Compile WGSL, GLSL or SPIR-V | `compile`, with the default feature of that name |
+//! | Compile HLSL, GLSL, SPIR-V or WGSL | `compile`, or `dxc` for DXC's flags, with the default features `hlsl` and `compile` |
 //! | Pack bitcode or `.ll` text | [`build`], or [`ContainerBuilder`] for more choices |
 //! | Link libraries | [`Linker`] |
 //! | Validate code | [`validate()`] |

@@ -3,7 +3,7 @@
 use super::Passes;
 use super::legalize::resources::choices::legalize_handles;
 use super::legalize::unroll::Unroller;
-use super::legalize::{endless_loops, evaluated_inputs, layout, loop_exits, sroa};
+use super::legalize::{endless_loops, evaluated_inputs, layout, loop_exits, sroa, switch_exits};
 use super::optimize::rewrite::{Rewrites, rewrite};
 use super::optimize::value_range::GroupSize;
 use super::optimize::{constant_tables, dce, load_masks, loop_deletion, reassociate, simplify_cfg};
@@ -66,7 +66,9 @@ impl<'a> Pipeline<'a> {
         if is_changed {
             self.simplify(module, function)?;
         }
-        let has_new_exits = has_loops && loop_exits::unify_loop_exits(module, function)?;
+        let has_new_exits = has_loops
+            && (switch_exits::unify_switch_exits(module, function)?
+                | loop_exits::unify_loop_exits(module, function)?);
         self.verify(module, "loop-exits")?;
         if legalize_handles(module, function, self.analysis)? || has_new_exits {
             self.verify(module, "handles")?;

@@ -112,14 +112,10 @@ fn random_programs_compute_the_same_on_both_paths() {
     let (mut compared, mut differing) = (0, Vec::new());
     for ((seed, text), theirs) in texts.iter().enumerate().zip(compiled) {
         // naga refuses the few that divide by a vector with a constant zero, and dxrun's
-        // translator fails on the control flow of a few shaders of either compiler.
+        // translator fails on a few of DXC's shaders.
         let Ok(wanted) = theirs.and_then(|theirs| computed(&theirs)) else { continue };
-        let found = computed(&wgsl(text));
-        if found.as_ref().is_err_and(|error| error.contains("detected infinite loop")) {
-            continue;
-        }
         compared += 1;
-        if found != Ok(wanted) {
+        if computed(&wgsl(text)) != Ok(wanted) {
             std::fs::write(format!("{}/random_{seed}.wgsl", env!("CARGO_TARGET_TMPDIR")), text)
                 .unwrap();
             differing.push(seed);
@@ -127,7 +123,7 @@ fn random_programs_compute_the_same_on_both_paths() {
     }
     println!("{compared} of {count} programs compared");
     assert!(
-        differing.is_empty() && compared * 10 >= count * 8,
+        differing.is_empty() && compared * 10 >= count * 9,
         "seeds {differing:?} of {compared}"
     );
 }

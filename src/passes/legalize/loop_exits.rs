@@ -40,6 +40,15 @@ pub(crate) fn unify_loop_exits(module: &mut Module, function: FunctionId) -> Res
             exits.entry(parent).or_default().extend(onward);
         }
     }
+    restore_ssa(module, function, variables)
+}
+
+/// Promotes the variables that [`unify`] has made. Returns whether there are any.
+pub(super) fn restore_ssa(
+    module: &mut Module,
+    function: FunctionId,
+    mut variables: Vec<InstructionId>,
+) -> Result<bool> {
     if variables.is_empty() {
         return Ok(false);
     }
@@ -49,8 +58,8 @@ pub(crate) fn unify_loop_exits(module: &mut Module, function: FunctionId) -> Res
     Ok(true)
 }
 
-/// Leads all of a loop's exits through one block. Returns the edges that go on from there.
-fn unify(
+/// Leads all of a construct's exits through one block. Returns the edges that go on from there.
+pub(super) fn unify(
     module: &mut Module,
     function: FunctionId,
     edges: &[Edge],

@@ -13,4 +13,5 @@ pub(super) mod precise;
 pub(super) mod resources;
 pub(super) mod scalarize;
 pub(super) mod sroa;
+pub(super) mod switch_exits;
 pub(super) mod unroll;
