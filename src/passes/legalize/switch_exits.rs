@@ -1,12 +1,12 @@
 //! Leads every way out of a `switch` through one block.
 //!
-//! A case that leaves or continues a loop, or returns from a loop within it, jumps past the end of
-//! its `switch`. Proton's translator gives up on some such shapes. So those jumps go on from the
-//! end, by a selector, as [`loop_exits`](super::loop_exits) does it for loops.
+//! A case that leaves a loop, around the `switch` or within it, may jump past the end of the `switch`
+//! too. Proton's translator gives up on some such shapes. So the jumps of that `switch` go on from
+//! its end, by a selector, as [`loop_exits`](super::loop_exits) does it for loops.
 
 use super::loop_exits::{restore_ssa, unify};
 use crate::Result;
-use crate::ir::{BlockId, Cfg, Dominators, FastSet, FunctionId, Loops, Module, Op};
+use crate::ir::{BlockId, Cfg, Dominators, Edge, FastSet, FunctionId, Loops, Module, Op};
 
 /// Each round takes one level of nested switches. Those further out stay as they are.
 const ROUNDS: usize = 8;
@@ -44,8 +44,11 @@ pub(crate) fn unify_switch_exits(module: &mut Module, function: FunctionId) -> R
             let blocks = || within.iter().copied().chain([head]);
             let leaving = blocks().flat_map(|block| module.edges_from(block));
             let exits = Vec::from_iter(leaving.filter(|edge| !is_inside.contains(&edge.target)));
+            let leaves_loop = |edge: &Edge| {
+                loops.innermost(edge.source).is_some_and(|id| !loops.contains(id, edge.target))
+            };
             if exits.iter().all(|edge| edge.target == exits[0].target)
-                || blocks().all(|block| loops.innermost(block).is_none())
+                || !exits.iter().any(leaves_loop)
                 || blocks().any(|block| changed.contains(&block))
             {
                 continue;
