@@ -103,6 +103,9 @@ impl Guid {
 pub struct Out<T>(*mut T);
 
 impl<T> Out<T> {
+    /// For a result that the caller does not want.
+    pub const NULL: Self = Self(ptr::null_mut());
+
     pub fn is_null(&self) -> bool {
         self.0.is_null()
     }

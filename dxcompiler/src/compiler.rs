@@ -98,7 +98,7 @@ extern "system" fn disassemble_buffer(
 }
 
 extern "system" fn compile(
-    _: This,
+    this: This,
     source: ForeignBlob,
     name: WideText,
     entry: WideText,
@@ -110,17 +110,21 @@ extern "system" fn compile(
     includes: ForeignIncludes,
     out: Out<Pointer>,
 ) -> Status {
-    guard(|| {
-        out.clear();
-        let words = command_line(
-            name.get(),
-            entry.get(),
-            profile.get(),
-            arguments.get(count),
-            defines.get(define_count),
-        );
-        run(&source.text()?, &words, &includes).into_object().give(out)
-    })
+    compile_with_debug(
+        this,
+        source,
+        name,
+        entry,
+        profile,
+        arguments,
+        count,
+        defines,
+        define_count,
+        includes,
+        out,
+        Out::NULL,
+        Out::NULL,
+    )
 }
 
 extern "system" fn compile_with_debug(

@@ -13,6 +13,21 @@ fn execute(program: &str, arguments: &[String], directory: &Path) -> Output {
     })
 }
 
+/// A judge starts each input's report with one of two words. Messages follow a failure.
+fn outcomes(report: &str, success: &str, failure: &str) -> Vec<Result<(), String>> {
+    let mut outcomes: Vec<Result<(), String>> = Vec::new();
+    for line in report.lines() {
+        if line.starts_with(success) {
+            outcomes.push(Ok(()));
+        } else if line.starts_with(failure) {
+            outcomes.push(Err(String::new()));
+        } else if let Some(Err(messages)) = outcomes.last_mut() {
+            *messages += &format!("{line}\n");
+        }
+    }
+    outcomes
+}
+
 /// What Microsoft's Windows validator says of each container. It starts slowly, so give it many.
 ///
 /// A few damaged containers crash it, which counts as a refusal.
@@ -32,16 +47,7 @@ fn verdicts_until_crash(containers: &[&[u8]]) -> Vec<Result<(), String>> {
     }
     let output = execute("dxv-wine", &names, directory.path());
     let report = String::from_utf8_lossy(&output.stdout);
-    let mut verdicts: Vec<Result<(), String>> = Vec::new();
-    for line in report.lines() {
-        if line.starts_with("valid ") {
-            verdicts.push(Ok(()));
-        } else if line.starts_with("INVALID ") {
-            verdicts.push(Err(String::new()));
-        } else if let Some(Err(reason)) = verdicts.last_mut() {
-            *reason += &format!("{line}\n");
-        }
-    }
+    let mut verdicts = outcomes(&report, "valid ", "INVALID ");
     if verdicts.len() < containers.len() {
         assert!(report.contains("Unhandled exception"), "dxv-wine stopped early:\n{report}");
         verdicts.push(Err("the validator crashed".into()));
@@ -64,20 +70,10 @@ pub fn dxc_outputs(jobs: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<Result<V
     fs::write(directory.path().join("batch"), batch).unwrap();
     let output = execute("dxc-wine", &["--batch".into(), "batch".into()], directory.path());
     let report = String::from_utf8_lossy(&output.stdout);
-    let mut outputs: Vec<Result<Vec<u8>, String>> = Vec::new();
-    for line in report.lines() {
-        if line.starts_with("compiled ") {
-            outputs.push(Ok(
-                fs::read(directory.path().join(format!("{}.out", outputs.len()))).unwrap()
-            ));
-        } else if line.starts_with("FAILED ") {
-            outputs.push(Err(String::new()));
-        } else if let Some(Err(messages)) = outputs.last_mut() {
-            *messages += &format!("{line}\n");
-        }
-    }
-    assert_eq!(outputs.len(), jobs.len(), "dxc-wine stopped early:\n{report}");
-    outputs
+    let outcomes = outcomes(&report, "compiled ", "FAILED ");
+    assert_eq!(outcomes.len(), jobs.len(), "dxc-wine stopped early:\n{report}");
+    let read = |index| fs::read(directory.path().join(format!("{index}.out"))).unwrap();
+    outcomes.into_iter().enumerate().map(|(index, it)| it.map(|()| read(index))).collect()
 }
 
 /// What `pdb-wine` prints for each PDB or container, given these options. It must read them all.

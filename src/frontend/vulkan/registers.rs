@@ -31,17 +31,10 @@ pub(crate) fn component_type(
     scalar: crate::info::ScalarType,
     semantic: &str,
 ) -> Result<ComponentType> {
-    use crate::info::ScalarType as Scalar;
-    Ok(match scalar {
-        Scalar::F16 => ComponentType::F16,
-        Scalar::F32 => ComponentType::F32,
-        Scalar::I16 => ComponentType::I16,
-        Scalar::I32 => ComponentType::I32,
-        Scalar::U16 => ComponentType::U16,
-        Scalar::U32 => ComponentType::U32,
-        Scalar::Bool => ComponentType::Bool,
-        _ => return Err(unsupported(format_args!("the 64-bit type of {semantic}"))),
-    })
+    if scalar.size() == 8 {
+        return Err(unsupported(format_args!("the 64-bit type of {semantic}")));
+    }
+    Ok(scalar.component_type())
 }
 
 /// Splits an array of clip or cull distances into elements. The two kinds share two registers, of

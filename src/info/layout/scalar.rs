@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::info::ComponentType;
+
 coded_enum! {
     /// A number or a boolean, as HLSL has them.
     pub enum ScalarType {
@@ -48,6 +50,22 @@ impl ScalarType {
     /// Whether it is an unsigned integer.
     pub const fn is_unsigned(self) -> bool {
         matches!(self, Self::U16 | Self::U32 | Self::U64 | Self::MinU16)
+    }
+
+    /// A flag of the module tells 16 bits from minimum precision.
+    pub(crate) fn component_type(self) -> ComponentType {
+        match self {
+            Self::Bool => ComponentType::Bool,
+            Self::I16 | Self::MinI16 => ComponentType::I16,
+            Self::U16 | Self::MinU16 => ComponentType::U16,
+            Self::F16 | Self::MinF16 => ComponentType::F16,
+            Self::I32 => ComponentType::I32,
+            Self::U32 => ComponentType::U32,
+            Self::F32 => ComponentType::F32,
+            Self::I64 => ComponentType::I64,
+            Self::U64 => ComponentType::U64,
+            Self::F64 => ComponentType::F64,
+        }
     }
 }
 

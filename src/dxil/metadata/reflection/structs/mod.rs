@@ -10,7 +10,7 @@ mod values;
 use std::sync::Arc;
 
 use crate::dxil::reflect::{FieldTag, STRUCT_ANNOTATIONS, metadata_names, spelling};
-use crate::info::{BitField, ComponentType, DataType, Member, Packing, ScalarType, StructType};
+use crate::info::{BitField, DataType, Member, Packing, ScalarType, StructType};
 use crate::ir::{FastMap, FastSet, MetadataId, Module, Type, TypeId};
 use crate::support::code::Coded;
 use crate::support::limits::reflection::FIELDS;
@@ -253,7 +253,7 @@ impl<'m> Structs<'m> {
         let Shape { scalar, vector_length, matrix } = field.value.shape;
         let matrix = matrix.map(|shape| shape.map(|number| self.number(number)));
         let is_used = field.is_used.then(|| self.module.intern_integer(1, 1));
-        let component = scalar.and_then(|scalar| self.number(component_type(scalar).to_code()));
+        let component = scalar.and_then(|scalar| self.number(scalar.component_type().to_code()));
         let properties = [
             (FieldTag::Name, Some(self.module.intern_metadata_string(&field.name))),
             (FieldTag::Matrix, matrix.map(|shape| self.module.intern_metadata_tuple(&shape))),
@@ -301,20 +301,4 @@ impl<'m> Structs<'m> {
 
 fn listed(members: &[Member]) -> impl Iterator<Item = &Member> {
     members.iter().filter(|member| !member.is_placeholder())
-}
-
-/// A flag of the module tells 16 bits from minimum precision.
-fn component_type(scalar: ScalarType) -> ComponentType {
-    match scalar {
-        ScalarType::Bool => ComponentType::Bool,
-        ScalarType::I16 | ScalarType::MinI16 => ComponentType::I16,
-        ScalarType::U16 | ScalarType::MinU16 => ComponentType::U16,
-        ScalarType::F16 | ScalarType::MinF16 => ComponentType::F16,
-        ScalarType::I32 => ComponentType::I32,
-        ScalarType::U32 => ComponentType::U32,
-        ScalarType::F32 => ComponentType::F32,
-        ScalarType::I64 => ComponentType::I64,
-        ScalarType::U64 => ComponentType::U64,
-        ScalarType::F64 => ComponentType::F64,
-    }
 }

@@ -1,6 +1,6 @@
 //! Scalars, vectors, matrices and arrays as LLVM types.
 
-use super::{FIELDS, Field, Lowered, ROW_BYTES, Shape, Structs, component_type};
+use super::{FIELDS, Field, Lowered, ROW_BYTES, Shape, Structs};
 use crate::dxil::reflect::spelling;
 use crate::info::{
     ArrayType, ComponentType, DataType, MatrixOrder, MatrixType, Packing, ScalarType,
@@ -23,7 +23,7 @@ impl Structs<'_> {
     }
 
     fn scalar(&mut self, scalar: ScalarType) -> Lowered {
-        let ty = self.module.intern_type(match component_type(scalar) {
+        let ty = self.module.intern_type(match scalar.component_type() {
             ComponentType::F16 => Type::Half,
             ComponentType::F32 => Type::Float,
             ComponentType::F64 => Type::Double,
