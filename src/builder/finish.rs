@@ -2,6 +2,7 @@
 
 use super::function::FunctionBuilder;
 use super::owner::ensure;
+use super::tables::{Kind, Linkage};
 use crate::ir::{
     self, Attribute, AttributeKind, BlockId, Cfg, Dominators, FastMap, FunctionId, InstructionId,
 };
@@ -65,8 +66,11 @@ impl FunctionBuilder<'_> {
 
     fn set_attributes(&mut self, function: FunctionId) {
         self.attributes.sort_unstable();
-        let ir = &mut self.module.ir;
-        let mut attributes = vec![Attribute::Flag(AttributeKind::NO_UNWIND)];
+        let (ir, mut attributes) = (&mut self.module.ir, Vec::new());
+        if self.module.symbols.all[self.symbol].kind == Kind::Function(Linkage::NoInline) {
+            attributes.push(Attribute::Flag(AttributeKind::NO_INLINE));
+        }
+        attributes.push(Attribute::Flag(AttributeKind::NO_UNWIND));
         for (key, value) in &self.attributes {
             attributes.push(Attribute::String { key: ir.add_text(key), value: ir.add_text(value) });
         }

@@ -9,7 +9,7 @@ use crate::info::ShaderModel;
 use crate::ir::ops::{Definition, DxOp, Effects, Overloads, Slot, Traits};
 use crate::ir::{self, Attribute, FunctionId, TypeId};
 use crate::support::code::Coded;
-use crate::{Error, Result};
+use crate::{Error, Result, passes};
 
 /// DXIL's operations.
 impl FunctionBuilder<'_> {
@@ -166,6 +166,14 @@ impl FunctionBuilder<'_> {
         let function = ir.add_function(name, ty);
         ir[function].attributes = Some(ir.add_function_attributes(&attributes));
         Ok(function)
+    }
+
+    /// Calls a new function whose calls must all be optimised away.
+    pub(super) fn call_dontcall(&mut self, result: Type, message: &str) -> Result<Value> {
+        let result = self.module.ty(result)?;
+        let ty = self.module.function_type(result, Vec::new());
+        let callee = passes::declare_dontcall(&mut self.module.ir, ty, message);
+        self.push_call(result, &[self.callee(callee)]).map(|call| self.value(call))
     }
 
     fn callee(&self, function: FunctionId) -> Operand {

@@ -142,7 +142,7 @@ impl ModuleBuilder {
         let placed = match symbol.kind {
             Kind::Function(_) => {
                 let id = self.ir.add_function(&symbol.name, symbol.ty);
-                if symbol.kind == Kind::Function(Linkage::Local) {
+                if let Kind::Function(Linkage::Local | Linkage::NoInline) = symbol.kind {
                     self.ir[id].symbol.linkage = ir::Linkage::Internal;
                 }
                 ir::Value::Function(id)

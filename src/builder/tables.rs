@@ -14,6 +14,8 @@ pub enum Linkage {
     Export,
     /// Defined here, for this module alone.
     Local,
+    /// Like `Local`, but its calls are never inlined.
+    NoInline,
     /// Defined by a library that this library is linked with.
     Import,
 }
@@ -65,7 +67,8 @@ impl Symbols {
 
 impl Symbol {
     pub(super) fn needs_body(&self) -> bool {
-        matches!(self.kind, Kind::Function(Linkage::Export | Linkage::Local)) && !self.is_defined
+        matches!(self.kind, Kind::Function(Linkage::Export | Linkage::Local | Linkage::NoInline))
+            && !self.is_defined
     }
 
     pub(super) fn address_space(&self) -> u32 {

@@ -21,6 +21,7 @@ mod pipeline;
 mod pointers;
 mod reg2mem;
 
+pub(crate) use legalize::dontcall::declare_dontcall;
 pub(crate) use legalize::mem2reg::promote_variables;
 pub(crate) use legalize::phi_placement::PhiPlacer;
 pub(crate) use legalize::resources::ResourceRules;
@@ -36,7 +37,7 @@ pub(crate) use pipeline::Verifier;
 use crate::Result;
 use crate::dxil::analysis::Analysis;
 use crate::ir::{Attribute, AttributeKind, FunctionId, Module};
-use legalize::{global_dce, inline, normalize, precise, sroa};
+use legalize::{dontcall, global_dce, inline, normalize, precise, sroa};
 use optimize::global_opt;
 use pipeline::Pipeline;
 
@@ -82,7 +83,8 @@ pub(crate) fn run(
         }
         functions.into_iter().try_for_each(|function| pipeline.run(module, function))?;
     }
-    global_dce::remove_unused(module, analysis, passes, resources)
+    global_dce::remove_unused(module, analysis, passes, resources)?;
+    dontcall::refuse_remaining_calls(module)
 }
 
 /// Inlines the calls between libraries, and returns the functions that stay. A shader keeps none

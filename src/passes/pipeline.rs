@@ -57,13 +57,17 @@ impl<'a> Pipeline<'a> {
         evaluated_inputs::trace_evaluated_inputs(module, function)?;
         dce::remove_dead_code(module, function);
         // Even without optimisation, DXC drops a resource that only a dead loop uses.
-        let mut is_changed = has_loops && loop_deletion::delete_dead_loops(module, function);
-        self.verify(module, "loop-deletion")?;
-        if self.optimizes {
-            is_changed |= reassociate::reassociate(module, function);
-            self.verify(module, "reassociate")?;
+        for _ in 0..ROUNDS {
+            if !has_loops || !loop_deletion::delete_dead_loops(module, function) {
+                break;
+            }
+            self.verify(module, "loop-deletion")?;
+            // An earlier loop may have fed only this one.
+            self.simplify(module, function)?;
+            dce::remove_dead_code(module, function);
         }
-        if is_changed {
+        if self.optimizes && reassociate::reassociate(module, function) {
+            self.verify(module, "reassociate")?;
             self.simplify(module, function)?;
         }
         let has_new_exits = has_loops

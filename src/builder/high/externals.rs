@@ -63,6 +63,12 @@ impl ExternalFunction {
         Self::declare(module, "export", name, Linkage::Export, signature)
     }
 
+    /// Like [`export`](Self::export), for a function that stays one, but that only this library calls.
+    #[track_caller]
+    pub fn no_inline(module: &mut ModuleBuilder, name: &str, signature: ExternalSignature) -> Self {
+        Self::declare(module, "no_inline", name, Linkage::NoInline, signature)
+    }
+
     /// Declares a function of another library.
     #[track_caller]
     pub fn import(module: &mut ModuleBuilder, name: &str, signature: ExternalSignature) -> Self {

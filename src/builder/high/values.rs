@@ -7,7 +7,7 @@ use super::scalars::Scalars;
 use super::shape::{self, code_type, expected};
 use crate::builder::owner::ensure;
 use crate::builder::{Compare, Value};
-use crate::info::DataType;
+use crate::info::{DataType, ScalarType};
 use crate::support::wire::index;
 use crate::{Error, Result};
 
@@ -22,6 +22,16 @@ impl Body<'_> {
         self.compute("zero", || {
             let ty = ty.into();
             shape::check_sized(&ty).map(|()| self.keep(Stored { ty, parts: Parts::Zero }))
+        })
+    }
+
+    /// A scalar that makes [`finish`](crate::builder::ModuleBuilder::finish) fail with this message,
+    /// unless all the code that uses it turns out to be dead.
+    #[track_caller]
+    pub fn error_if_used(&self, ty: ScalarType, message: &str) -> Expr {
+        self.compute("error_if_used", || {
+            let code_type = self.code_type(ty)?;
+            Ok(self.define_scalar(ty, self.emit(|f| f.call_dontcall(code_type, message))?))
         })
     }
 

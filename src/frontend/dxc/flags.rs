@@ -43,7 +43,7 @@ macro_rules! flags {
             $($($flag,)+)+
         }
 
-        const GROUPS: &[(&str, &[Row])] = &[$(($group, &[$(Row {
+        static GROUPS: &[(&str, &[Row])] = &[$(($group, &[$(Row {
             flag: Flag::$flag,
             spellings: $spellings,
             form: Form::$form,
@@ -93,6 +93,8 @@ flags! {
         ReserveRegisters: "flegacy-resource-reservation" Bare "" "Keep the stated registers of unused resources free",
         UnusedResources: "fhlsl-unused-resource-bindings=" Joined "MODE" "What becomes of unused resources: strip, reserve-all or keep-all",
         BindingSpace: "auto-binding-space" Separate "N" "The space of resources that state none",
+        BindingTableMacro: "binding-table-define" Separate "NAME" "Take the registers that the source leaves open from this macro's table",
+        BindingTableFile: "import-binding-table" Either "FILE" "Take them from this file",
         RootSignatureMacro: "rootsig-define" Separate "NAME" "Take the root signature from this macro",
         RootSignatureVersion: "force-rootsig-ver force_rootsig_ver" Either "PROFILE" "Its version: rootsig_1_0 or rootsig_1_1",
     }
@@ -182,8 +184,7 @@ const UNSUPPORTED: &[(&str, Form)] = &[
         Form::Bare,
     ),
     ("fvk- fspv- vkbr Oconfig= verify ftime-trace", Form::Joined),
-    ("binding-table-define print-before print-after external external-fn", Form::Separate),
-    ("import-binding-table", Form::Either),
+    ("print-before print-after external external-fn", Form::Separate),
 ];
 
 /// The flag with the longest spelling that `word` can be, and the rest of the word.

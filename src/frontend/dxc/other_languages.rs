@@ -79,6 +79,9 @@ impl Arguments {
                 return Err(refused("-P and -M are"));
             }
             _ if self.has(Flag::RootSignatureMacro) => return Err(refused("-rootsig-define is")),
+            _ if self.has(Flag::BindingTableMacro) || self.has(Flag::BindingTableFile) => {
+                return Err(refused("binding tables are"));
+            }
             // Each tessellation stage of Vulkan's needs the other's source.
             None | Some(ShaderStage::Library | ShaderStage::Hull | ShaderStage::Domain) => {
                 return Err(refused("this profile is"));

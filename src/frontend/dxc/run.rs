@@ -1,11 +1,12 @@
 //! Does what the flags ask, from the input's bytes to the outputs.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use super::flags::Flag;
 use super::profile::Profile;
 use super::{Action, Arguments, Outputs};
-use crate::frontend::hlsl::{self, Headers};
+use crate::frontend::hlsl::{self, BindingTable, Headers};
 use crate::preprocess::{HlslSource, IncludeResolver, Preprocessed, preprocess};
 use crate::root_signature::{RootSignature, Version};
 use crate::{DigestKind, Error, Interner, Result, TextSyntax, decode_text, unwrap_container};
@@ -75,7 +76,9 @@ impl Arguments {
                     self.root_signature(&source, name.unwrap_or("main"), version, outputs)?;
                 signature.map(|signature| signature.to_container()).transpose()?
             }
-            (Action::Compile | Action::Check, _) => self.compile(headers, &source, outputs)?,
+            (Action::Compile | Action::Check, _) => {
+                self.compile(headers, &source, resolver, outputs)?
+            }
             (action, _) => {
                 let mut interner = Interner::default();
                 let preprocessed = self.preprocess(&source, &mut interner, outputs);
@@ -106,10 +109,15 @@ impl Arguments {
         &self,
         headers: Option<&Headers<'_>>,
         source: &HlslSource<'_>,
+        resolver: &dyn IncludeResolver,
         outputs: &mut Outputs,
     ) -> Result<Option<Vec<u8>>> {
-        let compiled = headers.and_then(|headers| headers.compile(source, &self.options));
-        let compiled = compiled.unwrap_or_else(|| hlsl::compile(source, &self.options));
+        let mut options = Cow::Borrowed(&self.options);
+        if let Some(table) = self.binding_table(source, resolver, outputs)? {
+            options.to_mut().binding_table = table;
+        }
+        let compiled = headers.and_then(|headers| headers.compile(source, &options));
+        let compiled = compiled.unwrap_or_else(|| hlsl::compile(source, &options));
         outputs.dependencies.extend(compiled.files.into_iter().skip(1).map(|file| file.path));
         (outputs.diagnostics, outputs.sources) = (compiled.diagnostics, compiled.sources);
         let Some(shader) = compiled.shader else { return Ok(None) };
@@ -132,6 +140,34 @@ impl Arguments {
             builder = builder.digest(DigestKind::None);
         }
         builder.finish().map(Some)
+    }
+
+    /// `None` too if the source has errors, which compiling it reports.
+    fn binding_table(
+        &self,
+        source: &HlslSource<'_>,
+        resolver: &dyn IncludeResolver,
+        outputs: &mut Outputs,
+    ) -> Result<Option<BindingTable>> {
+        if let Some(name) = self.value(Flag::BindingTableMacro) {
+            let (mut interner, mut run) = (Interner::default(), Outputs::default());
+            let mut preprocessed = self.preprocess(source, &mut interner, &mut run);
+            if !run.succeeded() {
+                return Ok(None);
+            }
+            outputs.sources = run.sources;
+            let (tokens, span) =
+                preprocessed.expand_macro(name, &mut interner, &mut outputs.sources)?;
+            let text = String::from_iter(
+                tokens.iter().map(|it| interner.text(it.symbol).trim_matches('"')),
+            );
+            return BindingTable::parse(&text).map(Some).map_err(|error| error.at(span));
+        }
+        let Some(path) = self.value(Flag::BindingTableFile) else { return Ok(None) };
+        let bytes = super::package::read(path, resolver, outputs)?;
+        let table =
+            decode_text(&bytes, TextSyntax::Json).and_then(|text| BindingTable::parse(&text));
+        table.map(Some).map_err(|error| error.within(path))
     }
 
     fn preprocess(

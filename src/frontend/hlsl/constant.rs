@@ -1,6 +1,8 @@
 //! Scalar constants, and the arithmetic on them that the checker needs: array lengths, template
 //! arguments and literals, which have 64 bits until they meet a type.
 
+use std::ops::Range;
+
 use super::tree::{BinaryOp, UnaryOp};
 use super::types::Scalar;
 
@@ -34,10 +36,18 @@ impl Number {
         }
     }
 
+    /// Whether rounding to 16 bits leaves it as it is, and gives no subnormal number.
+    fn is_exact_half(self) -> bool {
+        const DROPPED_BITS: u32 = f64::MANTISSA_DIGITS - 11;
+        const NORMAL: Range<f64> = 1.0 / 16384.0..65536.0;
+        matches!(self, Self::Float(value)
+            if value.to_bits().trailing_zeros() >= DROPPED_BITS && NORMAL.contains(&value.abs()))
+    }
+
     /// `None` where the result is left to the builder.
     #[allow(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "they saturate")]
     pub(crate) fn converted(self, from: Scalar, to: Scalar) -> Option<Self> {
-        if is_short_float(from) && from != to {
+        if is_short_float(from) && from != to && !self.is_exact_half() {
             return None;
         }
         let number = match self {

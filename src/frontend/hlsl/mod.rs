@@ -22,6 +22,7 @@ macro_rules! indexed_by {
     )*};
 }
 
+mod binding_table;
 mod check;
 pub(super) mod constant;
 mod headers;
@@ -38,6 +39,7 @@ pub(super) mod types;
 
 pub use options::HlslVersion;
 
+pub(crate) use binding_table::BindingTable;
 pub(crate) use headers::Headers;
 pub(crate) use options::{DenormalMode, FlowControl, Options};
 

@@ -1,5 +1,6 @@
 //! What a caller can choose about compiling HLSL.
 
+use super::BindingTable;
 use crate::container::root_signature::Version;
 use crate::info::{MatrixOrder, ShaderModel, ShaderStage, ValidatorVersion};
 use crate::preprocess::{Dialect, Target};
@@ -70,6 +71,8 @@ pub(crate) struct Options {
     pub(crate) keeps_unused_resources: bool,
     /// `-auto-binding-space`
     pub(crate) auto_binding_space: Option<u32>,
+    /// `-binding-table-define` and `-import-binding-table`
+    pub(crate) binding_table: BindingTable,
     /// The semantics that `-precise-output` names.
     pub(crate) precise_outputs: Vec<String>,
     /// The value of each `-exports`, such as `first,second=name;other`.
@@ -141,6 +144,7 @@ impl Options {
             reserves_unused_registers: false,
             keeps_unused_resources: false,
             auto_binding_space: None,
+            binding_table: BindingTable::default(),
             precise_outputs: Vec::new(),
             exports: Vec::new(),
             exports_shaders_only: false,

@@ -44,7 +44,7 @@ macro_rules! operations {
             pub(crate) fn definition(self) -> &'static Definition {
                 match self {
                     $($(Self::$op)|+ => {
-                        const ROW: Definition = Definition::new(
+                        static ROW: Definition = Definition::new(
                             stringify!($class),
                             operations!(@set Overloads $($overload)*),
                             &[$(Parameter::new(

@@ -1,5 +1,6 @@
 //! The passes without which code is not valid DXIL. They run even when nothing is optimised.
 
+pub(super) mod dontcall;
 pub(super) mod endless_loops;
 pub(super) mod evaluated_inputs;
 pub(super) mod global_dce;

@@ -159,6 +159,8 @@ fn reach(module: &Module, instruction: InstructionId) -> Option<Reach> {
             match call.op.definition().effects {
                 _ if call.op.has_side_effects() => None,
                 _ if call.op.is_convergent() => Some(Reach::Block),
+                // The validator has to see one that follows `OutputComplete`.
+                _ if call.op == DxOp::GetNodeRecordPtr => Some(Reach::UntilWrite),
                 Effects::Reads if !reads_constant_memory(module, &call) => Some(Reach::UntilWrite),
                 _ => Some(Reach::Dominated),
             }

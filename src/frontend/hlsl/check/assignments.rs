@@ -4,8 +4,8 @@ use super::Checker;
 use crate::Span;
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax;
-use crate::frontend::hlsl::tree::{BinaryOp, Category, ExprId, ExprKind, Storage};
-use crate::frontend::hlsl::types::{Scalar, Type};
+use crate::frontend::hlsl::tree::{BinaryOp, Category, Components, ExprId, ExprKind, Storage};
+use crate::frontend::hlsl::types::{Scalar, Type, TypeId};
 
 impl Checker<'_> {
     pub(super) fn step(
@@ -99,10 +99,57 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether it can be written. A cast that only shortens a place becomes one here, so that
+    /// those which are only read stay values.
+    fn make_place(&mut self, expr: ExprId) -> bool {
+        let node = self.program[expr];
+        let is_place = match node.kind {
+            _ if node.category != Category::Value => return node.category == Category::Place,
+            ExprKind::Member { base, .. } | ExprKind::Index { base, .. } => self.make_place(base),
+            ExprKind::Convert(whole) => {
+                let from = self.type_of(whole);
+                from != node.ty && self.is_leading_part(node.ty, from) && self.make_place(whole)
+            }
+            _ => false,
+        };
+        if is_place {
+            self.program.exprs[expr].category = Category::Place;
+        }
+        is_place
+    }
+
+    /// Whether `part` is the first components, elements or members of `whole`, or a matrix's corner.
+    fn is_leading_part(&self, part: TypeId, whole: TypeId) -> bool {
+        let types = &self.program.types;
+        match (types[part], types[whole]) {
+            _ if types.same(part, whole) => true,
+            _ if types.has_objects(whole) => false,
+            (Type::Numeric(part), Type::Numeric(whole)) => {
+                part.scalar == whole.scalar
+                    && part.shape.is_matrix() == whole.shape.is_matrix()
+                    && part.shape.columns() <= whole.shape.columns().min(Components::MOST)
+            }
+            (Type::Array { element, length }, Type::Array { element: other, length: most }) => {
+                types.same(element, other) && length <= most
+            }
+            (Type::Record(part), Type::Record(whole)) => {
+                let [part, whole] = [part, whole].map(|id| &types.records[id]);
+                let mut pairs = part.slots.iter().zip(&whole.slots);
+                part.fields.iter().chain(&whole.fields).all(|field| field.bits.is_none())
+                    && part.slots.len() <= whole.slots.len()
+                    && pairs
+                        .next_back()
+                        .is_some_and(|(&own, &other)| self.is_leading_part(own, other))
+                    && pairs.all(|(&own, &other)| types.same(own, other))
+            }
+            _ => false,
+        }
+    }
+
     /// Reports a place that cannot be written, and marks one that can.
     pub(super) fn require_assignable(&mut self, place: ExprId, is_read: bool) -> bool {
         let node = self.program[place];
-        if node.category == Category::Place {
+        if self.make_place(place) {
             self.mark_assigned(place, is_read);
             return true;
         }

@@ -10,7 +10,7 @@ use crate::frontend::hlsl::syntax::{
     self, BaseType, Declaration, Declarator, Path, Segment, Variables,
 };
 use crate::frontend::hlsl::tree::{
-    Attribute, BufferBlock, ExprId, ExprKind, Modifiers, Storage, Variable, VariableId,
+    Annotations, Attribute, BufferBlock, ExprId, ExprKind, Modifiers, Storage, Variable, VariableId,
 };
 use crate::frontend::hlsl::types::{ObjectKind, Type, TypeId};
 
@@ -84,15 +84,38 @@ impl<'s> Checker<'s> {
 
     fn buffer(&mut self, buffer: &'s syntax::Buffer) {
         self.check_annotations(&buffer.annotations, Declared::Function);
+        let annotations = self.with_register_subscripts(&buffer.annotations);
         let block = self.program.blocks.push(BufferBlock {
             name: buffer.name.name,
+            qualifier: self.scopes[self.context.scope].qualifier,
             span: buffer.name.span,
             is_texture_buffer: buffer.is_texture_buffer,
-            annotations: buffer.annotations.clone(),
+            annotations,
         });
         let outer = self.context.block.replace(block);
         self.declarations(&buffer.members);
         self.context.block = outer;
+    }
+
+    /// Makes `register(t0[2])` into `register(t2)`.
+    fn with_register_subscripts(&mut self, written: &Annotations) -> Annotations {
+        let mut annotations = written.clone();
+        for register in &mut annotations.registers {
+            let (Some((_, number)), Some(subscript)) = (&mut register.slot, register.subscript)
+            else {
+                continue;
+            };
+            let value = self.unevaluated(subscript);
+            let value = self.convert(value, self.program.types.int);
+            match self.constant(value).and_then(|it| u32::try_from(it.integer()?).ok()) {
+                Some(offset) => *number = number.saturating_add(offset),
+                None if self.has_error(&[value]) => {}
+                None => {
+                    self.error(self.syntax[subscript].span, "this must be a constant of 0 or more")
+                }
+            }
+        }
+        annotations
     }
 
     fn using(&mut self, path: &Path) {
@@ -290,6 +313,7 @@ impl<'s> Checker<'s> {
             (false, true) => Storage::Static,
             (false, false) => Storage::Uniform(self.context.block),
         };
+        let annotations = self.with_register_subscripts(&declarator.annotations);
         let id = self.program.variables.push(Variable {
             name,
             qualifier: self.scopes[scope].qualifier,
@@ -297,7 +321,7 @@ impl<'s> Checker<'s> {
             ty,
             storage,
             modifiers,
-            annotations: declarator.annotations.clone(),
+            annotations,
             attributes,
             initializer: None,
             uses: Vec::new(),

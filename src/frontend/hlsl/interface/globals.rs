@@ -13,6 +13,7 @@ use super::registers;
 use super::views::{read_only, view};
 use crate::builder::high::{Body, Global};
 use crate::builder::{ModuleBuilder, ResourceId};
+use crate::frontend::hlsl::Options;
 use crate::frontend::hlsl::lower::{Place, Value};
 use crate::frontend::hlsl::tree::{
     BlockId, ExprKind, Modifiers, Program, Storage, Variable, VariableId,
@@ -65,6 +66,7 @@ impl Globals {
     pub(super) fn declare(
         module: &mut ModuleBuilder,
         program: &Program,
+        options: &Options,
         reached: &[VariableId],
     ) -> Result<Self> {
         let mut declarer = Declarer {
@@ -78,7 +80,8 @@ impl Globals {
         let items = items(program);
         items.iter().try_for_each(|item| declarer.item(item))?;
         items.iter().try_for_each(|item| declarer.inner_resources(item))?;
-        let Declarer { declared, resources, .. } = declarer;
+        let Declarer { declared, mut resources, .. } = declarer;
+        resources.0.iter_mut().for_each(|resource| options.binding_table.apply(resource));
         let mut in_order = Vec::from_iter(resources.0.into_iter().enumerate());
         in_order.sort_by_key(|(_, resource)| resource.kind == ResourceKind::TextureBuffer);
         let ids = in_order.into_iter().map(|(at, resource)| (Slot(at), module.resource(resource)));

@@ -138,7 +138,8 @@ pub(crate) fn build(
     let mut module =
         start_module(ModuleInfo::new(options.model, entry).with_flags(flags), options)?;
     let reach = Reach::of(program, &shader.functions())?;
-    let globals = Globals::declare(&mut module, program, wanted_globals(program, options, &reach))?;
+    let globals =
+        Globals::declare(&mut module, program, options, wanted_globals(program, options, &reach))?;
     let shared = Shared { globals, statics: Default::default(), externals: FastMap::default() };
     let unit = Unit { program, options, shared: shared.into() };
     for (name, ports) in shader.named_functions() {

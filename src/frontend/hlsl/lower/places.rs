@@ -6,8 +6,8 @@ use super::{Lowerer, Place, Value};
 use crate::builder::Compare;
 use crate::builder::high::{self, Expr, Lookup};
 use crate::frontend::hlsl::intrinsics;
-use crate::frontend::hlsl::tree::{Components, ExprId, ExprKind};
-use crate::frontend::hlsl::types::{Bits, ObjectKind, Type, TypeId};
+use crate::frontend::hlsl::tree::{Category, Components, ExprId, ExprKind, Storage};
+use crate::frontend::hlsl::types::{Bits, Numeric, ObjectKind, Shape, Type, TypeId};
 use crate::info::{ResourceKind, ScalarType};
 use crate::support::wire::index;
 use crate::{Error, Result};
@@ -42,12 +42,41 @@ impl<'a> Lowerer<'a, '_> {
                 self.assignment(expr).map(|(place, _)| place)
             }
             ExprKind::Comma(first, second) => self.discard(first).and_then(|()| self.place(second)),
+            ExprKind::Convert(whole) if node.category == Category::Place => {
+                let place = self.place(whole)?;
+                self.leading_part(&place, self.program[whole].ty, node.ty)
+            }
             ExprKind::Intrinsic(call) => self.intrinsic(call, node),
             ExprKind::Foreign { id, arguments, .. } => {
                 self.dialect()?.evaluate(self, id, &self.program[arguments], node)
             }
             _ => self.value(expr).map(Place::Value),
         }
+    }
+
+    /// What a cast that is assigned leaves of a place of type `from`.
+    fn leading_part(&mut self, whole: &Place, from: TypeId, to: TypeId) -> Result<Place> {
+        let (f, types) = (self.f, &self.program.types);
+        if types.same(from, to) {
+            return Ok(whole.clone());
+        }
+        self.narrowed(whole, &mut |this, whole| {
+            let Some(Numeric { shape, .. }) = types.numeric(to) else {
+                let pairs = (0..).zip(this.part_types(from).zip(this.part_types(to)));
+                let parts = pairs.map(|(position, (from, to))| {
+                    this.slot(whole, position).and_then(|part| this.leading_part(&part, from, to))
+                });
+                return parts.collect::<Result<_>>().map(Place::Parts);
+            };
+            let (whole, columns) = (whole.data()?, Vec::from_iter(0..shape.columns()));
+            let leading = |vector| Place::Data(f.swizzled(vector, &columns));
+            Ok(match shape {
+                Shape::Matrix { rows, .. } => {
+                    Place::Parts((0..rows).map(|row| leading(f.element(whole, row))).collect())
+                }
+                _ => leading(whole),
+            })
+        })
     }
 
     fn swizzle_place(&mut self, base: ExprId, components: Components) -> Result<Place> {
@@ -71,7 +100,28 @@ impl<'a> Lowerer<'a, '_> {
         }
         let (whole, position) = (self.place(base)?, self.data(position)?);
         self.f.set_location(self.program[base].span);
-        self.element(&whole, position, self.program[base].ty)
+        match self.constant_out_of_bounds(base, position) {
+            Some(refused) => Ok(Place::Value(Value::Data(refused))),
+            None => self.element(&whole, position, self.program[base].ty),
+        }
+    }
+
+    /// DXC refuses a component past the end of a constant buffer's vector, unless it is never used.
+    fn constant_out_of_bounds(&self, vector: ExprId, position: Expr) -> Option<Expr> {
+        let (program, node) = (self.program, &self.program[vector]);
+        let Numeric { scalar, shape: Shape::Vector(length), .. } =
+            program.types.numeric(node.ty)?
+        else {
+            return None;
+        };
+        let is_uniform = matches!(program[program.root(vector)].kind, ExprKind::Variable(id)
+            if matches!(program[id].storage, Storage::Uniform(_)) && !program[id].is_assigned);
+        let position = is_uniform.then(|| self.f.integer_value(position))??;
+        (!(0..length.into()).contains(&position)).then(|| {
+            let ty = program.types.display(node.ty);
+            let message = format!("index {position} is out of the bounds of '{ty}'");
+            self.f.error_if_used(scalar.lowered(), &message)
+        })
     }
 
     fn buffer_place(&mut self, buffer: ExprId) -> Result<Place> {
@@ -198,11 +248,12 @@ impl<'a> Lowerer<'a, '_> {
         Ok(Place::Choice { index: *index, options: options.collect::<Result<_>>()? })
     }
 
-    /// The types of a struct's slots, or of an array's elements.
+    /// The types of a struct's slots, or of an array's elements. A matrix stands for its rows.
     pub(super) fn part_types(&self, ty: TypeId) -> impl Iterator<Item = TypeId> + use<'a> {
         let types = &self.program.types;
         let (element, length) = match types[ty] {
             Type::Array { element, length } => (element, length),
+            Type::Numeric(Numeric { shape: Shape::Matrix { rows, .. }, .. }) => (ty, rows),
             _ => (ty, 0),
         };
         let slots = types.record(ty).map_or(&[][..], |record| &record.slots);

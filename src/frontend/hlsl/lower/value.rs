@@ -38,7 +38,7 @@ pub(crate) enum Place {
     ConstData(high::Place),
     Handle(HandleVariable),
     Object(ObjectVariable),
-    /// The slots of a struct, or the elements of an array.
+    /// The slots of a struct, the elements of an array, or the rows of a matrix.
     Parts(Rc<[Place]>),
     /// The one of these that an index picks at run time.
     Choice {

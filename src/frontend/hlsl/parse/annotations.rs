@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::frontend::hlsl::keywords as kw;
-use crate::frontend::hlsl::syntax::Attribute;
+use crate::frontend::hlsl::syntax::{Attribute, ExprId};
 use crate::frontend::hlsl::tree::{Annotations, PackOffset, PayloadAccess, Register};
 use crate::preprocess::TokenKind::{self, *};
 use crate::support::arena::List;
@@ -26,6 +26,10 @@ impl Parser<'_> {
                     return self.expected("the name of an attribute");
                 }
                 let name = self.advance();
+                if name.symbol == kw::PAYLOAD {
+                    let error = Diagnostic::error("syntax", "'payload' is not an attribute");
+                    self.report(error.at(name.span).with_fix(name.span, "raypayload"));
+                }
                 let arguments = if self.at(LeftParen) { self.arguments()? } else { List::EMPTY };
                 attributes.push(Attribute { name: name.symbol, span: name.span, arguments });
                 if !self.at(RightBracket) && !self.eat(Comma) {
@@ -63,7 +67,8 @@ impl Parser<'_> {
 
     fn register(&mut self, span: Span) -> Parsed<Register> {
         self.expect(LeftParen)?;
-        let mut register = Register { span, profile: None, slot: None, space: None };
+        let mut register =
+            Register { span, profile: None, slot: None, subscript: None, space: None };
         loop {
             let word = self.name()?;
             let text = self.interner.text(word.name);
@@ -74,7 +79,7 @@ impl Parser<'_> {
             } else if let Some((letter, number)) =
                 lettered(text).filter(|_| register.slot.is_none())
             {
-                register.slot = Some((letter, number.saturating_add(self.subscript()?)));
+                (register.slot, register.subscript) = (Some((letter, number)), self.subscript()?);
             } else if is_first && self.at(Comma) && is_profile(text) {
                 register.profile = Some(word.name);
             } else {
@@ -91,14 +96,12 @@ impl Parser<'_> {
     }
 
     /// The 2 of `register(t0[2])`.
-    fn subscript(&mut self) -> Parsed<u32> {
+    fn subscript(&mut self) -> Parsed<Option<ExprId>> {
         if !self.eat(LeftBracket) {
-            return Ok(0);
+            return Ok(None);
         }
-        let number = self.at(Number).then(|| self.interner.text(self.token.symbol).parse().ok());
-        let Some(number) = number.flatten() else { return self.expected("a whole number") };
-        self.advance();
-        self.expect(RightBracket).map(|_| number)
+        let value = self.bracketed(false, Self::expression)?;
+        self.expect(RightBracket).map(|_| Some(value))
     }
 
     fn pack_offset(&mut self, span: Span) -> Parsed<PackOffset> {

@@ -107,7 +107,8 @@ pub(crate) enum ExprKind {
         returns_old: bool,
     },
     Comma(ExprId, ExprId),
-    /// Any conversion, implicit or not, to the expression's type.
+    /// Any conversion, implicit or not, to the expression's type. As a place it is the leading part
+    /// of its operand.
     Convert(ExprId),
     /// A constructor or an initializer list: the leaves of its parts, each converted.
     Construct(List<ExprId>),
@@ -136,6 +137,8 @@ pub(crate) struct Components {
 }
 
 impl Components {
+    pub(crate) const MOST: u32 = 4;
+
     /// `None` if there are four already.
     pub(crate) fn with(mut self, position: u8) -> Option<Self> {
         *self.positions.get_mut(usize::from(self.length))? = position;

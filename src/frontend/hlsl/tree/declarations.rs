@@ -2,6 +2,7 @@
 
 use super::{BlockId, ExprId, FunctionId, StatementId, VariableId};
 use crate::frontend::hlsl::constant::Number;
+use crate::frontend::hlsl::syntax;
 use crate::frontend::hlsl::types::TypeId;
 use crate::{Span, Symbol};
 
@@ -57,8 +58,10 @@ pub(crate) struct Annotations {
 pub(crate) struct Register {
     pub(crate) span: Span,
     pub(crate) profile: Option<Symbol>,
-    /// The letter in lower case, and the number with any subscript added.
+    /// The letter in lower case, and the number.
     pub(crate) slot: Option<(char, u32)>,
+    /// The checker adds it to the number.
+    pub(in crate::frontend::hlsl) subscript: Option<syntax::ExprId>,
     pub(crate) space: Option<u32>,
 }
 
@@ -157,6 +160,8 @@ impl Variable {
 #[derive(Clone, Debug)]
 pub(crate) struct BufferBlock {
     pub(crate) name: Symbol,
+    /// The namespaces around it.
+    pub(crate) qualifier: Option<Symbol>,
     pub(crate) span: Span,
     pub(crate) is_texture_buffer: bool,
     pub(crate) annotations: Annotations,

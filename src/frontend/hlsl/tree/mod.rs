@@ -76,17 +76,19 @@ impl Program {
     /// The expression that a place is part of: a variable, `this`, or something else.
     pub(crate) fn root(&self, mut place: ExprId) -> ExprId {
         use ExprKind::*;
-        while let Member { base, .. }
-        | BitField { slot: base, .. }
-        | Swizzle { base, .. }
-        | Index { base, .. }
-        | Assign { target: base, .. }
-        | Update { target: base, .. }
-        | Comma(_, base) = self[place].kind
-        {
-            place = base;
+        loop {
+            place = match self[place].kind {
+                Member { base, .. }
+                | BitField { slot: base, .. }
+                | Swizzle { base, .. }
+                | Index { base, .. }
+                | Assign { target: base, .. }
+                | Update { target: base, .. }
+                | Comma(_, base) => base,
+                Convert(base) if self[place].category == Category::Place => base,
+                _ => return place,
+            };
         }
-        place
     }
 
     /// Whether code mentions a variable only to assign scalars, vectors and matrices in it.
@@ -156,10 +158,15 @@ impl Program {
         }
     }
 
-    /// The name that reflection has for a uniform. A member of a block has no namespace there.
+    /// The name that reflection has for a uniform. It lacks the namespaces around a block.
     pub(crate) fn uniform_name(&self, variable: &Variable) -> String {
-        let qualifier = variable.qualifier.filter(|_| variable.storage == Storage::Uniform(None));
-        self.qualified(qualifier, variable.name)
+        let text = |qualifier: Option<Symbol>| qualifier.map_or("", |it| self.names.text(it));
+        let outer = match variable.storage {
+            Storage::Uniform(Some(block)) => text(self[block].qualifier),
+            _ => "",
+        };
+        let inner = text(variable.qualifier).strip_prefix(outer).unwrap_or_default();
+        [inner, self.names.text(variable.name)].concat()
     }
 
     /// A name with the namespaces and structs around it.

@@ -13,6 +13,10 @@ impl Rules<'_> {
     ) -> Option<Outcome> {
         use BinaryOp::{Add, Mul, SDiv as Div, Sub};
         let (module, ty) = (&mut *self.module, self.ty);
+        let is_nan = |&value: &Value| module.float(value).is_some_and(f64::is_nan);
+        if let Some(nan) = [left, right].into_iter().find(is_nan) {
+            return Some(Outcome::Replaced(nan));
+        }
         let [negated_left, negated_right] =
             [left, right].map(|value| module.fast_negation_of(value));
         let is_from_zero = module.float(left) == Some(0.0);

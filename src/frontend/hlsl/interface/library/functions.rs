@@ -6,6 +6,7 @@ use super::mangle::mangled;
 use crate::builder::ModuleBuilder;
 use crate::builder::high::{Body, ExternalFunction, ExternalSignature, Parameter};
 use crate::frontend::hlsl::interface::attributes::Attributes;
+use crate::frontend::hlsl::interface::statics::SharedStatics;
 use crate::frontend::hlsl::interface::{Interface, Unit, statics, wrapper};
 use crate::frontend::hlsl::lower::{Lowerer, Place, Reach, Value};
 use crate::frontend::hlsl::tree::{Function, FunctionId, Passing, Program};
@@ -45,12 +46,31 @@ fn signature(program: &Program, function: &Function) -> Result<ExternalSignature
     describe().map_err(|error: Error| error.at(function.span))
 }
 
-/// Calls stay calls if the function is undefined, or is exported and `[noinline]`.
+/// The `[noinline]` functions that are not exported. One that takes or keeps an object is inlined.
+pub(super) fn kept_local(
+    program: &Program,
+    reach: &Reach,
+    taken: &[FunctionId],
+) -> Vec<FunctionId> {
+    let stays = |&id: &FunctionId| {
+        let function = &program[id];
+        Attributes(&function.attributes).has("noinline")
+            && function.body.is_some()
+            && !taken.contains(&id)
+            && parameters(program, function).all(|(_, passing)| passing != Passing::Reference)
+            && signature(program, function).is_ok()
+            && Reach::of(program, &[id]).and_then(|it| SharedStatics::among(program, &it)).is_ok()
+    };
+    reach.functions.iter().copied().filter(stays).collect()
+}
+
+/// Calls stay calls if the function is undefined or `[noinline]`.
 pub(super) fn declare_called(
     module: &mut ModuleBuilder,
     program: &Program,
     reach: &Reach,
     exported: &[(FunctionId, String)],
+    local: &[FunctionId],
 ) -> Result<FastMap<FunctionId, ExternalFunction>> {
     let mut called = FastMap::default();
     for &id in reach.functions.iter().filter(|&&id| program[id].body.is_none()) {
@@ -63,6 +83,10 @@ pub(super) fn declare_called(
             called
                 .insert(*id, ExternalFunction::export(module, name, signature(program, function)?));
         }
+    }
+    for &id in local {
+        let (name, signature) = (mangled(program, &program[id]), signature(program, &program[id])?);
+        called.insert(id, ExternalFunction::no_inline(module, &name, signature));
     }
     Ok(called)
 }
@@ -96,10 +120,20 @@ pub(super) fn write_export(
     id: FunctionId,
     name: &str,
 ) -> Result<()> {
+    let external =
+        ExternalFunction::export(module, name, signature(unit.program, &unit.program[id])?);
+    write_body(module, unit, id, &external)
+}
+
+pub(super) fn write_body(
+    module: &mut ModuleBuilder,
+    unit: &Unit<'_>,
+    id: FunctionId,
+    external: &ExternalFunction,
+) -> Result<()> {
     let (&Unit { program, options, .. }, interface) = (unit, Interface::new(unit));
     let function = &program[id];
-    let external = ExternalFunction::export(module, name, signature(program, function)?);
-    let f = Body::exported(module, &external);
+    let f = Body::exported(module, external);
     wrapper::configure(&f, options);
     f.set_location(function.span);
     let mut lowerer = Lowerer::new(&f, program, options, &interface);
@@ -122,7 +156,7 @@ pub(super) fn write_export(
     let this = function.this.and_then(|_| places.next());
     let result = lowerer.inline(id, this, places.collect())?;
     f.set_location(lowerer.end_of(id));
-    f.end_exported(&external, result.data().ok());
+    f.end_exported(external, result.data().ok());
     f.finish()
 }
 

@@ -50,16 +50,31 @@ pub(super) fn build(
     info.entries = contents.shaders.iter().map(|shader| shader.entry.clone()).collect();
     let mut module = start_module(info, options)?;
 
-    let exported = Vec::from_iter(contents.functions.iter().map(|&(id, _)| id));
+    let mut exported = Vec::from_iter(contents.functions.iter().map(|&(id, _)| id));
     let entries = contents.shaders.iter().flat_map(Shader::functions);
-    let reach = Reach::of(program, &Vec::from_iter(entries.chain(exported.iter().copied())))?;
+    let roots = Vec::from_iter(entries.chain(exported.iter().copied()));
+    let reach = Reach::of(program, &roots)?;
+    // They share statics with their callers, as exported functions do.
+    let local = functions::kept_local(program, &reach, &roots);
+    exported.extend(&local);
     let shared = Shared {
-        globals: Globals::declare(&mut module, program, wanted_globals(program, options, &reach))?,
+        globals: Globals::declare(
+            &mut module,
+            program,
+            options,
+            wanted_globals(program, options, &reach),
+        )?,
         statics: match exported.is_empty() {
             true => SharedStatics::default(),
             false => SharedStatics::among(program, &Reach::of(program, &exported)?)?,
         },
-        externals: functions::declare_called(&mut module, program, &reach, &contents.functions)?,
+        externals: functions::declare_called(
+            &mut module,
+            program,
+            &reach,
+            &contents.functions,
+            &local,
+        )?,
     };
     let unit = Unit { program, options, shared: shared.into() };
 
@@ -72,6 +87,9 @@ pub(super) fn build(
     }
     for (id, name) in &contents.functions {
         functions::write_export(&mut module, &unit, *id, name)?;
+    }
+    for id in &local {
+        functions::write_body(&mut module, &unit, *id, &unit.shared.externals[id])?;
     }
     if unit.shared.statics.are_computed(program) {
         functions::write_constructor(&mut module, &unit, path, Reach::of(program, &exported)?)?;
