@@ -148,3 +148,37 @@ fn a_stray_word_is_only_a_warning() {
     assert_says(outputs.messages(), "main is neither a flag nor the input");
     assert!(outputs.succeeded());
 }
+
+/// The registers are those that DXC gives.
+#[test]
+fn a_binding_table_fills_only_the_registers_that_are_open() {
+    let source = "#define TABLE \"Binding, ResourceName, Space; t5, open, 2; t6, stated, 2\"
+        Buffer<float> open, absent, stated : register(t3);
+        float main() : SV_Target { return open[0] + absent[0] + stated[0]; }";
+    let object = dxc("-T ps_6_0 -binding-table-define TABLE", source).into_object().unwrap();
+    let listing = dxpack::disassemble(&object).unwrap();
+    for (name, register) in [("open", "t5,space2"), ("absent", "t0"), ("stated", "t3")] {
+        let row = listing.lines().find(|line| line.starts_with(&format!("; {name} "))).unwrap();
+        assert!(row.split(' ').any(|cell| cell == register), "{row}");
+    }
+    let outputs = dxc("-T ps_6_0 -binding-table-define TABLE", &source.replace("Space", "Room"));
+    assert_says(outputs.messages(), "the first row must name");
+}
+
+#[test]
+fn a_constant_index_past_a_uniform_vector_is_an_error_only_if_it_is_reached() {
+    let source = "float4 tint;
+        float pick(uint i) { return i < LIMIT ? tint[i] : 0; }
+        float main() : SV_Target { return pick(5); }";
+    assert!(dxc("-T ps_6_0 -DLIMIT=4", source).succeeded());
+    assert_says(dxc("-T ps_6_0 -DLIMIT=8", source).messages(), "shader.hlsl:2:");
+}
+
+#[test]
+fn a_library_keeps_a_noinline_function() {
+    let source = "[noinline] float twice(float x) { return x + x; }
+        export float four(float x) { return twice(twice(x)); }";
+    let listing = dxpack::disassemble(&dxc("-T lib_6_3", source).into_object().unwrap()).unwrap();
+    assert_says(&listing, "define internal");
+    assert_eq!(listing.lines().filter(|it| it.contains("call") && it.contains("twice")).count(), 2);
+}

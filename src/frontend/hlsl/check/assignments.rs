@@ -127,6 +127,7 @@ impl Checker<'_> {
             (Type::Numeric(part), Type::Numeric(whole)) => {
                 part.scalar == whole.scalar
                     && part.shape.is_matrix() == whole.shape.is_matrix()
+                    && part.shape.rows() <= whole.shape.rows()
                     && part.shape.columns() <= whole.shape.columns().min(Components::MOST)
             }
             (Type::Array { element, length }, Type::Array { element: other, length: most }) => {
