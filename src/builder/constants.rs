@@ -60,6 +60,9 @@ impl ModuleBuilder {
     }
 
     fn interned_literal(&mut self, literal: Literal, ty: TypeId) -> Result<ir::Value> {
+        if let (Literal::Integer(small @ 0..256), ir::Type::Integer(32)) = (literal, self.ir[ty]) {
+            return Ok(self.ir.intern_integer(32, small.cast_unsigned()));
+        }
         if let Some(&known) = self.literals.get(&(ty, literal)) {
             return Ok(known);
         }

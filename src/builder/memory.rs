@@ -1,5 +1,7 @@
 //! Pointers, loads and stores, atomics and barriers.
 
+use smallvec::SmallVec;
+
 use super::function::FunctionBuilder;
 use super::owner::ensure;
 use super::value::{AddressSpace, Operand, Type, Value, Values};
@@ -85,7 +87,8 @@ impl FunctionBuilder<'_> {
         self.compute("element_pointer", |f| {
             let Pointer { operand: pointer, pointee: mut ty, address_space: space } =
                 f.pointer(pointer)?;
-            let (mut operands, mut is_constant) = (vec![pointer, f.operand(0.into(), None)?], true);
+            let (mut operands, mut is_constant) =
+                (SmallVec::<[_; 4]>::from_slice(&[pointer, f.operand(0.into(), None)?]), true);
             for index in indices.into_values() {
                 let index = f.typed(index, Type::I32)?;
                 let number = f.integer(index);

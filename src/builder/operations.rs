@@ -1,5 +1,7 @@
 //! Calls `dx.op.*` functions, declaring each from the table.
 
+use smallvec::SmallVec;
+
 use super::function::FunctionBuilder;
 use super::op::Op;
 use super::owner::{ensure, expect_count};
@@ -19,9 +21,7 @@ impl FunctionBuilder<'_> {
     /// as for a load from a resource, use [`op_as`](Self::op_as).
     #[track_caller]
     pub fn op(&mut self, op: Op, arguments: impl Values) -> Value {
-        self.compute(format_args!("op({op:?})"), |f| {
-            f.operation(op, None, &arguments.into_values())
-        })
+        self.compute(format_args!("op({op:?})"), |f| f.operation(op, None, &arguments.into_list()))
     }
 
     /// Like [`op`](Self::op), with the overload given.
@@ -29,7 +29,7 @@ impl FunctionBuilder<'_> {
     pub fn op_as(&mut self, op: Op, overload: Type, arguments: impl Values) -> Value {
         self.compute(format_args!("op_as({op:?})"), |f| {
             let overload = f.module.ty(overload)?;
-            f.operation(op, Some(overload), &arguments.into_values())
+            f.operation(op, Some(overload), &arguments.into_list())
         })
     }
 
@@ -80,7 +80,7 @@ impl FunctionBuilder<'_> {
             self.check_available(op, overload)?;
         }
         self.wave_operations += usize::from(op.is(Traits::WAVE));
-        let mut operands = Vec::with_capacity(2 + arguments.len());
+        let mut operands = SmallVec::<[_; 20]>::new();
         operands.extend([self.callee(declaration.callee), declaration.opcode]);
         for (position, (parameter, &argument)) in parameters.iter().zip(arguments).enumerate() {
             let ty = Some(self.module.ir[declaration.parameters][1 + position]);

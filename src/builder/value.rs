@@ -1,5 +1,7 @@
 //! Types and values as the caller holds them.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::owner::{Id, Owner};
 use crate::info::ComponentType;
 use crate::ir::{self, TypeId};
@@ -212,11 +214,26 @@ impl From<f64> for Value {
 pub trait Values {
     /// The values, in order.
     fn into_values(self) -> Vec<Value>;
+
+    /// The same, without an allocation for a few.
+    #[doc(hidden)]
+    fn into_list(self) -> ValueList
+    where
+        Self: Sized,
+    {
+        self.into_values().into()
+    }
 }
+
+pub(super) type ValueList = SmallVec<[Value; 8]>;
 
 impl<T: Into<Value>, const N: usize> Values for [T; N] {
     fn into_values(self) -> Vec<Value> {
         self.map(T::into).into()
+    }
+
+    fn into_list(self) -> ValueList {
+        self.into_iter().map(T::into).collect()
     }
 }
 
@@ -229,6 +246,10 @@ impl<T: Into<Value>> Values for Vec<T> {
 impl<T: Into<Value> + Copy> Values for &[T] {
     fn into_values(self) -> Vec<Value> {
         self.to_vec().into_values()
+    }
+
+    fn into_list(self) -> ValueList {
+        self.iter().copied().map(T::into).collect()
     }
 }
 
@@ -253,6 +274,12 @@ macro_rules! tuples {
             fn into_values(self) -> Vec<Value> {
                 let ($first, $($rest),*) = self;
                 vec![$first.into(), $($rest.into()),*]
+            }
+
+            #[allow(non_snake_case, reason = "each field is named after its type")]
+            fn into_list(self) -> ValueList {
+                let ($first, $($rest),*) = self;
+                smallvec![$first.into(), $($rest.into()),*]
             }
         }
         tuples!($($rest)*);

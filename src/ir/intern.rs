@@ -7,9 +7,6 @@ use super::{
     Text, Type, TypeId, Value,
 };
 
-/// A type with its lists taken out of the module and blanked, so that it compares by content.
-type TypeKey = (Type, Vec<u8>, Vec<TypeId>);
-
 /// Every type is here. Constants and metadata that were read are not: the writer merges those.
 #[derive(Clone, Default)]
 pub(crate) struct Interned {
@@ -19,14 +16,17 @@ pub(crate) struct Interned {
     common_types: [Option<TypeId>; COMMON_TYPES],
     /// The smallest constants of type `i32`, by value. Metadata is mostly made of them.
     small_words: Vec<Option<ConstantId>>,
-    types: FastMap<TypeKey, TypeId>,
+
     scalars: FastMap<Constant, ConstantId>,
     constants: FastMap<(Constant, Vec<u64>, Vec<Value>), ConstantId>,
     wrapped_constants: SideTable<Constant, Option<MetadataId>>,
     wrapped_values: FastMap<Value, MetadataId>,
-    /// These two go by a hash of the contents, so that no key needs an allocation.
+    /// These three go by a hash of the contents, so that no key needs an allocation.
+    types: FastMap<u64, (Type, TypeId)>,
     strings: FastMap<u64, MetadataId>,
     tuples: FastMap<u64, MetadataId>,
+    /// How many of the metadata nodes are in these tables.
+    nodes: usize,
 }
 
 const COMMON_TYPES: usize = 5;
@@ -44,18 +44,18 @@ fn common_type(ty: Type) -> Option<usize> {
     }
 }
 
-/// The node with these contents, or else a free key for it.
+/// The item with these contents, or else a free key for it.
 #[inline]
-fn find_node(
-    table: &FastMap<u64, MetadataId>,
+fn find_by_hash<T: Copy>(
+    table: &FastMap<u64, T>,
     contents: impl Hash,
-    has_contents: impl Fn(MetadataId) -> bool,
-) -> Result<MetadataId, u64> {
+    has_contents: impl Fn(T) -> bool,
+) -> Result<T, u64> {
     let mut key = table.hasher().hash_one(contents);
     loop {
         match table.get(&key) {
             None => return Err(key),
-            Some(&node) if has_contents(node) => return Ok(node),
+            Some(&item) if has_contents(item) => return Ok(item),
             Some(_) => key = key.wrapping_add(1),
         }
     }
@@ -86,6 +86,11 @@ impl Module {
         self.interned.as_deref().map_or(0, count) == self.constants.len()
     }
 
+    /// Whether equal metadata nodes have one handle, if the constants in them do.
+    pub(crate) fn has_unique_metadata(&self) -> bool {
+        self.interned.as_deref().map_or(0, |tables| tables.nodes) == self.metadata.len()
+    }
+
     /// Drops the keys that may hold the handle of a global or a function.
     pub(super) fn forget_interned_symbols(&mut self) {
         let interned = self.interned();
@@ -93,20 +98,37 @@ impl Module {
         interned.wrapped_constants = SideTable::default();
         interned.wrapped_values.clear();
         interned.tuples.clear();
+        interned.nodes = 0;
     }
 
     /// The handle of the first type that is equal to `ty`, which is `id` if there is none yet.
-    pub(crate) fn first_equal_type(&mut self, mut ty: Type, id: TypeId) -> TypeId {
+    pub(crate) fn first_equal_type(&mut self, ty: Type, id: TypeId) -> TypeId {
+        if !matches!(ty, Type::Struct { .. } | Type::Opaque { .. } | Type::Function { .. }) {
+            return *roomy(&mut self.interned().simple_types).entry(ty).or_insert(id);
+        }
+        roomy(&mut self.interned().types);
+        let contents = self.contents_of(ty);
+        let is_equal = |(other, _)| self.contents_of(other) == contents;
+        match self.interned.as_deref().map(|tables| find_by_hash(&tables.types, contents, is_equal))
+        {
+            Some(Ok((_, first))) => return first,
+            Some(Err(key)) => _ = self.interned().types.insert(key, (ty, id)),
+            None => {}
+        }
+        id
+    }
+
+    /// A type with its name and its members taken out, so that it compares by content.
+    fn contents_of(&self, mut ty: Type) -> (Type, &[u8], &[TypeId]) {
         let (name, members) = match &mut ty {
             Type::Struct { name, fields, .. } => {
                 (name.as_mut().map(std::mem::take), std::mem::take(fields))
             }
             Type::Opaque { name } => (Some(std::mem::take(name)), List::EMPTY),
             Type::Function { parameters, .. } => (None, std::mem::take(parameters)),
-            _ => return *roomy(&mut self.interned().simple_types).entry(ty).or_insert(id),
+            _ => (None, List::EMPTY),
         };
-        let key = (ty, self[name.unwrap_or(Text::EMPTY)].to_vec(), self[members].to_vec());
-        *roomy(&mut self.interned().types).entry(key).or_insert(id)
+        (ty, &self[name.unwrap_or(Text::EMPTY)], &self[members])
     }
 
     /// Types are equal exactly if their handles are, except in an outline.
@@ -192,10 +214,11 @@ impl Module {
         let tables = self.interned.get_or_insert_default();
         let is_equal =
             |node| matches!(self.metadata[node], Metadata::String(own) if self.bytes[own] == *text);
-        find_node(&tables.strings, text, is_equal).unwrap_or_else(|key| {
+        find_by_hash(&tables.strings, text, is_equal).unwrap_or_else(|key| {
             let text = self.bytes.extend(text.iter().copied());
             let node = self.metadata.push(Metadata::String(text));
             roomy(&mut tables.strings).insert(key, node);
+            tables.nodes += 1;
             node
         })
     }
@@ -206,6 +229,7 @@ impl Module {
             Value::Constant(id) => *self.interned().wrapped_constants[id].get_or_insert(next),
             _ => *self.interned().wrapped_values.entry(value).or_insert(next),
         };
+        self.interned().nodes += usize::from(id == next);
         if id == next { self.add(Metadata::Value(value)) } else { id }
     }
 
@@ -215,10 +239,11 @@ impl Module {
             Metadata::Tuple { operands: own, .. } => self.metadata_operands[own] == *operands,
             _ => false,
         };
-        find_node(&tables.tuples, operands, is_equal).unwrap_or_else(|key| {
+        find_by_hash(&tables.tuples, operands, is_equal).unwrap_or_else(|key| {
             let operands = self.metadata_operands.extend(operands.iter().copied());
             let node = self.metadata.push(Metadata::Tuple { distinct: false, operands });
             roomy(&mut tables.tuples).insert(key, node);
+            tables.nodes += 1;
             node
         })
     }

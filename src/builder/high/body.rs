@@ -228,6 +228,11 @@ impl<'m> Body<'m> {
         Ok(self.tables.borrow().values[self.owner.index_of(id, "value", "function")?].clone())
     }
 
+    pub(super) fn computed_type(&self, id: Id) -> Result<DataType> {
+        let index = self.owner.index_of(id, "value", "function")?;
+        Ok(self.tables.borrow().values[index].ty.clone())
+    }
+
     pub(super) fn place_type(&self, place: Place) -> Result<DataType> {
         let index = self.owner.index_of(place.0, "place", "function")?;
         Ok(self.tables.borrow().places[index].ty.clone())

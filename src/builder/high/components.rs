@@ -8,6 +8,7 @@ use super::body::{Body, Parts, Stored};
 use super::expr::Expr;
 use super::lvalue::{LValue, Offset, Root};
 use super::shape;
+use crate::builder::value::ValueList;
 use crate::builder::{Binary, Compare, Value};
 use crate::support::wire::index;
 use crate::{Error, Result};
@@ -25,7 +26,7 @@ impl Body<'_> {
         &self,
         lvalue: &LValue,
         get: impl Fn(usize) -> Value,
-    ) -> Vec<Value> {
+    ) -> ValueList {
         let (components, start) = (lvalue.component_offsets(), lvalue.offset.constant);
         if lvalue.offset.terms.is_empty() {
             return components.map(|component| get(index(start + component))).collect();
@@ -90,7 +91,7 @@ impl Body<'_> {
         let Root::Texel { handle, coordinates } = &lvalue.root else { return Err(no_texel()) };
         let texel = self.split(self.read_texel(*handle, coordinates)?)?.scalars;
         let scalars = self.read_components(lvalue, |offset| texel[offset]);
-        Ok(Stored { ty: lvalue.ty.clone(), parts: Parts::Scalars(scalars.into()) })
+        Ok(Stored { ty: lvalue.ty.clone(), parts: Parts::Scalars(scalars[..].into()) })
     }
 
     /// A typed store writes every component, so those that the lvalue lacks are read first.

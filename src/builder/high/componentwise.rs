@@ -1,5 +1,7 @@
 //! Brings operands to one shape, and repeats an operation for each component.
 
+use smallvec::SmallVec;
+
 use super::body::{Body, Parts, Stored};
 use super::expr::{Expr, Form, Number};
 use super::shape::{self, expected};
@@ -14,9 +16,11 @@ const MAX_OPERANDS: usize = 8;
 /// Writes an operation on one scalar of each operand, or on whole vectors, given its result's type.
 pub(super) type WriteComponent<'a> = &'a dyn Fn(&mut FunctionBuilder<'_>, &[Value], Type) -> Value;
 
+pub(super) type StoredList = SmallVec<[Stored; 3]>;
+
 /// Operands of one shape and type, but for scalars, which stand for each component.
 pub(super) struct Operands {
-    pub(super) values: Vec<Stored>,
+    pub(super) values: StoredList,
     pub(super) shape: DataType,
     pub(super) scalar: ScalarType,
 }
@@ -33,7 +37,7 @@ impl Body<'_> {
 
     pub(super) fn operands(&self, given: &[Expr]) -> Result<Operands> {
         let scalar = self.common_scalar(given)?;
-        let mut values = Vec::with_capacity(given.len());
+        let mut values = StoredList::new();
         for &value in given {
             values.push(self.stored(value, Some(scalar))?);
         }
@@ -52,7 +56,7 @@ impl Body<'_> {
     pub(super) fn componentwise(
         &self,
         ty: DataType,
-        operands: Vec<Stored>,
+        operands: StoredList,
         write: WriteComponent<'_>,
     ) -> Result<Expr> {
         let length = match ty {
@@ -72,7 +76,7 @@ impl Body<'_> {
     pub(super) fn scalarwise(
         &self,
         ty: DataType,
-        mut operands: Vec<Stored>,
+        mut operands: StoredList,
         write: WriteComponent<'_>,
     ) -> Result<Expr> {
         ensure(operands.len() <= MAX_OPERANDS, || {

@@ -1,5 +1,7 @@
 //! Conversions of numbers, and of their bits.
 
+use smallvec::smallvec;
+
 use super::body::{Body, Stored};
 use super::expr::{Expr, Form, Number};
 use super::shape::{self, code_type};
@@ -40,7 +42,9 @@ impl Body<'_> {
             let unused_bits = 64 - shape::bits(to);
             return Ok(self.splat(ty, Expr::int(to, constant << unused_bits >> unused_bits)));
         }
-        self.componentwise(ty, vec![value], &|f, inputs, ty| convert(f, inputs[0], from, to, ty))
+        self.componentwise(ty, smallvec![value], &|f, inputs, ty| {
+            convert(f, inputs[0], from, to, ty)
+        })
     }
 
     pub(super) fn converted(&self, scalar: Value, from: ScalarType, to: ScalarType) -> Value {
@@ -64,7 +68,7 @@ impl Body<'_> {
             return Ok(self.keep(Stored { ty, ..value }));
         }
         if from.size() == to.size() {
-            return self.componentwise(ty, vec![value], &|f, inputs, ty| {
+            return self.componentwise(ty, smallvec![value], &|f, inputs, ty| {
                 f.cast(Cast::Bits, inputs[0], ty)
             });
         }

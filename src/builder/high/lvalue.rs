@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::object_types::{ObjectForm, field_of};
 use super::shape;
 use super::signature_view::SignatureView;
@@ -93,7 +95,7 @@ pub(super) struct Leaf {
 #[derive(Clone, Debug)]
 pub(super) enum Cells {
     /// One for each scalar, so that they need no memory. It is never within an array.
-    Variables(Vec<Variable>),
+    Variables(SmallVec<[Variable; 4]>),
     /// The address of an array of scalars.
     Array(Value),
     /// The address of the one scalar.

@@ -5,6 +5,7 @@ use super::expr::{Expr, Form, Place};
 use super::lvalue::{LValue, Root};
 use super::object_types::{ObjectForm, unique_struct};
 use super::shape::{self, code_type};
+use crate::builder::value::ValueList;
 use crate::builder::{AddressSpace, ModuleBuilder, Op, Type, Value};
 use crate::info::{DataType, Packing, ScalarType};
 use crate::support::wire::index;
@@ -115,7 +116,7 @@ impl Body<'_> {
         })
     }
 
-    pub(super) fn read_object(&self, lvalue: &LValue) -> Result<Vec<Value>> {
+    pub(super) fn read_object(&self, lvalue: &LValue) -> Result<ValueList> {
         let scalar = shape::scalar_of(&lvalue.ty)?;
         self.code_type(scalar)?;
         let (form, holder) = self.holder(lvalue)?;

@@ -60,6 +60,7 @@ impl Body<'_> {
         match value.0 {
             Form::Place(place) => self.place_type(place),
             Form::Literal { ty, .. } => Ok(ty.into()),
+            Form::Computed(id) => self.computed_type(id),
             _ => Ok(self.stored(value, None)?.ty),
         }
     }

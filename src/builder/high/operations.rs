@@ -1,8 +1,11 @@
 //! Any operation of the table, with typed arguments and results.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::body::Body;
 use super::expr::{Expr, Exprs, Form, Number};
 use super::shape::{self, code_type};
+use crate::builder::value::ValueList;
 use crate::builder::{FunctionBuilder, Op, Type, Value};
 use crate::info::{DataType, ScalarType};
 use crate::ir::ops::{Effects, Operand, Overloads, Parameter, Slot};
@@ -11,7 +14,7 @@ use crate::{Error, Result};
 /// The arguments of an operation as scalars.
 #[derive(Default)]
 struct Arguments {
-    scalars: Vec<Value>,
+    scalars: ValueList,
     /// The type of the first one that has the overload's.
     overload: Option<ScalarType>,
 }
@@ -50,11 +53,12 @@ impl Body<'_> {
         // Without an overload, the first operand is the one that has components.
         let has_overload = (0..arguments.len()).any(is_generic);
         let varies = |position| if has_overload { is_generic(position) } else { position == 0 };
-        let (varying, fixed): (Vec<_>, Vec<_>) =
+        let (varying, fixed): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) =
             (0..arguments.len()).partition(|&position| varies(position));
-        let operands = self
-            .operands(&varying.iter().map(|&position| arguments[position]).collect::<Vec<_>>())?;
-        let mut template = vec![Value::UNDEFINED; arguments.len()];
+        let operands = self.operands(
+            &varying.iter().map(|&position| arguments[position]).collect::<SmallVec<[_; 4]>>(),
+        )?;
+        let mut template: ValueList = smallvec![Value::UNDEFINED; arguments.len()];
         for position in fixed {
             let mut single = Arguments::default();
             self.flatten(arguments[position], definition.parameters.get(position), &mut single)?;
@@ -72,9 +76,9 @@ impl Body<'_> {
                 .ok_or_else(|| Error::invalid(format!("{op:?} returns no scalar")))?,
         };
         let write = |f: &mut FunctionBuilder<'_>, inputs: &[Value], _| {
-            let mut arguments = template.clone();
+            let mut arguments = ValueList::from_slice(&template);
             varying.iter().zip(inputs).for_each(|(&position, &value)| arguments[position] = value);
-            f.op(op, arguments)
+            f.op(op, &arguments[..])
         };
         let ty = shape::with_scalar(&operands.shape, scalar);
         match definition.overloads.contains(Overloads::VECTOR) {
@@ -103,7 +107,7 @@ impl Body<'_> {
         }
         let overload = overload.map(|ty| self.code_type(ty)).transpose()?;
         let call = |rest: &[Value]| {
-            let all = [&arguments.scalars, rest].concat();
+            let all = &ValueList::from_iter(arguments.scalars.iter().chain(rest).copied())[..];
             self.emit(|f| match overload {
                 Some(overload) => f.op_as(op, overload, all),
                 None => f.op(op, all),
@@ -171,7 +175,7 @@ impl Body<'_> {
                         let data = self.data(argument, wanted)?;
                         arguments.overload =
                             arguments.overload.or(data.ty.scalar().filter(|_| slot == Slot::T));
-                        arguments.scalars.extend(data.scalars.iter());
+                        arguments.scalars.extend_from_slice(&data.scalars);
                     }
                 }
             }
@@ -195,7 +199,7 @@ impl Body<'_> {
             Slot::CBufRet => 16 / overload.map_or(4, ScalarType::size),
             _ => 0,
         };
-        let mut scalars: Vec<_> =
+        let mut scalars: ValueList =
             self.emit(|f| (0..count).map(|field| f.extract(result, field)).collect());
         if let (Slot::I32AndCarry, [_, carry]) = (slot, &mut scalars[..]) {
             *carry = self.converted(*carry, ScalarType::Bool, ScalarType::U32);

@@ -7,6 +7,7 @@ use super::lvalue::{Index, LValue, Root, Term};
 use super::scalars::Scalars;
 use super::shape::{self, expected};
 use crate::Result;
+use crate::builder::value::ValueList;
 use crate::builder::{Binary, Compare, Value};
 use crate::info::{DataType, ScalarType};
 
@@ -87,7 +88,7 @@ impl Body<'_> {
     }
 
     fn read_scalars(&self, lvalue: &LValue) -> Result<Stored> {
-        let mut scalars = Vec::with_capacity(shape::value_size(&lvalue.ty)?);
+        let mut scalars = ValueList::with_capacity(shape::value_size(&lvalue.ty)?);
         match &lvalue.root {
             Root::Buffer { handle, element } => {
                 return self.read_buffer(lvalue, *handle, *element);
@@ -95,7 +96,7 @@ impl Body<'_> {
             Root::Texel { .. } => return self.read_texel_part(lvalue),
             Root::Nowhere => return Ok(Stored { ty: lvalue.ty.clone(), parts: Parts::Zero }),
             _ => each_leaf(lvalue, &mut |leaf| {
-                scalars.extend(match &leaf.root {
+                scalars.extend_from_slice(&match &leaf.root {
                     Root::Object { .. } => self.read_object(leaf)?,
                     Root::Signature { .. } => self.read_signature(leaf)?,
                     _ => self.read_storage(leaf)?,
@@ -103,7 +104,7 @@ impl Body<'_> {
                 Ok(())
             })?,
         }
-        Ok(Stored { ty: lvalue.ty.clone(), parts: Parts::Scalars(scalars.into()) })
+        Ok(Stored { ty: lvalue.ty.clone(), parts: Parts::Scalars(scalars[..].into()) })
     }
 
     pub(super) fn assign(&self, lvalue: &LValue, value: Expr) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Questions about types that do not depend on their layout.
 
+use smallvec::SmallVec;
+
 use crate::builder::Type;
 use crate::builder::owner::ensure;
 use crate::info::{ComponentType, DataType, MatrixOrder, ScalarType};
@@ -148,8 +150,8 @@ pub(super) fn member_position(ty: &DataType, name: &str) -> Result<u32> {
 }
 
 /// The type of each scalar of a value, in order.
-pub(super) fn scalar_types(ty: &DataType) -> Result<Vec<ScalarType>> {
-    fn append(ty: &DataType, types: &mut Vec<ScalarType>) {
+pub(super) fn scalar_types(ty: &DataType) -> Result<ScalarTypes> {
+    fn append(ty: &DataType, types: &mut ScalarTypes) {
         match ty {
             DataType::Array(array) if array.element.scalar_count() > 0 => {
                 (0..array.length).for_each(|_| append(&array.element, types));
@@ -157,13 +159,15 @@ pub(super) fn scalar_types(ty: &DataType) -> Result<Vec<ScalarType>> {
             DataType::Struct(structure) => {
                 structure.members.iter().for_each(|member| append(&member.ty, types));
             }
-            _ => types.extend(ty.scalar().into_iter().cycle().take(count(ty))),
+            _ => ty.scalar().into_iter().for_each(|it| types.resize(types.len() + count(ty), it)),
         }
     }
-    let mut types = Vec::with_capacity(value_size(ty)?);
+    let mut types = ScalarTypes::with_capacity(value_size(ty)?);
     append(ty, &mut types);
     Ok(types)
 }
+
+pub(super) type ScalarTypes = SmallVec<[ScalarType; 16]>;
 
 /// The scalars in a value of this type, if there can be one.
 pub(super) fn value_size(ty: &DataType) -> Result<usize> {

@@ -8,6 +8,7 @@ use super::lvalue::{LValue, Offset, Root, Term};
 use super::shape::{self, expected};
 use super::signature_view::{ElementLeaf, SignatureAccess, SignatureLeaf, SignatureView, ViewLeaf};
 use crate::builder::owner::{ensure, expect_count};
+use crate::builder::value::ValueList;
 use crate::builder::{Op, Value};
 use crate::info::{DataType, MatrixOrder, Packing, ScalarType};
 use crate::support::wire::index;
@@ -82,7 +83,7 @@ impl Body<'_> {
         Ok(ViewLeaf::Element(ElementLeaf { id, is_precise, stored, rows, columns, element_rows }))
     }
 
-    pub(super) fn read_signature(&self, lvalue: &LValue) -> Result<Vec<Value>> {
+    pub(super) fn read_signature(&self, lvalue: &LValue) -> Result<ValueList> {
         let (view, leaf, element, vertex) = parts_of(lvalue)?;
         ensure(!view.access.is_written(), || "a shader cannot read this output".into())?;
         let leaf = match leaf {
@@ -95,7 +96,8 @@ impl Body<'_> {
         let (within, rows) = self.split_rows(lvalue, leaf, element);
         Ok(self.read_components(&within, |offset| {
             let component = self.component(leaf, rows, offset);
-            let value = self.emit(|f| f.op(op, [&component, vertex.as_slice()].concat()));
+            let arguments = ValueList::from_iter(component.into_iter().chain(vertex));
+            let value = self.emit(|f| f.op(op, &arguments[..]));
             self.converted(value, leaf.stored, scalar)
         }))
     }
@@ -111,7 +113,7 @@ impl Body<'_> {
             self.emit(|f| scalars.iter().for_each(|&scalar| f.mark_precise(scalar)));
         }
         let values =
-            Vec::from_iter(scalars.iter().map(|&it| self.converted(it, scalar, leaf.stored)));
+            ValueList::from_iter(scalars.iter().map(|&it| self.converted(it, scalar, leaf.stored)));
         let (within, rows) = self.split_rows(lvalue, leaf, element);
         // A column must be a constant, and an output cannot be read, so each is a branch.
         for candidate in self.candidates(&within.offset) {
@@ -119,7 +121,9 @@ impl Body<'_> {
             condition.into_iter().for_each(|condition| self.begin_if(condition));
             for (offset, &value) in within.component_offsets().zip(&values) {
                 let component = self.component(leaf, rows, index(candidate.offset + offset));
-                self.emit(|f| f.op(op, [&component[..], &[value], vertex.as_slice()].concat()));
+                let arguments =
+                    ValueList::from_iter(component.into_iter().chain([value]).chain(vertex));
+                self.emit(|f| f.op(op, &arguments[..]));
             }
             condition.into_iter().for_each(|_| self.end_if());
         }

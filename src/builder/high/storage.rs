@@ -14,6 +14,7 @@ use super::objects::ObjectType;
 use super::places::each_leaf;
 use super::shape::{self, code_type};
 use crate::builder::dominance::FIRST_BLOCK;
+use crate::builder::value::ValueList;
 use crate::builder::{ModuleBuilder, Type, Value, Variable};
 use crate::info::{DataType, ScalarType};
 use crate::support::limits::data::VARIABLE_SCALARS;
@@ -345,9 +346,9 @@ impl Body<'_> {
         Ok(leaves.collect())
     }
 
-    pub(super) fn read_storage(&self, lvalue: &LValue) -> Result<Vec<Value>> {
+    pub(super) fn read_storage(&self, lvalue: &LValue) -> Result<ValueList> {
         if let Some(scalars) = self.read_original(lvalue) {
-            return Ok(scalars);
+            return Ok(scalars.into());
         }
         let scalar = shape::scalar_of(&lvalue.ty)?;
         let Some(variables) = variables_of(lvalue) else {

@@ -6,6 +6,7 @@ use super::lvalue::Index;
 use super::scalars::Scalars;
 use super::shape::{self, code_type, expected};
 use crate::builder::owner::ensure;
+use crate::builder::value::ValueList;
 use crate::builder::{Compare, Value};
 use crate::info::{DataType, ScalarType};
 use crate::support::wire::index;
@@ -110,7 +111,7 @@ impl Body<'_> {
 
     fn construct_from(&self, ty: DataType, parts: &[Expr]) -> Result<Expr> {
         let types = shape::scalar_types(&ty)?;
-        let mut scalars = Vec::with_capacity(types.len());
+        let mut scalars = ValueList::with_capacity(types.len());
         for (position, &part) in parts.iter().enumerate() {
             let wanted = &types[scalars.len()..];
             let part = self.data(part, wanted.first().copied())?;
@@ -128,7 +129,7 @@ impl Body<'_> {
         ensure(scalars.len() == types.len(), || {
             format!("{ty} has {} scalars, and the parts have {}", types.len(), scalars.len())
         })?;
-        Ok(self.define(ty, scalars.into()))
+        Ok(self.define(ty, scalars[..].into()))
     }
 
     pub(super) fn part(&self, whole: Expr, at: Index) -> Result<Expr> {

@@ -1,5 +1,7 @@
 //! Puts a metadata tree into an IR module.
 
+use smallvec::SmallVec;
+
 use super::tree::Placeholder;
 use super::{Metadata, Node, Symbol};
 use crate::dxil::analysis::Analysis;
@@ -7,16 +9,22 @@ use crate::info::names;
 use crate::ir::{ConstantKind, FastMap, FunctionId, MetadataId, Module, Type, Value};
 use crate::{Error, Result};
 
-pub(crate) fn functions_by_name(module: &Module) -> FastMap<Vec<u8>, FunctionId> {
-    module.functions.ids().map(|id| (module.function_name(id).to_vec(), id)).collect()
+pub(crate) fn functions_by_name(module: &Module) -> FastMap<&[u8], FunctionId> {
+    module.functions.ids().map(|id| (module.function_name(id), id)).collect()
 }
 
 pub(super) fn emit(module: &mut Module, metadata: &Metadata, analysis: &Analysis) -> Result<()> {
-    let mut functions = functions_by_name(module);
+    let (declared, entries) = (functions_by_name(module), analysis.info.entries.iter());
+    let hulls = entries.clone().filter_map(|entry| entry.hull.as_ref());
+    let named = entries
+        .clone()
+        .map(|entry| &entry.name)
+        .chain(hulls.map(|hull| &hull.patch_constant_function));
+    let mut functions =
+        FastMap::from_iter(named.filter_map(|name| Some((name, *declared.get(name.as_bytes())?))));
     // Outside libraries an entry's name need not be its function's.
-    let entries = analysis.info.entries.iter().zip(&analysis.entry_functions);
-    functions
-        .extend(entries.filter_map(|(entry, id)| Some((entry.name.clone().into_bytes(), (*id)?))));
+    let entries = entries.zip(&analysis.entry_functions);
+    functions.extend(entries.filter_map(|(entry, id)| Some((&entry.name, (*id)?))));
 
     for optional in [names::VALIDATOR_VERSION, names::RESOURCES, names::VIEW_ID_STATE] {
         if metadata.named().all(|(name, _)| name != optional) {
@@ -25,7 +33,7 @@ pub(super) fn emit(module: &mut Module, metadata: &Metadata, analysis: &Analysis
     }
     let symbol = |module: &mut Module, symbol: &Symbol| {
         let value = match symbol {
-            Symbol::Function(name) => match functions.get(name.as_bytes()) {
+            Symbol::Function(name) => match functions.get(name) {
                 Some(&function) => Value::Function(function),
                 None => return Err(Error::invalid(format!("the module has no function {name:?}"))),
             },
@@ -54,8 +62,8 @@ impl<E, F: FnMut(&mut Module, &Symbol) -> Result<MetadataId, E>> Emitter<'_, F> 
         Ok(())
     }
 
-    fn list(&mut self, nodes: &[Node]) -> Result<Vec<Option<MetadataId>>, E> {
-        let mut list = Vec::with_capacity(nodes.len());
+    fn list(&mut self, nodes: &[Node]) -> Result<SmallVec<[Option<MetadataId>; 16]>, E> {
+        let mut list = SmallVec::with_capacity(nodes.len());
         for node in nodes {
             list.push(self.node(node)?);
         }

@@ -157,7 +157,7 @@ impl Arguments {
     }
 
     pub(super) fn has(&self, flag: Flag) -> bool {
-        self.value(flag).is_some()
+        self.flags.iter().any(|&(given, _)| given == flag)
     }
 
     /// Whether the two differ only in macros, the entry and the output files.

@@ -203,7 +203,14 @@ pub(super) fn find(word: &str) -> Option<(Meaning, Form, &str)> {
             move |rest: &&str| rest.is_empty() || matches!(form, Form::Joined | Form::Either);
         rests.filter(fits).map(move |rest| (meaning, form, rest))
     });
-    matches.min_by_key(|(_, _, rest)| rest.len())
+    let mut best = None::<(Meaning, Form, &str)>;
+    for found @ (_, _, rest) in matches {
+        if rest.is_empty() {
+            return Some(found);
+        }
+        best = best.filter(|best| best.2.len() <= rest.len()).or(Some(found));
+    }
+    best
 }
 
 /// The flags, as `dxpack dxc -help` lists them.

@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::constant::Number;
 use super::tree::{Annotations, BinaryOp, Modifiers};
 use super::types::{Coherence, Norm, Scalar};
@@ -26,9 +28,11 @@ pub(super) struct Syntax {
     pub(super) statements: SharedArena<Statement>,
     pub(super) statement_lists: Arena<StatementId>,
     pub(super) specifiers: SharedArena<Specifier>,
+    pub(super) paths: Arena<Path>,
     pub(super) segments: Arena<Segment>,
     pub(super) template_arguments: Arena<TemplateArgument>,
     pub(super) dimensions: Arena<Option<ExprId>>,
+    pub(super) arms: Arena<Arm>,
     pub(super) attributes: Arena<Attribute>,
 }
 
@@ -47,6 +51,35 @@ impl Syntax {
         self.statements.reserve(tokens / 10);
         self.specifiers.reserve(tokens / 10);
     }
+
+    pub(super) fn add_name(&mut self, path: Path) -> Name {
+        match path.is_qualified() || path.last.arguments.is_some() {
+            true => Name::Long(self.paths.push(path)),
+            false => Name::Plain(path.last.name),
+        }
+    }
+
+    /// `span` is that of the expression which has the name.
+    #[inline]
+    pub(super) fn path(&self, name: Name, span: Span) -> Path {
+        match name {
+            Name::Plain(name) => Path::plain(name, span),
+            Name::Long(id) => self.paths[id],
+        }
+    }
+
+    /// The path that an expression is, if it is one.
+    pub(super) fn as_path(&self, expr: ExprId) -> Option<Path> {
+        let Expr { kind: ExprKind::Name(name), span } = self[expr] else { return None };
+        Some(self.path(name, span))
+    }
+}
+
+/// A [`Path`] within an expression, which would otherwise be twice as large.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Name {
+    Plain(Symbol),
+    Long(Id<Path>),
 }
 
 /// A name, perhaps qualified and with template arguments.
@@ -148,6 +181,7 @@ pub(super) struct Attribute {
 }
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly all are variables")]
 pub(super) enum Declaration {
     /// Variables, fields or typedefs, or with no declarator just a type.
     Variables(Variables),
@@ -174,7 +208,7 @@ pub(super) enum Declaration {
 pub(super) struct Variables {
     pub(super) attributes: List<Attribute>,
     pub(super) specifier: SpecifierId,
-    pub(super) declarators: Vec<Declarator>,
+    pub(super) declarators: SmallVec<[Declarator; 1]>,
 }
 
 #[derive(Debug)]
@@ -243,7 +277,7 @@ pub(super) enum StatementKind {
     Declaration(Arc<Declaration>),
     /// An `if` with each of its `else if`s.
     If {
-        arms: Vec<Arm>,
+        arms: List<Arm>,
         otherwise: Option<StatementId>,
     },
     /// A `for`, or a `while`.
@@ -295,7 +329,7 @@ pub(super) enum ExprKind {
     Literal(Number, Scalar),
     /// Its text without quotes and escapes.
     String(Symbol),
-    Name(Path),
+    Name(Name),
     This,
     Prefix(PrefixOp, ExprId),
     /// `++` or `--`, as `Add` or `Sub`.
@@ -319,11 +353,12 @@ pub(super) enum ExprKind {
     },
     /// A constructor whose type takes keywords, such as `unsigned int(x)`.
     Construct(SpecifierId, List<ExprId>),
-    Member(ExprId, Path),
+    Member(ExprId, Name),
     Index(ExprId, ExprId),
     List(List<ExprId>),
     SizeOf(TemplateArgument),
-    IsSame(TypeName, TypeName),
+    /// It has two types.
+    IsSame(List<TemplateArgument>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -350,6 +385,7 @@ indexed_by! {
     List<StatementId> => statement_lists: [StatementId],
     SpecifierId => specifiers: Specifier,
     List<Segment> => segments: [Segment],
+    List<Arm> => arms: [Arm],
     List<TemplateArgument> => template_arguments: [TemplateArgument],
     Dimensions => dimensions: [Option<ExprId>],
     List<Attribute> => attributes: [Attribute],

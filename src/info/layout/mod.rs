@@ -14,6 +14,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 pub use rules::Packing;
 pub use scalar::{MatrixOrder, MatrixType, ScalarType};
@@ -337,7 +338,8 @@ fn summarize(members: &[Member]) -> Result<Summary> {
 
 fn check_offsets(members: &[Member], size: u32) -> Result<()> {
     let end = |member: &Member| u64::from(member.offset) + u64::from(member.ty.size());
-    let mut by_offset: Vec<_> = members.iter().filter(|member| !member.is_placeholder()).collect();
+    let mut by_offset: SmallVec<[_; 16]> =
+        members.iter().filter(|member| !member.is_placeholder()).collect();
     by_offset.sort_by_key(|member| (member.offset, member.ty.is_unsized(), member.ty.size()));
     let mut previous: Option<&Member> = None;
     for member in by_offset {

@@ -75,7 +75,10 @@ fn pack(
     elements: &mut [SignatureElement],
     native_16_bit: bool,
 ) -> Result<()> {
-    let mut streams: [Grid; 4] = Default::default();
+    const STREAMS: usize = 4;
+    let used = elements.iter().map(|element| index(element.stream).saturating_add(1)).max();
+    let mut streams = Vec::new();
+    streams.resize_with(used.unwrap_or(0).min(STREAMS), Grid::default);
     let (placed, unplaced): (Vec<_>, Vec<_>) =
         elements.iter_mut().partition(|element| element.location.is_some());
     for element in placed.into_iter().chain(unplaced) {

@@ -1,5 +1,7 @@
 //! Adds the function of an operation, and its types, to a module.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::info::ShaderFlags;
 use crate::ir::ops::{DxOp, Effects, Slot};
 use crate::ir::{Attribute, AttributeKind, FunctionId, Module, Type, TypeId};
@@ -37,7 +39,8 @@ impl Module {
             Some(_) => Err(Error::invalid(format!("{name} is declared with another type"))),
             None => {
                 let kinds = op.definition().effects.attribute_kinds();
-                let attributes: Vec<_> = kinds.iter().copied().map(Attribute::Flag).collect();
+                let attributes: SmallVec<[_; 2]> =
+                    kinds.iter().copied().map(Attribute::Flag).collect();
                 let function = self.add_function(&name, ty);
                 self[function].attributes = Some(self.add_function_attributes(&attributes));
                 Ok(function)
@@ -57,7 +60,7 @@ impl Module {
             return Err(Error::invalid(format!("{op} has no such overload"))
                 .with_help(format!("its overloads are [{}]", definition.overloads)));
         }
-        let mut parameters = vec![self.intern_type(Type::Integer(32))];
+        let mut parameters: SmallVec<[_; 20]> = smallvec![self.intern_type(Type::Integer(32))];
         for parameter in definition.parameters {
             parameters.push(self.slot_type(parameter.ty, overload, flags)?);
         }
@@ -78,7 +81,7 @@ impl Module {
         }
         if let Some(fixed) = slot.fixed_struct() {
             let fields = fixed.fields.iter().map(|&field| self.slot_type(field, None, flags));
-            let fields = fields.collect::<Result<Vec<_>>>()?;
+            let fields = fields.collect::<Result<SmallVec<[_; 4]>>>()?;
             return Ok(self.dx_struct(fixed.name, &fields));
         }
         match (slot, overload) {
@@ -107,7 +110,7 @@ impl Module {
                 _ if vector_length.is_some() => 1,
                 _ => 4,
             };
-            let mut fields = vec![overload; count];
+            let mut fields: SmallVec<[_; 8]> = smallvec![overload; count];
             if slot == Slot::ResRet {
                 fields.push(self.intern_type(Type::Integer(32)));
             }

@@ -44,7 +44,8 @@ impl Spelling<'_> {
     }
 
     pub(super) fn joined(&self) -> String {
-        self.pieces().collect()
+        let [first, second, third] = self.before;
+        [first, second, third, &self.overload, self.after].concat()
     }
 }
 

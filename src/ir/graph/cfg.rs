@@ -1,7 +1,10 @@
 //! The control-flow graph.
 
 use super::adjacency::{Adjacency, DepthFirst};
-use crate::ir::{BlockId, FastMap, FunctionId, Module};
+use super::block_numbers::BlockNumbers;
+use crate::ir::{BlockId, FunctionId, Module};
+
+const TYPICAL_BLOCKS: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Edge {
@@ -20,7 +23,7 @@ pub(crate) struct Cfg {
     /// Those that control can reach, in reverse postorder, and then the others.
     blocks: Vec<BlockId>,
     reachable: usize,
-    ranks: FastMap<BlockId, usize>,
+    ranks: BlockNumbers,
     predecessors: Adjacency<BlockId>,
     /// The ranks of the source and the target of each edge that control can reach.
     pub(super) edges: Vec<(usize, usize)>,
@@ -29,8 +32,9 @@ pub(crate) struct Cfg {
 impl Cfg {
     /// An edge to a block outside the function is left out.
     pub(crate) fn new(module: &Module, function: FunctionId) -> Self {
-        let placed: Vec<_> = module.blocks_of(function).collect();
-        let mut ranks: FastMap<_, _> = placed.iter().copied().zip(0..).collect();
+        let mut placed = Vec::with_capacity(module.blocks.len().min(TYPICAL_BLOCKS));
+        placed.extend(module.blocks_of(function));
+        let mut ranks = BlockNumbers::new(&placed);
         if let [only] = placed[..]
             && module.successors(only).is_empty()
         {
@@ -39,26 +43,26 @@ impl Cfg {
         }
         let mut edges = Vec::with_capacity(2 * placed.len().saturating_sub(1));
         for (source, &block) in placed.iter().enumerate() {
-            let targets = module.successors(block).iter().filter_map(|target| ranks.get(target));
-            edges.extend(targets.map(|&target| (source, target)));
+            let targets = module.successors(block).iter().filter_map(|&target| ranks.get(target));
+            edges.extend(targets.map(|target| (source, target)));
         }
 
-        let (mut order, mut reachable) = (Vec::with_capacity(placed.len()), 0);
+        let (mut order, mut reachable) = (Vec::new(), 0);
         if !placed.is_empty() {
             let walk = DepthFirst::walk(&Adjacency::new(placed.len(), edges.iter().copied()), 0);
-            reachable = walk.postorder.len();
-            order.extend(walk.postorder.iter().rev());
+            (reachable, order) = (walk.postorder.len(), walk.postorder);
+            order.reverse();
             order.extend((0..placed.len()).filter(|&position| walk.parents[position].is_none()));
         }
         let mut rank_at = vec![0; placed.len()];
         order.iter().enumerate().for_each(|(rank, &position)| rank_at[position] = rank);
-        ranks.values_mut().for_each(|position| *position = rank_at[*position]);
 
         let incoming = edges.iter().map(|&(source, target)| (rank_at[target], placed[source]));
         let predecessors = Adjacency::new(placed.len(), incoming);
         edges.iter_mut().for_each(|edge| *edge = (rank_at[edge.0], rank_at[edge.1]));
         edges.retain(|&(source, _)| source < reachable);
-        let blocks = order.iter().map(|&position| placed[position]).collect();
+        let blocks = Vec::from_iter(order.iter().map(|&position| placed[position]));
+        ranks.reorder(&blocks);
         Self { blocks, reachable, ranks, predecessors, edges }
     }
 
@@ -74,7 +78,7 @@ impl Cfg {
     /// The block's place in reverse postorder, if control can reach it.
     #[inline]
     pub(crate) fn rank(&self, block: BlockId) -> Option<usize> {
-        self.ranks.get(&block).copied().filter(|&rank| rank < self.reachable)
+        self.ranks.get(block).filter(|&rank| rank < self.reachable)
     }
 
     pub(crate) fn has_cycle(&self) -> bool {
@@ -87,6 +91,6 @@ impl Cfg {
 
     /// The source of each edge into the block, unreachable ones too, so a source may repeat.
     pub(crate) fn predecessors(&self, block: BlockId) -> &[BlockId] {
-        self.ranks.get(&block).map_or(&[], |&rank| self.predecessors.of(rank))
+        self.ranks.get(block).map_or(&[], |rank| self.predecessors.of(rank))
     }
 }

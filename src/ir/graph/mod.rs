@@ -4,6 +4,7 @@
 //! irreducible or unfinished ones included. Compute it again after an edit that changes it.
 
 mod adjacency;
+mod block_numbers;
 mod calls;
 mod cfg;
 mod dominators;

@@ -1,6 +1,6 @@
 //! How a row of the table becomes a [`Definition`].
 
-use super::{Counters, Definition, Effects, Operand, Overloads, Parameter, Slot, Traits};
+use super::{Counters, Definition, DxOp, Effects, Operand, Overloads, Parameter, Slot, Traits};
 use crate::info::{ShaderFlags, ShaderModel, StageMask, stages};
 
 /// Declares `DxOp`, with each variant's name and definition.
@@ -40,8 +40,8 @@ macro_rules! operations {
                 }
             }
 
-            #[inline]
-            pub(crate) fn definition(self) -> &'static Definition {
+            #[cold]
+            pub(super) const fn row(self) -> &'static Definition {
                 match self {
                     $($(Self::$op)|+ => {
                         static ROW: Definition = Definition::new(
@@ -61,6 +61,27 @@ macro_rules! operations {
             }
         }
     };
+}
+
+/// Above every opcode that is not experimental.
+const INDEXED_OPCODES: usize = 384;
+
+impl DxOp {
+    #[inline]
+    pub(crate) fn definition(self) -> &'static Definition {
+        // Every pass asks for every call, and `row` would be a jump that is hard to predict.
+        static ROWS: [&Definition; INDEXED_OPCODES] = {
+            let (mut rows, mut at) = ([DxOp::ALL[0].row(); INDEXED_OPCODES], 0);
+            while at < DxOp::ALL.len() {
+                if (DxOp::ALL[at] as usize) < INDEXED_OPCODES {
+                    rows[DxOp::ALL[at] as usize] = DxOp::ALL[at].row();
+                }
+                at += 1;
+            }
+            rows
+        };
+        ROWS.get(self as usize).copied().unwrap_or_else(|| self.row())
+    }
 }
 
 /// The sets of stages that many rows name.

@@ -63,10 +63,13 @@ pub(crate) fn remove_unused(
 /// Adds the symbols and compound constants that `roots` name, directly or not.
 fn reach(module: &Module, roots: impl Iterator<Item = Value>, reached: &mut FastSet<Value>) {
     let mut pending = Vec::from_iter(roots.filter(|&root| reached.insert(root)));
+    // Most operands that lead on are callees, which repeat.
+    let mut is_met = vec![false; module.functions.len()];
     while let Some(value) = pending.pop() {
         let mut visit = |operands: &[Value]| {
             let leads_on = |operand: &Value| match *operand {
-                Value::Global(_) | Value::Function(_) => true,
+                Value::Global(_) => true,
+                Value::Function(id) => !std::mem::replace(&mut is_met[id.index()], true),
                 Value::Constant(id) => !module[id].operands().is_empty(),
                 _ => false,
             };

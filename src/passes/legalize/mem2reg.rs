@@ -4,12 +4,14 @@
 //! variable holds, replaces the loads, and gives the phis their operands. Only phis that some
 //! load needs, and that join different values, are placed.
 
+use smallvec::SmallVec;
+
 use super::phi_placement::PhiPlacer;
 use crate::Result;
 use crate::ir::debug::Join;
 use crate::ir::{
-    BlockId, ConstantKind, Dominators, FastMap, FastSet, FunctionId, InstructionId, List, Module,
-    Op, Position, Type, TypeId, Value,
+    BlockId, ConstantKind, Dominators, FastMap, FunctionId, InstructionId, List, Module, Op,
+    Position, Type, TypeId, Value,
 };
 
 /// Removing a trivial phi can make others trivial, before it or after it.
@@ -21,7 +23,7 @@ struct Variable {
     /// What it holds at the point that the walk has come to.
     value: Value,
     /// The blocks that store it.
-    stores: Vec<BlockId>,
+    stores: SmallVec<[BlockId; 4]>,
     /// The block of its first access, while that is a store which dominates all the others.
     scope: Option<BlockId>,
     is_accessed: bool,
@@ -32,7 +34,7 @@ struct Phi {
     id: InstructionId,
     variable: usize,
     block: BlockId,
-    incoming: Vec<(BlockId, Value)>,
+    incoming: SmallVec<[(BlockId, Value); 2]>,
 }
 
 struct Promotion<'m> {
@@ -40,7 +42,7 @@ struct Promotion<'m> {
     variables: Vec<Variable>,
     by_address: FastMap<Value, usize>,
     phis: Vec<Phi>,
-    phis_at: FastMap<BlockId, Vec<usize>>,
+    phis_at: FastMap<BlockId, SmallVec<[usize; 4]>>,
 }
 
 /// Removes `allocas`, which must only be loaded and stored whole. A number is zero until it is
@@ -59,14 +61,17 @@ pub(crate) fn promote_variables(
     promotion.plan_phis(PhiPlacer::new(&cfg, &dominators, size)?)?;
     promotion.rename(&order, &dominators);
     promotion.place_needed_phis(function);
-    remove_trivial_phis(module, &order);
-    module.resolve_aliases(function);
+    if remove_trivial_phis(module, &order) {
+        module.resolve_aliases(function);
+    }
     Ok(())
 }
 
 impl<'m> Promotion<'m> {
     fn new(module: &'m mut Module, allocas: &[InstructionId]) -> Self {
-        let (mut variables, mut by_address) = (Vec::new(), FastMap::default());
+        let (mut variables, mut by_address) =
+            (Vec::with_capacity(allocas.len()), FastMap::default());
+        by_address.reserve(allocas.len());
         for &alloca in allocas {
             let Some(ty) = module.pointee(module[alloca].ty) else { continue };
             let has_zero = !module.is_dx_struct(ty) && !matches!(module[ty], Type::Pointer { .. });
@@ -76,7 +81,7 @@ impl<'m> Promotion<'m> {
                 address: Value::Instruction(alloca),
                 ty,
                 value: module.intern_constant(ty, unset),
-                stores: Vec::new(),
+                stores: SmallVec::new(),
                 scope: None,
                 is_accessed: false,
                 is_read: false,
@@ -121,7 +126,7 @@ impl<'m> Promotion<'m> {
                 let id =
                     self.module.add_instruction(Op::Phi { blocks: List::EMPTY }, variable.ty, []);
                 self.phis_at.entry(block).or_default().push(self.phis.len());
-                self.phis.push(Phi { id, variable: index, block, incoming: Vec::new() });
+                self.phis.push(Phi { id, variable: index, block, incoming: SmallVec::new() });
             }
         }
         Ok(())
@@ -184,17 +189,19 @@ impl<'m> Promotion<'m> {
         if self.phis.is_empty() {
             return;
         }
+        // Their handles were made one after the other.
+        let first = self.phis[0].id.index();
         let planned =
-            FastMap::from_iter(self.phis.iter().map(|phi| (Value::Instruction(phi.id), phi)));
+            |value: &Value| self.phis.get(value.as_instruction()?.index().checked_sub(first)?);
         let operands = module.body(function).flat_map(|user| module.operands(user));
-        let mut pending = Vec::from_iter(operands.filter_map(|operand| planned.get(operand)));
-        let mut needed = FastSet::default();
+        let mut pending = Vec::from_iter(operands.filter_map(planned));
+        let mut is_needed = vec![false; self.phis.len()];
         while let Some(phi) = pending.pop() {
-            if needed.insert(phi.id) {
-                pending.extend(phi.incoming.iter().filter_map(|(_, value)| planned.get(value)));
+            if !std::mem::replace(&mut is_needed[phi.id.index() - first], true) {
+                pending.extend(phi.incoming.iter().filter_map(|(_, value)| planned(value)));
             }
         }
-        for phi in self.phis.iter().rev().filter(|phi| needed.contains(&phi.id)) {
+        for phi in self.phis.iter().rev().filter(|phi| is_needed[phi.id.index() - first]) {
             module.set_incoming(phi.id, &phi.incoming);
             module[phi.id].source =
                 module.first_instruction(phi.block).and_then(|first| module[first].source);
@@ -205,8 +212,10 @@ impl<'m> Promotion<'m> {
     }
 }
 
-fn remove_trivial_phis(module: &mut Module, order: &[BlockId]) {
+/// Returns whether there were any.
+fn remove_trivial_phis(module: &mut Module, order: &[BlockId]) -> bool {
     let mut phis = Vec::from_iter(order.iter().flat_map(|&block| module.phis(block)));
+    let all = phis.len();
     for _ in 0..TRIVIAL_PHI_SWEEPS {
         let count = phis.len();
         phis.retain(|&phi| {
@@ -219,6 +228,7 @@ fn remove_trivial_phis(module: &mut Module, order: &[BlockId]) {
         }
         phis.reverse();
     }
+    phis.len() < all
 }
 
 /// The value of a phi that joins nothing but it and the phi itself.

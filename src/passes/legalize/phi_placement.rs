@@ -4,14 +4,18 @@
 //! loop's header, so the header's frontier stands for those of all its blocks. And a variable
 //! that is set before every use needs no phi outside the blocks that this store dominates.
 
+use smallvec::SmallVec;
+
 use crate::Result;
 use crate::ir::{BlockId, Cfg, Dominators, FastMap, FastSet, Loops};
 use crate::support::limits::Limit;
 
+type Blocks = SmallVec<[BlockId; 4]>;
+
 pub(crate) struct PhiPlacer<'a> {
     cfg: &'a Cfg,
     dominators: &'a Dominators<'a>,
-    frontiers: FastMap<BlockId, Vec<BlockId>>,
+    frontiers: FastMap<BlockId, Blocks>,
     steps: usize,
     /// Many variables that all change around many joins need more phis than their code has size.
     limit: Limit,
@@ -57,11 +61,11 @@ impl<'a> PhiPlacer<'a> {
         &mut self,
         stores: &[BlockId],
         scope: Option<BlockId>,
-    ) -> Result<Vec<BlockId>> {
+    ) -> Result<Blocks> {
         let is_in_scope =
             |join| scope.is_none_or(|top| join != top && self.dominators.dominates(top, join));
-        let (mut joins, mut seen, mut steps) = (Vec::new(), FastSet::default(), 0);
-        let mut pending = stores.to_vec();
+        let (mut joins, mut seen, mut steps) = (Blocks::new(), FastSet::default(), 0);
+        let mut pending = Blocks::from_slice(stores);
         while let Some(block) = pending.pop() {
             for &join in self.frontiers.get(&block).into_iter().flatten() {
                 steps += 1;

@@ -24,8 +24,9 @@ pub(crate) fn split_and_promote(module: &mut Module, function: FunctionId) -> Re
         usages.get(&Value::Instruction(alloca)).copied().unwrap_or_default()
     };
     let indexed = Vec::from_iter(allocas(module, function).filter(|&alloca| {
-        usage(&usages, alloca) & (Usage::INDEXED | Usage::ESCAPES) == Usage::INDEXED
-    }));
+        let (usage, ty) = (usage(&usages, alloca), module.pointee(module[alloca].ty));
+ let is_flat = ty.is_some_and(|ty| matches!(module[ty], Type::Array { element, .. } if module.member_count(element).is_none()));
+ usage & (Usage::INDEXED | Usage::ESCAPES) == Usage::INDEXED && !(is_flat && usage.contains(Usage::INDEXED_AT_RUN_TIME)) }));
     if !indexed.is_empty() && Splitter::new(module, function).split_all(indexed) {
         module.resolve_aliases(function);
         usages = scan_usage(module, function);

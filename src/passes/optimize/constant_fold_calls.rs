@@ -1,6 +1,8 @@
 //! Constant folding of `dx.op` operations. It uses `libm`, since the host's own functions differ
 //! between machines and the output must not.
 
+use smallvec::SmallVec;
+
 use super::constant_fold::{Accuracy, float_result, normal_float};
 use crate::ir::ops::DxOp;
 use crate::ir::{ConstantKind, FloatFormat, Module, TypeId, Value};
@@ -17,7 +19,7 @@ pub(super) fn fold_call(
     let first = *arguments.first()?;
     if let Some(width) = module.integer_width(module.type_of(first)?) {
         let arguments = arguments.iter().map(|&argument| module.integer(argument));
-        return match (op, &arguments.collect::<Option<Vec<_>>>()?[..]) {
+        return match (op, &arguments.collect::<Option<SmallVec<[_; 8]>>>()?[..]) {
             (DxOp::LegacyF16ToF32, &[bits]) => {
                 float_result(module, ty, FloatFormat::HALF.decode(bits & 0xFFFF))
             }
@@ -30,7 +32,7 @@ pub(super) fn fold_call(
         };
     }
     let arguments = arguments.iter().map(|&argument| normal_float(module, argument));
-    let arguments = arguments.collect::<Option<Vec<_>>>()?;
+    let arguments = arguments.collect::<Option<SmallVec<[_; 8]>>>()?;
     if module.integer_width(ty).is_some() {
         return float_to_integer(op, arguments[0]).map(ConstantKind::Integer);
     }

@@ -89,6 +89,7 @@ impl Graph {
         self.instructions.iter().copied()
     }
 
+    #[inline]
     fn number(&mut self, node: Node) -> usize {
         let number = match node {
             Node::Instruction(id) => &mut self.instruction_numbers[id],
@@ -103,6 +104,10 @@ impl Graph {
 
     fn link(&mut self, from: Node, to: Node) {
         let (source, user) = (self.number(from), self.number(to));
+        self.link_numbers(source, user);
+    }
+
+    fn link_numbers(&mut self, source: usize, user: usize) {
         let earlier = self.latest_edges[source];
         self.latest_edges[source] = Some(self.edges.push(Edge { user, earlier }));
     }
@@ -114,17 +119,24 @@ impl Graph {
         strictness: Strictness,
     ) -> Option<()> {
         let cfg = Cfg::new(module, function);
-        let mut control = Control::new(module, &cfg, module.body(function).count());
+        let size = module.body(function).count();
+        self.instructions.reserve(size);
+        self.latest_edges.reserve(size);
+        self.edges.reserve(3 * size);
+        let mut control = Control::new(module, &cfg, size);
         for &block in cfg.reverse_postorder() {
             for decided in control.blocks_decided_by(block)? {
                 self.link(Node::Instruction(module.terminator(block)?), Node::Runs(decided));
             }
+            let runs = self.number(Node::Runs(block));
             for id in module.instructions_of(block) {
                 self.instructions.push(id);
                 let node = Node::Instruction(id);
-                self.link(Node::Runs(block), node);
+                let user = self.number(node);
+                self.link_numbers(runs, user);
                 for used in module.operands(id).iter().filter_map(|used| used.as_instruction()) {
-                    self.link(Node::Instruction(used), node);
+                    let source = self.number(Node::Instruction(used));
+                    self.link_numbers(source, user);
                 }
                 self.add_memory(module, id);
                 match (module[id].op, module.call(id)) {

@@ -98,8 +98,9 @@ fn tables(module: &Module, entry: &Entry, graph: Graph) -> Dependencies {
     );
 
     let outputs = |signature, stream| {
-        let mut outputs = [Sources::default(); ScalarSet::CAPACITY as usize];
         let own = stores.iter().filter(|(at, _)| at.signature == signature && at.stream == stream);
+        let written = own.clone().fold(0, |all, (place, _)| all | place.scalars);
+        let mut outputs = vec![Sources::default(); index(u128::BITS - written.leading_zeros())];
         for (place, sources) in own {
             ScalarSet::from_bits(place.scalars)
                 .iter()
@@ -117,7 +118,7 @@ fn tables(module: &Module, entry: &Entry, graph: Graph) -> Dependencies {
             for read_back in
                 ScalarSet::from_bits(*sources.scalars_mut(SignatureKind::Output)).iter()
             {
-                sources.add(control_points[index(read_back)]);
+                sources.add(control_points.get(index(read_back)).copied().unwrap_or_default());
             }
             view_id |= u128::from(sources.view_id && shape.has_view_id()) << output;
             for input in ScalarSet::from_bits(*sources.scalars_mut(shape.from)).iter() {

@@ -73,7 +73,13 @@ fn lists<const N: usize>(lists: [Node; N]) -> Node {
 
 /// The list of each tag that has a value, followed by that value.
 fn tagged<T: Coded>(properties: impl IntoIterator<Item = (T, Option<Node>)>) -> Node {
-    list(properties.into_iter().filter_map(|(tag, value)| Some([code(tag), value?])).flatten())
+    let mut pairs = Vec::new();
+    for (tag, value) in properties {
+        if let Some(value) = value {
+            pairs.extend([code(tag), value]);
+        }
+    }
+    list(pairs)
 }
 
 fn text(text: &str) -> Node {

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use crate::dxil::analysis::Analysis;
 use crate::info::{Resource, ResourceClass, ResourceKind, ShaderFlags};
 use crate::ir::ops::{DxOp, Operand};
-use crate::ir::{BinaryOp, CastOp, FastMap, Module, Op, TypeId, Value};
+use crate::ir::{BinaryOp, CastOp, FastMap, InstructionId, Module, Op, Type, TypeId, Value};
 use crate::support::code::Coded;
 
 const ROW_BYTES: u64 = 16;
@@ -68,11 +68,14 @@ impl Reads {
             }
             let scalar_bytes = scalar_bytes(module, call.overload(), analysis.info.flags);
             let row = Row { buffer, offset: start * ROW_BYTES, scalar_bytes };
-            rows.insert(Value::Instruction(call.id), row);
+            rows.insert(call.id, row);
         }
 
+        let is_struct = |&id: &InstructionId| matches!(module[module[id].ty], Type::Struct { .. });
         for user in instructions() {
-            for row in module.operands(user).iter().filter_map(|operand| rows.get(operand)) {
+            let wholes =
+                module.operands(user).iter().filter_map(|it| it.as_instruction().filter(is_struct));
+            for row in wholes.filter_map(|whole| rows.get(&whole)) {
                 let offsets = &mut reads.buffers[row.buffer].offsets;
                 let scalars = match module[user].op {
                     Op::ExtractValue { indices } => {

@@ -41,7 +41,7 @@ impl Checker<'_> {
         if self.tree[id].body.is_some() {
             return Err(error(name.span, format!("'{}' is already defined", self.text(name))));
         }
-        self.tree.functions[id].parameters = ids;
+        self.tree.functions[id].parameters = ids.into();
         let nodes = |this: &Self| this.tree.exprs.len() + this.tree.statements.len();
         let first_node = nodes(self);
         self.function = Some(id);

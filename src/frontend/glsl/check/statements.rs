@@ -176,10 +176,10 @@ impl Checker<'_> {
             let condition = self.parenthesized(Self::condition)?;
             arms.push(Arm { condition, hint, body: self.scoped(Self::statement)? });
             if !self.eat_word("else") {
-                return Ok(StatementKind::If { arms, otherwise: None });
+                return Ok(StatementKind::If { arms: arms.into(), otherwise: None });
             }
         }
-        Ok(StatementKind::If { arms, otherwise: Some(self.scoped(Self::statement)?) })
+        Ok(StatementKind::If { arms: arms.into(), otherwise: Some(self.scoped(Self::statement)?) })
     }
 
     fn repetition(&mut self, hint: LoopHint) -> Result<StatementKind> {

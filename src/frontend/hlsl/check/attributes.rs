@@ -3,7 +3,7 @@
 use super::Checker;
 use super::scopes::Wanted;
 use crate::builder::high::{BranchHint, LoopHint};
-use crate::frontend::hlsl::syntax::{self, ExprKind};
+use crate::frontend::hlsl::syntax;
 use crate::frontend::hlsl::tree::{self, Attribute, AttributeArgument};
 use crate::support::arena::List;
 
@@ -24,7 +24,7 @@ impl Checker<'_> {
     }
 
     fn attribute_argument(&mut self, argument: syntax::ExprId) -> AttributeArgument {
-        if let ExprKind::Name(path) = self.syntax[argument].kind
+        if let Some(path) = self.syntax.as_path(argument)
             && !path.is_qualified()
             && self.find(None, path.last.name, Wanted::Any).is_none()
         {

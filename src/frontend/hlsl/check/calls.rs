@@ -1,11 +1,13 @@
 //! Calls of functions, methods and intrinsics.
 
+use smallvec::SmallVec;
+
 use super::conversions::{Conversion, Mode};
-use super::functions::Overload;
+use super::functions::Overloads;
 use super::scopes::{Entity, ScopeKind, Wanted};
-use super::{Checker, error};
+use super::{Checker, Exprs, error};
 use crate::Span;
-use crate::frontend::hlsl::intrinsics::{self, Family, Mismatch, Namespace, Query};
+use crate::frontend::hlsl::intrinsics::{self, Family, Forms, Mismatch, Namespace, Query};
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{self, ExprKind as Written, Path, Segment};
 use crate::frontend::hlsl::tree::{
@@ -22,14 +24,15 @@ impl Checker<'_> {
         arguments: List<syntax::ExprId>,
         span: Span,
     ) -> ExprId {
-        match self.syntax[callee].kind {
-            Written::Name(ref path) => {
+        let written = self.syntax[callee];
+        match written.kind {
+            Written::Name(name) => {
                 let arguments = self.exprs(arguments);
-                self.call_name(path, arguments)
+                self.call_name(&self.syntax.path(name, written.span), arguments)
             }
-            Written::Member(object, ref name) => {
+            Written::Member(object, name) => {
                 let (object, arguments) = (self.expr(object), self.exprs(arguments));
-                self.call_method(object, name, arguments)
+                self.call_method(object, &self.syntax.path(name, written.span), arguments)
             }
             _ => {
                 let (object, arguments) = (self.expr(callee), self.exprs(arguments));
@@ -38,14 +41,14 @@ impl Checker<'_> {
         }
     }
 
-    fn call_name(&mut self, path: &Path, arguments: Vec<ExprId>) -> ExprId {
+    fn call_name(&mut self, path: &Path, arguments: Exprs) -> ExprId {
         let name = &path.last;
         let Some(scope) = self.qualifier_scope(path) else { return self.error_expr(name.span) };
         let entity = self.find(scope, name.name, Wanted::Any);
         let (mut overloads, mut namespace) =
-            (Vec::new(), path.qualifiers.is_empty().then_some(Namespace::Global));
+            (Overloads::new(), path.qualifiers.is_empty().then_some(Namespace::Global));
         match entity {
-            Some(Entity::Functions(set)) => overloads.clone_from(&self.overloads[set]),
+            Some(Entity::Functions(set)) => overloads.extend_from_slice(&self.overloads[set]),
             Some(Entity::Intrinsic(own)) => namespace = Some(own),
             Some(entity) if self.names_type(entity) => {
                 let ty = self.entity_type(entity, name).0;
@@ -87,12 +90,7 @@ impl Checker<'_> {
     }
 
     /// Adds the functions of the namespaces that the arguments' structs and enums were declared in.
-    fn add_associated(
-        &mut self,
-        name: Symbol,
-        arguments: &[ExprId],
-        overloads: &mut Vec<Overload>,
-    ) {
+    fn add_associated(&mut self, name: Symbol, arguments: &[ExprId], overloads: &mut Overloads) {
         for &argument in arguments {
             let ty = self.program.types.innermost(self.type_of(argument));
             if !matches!(self.program.types[ty], Type::Record(_) | Type::Enum(_)) {
@@ -101,8 +99,8 @@ impl Checker<'_> {
             let Some(&members) = self.member_scopes.get(&ty) else { continue };
             let home =
                 self.enclosing(members).find(|&it| self.scopes[it].kind == ScopeKind::Namespace);
-            if let Some(&Entity::Functions(set)) =
-                home.and_then(|home| self.entities.get(&(home, name)))
+            if let Some(Entity::Functions(set)) =
+                home.and_then(|home| self.entities.get(home, name))
             {
                 let new = Vec::from_iter(
                     self.overloads[set].iter().filter(|it| !overloads.contains(it)).copied(),
@@ -112,7 +110,7 @@ impl Checker<'_> {
         }
     }
 
-    fn call_method(&mut self, object: ExprId, name: &Path, arguments: Vec<ExprId>) -> ExprId {
+    fn call_method(&mut self, object: ExprId, name: &Path, arguments: Exprs) -> ExprId {
         let (object, span) = (self.contents(object), name.last.span);
         if self.has_error(&[object]) || self.has_error(&arguments) {
             return self.error_expr(span);
@@ -123,7 +121,7 @@ impl Checker<'_> {
             }
             Type::Record(_) => match self.find_member(object, name) {
                 Some(Entity::Functions(set)) => self.call_overloads(
-                    self.overloads[set].clone(),
+                    Overloads::from_slice(&self.overloads[set]),
                     &name.last,
                     Some(object),
                     arguments,
@@ -147,7 +145,7 @@ impl Checker<'_> {
         &mut self,
         object: ExprId,
         name: Symbol,
-        arguments: Vec<ExprId>,
+        arguments: Exprs,
         span: Span,
     ) -> ExprId {
         self.call_method(object, &Path::plain(name, span), arguments)
@@ -156,10 +154,10 @@ impl Checker<'_> {
     /// Without an `object`, a method is called on `this`.
     pub(super) fn call_overloads(
         &mut self,
-        overloads: Vec<Overload>,
+        overloads: Overloads,
         name: &Segment,
         object: Option<ExprId>,
-        mut arguments: Vec<ExprId>,
+        mut arguments: Exprs,
     ) -> ExprId {
         arguments.iter_mut().for_each(|argument| *argument = self.characters_of(*argument));
         let Some(function) = self.choose_overload(&overloads, name, object, &arguments) else {
@@ -193,7 +191,7 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
     }
 
     /// Converts the arguments, and adds the defaults of those that are missing.
-    fn pass_arguments(&mut self, function: FunctionId, arguments: &mut Vec<ExprId>) {
+    fn pass_arguments(&mut self, function: FunctionId, arguments: &mut Exprs) {
         for position in 0..self.program[function].parameters.len() {
             let variable = &self.program[self.program[function].parameters[position]];
             let parameter = Parameter { ty: variable.ty, passing: variable.passing() };
@@ -233,7 +231,7 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
         object: ExprId,
         receiver: Object,
         name: &Segment,
-        arguments: Vec<ExprId>,
+        arguments: Exprs,
     ) -> ExprId {
         let text = self.text(name.name);
         let Some(family) = intrinsics::method(receiver, text) else {
@@ -258,12 +256,14 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
         let Some(explicit) = self.template_arguments(name) else {
             return Ok(self.error_expr(span));
         };
-        let template_arguments = explicit.iter().map(|it| it.ty()).collect::<Option<Vec<_>>>();
-        let template_arguments = template_arguments.ok_or(Mismatch::NoForm(Vec::new()))?;
+        let template_arguments =
+            explicit.iter().map(|it| it.ty()).collect::<Option<SmallVec<[_; 1]>>>();
+        let template_arguments =
+            template_arguments.ok_or_else(|| Mismatch::NoForm(Forms::none()))?;
         if !template_arguments.iter().all(|&ty| self.require_complete(ty, span)) {
             return Ok(self.error_expr(span));
         }
-        let described = Vec::from_iter(arguments.iter().map(|&id| {
+        let described = SmallVec::<[_; 4]>::from_iter(arguments.iter().map(|&id| {
             let node = &self.program[id];
             let constant =
                 if let ExprKind::Constant(number) = node.kind { Some(number) } else { None };
@@ -281,7 +281,7 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
         if let Some(number) = resolved.constant {
             return Ok(self.add_value(ExprKind::Constant(number), resolved.result, span));
         }
-        let passed = Vec::from_iter(
+        let passed = Exprs::from_iter(
             arguments
                 .iter()
                 .zip(&resolved.parameters)
@@ -312,7 +312,7 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
                 let call = self.spelled_call(name, arguments.iter().map(|&it| self.type_of(it)));
                 let diagnostic = error(name.span, format!("no function matches the call '{call}'"));
                 forms
-                    .into_iter()
+                    .spelled()
                     .fold(diagnostic, |it, form| it.with_note(format!("candidate: {form}")))
             }
         };

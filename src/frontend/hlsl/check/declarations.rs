@@ -1,5 +1,7 @@
 //! Namespaces, buffers, typedefs and variables.
 
+use smallvec::SmallVec;
+
 use super::modifiers::Declared;
 use super::scopes::{Entity, ScopeKind, Wanted};
 use super::types::Specified;
@@ -24,7 +26,10 @@ impl<'s> Checker<'s> {
     }
 
     /// Returns the variables that it declares.
-    pub(super) fn declaration(&mut self, declaration: &'s Declaration) -> Vec<VariableId> {
+    pub(super) fn declaration(
+        &mut self,
+        declaration: &'s Declaration,
+    ) -> SmallVec<[VariableId; 4]> {
         match declaration {
             Declaration::Variables(variables) => return self.variables(variables),
             Declaration::Function(function) => self.function(function),
@@ -47,7 +52,7 @@ impl<'s> Checker<'s> {
                 self.static_assert(*condition, *message)
             }
         }
-        Vec::new()
+        SmallVec::new()
     }
 
     pub(super) fn alias(&mut self, name: syntax::TypeName) -> Entity {
@@ -59,8 +64,8 @@ impl<'s> Checker<'s> {
 
     fn namespace(&mut self, name: Option<Segment>, members: &'s [Declaration]) {
         let (outer, symbol) = (self.context.scope, name.map_or(kw::EMPTY, |name| name.name));
-        let scope = match (self.entities.get(&(outer, symbol)), name) {
-            (Some(&Entity::Namespace(scope)), _) => scope,
+        let scope = match (self.entities.get(outer, symbol), name) {
+            (Some(Entity::Namespace(scope)), _) => scope,
             (_, Some(name)) => {
                 let scope =
                     self.add_named_scope(outer, ScopeKind::Namespace, &self.qualified(symbol));
@@ -141,16 +146,16 @@ impl<'s> Checker<'s> {
         }
     }
 
-    fn variables(&mut self, variables: &'s Variables) -> Vec<VariableId> {
+    fn variables(&mut self, variables: &'s Variables) -> SmallVec<[VariableId; 4]> {
         let specifier = &self.syntax[variables.specifier];
         if variables.declarators.is_empty() {
             self.bare_specifier(variables.specifier);
-            return Vec::new();
+            return SmallVec::new();
         }
         let is_auto = matches!(specifier.base, BaseType::Auto);
         let specified = (!is_auto).then(|| self.specifier(variables.specifier));
         let attributes = self.attributes(variables.attributes);
-        let mut declared = Vec::new();
+        let mut declared = SmallVec::new();
         for declarator in &variables.declarators {
             match specified {
                 Some(specified) if specifier.qualifiers.is_typedef => {
@@ -235,8 +240,8 @@ impl<'s> Checker<'s> {
             return None;
         }
         let scope = self.qualifier_scope(&declarator.name)?;
-        let earlier = match self.entities.get(&(scope.unwrap_or(self.owner()), name.name)) {
-            Some(&Entity::Variable(id)) => Some(id),
+        let earlier = match self.entities.get(scope.unwrap_or(self.owner()), name.name) {
+            Some(Entity::Variable(id)) => Some(id),
             _ => None,
         };
         let is_completed = |&id: &VariableId| {

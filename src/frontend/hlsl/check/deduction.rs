@@ -8,7 +8,7 @@ use super::functions::Callee;
 use super::scopes::{Entity, Wanted};
 use super::templates::{Argument, Pattern, TemplateId};
 use crate::frontend::hlsl::syntax::{
-    self, BaseType, Declaration, ExprKind, Path, TemplateArgument, TypeName,
+    self, BaseType, Declaration, Path, TemplateArgument, TypeName,
 };
 use crate::frontend::hlsl::tree::FunctionId;
 use crate::frontend::hlsl::types::{Shape, Type, TypeId};
@@ -95,10 +95,7 @@ impl<'s> Checker<'s> {
                     _ => None,
                 }
             }
-            TemplateArgument::Value(value) => match self.syntax[value].kind {
-                ExprKind::Name(path) => Some(path),
-                _ => None,
-            },
+            TemplateArgument::Value(value) => self.syntax.as_path(value),
         }
     }
 
@@ -230,7 +227,7 @@ impl<'s> Checker<'s> {
         let Some(explicit) = self.template_arguments(&name) else { return };
         let types = Vec::from_iter(new.parameters.iter().map(|&it| self.program[it].ty));
         let overloads = match self.find(None, name.name, Wanted::Any) {
-            Some(Entity::Functions(set)) => self.overloads[set].clone(),
+            Some(Entity::Functions(set)) => self.overloads[set].to_vec(),
             _ => Vec::new(),
         };
         let instance = overloads.into_iter().find_map(|overload| {

@@ -1,7 +1,7 @@
 //! Expressions, and names within them.
 
-use super::Checker;
 use super::scopes::{Entity, Wanted};
+use super::{Checker, Exprs};
 use crate::Span;
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax::{self, ExprKind as Written, Path, TemplateArgument};
@@ -28,7 +28,7 @@ impl Checker<'_> {
                 let ty = self.program.types.intern(Type::String);
                 self.add_value(ExprKind::String(text), ty, span)
             }
-            Written::Name(ref path) => self.name(path),
+            Written::Name(name) => self.name(&self.syntax.path(name, span)),
             Written::This => self.this(span),
             Written::Prefix(op, operand) => self.prefix(op, operand, span),
             Written::Step { op, operand, is_postfix } => self.step(op, operand, is_postfix, span),
@@ -43,20 +43,20 @@ impl Checker<'_> {
                 let (ty, arguments) = (self.specifier(specifier).ty, self.exprs(arguments));
                 self.constructor(ty, arguments, span)
             }
-            Written::Member(base, ref name) => {
+            Written::Member(base, name) => {
                 let base = self.expr(base);
-                self.member_access(base, name)
+                self.member_access(base, &self.syntax.path(name, span))
             }
             Written::Index(base, index) => self.subscript(base, index, span),
             Written::List(_) => {
                 self.invalid(span, "a list in braces can only initialize a variable")
             }
             Written::SizeOf(operand) => self.size_of(operand, span),
-            Written::IsSame(first, second) => self.is_same(first, second, span),
+            Written::IsSame(types) => self.is_same(types, span),
         }
     }
 
-    pub(super) fn exprs(&mut self, list: List<syntax::ExprId>) -> Vec<ExprId> {
+    pub(super) fn exprs(&mut self, list: List<syntax::ExprId>) -> Exprs {
         self.syntax[list].iter().map(|&expr| self.expr(expr)).collect()
     }
 
@@ -79,7 +79,11 @@ impl Checker<'_> {
         self.cast(operand, ty, span)
     }
 
-    fn is_same(&mut self, first: syntax::TypeName, second: syntax::TypeName, span: Span) -> ExprId {
+    fn is_same(&mut self, types: List<TemplateArgument>, span: Span) -> ExprId {
+        let [TemplateArgument::Type(first), TemplateArgument::Type(second)] = self.syntax[types]
+        else {
+            return self.error_expr(span);
+        };
         let (first, second) = (self.type_name(first), self.type_name(second));
         let truth = Number::Integer(self.program.types.same(first, second).into());
         self.add_value(ExprKind::Constant(truth), self.program.types.bool, span)

@@ -1,5 +1,7 @@
 //! Declarations of functions, and when their bodies are checked.
 
+use smallvec::SmallVec;
+
 use super::modifiers::Declared;
 use super::scopes::{Entity, OverloadsId, ScopeId, ScopeKind};
 use super::templates::TemplateId;
@@ -11,6 +13,8 @@ use crate::frontend::hlsl::tree::{
     Attribute, Function, FunctionId, Modifiers, Passing, Storage, Variable, VariableId,
 };
 use crate::frontend::hlsl::types::{ObjectKind, Type};
+
+pub(super) type Overloads = SmallVec<[Overload; 2]>;
 
 /// One of the functions that share a name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,10 +82,10 @@ impl<'s> Checker<'s> {
     }
 
     pub(super) fn overload_set(&mut self, name: Segment) -> OverloadsId {
-        if let Some(&Entity::Functions(set)) = self.entities.get(&(self.owner(), name.name)) {
+        if let Some(Entity::Functions(set)) = self.entities.get(self.owner(), name.name) {
             return set;
         }
-        let set = self.overloads.push(Vec::new());
+        let set = self.overloads.push(Overloads::new());
         self.declare(name, Entity::Functions(set));
         set
     }

@@ -1,6 +1,8 @@
 //! Initializer lists and constructors. Both are flattened, and must give each leaf one value.
 
-use super::Checker;
+use smallvec::{SmallVec, smallvec};
+
+use super::{Checker, Exprs};
 use crate::Span;
 use crate::frontend::hlsl::syntax::{self, ExprKind as Written};
 use crate::frontend::hlsl::tree::{ExprId, ExprKind};
@@ -23,7 +25,7 @@ impl Checker<'_> {
             };
             return self.convert(value, ty);
         };
-        let mut parts = Vec::new();
+        let mut parts = Exprs::new();
         self.flatten_list(written, &mut parts);
         if let Some(ObjectKind::Subobject(_)) = self.object_kind(ty) {
             let parts = self.program.expr_lists.extend(parts);
@@ -32,7 +34,7 @@ impl Checker<'_> {
         self.construct(ty, parts, span)
     }
 
-    fn flatten_list(&mut self, written: syntax::ExprId, parts: &mut Vec<ExprId>) {
+    fn flatten_list(&mut self, written: syntax::ExprId, parts: &mut Exprs) {
         match self.syntax[written].kind {
             Written::List(items) => {
                 self.syntax[items].iter().for_each(|&item| self.flatten_list(item, parts))
@@ -41,7 +43,7 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn constructor(&mut self, ty: TypeId, arguments: Vec<ExprId>, span: Span) -> ExprId {
+    pub(super) fn constructor(&mut self, ty: TypeId, arguments: Exprs, span: Span) -> ExprId {
         match (self.program.types.numeric(ty), &arguments[..]) {
             _ if self.is_error(ty) => self.error_expr(span),
             (Some(Numeric { shape: Shape::Scalar, .. }), &[only])
@@ -69,7 +71,7 @@ impl Checker<'_> {
         }
     }
 
-    fn construct(&mut self, mut ty: TypeId, mut parts: Vec<ExprId>, span: Span) -> ExprId {
+    fn construct(&mut self, mut ty: TypeId, mut parts: Exprs, span: Span) -> ExprId {
         if self.is_error(ty) || self.has_error(&parts) {
             return self.error_expr(span);
         }
@@ -94,11 +96,11 @@ impl Checker<'_> {
         }
         // The elements of an array, and the components of a vector, all have the same leaves.
         let unit = self.program.types.innermost(ty);
-        let leaves = self
+        let leaves: SmallVec<[_; 1]> = self
             .program
             .types
             .numeric(unit)
-            .map_or_else(|| self.leaves(unit), |it| vec![Leaf::Scalar(it.scalar)]);
+            .map_or_else(|| self.leaves(unit).into(), |it| smallvec![Leaf::Scalar(it.scalar)]);
         let mut targets = leaves.iter().copied().cycle();
         for part in &mut parts {
             let (part_type, first) = (self.type_of(*part), targets.clone().next());

@@ -11,9 +11,10 @@ use crate::support::limits::hlsl::{INSTANCES, TEMPLATE_DEPTH};
 
 impl<'s> Checker<'s> {
     /// Those after a name, or none. `None` after an error.
+    #[inline]
     pub(super) fn template_arguments(&mut self, name: &Segment) -> Option<Vec<Argument>> {
-        let written = name.arguments.map_or(&[][..], |list| &self.syntax[list]);
-        written.iter().map(|&argument| self.template_argument(argument)).collect()
+        let Some(written) = name.arguments else { return Some(Vec::new()) };
+        self.syntax[written].iter().map(|&argument| self.template_argument(argument)).collect()
     }
 
     pub(super) fn template_argument(&mut self, argument: TemplateArgument) -> Option<Argument> {
@@ -28,9 +29,7 @@ impl<'s> Checker<'s> {
         match argument {
             TemplateArgument::Type(name) => Ok(self.type_name(name)),
             TemplateArgument::Value(value) => {
-                let syntax::ExprKind::Name(path) = self.syntax[value].kind else {
-                    return Err(value);
-                };
+                let path = self.syntax.as_path(value).ok_or(value)?;
                 match self.resolve(&path, Wanted::Any) {
                     None => Ok(self.program.types.error),
                     Some(entity) if self.names_type(entity) => {

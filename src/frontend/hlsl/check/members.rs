@@ -1,5 +1,7 @@
 //! Members, swizzles and subscripts.
 
+use smallvec::smallvec;
+
 use super::Checker;
 use super::scopes::{Entity, Wanted};
 use crate::Span;
@@ -204,7 +206,8 @@ impl Checker<'_> {
     ) -> ExprId {
         let syntax = self.syntax;
         let base = if let Written::Index(member, level) = syntax[base].kind
-            && let Written::Member(view, ref name) = syntax[member].kind
+            && let Written::Member(view, name) = syntax[member].kind
+            && let name = &syntax.path(name, syntax[member].span)
             && matches!(name.last.name, kw::MIPS | kw::SAMPLE)
         {
             let (view, level) = (self.expr(view), self.expr(level));
@@ -244,7 +247,7 @@ impl Checker<'_> {
                 (types.reshaped(matrix, Shape::Vector(columns)), 0)
             }
             Type::Record(_) => {
-                return self.call_operator(base, kw::INDEX_OPERATOR, vec![index], span);
+                return self.call_operator(base, kw::INDEX_OPERATOR, smallvec![index], span);
             }
             Type::Object(object) => match (object.kind, object.element) {
                 (kind, _) if kind.subscript_length().is_some() => {
@@ -272,7 +275,7 @@ impl Checker<'_> {
                 }
                 _ => {
                     let name = Segment { name: kw::INDEX_OPERATOR, span, arguments: None };
-                    return self.call_built_in_method(base, object, &name, vec![index]);
+                    return self.call_built_in_method(base, object, &name, smallvec![index]);
                 }
             },
             _ => return self.invalid(span, format!("'{}' cannot be indexed", self.spelled(whole))),

@@ -13,6 +13,7 @@ mod constants;
 mod conversions;
 mod declarations;
 mod deduction;
+mod entities;
 mod enums;
 mod expressions;
 mod functions;
@@ -29,6 +30,8 @@ mod statements;
 mod templates;
 mod types;
 
+use smallvec::SmallVec;
+
 use super::Options;
 use super::syntax::{self, Declaration, Syntax};
 use super::tree::{BlockId, Category, ExprId, ExprKind, FunctionId, Program, Use, VariableId};
@@ -38,9 +41,13 @@ use crate::support::shared_arena::SharedArena;
 use crate::support::symbol::{Interner, Symbol};
 use crate::support::{FastMap, FastSet};
 use crate::{Diagnostic, Span};
-use functions::{Deferred, Overload};
-use scopes::{Entity, Scope, ScopeId};
+use entities::Entities;
+use functions::{Deferred, Overloads};
+use scopes::{Scope, ScopeId};
 use templates::{Template, TemplateId};
+
+/// The arguments of a call, or the parts of a constructor.
+type Exprs = SmallVec<[ExprId; 4]>;
 
 /// What has been checked so far. A file can be checked in the pieces that it was parsed in.
 #[derive(Clone)]
@@ -60,11 +67,7 @@ impl<'s> Check<'s> {
             errors: 0,
             is_muted: false,
             scopes,
-            entities: FastMap::with_capacity_and_hasher(
-                syntax.specifiers.len(),
-                Default::default(),
-            ),
-            latest_scopes: Vec::new(),
+            entities: Entities::default(),
             tags: FastMap::default(),
             member_scopes: FastMap::default(),
             built_ins,
@@ -139,16 +142,14 @@ struct Checker<'s> {
     is_muted: bool,
 
     scopes: SharedArena<Scope>,
-    entities: FastMap<(ScopeId, Symbol), Entity>,
-    /// By symbol, the last one made of the scopes that have it. Later ones need no search.
-    latest_scopes: Vec<Option<ScopeId>>,
+    entities: Entities,
     /// Structs and enums, which a variable of the same name hides but does not replace.
     tags: FastMap<(ScopeId, Symbol), TypeId>,
     member_scopes: FastMap<TypeId, ScopeId>,
     /// The scope around the global one. A name enters it when it is first looked up.
     built_ins: ScopeId,
     global: ScopeId,
-    overloads: SharedArena<Vec<Overload>>,
+    overloads: SharedArena<Overloads>,
     /// How many functions and templates have been declared.
     declared: usize,
 
@@ -215,7 +216,9 @@ impl Checker<'_> {
         program.expr_lists.reserve(syntax.expr_lists.len() * 3 / 2);
         program.statements.reserve(syntax.statements.len() * 3 / 2);
         program.variables.reserve(syntax.specifiers.len());
+        program.intrinsic_calls.reserve(syntax.expr_lists.len() / 4);
         self.scopes.reserve(syntax.statements.len());
+        self.entities.reserve(program.names.len(), syntax.specifiers.len());
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

@@ -1,7 +1,9 @@
 //! Prefix and infix operators.
 
+use smallvec::smallvec;
+
 use super::scopes::Wanted;
-use super::{Checker, error};
+use super::{Checker, Exprs, error};
 use crate::Span;
 use crate::frontend::hlsl::HlslVersion;
 use crate::frontend::hlsl::syntax::{self, ExprKind as Written, InfixOp, PrefixOp};
@@ -96,7 +98,7 @@ impl Checker<'_> {
         let (Some(first), Some(second)) =
             (types.numeric(self.type_of(left)), types.numeric(self.type_of(right)))
         else {
-            return self.overloaded(spelling, vec![left, right], span);
+            return self.overloaded(spelling, smallvec![left, right], span);
         };
         // If the shapes do not combine, converting the right operand says so.
         let shape = first.shape.common(second.shape).unwrap_or(first.shape);
@@ -107,7 +109,7 @@ impl Checker<'_> {
     }
 
     /// An operator on a struct.
-    fn overloaded(&mut self, spelling: &str, mut operands: Vec<ExprId>, span: Span) -> ExprId {
+    fn overloaded(&mut self, spelling: &str, mut operands: Exprs, span: Span) -> ExprId {
         let name = self.program.names.intern(&format!("operator{spelling}"));
         operands[0] = self.contents(operands[0]);
         let first = self.type_of(operands[0]);
@@ -119,7 +121,7 @@ impl Checker<'_> {
             .then(|| self.member_scope(first, span))
             .flatten();
         if scope.is_some_and(|scope| self.find_in(scope, name, Wanted::Any).is_some()) {
-            return self.call_operator(operands[0], name, operands[1..].to_vec(), span);
+            return self.call_operator(operands[0], name, operands[1..].into(), span);
         }
 
         let types = Vec::from_iter(operands.iter().map(|&it| self.spelled(self.type_of(it))));
@@ -271,7 +273,7 @@ impl Checker<'_> {
         };
         let (scalar, ty) = match self.program.types.numeric(self.type_of(operand)) {
             _ if self.has_error(&[operand]) => return operand,
-            None => return self.overloaded(spelling, vec![operand], span),
+            None => return self.overloaded(spelling, smallvec![operand], span),
             Some(Numeric { shape, .. }) if op == PrefixOp::Not => {
                 (Scalar::Bool, self.program.types.shaped(Scalar::Bool, shape))
             }

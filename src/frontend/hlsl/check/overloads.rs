@@ -1,6 +1,8 @@
 //! Chooses among a name's functions as DXC does: by the sum of the costs of all conversions, and
 //! not argument by argument.
 
+use smallvec::SmallVec;
+
 use super::conversions::{Conversion, Mode};
 use super::deduction::parameter_types;
 use super::functions::{Callee, Overload};
@@ -111,7 +113,7 @@ impl Checker<'_> {
     ) -> Option<FunctionId> {
         let explicit = self.template_arguments(name)?;
         let is_const = object.is_some_and(|it| self.program[it].category == Category::ConstPlace);
-        let mut ranked = Vec::with_capacity(overloads.len());
+        let mut ranked = SmallVec::<[_; 4]>::new();
         for overload in overloads {
             let Some((id, generality)) =
                 self.candidate(overload.callee, name, &explicit, arguments)

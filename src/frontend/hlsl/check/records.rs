@@ -54,7 +54,10 @@ impl<'s> Checker<'s> {
 
     pub(super) fn declare_tag(&mut self, name: Segment, ty: TypeId) {
         let key = (self.owner(), name.name);
-        if !matches!(self.entities.get(&key), Some(Entity::Variable(_) | Entity::Functions(_))) {
+        if !matches!(
+            self.entities.get(key.0, key.1),
+            Some(Entity::Variable(_) | Entity::Functions(_))
+        ) {
             self.declare(name, Entity::of_type(ty));
         }
         self.tags.insert(key, ty);

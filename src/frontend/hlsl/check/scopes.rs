@@ -1,6 +1,8 @@
 //! What each name stands for.
 
-use super::functions::Overload;
+use smallvec::SmallVec;
+
+use super::functions::Overloads;
 use super::templates::TemplateId;
 use super::{Checker, error};
 use crate::Span;
@@ -14,7 +16,7 @@ use crate::support::arena::Id;
 use crate::support::symbol::Symbol;
 
 pub(super) type ScopeId = Id<Scope>;
-pub(super) type OverloadsId = Id<Vec<Overload>>;
+pub(super) type OverloadsId = Id<Overloads>;
 
 /// Only the first errors are worth a search for a near name.
 const SUGGESTIONS: usize = 16;
@@ -141,12 +143,7 @@ impl Checker<'_> {
         name: Symbol,
         entity: Entity,
     ) -> Option<Entity> {
-        if self.latest_scopes.len() <= name.index() {
-            self.latest_scopes.resize(self.program.names.len().max(name.index() + 1), None);
-        }
-        let latest = &mut self.latest_scopes[name.index()];
-        *latest = Some(scope).max(*latest);
-        self.entities.insert((scope, name), entity)
+        self.entities.insert(scope, name, entity)
     }
 
     /// Gives a name its meaning in the current scope, which must not have one for it.
@@ -200,7 +197,8 @@ impl Checker<'_> {
         }
         // The functions of namespaces overload each other, while a struct's hide those of its base.
         let merges = !matches!(self.scopes[scope].kind, ScopeKind::Members(_));
-        let (mut searched, mut next, mut found) = (vec![scope], 0, own);
+        let (mut searched, mut next, mut found) =
+            (SmallVec::<[_; 8]>::from_slice(&[scope]), 0, own);
         while let Some(&scope) = searched.get(next).filter(|_| merges || found.is_none()) {
             let more = match self.scopes[scope].kind {
                 _ if next == 0 => None,
@@ -210,25 +208,24 @@ impl Checker<'_> {
             found = match (found, more) {
                 (Some(Entity::Functions(first)), Some(Entity::Functions(second))) => {
                     let all = [&self.overloads[first][..], &self.overloads[second]].concat();
-                    Some(Entity::Functions(self.overloads.push(all)))
+                    Some(Entity::Functions(self.overloads.push(all.into())))
                 }
                 _ => found.or(more),
             };
-            let new = self.scopes[scope].imports.iter().filter(|import| !searched.contains(import));
-            let new = Vec::from_iter(new.copied());
-            searched.extend(new);
+            for &import in &self.scopes[scope].imports {
+                if !searched.contains(&import) {
+                    searched.push(import);
+                }
+            }
             next += 1;
         }
         found
     }
 
     #[inline]
-    fn may_have(&self, scope: ScopeId, name: Symbol) -> bool {
-        self.latest_scopes.get(name.index()).is_some_and(|&latest| Some(scope) <= latest)
-    }
 
     fn find_own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
-        let entity = *self.may_have(scope, name).then(|| self.entities.get(&(scope, name)))??;
+        let entity = self.entities.get(scope, name)?;
         match wanted == Wanted::Any || entity.is_type_or_namespace() {
             true => Some(entity),
             false => self.tags.get(&(scope, name)).copied().map(Entity::of_type),
@@ -246,10 +243,12 @@ impl Checker<'_> {
         while let Some(scope) = next {
             let Scope { parent, kind, ref imports, .. } = self.scopes[scope];
             let has_others = !imports.is_empty() || matches!(kind, ScopeKind::BuiltIn(_));
-            if (has_others || self.may_have(scope, name))
-                && let Some(entity) = self.find_in(scope, name, wanted)
-            {
-                return Some(entity);
+            let found = match has_others {
+                true => self.find_in(scope, name, wanted),
+                false => self.find_own(scope, name, wanted),
+            };
+            if found.is_some() {
+                return found;
             }
             next = parent;
         }
@@ -336,8 +335,7 @@ impl Checker<'_> {
                 Vec::from_iter(self.enclosing(self.context.scope)).into_iter().chain(Vec::new())
             }
         });
-        let declared =
-            self.entities.keys().filter(|key| visible.contains(&key.0)).map(|key| self.text(key.1));
+        let declared = self.entities.names_in(&visible).map(|name| self.text(name));
         let built_in = intrinsics::names(None).filter(|_| scope.is_none() && wanted == Wanted::Any);
         let candidates = declared.chain(built_in.map(|name| name as &str));
         self.report(self.with_near_name(error(span, message), text, candidates));

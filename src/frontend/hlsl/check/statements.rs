@@ -1,5 +1,7 @@
 //! Statements, and whether control can get past them.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Checker;
 use crate::Span;
 use crate::builder::high::BranchHint;
@@ -9,6 +11,8 @@ use crate::frontend::hlsl::syntax::{self, Condition, StatementKind as Written};
 use crate::frontend::hlsl::tree::{Arm, Case, ExprId, Loop, Statement, StatementId, StatementKind};
 use crate::frontend::hlsl::types::{Scalar, Type, TypeId};
 use crate::support::FastSet;
+
+type Statements = SmallVec<[StatementId; 16]>;
 
 /// A loop or a switch that is open.
 #[derive(Clone, Copy, Default)]
@@ -34,7 +38,7 @@ impl<'s> Checker<'s> {
         self.program.statements.push(Statement { kind, span })
     }
 
-    fn add_block(&mut self, statements: Vec<StatementId>, span: Span) -> StatementId {
+    fn add_block(&mut self, statements: Statements, span: Span) -> StatementId {
         if let [only] = statements[..] {
             return only;
         }
@@ -49,7 +53,7 @@ impl<'s> Checker<'s> {
 
     /// If it is a block, it declares its names in the current scope.
     pub(super) fn statement_in_scope(&mut self, id: syntax::StatementId) -> StatementId {
-        let (syntax, mut all) = (self.syntax, Vec::new());
+        let (syntax, mut all) = (self.syntax, Statements::new());
         match syntax[id].kind {
             Written::Block(statements) => {
                 syntax[statements].iter().for_each(|&it| self.statement(it, &mut all))
@@ -60,7 +64,7 @@ impl<'s> Checker<'s> {
     }
 
     /// Appends what a statement becomes.
-    fn statement(&mut self, id: syntax::StatementId, all: &mut Vec<StatementId>) {
+    fn statement(&mut self, id: syntax::StatementId, all: &mut Statements) {
         let written = &self.syntax[id];
         let (span, first) = (written.span, all.len());
         let kind = match &written.kind {
@@ -76,7 +80,7 @@ impl<'s> Checker<'s> {
                 return;
             }
             Written::If { arms, otherwise } => {
-                self.in_local_scope(|this| this.branches(arms, *otherwise, all))
+                self.in_local_scope(|this| this.branches(&this.syntax[*arms], *otherwise, all))
             }
             Written::For { .. } if self.options.version < HlslVersion::V2021 => {
                 self.repeat(written, all)
@@ -104,13 +108,13 @@ impl<'s> Checker<'s> {
     /// Makes a block of a `for` and its declarations, which are `all` from `first` on, so that a
     /// debugger can tell two loops' counters apart. One that is never assigned stays where a
     /// switch can find it.
-    fn enclose_counters(&mut self, all: &mut Vec<StatementId>, first: usize, span: Span) {
+    fn enclose_counters(&mut self, all: &mut Statements, first: usize, span: Span) {
         let is_assigned = |&id: &StatementId| match self.program[id].kind {
             StatementKind::Declare(variable) => self.program[variable].is_assigned,
             _ => true,
         };
         if all[first..].iter().all(is_assigned) {
-            let own = all.split_off(first);
+            let own = all.drain(first..).collect();
             all.push(self.add_block(own, span));
         }
     }
@@ -146,7 +150,7 @@ impl<'s> Checker<'s> {
     }
 
     /// A declaration in the condition goes to `before`.
-    fn condition(&mut self, condition: Condition, before: &mut Vec<StatementId>) -> ExprId {
+    fn condition(&mut self, condition: Condition, before: &mut Statements) -> ExprId {
         condition.declaration.into_iter().for_each(|it| self.statement(it, before));
         let value = self.expr(condition.value);
         match self.program.types.numeric(self.type_of(value)) {
@@ -172,13 +176,13 @@ impl<'s> Checker<'s> {
         &mut self,
         written: &'s [syntax::Arm],
         otherwise: Option<syntax::StatementId>,
-        before: &mut Vec<StatementId>,
+        before: &mut Statements,
     ) -> StatementKind {
-        let (mut arms, mut ends, mut last) = (Vec::new(), false, None);
+        let (mut arms, mut ends, mut last) = (SmallVec::new(), false, None);
         for (position, arm) in written.iter().enumerate() {
             // A later condition's variable is declared only once the earlier ones have failed.
             if position > 0 && arm.condition.declaration.is_some() {
-                let (span, mut rest) = (self.syntax[arm.body].span, Vec::new());
+                let (span, mut rest) = (self.syntax[arm.body].span, Statements::new());
                 let inner = self.nested(span, |this| {
                     this.in_local_scope(|this| {
                         this.branches(&written[position..], otherwise, &mut rest)
@@ -203,11 +207,7 @@ impl<'s> Checker<'s> {
         StatementKind::If { arms, otherwise }
     }
 
-    fn repeat(
-        &mut self,
-        written: &'s syntax::Statement,
-        before: &mut Vec<StatementId>,
-    ) -> StatementKind {
+    fn repeat(&mut self, written: &'s syntax::Statement, before: &mut Statements) -> StatementKind {
         let (start, first_test, step, body, last_test) = match written.kind {
             Written::For { start, condition, step, body } => (start, condition, step, body, None),
             Written::Do { body, condition } => {
@@ -219,7 +219,7 @@ impl<'s> Checker<'s> {
         let is_starting = self.options.version < HlslVersion::V2021;
         self.context.exits.push(Exit { is_loop: true, is_starting, ..Exit::default() });
         start.into_iter().for_each(|start| self.statement(start, before));
-        let mut head = Vec::new();
+        let mut head = Statements::new();
         let mut condition = first_test.map(|test| self.condition(test, &mut head));
         self.context.exits.last_mut().into_iter().for_each(|exit| exit.is_starting = false);
         let mut reaches_test = self.context.is_reachable;
@@ -236,7 +236,7 @@ impl<'s> Checker<'s> {
             // The condition declares a variable in each iteration, so it is tested within the body.
             let (span, hint) = (written.span, BranchHint::None);
             let otherwise = Some(self.add_statement(StatementKind::Break, span));
-            let arms = vec![Arm { condition: test, hint, body }];
+            let arms = smallvec![Arm { condition: test, hint, body }];
             head.push(self.add_statement(StatementKind::If { arms, otherwise }, span));
             body = self.add_block(head, span);
         }
@@ -248,7 +248,7 @@ impl<'s> Checker<'s> {
         written: &syntax::Statement,
         selector: Condition,
         body: syntax::StatementId,
-        before: &mut Vec<StatementId>,
+        before: &mut Statements,
     ) -> StatementKind {
         let hint = self.branch_hint(written.attributes);
         selector.declaration.into_iter().for_each(|it| self.statement(it, before));
@@ -284,7 +284,7 @@ impl<'s> Checker<'s> {
             }
             Written::Label(value) => self.label(value, syntax[id].span, cases),
             _ => {
-                let mut statements = Vec::new();
+                let mut statements = Statements::new();
                 self.statement(id, &mut statements);
                 // Another case can reach such a variable, so it needs storage.
                 for &statement in &statements {
@@ -292,7 +292,7 @@ impl<'s> Checker<'s> {
                         self.program.variables[variable].is_assigned = true;
                     }
                 }
-                cases.all.last_mut().into_iter().for_each(|case| case.body.append(&mut statements));
+                cases.all.last_mut().into_iter().for_each(|case| case.body.extend(&statements));
             }
         }
     }

@@ -150,7 +150,7 @@ impl<'s> Checker<'s> {
     fn type_template(&mut self, pattern: Pattern<'s>, name: Segment) {
         let has_members =
             |this: &Self, pattern| this.record_of(pattern).map(|it| it.members.is_some());
-        if let Some(&Entity::Template(id)) = self.entities.get(&(self.owner(), name.name)) {
+        if let Some(Entity::Template(id)) = self.entities.get(self.owner(), name.name) {
             let primary = self.template_of(id).primary;
             match (has_members(self, primary), has_members(self, pattern)) {
                 (Some(false), Some(true)) => return self.template_of(id).primary = pattern,

@@ -4,12 +4,14 @@
 //! a shape that can be splatted or truncated to its parameter's. Components convert freely, except
 //! where the type says what is meant, as it does for `asuint` and for atomics.
 
+use smallvec::SmallVec;
+
 use super::built_ins::RAY_DESC;
 use super::table::{Extent, Formal, Geometry, Kind, Length, Row, Scalars};
 use super::{Family, IntrinsicId, fold};
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::options::{HlslVersion, Options};
-use crate::frontend::hlsl::tree::{Category, Parameter, Passing};
+use crate::frontend::hlsl::tree::{Category, Parameter, Parameters, Passing};
 use crate::frontend::hlsl::types::{
     Access, Numeric, Object, ObjectKind, Scalar, Shape, Type, TypeId, Types,
 };
@@ -35,7 +37,7 @@ pub(crate) struct Query<'a> {
 pub(crate) struct Resolved {
     pub(crate) id: IntrinsicId,
     /// None has a literal type.
-    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) parameters: Parameters,
     /// It has a literal type only if the call is a constant.
     pub(crate) result: TypeId,
     pub(crate) category: Category,
@@ -43,9 +45,22 @@ pub(crate) struct Resolved {
 }
 
 pub(crate) enum Mismatch {
-    /// The forms that were tried. A function of the source may still fit.
-    NoForm(Vec<String>),
-    Error(Diagnostic),
+    /// A function of the source may still fit.
+    NoForm(Forms),
+    Error(Box<Diagnostic>),
+}
+
+/// The forms that were tried.
+pub(crate) struct Forms(&'static [Row], Geometry);
+
+impl Forms {
+    pub(crate) fn none() -> Self {
+        Self(&[], Geometry::of(None))
+    }
+
+    pub(crate) fn spelled(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|row| spelled(row, self.1))
+    }
 }
 
 pub(crate) fn resolve(
@@ -67,12 +82,13 @@ pub(crate) fn resolve(
             lengths: [None; 3],
         };
         if matcher.bind_all(types).is_some() {
-            matcher.check_template_arguments(types).map_err(Mismatch::Error)?;
+            matcher
+                .check_template_arguments(types)
+                .map_err(|error| Mismatch::Error(error.into()))?;
             return Ok(matcher.resolved(types));
         }
     }
-    let forms = query.family.0.iter().map(|row| spelled(row, geometry));
-    Err(Mismatch::NoForm(forms.collect()))
+    Err(Mismatch::NoForm(Forms(query.family.0, geometry)))
 }
 
 /// One form, and what the arguments so far have said about its variables.
@@ -324,7 +340,7 @@ impl Matcher<'_> {
             }
             _ => None,
         };
-        let (mut numbers, mut operand_type) = (Vec::new(), None);
+        let (mut numbers, mut operand_type) = (SmallVec::<[_; 4]>::new(), None);
         for (formal, argument) in self.row.formals(self.geometry).zip(self.query.arguments) {
             let (number, to) = (argument.constant?, scalar_of(formal, Some(argument))?);
             numbers.push(number.converted(types.numeric(argument.ty)?.scalar, to)?);

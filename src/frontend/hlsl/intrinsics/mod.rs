@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 
 pub(crate) use built_ins::{built_in_record, constant, is_built_in_type_name};
 pub(crate) use lower::{Call, lower};
-pub(crate) use matching::{Argument, Mismatch, Query, resolve};
+pub(crate) use matching::{Argument, Forms, Mismatch, Query, resolve};
 pub(crate) use objects::{ObjectValue, ObjectVariable, select_object};
 
 use super::types::Object;

@@ -1,5 +1,7 @@
 //! Attributes before a declaration, and semantics, registers and offsets after it.
 
+use smallvec::SmallVec;
+
 use super::{Parsed, Parser};
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{Attribute, ExprId};
@@ -13,7 +15,7 @@ impl Parser<'_> {
         if !self.at(LeftBracket) {
             return Ok(List::EMPTY);
         }
-        let mut attributes = Vec::new();
+        let mut attributes = SmallVec::<[_; 4]>::new();
         while self.at(LeftBracket) {
             // `[[vk::…]]` is for another target.
             if self.peek(1).kind == LeftBracket {

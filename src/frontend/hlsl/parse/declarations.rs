@@ -1,5 +1,7 @@
 //! Declarations, in a file, a struct or a function.
 
+use smallvec::SmallVec;
+
 use super::names::Class;
 use super::{Parsed, Parser};
 use crate::frontend::hlsl::HlslVersion;
@@ -206,7 +208,7 @@ impl Parser<'_> {
     ) -> Parsed<Declaration> {
         let specifier = self.specifier(is_template)?;
         let is_typedef = self.syntax[specifier].qualifiers.is_typedef;
-        let mut declarators = Vec::new();
+        let mut declarators = SmallVec::new();
         while !(declarators.is_empty() && self.at(Semicolon)) {
             let name = match self.token.kind {
                 Colon if context == Context::Record => Path::plain(kw::EMPTY, self.token.span),
@@ -224,8 +226,7 @@ impl Parser<'_> {
                 _ => Class::empty(),
             };
             self.names.declare(name.last.name, class);
-            // Nearly always there is one, and `push` alone would make room for four.
-            declarators.reserve_exact(declarators.is_empty().into());
+
             declarators.push(self.declarator(name, context)?);
             if !self.eat(Comma) {
                 break;

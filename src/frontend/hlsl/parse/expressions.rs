@@ -5,7 +5,7 @@ use crate::Span;
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{
-    BaseType, Expr, ExprId, ExprKind, InfixOp, PrefixOp, TemplateArgument, TypeName,
+    BaseType, Expr, ExprId, ExprKind, InfixOp, Name, Path, PrefixOp, TemplateArgument, TypeName,
 };
 use crate::frontend::hlsl::tree::BinaryOp;
 use crate::frontend::hlsl::types::Scalar;
@@ -78,6 +78,12 @@ fn step(kind: TokenKind) -> BinaryOp {
 impl Parser<'_> {
     pub(super) fn add_expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
         self.syntax.exprs.push(Expr { kind, span })
+    }
+
+    #[inline]
+    pub(super) fn add_name(&mut self, path: Path) -> ExprId {
+        let name = self.syntax.add_name(path);
+        self.add_expr(ExprKind::Name(name), path.last.span)
     }
 
     pub(super) fn expression(&mut self) -> Parsed<ExprId> {
@@ -234,7 +240,7 @@ impl Parser<'_> {
         );
         match self.syntax[ty.specifier].base {
             BaseType::Named(path) if !has_operand && ty.dimensions.is_empty() => {
-                Some(self.add_expr(ExprKind::Name(path), path.last.span))
+                Some(self.add_name(path))
             }
             _ => None,
         }
@@ -274,7 +280,7 @@ impl Parser<'_> {
                     self.advance();
                     let member = self.member_path()?;
                     span = member.last.span;
-                    ExprKind::Member(expr, member)
+                    ExprKind::Member(expr, self.syntax.add_name(member))
                 }
                 TokenKind::PlusPlus | TokenKind::MinusMinus => ExprKind::Step {
                     op: step(self.advance().kind),
@@ -296,11 +302,17 @@ impl Parser<'_> {
         let span = self.token.span;
         let truth = |holds: bool| ExprKind::Literal(Number::Integer(holds.into()), Scalar::Bool);
         let kind = match self.token.kind {
+            _ if self.pending.is_none()
+                && self.at_plain_name()
+                && self.token.symbol != kw::IS_SAME =>
+            {
+                ExprKind::Name(Name::Plain(self.advance().symbol))
+            }
             _ if self.pending.is_some() || self.at_path() => {
                 let path = self.pending.take().map_or_else(|| self.path(), Ok)?;
                 match path.last.name {
                     kw::IS_SAME => self.is_same()?,
-                    _ => return Ok(self.add_expr(ExprKind::Name(path), path.last.span)),
+                    _ => return Ok(self.add_name(path)),
                 }
             }
             TokenKind::Number => self.number()?,
@@ -312,7 +324,9 @@ impl Parser<'_> {
                     word => truth(word == kw::TRUE),
                 }
             }
-            _ if self.word() == Some(kw::OPERATOR) => ExprKind::Name(self.path()?),
+            _ if self.word() == Some(kw::OPERATOR) => {
+                return self.path().map(|path| self.add_name(path));
+            }
             _ if matches!(self.word(), Some(kw::UNSIGNED | kw::TYPENAME | kw::DECLTYPE)) => {
                 let specifier = self.specifier(false)?;
                 if !self.at(TokenKind::LeftParen) {
@@ -330,6 +344,8 @@ impl Parser<'_> {
         let first = self.type_name()?;
         self.expect(TokenKind::Comma)?;
         let second = self.type_name()?;
-        self.expect(TokenKind::RightParen).map(|_| ExprKind::IsSame(first, second))
+        let types =
+            self.syntax.template_arguments.extend([first, second].map(TemplateArgument::Type));
+        self.expect(TokenKind::RightParen).map(|_| ExprKind::IsSame(types))
     }
 }

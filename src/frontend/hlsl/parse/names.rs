@@ -1,5 +1,7 @@
 //! Which names are types and templates, and the paths that they make up.
 
+use smallvec::SmallVec;
+
 use super::{Parsed, Parser};
 use crate::frontend::hlsl::intrinsics;
 use crate::frontend::hlsl::keywords as kw;
@@ -105,9 +107,15 @@ impl Parser<'_> {
         self.path_after(true)
     }
 
+    /// Whether a name comes next that is a whole path.
+    #[inline]
+    pub(super) fn at_plain_name(&self) -> bool {
+        self.at_name() && !matches!(self.peek(1).kind, TokenKind::Less | TokenKind::ColonColon)
+    }
+
     #[inline]
     fn path_after(&mut self, is_member: bool) -> Parsed<Path> {
-        if self.at_name() && !matches!(self.peek(1).kind, TokenKind::Less | TokenKind::ColonColon) {
+        if self.at_plain_name() {
             let name = self.advance();
             return Ok(Path::plain(name.symbol, name.span));
         }
@@ -186,7 +194,7 @@ impl Parser<'_> {
 
     pub(super) fn template_arguments(&mut self) -> Parsed<List<TemplateArgument>> {
         self.advance();
-        let mut arguments = Vec::new();
+        let mut arguments = SmallVec::<[_; 4]>::new();
         while !self.eat_closing_angle() {
             if !arguments.is_empty() && !self.eat(TokenKind::Comma) {
                 return self.expected("',' or '>'");

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::declarations::Context;
 use super::names::Class;
 use super::{Parsed, Parser};
 use crate::Span;
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{
-    Arm, Attribute, Condition, Declaration, ExprKind, Statement, StatementId, StatementKind,
-    Variables,
+    Arm, Attribute, Condition, Declaration, Statement, StatementId, StatementKind, Variables,
 };
 use crate::preprocess::TokenKind::*;
 use crate::support::arena::List;
@@ -120,21 +121,19 @@ impl Parser<'_> {
     }
 
     fn branches(&mut self, mut attributes: List<Attribute>) -> Parsed<StatementKind> {
-        let mut arms = Vec::new();
-        loop {
+        let mut arms = SmallVec::<[Arm; 2]>::new();
+        let otherwise = loop {
             let (condition, body) = (self.keyword_and_condition()?, self.body()?);
             arms.push(Arm { attributes, condition, body });
             if !self.eat_word(kw::ELSE) {
-                return Ok(StatementKind::If { arms, otherwise: None });
+                break None;
             }
             attributes = self.attributes()?;
             if self.word() != Some(kw::IF) {
-                return Ok(StatementKind::If {
-                    arms,
-                    otherwise: Some(self.statement_with(attributes)?),
-                });
+                break Some(self.statement_with(attributes)?);
             }
-        }
+        };
+        Ok(StatementKind::If { arms: self.syntax.arms.extend(arms), otherwise })
     }
 
     fn for_loop(&mut self) -> Parsed<StatementKind> {
@@ -165,10 +164,10 @@ impl Parser<'_> {
             return self.expected("'='");
         }
         self.names.declare_here(name.last.name, Class::empty());
-        let declarators = vec![self.declarator(name, Context::Function)?];
+        let declarators = smallvec![self.declarator(name, Context::Function)?];
         let variables = Variables { attributes: List::EMPTY, specifier, declarators };
         let kind = StatementKind::Declaration(Arc::new(Declaration::Variables(variables)));
         let declaration = Some(self.add_statement(kind, List::EMPTY, name.last.span));
-        Ok(Condition { declaration, value: self.add_expr(ExprKind::Name(name), name.last.span) })
+        Ok(Condition { declaration, value: self.add_name(name) })
     }
 }

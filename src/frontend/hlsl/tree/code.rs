@@ -1,5 +1,7 @@
 //! Expressions and statements.
 
+use smallvec::SmallVec;
+
 use super::{ExprId, FunctionId, Passing, StatementId, VariableId};
 use crate::builder::high::{BranchHint, LoopHint};
 use crate::frontend::hlsl::constant::Number;
@@ -192,8 +194,10 @@ pub(crate) struct IntrinsicCall {
     pub(crate) id: IntrinsicId,
     pub(crate) receiver: Option<ExprId>,
     pub(crate) arguments: List<ExprId>,
-    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) parameters: Parameters,
 }
+
+pub(crate) type Parameters = SmallVec<[Parameter; 4]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Parameter {
@@ -214,7 +218,7 @@ pub(crate) enum StatementKind {
     Declare(VariableId),
     /// An `if` with each of its `else if`s.
     If {
-        arms: Vec<Arm>,
+        arms: SmallVec<[Arm; 1]>,
         otherwise: Option<StatementId>,
     },
     Loop(Loop),

@@ -1,5 +1,7 @@
 //! Variables, buffers and functions, with what is written around their names.
 
+use smallvec::SmallVec;
+
 use super::{BlockId, ExprId, FunctionId, StatementId, VariableId};
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax;
@@ -174,7 +176,7 @@ pub(crate) struct Function {
     pub(crate) qualifier: Option<Symbol>,
     pub(crate) span: Span,
     pub(crate) result: TypeId,
-    pub(crate) parameters: Vec<VariableId>,
+    pub(crate) parameters: SmallVec<[VariableId; 4]>,
     /// The struct whose method it is, unless it is static.
     pub(crate) this: Option<TypeId>,
     /// They apply to the result.

@@ -1,6 +1,6 @@
 //! The builder's type for each type that is data, laid out as in a structured buffer.
 
-use super::{Numeric, RecordId, Shape, Type, TypeId, Types};
+use super::{Numeric, Record, Shape, Type, TypeId, Types};
 use crate::info::DataType;
 use crate::support::symbol::Interner;
 use crate::{Error, Result};
@@ -12,7 +12,7 @@ impl Types {
     ///
     /// If the type holds objects, or is too large.
     pub(crate) fn data_type(&self, ty: TypeId) -> Result<DataType> {
-        self.entries[ty].data.clone().unwrap_or_else(|| {
+        self.data(ty).unwrap_or_else(|| {
             Err(Error::invalid(format!("'{}' cannot be stored as data", self.display(ty))))
         })
     }
@@ -28,15 +28,22 @@ impl Types {
         }
     }
 
-    pub(super) fn lay_out(&self, ty: Type) -> Option<Result<DataType>> {
+    fn data(&self, ty: TypeId) -> Option<Result<DataType>> {
+        self.entries[ty].data.get_or_init(|| self.lay_out(self[ty])).clone()
+    }
+
+    fn lay_out(&self, ty: Type) -> Option<Result<DataType>> {
         let array = |element: TypeId, length| {
-            let element = self.entries[element].data.clone()?;
+            let element = self.data(element)?;
             Some(element.and_then(|element| DataType::array(element, length)))
         };
         match ty {
             Type::Numeric(numeric) => Some(Ok(self.numeric_data_type(numeric))),
             Type::Enum(id) => Some(Ok(self.enums[id].underlying.lowered().into())),
             Type::Array { element, length } => array(element, length),
+            Type::Record(id) if self.records[id].is_complete => {
+                self.lay_out_record(&self.records[id])
+            }
             Type::Object(object) if object.kind.is_patch() => {
                 array(object.element?, object.numbers[0])
             }
@@ -44,21 +51,26 @@ impl Types {
         }
     }
 
-    pub(super) fn lay_out_record(
-        &self,
-        id: RecordId,
-        names: &Interner,
-    ) -> Option<Result<DataType>> {
-        let record = &self.records[id];
+    fn lay_out_record(&self, record: &Record) -> Option<Result<DataType>> {
         let mut slot_names = vec![""; record.slots.len()];
-        for field in record.fields.iter().filter(|field| field.bits.is_none()) {
-            *slot_names.get_mut(usize::try_from(field.slot).ok()?)? = names.text(field.name);
+        let fields = record.fields.iter().zip(record.field_names.split(' '));
+        for (field, name) in fields.filter(|(field, _)| field.bits.is_none()) {
+            *slot_names.get_mut(usize::try_from(field.slot).ok()?)? = name;
         }
         let members = slot_names
             .into_iter()
             .zip(&record.slots)
-            .map(|(name, &slot)| Some(self.entries[slot].data.clone()?.map(|ty| (name, ty))));
+            .map(|(name, &slot)| Some(self.data(slot)?.map(|ty| (name, ty))));
         let members = members.collect::<Option<Result<Vec<_>>>>()?;
         Some(members.and_then(|members| DataType::structure(&record.name, members)))
+    }
+}
+
+impl Record {
+    /// Keeps the text that a later layout needs.
+    pub(super) fn spell_fields(&mut self, names: &Interner) {
+        let parts = self.fields.iter().flat_map(|field| [names.text(field.name), " "]);
+        self.field_names = String::with_capacity(parts.clone().map(str::len).sum());
+        self.field_names.extend(parts);
     }
 }

@@ -11,6 +11,7 @@ mod spelling;
 
 use std::fmt;
 use std::ops::Index;
+use std::sync::OnceLock;
 
 pub(crate) use numeric::{Norm, Numeric, Scalar, Shape};
 pub(crate) use object::{
@@ -52,8 +53,8 @@ pub(crate) struct TypeEntry {
     /// The same type without qualifiers.
     plain: TypeId,
     summary: Summary,
-    /// `None` if it is not data.
-    data: Option<Result<DataType>>,
+    /// `None` if it is not data. Most of the structs that headers declare are never asked.
+    data: OnceLock<Option<Result<DataType>>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -140,7 +141,7 @@ impl Types {
         let unqualified = self.without_qualifiers(ty);
         let plain = (unqualified != ty).then(|| self.intern(unqualified));
         let plain = plain.unwrap_or(self.entries.next_id());
-        let (summary, data) = (self.summarize(ty), self.lay_out(ty));
+        let (summary, data) = (self.summarize(ty), OnceLock::new());
         let id = self.entries.push(TypeEntry { ty, plain, summary, data });
         self.ids.insert(ty, id);
         id
@@ -172,7 +173,8 @@ impl Types {
         self.records[record].is_complete = true;
         let id = self.intern(Type::Record(record));
         self.entries[id].summary = self.summarize(Type::Record(record));
-        self.entries[id].data = self.lay_out_record(record, names);
+        self.entries[id].data = OnceLock::new();
+        self.records[record].spell_fields(names);
         id
     }
 

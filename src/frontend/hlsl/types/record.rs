@@ -22,6 +22,8 @@ pub(crate) struct Record {
     /// What a value of it is made of: its base, then each field, but one integer for each run of
     /// bit-fields that share it.
     pub(crate) slots: Vec<TypeId>,
+    /// The names of its fields, each followed by a space.
+    pub(crate) field_names: String,
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) is_class: bool,
     /// Those of the template that it is an instance of.

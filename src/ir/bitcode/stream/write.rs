@@ -1,5 +1,7 @@
 //! Writes blocks and records, choosing an abbreviation for each record.
 
+use smallvec::SmallVec;
+
 use super::abbreviation::{self, Field};
 use super::{
     BLOCK_INFO, DEFINE_ABBREVIATION, END_BLOCK, ENTER_BLOCK, FIRST_ABBREVIATION, MAGIC,
@@ -13,7 +15,7 @@ use crate::support::wire::narrow;
 const TYPICAL_BYTES: usize = 4096;
 
 /// The abbreviations of a block, in the order of their ids. None may have a blob.
-pub(crate) type Abbreviations = Vec<Vec<Field>>;
+pub(crate) type Abbreviations = Vec<SmallVec<[Field; 7]>>;
 
 struct OpenBlock {
     /// The bits in an abbreviation id.
@@ -48,7 +50,9 @@ impl Stream {
 
     pub(crate) fn enter(&mut self, id: u64) {
         let shared = self.shared.iter().find(|(block, _)| *block == id);
-        let abbreviations = shared.map_or_else(Vec::new, |(_, shared)| shared.clone());
+        let abbreviations = shared.map_or_else(Vec::new, |(_, shared)| {
+            shared.iter().map(|fields| SmallVec::from_slice(fields)).collect()
+        });
         let width = if id == BLOCK_INFO { TOP_LEVEL_WIDTH } else { (self.width_of)(id) };
         self.abbreviation_id(ENTER_BLOCK);
         self.bits.variable(id, 8);

@@ -1,6 +1,8 @@
 //! DXC's abbreviations, in its order. No other is ever defined: readers that are not built on
 //! LLVM misread some that are just as valid.
 
+use smallvec::smallvec;
+
 use crate::ir::bitcode::stream::Field::{Array, Char6, Fixed, Literal, Variable};
 use crate::ir::bitcode::stream::{Abbreviations, Field};
 use crate::ir::codes::{block, constant, function, metadata, module, symbol, types};
@@ -32,26 +34,26 @@ pub(super) fn up_to(largest: u64) -> Field {
 /// Those of the blocks that a module can have many of. `ty` holds a type's number.
 pub(super) fn shared(ty: Field) -> Vec<(u64, Abbreviations)> {
     let symbols = vec![
-        vec![Fixed(3), VALUE, Array, BYTE],
-        vec![Literal(symbol::VALUE), VALUE, Array, ASCII],
-        vec![Literal(symbol::VALUE), VALUE, Array, Char6],
-        vec![Literal(symbol::BLOCK), VALUE, Array, Char6],
+        smallvec![Fixed(3), VALUE, Array, BYTE],
+        smallvec![Literal(symbol::VALUE), VALUE, Array, ASCII],
+        smallvec![Literal(symbol::VALUE), VALUE, Array, Char6],
+        smallvec![Literal(symbol::BLOCK), VALUE, Array, Char6],
     ];
     let constants = vec![
-        vec![Literal(constant::SET_TYPE), ty],
-        vec![Literal(constant::INTEGER), Variable(8)],
-        vec![Literal(constant::CAST), OPCODE, ty, VALUE],
-        vec![Literal(constant::NULL)],
+        smallvec![Literal(constant::SET_TYPE), ty],
+        smallvec![Literal(constant::INTEGER), Variable(8)],
+        smallvec![Literal(constant::CAST), OPCODE, ty, VALUE],
+        smallvec![Literal(constant::NULL)],
     ];
     let instructions = vec![
-        vec![Literal(function::LOAD), OPERAND, ty, Variable(4), FLAG],
-        vec![Literal(function::BINARY), OPERAND, OPERAND, OPCODE],
-        vec![Literal(function::BINARY), OPERAND, OPERAND, OPCODE, Fixed(7)],
-        vec![Literal(function::CAST), OPERAND, ty, OPCODE],
-        vec![Literal(function::RETURN)],
-        vec![Literal(function::RETURN), OPERAND],
-        vec![Literal(function::UNREACHABLE)],
-        vec![Literal(function::GEP), FLAG, ty, Array, OPERAND],
+        smallvec![Literal(function::LOAD), OPERAND, ty, Variable(4), FLAG],
+        smallvec![Literal(function::BINARY), OPERAND, OPERAND, OPCODE],
+        smallvec![Literal(function::BINARY), OPERAND, OPERAND, OPCODE, Fixed(7)],
+        smallvec![Literal(function::CAST), OPERAND, ty, OPCODE],
+        smallvec![Literal(function::RETURN)],
+        smallvec![Literal(function::RETURN), OPERAND],
+        smallvec![Literal(function::UNREACHABLE)],
+        smallvec![Literal(function::GEP), FLAG, ty, Array, OPERAND],
     ];
     vec![
         (block::SYMBOL_TABLE, symbols),
@@ -62,12 +64,12 @@ pub(super) fn shared(ty: Field) -> Vec<(u64, Abbreviations)> {
 
 pub(super) fn of_types(ty: Field) -> Abbreviations {
     vec![
-        vec![Literal(types::POINTER), ty, Literal(0)],
-        vec![Literal(types::FUNCTION), FLAG, Array, ty],
-        vec![Literal(types::LITERAL_STRUCT), FLAG, Array, ty],
-        vec![Literal(types::STRUCT_NAME), Array, Char6],
-        vec![Literal(types::NAMED_STRUCT), FLAG, Array, ty],
-        vec![Literal(types::ARRAY), Variable(8), ty],
+        smallvec![Literal(types::POINTER), ty, Literal(0)],
+        smallvec![Literal(types::FUNCTION), FLAG, Array, ty],
+        smallvec![Literal(types::LITERAL_STRUCT), FLAG, Array, ty],
+        smallvec![Literal(types::STRUCT_NAME), Array, Char6],
+        smallvec![Literal(types::NAMED_STRUCT), FLAG, Array, ty],
+        smallvec![Literal(types::ARRAY), Variable(8), ty],
     ]
 }
 
@@ -83,26 +85,26 @@ pub(super) fn of_globals(largest: &GlobalFields) -> Abbreviations {
     let (kind, initializer, linkage) = (Variable(6), Variable(6), Fixed(5));
     let [alignment, section] = [largest.alignment, largest.section].map(optional);
     let ty = up_to(largest.ty);
-    vec![vec![Literal(module::GLOBAL), ty, kind, initializer, linkage, alignment, section]]
+    vec![smallvec![Literal(module::GLOBAL), ty, kind, initializer, linkage, alignment, section]]
 }
 
 pub(super) fn of_module_constants(value_count: u64) -> Abbreviations {
     vec![
-        vec![Literal(constant::AGGREGATE), Array, up_to(value_count)],
-        vec![Literal(constant::STRING), Array, BYTE],
-        vec![Literal(constant::C_STRING), Array, ASCII],
-        vec![Literal(constant::C_STRING), Array, Char6],
+        smallvec![Literal(constant::AGGREGATE), Array, up_to(value_count)],
+        smallvec![Literal(constant::STRING), Array, BYTE],
+        smallvec![Literal(constant::C_STRING), Array, ASCII],
+        smallvec![Literal(constant::C_STRING), Array, Char6],
     ]
 }
 
 /// Each is defined only if the module `has` a record with its code.
 pub(super) fn of_module_metadata(has: impl Fn(u64) -> bool) -> Abbreviations {
     let number = Variable(6);
-    let mut all = vec![
-        vec![Literal(metadata::STRING), Array, BYTE],
-        vec![Literal(metadata::LOCATION), FLAG, number, Variable(8), number, number],
-        vec![Literal(GENERIC_DEBUG_NODE), FLAG, number, FLAG, number, Array, number],
-        vec![Literal(metadata::NAME), Array, BYTE],
+    let mut all: Abbreviations = vec![
+        smallvec![Literal(metadata::STRING), Array, BYTE],
+        smallvec![Literal(metadata::LOCATION), FLAG, number, Variable(8), number, number],
+        smallvec![Literal(GENERIC_DEBUG_NODE), FLAG, number, FLAG, number, Array, number],
+        smallvec![Literal(metadata::NAME), Array, BYTE],
     ];
     all.retain(|fields| matches!(fields[0], Literal(code) if has(code)));
     all

@@ -19,7 +19,11 @@ pub(super) struct ConstantScope {
 
 impl ConstantScope {
     pub(super) fn new(module: &Module) -> Self {
-        let twins = Twins::new(module.constants.len().min(1 << 10));
+        let twins = Twins::new(if module.has_unique_constants() {
+            0
+        } else {
+            module.constants.len().min(1 << 10)
+        });
         Self { twins, module_twins: 0, local: PostOrder::new(&module.constants) }
     }
 }
@@ -67,11 +71,21 @@ impl Writer<'_> {
         twins: &mut Twins<ConstantId>,
     ) -> Result<Vec<ConstantId>> {
         let mut written = Vec::with_capacity(constants.len());
+        let is_interned = self.module.has_unique_constants();
         for &id in constants {
-            let twin = twins.find(id, |id, fields| {
-                fields.push(self.type_number(self.module[id].ty)?);
-                self.constant_record(id, fields)
-            })?;
+            let twin = match self.module[id].kind {
+                // These have one form each.
+                ConstantKind::Integer(_) | ConstantKind::Float(_) | ConstantKind::Undef
+                    if is_interned =>
+                {
+                    None
+                }
+                _ => twins.find(id, |id, fields| {
+                    fields.push(self.type_number(self.module[id].ty)?);
+                    self.constant_record(id, fields)
+                })?,
+            };
+            self.has_unique_metadata &= twin.is_none();
             match twin {
                 Some(twin) => self.constants.share(id, twin),
                 None => {
@@ -101,7 +115,7 @@ impl Writer<'_> {
     }
 
     fn finish_constants(&mut self, constants: &[ConstantId]) -> Result<()> {
-        let (mut current_type, mut fields) = (None, Fields::new());
+        let (mut current_type, mut fields) = (None, std::mem::take(&mut self.spare));
         for &id in constants {
             let ty = self.module[id].ty;
             if current_type.replace(ty) != Some(ty) {
@@ -114,6 +128,7 @@ impl Writer<'_> {
                 code => self.stream.record(code, &fields)?,
             }
         }
+        self.spare = fields;
         self.stream.leave()
     }
 

@@ -7,6 +7,8 @@ use crate::ir::{
 };
 use crate::{Error, Result};
 
+const TYPICAL_INSTRUCTIONS: usize = 1024;
+
 /// What a body holds and uses, in order.
 #[derive(Default)]
 struct Contents {
@@ -19,6 +21,9 @@ struct Contents {
 impl Contents {
     fn of(module: &Module, function: FunctionId) -> Self {
         let mut contents = Self::default();
+        let room = module.instructions.len().min(TYPICAL_INSTRUCTIONS);
+        contents.instructions.reserve(room);
+        contents.constants.reserve(2 * room);
         module.body(function).for_each(|instruction| {
             contents.instructions.push(instruction);
             for &operand in module.operands(instruction) {

@@ -67,13 +67,15 @@ impl Writer<'_> {
 
     /// Gives equal nodes one number, as LLVM does. Returns the nodes to write.
     fn number_metadata(&mut self, nodes: &[MetadataId]) -> Result<Vec<MetadataId>> {
-        let (mut twins, mut written) = (Twins::new(nodes.len()), Vec::with_capacity(nodes.len()));
+        let (mut twins, mut written) = (None, Vec::with_capacity(nodes.len()));
         for &id in nodes {
             if self.metadata.get(id).is_some() {
                 continue;
             }
-            let twin = match self.may_have_twin(id) {
-                true => twins.find(id, |id, fields| self.node_record(id, fields))?,
+            let twin = match !self.has_unique_metadata && self.may_have_twin(id) {
+                true => twins
+                    .get_or_insert_with(|| Twins::new(nodes.len()))
+                    .find(id, |id, fields| self.node_record(id, fields))?,
                 false => None,
             };
             match twin {

@@ -69,6 +69,8 @@ struct Writer<'m> {
     metadata: Numbers<Metadata>,
     metadata_kinds: Numbers<MetadataKind>,
     constant_scope: Option<ConstantScope>,
+    /// Whether metadata nodes with different handles are known to have different records.
+    has_unique_metadata: bool,
     /// How many values and metadata nodes belong to no function.
     module_values: usize,
     module_metadata: usize,
@@ -90,6 +92,7 @@ impl<'m> Writer<'m> {
             metadata: Numbers::none(&module.metadata),
             metadata_kinds: Numbers::none(&module.metadata_kinds),
             constant_scope: None,
+            has_unique_metadata: module.has_unique_metadata(),
             module_values: module.globals.len() + module.functions.len(),
             module_metadata: 0,
             arguments: Numbers::none(&module.arguments),
@@ -133,7 +136,8 @@ impl<'m> Writer<'m> {
 
     fn write_text(&mut self, code: u64, leading: &[u64], text: &[u8]) -> Result<()> {
         self.write(|_, fields| {
-            fields.extend(leading.iter().copied().chain(characters(text)));
+            fields.extend_from_slice(leading);
+            fields.extend(characters(text));
             Ok(code)
         })
     }

@@ -4,8 +4,12 @@
 
 use std::cmp::Reverse;
 
+use smallvec::SmallVec;
+
 use super::{MOST_NODES, arithmetic, each_tree, emit, inner_node};
 use crate::ir::{BinaryOp, FastMap, FunctionId, InstructionId, Module, Type, Value};
+
+type Values = SmallVec<[Value; 6]>;
 
 /// Returns whether any product changed.
 pub(super) fn share_products(module: &mut Module, function: FunctionId) -> bool {
@@ -42,8 +46,9 @@ pub(super) fn share_products(module: &mut Module, function: FunctionId) -> bool 
     !products.is_empty()
 }
 
-fn factors_of(module: &Module, root: InstructionId, nodes: &mut Vec<InstructionId>) -> Vec<Value> {
-    let (mut factors, mut pending) = (Vec::new(), vec![Value::Instruction(root)]);
+fn factors_of(module: &Module, root: InstructionId, nodes: &mut Vec<InstructionId>) -> Values {
+    let (mut factors, mut pending) =
+        (Values::new(), Values::from_slice(&[Value::Instruction(root)]));
     while let Some(value) = pending.pop() {
         let node = inner_node(module, value, root).filter(|_| nodes.len() < MOST_NODES);
         match node.and_then(|id| arithmetic(module, id)) {

@@ -1,5 +1,7 @@
 //! Reads a tree as a sum of products, and writes it with fewer instructions.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{MOST_NODES, arithmetic, each_tree, emit, inner_node};
 use crate::ir::{BinaryOp, FunctionId, InstructionId, Module, Value};
 use crate::passes::optimize::constant_fold::{float_constant, normal_float};
@@ -7,7 +9,7 @@ use crate::passes::optimize::constant_fold::{float_constant, normal_float};
 /// A constant times some values, which are sorted.
 struct Term {
     coefficient: f64,
-    factors: Vec<Value>,
+    factors: SmallVec<[Value; 4]>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,19 +23,18 @@ enum Operand {
 /// A product of operands, with its sign.
 struct Product {
     is_negative: bool,
-    factors: Vec<Operand>,
+    factors: SmallVec<[Operand; 4]>,
 }
 
 /// Returns whether any tree was replaced.
 pub(super) fn shorten_sums(module: &mut Module, function: FunctionId) -> bool {
-    let mut is_changed = false;
+    let (mut is_changed, mut terms, mut plan) = (false, Vec::new(), Plan::default());
     each_tree(module, function, |module, root, nodes| {
-        let mut reader = Reader { module, root, nodes, terms: Vec::new() };
-        reader.sum(Value::Instruction(root), 1.0);
-        let terms = reader.terms;
+        terms.clear();
+        Reader { module, root, nodes, terms: &mut terms }.sum(Value::Instruction(root), 1.0);
         if nodes.len() > 1 {
-            let mut plan = Plan::default();
-            let result = plan.whole(terms);
+            plan.steps.clear();
+            let result = plan.whole(&terms);
             is_changed |=
                 plan.steps.len() < nodes.len() && plan.replace(module, root, result).is_some();
         }
@@ -46,7 +47,7 @@ struct Reader<'a> {
     module: &'a Module,
     root: InstructionId,
     nodes: &'a mut Vec<InstructionId>,
-    terms: Vec<Term>,
+    terms: &'a mut Vec<Term>,
 }
 
 impl Reader<'_> {
@@ -68,7 +69,7 @@ impl Reader<'_> {
                 self.sum(right, if op == BinaryOp::Sub { -scale } else { scale });
             }
             _ => {
-                let mut term = Term { coefficient: scale, factors: Vec::new() };
+                let mut term = Term { coefficient: scale, factors: SmallVec::new() };
                 self.product(value, &mut term);
                 match term.factors[..] {
                     // A constant times a sum, as in `(x * 0.5 + 0.5) * 2 - 1`.
@@ -117,9 +118,9 @@ impl Plan {
         Operand::Step(self.steps.len() - 1)
     }
 
-    fn whole(&mut self, terms: Vec<Term>) -> Operand {
-        let products = terms.into_iter().filter(|term| term.coefficient != 0.0).map(|term| {
-            let mut factors = Vec::from_iter(term.factors.into_iter().map(Operand::Value));
+    fn whole(&mut self, terms: &[Term]) -> Operand {
+        let products = terms.iter().filter(|term| term.coefficient != 0.0).map(|term| {
+            let mut factors = SmallVec::from_iter(term.factors.iter().copied().map(Operand::Value));
             if term.coefficient.abs() != 1.0 || factors.is_empty() {
                 factors.push(Operand::Constant(term.coefficient.abs()));
             }
@@ -143,7 +144,7 @@ impl Plan {
                 position.into_iter().for_each(|position| _ = product.factors.remove(position));
             }
             let (is_negative, rest) = self.sum(group);
-            products.push(Product { is_negative, factors: vec![rest, common] });
+            products.push(Product { is_negative, factors: smallvec![rest, common] });
         }
         // The first product must be positive, and a constant can take its sign.
         if products.iter().all(|product| product.is_negative) {
