@@ -38,6 +38,21 @@ const WHOLE_TOKEN: [Option<TokenKind>; 256] = {
     table
 };
 
+/// The kind of each byte that is a token unless more punctuation follows it.
+const OPERATOR: [Option<TokenKind>; 256] = {
+    let mut table = [None; 256];
+    table[b'.' as usize] = Some(TokenKind::Dot);
+    table[b'=' as usize] = Some(TokenKind::Equal);
+    table[b'+' as usize] = Some(TokenKind::Plus);
+    table[b'-' as usize] = Some(TokenKind::Minus);
+    table[b'*' as usize] = Some(TokenKind::Star);
+    table[b'/' as usize] = Some(TokenKind::Slash);
+    table[b'<' as usize] = Some(TokenKind::Less);
+    table[b'>' as usize] = Some(TokenKind::Greater);
+    table[b':' as usize] = Some(TokenKind::Colon);
+    table
+};
+
 /// A token whose text is not interned.
 pub(crate) struct Lexeme {
     pub(crate) kind: TokenKind,
@@ -100,8 +115,8 @@ impl Lexer {
         Lexeme { kind, flags, bytes: start..self.at, may_be_continued: self.met_continuation }
     }
 
-    /// [`next`](Self::next) in a few steps, for the three in four tokens that are plain names or
-    /// brackets after plain white space. For any other it stays where it is.
+    /// [`next`](Self::next) in a few steps, for the nine in ten tokens that are plain names, brackets
+    /// or operators after plain white space. For any other it stays where it is.
     #[inline(always)]
     pub(super) fn next_if_simple(&mut self, bytes: &[u8]) -> Option<Lexeme> {
         let mut flags = if self.at == 0 { TokenFlags::STARTS_LINE } else { TokenFlags::empty() };
@@ -122,8 +137,11 @@ impl Lexer {
                 end += 1;
             }
             (bytes[end].is_ascii() && bytes[end] != b'\\').then_some(TokenKind::Identifier)?
+        } else if let Some(kind) = WHOLE_TOKEN[first as usize] {
+            kind
         } else {
-            WHOLE_TOKEN[first as usize]?
+            let next = *bytes.get(end)?;
+            OPERATOR[first as usize].filter(|_| next == b' ' || next.is_ascii_alphabetic())?
         };
         self.at = end;
         Some(Lexeme { kind, flags, bytes: start..end, may_be_continued: false })

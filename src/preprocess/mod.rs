@@ -61,6 +61,9 @@ use token::Spellings;
 pub(crate) const GIVE_A_RESOLVER: &str =
     "includes are read only through a resolver: give the source one";
 
+/// More than an engine's shader has. Room that is never touched is free, and growing would copy.
+const USUAL_TOKENS: usize = 1 << 17;
+
 /// The result of [`preprocess`].
 pub(crate) struct Preprocessed {
     /// The last one is [`TokenKind::End`]. It is the only one if an error ended the run.
@@ -86,11 +89,13 @@ pub(crate) fn preprocess(
 ) -> Preprocessed {
     let macros = Macros::new(interner);
     let mut run = Preprocessor::new(dialect, macros, Files::new(source), interner, sources);
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(USUAL_TOKENS);
     let definitions = Vec::from_iter(source.definitions.iter().map(String::as_str));
     let end =
         run.start(source, &definitions).and_then(|end| run.read_rest(&mut tokens).map(|()| end));
-    run.finish(tokens, end, diagnostics)
+    let mut preprocessed = run.finish(tokens, end, diagnostics);
+    preprocessed.tokens.shrink_to_fit();
+    preprocessed
 }
 
 impl Preprocessed {

@@ -14,8 +14,23 @@ use dxpack::{Container, FileKind, PartName};
 use crate::paths::has_extension;
 use crate::report::{Failure, Outcome};
 
-/// The files that options and includes have named so far, by their real paths.
-static SOURCES: Mutex<BTreeMap<PathBuf, Format>> = Mutex::new(BTreeMap::new());
+static SOURCES: Mutex<Sources> =
+    Mutex::new(Sources { named: BTreeMap::new(), real: BTreeMap::new() });
+
+/// The files that options and includes have named so far.
+struct Sources {
+    /// Real paths cost system calls, so these wait until an output would replace a file.
+    named: BTreeMap<PathBuf, Format>,
+    real: BTreeMap<PathBuf, Format>,
+}
+
+impl Sources {
+    fn format_of(&mut self, real: &Path) -> Option<Format> {
+        let named = std::mem::take(&mut self.named).into_iter();
+        self.real.extend(named.filter_map(|(path, format)| Some((real_file(&path)?, format))));
+        self.real.get(real).copied()
+    }
+}
 
 static IS_FORCED: AtomicBool = AtomicBool::new(false);
 
@@ -88,14 +103,13 @@ pub fn is_same_file(first: &Path, second: &Path) -> bool {
 }
 
 pub fn note_source(path: &Path, bytes: &[u8]) {
-    if let Some(real) = real_file(path) {
-        SOURCES.lock().unwrap_or_else(PoisonError::into_inner).insert(real, Format::of(bytes));
-    }
+    let format = Format::of(bytes);
+    SOURCES.lock().unwrap_or_else(PoisonError::into_inner).named.insert(path.into(), format);
 }
 
 pub fn check(path: &Path, output: &[u8]) -> Outcome {
     let Some(real) = real_file(path) else { return Ok(()) };
-    let format = SOURCES.lock().unwrap_or_else(PoisonError::into_inner).get(&real).copied();
+    let format = SOURCES.lock().unwrap_or_else(PoisonError::into_inner).format_of(&real);
     if let Some(format) = format {
         return format.admit(path, output);
     }

@@ -98,6 +98,9 @@ pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
         options,
         diagnostics: &mut diagnostics,
     });
+    if !pragmas.concern_warnings() {
+        tokens = Vec::new();
+    }
     let check = Check::new(&parse.syntax, names, options);
     let program = check.finish(&parse.syntax, &declarations, &mut diagnostics);
     interface::check(&program, options, &mut diagnostics);

@@ -70,13 +70,18 @@ impl Pragmas {
         self.orders[..count].last().map(|pragma| pragma.1)
     }
 
+    /// Whether [`apply`](Self::apply) has a use for the tokens.
+    pub(super) fn concern_warnings(&self) -> bool {
+        !self.warnings.is_empty()
+    }
+
     /// Drops or raises each warning, as the pragmas before its token say.
     pub(super) fn apply<'a>(
         &self,
         diagnostics: &mut Vec<Diagnostic>,
         tokens: impl Iterator<Item = &'a Token>,
     ) {
-        if self.warnings.is_empty() || diagnostics.is_empty() {
+        if !self.concern_warnings() || diagnostics.is_empty() {
             return;
         }
         let positions: FastMap<_, _> = tokens.map(|token| token.span).zip(0..).collect();

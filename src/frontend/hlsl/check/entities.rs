@@ -29,7 +29,7 @@ impl Entities {
         self.earlier.reserve(declarations / 2);
     }
 
-    #[inline]
+    #[inline(always)]
     fn binding(&self, scope: ScopeId, name: Symbol) -> Option<Id<Binding>> {
         let latest = (*self.latest.get(name.index())?)?;
         match self.bindings[latest].scope {
@@ -37,6 +37,12 @@ impl Entities {
             newest if newest == scope => Some(latest),
             _ => self.earlier.get(&(scope, name)).copied(),
         }
+    }
+
+    /// No later scope has the name.
+    #[inline]
+    pub(super) fn last_scope_with(&self, name: Symbol) -> Option<ScopeId> {
+        Some(self.bindings[(*self.latest.get(name.index())?)?].scope)
     }
 
     #[inline]

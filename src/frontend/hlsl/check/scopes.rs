@@ -239,12 +239,13 @@ impl Checker<'_> {
         name: Symbol,
         wanted: Wanted,
     ) -> Option<Entity> {
-        let mut next = Some(start);
+        let (mut next, last) = (Some(start), self.entities.last_scope_with(name));
         while let Some(scope) = next {
             let Scope { parent, kind, ref imports, .. } = self.scopes[scope];
             let has_others = !imports.is_empty() || matches!(kind, ScopeKind::BuiltIn(_));
             let found = match has_others {
                 true => self.find_in(scope, name, wanted),
+                false if Some(scope) > last => None,
                 false => self.find_own(scope, name, wanted),
             };
             if found.is_some() {
