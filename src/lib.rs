@@ -111,7 +111,9 @@ struct Manual;
 /// [`ContainerBuilder`] has more choices, and can [skip](ContainerBuilder::skip_validation) the
 /// validation.
 pub fn build(bitcode: &[u8]) -> Result<Vec<u8>> {
-    ContainerBuilder::from_bitcode(bitcode)?.finish()
+    ContainerBuilder::from_valid(bitcode)
+        .map_or_else(|| ContainerBuilder::from_bitcode(bitcode), Ok)?
+        .finish()
 }
 
 /// Describes the shader in a container, in `.ll` text, or in bitcode of LLVM 3.7 or today's LLVM.

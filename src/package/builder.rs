@@ -91,6 +91,11 @@ impl<'a> ContainerBuilder<'a> {
         Shader::analyze(as_bitcode(bitcode)?).map(Self::analysed)
     }
 
+    /// For DXIL that can be stored as it is, which this validates at once.
+    pub(crate) fn from_valid(bitcode: &'a [u8]) -> Option<Self> {
+        Shader::validated(bitcode).map(|shader| Self::analysed(shader).skip_validation())
+    }
+
     /// Has [`finish`](Self::finish) sign the container without validating it, for code that is
     /// known to be valid. The bitcode of a described shader is then never read.
     pub fn skip_validation(self) -> Self {

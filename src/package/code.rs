@@ -8,6 +8,7 @@ use crate::info::names;
 use crate::ir::bitcode::stream::Cursor;
 use crate::ir::{Depth, Module};
 use crate::support::file_kind::FileKind;
+use crate::validate::{self, Fidelity, Origin};
 use crate::{Error, ModuleInfo, Result, TextSyntax, decode_text};
 
 /// Metadata that a container holds in parts of its own, and that the validator refuses in code.
@@ -35,6 +36,25 @@ pub(super) struct Shader<'a> {
 }
 
 impl<'a> Shader<'a> {
+    /// Reads finished DXIL once, for both its validation and its description. `None` for all else,
+    /// which [`analyze`](Self::analyze) rewrites or the container's validation reports.
+    pub(super) fn validated(bitcode: &'a [u8]) -> Option<Self> {
+        let module = validate::parse(bitcode).ok()?;
+        if module.is_modern()
+            || module.has_debug_info()
+            || size_without_line_ends(bitcode).ok()? < bitcode.len()
+        {
+            return None;
+        }
+        let outcome =
+            validate::check(&module, Origin { is_packed: true, ..Origin::default() }).ok()?;
+        let is_flawless = outcome.validation.faults.is_empty()
+            && outcome.packing_errors.is_empty()
+            && outcome.fidelity == Fidelity::Exact;
+        let info = Cow::Owned(outcome.info.filter(|_| is_flawless)?);
+        Some(Self { info, bitcode: bitcode.into(), debug_bitcode: None })
+    }
+
     /// Finished DXIL is kept byte for byte, and read no deeper than its description needs.
     pub(super) fn analyze(mut bitcode: Cow<'a, [u8]>) -> Result<Self> {
         let outline = Module::read(&bitcode, Depth::Outline)?;

@@ -2,6 +2,10 @@
 
 use std::path::Path;
 
+use dxpack::{Container, ContainerBuilder};
+
+use crate::common::{files_in, in_package};
+
 #[test]
 #[ignore = "needs ../shared, or another directory of containers in DXPACK_CONTAINERS"]
 fn the_registers_are_those_of_dxc() {
@@ -10,4 +14,18 @@ fn the_registers_are_those_of_dxc() {
         crate::builder::signatures::repack(&Path::new(env!("CARGO_MANIFEST_DIR")).join(directory));
     println!("{compared} modules");
     assert!(compared > 0);
+}
+
+/// `build` reads valid DXIL once, and the container builder twice.
+#[test]
+#[ignore = "needs ../shared"]
+fn both_ways_of_packing_give_the_same_result() {
+    let paths = files_in(in_package("../shared/corpus/dxc"), "dxil");
+    assert!(!paths.is_empty());
+    for path in paths {
+        let bytes = std::fs::read(&path).unwrap();
+        let code = Container::parse(&bytes).unwrap().program().unwrap().unwrap().bitcode;
+        let expected = ContainerBuilder::from_bitcode(&code).and_then(|it| it.finish());
+        assert!(dxpack::build(&code) == expected, "{}", path.display());
+    }
 }

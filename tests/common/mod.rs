@@ -11,7 +11,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 /// A path in `tests/data`.
 pub fn data(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(path)
+    in_package("tests/data").join(path)
 }
 
 pub fn read(path: &str) -> Vec<u8> {
@@ -51,4 +51,15 @@ pub fn assert_says(text: impl ToString, piece: &str) {
 pub fn assert_refused<T>(result: dxpack::Result<T>, cause: &str) {
     let Err(error) = result else { panic!("accepted, though {cause:?} was expected") };
     assert_says(error, cause);
+}
+
+pub fn in_package(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn files_in(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths: Vec<_> = paths.filter(|path| path.extension() == Some(extension.as_ref())).collect();
+    assert!(!paths.is_empty());
+    paths
 }

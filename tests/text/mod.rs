@@ -11,17 +11,6 @@ use std::path::{Path, PathBuf};
 use crate::common::*;
 use dxpack::ir::Module;
 
-fn in_package(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-fn files_in(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let paths: Vec<_> = paths.filter(|path| path.extension() == Some(extension.as_ref())).collect();
-    assert!(!paths.is_empty());
-    paths
-}
-
 /// A listing's lines that hold code, without their comments.
 fn statements(listing: &str) -> Vec<&str> {
     let code = listing.lines().map(|line| {

@@ -105,7 +105,7 @@ impl<'s> Checker<'s> {
     /// Makes `register(t0[2])` into `register(t2)`.
     fn with_register_subscripts(&mut self, written: &Annotations) -> Annotations {
         let mut annotations = written.clone();
-        for register in &mut annotations.registers {
+        for register in annotations.registers_mut() {
             let (Some((_, number)), Some(subscript)) = (&mut register.slot, register.subscript)
             else {
                 continue;

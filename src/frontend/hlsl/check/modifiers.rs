@@ -103,11 +103,11 @@ impl Checker<'_> {
             self.error(span, format!("a {} cannot have a semantic", declared.name()));
         }
         let is_in_block = declared == Declared::Global && self.context.block.is_some();
-        if let Some(offset) = annotations.pack_offset.filter(|_| !is_in_block) {
+        if let Some(offset) = annotations.pack_offset().filter(|_| !is_in_block) {
             self.error(offset.span, "only a member of a constant buffer can have a packoffset");
         }
         if let Some(access) =
-            annotations.payload_access.first().filter(|_| declared != Declared::Field)
+            annotations.payload_access().first().filter(|_| declared != Declared::Field)
         {
             self.error(access.span, "only a field of a payload can have access qualifiers");
         }

@@ -83,8 +83,13 @@ impl<'s> Checker<'s> {
         let context = Context { scope, ..self.outside_function() };
         self.within(context, |this| {
             this.program.types.records[id].attributes = this.attributes(record.attributes);
+            let members = record.members.as_deref().unwrap_or_default();
+            let Record { fields, slots, .. } = &mut this.program.types.records[id];
+            let count = members.iter().filter(|it| matches!(it, Declaration::Variables(_))).count();
+            fields.reserve_exact(count);
+            slots.reserve_exact(count);
             record.bases.iter().for_each(|base| this.inherit(id, base));
-            for member in record.members.iter().flatten() {
+            for member in members {
                 this.member(ty, id, member);
             }
         });

@@ -84,12 +84,12 @@ fn check_local(annotations: &Annotations, diagnostics: &mut Vec<Diagnostic>) {
         let message = "a local variable cannot have a semantic";
         diagnostics.push(Diagnostic::error("semantic", message).at(span));
     }
-    if let Some(register) = annotations.registers.first() {
+    if let Some(register) = annotations.registers().first() {
         diagnostics.push(registers::error(register.span, "a local variable has no register"));
     }
     refuse_pack_offset(annotations, diagnostics);
 }
 
 fn refuse_pack_offset(annotations: &Annotations, diagnostics: &mut Vec<Diagnostic>) {
-    diagnostics.extend(annotations.pack_offset.map(registers::misplaced_pack_offset));
+    diagnostics.extend(annotations.pack_offset().map(registers::misplaced_pack_offset));
 }

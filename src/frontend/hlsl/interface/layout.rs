@@ -142,13 +142,14 @@ impl<'p> Layouts<'p> {
         for (ty, fields) in slots(record) {
             let placed = self.place(ty)?;
             let is_resource = self.program.types.object(ty).is_some();
-            let stated = fields.first().and_then(|field| field.annotations.pack_offset);
+            let stated = fields.first().and_then(|field| field.annotations.pack_offset());
             let offset = match stated.filter(|_| self.packing == Packing::ConstantBuffer) {
                 Some(offset) => registers::byte_offset(offset),
                 None if is_resource => end,
                 None => self.member_offset(end, ty, &placed.ty)?,
             };
-            if let Some(register) = fields.iter().find_map(|it| it.annotations.registers.first()) {
+            if let Some(register) = fields.iter().find_map(|it| it.annotations.registers().first())
+            {
                 return Err(registers::error(register.span, "a member has no register").into());
             }
             let too_large = || Error::invalid("the type takes 4 GiB or more");

@@ -74,7 +74,7 @@ fn is_payload(record: &Record) -> bool {
 }
 
 fn access_of(program: &Program, field: &Field) -> PayloadAccess {
-    let qualifiers = field.annotations.payload_access.iter();
+    let qualifiers = field.annotations.payload_access().iter();
     let each = qualifiers.flat_map(|qualifier| {
         qualifier.stages.iter().filter_map(|&stage| {
             let row = PAYLOAD_STAGES.iter().find(|row| row.0 == program.names.text(stage))?;
@@ -91,7 +91,7 @@ pub(super) fn check_payload(
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     for field in &record.fields {
-        let qualifiers = &field.annotations.payload_access;
+        let qualifiers = field.annotations.payload_access();
         for qualifier in qualifiers {
             let mut stages = qualifier.stages.iter().map(|&stage| program.names.text(stage));
             if let Some(other) = stages.find(|&name| PAYLOAD_STAGES.iter().all(|row| row.0 != name))

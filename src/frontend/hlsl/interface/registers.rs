@@ -19,7 +19,7 @@ pub(super) fn misplaced_pack_offset(offset: PackOffset) -> Diagnostic {
 
 /// The registers of a resource. As in DXC the last annotation counts, whatever its profile.
 pub(super) fn binding(annotations: &Annotations, count: u32) -> Binding {
-    annotations.registers.iter().fold(Binding::unassigned(None, count), |so_far, register| {
+    annotations.registers().iter().fold(Binding::unassigned(None, count), |so_far, register| {
         match register.slot {
             Some((_, number)) => Binding::array(register.space.unwrap_or(0), number, count),
             None => {
@@ -31,7 +31,7 @@ pub(super) fn binding(annotations: &Annotations, count: u32) -> Binding {
 
 /// The first register of one class that a struct, or a member of a block, is given.
 pub(super) fn first_register(annotations: &Annotations, class: ResourceClass) -> Option<u32> {
-    let mut slots = annotations.registers.iter().rev().filter_map(|register| register.slot);
+    let mut slots = annotations.registers().iter().rev().filter_map(|register| register.slot);
     slots.find(|&(letter, _)| letter == class.register_letter()).map(|(_, number)| number)
 }
 
@@ -43,19 +43,19 @@ pub(super) fn byte_offset(offset: PackOffset) -> u32 {
 /// register for a row, even the `t3` of a struct with a texture.
 pub(super) fn stated_offset(annotations: &Annotations, is_in_block: bool) -> Option<u32> {
     if is_in_block {
-        return annotations.pack_offset.map(byte_offset);
+        return annotations.pack_offset().map(byte_offset);
     }
-    let (_, row) = annotations.registers.last()?.slot?;
+    let (_, row) = annotations.registers().last()?.slot?;
     Some(row.saturating_mul(ROW_BYTES))
 }
 
 pub(super) fn check_block(block: &BufferBlock, diagnostics: &mut Vec<Diagnostic>) {
     let letters = if block.is_texture_buffer { "t" } else { "b" };
     check_registers(&block.annotations, Some(letters), diagnostics);
-    for register in block.annotations.registers.iter().filter(|it| it.profile.is_some()) {
+    for register in block.annotations.registers().iter().filter(|it| it.profile.is_some()) {
         diagnostics.push(error(register.span, "a buffer's register cannot name a profile"));
     }
-    if let Some(offset) = block.annotations.pack_offset {
+    if let Some(offset) = block.annotations.pack_offset() {
         diagnostics.push(error(offset.span, "packoffset is for a buffer's members"));
     }
 }
@@ -71,7 +71,7 @@ pub(super) fn check_uniform(
     let element = types[types.innermost(variable.ty)];
     check_registers(annotations, letters_for(element), diagnostics);
     if !is_in_block && !matches!(element, Type::Object(_) | Type::Error) {
-        for register in annotations.registers.iter().filter(|it| it.space.is_some()) {
+        for register in annotations.registers().iter().filter(|it| it.space.is_some()) {
             diagnostics.push(error(register.span, "a global constant has no register space"));
         }
     }
@@ -81,7 +81,7 @@ pub(super) fn check_uniform(
         let message = "an unbounded array cannot be used where unused registers are reserved";
         diagnostics.push(error(variable.span, message));
     }
-    let Some(offset) = annotations.pack_offset else { return };
+    let Some(offset) = annotations.pack_offset() else { return };
     if !is_in_block {
         return diagnostics.push(misplaced_pack_offset(offset));
     }
@@ -120,7 +120,7 @@ fn check_registers(
     diagnostics: &mut Vec<Diagnostic>,
 ) {
     let mut numbers = crate::support::FastMap::default();
-    for register in &annotations.registers {
+    for register in annotations.registers() {
         let Some((letter, number)) = register.slot else { continue };
         if let Some(letters) = letters.filter(|letters| !letters.contains(letter)) {
             let message = format!("this declaration cannot have a '{letter}' register");

@@ -50,8 +50,8 @@ impl Parser<'_> {
             self.advance();
             let word = self.advance();
             match word.symbol {
-                kw::REGISTER => all.registers.push(self.register(word.span)?),
-                kw::PACKOFFSET => all.pack_offset = Some(self.pack_offset(word.span)?),
+                kw::REGISTER => all.rare().registers.push(self.register(word.span)?),
+                kw::PACKOFFSET => all.rare().pack_offset = Some(self.pack_offset(word.span)?),
                 kw::READ | kw::WRITE if self.eat(LeftParen) => {
                     let mut stages = Vec::new();
                     while !self.eat(RightParen) {
@@ -59,7 +59,11 @@ impl Parser<'_> {
                         self.eat(Comma);
                     }
                     let is_write = word.symbol == kw::WRITE;
-                    all.payload_access.push(PayloadAccess { span: word.span, is_write, stages });
+                    all.rare().payload_access.push(PayloadAccess {
+                        span: word.span,
+                        is_write,
+                        stages,
+                    });
                 }
                 name => all.semantic = Some((name, word.span)),
             }

@@ -265,7 +265,7 @@ impl Parser<'_> {
         if self.word() == Some(kw::VOID) && self.peek(1).kind == RightParen {
             self.advance();
         }
-        let mut parameters = Vec::new();
+        let mut parameters = SmallVec::<[_; 8]>::new();
         while !self.eat(RightParen) {
             if !parameters.is_empty() && !self.eat(Comma) {
                 return self.expected("',' or ')'");
@@ -277,6 +277,7 @@ impl Parser<'_> {
                 self.declarator(Path::plain(name.name, name.span), Context::Function)?;
             parameters.push(Parameter { attributes, specifier, declarator });
         }
+        let parameters = Vec::from_iter(parameters);
         let result = TypeName { specifier, dimensions: self.dimensions()? };
         let (is_const, annotations) = (self.eat_word(kw::CONST), self.annotations()?);
         if self.at(Less) {

@@ -50,9 +50,37 @@ bitflags::bitflags! {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Annotations {
     pub(crate) semantic: Option<(Symbol, Span)>,
-    pub(crate) registers: Vec<Register>,
+    /// Every variable, field and parameter has annotations, and few have these.
+    rare: Option<Box<RareAnnotations>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RareAnnotations {
+    pub(crate) registers: SmallVec<[Register; 1]>,
     pub(crate) pack_offset: Option<PackOffset>,
     pub(crate) payload_access: Vec<PayloadAccess>,
+}
+
+impl Annotations {
+    pub(crate) fn registers(&self) -> &[Register] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.registers)
+    }
+
+    pub(crate) fn registers_mut(&mut self) -> &mut [Register] {
+        self.rare.as_mut().map_or(&mut [], |rare| &mut rare.registers)
+    }
+
+    pub(crate) fn pack_offset(&self) -> Option<PackOffset> {
+        self.rare.as_ref()?.pack_offset
+    }
+
+    pub(crate) fn payload_access(&self) -> &[PayloadAccess] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.payload_access)
+    }
+
+    pub(crate) fn rare(&mut self) -> &mut RareAnnotations {
+        self.rare.get_or_insert_default()
+    }
 }
 
 /// `register(ps, t3[1], space2)`, in which every part may be missing.
