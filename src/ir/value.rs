@@ -22,7 +22,15 @@ pub(crate) enum Value {
 impl Hash for Value {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let (kind, index) = match *self {
+        state.write_u64(self.as_word());
+    }
+}
+
+impl Value {
+    /// A number that no other value has.
+    #[inline]
+    pub(crate) fn as_word(self) -> u64 {
+        let (kind, index) = match self {
             Self::Global(id) => (0, id.index()),
             Self::Function(id) => (1, id.index()),
             Self::Constant(id) => (2, id.index()),
@@ -30,11 +38,9 @@ impl Hash for Value {
             Self::Instruction(id) => (4, id.index()),
             Self::Metadata(id) => (5, id.index()),
         };
-        state.write_u64((index as u64) << 3 | kind);
+        (index as u64) << 3 | kind
     }
-}
 
-impl Value {
     pub(crate) fn as_instruction(self) -> Option<InstructionId> {
         match self {
             Self::Instruction(id) => Some(id),

@@ -22,6 +22,15 @@ const IN_IDENTIFIER: [bool; 256] = {
     table
 };
 
+/// Whether each byte has no bearing on where its line ends.
+const IS_INERT: [bool; 256] = {
+    let (mut table, mut others) = ([true; 256], b"\n\r\"'/\\".as_slice());
+    while let [byte, rest @ ..] = others {
+        (table[*byte as usize], others) = (false, rest);
+    }
+    table
+};
+
 /// The kind of each byte that is a token whatever follows it.
 const WHOLE_TOKEN: [Option<TokenKind>; 256] = {
     let mut table = [None; 256];
@@ -150,9 +159,9 @@ impl Lexer {
     /// Moves to the line break that ends this line. One within a comment does not count.
     pub(super) fn skip_line(&mut self, text: &str) {
         let bytes = text.as_bytes();
-        let matters = |byte: u8| matches!(byte, b'\n' | b'\r' | b'"' | b'\'' | b'/' | b'\\');
+
         loop {
-            self.skip_while(bytes, |byte| !matters(byte));
+            self.skip_while(bytes, |byte| IS_INERT[byte as usize]);
             if self.next(text, Until::EndOfLine).kind == TokenKind::End {
                 return;
             }
@@ -330,8 +339,7 @@ impl Lexer {
 
     fn quoted(&mut self, bytes: &[u8], quote: u8, kind: TokenKind) -> TokenKind {
         let in_line = |byte| !matches!(byte, b'\n' | b'\r');
-        let is_plain = |byte| in_line(byte) && byte != quote && byte != b'\\';
-        self.skip_while(bytes, is_plain);
+        self.skip_while(bytes, |byte| IS_INERT[byte as usize]);
         while let Some(byte) = self.accept_if(bytes, in_line) {
             if byte == quote {
                 return kind;

@@ -44,7 +44,8 @@ impl Span {
     #[inline]
     pub fn slice(self, bytes: Range<usize>) -> Self {
         let length = self.end.saturating_sub(self.start);
-        let offset = |at: usize| self.start + u32::try_from(at).map_or(length, |at| at.min(length));
+        let offset =
+            |at: usize| self.start + u32::try_from(at.min(length as usize)).unwrap_or(length);
         Self { start: offset(bytes.start), end: offset(bytes.end) }
     }
 }

@@ -181,7 +181,6 @@ pub(super) struct Attribute {
 }
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "nearly all are variables")]
 pub(super) enum Declaration {
     /// Variables, fields or typedefs, or with no declarator just a type.
     Variables(Variables),

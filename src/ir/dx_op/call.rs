@@ -4,7 +4,6 @@ use crate::info::ResourceProperties;
 use crate::info::names::CONSTRUCTORS;
 use crate::ir::ops::{DxOp, FUNCTION_PREFIX, Operand};
 use crate::ir::{FunctionId, Instruction, InstructionId, Module, Op, Type, TypeId, Value};
-use crate::support::code::Coded;
 
 /// A call of an operation that the table knows. Its arguments may be too few or of wrong types.
 #[derive(Clone, Copy)]
@@ -108,7 +107,7 @@ impl Module {
     #[inline]
     pub(crate) fn dx_op_of<'a>(&self, operands: &'a [Value]) -> Option<(DxOp, &'a [Value])> {
         let [Value::Function(callee), opcode, arguments @ ..] = operands else { return None };
-        let op = DxOp::with_code(self.integer(*opcode)?.try_into().ok()?)?;
+        let op = DxOp::with_opcode(self.integer(*opcode)?)?;
         self.is_dx_op_function(*callee).then_some((op, arguments))
     }
 

@@ -47,3 +47,22 @@ impl BlockNumbers {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn near_and_scattered_blocks_are_numbered_alike() {
+        for step in [2, 100_000] {
+            let mut blocks = [3, 1, 2].map(|position| BlockId::new(position * step));
+            let mut numbers = BlockNumbers::new(&blocks);
+            assert_eq!(blocks.map(|block| numbers.get(block)), [0, 1, 2].map(Some));
+            blocks.sort();
+            numbers.reorder(&blocks);
+            assert_eq!(blocks.map(|block| numbers.get(block)), [0, 1, 2].map(Some));
+            let others = [0, step + 1, 4 * step].map(BlockId::new);
+            assert_eq!(others.map(|block| numbers.get(block)), [None; 3]);
+        }
+    }
+}

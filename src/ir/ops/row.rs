@@ -2,6 +2,7 @@
 
 use super::{Counters, Definition, DxOp, Effects, Operand, Overloads, Parameter, Slot, Traits};
 use crate::info::{ShaderFlags, ShaderModel, StageMask, stages};
+use crate::support::code::Coded;
 
 /// Declares `DxOp`, with each variant's name and definition.
 macro_rules! operations {
@@ -63,24 +64,32 @@ macro_rules! operations {
     };
 }
 
-/// Above every opcode that is not experimental.
-const INDEXED_OPCODES: usize = 384;
+/// Each operation and its row, by opcode, but for the experimental ones. Every pass asks about
+/// every call, and a `match` would be a jump that is hard to predict.
+static BY_OPCODE: [Option<(DxOp, &Definition)>; 384] = {
+    let (mut rows, mut at) = ([None; 384], 0);
+    while at < DxOp::ALL.len() {
+        let op = DxOp::ALL[at];
+        if (op as usize) < rows.len() {
+            rows[op as usize] = Some((op, op.row()));
+        }
+        at += 1;
+    }
+    rows
+};
 
 impl DxOp {
     #[inline]
     pub(crate) fn definition(self) -> &'static Definition {
-        // Every pass asks for every call, and `row` would be a jump that is hard to predict.
-        static ROWS: [&Definition; INDEXED_OPCODES] = {
-            let (mut rows, mut at) = ([DxOp::ALL[0].row(); INDEXED_OPCODES], 0);
-            while at < DxOp::ALL.len() {
-                if (DxOp::ALL[at] as usize) < INDEXED_OPCODES {
-                    rows[DxOp::ALL[at] as usize] = DxOp::ALL[at].row();
-                }
-                at += 1;
-            }
-            rows
-        };
-        ROWS.get(self as usize).copied().unwrap_or_else(|| self.row())
+        BY_OPCODE.get(self as usize).and_then(|row| *row).map_or_else(|| self.row(), |row| row.1)
+    }
+
+    #[inline]
+    pub(crate) fn with_opcode(opcode: u64) -> Option<Self> {
+        match BY_OPCODE.get(usize::try_from(opcode).ok()?) {
+            Some(row) => row.map(|row| row.0),
+            None => Self::with_code(opcode.try_into().ok()?),
+        }
     }
 }
 

@@ -4,13 +4,14 @@
 //! have no write between the two. The walk is in reverse postorder, so it has seen everything on
 //! the paths between them, loops aside. What both arms of a branch compute moves before the branch.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 
 use super::dce::has_side_effects;
 use crate::info::ResourceClass;
 use crate::ir::ops::{DxOp, Effects, Operand};
 use crate::ir::{BlockId, Dominators, DxCall, FastMap, InstructionId, Module, Op, Position, Value};
 use crate::support::code::Coded;
+use crate::support::mix_words;
 
 /// How far an instruction's result can be used again.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,16 +98,15 @@ impl<'a> CommonExpressions<'a> {
     }
 
     fn hash(&self, module: &Module, instruction: InstructionId) -> u64 {
-        let mut hasher = self.available.hasher().build_hasher();
-        match module[instruction].op {
+        let of_op = match module[instruction].op {
             Op::ExtractValue { indices } | Op::InsertValue { indices } => {
-                module[indices].hash(&mut hasher);
+                mix_words(1, module[indices].iter().copied())
             }
-            Op::Call { .. } | Op::Phi { .. } => {}
-            op => op.hash(&mut hasher),
-        }
-        (module[instruction].ty, module.operands(instruction)).hash(&mut hasher);
-        hasher.finish()
+            Op::Call { .. } | Op::Phi { .. } => 0,
+            op => self.available.hasher().hash_one(op),
+        };
+        let operands = module.operands(instruction).iter().map(|operand| operand.as_word());
+        mix_words(mix_words(of_op, [module[instruction].ty.index() as u64]), operands)
     }
 }
 

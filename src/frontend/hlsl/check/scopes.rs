@@ -223,7 +223,6 @@ impl Checker<'_> {
     }
 
     #[inline]
-
     fn find_own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
         let entity = self.entities.get(scope, name)?;
         match wanted == Wanted::Any || entity.is_type_or_namespace() {

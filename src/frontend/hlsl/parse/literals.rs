@@ -1,5 +1,7 @@
 //! Numbers, characters and strings.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use super::{Parsed, Parser};
@@ -33,7 +35,10 @@ impl Parser<'_> {
 
     /// Adjacent strings are one.
     pub(super) fn string(&mut self) -> ExprKind {
-        let mut text = String::new();
+        let pieces =
+            self.tokens.iter().skip(self.position).take_while(|it| it.kind == TokenKind::String);
+        let mut text =
+            String::with_capacity(pieces.map(|it| self.interner.text(it.symbol).len()).sum());
         while self.at(TokenKind::String) {
             let symbol = self.advance().symbol;
             text += &unescaped(self.interner.text(symbol));
@@ -101,7 +106,7 @@ fn integer(text: &str, options: &Options) -> Option<(Number, Scalar)> {
 }
 
 /// The text between the quotes of a literal.
-fn unescaped(literal: &str) -> String {
+fn unescaped(literal: &str) -> Cow<'_, str> {
     let inner = literal.get(1..literal.len().saturating_sub(1)).unwrap_or_default();
     if !inner.contains('\\') {
         return inner.into();
@@ -128,5 +133,5 @@ fn unescaped(literal: &str) -> String {
             }),
         });
     }
-    text
+    text.into()
 }

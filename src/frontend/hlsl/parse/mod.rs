@@ -113,8 +113,14 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
+    #[inline]
     fn peek(&self, ahead: usize) -> Token {
-        self.tokens.get(self.position + ahead).or(self.tokens.last()).copied().unwrap_or(self.token)
+        self.tokens.get(self.position + ahead).copied().unwrap_or_else(|| self.end())
+    }
+
+    #[cold]
+    fn end(&self) -> Token {
+        self.tokens.last().copied().unwrap_or(self.token)
     }
 
     fn advance(&mut self) -> Token {

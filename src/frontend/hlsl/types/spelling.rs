@@ -31,7 +31,8 @@ const NAMES: &[(&str, Scalar)] = &[
 /// The type that a name such as `float4x3` spells, before the options change its precision.
 pub(crate) fn numeric_named(name: &str) -> Option<(Scalar, Shape)> {
     let length = |digit: u8| matches!(digit, b'1'..=b'4').then(|| u32::from(digit - b'0'));
-    NAMES.iter().find_map(|&(prefix, scalar)| {
+    let first = name.as_bytes().first();
+    NAMES.iter().filter(|row| row.0.as_bytes().first() == first).find_map(|&(prefix, scalar)| {
         let shape = match *name.strip_prefix(prefix)?.as_bytes() {
             [] => Shape::Scalar,
             [count] => Shape::Vector(length(count)?),
