@@ -182,3 +182,23 @@ fn a_library_keeps_a_noinline_function() {
     assert_says(&listing, "define internal");
     assert_eq!(listing.lines().filter(|it| it.contains("call") && it.contains("twice")).count(), 2);
 }
+
+/// DXC crashes or hangs on these, so the words are those of assigning each part.
+#[test]
+fn an_assigned_cast_sets_the_corner_of_a_matrix_and_the_start_of_a_struct() {
+    let text = "// expect: 10 20 3 30 40 6 7 5 6 9
+        RWByteAddressBuffer output : register(u0);
+        struct Two { uint a, b; };
+        struct Three { uint a, b, c; };
+        [numthreads(1, 1, 1)] void main() {
+            uint3x3 m = { 1, 2, 3, 4, 5, 6, 7, 8, 9 };
+            (uint2x2)m = uint2x2(10, 20, 30, 40);
+            Three three = { 1, 1, 9 };
+            Two two = { 5, 6 };
+            (Two)three = two;
+            uint words[] = { m[0], m[1], m._31, three };
+            for (uint i = 0; i < 10; i++) output.Store(4 * i, words[i]);
+        }";
+    let sample = Sample { name: "assigned casts".into(), text: text.into() };
+    sample.assert_computes(&dxc("-T cs_6_0", text).into_object().unwrap());
+}
