@@ -33,34 +33,34 @@ const IS_INERT: [bool; 256] = {
 
 /// The kind of each byte that is a token whatever follows it.
 const WHOLE_TOKEN: [Option<TokenKind>; 256] = {
-    let mut table = [None; 256];
-    table[b'(' as usize] = Some(TokenKind::LeftParen);
-    table[b')' as usize] = Some(TokenKind::RightParen);
-    table[b'[' as usize] = Some(TokenKind::LeftBracket);
-    table[b']' as usize] = Some(TokenKind::RightBracket);
-    table[b'{' as usize] = Some(TokenKind::LeftBrace);
-    table[b'}' as usize] = Some(TokenKind::RightBrace);
-    table[b',' as usize] = Some(TokenKind::Comma);
-    table[b';' as usize] = Some(TokenKind::Semicolon);
-    table[b'?' as usize] = Some(TokenKind::Question);
-    table[b'~' as usize] = Some(TokenKind::Tilde);
-    table
+    use TokenKind::*;
+    by_byte(&[
+        LeftParen,
+        RightParen,
+        LeftBracket,
+        RightBracket,
+        LeftBrace,
+        RightBrace,
+        Comma,
+        Semicolon,
+        Question,
+        Tilde,
+    ])
 };
 
 /// The kind of each byte that is a token unless more punctuation follows it.
 const OPERATOR: [Option<TokenKind>; 256] = {
-    let mut table = [None; 256];
-    table[b'.' as usize] = Some(TokenKind::Dot);
-    table[b'=' as usize] = Some(TokenKind::Equal);
-    table[b'+' as usize] = Some(TokenKind::Plus);
-    table[b'-' as usize] = Some(TokenKind::Minus);
-    table[b'*' as usize] = Some(TokenKind::Star);
-    table[b'/' as usize] = Some(TokenKind::Slash);
-    table[b'<' as usize] = Some(TokenKind::Less);
-    table[b'>' as usize] = Some(TokenKind::Greater);
-    table[b':' as usize] = Some(TokenKind::Colon);
-    table
+    use TokenKind::*;
+    by_byte(&[Dot, Equal, Plus, Minus, Star, Slash, Less, Greater, Colon])
 };
+
+const fn by_byte(mut kinds: &[TokenKind]) -> [Option<TokenKind>; 256] {
+    let mut table = [None; 256];
+    while let [kind, rest @ ..] = kinds {
+        (table[kind.spelling().as_bytes()[0] as usize], kinds) = (Some(*kind), rest);
+    }
+    table
+}
 
 /// A token whose text is not interned.
 pub(crate) struct Lexeme {

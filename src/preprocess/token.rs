@@ -68,7 +68,7 @@ token_kinds! {
 
 impl TokenKind {
     /// The text of punctuation, or words for the other kinds.
-    pub(crate) fn spelling(self) -> &'static str {
+    pub(crate) const fn spelling(self) -> &'static str {
         SPELLINGS[self as usize]
     }
 }

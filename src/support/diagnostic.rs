@@ -82,6 +82,7 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// An error with no place yet.
     #[cold]
+    #[inline(never)]
     pub fn error(code: &'static str, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
@@ -98,18 +99,23 @@ impl Diagnostic {
 
     /// A warning with no place yet.
     #[cold]
+    #[inline(never)]
     pub fn warning(code: &'static str, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, message) }
     }
 
     /// Gives it a place, unless it has one: the first place that is given is the most exact.
     #[must_use]
+    #[cold]
+    #[inline(never)]
     pub fn at(self, span: Span) -> Self {
         Self { span: self.span.or(span), ..self }
     }
 
     /// Points at another place too.
     #[must_use]
+    #[cold]
+    #[inline(never)]
     pub fn with_label(mut self, span: Span, text: impl Into<String>) -> Self {
         self.labels.push(Label { span, text: shortened(text.into()) });
         self
@@ -117,6 +123,8 @@ impl Diagnostic {
 
     /// Adds a fact.
     #[must_use]
+    #[cold]
+    #[inline(never)]
     pub fn with_note(mut self, text: impl Into<String>) -> Self {
         self.notes.push(shortened(text.into()));
         self
@@ -124,12 +132,16 @@ impl Diagnostic {
 
     /// Says how to fix it.
     #[must_use]
+    #[cold]
+    #[inline(never)]
     pub fn with_help(self, text: impl Into<String>) -> Self {
         Self { help: text.into(), ..self }
     }
 
     /// Offers an edit of the source.
     #[must_use]
+    #[cold]
+    #[inline(never)]
     pub fn with_fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
         self.fixes.push(Fix { span, replacement: replacement.into() });
         self

@@ -146,6 +146,7 @@ impl Error {
 
     /// An error of a tool that is built on this library, such as a compiler.
     #[cold]
+    #[inline(never)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self::listing(kind, vec![Diagnostic::error(kind.code(), message)])
     }
@@ -160,6 +161,8 @@ impl Error {
         Self::listing(kind, diagnostics).with_sources(sources)
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn listing(kind: ErrorKind, mut diagnostics: Vec<Diagnostic>) -> Self {
         if diagnostics.is_empty() {
             diagnostics.push(Diagnostic::error(kind.code(), "the operation failed"));
@@ -181,6 +184,8 @@ impl Error {
 
     /// Gives a place to each of its diagnostics that has none.
     #[must_use]
+    #[cold]
+    #[inline(never)]
     pub fn at(mut self, span: Span) -> Self {
         for diagnostic in &mut self.0.diagnostics {
             diagnostic.span = diagnostic.span.or(span);
@@ -199,24 +204,34 @@ impl Error {
         self
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn wrong_format(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::WrongFormat, message)
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn malformed(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Malformed, message)
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, message)
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn unsupported(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Unsupported, message)
     }
 
     /// Says how to fix it.
     #[must_use]
+    #[cold]
+    #[inline(never)]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.diagnostic_mut().help = help.into();
         self
@@ -224,6 +239,8 @@ impl Error {
 
     /// Points at another place too.
     #[must_use]
+    #[cold]
+    #[inline(never)]
     pub fn with_label(mut self, span: Span, text: impl Into<String>) -> Self {
         self.diagnostic_mut().labels.push(Label { span, text: shortened(text.into()) });
         self
@@ -248,6 +265,8 @@ impl Error {
     }
 
     /// Leads each message with the thing that holds the fault.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn within(mut self, place: impl fmt::Display) -> Self {
         for Diagnostic { message, .. } in &mut self.0.diagnostics {
             *message = shortened(format!("{place}: {message}"));

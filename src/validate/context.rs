@@ -54,6 +54,7 @@ impl Findings {
     /// Records a fault. `message` says what is wrong here, with the values; the rule's table row
     /// supplies the advice. It is not formatted once the cap is reached.
     #[cold]
+    #[inline(never)]
     pub(crate) fn fault(&self, rule: Rule, place: impl Into<Place>, message: impl Display) {
         if !self.is_full() {
             let fault = Fault::of_rule(rule, message.to_string());
@@ -94,6 +95,7 @@ pub(crate) struct Context<'a> {
 impl<'a> Context<'a> {
     /// See [`Findings::fault`].
     #[cold]
+    #[inline(never)]
     pub(crate) fn fault(&self, rule: Rule, place: impl Into<Place>, message: impl Display) {
         self.findings.fault(rule, place, message);
     }

@@ -142,6 +142,12 @@ fn run() -> report::Outcome {
     if let Some(words) = dxc::command_line() {
         return dxc::run(&words);
     }
+    run_subcommand()
+}
+
+/// Its frame takes many pages of the stack, which `dxc` then need not touch.
+#[inline(never)]
+fn run_subcommand() -> report::Outcome {
     let Arguments { command, force, message_format } = parse_arguments();
     message::set_format(message_format);
     if force {

@@ -20,7 +20,9 @@ struct Slot {
 
 impl BindingTable {
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        let rows = text.split([';', '\n', '\r']).filter(|row| !row.trim().is_empty());
+        let rows = text
+            .split([';', '\n', '\r'])
+            .filter(|row| row.contains(|it: char| it != ',' && !it.is_whitespace()));
         let mut rows =
             rows.map(|row| Vec::from_iter(row.split(',').map(|it| it.trim().trim_matches('"'))));
         let heading = rows.next().unwrap_or_default();
@@ -32,7 +34,7 @@ impl BindingTable {
         let (Some(name), Some(binding), Some(space)) = (name, binding, space) else {
             let columns = COLUMNS.join(", ");
             return Err(Error::malformed(format!(
-                "the first row must name each of {columns} once"
+                "the first row must name each of {columns} once, with commas between them"
             )));
         };
         let mut table = Self::default();
