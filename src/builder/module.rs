@@ -6,7 +6,7 @@ use std::panic::Location;
 use super::owner::Owner;
 use super::tables::{Declaration, Extent, NamedStruct, Resources, Symbols};
 use super::value::{Literal, Primitive};
-use crate::info::{ComponentType, Entry, SemanticKind};
+use crate::info::{ComponentType, SemanticKind};
 use crate::ir::ops::DxOp;
 use crate::ir::{self, FastMap, TypeId};
 use crate::{Error, ModuleInfo, Result};
@@ -78,7 +78,7 @@ impl ModuleBuilder {
         let error = info.pack_signatures().err();
         let mut entries = FastMap::default();
         for (index, entry) in info.entries.iter().enumerate() {
-            entries.extend(functions_of(entry).map(|name| (name.clone(), index)));
+            entries.extend(entry.function_names().map(|name| (name.clone(), index)));
         }
         let mut resources = Resources::default();
         info.resources.iter().for_each(|resource| resources.add(resource, true));
@@ -213,10 +213,6 @@ impl ModuleBuilder {
         };
         error.within(format!("`{call}` at {}:{}", caller.file(), caller.line()))
     }
-}
-
-pub(super) fn functions_of(entry: &Entry) -> impl Iterator<Item = &String> {
-    [&entry.name].into_iter().chain(entry.hull.as_ref().map(|hull| &hull.patch_constant_function))
 }
 
 impl fmt::Debug for ModuleBuilder {

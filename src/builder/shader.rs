@@ -1,8 +1,9 @@
 //! Finishes a module: lowers it, validates it and writes it.
 
-use super::module::{ModuleBuilder, Settings, functions_of};
+use super::module::{ModuleBuilder, Settings};
 use super::owner::ensure;
 use crate::dxil::{analysis, metadata};
+use crate::info::Entry;
 use crate::ir;
 use crate::passes::{self, Passes, ResourceRules};
 use crate::{ContainerBuilder, ModuleInfo, Result, package, validate};
@@ -27,7 +28,7 @@ impl ModuleBuilder {
     pub fn finish(mut self) -> Result<Shader> {
         self.status()?;
         self.symbols.check_defined()?;
-        for name in self.info.entries.iter().flat_map(functions_of) {
+        for name in self.info.entries.iter().flat_map(Entry::function_names) {
             ensure(self.symbols.is_defined(name), || format!("function {name:?} has no body"))
                 .map_err(|error| error.with_help("an entry names it, so define it"))?;
         }

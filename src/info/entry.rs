@@ -243,6 +243,11 @@ impl Entry {
         }
     }
 
+    /// Its own name, and that of a hull shader's patch constant function.
+    pub(crate) fn function_names(&self) -> impl Iterator<Item = &String> {
+        [&self.name].into_iter().chain(self.hull.as_ref().map(|hull| &hull.patch_constant_function))
+    }
+
     pub(crate) fn point(&self, kind: SignatureKind) -> SignaturePoint {
         SignaturePoint { stage: self.stage, kind }
     }

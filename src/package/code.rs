@@ -41,6 +41,7 @@ impl<'a> Shader<'a> {
     pub(super) fn validated(bitcode: &'a [u8]) -> Option<Self> {
         let module = validate::parse(bitcode).ok()?;
         if module.is_modern()
+            || analysis::is_front_end(&module)
             || module.has_debug_info()
             || size_without_line_ends(bitcode).ok()? < bitcode.len()
         {

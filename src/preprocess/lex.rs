@@ -124,7 +124,7 @@ impl Lexer {
         Lexeme { kind, flags, bytes: start..self.at, may_be_continued: self.met_continuation }
     }
 
-    /// [`next`](Self::next) in a few steps, for the nine in ten tokens that are plain names, brackets
+    /// [`next`](Self::next) in a few steps, for the many tokens that are plain names, brackets
     /// or operators after plain white space. For any other it stays where it is.
     #[inline(always)]
     pub(super) fn next_if_simple(&mut self, bytes: &[u8]) -> Option<Lexeme> {

@@ -22,12 +22,3 @@ pub(crate) mod wire;
 /// A hash map that is quick on small keys, such as handles.
 pub(crate) type FastMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;
 pub(crate) type FastSet<K> = std::collections::HashSet<K, foldhash::fast::RandomState>;
-
-/// One word for a list of handles, so that a [`FastMap`]'s hasher has only that to take in.
-#[inline]
-pub(crate) fn mix_words(seed: u64, words: impl IntoIterator<Item = u64>) -> u64 {
-    const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
-    words
-        .into_iter()
-        .fold(seed, |mixed, word| (mixed.rotate_left(26) ^ word).wrapping_mul(GOLDEN_RATIO))
-}

@@ -1,7 +1,7 @@
 //! The scalars of a value. Most values have one, which takes no allocation.
 
 use std::ops::Deref;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::builder::Value;
 
@@ -10,7 +10,7 @@ use crate::builder::Value;
 pub(super) enum Scalars {
     One(Value),
     /// Never exactly one.
-    Many(Rc<[Value]>),
+    Many(Arc<[Value]>),
 }
 
 impl Deref for Scalars {
@@ -55,7 +55,7 @@ impl FromIterator<Value> for Scalars {
                 })
             }
             (Some(only), None) => Self::One(only),
-            (None, _) => Self::Many(Rc::default()),
+            (None, _) => Self::Many(Arc::default()),
         }
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::tree::Placeholder;
 use super::{Metadata, Node, Symbol};
 use crate::dxil::analysis::Analysis;
-use crate::info::names;
+use crate::info::{Entry, names};
 use crate::ir::{ConstantKind, FastMap, FunctionId, MetadataId, Module, Type, Value};
 use crate::{Error, Result};
 
@@ -14,16 +14,12 @@ pub(crate) fn functions_by_name(module: &Module) -> FastMap<&[u8], FunctionId> {
 }
 
 pub(super) fn emit(module: &mut Module, metadata: &Metadata, analysis: &Analysis) -> Result<()> {
-    let (declared, entries) = (functions_by_name(module), analysis.info.entries.iter());
-    let hulls = entries.clone().filter_map(|entry| entry.hull.as_ref());
-    let named = entries
-        .clone()
-        .map(|entry| &entry.name)
-        .chain(hulls.map(|hull| &hull.patch_constant_function));
+    let declared = functions_by_name(module);
+    let named = analysis.info.entries.iter().flat_map(Entry::function_names);
     let mut functions =
         FastMap::from_iter(named.filter_map(|name| Some((name, *declared.get(name.as_bytes())?))));
     // Outside libraries an entry's name need not be its function's.
-    let entries = entries.zip(&analysis.entry_functions);
+    let entries = analysis.info.entries.iter().zip(&analysis.entry_functions);
     functions.extend(entries.filter_map(|(entry, id)| Some((&entry.name, (*id)?))));
 
     for optional in [names::VALIDATOR_VERSION, names::RESOURCES, names::VIEW_ID_STATE] {

@@ -24,9 +24,10 @@ pub(crate) fn split_and_promote(module: &mut Module, function: FunctionId) -> Re
         usages.get(&Value::Instruction(alloca)).copied().unwrap_or_default()
     };
     let indexed = Vec::from_iter(allocas(module, function).filter(|&alloca| {
-        let (usage, ty) = (usage(&usages, alloca), module.pointee(module[alloca].ty));
- let is_flat = ty.is_some_and(|ty| matches!(module[ty], Type::Array { element, .. } if module.member_count(element).is_none()));
- usage & (Usage::INDEXED | Usage::ESCAPES) == Usage::INDEXED && !(is_flat && usage.contains(Usage::INDEXED_AT_RUN_TIME)) }));
+        let usage = usage(&usages, alloca);
+        usage & (Usage::INDEXED | Usage::ESCAPES) == Usage::INDEXED
+            && !(usage.contains(Usage::INDEXED_AT_RUN_TIME) && is_flat_array(module, alloca))
+    }));
     if !indexed.is_empty() && Splitter::new(module, function).split_all(indexed) {
         module.resolve_aliases(function);
         usages = scan_usage(module, function);
@@ -39,6 +40,14 @@ pub(crate) fn split_and_promote(module: &mut Module, function: FunctionId) -> Re
         true => Ok(false),
         false => promote_variables(module, function, &whole).map(|()| true),
     }
+}
+
+/// Whether it holds an array of scalars, which has nothing to split once an index is not constant.
+fn is_flat_array(module: &Module, alloca: InstructionId) -> bool {
+    module.pointee(module[alloca].ty).is_some_and(|ty| match module[ty] {
+        Type::Array { element, .. } => module.member_count(element).is_none(),
+        _ => false,
+    })
 }
 
 /// A use of one member: a `getelementptr`, or an `extractvalue` from a load of the whole.

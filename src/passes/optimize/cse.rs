@@ -11,7 +11,6 @@ use crate::info::ResourceClass;
 use crate::ir::ops::{DxOp, Effects, Operand};
 use crate::ir::{BlockId, Dominators, DxCall, FastMap, InstructionId, Module, Op, Position, Value};
 use crate::support::code::Coded;
-use crate::support::mix_words;
 
 /// How far an instruction's result can be used again.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,6 +107,14 @@ impl<'a> CommonExpressions<'a> {
         let operands = module.operands(instruction).iter().map(|operand| operand.as_word());
         mix_words(mix_words(of_op, [module[instruction].ty.index() as u64]), operands)
     }
+}
+
+/// One word for a list of handles, so that a [`FastMap`]'s hasher has only that to take in.
+fn mix_words(seed: u64, words: impl IntoIterator<Item = u64>) -> u64 {
+    const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+    words
+        .into_iter()
+        .fold(seed, |mixed, word| (mixed.rotate_left(26) ^ word).wrapping_mul(GOLDEN_RATIO))
 }
 
 /// Where an instruction can move so that it also serves `block`, at no cost to any path: before a

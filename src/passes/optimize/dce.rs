@@ -24,7 +24,6 @@ pub(crate) fn remove_dead_code(module: &mut Module, function: FunctionId) {
     for id in module.body(function) {
         let is_root = match module[id].op {
             Op::Store(_) => !module.operands(id).first().is_some_and(|&to| is_never_read(to)),
-            Op::Binary { .. } | Op::ExtractValue { .. } => false,
             _ => has_side_effects(module, id) && !only_allocates(module, id),
         };
         if is_root { pending.push(id) } else { removable.push(id) }

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use smallvec::SmallVec;
-
 use super::{Parsed, Parser};
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax::ExprKind;
@@ -83,20 +81,19 @@ fn integer(text: &str, options: &Options) -> Option<(Number, Scalar)> {
         _ => (10, body),
     };
     let value = u64::from_str_radix(digits, radix).ok()?;
-    let mut suffix = SmallVec::<[u8; 4]>::from_slice(&text.as_bytes()[body.len()..]);
-    suffix.make_ascii_lowercase();
+    let suffix = text[body.len()..].to_ascii_lowercase();
     use Scalar::{I32, I64, LiteralInt, U32, U64};
     // From 202x it is as in C: the first type that holds it, and a decimal number stays signed.
-    let candidates: &[Scalar] = match (&suffix[..], options.version >= HlslVersion::V202x) {
-        (b"", false) => &[LiteralInt],
-        (b"l", false) if radix == 10 => &[I32],
-        (b"u" | b"l" | b"ul" | b"lu", false) => &[U32],
-        (b"ll", false) => &[I64],
-        (b"", _) if radix == 10 => &[I32, I64, U64],
-        (b"", _) => &[I32, U32, I64, U64],
-        (b"u", _) => &[U32, U64],
-        (b"l" | b"ll", _) => &[I64, U64],
-        (b"ul" | b"lu" | b"ull" | b"llu", _) => &[U64],
+    let candidates: &[Scalar] = match (suffix.as_str(), options.version >= HlslVersion::V202x) {
+        ("", false) => &[LiteralInt],
+        ("l", false) if radix == 10 => &[I32],
+        ("u" | "l" | "ul" | "lu", false) => &[U32],
+        ("ll", false) => &[I64],
+        ("", _) if radix == 10 => &[I32, I64, U64],
+        ("", _) => &[I32, U32, I64, U64],
+        ("u", _) => &[U32, U64],
+        ("l" | "ll", _) => &[I64, U64],
+        ("ul" | "lu" | "ull" | "llu", _) => &[U64],
         _ => return None,
     };
     let holds =

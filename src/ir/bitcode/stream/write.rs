@@ -50,9 +50,7 @@ impl Stream {
 
     pub(crate) fn enter(&mut self, id: u64) {
         let shared = self.shared.iter().find(|(block, _)| *block == id);
-        let abbreviations = shared.map_or_else(Vec::new, |(_, shared)| {
-            shared.iter().map(|fields| SmallVec::from_slice(fields)).collect()
-        });
+        let abbreviations = shared.map_or_else(Vec::new, |(_, shared)| shared.clone());
         let width = if id == BLOCK_INFO { TOP_LEVEL_WIDTH } else { (self.width_of)(id) };
         self.abbreviation_id(ENTER_BLOCK);
         self.bits.variable(id, 8);
