@@ -60,8 +60,10 @@ impl ModuleBuilder {
     }
 
     fn interned_literal(&mut self, literal: Literal, ty: TypeId) -> Result<ir::Value> {
-        if let (Literal::Integer(small @ 0..256), ir::Type::Integer(32)) = (literal, self.ir[ty]) {
-            return Ok(self.ir.intern_integer(32, small.cast_unsigned()));
+        if let (Literal::Integer([small, 0, 0, 0, 0, 0, 0, 0]), ir::Type::Integer(32)) =
+            (literal, self.ir[ty])
+        {
+            return Ok(self.ir.intern_integer(32, small.into()));
         }
         if let Some(&known) = self.literals.get(&(ty, literal)) {
             return Ok(known);
@@ -77,17 +79,20 @@ impl ModuleBuilder {
             (_, ir::Type::Void | ir::Type::Pointer { .. }) => return Err(mismatch("a constant")),
             (Literal::Undefined, _) => ConstantKind::Undef,
             (Literal::Zero, _) => ConstantKind::Null,
-            (Literal::Integer(value), ir::Type::Integer(bits)) => {
+            (Literal::Integer(bytes), ir::Type::Integer(bits)) => {
+                let value = i64::from_le_bytes(bytes);
                 let fits = (-(1i128 << (bits - 1))..1 << bits).contains(&value.into());
                 ensure(fits, || format!("{value} does not fit in i{bits}"))?;
                 ConstantKind::Integer(value.cast_unsigned())
             }
-            (Literal::Float(bits), ir::Type::Double) => ConstantKind::Float(bits),
-            (Literal::Float(bits), ir::Type::Float) => {
-                ConstantKind::Float(FloatFormat::FLOAT.encode(f64::from_bits(bits)))
+            (Literal::Float(bytes), ir::Type::Double) => {
+                ConstantKind::Float(u64::from_le_bytes(bytes))
             }
-            (Literal::Float(bits), ir::Type::Half) => {
-                ConstantKind::Float(FloatFormat::HALF.encode(f64::from_bits(bits)))
+            (Literal::Float(bytes), ir::Type::Float) => {
+                ConstantKind::Float(FloatFormat::FLOAT.encode(f64::from_le_bytes(bytes)))
+            }
+            (Literal::Float(bytes), ir::Type::Half) => {
+                ConstantKind::Float(FloatFormat::HALF.encode(f64::from_le_bytes(bytes)))
             }
             (Literal::Integer(_), _) => return Err(mismatch("an integer literal")),
             (Literal::Float(_), _) => return Err(mismatch("a floating-point literal")),

@@ -384,7 +384,12 @@ impl<'m> FunctionBuilder<'m> {
     fn folded(&mut self, op: ir::Op, ty: TypeId, operands: &[Operand]) -> Option<ir::Value> {
         /// As many as `Dot4` has, with its callee and its opcode. No longer operation folds.
         const MAX_OPERANDS: usize = 10;
-        let mut values = [operands.first().filter(|_| self.simplifies)?.value; MAX_OPERANDS];
+        if !self.simplifies
+            || !passes::may_fold(&self.module.ir, op, ty, operands.iter().map(|it| it.value))
+        {
+            return None;
+        }
+        let mut values = [operands.first()?.value; MAX_OPERANDS];
         let values = values.get_mut(..operands.len())?;
         values.iter_mut().zip(operands).for_each(|(value, operand)| *value = operand.value);
         passes::fold(&mut self.module.ir, op, ty, values, Accuracy::Exact)

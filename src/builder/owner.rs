@@ -1,31 +1,33 @@
 //! Who a handle belongs to, and the checks that every file of the builder makes.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
+use crate::support::wire;
 use crate::{Error, Result};
 
-/// Tells one module or function body from every other, so that a stray handle is an error.
+/// Tells one module or function body from the four billion before and after it, so that a stray
+/// handle is an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Owner(u64);
+pub(super) struct Owner(u32);
 
 impl Owner {
     /// Owns what a call returns after an error.
     pub(super) const NOBODY: Self = Self(0);
 
     pub(super) fn unique() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(1);
+        static NEXT: AtomicU32 = AtomicU32::new(1);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 
     pub(super) fn id(self, index: usize) -> Id {
-        Id { owner: self, index }
+        Id { owner: self, index: index.try_into().unwrap_or(u32::MAX) }
     }
 
     /// The index of one of its own items.
     #[inline]
     pub(super) fn index_of(self, id: Id, what: &str, whole: &str) -> Result<usize> {
         ensure(id.owner == self, || format!("the {what} belongs to another {whole}"))?;
-        Ok(id.index)
+        Ok(wire::index(id.index))
     }
 }
 
@@ -33,7 +35,7 @@ impl Owner {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Id {
     owner: Owner,
-    index: usize,
+    index: u32,
 }
 
 impl Id {

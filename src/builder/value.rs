@@ -137,9 +137,19 @@ pub(super) struct Operand {
 pub(super) enum Literal {
     Undefined,
     Zero,
-    Integer(i64),
-    /// The bits of an `f64`.
-    Float(u64),
+    /// As bytes, whose alignment keeps a [`Value`] small.
+    Integer([u8; 8]),
+    Float([u8; 8]),
+}
+
+impl Literal {
+    pub(super) const fn integer(value: i64) -> Self {
+        Self::Integer(value.to_le_bytes())
+    }
+
+    const fn float(value: f64) -> Self {
+        Self::Float(value.to_le_bytes())
+    }
 }
 
 impl Value {
@@ -151,12 +161,12 @@ impl Value {
 
     /// An integer constant. It must fit the type as a signed or as an unsigned number.
     pub const fn int(ty: Type, value: i64) -> Self {
-        Self(Form::Literal(Literal::Integer(value), Some(ty)))
+        Self(Form::Literal(Literal::integer(value), Some(ty)))
     }
 
     /// A floating-point constant, rounded to the nearest of its type.
     pub const fn float(ty: Type, value: f64) -> Self {
-        Self(Form::Literal(Literal::Float(value.to_bits()), Some(ty)))
+        Self(Form::Literal(Literal::float(value), Some(ty)))
     }
 
     /// The zero of a scalar, or an aggregate of zeros.
@@ -188,13 +198,13 @@ impl From<bool> for Value {
 
 impl From<i32> for Value {
     fn from(value: i32) -> Self {
-        Self(Form::Literal(Literal::Integer(value.into()), None))
+        Self(Form::Literal(Literal::integer(value.into()), None))
     }
 }
 
 impl From<u32> for Value {
     fn from(value: u32) -> Self {
-        Self(Form::Literal(Literal::Integer(value.into()), None))
+        Self(Form::Literal(Literal::integer(value.into()), None))
     }
 }
 
@@ -206,7 +216,7 @@ impl From<f32> for Value {
 
 impl From<f64> for Value {
     fn from(value: f64) -> Self {
-        Self(Form::Literal(Literal::Float(value.to_bits()), None))
+        Self(Form::Literal(Literal::float(value), None))
     }
 }
 

@@ -1,5 +1,7 @@
 //! Attributes of functions, calls and their parameters.
 
+use smallvec::SmallVec;
+
 use super::{FastMap, FunctionId, Id, List, Module, Text};
 
 pub(crate) type AttributesId = Id<Attributes>;
@@ -77,8 +79,8 @@ impl Module {
         let mut filtered = FastMap::default();
         let mut filter = |module: &mut Self, group: List<Attribute>| {
             *filtered.entry(group).or_insert_with(|| {
-                let mut kept = module[group].to_vec();
-                kept.retain(|&attribute| keep(module, attribute));
+                let mut kept = SmallVec::<[_; 4]>::from_slice(&module[group]);
+                kept.retain(|&mut attribute| keep(module, attribute));
                 module.add_list(kept)
             })
         };

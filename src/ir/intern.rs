@@ -190,11 +190,17 @@ impl Module {
     }
 
     /// The constant of type `iN`. Bits of `value` above the width are dropped.
+    #[inline]
     pub(crate) fn intern_integer(&mut self, bits: u32, value: u64) -> Value {
         let small = usize::try_from(value).ok().filter(|&value| bits == 32 && value < SMALL_WORDS);
         if let Some(&Some(known)) = small.and_then(|value| self.interned().small_words.get(value)) {
             return Value::Constant(known);
         }
+        self.find_or_add_integer(bits, value, small)
+    }
+
+    #[inline(never)]
+    fn find_or_add_integer(&mut self, bits: u32, value: u64, small: Option<usize>) -> Value {
         let ty = self.intern_type(Type::Integer(bits));
         let constant = self.intern_constant(ty, ConstantKind::Integer(value));
         if let Some(value) = small {

@@ -30,7 +30,7 @@ pub(crate) use legalize::resources::non_uniform::mark_non_uniform_handles;
 pub(crate) use legalize::scalarize::{flatten_for_library, scalarize};
 #[cfg(test)]
 pub(crate) use named::run_named;
-pub(crate) use optimize::constant_fold::{Accuracy, fold};
+pub(crate) use optimize::constant_fold::{Accuracy, fold, may_fold};
 pub(crate) use optimize::dce::remove_dead_code;
 pub(crate) use pipeline::Verifier;
 

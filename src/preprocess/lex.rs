@@ -347,6 +347,7 @@ impl Lexer {
             if byte == b'\\' {
                 self.accept_if(bytes, in_line);
             }
+            self.skip_while(bytes, |byte| IS_INERT[byte as usize]);
         }
         TokenKind::Unknown
     }

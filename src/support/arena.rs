@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut, Range};
+use std::slice::SliceIndex;
 
 /// Saturates. The limits on input keep real counts far below 32 bits.
 #[inline]
@@ -60,6 +61,11 @@ pub(crate) struct List<T> {
 impl<T> List<T> {
     pub(crate) const EMPTY: Self = Self { start: 0, length: 0, item: PhantomData };
 
+    #[inline]
+    pub(super) fn of(range: Range<usize>) -> Self {
+        Self { start: short(range.start), length: short(range.len()), item: PhantomData }
+    }
+
     pub(crate) fn len(self) -> usize {
         self.length as usize
     }
@@ -75,7 +81,7 @@ impl<T> List<T> {
     }
 
     #[inline]
-    fn range(self) -> Range<usize> {
+    pub(super) fn range(self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len()
     }
 
@@ -185,7 +191,7 @@ impl<T> Arena<T> {
     /// Everything that was added since the arena had this length.
     #[inline]
     pub(crate) fn since(&self, start: usize) -> List<T> {
-        List { start: short(start), length: short(self.len() - start), item: PhantomData }
+        List::of(start..self.len())
     }
 
     pub(crate) fn memory(&self) -> usize {
@@ -213,19 +219,31 @@ impl<T> Arena<T> {
     }
 }
 
+/// `items[at]`. Within `Index` that would store the line of each of its thousands of callers, and
+/// the loader would have to relocate them all whenever the program starts.
+#[inline(always)]
+fn item<T, I: SliceIndex<[T]>>(items: &[T], at: I) -> &I::Output {
+    &items[at]
+}
+
+#[inline(always)]
+fn item_mut<T, I: SliceIndex<[T]>>(items: &mut [T], at: I) -> &mut I::Output {
+    &mut items[at]
+}
+
 impl<T> Index<Id<T>> for Arena<T> {
     type Output = T;
 
     #[inline]
     fn index(&self, id: Id<T>) -> &T {
-        &self.0[id.index()]
+        item(&self.0, id.index())
     }
 }
 
 impl<T> IndexMut<Id<T>> for Arena<T> {
     #[inline]
     fn index_mut(&mut self, id: Id<T>) -> &mut T {
-        &mut self.0[id.index()]
+        item_mut(&mut self.0, id.index())
     }
 }
 
@@ -234,13 +252,13 @@ impl<T> Index<List<T>> for Arena<T> {
 
     #[inline]
     fn index(&self, list: List<T>) -> &[T] {
-        &self.0[list.range()]
+        item(&self.0, list.range())
     }
 }
 
 impl<T> IndexMut<List<T>> for Arena<T> {
     #[inline]
     fn index_mut(&mut self, list: List<T>) -> &mut [T] {
-        &mut self.0[list.range()]
+        item_mut(&mut self.0, list.range())
     }
 }

@@ -4,10 +4,10 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use super::FastMap;
-use super::arena::Id;
+use super::arena::{Id, List};
 
-/// Like an [`Arena`](super::arena::Arena) without lists. The permutations of a source each add a
-/// little to the large trees of its headers, and change next to nothing in them.
+/// Like an [`Arena`](super::arena::Arena) whose lists never change. The permutations of a source each
+/// add a little to the large trees of its headers, and change next to nothing in them.
 #[derive(Clone, Debug)]
 pub(crate) struct SharedArena<T> {
     /// The first items, and how many they are.
@@ -40,6 +40,13 @@ impl<T> SharedArena<T> {
         id
     }
 
+    #[inline]
+    pub(crate) fn extend(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
+        let start = self.len();
+        self.own.extend(items);
+        List::of(start..self.len())
+    }
+
     pub(crate) fn reserve(&mut self, additional: usize) {
         self.own.reserve(additional);
     }
@@ -58,14 +65,23 @@ impl<T> SharedArena<T> {
         id.index().wrapping_sub(self.frozen_count)
     }
 
+    /// A list is made in one step, so it is frozen whole or not at all.
+    #[inline]
+    fn run(&self, list: List<T>) -> &[T] {
+        match list.range().start.checked_sub(self.frozen_count) {
+            Some(start) => &self.own[start..start + list.len()],
+            None => &originals(&self.frozen)[list.range()],
+        }
+    }
+
     #[inline(never)]
     fn frozen_item(&self, id: Id<T>) -> &T {
-        self.changed.get(&id).unwrap_or_else(|| original(&self.frozen, id))
+        self.changed.get(&id).unwrap_or_else(|| &originals(&self.frozen)[id.index()])
     }
 }
 
-fn original<T>(frozen: &Option<Arc<Vec<T>>>, id: Id<T>) -> &T {
-    &frozen.as_deref().map_or(&[][..], Vec::as_slice)[id.index()]
+fn originals<T>(frozen: &Option<Arc<Vec<T>>>) -> &[T] {
+    frozen.as_deref().map_or(&[], Vec::as_slice)
 }
 
 impl<T> Index<Id<T>> for SharedArena<T> {
@@ -74,6 +90,15 @@ impl<T> Index<Id<T>> for SharedArena<T> {
     #[inline]
     fn index(&self, id: Id<T>) -> &T {
         self.own.get(self.own_index(id)).unwrap_or_else(|| self.frozen_item(id))
+    }
+}
+
+impl<T> Index<List<T>> for SharedArena<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, list: List<T>) -> &[T] {
+        self.run(list)
     }
 }
 
@@ -94,5 +119,5 @@ fn thawed<'a, T: Clone>(
     frozen: &Option<Arc<Vec<T>>>,
     id: Id<T>,
 ) -> &'a mut T {
-    changed.entry(id).or_insert_with(|| original(frozen, id).clone())
+    changed.entry(id).or_insert_with(|| originals(frozen)[id.index()].clone())
 }

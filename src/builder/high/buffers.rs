@@ -3,6 +3,8 @@
 //! A place is first listed as its scalars with their offsets. In a raw or structured buffer,
 //! neighbours of one type then share a load or a store. In a constant buffer, those in one row do.
 
+use smallvec::SmallVec;
+
 use super::body::{Body, Parts, Stored};
 use super::expr::{Expr, Place};
 use super::lvalue::{Index, LValue, Root, Term};
@@ -10,9 +12,9 @@ use super::places::each_leaf;
 use super::shape::{self, code_type, expected, in_memory};
 use crate::builder::owner::ensure;
 use crate::builder::views::alignment;
-use crate::builder::{Binary, Handle, Op, Value};
+use crate::builder::{Binary, Handle, Op, Type, Value};
 use crate::info::{DataType, ResourceClass, ResourceKind, ScalarType};
-use crate::ir::FastMap;
+
 use crate::support::wire::index;
 use crate::{Error, Result};
 
@@ -211,7 +213,7 @@ impl Body<'_> {
 
     /// In the order of their offsets.
     pub(super) fn cells(&self, lvalue: &LValue) -> Result<Vec<Cell>> {
-        let mut cells = Vec::new();
+        let mut cells = Vec::with_capacity(shape::count(&lvalue.ty).min(16));
         each_leaf(lvalue, &mut |leaf| {
             let ty = shape::scalar_of(&leaf.ty)?;
             self.code_type(ty)?;
@@ -284,12 +286,18 @@ impl Body<'_> {
         }
         let base =
             self.sum_of(terms.iter().map(|&term| Term { stride: term.stride / ROW, ..term }));
-        let mut rows = FastMap::default();
+        // The cells are in order, so a row's neighbours are the last that were loaded.
+        let mut rows = SmallVec::<[(u32, Type, Value); 4]>::new();
         let read = |cell: &Cell| {
             let (stored, row) = (in_memory(cell.ty), cell.offset / ROW);
-            let loaded = *rows
-                .entry((row, code_type(stored)))
-                .or_insert_with(|| self.load_row(buffer, stored, self.offset_by(base, row)));
+            rows.retain(|&mut (earlier, ..)| earlier == row);
+            let known =
+                rows.iter().find(|(_, ty, _)| *ty == code_type(stored)).map(|&(.., loaded)| loaded);
+            let loaded = known.unwrap_or_else(|| {
+                let loaded = self.load_row(buffer, stored, self.offset_by(base, row));
+                rows.push((row, code_type(stored), loaded));
+                loaded
+            });
             self.row_component(buffer, loaded, stored, cell.offset % ROW / stored.size())
         };
         cells.iter().map(read).collect()

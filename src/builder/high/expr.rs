@@ -39,7 +39,7 @@ impl Number {
     /// The literal of the layer below, which takes the type that its place needs.
     pub(super) fn untyped(self) -> Value {
         match self {
-            Self::Integer(number) => Value(value::Form::Literal(Literal::Integer(number), None)),
+            Self::Integer(number) => Value(value::Form::Literal(Literal::integer(number), None)),
             Self::Float(number) => number.into(),
         }
     }

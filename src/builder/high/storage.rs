@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::body::{Body, Data, Spill};
 use super::copies::position_in_array;
 use super::expr::{Expr, Form, Place};
@@ -54,9 +56,11 @@ pub(super) struct LeafType {
     elements: Option<u32>,
 }
 
+type LeafTypes = SmallVec<[LeafType; 4]>;
+
 impl LeafType {
-    pub(super) fn all_of(ty: &DataType) -> Result<Vec<Self>> {
-        fn append(ty: &DataType, elements: Option<u32>, leaves: &mut Vec<LeafType>) {
+    pub(super) fn all_of(ty: &DataType) -> Result<LeafTypes> {
+        fn append(ty: &DataType, elements: Option<u32>, leaves: &mut LeafTypes) {
             match ty {
                 DataType::Array(array) => {
                     append(
@@ -80,7 +84,7 @@ impl LeafType {
         }
         shape::check_sized(ty)?;
         VARIABLE_SCALARS.check(ty.scalar_count())?;
-        let mut leaves = Vec::new();
+        let mut leaves = LeafTypes::new();
         append(ty, None, &mut leaves);
         Ok(leaves)
     }

@@ -52,7 +52,7 @@ pub(super) struct Emitter<'a, F> {
 impl<E, F: FnMut(&mut Module, &Symbol) -> Result<MetadataId, E>> Emitter<'_, F> {
     pub(super) fn all(mut self, metadata: &Metadata) -> Result<(), E> {
         for (name, nodes) in metadata.named() {
-            let nodes: Vec<_> = self.list(nodes)?.into_iter().flatten().collect();
+            let nodes: SmallVec<[_; 4]> = self.list(nodes)?.into_iter().flatten().collect();
             self.module.set_named_metadata(name, &nodes);
         }
         Ok(())

@@ -83,11 +83,9 @@ impl Placeholder {
     }
 
     pub(super) fn struct_name(self) -> String {
-        format!(
-            "resource.{}{}x{}",
-            if self.is_float { 'f' } else { 'i' },
-            self.bits,
-            self.components
-        )
+        let [mut bits, mut components] = [itoa::Buffer::new(); 2];
+        let kind = if self.is_float { "f" } else { "i" };
+        ["resource.", kind, bits.format(self.bits), "x", components.format(self.components)]
+            .concat()
     }
 }

@@ -3,8 +3,6 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::constant::Number;
 use super::tree::{Annotations, BinaryOp, Modifiers};
 use super::types::{Coherence, Norm, Scalar};
@@ -28,6 +26,9 @@ pub(super) struct Syntax {
     pub(super) statements: SharedArena<Statement>,
     pub(super) statement_lists: Arena<StatementId>,
     pub(super) specifiers: SharedArena<Specifier>,
+    pub(super) declarators: SharedArena<Declarator>,
+    pub(super) parameters: SharedArena<Parameter>,
+    pub(super) literals: Arena<Literal>,
     pub(super) paths: Arena<Path>,
     pub(super) segments: Arena<Segment>,
     pub(super) template_arguments: Arena<TemplateArgument>,
@@ -42,6 +43,8 @@ impl Syntax {
         self.exprs.freeze();
         self.statements.freeze();
         self.specifiers.freeze();
+        self.declarators.freeze();
+        self.parameters.freeze();
     }
 
     /// Makes room for what this many tokens usually become.
@@ -50,6 +53,8 @@ impl Syntax {
         self.expr_lists.reserve(tokens / 8);
         self.statements.reserve(tokens / 10);
         self.specifiers.reserve(tokens / 10);
+        self.declarators.reserve(tokens / 12);
+        self.parameters.reserve(tokens / 32);
     }
 
     pub(super) fn add_name(&mut self, path: Path) -> Name {
@@ -203,14 +208,14 @@ pub(super) enum Declaration {
     },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Variables {
     pub(super) attributes: List<Attribute>,
     pub(super) specifier: SpecifierId,
-    pub(super) declarators: SmallVec<[Declarator; 1]>,
+    pub(super) declarators: List<Declarator>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Declarator {
     /// An unnamed parameter or bit-field has the empty name.
     pub(super) name: Path,
@@ -225,13 +230,13 @@ pub(super) struct Function {
     pub(super) attributes: List<Attribute>,
     pub(super) result: TypeName,
     pub(super) name: Path,
-    pub(super) parameters: Vec<Parameter>,
+    pub(super) parameters: List<Parameter>,
     pub(super) is_const: bool,
     pub(super) annotations: Annotations,
     pub(super) body: Option<StatementId>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Parameter {
     pub(super) attributes: List<Attribute>,
     pub(super) specifier: SpecifierId,
@@ -273,6 +278,8 @@ pub(super) struct Statement {
 pub(super) enum StatementKind {
     Block(List<StatementId>),
     Expr(ExprId),
+    Variables(Variables),
+    /// Any other declaration.
     Declaration(Arc<Declaration>),
     /// An `if` with each of its `else if`s.
     If {
@@ -325,7 +332,7 @@ pub(super) struct Expr {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum ExprKind {
-    Literal(Number, Scalar),
+    Literal(Id<Literal>),
     /// Its text without quotes and escapes.
     String(Symbol),
     Name(Name),
@@ -360,6 +367,13 @@ pub(super) enum ExprKind {
     IsSame(List<TemplateArgument>),
 }
 
+/// Expressions that spell it alike share one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Literal {
+    pub(super) value: Number,
+    pub(super) ty: Scalar,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PrefixOp {
     Plus,
@@ -383,6 +397,9 @@ indexed_by! {
     StatementId => statements: Statement,
     List<StatementId> => statement_lists: [StatementId],
     SpecifierId => specifiers: Specifier,
+    List<Declarator> => declarators: [Declarator],
+    List<Parameter> => parameters: [Parameter],
+    Id<Literal> => literals: Literal,
     List<Segment> => segments: [Segment],
     List<Arm> => arms: [Arm],
     List<TemplateArgument> => template_arguments: [TemplateArgument],

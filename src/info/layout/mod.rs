@@ -261,6 +261,7 @@ impl DataType {
     }
 
     /// How many scalars it holds.
+    #[inline]
     pub fn scalar_count(&self) -> u32 {
         self.summary().scalars
     }
@@ -305,6 +306,7 @@ impl DataType {
         }
     }
 
+    #[inline(always)]
     fn summary(&self) -> Summary {
         let (scalar, scalars) = match self {
             Self::Scalar(scalar) => (*scalar, 1),

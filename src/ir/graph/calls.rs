@@ -102,7 +102,8 @@ impl Callers {
             Vec::from_iter(calls.map(|call| (call.callee.index(), call.caller.index())));
         pairs.sort_unstable();
         pairs.dedup();
-        let order = graph.walk(functions).postorder.into_iter().map(FunctionId::index).collect();
+        let walk = if pairs.is_empty() { CallWalk::default() } else { graph.walk(functions) };
+        let order = walk.postorder.into_iter().map(FunctionId::index).collect();
         Self { callers: Adjacency::new(graph.calls.node_count(), pairs.into_iter()), order }
     }
 

@@ -14,12 +14,14 @@ const MOST_MEMBERS: usize = 8;
 pub(crate) fn normalize(module: &mut Module) {
     let (mut interned, has_unique_constants) =
         (SideTable::default(), module.has_unique_constants());
+    let has_intrinsics = module.functions.ids().any(|function| module.is_intrinsic(function));
     for function in Vec::from_iter(definitions(module)) {
         let cfg = module.remove_unreachable_blocks(function);
         read_loop_attachments(module, &cfg);
         gather_allocas(module, function);
-        for marker in Vec::from_iter(module.body(function).filter(|&id| is_marker(module, id))) {
-            module.remove(marker);
+        if has_intrinsics {
+            let markers = module.body(function).filter(|&id| is_marker(module, id));
+            Vec::from_iter(markers).into_iter().for_each(|marker| module.remove(marker));
         }
         if has_unique_constants {
             continue;

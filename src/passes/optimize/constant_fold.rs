@@ -34,11 +34,16 @@ fn is_computed(value: &Value) -> bool {
 
 /// A quick test that rules out most of what [`fold`] would leave as it is.
 #[inline]
-pub(crate) fn may_fold(module: &Module, op: Op, ty: TypeId, operands: &[Value]) -> bool {
+pub(crate) fn may_fold(
+    module: &Module,
+    op: Op,
+    ty: TypeId,
+    mut operands: impl Iterator<Item = Value>,
+) -> bool {
     match op {
         Op::Select | Op::GetElementPtr { .. } => true,
         Op::Binary { .. } if module.integer_width(ty).is_some() => true,
-        _ => !operands.iter().any(is_computed),
+        _ => !operands.any(|operand| is_computed(&operand)),
     }
 }
 

@@ -76,9 +76,8 @@ pub(crate) fn rewrite(
     if has_lost_edges {
         module.remove_unreachable_blocks(function);
     }
-    for &block in cfg.reverse_postorder() {
-        Vec::from_iter(module.phis(block)).into_iter().for_each(|phi| module.resolve_operands(phi));
-    }
+    let phis = cfg.reverse_postorder().iter().flat_map(|&block| module.phis(block));
+    Vec::from_iter(phis).into_iter().for_each(|phi| module.resolve_operands(phi));
     has_lost_edges
 }
 
@@ -177,7 +176,7 @@ impl Walk<'_> {
                 Some(if self.condition(condition, block)? { if_true } else { if_false })
             }
             (op, operands) => {
-                if !may_fold(module, op, module[instruction].ty, operands) {
+                if !may_fold(module, op, module[instruction].ty, operands.iter().copied()) {
                     return None;
                 }
                 if let Op::GetElementPtr { .. } = op {

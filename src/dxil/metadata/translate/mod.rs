@@ -79,7 +79,7 @@ fn tagged<T: Coded>(properties: impl IntoIterator<Item = (T, Option<Node>)>) -> 
             pairs.extend([code(tag), value]);
         }
     }
-    list(pairs)
+    if pairs.is_empty() { Node::Null } else { Node::Tuple(pairs) }
 }
 
 fn text(text: &str) -> Node {

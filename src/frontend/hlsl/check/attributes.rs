@@ -8,7 +8,12 @@ use crate::frontend::hlsl::tree::{self, Attribute, AttributeArgument};
 use crate::support::arena::List;
 
 impl Checker<'_> {
+    #[inline]
     pub(super) fn attributes(&mut self, attributes: List<syntax::Attribute>) -> Vec<Attribute> {
+        if attributes.is_empty() { Vec::new() } else { self.evaluated(attributes) }
+    }
+
+    fn evaluated(&mut self, attributes: List<syntax::Attribute>) -> Vec<Attribute> {
         let syntax = self.syntax;
         let checked = syntax[attributes].iter().map(|attribute| {
             let arguments = syntax[attribute.arguments].iter();

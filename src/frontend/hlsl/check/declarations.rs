@@ -25,13 +25,9 @@ impl<'s> Checker<'s> {
         }
     }
 
-    /// Returns the variables that it declares.
-    pub(super) fn declaration(
-        &mut self,
-        declaration: &'s Declaration,
-    ) -> SmallVec<[VariableId; 4]> {
+    pub(super) fn declaration(&mut self, declaration: &'s Declaration) {
         match declaration {
-            Declaration::Variables(variables) => return self.variables(variables),
+            Declaration::Variables(variables) => drop(self.variables(variables)),
             Declaration::Function(function) => self.function(function),
             Declaration::Namespace { name, members } => self.namespace(*name, members),
             Declaration::Buffer(buffer) => self.buffer(buffer),
@@ -52,7 +48,6 @@ impl<'s> Checker<'s> {
                 self.static_assert(*condition, *message)
             }
         }
-        SmallVec::new()
     }
 
     pub(super) fn alias(&mut self, name: syntax::TypeName) -> Entity {
@@ -146,7 +141,7 @@ impl<'s> Checker<'s> {
         }
     }
 
-    fn variables(&mut self, variables: &'s Variables) -> SmallVec<[VariableId; 4]> {
+    pub(super) fn variables(&mut self, variables: &Variables) -> SmallVec<[VariableId; 4]> {
         let specifier = &self.syntax[variables.specifier];
         if variables.declarators.is_empty() {
             self.bare_specifier(variables.specifier);
@@ -156,7 +151,7 @@ impl<'s> Checker<'s> {
         let specified = (!is_auto).then(|| self.specifier(variables.specifier));
         let attributes = self.attributes(variables.attributes);
         let mut declared = SmallVec::new();
-        for declarator in &variables.declarators {
+        for declarator in &self.syntax[variables.declarators] {
             match specified {
                 Some(specified) if specifier.qualifiers.is_typedef => {
                     self.typedef(specified, declarator)

@@ -196,7 +196,7 @@ impl<'s> Checker<'s> {
         // A literal takes the type that another argument gives its parameter.
         for is_weak in [false, true] {
             deduction.is_weak = is_weak;
-            for (written, &ty) in parameter_types(function).zip(actual) {
+            for (written, &ty) in parameter_types(&self.syntax[function.parameters]).zip(actual) {
                 let concrete = self.concrete_type(ty);
                 if (concrete != ty) == is_weak
                     && !self.deduce(&mut deduction, written, Argument::Type(concrete))
@@ -247,9 +247,9 @@ impl<'s> Checker<'s> {
 }
 
 pub(super) fn parameter_types(
-    function: &syntax::Function,
+    parameters: &[syntax::Parameter],
 ) -> impl Iterator<Item = TemplateArgument> {
-    function.parameters.iter().map(|parameter| {
+    parameters.iter().map(|parameter| {
         TemplateArgument::Type(TypeName {
             specifier: parameter.specifier,
             dimensions: parameter.declarator.dimensions,

@@ -20,9 +20,10 @@ impl Checker<'_> {
     fn expression(&mut self, id: syntax::ExprId) -> ExprId {
         let syntax::Expr { ref kind, span } = self.syntax[id];
         match *kind {
-            Written::Literal(number, scalar) => {
-                let ty = self.program.types.scalar(scalar);
-                self.add_value(ExprKind::Constant(number), ty, span)
+            Written::Literal(id) => {
+                let syntax::Literal { value, ty } = self.syntax[id];
+                let ty = self.program.types.scalar(ty);
+                self.add_value(ExprKind::Constant(value), ty, span)
             }
             Written::String(text) => {
                 let ty = self.program.types.intern(Type::String);
@@ -57,7 +58,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn exprs(&mut self, list: List<syntax::ExprId>) -> Exprs {
-        self.syntax[list].iter().map(|&expr| self.expr(expr)).collect()
+        let mut exprs = Exprs::new();
+        self.syntax[list].iter().for_each(|&expr| exprs.push(self.expr(expr)));
+        exprs
     }
 
     /// An expression of which only the type matters.

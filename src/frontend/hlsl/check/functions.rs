@@ -122,8 +122,7 @@ impl<'s> Checker<'s> {
             qualifier: self.scopes[owner].qualifier,
             span,
             result,
-            parameters: written
-                .parameters
+            parameters: self.syntax[written.parameters]
                 .iter()
                 .map(|parameter| self.parameter(parameter))
                 .collect(),
@@ -182,9 +181,12 @@ impl<'s> Checker<'s> {
         {
             self.error(span, "a stream must be an 'inout' parameter");
         }
-        let (initializer, context) = self.within(self.outside_function(), |this| {
-            written.declarator.initializer.map(|value| this.initializer(value, ty))
+        let default = written.declarator.initializer.map(|value| {
+            let (value, context) =
+                self.within(self.outside_function(), |this| this.initializer(value, ty));
+            (Some(value), context.uses)
         });
+        let (initializer, uses) = default.unwrap_or_default();
         let attributes = self.attributes(written.attributes);
         self.program.variables.push(Variable {
             name,
@@ -196,7 +198,7 @@ impl<'s> Checker<'s> {
             annotations: written.declarator.annotations.clone(),
             attributes,
             initializer,
-            uses: context.uses,
+            uses,
             is_assigned: false,
         })
     }
@@ -260,7 +262,7 @@ impl<'s> Checker<'s> {
             return;
         }
         let Context { scope, instance_depth, horizon, .. } = self.context;
-        self.deferred.insert(id, Deferred { written, scope, instance_depth, horizon });
+        let body = Deferred { written, scope, instance_depth, horizon };
         let is_in_struct = match self.scopes[self.owner()].kind {
             ScopeKind::Members(_) | ScopeKind::Local => true,
             _ => self.context.function.is_some(),
@@ -268,29 +270,36 @@ impl<'s> Checker<'s> {
         match (instance_depth, is_in_struct) {
             (1.., _) => {}
             (0, true) => self.methods.push(id),
-            (0, false) => self.check_body(id),
+            (0, false) => {
+                self.deferred.remove(&id);
+                return self.check_body(id, body);
+            }
         }
+        self.deferred.insert(id, body);
     }
 
     /// Checks the methods of the structs that have just ended.
     pub(super) fn check_methods(&mut self) {
         while !self.methods.is_empty() {
-            std::mem::take(&mut self.methods).into_iter().for_each(|id| self.check_body(id));
+            std::mem::take(&mut self.methods).into_iter().for_each(|id| self.check_deferred(id));
         }
     }
 
     /// Checks the instances that are called. The others may well be wrong.
     pub(super) fn check_instances(&mut self) {
         while !self.wanted.is_empty() {
-            std::mem::take(&mut self.wanted).into_iter().for_each(|id| self.check_body(id));
+            std::mem::take(&mut self.wanted).into_iter().for_each(|id| self.check_deferred(id));
         }
     }
 
-    fn check_body(&mut self, id: FunctionId) {
-        let Some(Deferred { written, scope, instance_depth, horizon }) = self.deferred.remove(&id)
-        else {
-            return;
-        };
+    fn check_deferred(&mut self, id: FunctionId) {
+        if let Some(body) = self.deferred.remove(&id) {
+            self.check_body(id, body);
+        }
+    }
+
+    fn check_body(&mut self, id: FunctionId, body: Deferred<'s>) {
+        let Deferred { written, scope, instance_depth, horizon } = body;
         let Some(body) = written.body else { return };
         let scope = self.add_scope(scope, ScopeKind::Local);
         let nodes = |this: &Self| this.program.exprs.len() + this.program.statements.len();
@@ -299,7 +308,7 @@ impl<'s> Checker<'s> {
             Context { function: Some(id), instance_depth, horizon, ..Context::new(scope) };
         let (body, context) = self.within(context, |this| {
             for (written, parameter) in
-                written.parameters.iter().zip(this.program[id].parameters.clone())
+                this.syntax[written.parameters].iter().zip(this.program[id].parameters.clone())
             {
                 let name = written.declarator.name.last;
                 this.require_complete(this.program[parameter].ty, name.span);

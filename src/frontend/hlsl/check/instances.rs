@@ -203,8 +203,10 @@ impl<'s> Checker<'s> {
                 Some(self.alias(*ty)).filter(|it| *it != Entity::of_type(self.program.types.error))
             }
             Declaration::Variables(variables) => {
-                let (specified, declarator) =
-                    (self.specifier(variables.specifier), variables.declarators.first()?);
+                let (specified, declarator) = (
+                    self.specifier(variables.specifier),
+                    self.syntax[variables.declarators].first()?,
+                );
                 let ty =
                     self.declared_type(specified, declarator.dimensions, declarator.name.last.span);
                 let id = self.new_variable(ty, specified.modifiers, declarator, Vec::new());
@@ -218,12 +220,16 @@ impl<'s> Checker<'s> {
     fn instance_name(&self, pattern: Pattern<'s>, name: Segment, arguments: &[Argument]) -> String {
         /// Names of instances within instances would otherwise double at each level.
         const LONGEST: usize = 1024;
-        let arguments = arguments.iter().map(|argument| match *argument {
-            Argument::Type(ty) => self.spelled(ty).chars().take(LONGEST).collect(),
-            Argument::Value(value) => value.to_string(),
-        });
-        let name = self.program.qualified(self.scopes[pattern.scope].qualifier, name.name);
-        format!("{name}<{}>", Vec::from_iter(arguments).join(", "))
+        let mut name =
+            self.program.qualified(self.scopes[pattern.scope].qualifier, name.name) + "<";
+        for (position, argument) in arguments.iter().enumerate() {
+            name += if position > 0 { ", " } else { "" };
+            match *argument {
+                Argument::Type(ty) => name.extend(self.spelled(ty).chars().take(LONGEST)),
+                Argument::Value(value) => name += itoa::Buffer::new().format(value),
+            }
+        }
+        name + ">"
     }
 
     /// The specialization that matches and is most specific, with its own arguments.

@@ -251,10 +251,12 @@ impl Checker<'_> {
         self.program.types.error
     }
 
+    #[cold]
     fn error_expr(&mut self, span: Span) -> ExprId {
         self.program.add_expr(ExprKind::Error, self.program.types.error, Category::Place, span)
     }
 
+    #[inline(always)]
     fn add_value(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
         self.program.add_expr(kind, ty, Category::Value, span)
     }

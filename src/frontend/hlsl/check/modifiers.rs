@@ -71,6 +71,9 @@ fn keyword(modifiers: M) -> String {
 
 impl Checker<'_> {
     pub(super) fn check_modifiers(&mut self, modifiers: M, declared: Declared, span: Span) {
+        if modifiers.is_empty() {
+            return;
+        }
         let misplaced = modifiers - declared.allowed();
         let clash = EXCLUSIVE
             .iter()

@@ -158,8 +158,10 @@ impl Checker<'_> {
             Callee::Template(id) => {
                 let types = Vec::from_iter(arguments.iter().map(|&it| self.type_of(it)));
                 let (pattern, function) = self.function_pattern(id)?;
-                let generality =
-                    self.generality(pattern, &Vec::from_iter(parameter_types(function)));
+                let generality = self.generality(
+                    pattern,
+                    &Vec::from_iter(parameter_types(&self.syntax[function.parameters])),
+                );
                 Some((self.deduce_function(id, explicit, &types)?, Some(generality)))
             }
         }

@@ -129,7 +129,7 @@ impl<'s> Checker<'s> {
 
     fn member(&mut self, ty: TypeId, id: RecordId, member: &'s Declaration) {
         let Declaration::Variables(variables) = member else {
-            return drop(self.declaration(member));
+            return self.declaration(member);
         };
         let qualifiers = self.syntax[variables.specifier].qualifiers;
         if let syntax::BaseType::Record(inner) = &self.syntax[variables.specifier].base
@@ -147,10 +147,10 @@ impl<'s> Checker<'s> {
             || qualifiers.modifiers.contains(Modifiers::STATIC)
             || variables.declarators.is_empty()
         {
-            return drop(self.declaration(member));
+            return self.declaration(member);
         }
         let specified = self.specifier(variables.specifier);
-        for declarator in &variables.declarators {
+        for declarator in &self.syntax[variables.declarators] {
             let Some(field) = self.field(id, specified, declarator) else { continue };
             let fields = &mut self.program.types.records[id].fields;
             let index = fields.len();

@@ -222,7 +222,7 @@ impl Checker<'_> {
         found
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
         let entity = self.entities.get(scope, name)?;
         match wanted == Wanted::Any || entity.is_type_or_namespace() {

@@ -70,8 +70,9 @@ impl<'s> Checker<'s> {
         let kind = match &written.kind {
             Written::Block(_) => return all.push(self.scoped_statement(id)),
             Written::Expr(expr) => StatementKind::Expr(self.expr(*expr)),
-            Written::Declaration(declaration) => {
-                for variable in self.declaration(declaration) {
+            Written::Declaration(declaration) => return self.declaration(declaration),
+            Written::Variables(variables) => {
+                for variable in self.variables(variables) {
                     all.push(self.add_statement(
                         StatementKind::Declare(variable),
                         self.program[variable].span,

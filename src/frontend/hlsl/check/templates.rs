@@ -93,7 +93,8 @@ impl<'s> Checker<'s> {
             Declaration::Function(function) => Some(function.name),
             Declaration::Alias { name, .. } => Some(Path::plain(name.name, name.span)),
             Declaration::Variables(variables) => {
-                match (&variables.declarators[..], &self.syntax[variables.specifier].base) {
+                match (&self.syntax[variables.declarators], &self.syntax[variables.specifier].base)
+                {
                     ([], BaseType::Record(record)) => record.name,
                     ([only], _) => Some(only.name),
                     _ => None,
@@ -199,9 +200,7 @@ impl<'s> Checker<'s> {
     fn outside_member(&mut self, pattern: Pattern<'s>, name: Path, position: usize) {
         if pattern.written.parameters.is_empty() {
             let scope = self.add_scope(pattern.scope, ScopeKind::Arguments);
-            return drop(
-                self.in_scope(scope, |this| this.declaration(&pattern.written.declaration)),
-            );
+            return self.in_scope(scope, |this| this.declaration(&pattern.written.declaration));
         }
         let qualifiers = name.qualifiers.part(0, position).unwrap_or_default();
         let owner = Path { qualifiers, last: self.syntax[name.qualifiers][position], ..name };

@@ -1,5 +1,7 @@
 //! Calls. Arguments are evaluated right to left, and outputs are copied back left to right.
 
+use smallvec::SmallVec;
+
 use super::{Frame, Lowerer, Place, Value};
 use crate::frontend::hlsl::interface;
 use crate::frontend::hlsl::intrinsics::{self, Call};
@@ -85,7 +87,7 @@ impl Lowerer<'_, '_> {
         let IntrinsicCall { id, receiver, arguments, ref parameters } = program[id];
         let receiver = receiver.map(|it| self.place(it).map(|place| (place, program[it].ty)));
         let receiver = receiver.transpose()?;
-        let (mut places, mut outputs) = (Vec::with_capacity(parameters.len()), Vec::new());
+        let (mut places, mut outputs) = (SmallVec::<[_; 4]>::new(), Vec::new());
         for (&argument, &parameter) in program[arguments].iter().zip(parameters).rev() {
             places.push(match parameter.passing {
                 Passing::In => Place::Value(self.value(argument)?),

@@ -71,7 +71,7 @@ impl Lowerer<'_, '_> {
         let this = this.map(|(ty, place)| ("this", ty, function.span, Some(place)));
         let others = function.parameters.iter().map(|&id| {
             let variable = &program[id];
-            let place = self.variables[id.index()].clone();
+            let place = self.variables.get(&id).cloned();
             (program.names.text(variable.name), variable.ty, variable.span, place)
         });
         for ((name, ty, span, place), position) in

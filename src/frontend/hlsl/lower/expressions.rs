@@ -245,7 +245,7 @@ impl Lowerer<'_, '_> {
             Constant(_) => true,
             Variable(id) => {
                 matches!(program[id].storage, Storage::Local | Storage::Parameter(_))
-                    && !matches!(self.variables[id.index()], Some(Place::ConstData(_)))
+                    && !matches!(self.variables.get(&id), Some(Place::ConstData(_)))
                     && !program.types.has_arrays(program[id].ty)
             }
             Member { base, .. } | Swizzle { base, .. } | Unary(_, base) | Convert(base) => {

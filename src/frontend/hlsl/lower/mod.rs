@@ -35,8 +35,9 @@ pub(crate) struct Lowerer<'a, 'm> {
     pub(crate) options: &'a Options,
     pub(crate) interface: &'a Interface,
     dialect: Option<&'a dyn Dialect>,
-    /// By [`VariableId`]. There is no recursion, so a variable has one place at a time.
-    variables: Vec<Option<Place>>,
+    /// There is no recursion, so a variable has one place at a time. Most of those that headers
+    /// declare never get one.
+    variables: FastMap<VariableId, Place>,
     /// Whether each `static` of a function has run its initializer.
     guards: FastMap<VariableId, high::Place>,
     frame: Frame,
@@ -73,7 +74,7 @@ impl<'a, 'm> Lowerer<'a, 'm> {
             options,
             interface,
             dialect: None,
-            variables: vec![None; program.variables.len()],
+            variables: FastMap::default(),
             guards: FastMap::default(),
             frame: Frame {
                 this: None,

@@ -45,7 +45,7 @@ impl<'a> Lowerer<'a, '_> {
 
     fn define(&mut self, id: VariableId) -> Result<()> {
         let variable = &self.program[id];
-        self.variables[id.index()] = None;
+        self.variables.remove(&id);
         let place = match variable.initializer {
             Some(initializer) => self.copy_of(initializer, variable.is_assigned)?,
             None => {
@@ -64,7 +64,7 @@ impl<'a> Lowerer<'a, '_> {
         if self.is_debugged {
             self.describe_variable(id, &place);
         }
-        self.variables[id.index()] = Some(place);
+        self.variables.insert(id, place);
         Ok(())
     }
 
@@ -123,7 +123,7 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn variable_place(&mut self, id: VariableId) -> Result<Place> {
         let variable = &self.program[id];
-        if let Some(place) = &self.variables[id.index()] {
+        if let Some(place) = self.variables.get(&id) {
             return Ok(place.clone());
         }
         if let Storage::Uniform(_) | Storage::GroupShared = variable.storage {

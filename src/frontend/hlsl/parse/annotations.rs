@@ -11,10 +11,12 @@ use crate::support::arena::List;
 use crate::{Diagnostic, Span};
 
 impl Parser<'_> {
+    #[inline]
     pub(super) fn attributes(&mut self) -> Parsed<List<Attribute>> {
-        if !self.at(LeftBracket) {
-            return Ok(List::EMPTY);
-        }
+        if self.at(LeftBracket) { self.bracketed_attributes() } else { Ok(List::EMPTY) }
+    }
+
+    fn bracketed_attributes(&mut self) -> Parsed<List<Attribute>> {
         let mut attributes = SmallVec::<[_; 4]>::new();
         while self.at(LeftBracket) {
             // `[[vk::…]]` is for another target.

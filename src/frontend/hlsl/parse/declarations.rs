@@ -208,7 +208,7 @@ impl Parser<'_> {
     ) -> Parsed<Declaration> {
         let specifier = self.specifier(is_template)?;
         let is_typedef = self.syntax[specifier].qualifiers.is_typedef;
-        let mut declarators = SmallVec::new();
+        let mut declarators = SmallVec::<[_; 1]>::new();
         while !(declarators.is_empty() && self.at(Semicolon)) {
             let name = match self.token.kind {
                 Colon if context == Context::Record => Path::plain(kw::EMPTY, self.token.span),
@@ -233,6 +233,7 @@ impl Parser<'_> {
             }
         }
         self.expect(Semicolon)?;
+        let declarators = self.syntax.declarators.extend(declarators);
         Ok(Declaration::Variables(Variables { attributes, specifier, declarators }))
     }
 
@@ -277,7 +278,7 @@ impl Parser<'_> {
                 self.declarator(Path::plain(name.name, name.span), Context::Function)?;
             parameters.push(Parameter { attributes, specifier, declarator });
         }
-        let parameters = Vec::from_iter(parameters);
+        let parameters = self.syntax.parameters.extend(parameters.drain(..));
         let result = TypeName { specifier, dimensions: self.dimensions()? };
         let (is_const, annotations) = (self.eat_word(kw::CONST), self.annotations()?);
         if self.at(Less) {

@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::Span;
-use crate::frontend::hlsl::constant::Number;
+
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{
     BaseType, Expr, ExprId, ExprKind, InfixOp, Name, Path, PrefixOp, TemplateArgument, TypeName,
@@ -300,7 +300,7 @@ impl Parser<'_> {
 
     fn primary(&mut self) -> Parsed<ExprId> {
         let span = self.token.span;
-        let truth = |holds: bool| ExprKind::Literal(Number::Integer(holds.into()), Scalar::Bool);
+
         let kind = match self.token.kind {
             _ if self.pending.is_none()
                 && self.at_plain_name()
@@ -321,7 +321,7 @@ impl Parser<'_> {
             _ if matches!(self.word(), Some(kw::TRUE | kw::FALSE | kw::THIS)) => {
                 match self.advance().symbol {
                     kw::THIS => ExprKind::This,
-                    word => truth(word == kw::TRUE),
+                    word => self.integer_literal((word == kw::TRUE).into(), Scalar::Bool),
                 }
             }
             _ if self.word() == Some(kw::OPERATOR) => {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Parsed, Parser};
 use crate::frontend::hlsl::constant::Number;
-use crate::frontend::hlsl::syntax::ExprKind;
+use crate::frontend::hlsl::syntax::{ExprKind, Literal};
 use crate::frontend::hlsl::types::Scalar;
 use crate::frontend::hlsl::{HlslVersion, Options};
 use crate::preprocess::TokenKind;
@@ -12,11 +12,19 @@ use crate::preprocess::TokenKind;
 impl Parser<'_> {
     pub(super) fn number(&mut self) -> Parsed<ExprKind> {
         let token = self.advance();
-        let text = self.interner.text(token.symbol);
-        match number(text, self.options) {
-            Some((value, ty)) => Ok(ExprKind::Literal(value, ty)),
-            None => self.fail(token.span, format!("'{text}' is not a number of up to 64 bits")),
+        if let Some(known) = *self.names.literal(token.symbol) {
+            return Ok(ExprKind::Literal(known));
         }
+        let text = self.interner.text(token.symbol);
+        let Some((value, ty)) = number(text, self.options) else {
+            return self.fail(token.span, format!("'{text}' is not a number of up to 64 bits"));
+        };
+        let literal = self.syntax.literals.push(Literal { value, ty });
+        Ok(ExprKind::Literal(*self.names.literal(token.symbol).insert(literal)))
+    }
+
+    pub(super) fn integer_literal(&mut self, value: i64, ty: Scalar) -> ExprKind {
+        ExprKind::Literal(self.syntax.literals.push(Literal { value: Number::Integer(value), ty }))
     }
 
     pub(super) fn character(&mut self) -> Parsed<ExprKind> {
@@ -24,9 +32,7 @@ impl Parser<'_> {
         let text = unescaped(self.interner.text(token.symbol));
         let mut characters = text.chars().map(u8::try_from);
         match (characters.next(), characters.next()) {
-            (Some(Ok(code)), None) => {
-                Ok(ExprKind::Literal(Number::Integer(code.into()), Scalar::I32))
-            }
+            (Some(Ok(code)), None) => Ok(self.integer_literal(code.into(), Scalar::I32)),
             _ => self.fail(token.span, "a character literal holds one character of one byte"),
         }
     }

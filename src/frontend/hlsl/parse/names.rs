@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 use super::{Parsed, Parser};
 use crate::frontend::hlsl::intrinsics;
 use crate::frontend::hlsl::keywords as kw;
-use crate::frontend::hlsl::syntax::{Path, Segment, TemplateArgument};
+use crate::frontend::hlsl::syntax::{Literal, Path, Segment, TemplateArgument};
 use crate::frontend::hlsl::types::{ObjectKind, TemplateForm, numeric_named};
 use crate::preprocess::TokenKind;
-use crate::support::arena::List;
+use crate::support::arena::{Id, List};
 use crate::support::symbol::Symbol;
 
 /// The tokens that are searched for the `>` of a method's template arguments.
@@ -30,6 +30,8 @@ struct Entry {
     /// All that it has been anywhere. This serves members of namespaces and structs.
     ever: Class,
     built_in: Option<Class>,
+    /// What it stands for, if it is a number that has been read.
+    literal: Option<Id<Literal>>,
 }
 
 #[derive(Clone, Default)]
@@ -43,9 +45,13 @@ pub(super) struct Names {
 impl Names {
     fn entry(&mut self, name: Symbol) -> &mut Entry {
         if self.entries.len() <= name.index() {
-            self.entries.resize(2 * name.index() + 1, Entry::default());
+            self.entries.resize((name.index() + 1).next_multiple_of(256), Entry::default());
         }
         &mut self.entries[name.index()]
+    }
+
+    pub(super) fn literal(&mut self, number: Symbol) -> &mut Option<Id<Literal>> {
+        &mut self.entry(number).literal
     }
 
     pub(super) fn declare(&mut self, name: Symbol, class: Class) {

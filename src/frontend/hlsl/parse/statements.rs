@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::declarations::Context;
 use super::names::Class;
@@ -78,6 +78,7 @@ impl Parser<'_> {
     fn simple_statement(&mut self, attributes: List<Attribute>) -> Parsed<StatementKind> {
         if self.at(Semicolon) || self.at_declaration()? {
             return Ok(match self.declaration(attributes, Context::Function, false)? {
+                Some(Declaration::Variables(variables)) => StatementKind::Variables(variables),
                 Some(declaration) => StatementKind::Declaration(Arc::new(declaration)),
                 None => StatementKind::Block(List::EMPTY),
             });
@@ -164,9 +165,10 @@ impl Parser<'_> {
             return self.expected("'='");
         }
         self.names.declare_here(name.last.name, Class::empty());
-        let declarators = smallvec![self.declarator(name, Context::Function)?];
+        let declarator = self.declarator(name, Context::Function)?;
+        let declarators = self.syntax.declarators.extend([declarator]);
         let variables = Variables { attributes: List::EMPTY, specifier, declarators };
-        let kind = StatementKind::Declaration(Arc::new(Declaration::Variables(variables)));
+        let kind = StatementKind::Variables(variables);
         let declaration = Some(self.add_statement(kind, List::EMPTY, name.last.span));
         Ok(Condition { declaration, value: self.add_name(name) })
     }

@@ -62,6 +62,8 @@ impl Program {
         self.types.records.freeze();
     }
 
+    /// Each caller knows its kind, which leaves little of this.
+    #[inline(always)]
     pub(crate) fn add_expr(
         &mut self,
         kind: ExprKind,
@@ -105,11 +107,10 @@ impl Program {
         all().filter(|it| is_mention(it)).count() == all().filter(|it| is_assignment(it)).count()
     }
 
+    #[inline(always)]
     fn effects_of(&self, kind: ExprKind) -> Effects {
         use ExprKind::*;
-        let most = |own: Effects, parts: &[ExprId]| {
-            parts.iter().map(|&part| self[part].effects).fold(own, Effects::max)
-        };
+        let most = |own, parts: &[ExprId]| self.most_effects(own, parts);
         let call = |has_outputs: bool, receiver: Option<ExprId>, arguments: List<ExprId>| {
             let own = if has_outputs { Effects::Assigns } else { Effects::Calls };
             most(most(own, receiver.as_slice()), &self[arguments])
@@ -158,6 +159,10 @@ impl Program {
         }
     }
 
+    fn most_effects(&self, own: Effects, parts: &[ExprId]) -> Effects {
+        parts.iter().map(|&part| self[part].effects).fold(own, Effects::max)
+    }
+
     /// The name that reflection has for a uniform. It lacks the namespaces around a block.
     pub(crate) fn uniform_name(&self, variable: &Variable) -> String {
         let text = |qualifier: Option<Symbol>| qualifier.map_or("", |it| self.names.text(it));
@@ -171,7 +176,7 @@ impl Program {
 
     /// A name with the namespaces and structs around it.
     pub(crate) fn qualified(&self, qualifier: Option<Symbol>, name: Symbol) -> String {
-        qualifier.into_iter().chain([name]).map(|part| self.names.text(part)).collect()
+        [qualifier.map_or("", |it| self.names.text(it)), self.names.text(name)].concat()
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) struct Twins<T> {
 impl<T: Copy + Eq> Twins<T> {
     pub(super) fn new(items: usize) -> Self {
         let first_by_hash = FastMap::with_capacity_and_hasher(items, Default::default());
-        let fields = [(); 2].map(|()| Fields::with_capacity(TYPICAL_ITEMS));
+        let fields = [Fields::with_capacity(TYPICAL_ITEMS), Fields::new()];
         Self { first_by_hash, hashes: Vec::with_capacity(items), fields }
     }
 
@@ -84,7 +84,7 @@ impl<T: Copy + Eq> Twins<T> {
 /// Lists the items of a graph so that each follows those it refers to, cycles aside.
 pub(super) struct PostOrder<T> {
     seen: Vec<bool>,
-    /// Each open item, with how many of its references have been followed.
+    /// Each open item but the innermost, with how many of its references have been followed.
     path: Vec<(Id<T>, usize)>,
     pub(super) order: Vec<Id<T>>,
 }
@@ -92,7 +92,7 @@ pub(super) struct PostOrder<T> {
 impl<T> PostOrder<T> {
     pub(super) fn new(arena: &Arena<T>) -> Self {
         let order = Vec::with_capacity(arena.len().min(4 * TYPICAL_ITEMS));
-        Self { seen: vec![false; arena.len()], path: Vec::with_capacity(16), order }
+        Self { seen: vec![false; arena.len()], path: Vec::new(), order }
     }
 
     /// `reference` gives an item's reference at some position: `Some(None)` for one that is not
@@ -115,16 +115,20 @@ impl<T> PostOrder<T> {
 
     #[inline(never)]
     fn walk(&mut self, root: Id<T>, reference: impl Fn(Id<T>, usize) -> Option<Option<Id<T>>>) {
-        self.open(root);
-        while let Some((item, followed)) = self.path.last_mut() {
-            let (item, position) = (*item, *followed);
-            *followed += 1;
-            match reference(item, position) {
-                Some(Some(next)) => self.open(next),
-                Some(None) => {}
+        self.seen[root.index()] = true;
+        let (mut item, mut followed) = (root, 0);
+        loop {
+            match reference(item, followed) {
+                Some(Some(next)) if !self.has_seen(next) => {
+                    self.seen[next.index()] = true;
+                    self.path.push((item, followed + 1));
+                    (item, followed) = (next, 0);
+                }
+                Some(_) => followed += 1,
                 None => {
-                    self.path.pop();
                     self.order.push(item);
+                    let Some(outer) = self.path.pop() else { return };
+                    (item, followed) = outer;
                 }
             }
         }
@@ -133,11 +137,5 @@ impl<T> PostOrder<T> {
     /// Empties the list, so that its items are listed again when they are next met.
     pub(super) fn forget(&mut self) {
         self.order.drain(..).for_each(|item| self.seen[item.index()] = false);
-    }
-
-    fn open(&mut self, item: Id<T>) {
-        if !std::mem::replace(&mut self.seen[item.index()], true) {
-            self.path.push((item, 0));
-        }
     }
 }

@@ -9,6 +9,8 @@ mod values;
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::dxil::reflect::{FieldTag, STRUCT_ANNOTATIONS, metadata_names, spelling};
 use crate::info::{BitField, DataType, Member, Packing, ScalarType, StructType};
 use crate::ir::{FastMap, FastSet, MetadataId, Module, Type, TypeId};
@@ -159,7 +161,7 @@ impl<'m> Structs<'m> {
             Packing::ConstantBuffer => "hostlayout.struct.",
             Packing::Structured => "dx.alignment.legacy.struct.",
         };
-        self.assemble(&format!("{prefix}{name}"), fields, size, packing)
+        self.assemble(&[prefix, name].concat(), fields, size, packing)
             .map_err(|error| error.within(format!("struct {name:?}")))
     }
 
@@ -285,9 +287,10 @@ impl<'m> Structs<'m> {
         &mut self,
         properties: [(FieldTag, Option<MetadataId>); N],
     ) -> MetadataId {
-        let mut list = Vec::with_capacity(2 * N);
+        let mut list = SmallVec::<[_; 14]>::new();
         for (tag, value) in properties.into_iter().filter(|(_, value)| value.is_some()) {
-            list.extend([self.number(tag.to_code()), value]);
+            list.push(self.number(tag.to_code()));
+            list.push(value);
         }
         self.module.intern_metadata_tuple(&list)
     }

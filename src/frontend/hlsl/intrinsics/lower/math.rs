@@ -11,8 +11,10 @@ use crate::info::ScalarType;
 use crate::{Error, Result};
 
 pub(super) fn intrinsic(site: &mut Site<'_, '_, '_>, function: Intrinsic) -> Result<Expr> {
-    let arguments = (0..site.count()).map(|position| site.data(position));
-    let arguments = arguments.collect::<Result<Vec<_>>>()?;
+    let mut arguments = Vec::with_capacity(site.count());
+    for position in 0..site.count() {
+        arguments.push(site.data(position)?);
+    }
     let (result, version) = (site.numeric(site.call.result)?, site.lowerer.options.version);
     let special = exactly(site, function, &arguments, result).or_else(|| match arguments[..] {
         [base, exponent] if function == Intrinsic::Pow && version == HlslVersion::V2016 => {
