@@ -102,7 +102,9 @@ impl Preprocessor<'_> {
             Ok(None) => return Ok(false),
             Ok(Some(_)) if !keeps_code => return Ok(true),
             Ok(Some(token)) => {
-                let is_unknown = token.kind == TokenKind::Unknown;
+                // A pragma's operands are painted, and may be prose, as in `#pragma region Bob's`.
+                let is_unknown =
+                    token.kind == TokenKind::Unknown && !token.flags.contains(TokenFlags::PAINTED);
                 match is_unknown.then(|| token.damage(self.interner)).flatten() {
                     Some(error) => error,
                     None => {

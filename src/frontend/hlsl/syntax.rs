@@ -107,6 +107,7 @@ impl Path {
     }
 }
 
+/// `__decltype(x)` is one too, with `x` as its argument.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Segment {
     pub(super) name: Symbol,
@@ -153,7 +154,7 @@ pub(super) enum BaseType {
     Named(Path),
     Record(Arc<Record>),
     Enum(Arc<Enum>),
-    Of(ExprId),
+
     Auto,
 }
 
@@ -262,9 +263,15 @@ pub(super) struct Template {
 #[derive(Debug)]
 pub(super) struct TemplateParameter {
     pub(super) name: Segment,
-    /// The type of a value. `None` for a `typename`.
-    pub(super) ty: Option<SpecifierId>,
+    pub(super) kind: ParameterKind,
     pub(super) default: Option<TemplateArgument>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum ParameterKind {
+    Type,
+    Value(SpecifierId),
+    Template,
 }
 
 #[derive(Clone, Debug)]

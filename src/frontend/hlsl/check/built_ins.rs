@@ -115,11 +115,11 @@ impl Checker<'_> {
                 object.element = Some(self.program.types.vector(Scalar::F32, 4));
                 true
             }
-            (F::Texel | F::TexelAndSamples | F::Element, &[A::Type(element)]) => {
+            (F::Texel | F::TexelAndSamples | F::Element, &[A::Type(element, _)]) => {
                 object.element = Some(element);
                 true
             }
-            (F::TexelAndSamples | F::ElementAndCount, [A::Type(element), number]) => {
+            (F::TexelAndSamples | F::ElementAndCount, [A::Type(element, _), number]) => {
                 object.element = Some(*element);
                 let number = if kind.is_patch() { number.count() } else { count(number) };
                 number.map(|number| object.numbers[0] = number).is_some()

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::conversions::{Conversion, Mode};
-use super::functions::Overloads;
+use super::functions::{Overload, Overloads};
 use super::scopes::{Entity, ScopeKind, Wanted};
 use super::{Checker, Exprs, error};
 use crate::Span;
@@ -13,9 +13,12 @@ use crate::frontend::hlsl::syntax::{self, ExprKind as Written, Path, Segment};
 use crate::frontend::hlsl::tree::{
     Category, ExprId, ExprKind, FunctionId, IntrinsicCall, Parameter, Passing, Storage, Use,
 };
-use crate::frontend::hlsl::types::{Object, Type};
+use crate::frontend::hlsl::types::{Object, Shape, Type};
 use crate::support::arena::List;
 use crate::support::symbol::Symbol;
+
+/// The bases and template arguments whose namespaces a call searches.
+const ASSOCIATED_TYPES: usize = 256;
 
 impl Checker<'_> {
     pub(super) fn call(
@@ -27,8 +30,8 @@ impl Checker<'_> {
         let written = self.syntax[callee];
         match written.kind {
             Written::Name(name) => {
-                let arguments = self.exprs(arguments);
-                self.call_name(&self.syntax.path(name, written.span), arguments)
+                let (arguments, is_dependent) = self.with_dependence(|this| this.exprs(arguments));
+                self.call_name(&self.syntax.path(name, written.span), arguments, is_dependent)
             }
             Written::Member(object, name) => {
                 let (object, arguments) = (self.expr(object), self.exprs(arguments));
@@ -41,10 +44,10 @@ impl Checker<'_> {
         }
     }
 
-    fn call_name(&mut self, path: &Path, arguments: Exprs) -> ExprId {
+    fn call_name(&mut self, path: &Path, arguments: Exprs, is_dependent: bool) -> ExprId {
         let name = &path.last;
         let Some(scope) = self.qualifier_scope(path) else { return self.error_expr(name.span) };
-        let entity = self.find(scope, name.name, Wanted::Any);
+        let entity = self.find_segment(scope, name, Wanted::Any);
         let (mut overloads, mut namespace) =
             (Overloads::new(), path.qualifiers.is_empty().then_some(Namespace::Global));
         match entity {
@@ -64,11 +67,12 @@ impl Checker<'_> {
             return self.error_expr(name.span);
         }
         let is_method = overloads.first().is_some_and(|first| first.is_member);
-        if !is_method && overloads.iter().any(|it| it.position <= self.context.horizon) {
-            overloads.retain(|it| it.position <= self.context.horizon);
-        }
+        let is_visible = |it: &mut Overload| is_method || it.position <= self.context.horizon;
+        overloads.retain(is_visible);
         if !is_method && !path.is_qualified() {
             self.add_associated(name.name, &arguments, &mut overloads);
+            // Through its dependent arguments, a template finds the functions that come after it.
+            overloads.retain(|it| is_dependent || is_visible(it));
         }
         // An intrinsic that fits hides the source's functions of its name.
         if let Some(family) =
@@ -89,18 +93,39 @@ impl Checker<'_> {
         self.call_overloads(overloads, name, None, arguments)
     }
 
-    /// Adds the functions of the namespaces that the arguments' structs and enums were declared in.
-    fn add_associated(&mut self, name: Symbol, arguments: &[ExprId], overloads: &mut Overloads) {
-        for &argument in arguments {
-            let ty = self.program.types.innermost(self.type_of(argument));
-            if !matches!(self.program.types[ty], Type::Record(_) | Type::Enum(_)) {
-                continue;
+    /// Adds the functions of the namespaces that the arguments' types were declared in, with their
+    /// bases and template arguments. For vectors, matrices and objects that is the global one.
+    fn add_associated(&self, name: Symbol, arguments: &[ExprId], overloads: &mut Overloads) {
+        if self.entities.last_scope_with(name).is_none_or(|scope| scope == self.built_ins) {
+            return;
+        }
+        let types = &self.program.types;
+        let mut associated =
+            SmallVec::<[_; 8]>::from_iter(arguments.iter().map(|&it| self.type_of(it)));
+        let (mut searched, mut next) = (None, 0);
+        while let Some(&ty) =
+            associated.get(next).filter(|_| next < arguments.len() + ASSOCIATED_TYPES)
+        {
+            next += 1;
+            let ty = types.innermost(ty);
+            let start = match types[ty] {
+                Type::Numeric(numeric) if numeric.shape == Shape::Scalar => continue,
+                Type::Record(_) | Type::Enum(_) => {
+                    self.member_scopes.get(&ty).copied().unwrap_or(self.global)
+                }
+                _ => self.global,
+            };
+            associated.extend(types.object(ty).and_then(|object| object.element));
+            if let Some(record) = types.record(ty) {
+                associated
+                    .extend(record.arguments.iter().filter_map(|it| it.ty()).chain(record.base));
             }
-            let Some(&members) = self.member_scopes.get(&ty) else { continue };
             let home =
-                self.enclosing(members).find(|&it| self.scopes[it].kind == ScopeKind::Namespace);
-            if let Some(Entity::Functions(set)) =
-                home.and_then(|home| self.entities.get(home, name))
+                self.enclosing(start).find(|&it| self.scopes[it].kind == ScopeKind::Namespace);
+            let home = home.filter(|&it| it != self.built_ins).unwrap_or(self.global);
+            if searched.replace(home) != Some(home)
+                && let Some(Entity::Functions(set)) = self.entities.get(home, name)
+                && self.overloads[set] != *overloads
             {
                 let new = Vec::from_iter(
                     self.overloads[set].iter().filter(|it| !overloads.contains(it)).copied(),
@@ -193,7 +218,11 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
     /// Converts the arguments, and adds the defaults of those that are missing.
     fn pass_arguments(&mut self, function: FunctionId, arguments: &mut Exprs) {
         for position in 0..self.program[function].parameters.len() {
-            let variable = &self.program[self.program[function].parameters[position]];
+            let id = self.program[function].parameters[position];
+            if position >= arguments.len() {
+                self.check_default(id);
+            }
+            let variable = &self.program[id];
             let parameter = Parameter { ty: variable.ty, passing: variable.passing() };
             let Some(&argument) = arguments.get(position) else {
                 self.context.uses.extend(&variable.uses);

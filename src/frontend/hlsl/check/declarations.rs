@@ -22,6 +22,7 @@ impl<'s> Checker<'s> {
         for declaration in declarations {
             self.declaration(declaration);
             self.check_methods();
+            self.declared += 1;
         }
     }
 
@@ -51,10 +52,8 @@ impl<'s> Checker<'s> {
     }
 
     pub(super) fn alias(&mut self, name: syntax::TypeName) -> Entity {
-        let specified = self.specifier(name.specifier);
-        let ty =
-            self.with_dimensions(specified.ty, name.dimensions, self.syntax[name.specifier].span);
-        Entity::Type { ty, is_const: specified.modifiers.contains(Modifiers::CONST) }
+        let (ty, qualifiers) = self.type_name(name);
+        Entity::Type { ty, qualifiers }
     }
 
     fn namespace(&mut self, name: Option<Segment>, members: &'s [Declaration]) {
@@ -190,10 +189,7 @@ impl<'s> Checker<'s> {
         {
             self.program.types.records[id].name = self.qualified(name.name);
         }
-        self.declare(
-            name,
-            Entity::Type { ty, is_const: specified.modifiers.contains(Modifiers::CONST) },
-        );
+        self.declare(name, Entity::Type { ty, qualifiers: specified.qualifiers });
     }
 
     fn deduced_variable(
@@ -258,6 +254,7 @@ impl<'s> Checker<'s> {
                 let id =
                     self.new_variable(ty, specified.modifiers, declarator, attributes.to_vec());
                 self.declare_variable(name, id);
+                self.note_dependence(id, specified);
                 id
             }
         };
@@ -302,7 +299,10 @@ impl<'s> Checker<'s> {
             }
             modifiers |= Modifiers::CONST | Modifiers::STATIC;
         }
-        if !self.require_complete(ty, span) {
+        // A struct can have a static member of its own type.
+        if self.scopes[scope].kind != ScopeKind::Members(self.program.types.innermost(ty))
+            && !self.require_complete(ty, span)
+        {
             ty = self.program.types.error;
         }
         let storage = match (is_local, modifiers.contains(Modifiers::STATIC)) {

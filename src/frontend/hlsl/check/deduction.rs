@@ -3,15 +3,17 @@
 //! Matching only proposes arguments. What it cannot see through is left open, and the caller then
 //! substitutes them and compares.
 
-use super::Checker;
 use super::functions::Callee;
 use super::scopes::{Entity, Wanted};
 use super::templates::{Argument, Pattern, TemplateId};
+use super::{Checker, Context};
+use crate::Span;
+use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{
     self, BaseType, Declaration, Path, TemplateArgument, TypeName,
 };
 use crate::frontend::hlsl::tree::FunctionId;
-use crate::frontend::hlsl::types::{Shape, Type, TypeId};
+use crate::frontend::hlsl::types::{Numeric, Shape, Type, TypeId};
 
 struct Deduction<'s> {
     pattern: Pattern<'s>,
@@ -47,9 +49,11 @@ impl<'s> Checker<'s> {
         })
     }
 
-    /// The arguments of a specialization, if what it writes after its name can be `actual`.
+    /// The arguments of a specialization of a template, if what it writes after its name can be
+    /// `actual`.
     pub(super) fn match_arguments(
         &mut self,
+        id: TemplateId,
         pattern: Pattern<'s>,
         written: &[TemplateArgument],
         actual: &[Argument],
@@ -60,34 +64,57 @@ impl<'s> Checker<'s> {
             return None;
         }
         self.tentatively(|this| {
-            let (scope, bound) =
-                this.bind_arguments(pattern, pattern, &deduction.found, pattern.written.span)?;
-            let matches = written.iter().zip(actual).all(|(&written, &actual)| {
-                match (this.in_scope(scope, |this| this.template_argument(written)), actual) {
-                    (Some(Argument::Type(first)), Argument::Type(second)) => {
-                        this.program.types.same(first, second)
-                    }
-                    (substituted, _) => substituted == Some(actual),
-                }
-            });
-            matches.then_some(bound)
+            let span = pattern.written.span;
+            let (scope, bound) = this.bind_arguments(pattern, pattern, &deduction.found, span)?;
+            let given = this.in_pattern(Pattern { scope, ..pattern }, |this| {
+                written
+                    .iter()
+                    .map(|&it| this.template_argument(it).map(Some))
+                    .collect::<Option<Vec<_>>>()
+            })?;
+            (this.complete_arguments(id, &given, span)? == actual).then_some(bound)
         })
     }
 
-    /// How much a pattern leaves open: the arguments that are just a parameter, then its parameters.
-    pub(super) fn generality(
-        &self,
-        pattern: Pattern<'s>,
-        written: &[TemplateArgument],
-    ) -> (usize, usize) {
-        let names_parameter =
-            |path: Path| pattern.written.parameters.iter().any(|it| it.name.name == path.last.name);
-        let is_open =
-            |argument: &&TemplateArgument| self.bare_name(**argument).is_some_and(names_parameter);
-        (written.iter().filter(is_open).count(), pattern.written.parameters.len())
+    fn in_pattern<T>(&mut self, pattern: Pattern<'s>, check: impl FnOnce(&mut Self) -> T) -> T {
+        let Pattern { scope, horizon, .. } = pattern;
+        self.within(Context { scope, horizon, ..self.outside_function() }, check).0
     }
 
-    fn bare_name(&self, argument: TemplateArgument) -> Option<Path> {
+    /// How many types and values the arguments are built from.
+    ///
+    /// Of two patterns that match the same thing, the more specialized leaves less of it to its
+    /// parameters. So their sizes order patterns as C++ does, wherever C++ has an order.
+    pub(super) fn size(&self, arguments: &[Argument]) -> usize {
+        let sizes = arguments.iter().map(|argument| match *argument {
+            Argument::Type(ty, qualifiers) => {
+                self.type_size(ty).saturating_add(qualifiers.iter().count())
+            }
+            Argument::Value(_) => 1,
+        });
+        sizes.fold(0, usize::saturating_add)
+    }
+
+    fn type_size(&self, ty: TypeId) -> usize {
+        let parts = match self.program.types[ty] {
+            Type::Numeric(Numeric { shape: Shape::Scalar, .. }) => 0,
+            Type::Numeric(Numeric { shape: Shape::Vector(_), .. }) => 2,
+            Type::Numeric(_) => 3,
+            Type::Array { element, .. } => self.type_size(element).saturating_add(1),
+            Type::Object(object) => object
+                .element
+                .map_or(0, |it| self.type_size(it))
+                .saturating_add(object.numbers.len()),
+            // The template counts too, since a parameter can stand for it.
+            _ => self
+                .instances
+                .get(&ty)
+                .map_or(0, |origin| origin.size.saturating_add(origin.size.min(1))),
+        };
+        parts.saturating_add(1)
+    }
+
+    pub(super) fn bare_name(&self, argument: TemplateArgument) -> Option<Path> {
         match argument {
             TemplateArgument::Type(TypeName { specifier, dimensions }) => {
                 match self.syntax[specifier].base {
@@ -106,14 +133,14 @@ impl<'s> Checker<'s> {
         written: TemplateArgument,
         actual: Argument,
     ) -> bool {
-        if let Some(parameter) = self.bare_name(written).and_then(|path| deduction.parameter(&path))
-        {
-            let actual =
-                actual.ty().map_or(actual, |ty| Argument::Type(self.program.types.plain(ty)));
-            return deduction.propose(parameter, actual);
-        }
-        let (TemplateArgument::Type(name), Argument::Type(mut ty)) = (written, actual) else {
-            return true;
+        let (name, mut ty, qualifiers) = match (written, self.plain_argument(actual)) {
+            (TemplateArgument::Type(name), Argument::Type(ty, qualifiers)) => {
+                (name, ty, qualifiers)
+            }
+            (_, actual) => {
+                let parameter = self.bare_name(written).and_then(|path| deduction.parameter(&path));
+                return parameter.is_none_or(|parameter| deduction.propose(parameter, actual));
+            }
         };
         for &written in &self.syntax[name.dimensions] {
             let Type::Array { element, length } = self.program.types[ty] else { return false };
@@ -124,20 +151,54 @@ impl<'s> Checker<'s> {
             }
             ty = element;
         }
-        let BaseType::Named(path) = self.syntax[name.specifier].base else { return true };
-        if let Some(parameter) = deduction.parameter(&path) {
-            return deduction.propose(parameter, Argument::Type(self.program.types.plain(ty)));
-        }
-        let is_dependent = self.syntax[path.qualifiers].iter().any(|it| it.arguments.is_some());
-        let Some(written) = path.last.arguments.filter(|_| !is_dependent) else { return true };
-        let scope = deduction.pattern.scope;
-        let entity =
-            self.tentatively(|this| this.in_scope(scope, |this| this.resolve(&path, Wanted::Type)));
-        let actual = entity.and_then(|entity| self.arguments_of(ty, entity)).unwrap_or_default();
+        let specifier = &self.syntax[name.specifier];
+        let BaseType::Named(path) = specifier.base else { return true };
+        let rest = Argument::Type(
+            self.program.types.plain(ty),
+            qualifiers - specifier.qualifiers.modifiers,
+        );
+        let parameter = deduction.parameter(&path);
+        let is_dependent = path.last.name == kw::DECLTYPE
+            || self.syntax[path.qualifiers].iter().any(|it| it.arguments.is_some());
+        let Some(written) = path.last.arguments.filter(|_| !is_dependent) else {
+            return parameter.is_none_or(|parameter| deduction.propose(parameter, rest));
+        };
+        let entity = match (parameter, self.instances.get(&ty).map(|origin| origin.template)) {
+            (Some(parameter), Some(id)) => {
+                if !deduction.propose(parameter, Argument::of_type(self.as_argument(id))) {
+                    return false;
+                }
+                Some(Entity::Template(id))
+            }
+            (Some(_), None) => return false,
+            (None, _) => self.tentatively(|this| {
+                this.in_pattern(deduction.pattern, |this| this.resolve(&path, Wanted::Type))
+            }),
+        };
+        let actual = entity.and_then(|entity| {
+            self.alias_arguments(rest, entity, path.last.span)
+                .or_else(|| Some(self.arguments_of(ty, entity)?.into_iter().map(Some).collect()))
+        });
         self.syntax[written]
             .iter()
-            .zip(actual)
-            .all(|(&it, actual)| self.deduce(deduction, it, actual))
+            .zip(actual.unwrap_or_default())
+            .all(|(&it, actual)| actual.is_none_or(|actual| self.deduce(deduction, it, actual)))
+    }
+
+    /// If the template is an alias, those of its arguments that a type shows.
+    fn alias_arguments(
+        &mut self,
+        actual: Argument,
+        template: Entity,
+        span: Span,
+    ) -> Option<Vec<Option<Argument>>> {
+        let Entity::Template(id) = template else { return None };
+        let pattern = self.template_of(id).primary;
+        let Declaration::Alias { ty, .. } = pattern.written.declaration else { return None };
+        let mut deduction = self.deduction(pattern, &[])?;
+        self.count_instance(span)?;
+        self.nested(span, |this| this.deduce(&mut deduction, TemplateArgument::Type(ty), actual))?
+            .then_some(deduction.found)
     }
 
     /// The arguments for which a template gives a type, or one of its bases.
@@ -146,7 +207,7 @@ impl<'s> Checker<'s> {
         let types = &mut self.program.types;
         match (template, types[ty]) {
             (Entity::Vector | Entity::Matrix, Type::Numeric(numeric)) => {
-                let scalar = Argument::Type(types.scalar(numeric.scalar));
+                let scalar = Argument::of_type(types.scalar(numeric.scalar));
                 match (template, numeric.shape) {
                     (Entity::Vector, Shape::Vector(length)) => Some(vec![scalar, value(length)]),
                     (Entity::Matrix, Shape::Matrix { rows, columns }) => {
@@ -158,39 +219,38 @@ impl<'s> Checker<'s> {
             (Entity::Object(kind), Type::Object(object)) if kind == object.kind => Some(
                 object
                     .element
-                    .map(Argument::Type)
+                    .map(Argument::of_type)
                     .into_iter()
                     .chain(object.numbers.map(value))
                     .collect(),
             ),
             (Entity::Type { ty: own, .. }, _) => {
-                self.arguments_of(ty, Entity::Template(*self.instances.get(&own)?))
+                self.arguments_of(ty, Entity::Template(self.instances.get(&own)?.template))
             }
             (Entity::Template(id), _) => {
                 let mut bases = std::iter::successors(Some(ty), |&ty| types.record(ty)?.base);
-                let instance = bases.find(|ty| self.instances.get(ty) == Some(&id))?;
+                let instance =
+                    bases.find(|ty| self.instances.get(ty).is_some_and(|it| it.template == id))?;
                 Some(types.record(instance)?.arguments.clone())
             }
             _ => None,
         }
     }
 
-    pub(super) fn function_pattern(
-        &mut self,
-        id: TemplateId,
-    ) -> Option<(Pattern<'s>, &'s syntax::Function)> {
+    fn function_pattern(&mut self, id: TemplateId) -> Option<(Pattern<'s>, &'s syntax::Function)> {
         let pattern = self.template_of(id).primary;
         let Declaration::Function(function) = &pattern.written.declaration else { return None };
         Some((pattern, function))
     }
 
-    /// The instance of a function template for a call, if there is one. Its body is not checked.
+    /// The instance of a function template for a call, if there is one, and the [`Self::size`] of
+    /// what was deduced. Its body is not checked.
     pub(super) fn deduce_function(
         &mut self,
         id: TemplateId,
         explicit: &[Argument],
         actual: &[TypeId],
-    ) -> Option<FunctionId> {
+    ) -> Option<(FunctionId, usize)> {
         let (pattern, function) = self.function_pattern(id)?;
         let mut deduction = self.deduction(pattern, explicit)?;
         // A literal takes the type that another argument gives its parameter.
@@ -199,17 +259,18 @@ impl<'s> Checker<'s> {
             for (written, &ty) in parameter_types(&self.syntax[function.parameters]).zip(actual) {
                 let concrete = self.concrete_type(ty);
                 if (concrete != ty) == is_weak
-                    && !self.deduce(&mut deduction, written, Argument::Type(concrete))
+                    && !self.deduce(&mut deduction, written, Argument::of_type(concrete))
                 {
                     return None;
                 }
             }
         }
-        let span = function.name.last.span;
+        let deduced = Vec::from_iter(deduction.found[explicit.len()..].iter().copied().flatten());
+        let (span, size) = (function.name.last.span, self.size(&deduced));
         let arguments =
             self.tentatively(|this| this.complete_arguments(id, &deduction.found, span))?;
         if let Some(&known) = self.template_of(id).functions.get(&arguments) {
-            return known;
+            return Some((known?, size));
         }
         let instance = self.in_instance(pattern, &arguments, span, |this| {
             let signature = this.tentatively(|this| Some(this.signature(function)))?;
@@ -218,7 +279,7 @@ impl<'s> Checker<'s> {
             Some(instance)
         })?;
         self.template_of(id).functions.insert(arguments, instance);
-        instance
+        Some((instance?, size))
     }
 
     /// `template<> float f(float x) { … }` replaces the body of an instance.
@@ -232,8 +293,8 @@ impl<'s> Checker<'s> {
         };
         let instance = overloads.into_iter().find_map(|overload| {
             let Callee::Template(id) = overload.callee else { return None };
-            let by_result = [&explicit[..], &[Argument::Type(new.result)]].concat();
-            let instance = self
+            let by_result = [&explicit[..], &[Argument::of_type(new.result)]].concat();
+            let (instance, _) = self
                 .deduce_function(id, &explicit, &types)
                 .or_else(|| self.deduce_function(id, &by_result, &types))?;
             self.has_same_parameters(&self.program[instance], &new).then_some(instance)
@@ -246,9 +307,7 @@ impl<'s> Checker<'s> {
     }
 }
 
-pub(super) fn parameter_types(
-    parameters: &[syntax::Parameter],
-) -> impl Iterator<Item = TemplateArgument> {
+fn parameter_types(parameters: &[syntax::Parameter]) -> impl Iterator<Item = TemplateArgument> {
     parameters.iter().map(|parameter| {
         TemplateArgument::Type(TypeName {
             specifier: parameter.specifier,

@@ -20,6 +20,8 @@ struct Binding {
     scope: ScopeId,
     name: Symbol,
     entity: Entity,
+    /// It is hidden from a template whose horizon is less.
+    position: usize,
 }
 
 impl Entities {
@@ -50,12 +52,24 @@ impl Entities {
         self.binding(scope, name).map(|id| self.bindings[id].entity)
     }
 
+    #[inline]
+    pub(super) fn get_within(
+        &self,
+        scope: ScopeId,
+        name: Symbol,
+        horizon: usize,
+    ) -> Option<Entity> {
+        let binding = &self.bindings[self.binding(scope, name)?];
+        (binding.position <= horizon).then_some(binding.entity)
+    }
+
     /// Returns what the name stood for in that scope until now.
     pub(super) fn insert(
         &mut self,
         scope: ScopeId,
         name: Symbol,
         entity: Entity,
+        position: usize,
     ) -> Option<Entity> {
         if let Some(id) = self.binding(scope, name) {
             return Some(std::mem::replace(&mut self.bindings[id].entity, entity));
@@ -63,7 +77,7 @@ impl Entities {
         if self.latest.len() <= name.index() {
             self.latest.resize(name.index() + 1, None);
         }
-        let new = self.bindings.push(Binding { scope, name, entity });
+        let new = self.bindings.push(Binding { scope, name, entity, position });
         let latest = &mut self.latest[name.index()];
         let displaced = match *latest {
             Some(old) if self.bindings[old].scope > scope => new,

@@ -1,7 +1,7 @@
 //! Enums.
 
 use super::Checker;
-use super::scopes::{Entity, ScopeKind, Wanted};
+use super::scopes::{Entity, ScopeKind};
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax;
 use crate::frontend::hlsl::types::{Enum, EnumId, Numeric, Scalar, Shape, Type, TypeId};
@@ -12,9 +12,7 @@ impl Checker<'_> {
         let is_reference =
             written.enumerators.is_none() && written.underlying.is_none() && !written.is_scoped;
         if let Some(path) = written.name.filter(|_| is_reference) {
-            let entity = self.resolve(&path, Wanted::Type);
-            return entity
-                .map_or(self.program.types.error, |it| self.entity_type(it, &path.last).0);
+            return self.path_type(&path).0;
         }
         let earlier = name.and_then(|name| self.tags.get(&(self.owner(), name.name)).copied());
         let ty = earlier.unwrap_or_else(|| {

@@ -30,7 +30,10 @@ impl Checker<'_> {
                 self.add_value(ExprKind::String(text), ty, span)
             }
             Written::Name(name) => self.name(&self.syntax.path(name, span)),
-            Written::This => self.this(span),
+            Written::This => {
+                self.context.is_dependent = true;
+                self.this(span)
+            }
             Written::Prefix(op, operand) => self.prefix(op, operand, span),
             Written::Step { op, operand, is_postfix } => self.step(op, operand, is_postfix, span),
             Written::Infix(..) => self.infix_chain(id),
@@ -78,17 +81,32 @@ impl Checker<'_> {
         operand: syntax::ExprId,
         span: Span,
     ) -> ExprId {
-        let (ty, operand) = (self.type_name(ty), self.expr(operand));
+        // The parser goes by the outermost scopes, which a member can hide.
+        if let Some(path) =
+            self.bare_name(TemplateArgument::Type(ty)).filter(|it| !it.is_qualified())
+            && let Some(Entity::Variable(_) | Entity::Field { .. } | Entity::Constant(..)) =
+                self.find(None, path.last.name, Wanted::Any)
+            && self.syntax[ty.specifier].qualifiers.modifiers.is_empty()
+        {
+            return self.invalid(
+                span,
+                format!(
+                    "'{}' is both a type and a value here: remove the parentheses",
+                    self.text(path.last.name)
+                ),
+            );
+        }
+        let (ty, operand) = (self.type_name(ty).0, self.expr(operand));
         self.cast(operand, ty, span)
     }
 
     fn is_same(&mut self, types: List<TemplateArgument>, span: Span) -> ExprId {
-        let [TemplateArgument::Type(first), TemplateArgument::Type(second)] = self.syntax[types]
-        else {
+        let [first, second] = self.syntax[types] else {
             return self.error_expr(span);
         };
-        let (first, second) = (self.type_name(first), self.type_name(second));
-        let truth = Number::Integer(self.program.types.same(first, second).into());
+        let [first, second] =
+            [first, second].map(|it| self.template_argument(it).map(|it| self.plain_argument(it)));
+        let truth = Number::Integer((first == second).into());
         self.add_value(ExprKind::Constant(truth), self.program.types.bool, span)
     }
 
@@ -138,12 +156,7 @@ impl Checker<'_> {
         {
             return self.add_value(kind, ty, span);
         }
-        let is_const = match storage {
-            Storage::Uniform(_) => {
-                !self.options.is_backward_compatible && !self.program.types.has_objects(ty)
-            }
-            _ => variable.modifiers.contains(Modifiers::CONST),
-        };
+
         match storage {
             Storage::Local | Storage::Parameter(_)
                 if self.context.function.is_none() && !variable.is_constant() =>
@@ -154,12 +167,22 @@ impl Checker<'_> {
             Storage::Local | Storage::Parameter(_) => {}
             _ => self.context.uses.push(Use::Global(id)),
         }
-        let category = if is_const { Category::ConstPlace } else { Category::Place };
+        let category = if self.is_read_only(id) { Category::ConstPlace } else { Category::Place };
         let expr = self.program.add_expr(ExprKind::Variable(id), ty, category, span);
         if let Some(first_use) = self.unset.get_mut(&id) {
             first_use.get_or_insert(expr);
         }
         expr
+    }
+
+    pub(super) fn is_read_only(&self, id: VariableId) -> bool {
+        let variable = &self.program[id];
+        match variable.storage {
+            Storage::Uniform(_) => {
+                !self.options.is_backward_compatible && !self.program.types.has_objects(variable.ty)
+            }
+            _ => variable.modifiers.contains(Modifiers::CONST),
+        }
     }
 
     pub(super) fn this(&mut self, span: Span) -> ExprId {
@@ -178,7 +201,7 @@ impl Checker<'_> {
     }
 
     fn size_of(&mut self, operand: TemplateArgument, span: Span) -> ExprId {
-        let ty = self.as_type(operand).unwrap_or_else(|value| {
+        let ty = self.as_type(operand).map(|it| it.0).unwrap_or_else(|value| {
             let value = self.unevaluated(value);
             self.type_of(value)
         });

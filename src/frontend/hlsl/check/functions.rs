@@ -20,7 +20,7 @@ pub(super) type Overloads = SmallVec<[Overload; 2]>;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Overload {
     pub(super) callee: Callee,
-    /// How many functions were declared before it.
+    /// It is hidden from a template whose horizon is less.
     pub(super) position: usize,
     pub(super) is_member: bool,
 }
@@ -31,13 +31,25 @@ pub(super) enum Callee {
     Template(TemplateId),
 }
 
-/// A body that waits to be checked.
+/// A body or a default argument that waits to be checked.
 #[derive(Clone, Copy)]
-pub(super) struct Deferred<'s> {
-    pub(super) written: &'s syntax::Function,
-    pub(super) scope: ScopeId,
-    pub(super) instance_depth: usize,
-    pub(super) horizon: usize,
+pub(super) struct Deferred<T> {
+    written: T,
+    scope: ScopeId,
+    instance_depth: usize,
+    horizon: usize,
+}
+
+impl<T> Deferred<T> {
+    fn new(written: T, context: &Context) -> Self {
+        let Context { scope, instance_depth, horizon, .. } = *context;
+        Self { written, scope, instance_depth, horizon }
+    }
+
+    fn context(&self) -> Context {
+        let Self { scope, instance_depth, horizon, .. } = *self;
+        Context { instance_depth, horizon, ..Context::new(scope) }
+    }
 }
 
 /// The operators that have to return a reference, which HLSL lacks.
@@ -93,7 +105,6 @@ impl<'s> Checker<'s> {
     pub(super) fn add_overload(&mut self, set: OverloadsId, callee: Callee) {
         let is_member = matches!(self.scopes[self.owner()].kind, ScopeKind::Members(_));
         self.overloads[set].push(Overload { callee, position: self.declared, is_member });
-        self.declared += 1;
     }
 
     /// All of a function but its body.
@@ -181,14 +192,9 @@ impl<'s> Checker<'s> {
         {
             self.error(span, "a stream must be an 'inout' parameter");
         }
-        let default = written.declarator.initializer.map(|value| {
-            let (value, context) =
-                self.within(self.outside_function(), |this| this.initializer(value, ty));
-            (Some(value), context.uses)
-        });
-        let (initializer, uses) = default.unwrap_or_default();
+
         let attributes = self.attributes(written.attributes);
-        self.program.variables.push(Variable {
+        let id = self.program.variables.push(Variable {
             name,
             qualifier: None,
             span,
@@ -197,10 +203,34 @@ impl<'s> Checker<'s> {
             modifiers,
             annotations: written.declarator.annotations.clone(),
             attributes,
-            initializer,
-            uses,
+            initializer: None,
+            uses: Vec::new(),
             is_assigned: false,
-        })
+        });
+        self.note_dependence(id, specified);
+        if let Some(default) = written.declarator.initializer {
+            self.defaults.insert(id, Deferred::new(default, &self.context));
+            // A method's may name a later member, and an instance's is checked only if a call takes it.
+            if self.context.instance_depth == 0
+                && !matches!(self.scopes[self.owner()].kind, ScopeKind::Members(_))
+            {
+                self.check_default(id);
+            }
+        }
+        id
+    }
+
+    pub(super) fn has_default(&self, parameter: VariableId) -> bool {
+        self.program[parameter].initializer.is_some() || self.defaults.contains_key(&parameter)
+    }
+
+    pub(super) fn check_default(&mut self, parameter: VariableId) {
+        let Some(default) = self.defaults.remove(&parameter) else { return };
+        let ty = self.program[parameter].ty;
+        let (value, context) =
+            self.within(default.context(), |this| this.initializer(default.written, ty));
+        let parameter = &mut self.program.variables[parameter];
+        (parameter.initializer, parameter.uses) = (Some(value), context.uses);
     }
 
     pub(super) fn has_same_parameters(&self, first: &Function, second: &Function) -> bool {
@@ -239,6 +269,9 @@ impl<'s> Checker<'s> {
             let (from, to) = if is_definition { (first, second) } else { (second, first) };
             let (initializer, uses) =
                 (self.program[from].initializer, self.program[from].uses.clone());
+            if let Some(default) = self.defaults.remove(&from) {
+                self.defaults.insert(to, default);
+            }
             let to = &mut self.program.variables[to];
             to.initializer = to.initializer.or(initializer);
             to.uses.extend(uses);
@@ -261,13 +294,12 @@ impl<'s> Checker<'s> {
         if written.body.is_none() {
             return;
         }
-        let Context { scope, instance_depth, horizon, .. } = self.context;
-        let body = Deferred { written, scope, instance_depth, horizon };
+        let body = Deferred::new(written, &self.context);
         let is_in_struct = match self.scopes[self.owner()].kind {
             ScopeKind::Members(_) | ScopeKind::Local => true,
             _ => self.context.function.is_some(),
         };
-        match (instance_depth, is_in_struct) {
+        match (body.instance_depth, is_in_struct) {
             (1.., _) => {}
             (0, true) => self.methods.push(id),
             (0, false) => {
@@ -298,14 +330,13 @@ impl<'s> Checker<'s> {
         }
     }
 
-    fn check_body(&mut self, id: FunctionId, body: Deferred<'s>) {
-        let Deferred { written, scope, instance_depth, horizon } = body;
+    fn check_body(&mut self, id: FunctionId, deferred: Deferred<&'s syntax::Function>) {
+        let written = deferred.written;
         let Some(body) = written.body else { return };
-        let scope = self.add_scope(scope, ScopeKind::Local);
+        let scope = self.add_scope(deferred.scope, ScopeKind::Local);
         let nodes = |this: &Self| this.program.exprs.len() + this.program.statements.len();
         let start = nodes(self);
-        let context =
-            Context { function: Some(id), instance_depth, horizon, ..Context::new(scope) };
+        let context = Context { function: Some(id), scope, ..deferred.context() };
         let (body, context) = self.within(context, |this| {
             for (written, parameter) in
                 this.syntax[written.parameters].iter().zip(this.program[id].parameters.clone())
@@ -313,6 +344,9 @@ impl<'s> Checker<'s> {
                 let name = written.declarator.name.last;
                 this.require_complete(this.program[parameter].ty, name.span);
                 this.declare(name, Entity::Variable(parameter));
+                if deferred.instance_depth == 0 && written.declarator.initializer.is_some() {
+                    this.check_default(parameter);
+                }
             }
             let Function { result, span, .. } = this.program[id];
             let has_result =

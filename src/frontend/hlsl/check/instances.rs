@@ -1,11 +1,13 @@
 //! The arguments of templates, and the instances that they give.
 
 use super::scopes::{Entity, ScopeId, ScopeKind, Wanted};
-use super::templates::{Argument, Pattern, Template, TemplateId};
+use super::templates::{Argument, Origin, Pattern, Template, TemplateId};
 use super::{Checker, Context};
 use crate::Span;
 use crate::frontend::hlsl::constant::Number;
-use crate::frontend::hlsl::syntax::{self, Declaration, Segment, TemplateArgument};
+use crate::frontend::hlsl::keywords as kw;
+use crate::frontend::hlsl::syntax::{self, Declaration, ParameterKind, Segment, TemplateArgument};
+use crate::frontend::hlsl::tree::Modifiers;
 use crate::frontend::hlsl::types::{Scalar, Type, TypeId};
 use crate::support::limits::hlsl::{INSTANCES, TEMPLATE_DEPTH};
 
@@ -18,22 +20,63 @@ impl<'s> Checker<'s> {
     }
 
     pub(super) fn template_argument(&mut self, argument: TemplateArgument) -> Option<Argument> {
+        if let Some(template) = self.template_name(argument) {
+            return Some(Argument::of_type(template));
+        }
         match self.as_type(argument) {
-            Ok(ty) => (!self.is_error(ty)).then_some(Argument::Type(ty)),
+            Ok((ty, qualifiers)) => (!self.is_error(ty)).then_some(Argument::Type(ty, qualifiers)),
             Err(value) => self.integer_constant(value).map(Argument::Value),
         }
     }
 
+    /// What stands for a template that is named without the arguments that it needs.
+    fn template_name(&mut self, argument: TemplateArgument) -> Option<TypeId> {
+        let path = self
+            .bare_name(argument)
+            .filter(|it| it.last.arguments.is_none() && !self.templates.is_empty())?;
+        let Entity::Template(id) = self.tentatively(|this| this.resolve(&path, Wanted::Any))?
+        else {
+            return None;
+        };
+        self.template_of(id).first.written.parameters.first().filter(|it| it.default.is_none())?;
+        Some(self.as_argument(id))
+    }
+
+    pub(super) fn as_argument(&mut self, id: TemplateId) -> TypeId {
+        let Template { first, as_argument, .. } = *self.template_of(id);
+        as_argument.unwrap_or_else(|| {
+            let name =
+                self.declared_name(&first.written.declaration).map_or(kw::EMPTY, |it| it.last.name);
+            let ty =
+                self.new_record(self.program.qualified(self.scopes[first.scope].qualifier, name));
+            self.instances.insert(ty, Origin { template: id, size: 0 });
+            *self.template_of(id).as_argument.insert(ty)
+        })
+    }
+
+    /// Without what does not tell instances apart, such as `row_major`.
+    pub(super) fn plain_argument(&self, argument: Argument) -> Argument {
+        match argument {
+            Argument::Type(ty, qualifiers) => {
+                Argument::Type(self.program.types.plain(ty), qualifiers)
+            }
+            value => value,
+        }
+    }
+
     /// The parser can only guess whether a name is a type. This returns the expression if it is not.
-    pub(super) fn as_type(&mut self, argument: TemplateArgument) -> Result<TypeId, syntax::ExprId> {
+    pub(super) fn as_type(
+        &mut self,
+        argument: TemplateArgument,
+    ) -> Result<(TypeId, Modifiers), syntax::ExprId> {
         match argument {
             TemplateArgument::Type(name) => Ok(self.type_name(name)),
             TemplateArgument::Value(value) => {
                 let path = self.syntax.as_path(value).ok_or(value)?;
                 match self.resolve(&path, Wanted::Any) {
-                    None => Ok(self.program.types.error),
+                    None => Ok((self.program.types.error, Modifiers::empty())),
                     Some(entity) if self.names_type(entity) => {
-                        Ok(self.entity_type(entity, &path.last).0)
+                        Ok(self.entity_type(entity, &path.last))
                     }
                     Some(_) => Err(value),
                 }
@@ -68,7 +111,7 @@ impl<'s> Checker<'s> {
             return None;
         }
         let scope = self.add_scope(pattern.scope, ScopeKind::Arguments);
-        let context = Context { scope, ..self.outside_function() };
+        let context = Context { scope, horizon: pattern.horizon, ..self.outside_function() };
         let (arguments, _) = self.within(context, |this| {
             let bound = parameters.iter().enumerate().map(|(position, parameter)| {
                 let default = parameter.default.or(defaults
@@ -105,13 +148,18 @@ impl<'s> Checker<'s> {
         argument: Argument,
         span: Span,
     ) -> Option<(Argument, Entity)> {
-        let ty = parameter.ty.map(|ty| self.specifier(ty).ty);
-        let wanted = match (ty, argument) {
-            (None, Argument::Type(ty)) => {
-                let ty = self.program.types.plain(ty);
-                return Some((Argument::Type(ty), Entity::of_type(ty)));
+        let wanted = match (parameter.kind, self.plain_argument(argument)) {
+            (ParameterKind::Type, plain @ Argument::Type(ty, qualifiers)) => {
+                return Some((plain, Entity::Type { ty, qualifiers }));
             }
-            (Some(ty), Argument::Value(value)) => {
+            (ParameterKind::Template, Argument::Type(ty, _))
+                if self.instances.contains_key(&ty) =>
+            {
+                let id = self.instances[&ty].template;
+                return Some((Argument::of_type(self.as_argument(id)), Entity::Template(id)));
+            }
+            (ParameterKind::Value(ty), Argument::Value(value)) => {
+                let ty = self.specifier(ty).ty;
                 let scalar =
                     self.program.types.numeric(ty).map(|it| it.scalar).filter(|it| !it.is_float());
                 let value = scalar
@@ -124,8 +172,9 @@ impl<'s> Checker<'s> {
                 }
                 "of an integer type"
             }
-            (None, _) => "a type",
-            (Some(_), _) => "a value",
+            (ParameterKind::Type, _) => "a type",
+            (ParameterKind::Value(_), _) => "a value",
+            (ParameterKind::Template, _) => "a template of the source's own",
         };
         self.error(
             span,
@@ -145,6 +194,15 @@ impl<'s> Checker<'s> {
         self.bind_arguments(primary, first, given, span).map(|bound| bound.1)
     }
 
+    /// Returns the depth of a new instance, if the limits allow one.
+    pub(super) fn count_instance(&mut self, span: Span) -> Option<usize> {
+        self.instance_count += 1;
+        let limits = INSTANCES
+            .check(self.instance_count)
+            .and(TEMPLATE_DEPTH.check(self.context.instance_depth + 1));
+        limits.map_err(|error| self.error(span, error.message())).ok()
+    }
+
     /// Runs a check where a template was written, with its parameters bound.
     pub(super) fn in_instance<T>(
         &mut self,
@@ -153,11 +211,7 @@ impl<'s> Checker<'s> {
         span: Span,
         check: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
-        self.instance_count += 1;
-        let limits = INSTANCES
-            .check(self.instance_count)
-            .and(TEMPLATE_DEPTH.check(self.context.instance_depth + 1));
-        let instance_depth = limits.map_err(|error| self.error(span, error.message())).ok()?;
+        let instance_depth = self.count_instance(span)?;
         let given = Vec::from_iter(arguments.iter().copied().map(Some));
         let (scope, _) = self.bind_arguments(pattern, pattern, &given, span)?;
         let context = Context { instance_depth, horizon: pattern.horizon, ..Context::new(scope) };
@@ -185,7 +239,7 @@ impl<'s> Checker<'s> {
                 if let Type::Record(record) = self.program.types[ty] {
                     self.program.types.records[record].arguments.clone_from(&arguments);
                 }
-                self.instances.insert(ty, id);
+                self.instances.insert(ty, Origin { template: id, size: self.size(&arguments) });
                 Entity::of_type(ty)
             }
             None => {
@@ -225,7 +279,9 @@ impl<'s> Checker<'s> {
         for (position, argument) in arguments.iter().enumerate() {
             name += if position > 0 { ", " } else { "" };
             match *argument {
-                Argument::Type(ty) => name.extend(self.spelled(ty).chars().take(LONGEST)),
+                Argument::Type(ty, qualifiers) => name.extend(
+                    qualifiers.prefix().chars().chain(self.spelled(ty).chars().take(LONGEST)),
+                ),
                 Argument::Value(value) => name += itoa::Buffer::new().format(value),
             }
         }
@@ -243,10 +299,10 @@ impl<'s> Checker<'s> {
         let matching = specializations.into_iter().filter_map(|pattern| {
             let written =
                 &self.syntax[self.declared_name(&pattern.written.declaration)?.last.arguments?];
-            let bound = self.match_arguments(pattern, written, arguments)?;
+            let bound = self.match_arguments(id, pattern, written, arguments)?;
             let is_declaration =
                 self.record_of(pattern).is_some_and(|record| record.members.is_none());
-            Some(((self.generality(pattern, written), is_declaration), pattern, bound))
+            Some(((self.size(&bound), is_declaration), pattern, bound))
         });
         matching
             .min_by_key(|found| found.0)

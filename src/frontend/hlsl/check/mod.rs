@@ -44,7 +44,7 @@ use crate::{Diagnostic, Span};
 use entities::Entities;
 use functions::{Deferred, Overloads};
 use scopes::{Scope, ScopeId};
-use templates::{Template, TemplateId};
+use templates::{Origin, Template};
 
 /// The arguments of a call, or the parts of a constructor.
 type Exprs = SmallVec<[ExprId; 4]>;
@@ -78,9 +78,11 @@ impl<'s> Check<'s> {
             instances: FastMap::default(),
             instance_count: 0,
             deferred: FastMap::default(),
+            defaults: FastMap::default(),
             methods: Vec::new(),
             wanted: Vec::new(),
             loop_variables: FastSet::default(),
+            independent: FastSet::default(),
             unset: FastMap::default(),
             context: Context::new(global),
             chain: Vec::new(),
@@ -150,21 +152,25 @@ struct Checker<'s> {
     built_ins: ScopeId,
     global: ScopeId,
     overloads: SharedArena<Overloads>,
-    /// How many functions and templates have been declared.
+    /// How many declarations of namespaces and buffers have ended.
     declared: usize,
 
     templates: Vec<Template<'s>>,
     /// The structs that are instances of templates.
-    instances: FastMap<TypeId, TemplateId>,
+    instances: FastMap<TypeId, Origin>,
     instance_count: usize,
     /// The bodies that have not been checked.
-    deferred: FastMap<FunctionId, Deferred<'s>>,
-    /// Those to check after this declaration, and those to check at the end.
+    deferred: FastMap<FunctionId, Deferred<&'s syntax::Function>>,
+    /// The default arguments that have not been checked.
+    defaults: FastMap<VariableId, Deferred<syntax::ExprId>>,
+    /// The bodies to check after this declaration, and those to check at the end.
     methods: Vec<FunctionId>,
     wanted: Vec<FunctionId>,
 
     /// Before HLSL 2021 these outlive their loops, and may be declared again.
     loop_variables: FastSet<VariableId>,
+    /// The variables within templates whose types do not depend on the arguments.
+    independent: FastSet<VariableId>,
     /// The local variables without an initializer, each with its first use unless that sets it.
     unset: FastMap<VariableId, Option<ExprId>>,
 
@@ -183,8 +189,11 @@ struct Context {
     function: Option<FunctionId>,
     /// How many templates' instances are around or have led here.
     instance_depth: usize,
-    /// A template's body sees only the overloads that were declared up to here.
+    /// A template sees only the names and overloads that were declared up to this count of
+    /// [`Checker::declared`].
     horizon: usize,
+    /// Whether a name has been looked up whose meaning depends on a template's arguments.
+    is_dependent: bool,
     uses: Vec<Use>,
     assigns_this: bool,
     is_reachable: bool,
@@ -200,6 +209,7 @@ impl Context {
             function: None,
             instance_depth: 0,
             horizon: usize::MAX,
+            is_dependent: false,
             uses: Vec::new(),
             assigns_this: false,
             is_reachable: true,
@@ -286,6 +296,15 @@ impl Checker<'_> {
         let outer = std::mem::replace(&mut self.context, context);
         let result = check(self);
         (result, std::mem::replace(&mut self.context, outer))
+    }
+
+    /// Runs a check, and tells whether what it checked depends on a template's arguments.
+    #[inline]
+    fn with_dependence<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let outer = std::mem::take(&mut self.context.is_dependent);
+        let (result, is_dependent) = (check(self), self.context.is_dependent);
+        self.context.is_dependent |= outer;
+        (result, is_dependent)
     }
 
     /// Runs a check whose errors only mean that a template does not apply.

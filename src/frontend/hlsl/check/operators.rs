@@ -9,6 +9,7 @@ use crate::frontend::hlsl::HlslVersion;
 use crate::frontend::hlsl::syntax::{self, ExprKind as Written, InfixOp, PrefixOp};
 use crate::frontend::hlsl::tree::{BinaryOp, Category, ExprId, ExprKind, UnaryOp};
 use crate::frontend::hlsl::types::{Numeric, Scalar, Shape, Type, TypeId};
+use crate::support::symbol::Symbol;
 
 impl BinaryOp {
     pub(super) fn spelling(self) -> &'static str {
@@ -81,6 +82,7 @@ impl Checker<'_> {
     fn infix(&mut self, op: InfixOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
         let spelling = match op {
             _ if self.has_error(&[left, right]) => return self.error_expr(span),
+            InfixOp::Comma if self.find_operator(",", left, span).is_some() => ",",
             InfixOp::Comma => {
                 let node = self.program[right];
                 return self.program.add_expr(
@@ -108,19 +110,18 @@ impl Checker<'_> {
         }
     }
 
+    /// The name of the method that overloads an operator, if the operand has one.
+    fn find_operator(&mut self, spelling: &str, operand: ExprId, span: Span) -> Option<Symbol> {
+        self.program.types.record(self.type_of(operand))?;
+        let name = self.program.names.intern(&format!("operator{spelling}"));
+        let scope = self.member_scope(self.type_of(operand), span)?;
+        self.find_in(scope, name, Wanted::Any).map(|_| name)
+    }
+
     /// An operator on a struct.
     fn overloaded(&mut self, spelling: &str, mut operands: Exprs, span: Span) -> ExprId {
-        let name = self.program.names.intern(&format!("operator{spelling}"));
         operands[0] = self.contents(operands[0]);
-        let first = self.type_of(operands[0]);
-        let scope = self
-            .program
-            .types
-            .record(first)
-            .is_some()
-            .then(|| self.member_scope(first, span))
-            .flatten();
-        if scope.is_some_and(|scope| self.find_in(scope, name, Wanted::Any).is_some()) {
+        if let Some(name) = self.find_operator(spelling, operands[0], span) {
             return self.call_operator(operands[0], name, operands[1..].into(), span);
         }
 

@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::conversions::{Conversion, Mode};
-use super::deduction::parameter_types;
+
 use super::functions::{Callee, Overload};
 use super::templates::Argument;
 use super::{Checker, error};
@@ -43,7 +43,7 @@ impl Cost {
 struct Rank {
     cost: Cost,
     /// A plain function has none, and so beats a template.
-    generality: Option<(usize, usize)>,
+    generality: Option<usize>,
     differs_in_const: bool,
 }
 
@@ -152,17 +152,13 @@ impl Checker<'_> {
         name: &Segment,
         explicit: &[Argument],
         arguments: &[ExprId],
-    ) -> Option<(FunctionId, Option<(usize, usize)>)> {
+    ) -> Option<(FunctionId, Option<usize>)> {
         match callee {
             Callee::Function(id) => name.arguments.is_none().then_some((id, None)),
             Callee::Template(id) => {
                 let types = Vec::from_iter(arguments.iter().map(|&it| self.type_of(it)));
-                let (pattern, function) = self.function_pattern(id)?;
-                let generality = self.generality(
-                    pattern,
-                    &Vec::from_iter(parameter_types(&self.syntax[function.parameters])),
-                );
-                Some((self.deduce_function(id, explicit, &types)?, Some(generality)))
+                let (instance, generality) = self.deduce_function(id, explicit, &types)?;
+                Some((instance, Some(generality)))
             }
         }
     }
@@ -170,7 +166,7 @@ impl Checker<'_> {
     /// `None` if the function cannot take the arguments.
     fn cost(&self, id: FunctionId, arguments: &[ExprId]) -> Option<Cost> {
         let (given, rest) = self.program[id].parameters.split_at_checked(arguments.len())?;
-        rest.iter().try_for_each(|&it| self.program[it].initializer.map(drop))?;
+        rest.iter().all(|&it| self.has_default(it)).then_some(())?;
         let mut cost = Cost::default();
         for (&parameter, &argument) in given.iter().zip(arguments) {
             let (passing, declared, actual) = (

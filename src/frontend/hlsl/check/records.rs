@@ -105,8 +105,8 @@ impl<'s> Checker<'s> {
     }
 
     fn inherit(&mut self, id: RecordId, path: &syntax::Path) {
-        let Some(entity) = self.resolve(path, Wanted::Type) else { return };
-        let (base, span) = (self.entity_type(entity, &path.last).0, path.last.span);
+        let ((base, _), is_dependent) = self.with_dependence(|this| this.path_type(path));
+        let span = path.last.span;
         if !self.require_complete(base, span) {
             return;
         }
@@ -122,7 +122,9 @@ impl<'s> Checker<'s> {
                 record.base = Some(base);
                 record.slots.push(base);
                 let import = self.member_scope(base, span);
-                self.scopes[self.context.scope].imports.extend(import);
+                let scope = &mut self.scopes[self.context.scope];
+                scope.imports.extend(import);
+                scope.has_dependent_base = is_dependent;
             }
         }
     }
@@ -149,7 +151,9 @@ impl<'s> Checker<'s> {
         {
             return self.declaration(member);
         }
-        let specified = self.specifier(variables.specifier);
+        // A field cannot say `const`, but its type can be.
+        let mut specified = self.specifier(variables.specifier);
+        specified.modifiers = qualifiers.modifiers;
         for declarator in &self.syntax[variables.declarators] {
             let Some(field) = self.field(id, specified, declarator) else { continue };
             let fields = &mut self.program.types.records[id].fields;

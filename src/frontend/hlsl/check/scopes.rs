@@ -10,7 +10,7 @@ use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::intrinsics::{self, Family, Namespace};
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{Path, Segment};
-use crate::frontend::hlsl::tree::VariableId;
+use crate::frontend::hlsl::tree::{Modifiers, VariableId};
 use crate::frontend::hlsl::types::{ObjectKind, TypeId};
 use crate::support::arena::Id;
 use crate::support::symbol::Symbol;
@@ -27,6 +27,8 @@ pub(super) struct Scope {
     pub(super) kind: ScopeKind,
     /// A struct's base, and the namespaces that a `using` has opened.
     pub(super) imports: Vec<ScopeId>,
+    /// Whether its base depends on a template's arguments, and so is searched only after `this.`.
+    pub(super) has_dependent_base: bool,
     /// As in `outer::inner::`.
     pub(super) qualifier: Option<Symbol>,
 }
@@ -45,7 +47,13 @@ pub(super) enum ScopeKind {
 
 impl Scope {
     pub(super) fn namespace(parent: Option<ScopeId>, qualifier: Option<Symbol>) -> Self {
-        Self { parent, kind: ScopeKind::Namespace, imports: Vec::new(), qualifier }
+        Self {
+            parent,
+            kind: ScopeKind::Namespace,
+            imports: Vec::new(),
+            has_dependent_base: false,
+            qualifier,
+        }
     }
 }
 
@@ -59,9 +67,10 @@ pub(super) enum Entity {
         index: usize,
     },
     Functions(OverloadsId),
+    /// With its `const` and `volatile`.
     Type {
         ty: TypeId,
-        is_const: bool,
+        qualifiers: Modifiers,
     },
     /// A template of a struct, an alias or a variable.
     Template(TemplateId),
@@ -77,7 +86,7 @@ pub(super) enum Entity {
 
 impl Entity {
     pub(super) fn of_type(ty: TypeId) -> Self {
-        Self::Type { ty, is_const: false }
+        Self::Type { ty, qualifiers: Modifiers::empty() }
     }
 
     fn is_type_or_namespace(self) -> bool {
@@ -143,7 +152,8 @@ impl Checker<'_> {
         name: Symbol,
         entity: Entity,
     ) -> Option<Entity> {
-        self.entities.insert(scope, name, entity)
+        let is_ordered = self.scopes[scope].kind == ScopeKind::Namespace && scope != self.built_ins;
+        self.entities.insert(scope, name, entity, if is_ordered { self.declared } else { 0 })
     }
 
     /// Gives a name its meaning in the current scope, which must not have one for it.
@@ -186,6 +196,16 @@ impl Checker<'_> {
         name: Symbol,
         wanted: Wanted,
     ) -> Option<Entity> {
+        self.search(scope, name, wanted, false)
+    }
+
+    fn search(
+        &mut self,
+        scope: ScopeId,
+        name: Symbol,
+        wanted: Wanted,
+        skips_base: bool,
+    ) -> Option<Entity> {
         if let ScopeKind::BuiltIn(namespace) = self.scopes[scope].kind {
             return self.built_in_member(namespace, name);
         }
@@ -212,7 +232,8 @@ impl Checker<'_> {
                 }
                 _ => found.or(more),
             };
-            for &import in &self.scopes[scope].imports {
+            for &import in self.scopes[scope].imports.iter().skip((skips_base && next == 0).into())
+            {
                 if !searched.contains(&import) {
                     searched.push(import);
                 }
@@ -224,7 +245,7 @@ impl Checker<'_> {
 
     #[inline(always)]
     fn find_own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
-        let entity = self.entities.get(scope, name)?;
+        let entity = self.entities.get_within(scope, name, self.context.horizon)?;
         match wanted == Wanted::Any || entity.is_type_or_namespace() {
             true => Some(entity),
             false => self.tags.get(&(scope, name)).copied().map(Entity::of_type),
@@ -240,14 +261,22 @@ impl Checker<'_> {
     ) -> Option<Entity> {
         let (mut next, last) = (Some(start), self.entities.last_scope_with(name));
         while let Some(scope) = next {
-            let Scope { parent, kind, ref imports, .. } = self.scopes[scope];
+            let Scope { parent, kind, ref imports, has_dependent_base, .. } = self.scopes[scope];
             let has_others = !imports.is_empty() || matches!(kind, ScopeKind::BuiltIn(_));
             let found = match has_others {
-                true => self.find_in(scope, name, wanted),
+                true => self.search(
+                    scope,
+                    name,
+                    wanted,
+                    has_dependent_base && self.context.instance_depth > 0,
+                ),
                 false if Some(scope) > last => None,
                 false => self.find_own(scope, name, wanted),
             };
             if found.is_some() {
+                self.context.is_dependent |= self.context.instance_depth > 0
+                    && kind != ScopeKind::Namespace
+                    && !matches!(found, Some(Entity::Variable(id)) if self.independent.contains(&id));
                 return found;
             }
             next = parent;
@@ -295,13 +324,26 @@ impl Checker<'_> {
         }
     }
 
+    #[inline]
+    pub(super) fn find_segment(
+        &mut self,
+        scope: Option<ScopeId>,
+        name: &Segment,
+        wanted: Wanted,
+    ) -> Option<Entity> {
+        match name.name {
+            kw::DECLTYPE => Some(self.decltype(name)),
+            plain => self.find(scope, plain, wanted),
+        }
+    }
+
     fn resolve_segment(
         &mut self,
         scope: Option<ScopeId>,
         name: &Segment,
         wanted: Wanted,
     ) -> Option<Entity> {
-        let found = self.find(scope, name.name, wanted);
+        let found = self.find_segment(scope, name, wanted);
         if found.is_none() {
             self.unknown_name(scope, name.name, name.span, wanted);
         }
@@ -338,7 +380,18 @@ impl Checker<'_> {
         let declared = self.entities.names_in(&visible).map(|name| self.text(name));
         let built_in = intrinsics::names(None).filter(|_| scope.is_none() && wanted == Wanted::Any);
         let candidates = declared.chain(built_in.map(|name| name as &str));
-        self.report(self.with_near_name(error(span, message), text, candidates));
+        let mut diagnostic = self.with_near_name(error(span, message), text, candidates);
+        let mut owners = visible.into_iter().filter(|_| scope.is_none());
+        if owners.any(|it| {
+            self.scopes[it].has_dependent_base && self.find_in(it, name, wanted).is_some()
+        }) {
+            let help = format!(
+                "the base depends on the template's arguments: write 'this.{0}' or 'Base::{0}'",
+                self.text(name)
+            );
+            diagnostic = error(span, diagnostic.message).with_help(help);
+        }
+        self.report(diagnostic);
     }
 
     /// Offers the candidate which takes the fewest edits, if it takes few.

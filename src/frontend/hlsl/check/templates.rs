@@ -16,7 +16,7 @@ pub(super) struct TemplateId(usize);
 
 impl Argument {
     pub(super) fn ty(self) -> Option<TypeId> {
-        if let Self::Type(ty) = self { Some(ty) } else { None }
+        if let Self::Type(ty, _) = self { Some(ty) } else { None }
     }
 
     pub(super) fn count(self) -> Option<u32> {
@@ -38,6 +38,7 @@ impl Argument {
 pub(super) struct Pattern<'s> {
     pub(super) written: &'s syntax::Template,
     pub(super) scope: ScopeId,
+    /// See [`Context::horizon`](super::Context::horizon).
     pub(super) horizon: usize,
 }
 
@@ -52,6 +53,16 @@ pub(super) struct Template<'s> {
     pub(super) members: Vec<Pattern<'s>>,
     pub(super) entities: FastMap<Vec<Argument>, Entity>,
     pub(super) functions: FastMap<Vec<Argument>, Option<FunctionId>>,
+    /// What stands for it as the argument of another template.
+    pub(super) as_argument: Option<TypeId>,
+}
+
+/// What a struct was made from.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub(super) template: TemplateId,
+    /// The [`Checker::size`] of its arguments.
+    pub(super) size: usize,
 }
 
 /// A struct that was made from a template.
@@ -74,13 +85,15 @@ impl<'s> Checker<'s> {
             members: Vec::new(),
             entities: FastMap::default(),
             functions: FastMap::default(),
+            as_argument: None,
         };
         self.templates.push(template);
         TemplateId(self.templates.len() - 1)
     }
 
     pub(super) fn instance(&self, ty: TypeId) -> Option<Instance> {
-        let (&template, record) = (self.instances.get(&ty)?, self.program.types.record(ty)?);
+        let (template, record) =
+            (self.instances.get(&ty)?.template, self.program.types.record(ty)?);
         Some(Instance { template, arguments: record.arguments.clone() })
     }
 
@@ -119,8 +132,7 @@ impl<'s> Checker<'s> {
                 "a template must declare one struct, function, alias or variable",
             );
         };
-        let is_member = matches!(self.scopes[self.owner()].kind, ScopeKind::Members(_));
-        let horizon = if is_member { self.context.horizon } else { self.declared };
+        let horizon = self.context.horizon.min(self.declared);
         let mut pattern = Pattern { written, scope: self.context.scope, horizon };
         let generic_owner =
             self.syntax[name.qualifiers].iter().position(|it| it.arguments.is_some());
@@ -223,9 +235,12 @@ impl<'s> Checker<'s> {
         let owner =
             name.and_then(|name| self.syntax[name.qualifiers].iter().find_map(|it| it.arguments));
         let (Some(owner), Some(instance)) = (owner, self.instance(ty)) else { return };
-        if let Some(arguments) =
-            self.match_arguments(member, &self.syntax[owner], &instance.arguments)
-        {
+        if let Some(arguments) = self.match_arguments(
+            instance.template,
+            member,
+            &self.syntax[owner],
+            &instance.arguments,
+        ) {
             self.in_instance(member, &arguments, member.written.span, |this| {
                 this.declaration(&member.written.declaration)
             });

@@ -4,10 +4,11 @@ use super::Checker;
 use super::scopes::{Entity, Wanted};
 use super::templates::Argument;
 use crate::Span;
+use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{
-    BaseType, Dimensions, Qualifiers, Segment, SpecifierId, TypeName,
+    BaseType, Dimensions, Path, Qualifiers, Segment, SpecifierId, TemplateArgument, TypeName,
 };
-use crate::frontend::hlsl::tree::Modifiers;
+use crate::frontend::hlsl::tree::{Modifiers, VariableId};
 use crate::frontend::hlsl::types::{Coherence, Numeric, Object, Scalar, Type, TypeId};
 use crate::info::MatrixOrder;
 use crate::support::limits::data::DEPTH;
@@ -18,63 +19,94 @@ pub(super) struct Specified {
     pub(super) ty: TypeId,
     /// With the `const` of a typedef.
     pub(super) modifiers: Modifiers,
+    /// Its `const` and `volatile`, and those of a typedef.
+    pub(super) qualifiers: Modifiers,
     default_order: Option<MatrixOrder>,
+    is_dependent: bool,
 }
 
 impl Checker<'_> {
     /// `auto` is an error here, so a variable looks for it first.
     pub(super) fn specifier(&mut self, id: SpecifierId) -> Specified {
         let specifier = &self.syntax[id];
-        let span = specifier.span;
-        let checked = self.nested(span, |this| match &specifier.base {
-            BaseType::Named(path) => match this.resolve(path, Wanted::Type) {
-                Some(entity) => this.entity_type(entity, &path.last),
-                None => (this.program.types.error, false),
-            },
-            BaseType::Record(record) => (this.record(record), false),
-            BaseType::Enum(enumeration) => (this.enumeration(enumeration), false),
-            BaseType::Of(expr) => {
-                let expr = this.unevaluated(*expr);
-                (this.concrete_type(this.type_of(expr)), false)
-            }
-            BaseType::Auto => (this.invalid_type(span, "'auto' needs an initializer"), false),
-        });
-        let (ty, is_const) = checked.unwrap_or((self.program.types.error, false));
-        let Qualifiers { mut modifiers, default_order, .. } = specifier.qualifiers;
-        modifiers |= if is_const { Modifiers::CONST } else { Modifiers::empty() };
-        Specified { ty: self.qualify(ty, specifier.qualifiers, span), modifiers, default_order }
+        let (span, plain) = (specifier.span, Modifiers::empty());
+        let check = |this: &mut Self| match &specifier.base {
+            BaseType::Named(path) => this.path_type(path),
+            BaseType::Record(record) => (this.record(record), plain),
+            BaseType::Enum(enumeration) => (this.enumeration(enumeration), plain),
+
+            BaseType::Auto => (this.invalid_type(span, "'auto' needs an initializer"), plain),
+        };
+        let (checked, is_dependent) = self.with_dependence(|this| this.nested(span, check));
+        let (ty, qualifiers) = checked.unwrap_or((self.program.types.error, plain));
+        let Qualifiers { modifiers, default_order, .. } = specifier.qualifiers;
+        Specified {
+            ty: self.qualify(ty, specifier.qualifiers, span),
+            modifiers: modifiers | qualifiers & Modifiers::CONST,
+            qualifiers: qualifiers | modifiers.qualifiers(),
+            default_order,
+            is_dependent,
+        }
     }
 
-    /// The type that a name stands for with its template arguments, and whether that is `const`.
-    pub(super) fn entity_type(&mut self, entity: Entity, name: &Segment) -> (TypeId, bool) {
-        let Some(arguments) = self.template_arguments(name) else {
-            return (self.program.types.error, false);
+    pub(super) fn path_type(&mut self, path: &Path) -> (TypeId, Modifiers) {
+        match self.resolve(path, Wanted::Type) {
+            Some(entity) => self.entity_type(entity, &path.last),
+            None => (self.program.types.error, Modifiers::empty()),
+        }
+    }
+
+    pub(super) fn note_dependence(&mut self, variable: VariableId, specified: Specified) {
+        if self.context.instance_depth > 0 && !specified.is_dependent {
+            self.independent.insert(variable);
+        }
+    }
+
+    /// The type of an expression, or the one that a variable was declared with.
+    pub(super) fn decltype(&mut self, name: &Segment) -> Entity {
+        let Some(&[TemplateArgument::Value(written)]) = name.arguments.map(|it| &self.syntax[it])
+        else {
+            return Entity::of_type(self.program.types.error);
         };
-        let ty = match (entity, name.arguments) {
-            (Entity::Type { ty, is_const }, None) => {
-                self.warn_of_promotion(ty, name);
-                return (ty, is_const);
-            }
+        let value = self.unevaluated(written);
+        let path = self.syntax.as_path(written).filter(|_| !self.has_error(&[value]));
+        let qualifiers = match path.and_then(|path| self.resolve(&path, Wanted::Any)) {
+            Some(Entity::Variable(id)) if self.is_read_only(id) => Modifiers::CONST,
+            _ => Modifiers::empty(),
+        };
+        Entity::Type { ty: self.concrete_type(self.type_of(value)), qualifiers }
+    }
+
+    /// The type that a name stands for with its template arguments, and its qualifiers.
+    pub(super) fn entity_type(&mut self, entity: Entity, name: &Segment) -> (TypeId, Modifiers) {
+        if let Entity::Type { ty, qualifiers } = entity
+            && (name.arguments.is_none() || name.name == kw::DECLTYPE)
+        {
+            self.warn_of_promotion(ty, name);
+            return (ty, qualifiers);
+        }
+        let Some(arguments) = self.template_arguments(name) else {
+            return (self.program.types.error, Modifiers::empty());
+        };
+        let ty = match entity {
             // Within its own body, a template's name is the instance.
-            (Entity::Type { ty, .. }, Some(_)) if self.instances.contains_key(&ty) => {
-                let template = self.instances[&ty];
+            Entity::Type { ty, .. } if self.instances.contains_key(&ty) => {
+                let template = self.instances[&ty].template;
                 return self.entity_type(Entity::Template(template), name);
             }
-            (Entity::Template(template), _) => {
-                match self.instantiate(template, &arguments, name.span) {
-                    Some(Entity::Type { ty, is_const }) => return (ty, is_const),
-                    Some(_) => self.not_a_type(name),
-                    None => self.program.types.error,
-                }
-            }
-            (Entity::Vector, _) => self.numeric_template(false, &arguments, name.span),
-            (Entity::Matrix, _) => self.numeric_template(true, &arguments, name.span),
-            (Entity::Object(kind), _) => self.object_type(kind, &arguments, name.span),
-            (Entity::Type { .. }, Some(_)) => self
+            Entity::Template(template) => match self.instantiate(template, &arguments, name.span) {
+                Some(Entity::Type { ty, qualifiers }) => return (ty, qualifiers),
+                Some(_) => self.not_a_type(name),
+                None => self.program.types.error,
+            },
+            Entity::Vector => self.numeric_template(false, &arguments, name.span),
+            Entity::Matrix => self.numeric_template(true, &arguments, name.span),
+            Entity::Object(kind) => self.object_type(kind, &arguments, name.span),
+            Entity::Type { .. } => self
                 .invalid_type(name.span, format!("'{}' is not a template", self.text(name.name))),
             _ => self.not_a_type(name),
         };
-        (ty, false)
+        (ty, Modifiers::empty())
     }
 
     /// No hardware has the two smallest precisions.
@@ -94,9 +126,10 @@ impl Checker<'_> {
         self.invalid_type(name.span, format!("'{}' is not a type", self.text(name.name)))
     }
 
-    pub(super) fn type_name(&mut self, name: TypeName) -> TypeId {
-        let element = self.specifier(name.specifier).ty;
-        self.with_dimensions(element, name.dimensions, self.syntax[name.specifier].span)
+    /// A type with its qualifiers.
+    pub(super) fn type_name(&mut self, name: TypeName) -> (TypeId, Modifiers) {
+        let Specified { ty, qualifiers, .. } = self.specifier(name.specifier);
+        (self.with_dimensions(ty, name.dimensions, self.syntax[name.specifier].span), qualifiers)
     }
 
     /// The type that a declaration gives a name. Unlike a template's argument, it obeys `pack_matrix`.

@@ -33,7 +33,9 @@ pub(super) fn reported_name(types: &Types, record: &Record) -> String {
 fn instance(types: &Types, template: &str, arguments: &[TemplateArgument]) -> String {
     let arguments = arguments.iter().map(|argument| match *argument {
         TemplateArgument::Value(value) => value.to_string(),
-        TemplateArgument::Type(ty) => reported_argument(types, ty),
+        TemplateArgument::Type(ty, qualifiers) => {
+            [qualifiers.prefix(), &reported_argument(types, ty)].concat()
+        }
     });
     let arguments = Vec::from_iter(arguments).join(", ");
     format!("{template}<{arguments}{}>", if arguments.ends_with('>') { " " } else { "" })
@@ -44,7 +46,7 @@ fn reported_argument(types: &Types, ty: TypeId) -> String {
         Type::Record(id) => reported_name(types, &types.records[id]),
         Type::Numeric(numeric) => reported_numeric(numeric),
         Type::Object(object @ Object { element: Some(element), .. }) => {
-            let mut arguments = vec![TemplateArgument::Type(element)];
+            let mut arguments = vec![TemplateArgument::of_type(element)];
             if let TemplateForm::TexelAndSamples | TemplateForm::ElementAndCount =
                 object.kind.template_form()
             {

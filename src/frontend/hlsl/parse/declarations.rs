@@ -7,8 +7,8 @@ use super::{Parsed, Parser};
 use crate::frontend::hlsl::HlslVersion;
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{
-    Attribute, Buffer, Declaration, Declarator, Function, Parameter, Path, Segment, SpecifierId,
-    Template, TemplateParameter, TypeName, Variables,
+    Attribute, Buffer, Declaration, Declarator, Function, Parameter, ParameterKind, Path, Segment,
+    SpecifierId, Template, TemplateParameter, TypeName, Variables,
 };
 use crate::preprocess::TokenKind::*;
 use crate::support::arena::List;
@@ -51,6 +51,7 @@ impl Parser<'_> {
     fn declarations(&mut self, context: Context) -> Vec<Declaration> {
         let mut all = Vec::new();
         while !self.at(End) && !self.at(RightBrace) {
+            self.member_start = self.names.mark();
             match self.attributes().and_then(|it| self.declaration(it, context, false)) {
                 Ok(declaration) => all.extend(declaration),
                 Err(_) => self.recover(),
@@ -67,7 +68,11 @@ impl Parser<'_> {
     fn braced_declarations(&mut self, context: Context) -> Parsed<Vec<Declaration>> {
         self.nested(|this| {
             this.expect(LeftBrace)?;
-            let members = this.bracketed(false, |this| Ok(this.declarations(context)))?;
+            let members = this.bracketed(false, |this| {
+                let (first, members) = (this.postponed.len(), this.declarations(context));
+                this.postponed_bodies(first);
+                Ok(members)
+            })?;
             this.expect(RightBrace).map(|_| members)
         })
     }
@@ -124,7 +129,8 @@ impl Parser<'_> {
             let name = self.name()?;
             self.advance();
             let ty = self.type_name()?;
-            self.names.declare(name.name, if is_template { Class::all() } else { Class::TYPE });
+            self.names
+                .declare(name.name, if is_template { Class::TYPE_TEMPLATE } else { Class::TYPE });
             Declaration::Alias { name, ty }
         } else {
             self.eat_word(kw::TYPENAME);
@@ -157,13 +163,7 @@ impl Parser<'_> {
         }
         // The parameters go out of scope, and the template's own name is then known from `ever`.
         let (parameters, declaration) = self.scoped(|this| {
-            let mut parameters = Vec::new();
-            while !this.eat_closing_angle() {
-                if !parameters.is_empty() {
-                    this.expect(Comma)?;
-                }
-                parameters.push(this.template_parameter()?);
-            }
+            let parameters = this.template_parameters()?;
             let attributes = if attributes.is_empty() { this.attributes()? } else { attributes };
             Ok((parameters, this.declaration(attributes, context, true)?))
         })?;
@@ -176,18 +176,40 @@ impl Parser<'_> {
         Ok(Some(Declaration::Template(Box::new(Template { span, parameters, declaration }))))
     }
 
+    /// What follows the `<`.
+    fn template_parameters(&mut self) -> Parsed<Vec<TemplateParameter>> {
+        let mut parameters = Vec::new();
+        while !self.eat_closing_angle() {
+            if !parameters.is_empty() {
+                self.expect(Comma)?;
+            }
+            parameters.push(self.template_parameter()?);
+        }
+        Ok(parameters)
+    }
+
     fn template_parameter(&mut self) -> Parsed<TemplateParameter> {
+        let is_template = self.eat_word(kw::TEMPLATE);
+        if is_template {
+            self.expect(Less)?;
+            self.nested(|this| this.scoped(Self::template_parameters))?;
+        }
         let ends = |kind| matches!(kind, Comma | Greater | Equal);
         let is_type = matches!(self.word(), Some(kw::TYPENAME | kw::CLASS))
             && (ends(self.peek(1).kind) || ends(self.peek(2).kind));
-        let ty = match is_type {
-            true => Some(self.advance()).and(None),
-            false => Some(self.specifier(false)?),
+        let (kind, class) = match (is_type, is_template) {
+            (true, true) => (ParameterKind::Template, Class::TYPE_TEMPLATE),
+            (true, false) => (ParameterKind::Type, Class::TYPE),
+            (false, true) => return self.expected("'class'"),
+            (false, false) => (ParameterKind::Value(self.specifier(false)?), Class::VALUE),
         };
+        if is_type {
+            self.advance();
+        }
         let name = self.name_if_any();
         let default = self.eat(Equal).then(|| self.template_argument()).transpose()?;
-        self.names.declare_here(name.name, if is_type { Class::TYPE } else { Class::empty() });
-        Ok(TemplateParameter { name, ty, default })
+        self.names.declare_here(name.name, class);
+        Ok(TemplateParameter { name, kind, default })
     }
 
     fn name_if_any(&mut self) -> Segment {
@@ -217,16 +239,19 @@ impl Parser<'_> {
             if self.at(LeftParen) && declarators.is_empty() {
                 let class = if is_template { Class::TEMPLATE } else { Class::empty() };
                 self.names.declare_function(name.last.name, class);
-                let function = self.scoped(|this| this.function(attributes, specifier, name))?;
+                let function =
+                    self.scoped(|this| this.function(attributes, specifier, name, context))?;
                 return Ok(Declaration::Function(Box::new(function)));
             }
             let class = match (is_typedef, is_template && !name.is_qualified()) {
                 (true, _) => Class::TYPE,
                 (_, true) => Class::TEMPLATE,
-                _ => Class::empty(),
+                _ => Class::VALUE,
             };
-            self.names.declare(name.last.name, class);
-
+            match context {
+                Context::Function => self.names.declare_here(name.last.name, class),
+                _ => self.names.declare(name.last.name, class),
+            }
             declarators.push(self.declarator(name, context)?);
             if !self.eat(Comma) {
                 break;
@@ -238,7 +263,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn declarator(&mut self, name: Path, context: Context) -> Parsed<Declarator> {
-        let (dimensions, mut annotations) = (self.dimensions()?, self.annotations()?);
+        // `dimensions` stops at `[[`.
+        let (dimensions, _) = (self.dimensions()?, self.attributes()?);
+        let mut annotations = self.annotations()?;
         let mut bit_width = None;
         if context == Context::Record && self.eat(Colon) {
             bit_width = Some(self.conditional()?);
@@ -261,6 +288,7 @@ impl Parser<'_> {
         attributes: List<Attribute>,
         specifier: SpecifierId,
         name: Path,
+        context: Context,
     ) -> Parsed<Function> {
         self.advance();
         if self.word() == Some(kw::VOID) && self.peek(1).kind == RightParen {
@@ -273,7 +301,7 @@ impl Parser<'_> {
             }
             let (attributes, specifier) = (self.attributes()?, self.specifier(false)?);
             let name = self.name_if_any();
-            self.names.declare_here(name.name, Class::empty());
+            self.names.declare_here(name.name, Class::VALUE);
             let declarator =
                 self.declarator(Path::plain(name.name, name.span), Context::Function)?;
             parameters.push(Parameter { attributes, specifier, declarator });
@@ -285,6 +313,7 @@ impl Parser<'_> {
             self.skip_effect("annotation", Less, Greater);
         }
         let body = match self.token.kind {
+            LeftBrace if context == Context::Record => Some(self.postpone_body()),
             LeftBrace => Some(self.statement()?),
             _ => self.expect(Semicolon).map(|_| None)?,
         };

@@ -238,12 +238,9 @@ impl Parser<'_> {
                 | PlusPlus
                 | MinusMinus
         );
-        match self.syntax[ty.specifier].base {
-            BaseType::Named(path) if !has_operand && ty.dimensions.is_empty() => {
-                Some(self.add_name(path))
-            }
-            _ => None,
-        }
+        let BaseType::Named(path) = self.syntax[ty.specifier].base else { return None };
+        let is_sum = matches!(self.token.kind, Plus | Minus) && self.can_be_value(&path);
+        ((!has_operand || is_sum) && ty.dimensions.is_empty()).then(|| self.add_name(path))
     }
 
     fn size_of(&mut self) -> Parsed<ExprId> {
@@ -327,7 +324,7 @@ impl Parser<'_> {
             _ if self.word() == Some(kw::OPERATOR) => {
                 return self.path().map(|path| self.add_name(path));
             }
-            _ if matches!(self.word(), Some(kw::UNSIGNED | kw::TYPENAME | kw::DECLTYPE)) => {
+            _ if matches!(self.word(), Some(kw::UNSIGNED | kw::TYPENAME)) => {
                 let specifier = self.specifier(false)?;
                 if !self.at(TokenKind::LeftParen) {
                     return self.expected("'('");

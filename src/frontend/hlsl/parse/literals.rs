@@ -32,7 +32,9 @@ impl Parser<'_> {
         let text = unescaped(self.interner.text(token.symbol));
         let mut characters = text.chars().map(u8::try_from);
         match (characters.next(), characters.next()) {
-            (Some(Ok(code)), None) => Ok(self.integer_literal(code.into(), Scalar::I32)),
+            (Some(Ok(code)), None) => {
+                Ok(self.integer_literal(code.cast_signed().into(), Scalar::I32))
+            }
             _ => self.fail(token.span, "a character literal holds one character of one byte"),
         }
     }
@@ -53,20 +55,20 @@ impl Parser<'_> {
 
 fn number(text: &str, options: &Options) -> Option<(Number, Scalar)> {
     let is_hexadecimal = matches!(text.as_bytes(), [b'0', b'x' | b'X', ..]);
-    let is_float = !is_hexadecimal && text.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'));
+    let exponent = if is_hexadecimal { b'p' } else { b'e' };
+    let is_float = text.bytes().any(|byte| byte == b'.' || byte.to_ascii_lowercase() == exponent);
     let (value, ty) = if is_float { float(text, options)? } else { integer(text, options)? };
     Some((value.converted(if is_float { Scalar::F64 } else { Scalar::U64 }, ty)?, ty))
 }
 
 fn float(text: &str, options: &Options) -> Option<(Number, Scalar)> {
-    let (value, suffix) = match text.strip_prefix("1.#INF") {
-        Some(suffix) => (f64::INFINITY, suffix),
-        None => {
-            let digits = text.trim_end_matches(char::is_alphabetic);
-            (digits.parse().ok()?, &text[digits.len()..])
-        }
+    const INFINITY: &str = "1.#INF";
+    let digits = if text.starts_with(INFINITY) {
+        INFINITY
+    } else {
+        text.trim_end_matches(char::is_alphabetic)
     };
-    let ty = match suffix {
+    let ty = match &text[digits.len()..] {
         "" if options.version < HlslVersion::V202x => Scalar::LiteralFloat,
         "" | "f" | "F" => Scalar::F32,
         "h" | "H" if options.has_16_bit_types => Scalar::F16,
@@ -75,7 +77,39 @@ fn float(text: &str, options: &Options) -> Option<(Number, Scalar)> {
         "l" | "L" => Scalar::F64,
         _ => return None,
     };
+    // Rounding to a double and then to a float could go to the wrong neighbour.
+    let value = match digits.split_at_checked(2) {
+        _ if digits == INFINITY => f64::INFINITY,
+        Some(("0x" | "0X", digits)) => hexadecimal_float(digits, ty)?,
+        _ if ty == Scalar::F32 => digits.parse::<f32>().ok()?.into(),
+        _ => digits.parse().ok()?,
+    };
     Some((Number::Float(value), ty))
+}
+
+/// The `1.8p-3` of `0x1.8p-3`.
+fn hexadecimal_float(text: &str, ty: Scalar) -> Option<f64> {
+    let (digits, exponent) = text.split_once(['p', 'P'])?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mut exponent =
+        exponent.parse::<i32>().ok()?.checked_sub(i32::try_from(4 * fraction.len()).ok()?)?;
+    let mut significand = None;
+    for digit in whole.chars().chain(fraction.chars()) {
+        let (digit, high) = (u64::from(digit.to_digit(16)?), significand.unwrap_or(0u64));
+        significand = Some(high.checked_mul(16).map_or_else(
+            || {
+                // A digit that finds no room can only break a tie.
+                exponent = exponent.saturating_add(4);
+                high | u64::from(digit != 0)
+            },
+            |high| high + digit,
+        ));
+    }
+    let rounded =
+        if ty == Scalar::F32 { f64::from(significand? as f32) } else { significand? as f64 };
+    // The whole power of two may be out of range where the product is not.
+    let half = exponent.clamp(-2000, 2000) / 2;
+    Some(rounded * 2f64.powi(half) * 2f64.powi(half + exponent % 2))
 }
 
 fn integer(text: &str, options: &Options) -> Option<(Number, Scalar)> {
@@ -127,6 +161,7 @@ fn unescaped(literal: &str) -> Cow<'_, str> {
             None => rest.next().map(|escaped| match escaped {
                 'a' => '\x07',
                 'b' => '\x08',
+                'e' => '\x1B',
                 'f' => '\x0C',
                 'n' => '\n',
                 'r' => '\r',

@@ -80,6 +80,8 @@ impl Parse {
             depth: 0,
             exprs: Vec::new(),
             statements: Vec::new(),
+            postponed: Vec::new(),
+            member_start: 0,
         };
         let result = parse(&mut parser);
         *self =
@@ -110,6 +112,9 @@ struct Parser<'a> {
     /// The items of the lists that are open.
     exprs: Vec<ExprId>,
     statements: Vec<StatementId>,
+    postponed: Vec<statements::Postponed>,
+    /// The [`Names::mark`] at the start of this member of a struct.
+    member_start: usize,
 }
 
 impl Parser<'_> {

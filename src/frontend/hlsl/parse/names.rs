@@ -11,15 +11,17 @@ use crate::preprocess::TokenKind;
 use crate::support::arena::{Id, List};
 use crate::support::symbol::Symbol;
 
-/// The tokens that are searched for the `>` of a method's template arguments.
+/// The tokens that are searched for the `>` of what may be template arguments.
 const LOOKAHEAD: usize = 64;
 
 bitflags::bitflags! {
-    /// What a name stands for. A variable or a function is neither.
+    /// What a name stands for. A function is none of these.
     #[derive(Clone, Copy, Default)]
     pub(super) struct Class: u8 {
         const TYPE = 1;
         const TEMPLATE = 2;
+const VALUE = 4;
+const TYPE_TEMPLATE = Self::TYPE.bits() | Self::TEMPLATE.bits();
     }
 }
 
@@ -27,7 +29,7 @@ bitflags::bitflags! {
 struct Entry {
     /// What its innermost declaration in an open scope makes it.
     current: Option<Class>,
-    /// All that it has been anywhere. This serves members of namespaces and structs.
+    /// All that it has been outside functions. This serves members of namespaces and structs.
     ever: Class,
     built_in: Option<Class>,
     /// What it stands for, if it is a number that has been read.
@@ -65,6 +67,15 @@ impl Names {
         self.hidden.push((name, hidden));
     }
 
+    pub(super) fn mark(&self) -> usize {
+        self.hidden.len()
+    }
+
+    pub(super) fn declared_since(&self, mark: usize) -> Vec<(Symbol, Class)> {
+        let names = self.hidden.iter().skip(mark).map(|&(name, _)| name);
+        names.filter_map(|name| Some((name, self.entries[name.index()].current?))).collect()
+    }
+
     /// An overload does not hide a template of its name.
     pub(super) fn declare_function(&mut self, name: Symbol, class: Class) {
         let ever = self.entry(name).ever;
@@ -86,7 +97,7 @@ impl Parser<'_> {
     pub(super) fn class(&mut self, name: Symbol, is_qualified: bool) -> Class {
         let entry = self.names.entry(name);
         match entry.current {
-            _ if is_qualified && name == kw::HIT_OBJECT => Class::TYPE,
+            _ if is_qualified && name == kw::HIT_OBJECT || name == kw::DECLTYPE => Class::TYPE,
             _ if is_qualified => entry.ever,
             Some(class) => class,
             None => {
@@ -100,8 +111,19 @@ impl Parser<'_> {
         self.class(path.last.name, !path.qualifiers.is_empty()).contains(Class::TYPE)
     }
 
+    /// Whether a member of some struct or namespace is a value of this name, and may be the one meant.
+    pub(super) fn can_be_value(&mut self, path: &Path) -> bool {
+        let Entry { current, ever, .. } = *self.names.entry(path.last.name);
+        let is_built_in =
+            !path.is_qualified() && !built_in(self.interner.text(path.last.name)).is_empty();
+        ever.contains(Class::VALUE)
+            && (path.is_qualified() || current.is_none())
+            && !is_built_in
+            && path.last.arguments.is_none()
+    }
+
     pub(super) fn at_path(&self) -> bool {
-        self.at_name() || self.at(TokenKind::ColonColon)
+        self.at_name() || self.at(TokenKind::ColonColon) || self.word() == Some(kw::DECLTYPE)
     }
 
     pub(super) fn path(&mut self) -> Parsed<Path> {
@@ -135,15 +157,14 @@ impl Parser<'_> {
             let is_marked = (is_member || !qualifiers.is_empty()) && self.eat_word(kw::TEMPLATE);
             let mut last = match self.word() {
                 Some(kw::OPERATOR) => self.operator_name()?,
+                Some(kw::DECLTYPE) if qualifiers.is_empty() => self.decltype()?,
                 _ => self.name()?,
             };
             let is_template = self.at(TokenKind::Less)
                 && (is_marked
                     || match is_member {
                         true => self.is_member_template(last.name),
-                        false => {
-                            self.class(last.name, !qualifiers.is_empty()).contains(Class::TEMPLATE)
-                        }
+                        false => self.is_template(last.name, !qualifiers.is_empty()),
                     });
             if is_template {
                 last.arguments = Some(self.template_arguments()?);
@@ -159,26 +180,51 @@ impl Parser<'_> {
     /// Whether `<` starts arguments: the name may be a template's, and a call or `::` follows them.
     fn is_member_template(&mut self, name: Symbol) -> bool {
         let is_built_in = matches!(self.interner.text(name), "Load" | "Store" | "GetAttributes");
-        if !is_built_in && !self.class(name, true).contains(Class::TEMPLATE) {
-            return false;
-        }
-        let mut depth = 0;
+        let class = self.class(name, true);
+        (is_built_in || class.contains(Class::TEMPLATE))
+            && self
+                .after_arguments(class)
+                .is_some_and(|next| matches!(next, TokenKind::LeftParen | TokenKind::ColonColon))
+    }
+
+    /// Whether `<` starts arguments. Where a value has the template's name too, what follows decides.
+    fn is_template(&mut self, name: Symbol, is_qualified: bool) -> bool {
+        let ever = self.names.entry(name).ever;
+        self.class(name, is_qualified).contains(Class::TEMPLATE)
+            && (!ever.contains(Class::VALUE)
+                || self.after_arguments(ever).is_some_and(|next| next != TokenKind::Number))
+    }
+
+    /// The token after the `>` that matches this `<`, unless it reads as a comparison. Arguments
+    /// that are too long to search count as those of a call.
+    fn after_arguments(&self, class: Class) -> Option<TokenKind> {
+        use TokenKind::*;
+        let (mut angles, mut brackets) = (0, 0u32);
         for ahead in 0..LOOKAHEAD {
-            depth += match self.peek(ahead).kind {
-                TokenKind::Less => 1,
-                TokenKind::Greater => -1,
-                TokenKind::Shr => -2,
-                TokenKind::Semicolon | TokenKind::LeftBrace => return false,
-                _ => 0,
-            };
-            if depth <= 0 {
-                return matches!(
-                    self.peek(ahead + 1).kind,
-                    TokenKind::LeftParen | TokenKind::ColonColon
-                );
+            match self.peek(ahead).kind {
+                LeftParen | LeftBracket => brackets += 1,
+                RightParen | RightBracket => brackets = brackets.checked_sub(1)?,
+                Semicolon | LeftBrace | RightBrace => return None,
+                _ if brackets > 0 => {}
+                AmpAmp | PipePipe | Question if angles == 1 && class.contains(Class::VALUE) => {
+                    return None;
+                }
+                Less => angles += 1,
+                Greater => angles -= 1,
+                Shr => angles -= 2,
+                _ => {}
+            }
+            if angles <= 0 {
+                return Some(self.peek(ahead + 1).kind);
             }
         }
-        false
+        Some(LeftParen)
+    }
+
+    fn decltype(&mut self) -> Parsed<Segment> {
+        let (span, value) = (self.advance().span, self.parenthesized()?);
+        let arguments = self.syntax.template_arguments.extend([TemplateArgument::Value(value)]);
+        Ok(Segment { name: kw::DECLTYPE, span, arguments: Some(arguments) })
     }
 
     fn operator_name(&mut self) -> Parsed<Segment> {
@@ -233,8 +279,8 @@ impl Parser<'_> {
 fn built_in(name: &str) -> Class {
     match ObjectKind::named(name) {
         Some(kind) if kind.template_form() == TemplateForm::None => Class::TYPE,
-        Some(_) => Class::all(),
-        None if matches!(name, "vector" | "matrix") => Class::all(),
+        Some(_) => Class::TYPE_TEMPLATE,
+        None if matches!(name, "vector" | "matrix") => Class::TYPE_TEMPLATE,
         None if matches!(name, "void" | "string")
             || numeric_named(name).is_some()
             || intrinsics::is_built_in_type_name(name) =>

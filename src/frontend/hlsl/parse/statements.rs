@@ -14,6 +14,15 @@ use crate::frontend::hlsl::syntax::{
 };
 use crate::preprocess::TokenKind::*;
 use crate::support::arena::List;
+use crate::support::symbol::Symbol;
+
+/// The body of a method, which waits for the end of its struct.
+pub(super) struct Postponed {
+    position: usize,
+    body: StatementId,
+    /// Its parameters, and those of its template.
+    names: Vec<(Symbol, Class)>,
+}
 
 impl Parser<'_> {
     pub(super) fn statement(&mut self) -> Parsed<StatementId> {
@@ -46,7 +55,7 @@ impl Parser<'_> {
                 return Ok(StatementKind::For { start: None, condition, step: None, body });
             }
             Some(kw::SWITCH) => {
-                let (selector, body) = (self.keyword_and_condition()?, self.body()?);
+                let (selector, body) = (self.keyword_and_condition()?, self.scoped(Self::cases)?);
                 return Ok(StatementKind::Switch { selector, body });
             }
             Some(word @ (kw::CASE | kw::DEFAULT)) => {
@@ -100,6 +109,45 @@ impl Parser<'_> {
 
     fn body(&mut self) -> Parsed<StatementId> {
         self.scoped(Self::statement)
+    }
+
+    /// The body of a switch. Without braces, it goes on past its labels.
+    fn cases(&mut self) -> Parsed<StatementId> {
+        let (span, mut all) = (self.token.span, Vec::new());
+        while matches!(self.word(), Some(kw::CASE | kw::DEFAULT)) {
+            all.push(self.statement()?);
+        }
+        let last = self.statement()?;
+        if all.is_empty() {
+            return Ok(last);
+        }
+        let all = self.syntax.statement_lists.extend(all.into_iter().chain([last]));
+        Ok(self.add_statement(StatementKind::Block(all), List::EMPTY, span))
+    }
+
+    /// Skips the body of a method, which may use members that are declared after it.
+    pub(super) fn postpone_body(&mut self) -> StatementId {
+        let body =
+            self.add_statement(StatementKind::Block(List::EMPTY), List::EMPTY, self.token.span);
+        let names = self.names.declared_since(self.member_start);
+        self.postponed.push(Postponed { position: self.position, body, names });
+        self.skip_group(LeftBrace, RightBrace);
+        body
+    }
+
+    /// Parses the bodies that were skipped, from the one with this index on.
+    pub(super) fn postponed_bodies(&mut self, first: usize) {
+        let resume = (self.position, self.token);
+        for Postponed { position, body, names } in self.postponed.split_off(first) {
+            (self.position, self.token) = (position, self.tokens[position]);
+            self.scoped(|this| {
+                names.into_iter().for_each(|(name, class)| this.names.declare_here(name, class));
+                if let Ok(block) = this.nested(Self::block) {
+                    this.syntax.statements[body].kind = block;
+                }
+            });
+        }
+        (self.position, self.token) = resume;
     }
 
     fn block(&mut self) -> Parsed<StatementKind> {
@@ -164,7 +212,7 @@ impl Parser<'_> {
         if !self.at(Equal) {
             return self.expected("'='");
         }
-        self.names.declare_here(name.last.name, Class::empty());
+        self.names.declare_here(name.last.name, Class::VALUE);
         let declarator = self.declarator(name, Context::Function)?;
         let declarators = self.syntax.declarators.extend([declarator]);
         let variables = Variables { attributes: List::EMPTY, specifier, declarators };

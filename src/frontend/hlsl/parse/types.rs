@@ -80,8 +80,8 @@ impl Parser<'_> {
 
     /// Whether a keyword comes next that only a specifier can start with.
     pub(super) fn at_specifier_keyword(&self) -> bool {
-        use kw::{AUTO, CLASS, DECLTYPE, ENUM, INTERFACE, STRUCT, TYPENAME};
-        matches!(self.word(), Some(STRUCT | CLASS | INTERFACE | ENUM | TYPENAME | DECLTYPE | AUTO))
+        use kw::{AUTO, CLASS, ENUM, INTERFACE, STRUCT, TYPENAME};
+        matches!(self.word(), Some(STRUCT | CLASS | INTERFACE | ENUM | TYPENAME | AUTO))
             || self.peek_qualifier().is_some()
     }
 
@@ -131,10 +131,7 @@ impl Parser<'_> {
                 self.advance();
                 BaseType::Auto
             }
-            (_, Some(kw::DECLTYPE)) => {
-                self.advance();
-                BaseType::Of(self.parenthesized()?)
-            }
+
             (_, word)
                 if qualifiers.is_unsigned
                     && !word.is_some_and(|word| self.class(word, false).contains(Class::TYPE)) =>
@@ -177,7 +174,12 @@ impl Parser<'_> {
             Greater | Shr | GreaterEqual => self.is_in_angles,
             _ => false,
         };
-        (can_end && self.is_type(&path)).then(|| self.type_name()).transpose()
+        // The checker takes a value for a type more readily than the other way round.
+        let is_unsure = self.is_in_angles
+            && self.can_be_value(&path)
+            && !self.at(LeftBracket)
+            && !self.at(Identifier);
+        (can_end && !is_unsure && self.is_type(&path)).then(|| self.type_name()).transpose()
     }
 
     pub(super) fn dimensions(&mut self) -> Parsed<Dimensions> {
@@ -198,7 +200,8 @@ impl Parser<'_> {
         if let Some(name) = name {
             let was_template = self.class(name.last.name, false).contains(Class::TEMPLATE)
                 && name.last.arguments.is_some();
-            let class = if is_template || was_template { Class::all() } else { Class::TYPE };
+            let class =
+                if is_template || was_template { Class::TYPE_TEMPLATE } else { Class::TYPE };
             self.names.declare(name.last.name, class);
         }
         let mut bases = Vec::new();
@@ -226,7 +229,7 @@ impl Parser<'_> {
         {
             let name = self.name()?;
             if !is_scoped {
-                self.names.declare(name.name, Class::empty());
+                self.names.declare(name.name, Class::VALUE);
             }
             enumerators
                 .push((name, self.eat(TokenKind::Equal).then(|| self.conditional()).transpose()?));

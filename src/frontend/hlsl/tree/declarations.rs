@@ -10,8 +10,8 @@ use crate::{Span, Symbol};
 
 bitflags::bitflags! {
     /// The keywords before a declaration that are not part of its type.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Modifiers: u32 {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Modifiers: u32 {
         const CONST = 1 << 0;
         const STATIC = 1 << 1;
         const EXTERN = 1 << 2;
@@ -43,6 +43,23 @@ bitflags::bitflags! {
         const INTERPOLATION = 0b11_1111 << 12;
         const INPUT_PRIMITIVE = 0b1_1111 << 18;
         const MESH = 0b1111 << 23;
+    }
+}
+
+impl Modifiers {
+    /// Those that a typedef or a template's argument carries.
+    pub(crate) fn qualifiers(self) -> Self {
+        self & (Self::CONST | Self::VOLATILE)
+    }
+
+    /// How the qualifiers are written before a type.
+    pub(crate) fn prefix(self) -> &'static str {
+        match (self.contains(Self::CONST), self.contains(Self::VOLATILE)) {
+            (false, false) => "",
+            (true, false) => "const ",
+            (false, true) => "volatile ",
+            (true, true) => "const volatile ",
+        }
     }
 }
 

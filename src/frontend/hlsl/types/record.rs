@@ -36,8 +36,16 @@ pub(crate) struct Record {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TemplateArgument {
-    Type(TypeId),
+    /// With its `const` and `volatile`. A template that is passed as an argument has an incomplete
+    /// struct of its name to stand for it.
+    Type(TypeId, Modifiers),
     Value(i64),
+}
+
+impl TemplateArgument {
+    pub(crate) fn of_type(ty: TypeId) -> Self {
+        Self::Type(ty, Modifiers::empty())
+    }
 }
 
 #[derive(Clone, Debug)]

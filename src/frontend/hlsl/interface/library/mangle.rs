@@ -98,10 +98,17 @@ impl<'p> Mangler<'p> {
         inner.name(name.split('<').next().unwrap_or(name));
         for argument in arguments {
             match *argument {
-                TemplateArgument::Type(ty) => {
-                    if let Type::Array { .. } = self.program.types[ty] {
-                        inner.text += "$$B";
-                    }
+                TemplateArgument::Type(ty, qualifiers) => {
+                    inner.text += match (
+                        qualifiers.contains(Modifiers::CONST),
+                        qualifiers.contains(Modifiers::VOLATILE),
+                    ) {
+                        _ if matches!(self.program.types[ty], Type::Array { .. }) => "$$B",
+                        (false, false) => "",
+                        (true, false) => "$$CB",
+                        (false, true) => "$$CC",
+                        (true, true) => "$$CD",
+                    };
                     inner.ty(ty);
                 }
                 TemplateArgument::Value(value) => {
@@ -182,7 +189,7 @@ impl<'p> Mangler<'p> {
             Type::Object(object) => {
                 self.text.push('V');
                 let count = TemplateArgument::Value(object.numbers[0].into());
-                let element = object.element.map(TemplateArgument::Type);
+                let element = object.element.map(TemplateArgument::of_type);
                 self.template(
                     &object.kind.name(),
                     &Vec::from_iter(element.into_iter().chain([count])),
