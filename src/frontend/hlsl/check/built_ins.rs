@@ -57,7 +57,7 @@ impl Checker<'_> {
         Some(Entity::of_type(ty))
     }
 
-    pub(super) fn built_in_member(&mut self, namespace: Namespace, name: Symbol) -> Option<Entity> {
+    pub(super) fn built_in_member(&self, namespace: Namespace, name: Symbol) -> Option<Entity> {
         match name {
             kw::HIT_OBJECT if namespace == Namespace::Dx => {
                 Some(Entity::Object(ObjectKind::HitObject))

@@ -49,7 +49,7 @@ impl Checker<'_> {
         let Some(scope) = self.qualifier_scope(path) else { return self.error_expr(name.span) };
         let entity = self.find_segment(scope, name, Wanted::Any);
         let (mut overloads, mut namespace) =
-            (Overloads::new(), path.qualifiers.is_empty().then_some(Namespace::Global));
+            (Overloads::new(), (!path.is_qualified()).then_some(Namespace::Global));
         match entity {
             Some(Entity::Functions(set)) => overloads.extend_from_slice(&self.overloads[set]),
             Some(Entity::Intrinsic(own)) => namespace = Some(own),
@@ -78,7 +78,10 @@ impl Checker<'_> {
         if let Some(family) =
             namespace.filter(|_| !is_method).and_then(|it| self.intrinsic_family(it, name.name))
         {
-            match self.call_intrinsic(family, None, name, &arguments) {
+            // It does so even where the call has template arguments for one of them.
+            let plain =
+                Segment { arguments: name.arguments.filter(|_| overloads.is_empty()), ..*name };
+            match self.call_intrinsic(family, None, &plain, &arguments) {
                 Ok(call) => return call,
                 Err(mismatch) if overloads.is_empty() => {
                     return self.report_mismatch(mismatch, name, &arguments);
@@ -200,7 +203,7 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
         });
         self.pass_arguments(function, &mut arguments);
         self.context.uses.push(Use::Function(function));
-        if self.program[function].is_instance {
+        if self.program[function].is_instance && !self.context.is_unevaluated {
             self.wanted.push(function);
         }
         let result = self.program[function].result;

@@ -52,8 +52,9 @@ impl<'s> Checker<'s> {
     }
 
     pub(super) fn alias(&mut self, name: syntax::TypeName) -> Entity {
-        let (ty, qualifiers) = self.type_name(name);
-        Entity::Type { ty, qualifiers }
+        let specified = self.specifier(name.specifier);
+        let ty = self.declared_type(specified, name.dimensions, self.syntax[name.specifier].span);
+        Entity::Type { ty, qualifiers: specified.qualifiers }
     }
 
     fn namespace(&mut self, name: Option<Segment>, members: &'s [Declaration]) {

@@ -20,8 +20,6 @@ struct Deduction<'s> {
     found: Vec<Option<Argument>>,
     /// The arguments before this one were written, and are not deduced.
     explicit: usize,
-    /// Whether a parameter that has an argument keeps it, as it does against a literal.
-    is_weak: bool,
 }
 
 impl Deduction<'_> {
@@ -31,9 +29,7 @@ impl Deduction<'_> {
     }
 
     fn propose(&mut self, parameter: usize, argument: Argument) -> bool {
-        *self.found[parameter].get_or_insert(argument) == argument
-            || parameter < self.explicit
-            || self.is_weak
+        *self.found[parameter].get_or_insert(argument) == argument || parameter < self.explicit
     }
 }
 
@@ -41,12 +37,7 @@ impl<'s> Checker<'s> {
     fn deduction(&self, pattern: Pattern<'s>, explicit: &[Argument]) -> Option<Deduction<'s>> {
         let count = pattern.written.parameters.len();
         let found = (0..count).map(|position| explicit.get(position).copied()).collect();
-        (explicit.len() <= count).then_some(Deduction {
-            pattern,
-            found,
-            explicit: explicit.len(),
-            is_weak: false,
-        })
+        (explicit.len() <= count).then_some(Deduction { pattern, found, explicit: explicit.len() })
     }
 
     /// The arguments of a specialization of a template, if what it writes after its name can be
@@ -253,16 +244,15 @@ impl<'s> Checker<'s> {
     ) -> Option<(FunctionId, usize)> {
         let (pattern, function) = self.function_pattern(id)?;
         let mut deduction = self.deduction(pattern, explicit)?;
-        // A literal takes the type that another argument gives its parameter.
-        for is_weak in [false, true] {
-            deduction.is_weak = is_weak;
-            for (written, &ty) in parameter_types(&self.syntax[function.parameters]).zip(actual) {
-                let concrete = self.concrete_type(ty);
-                if (concrete != ty) == is_weak
-                    && !self.deduce(&mut deduction, written, Argument::of_type(concrete))
-                {
-                    return None;
-                }
+        let mut pairs = parameter_types(&self.syntax[function.parameters]).zip(actual);
+        if !pairs.all(|(written, &ty)| self.deduce(&mut deduction, written, Argument::of_type(ty)))
+        {
+            return None;
+        }
+        // Until here a literal's type is its own, so `f(T, T)` does not take an `int` and a 1.
+        for argument in deduction.found.iter_mut().flatten() {
+            if let Argument::Type(ty, _) = argument {
+                *ty = self.concrete_type(*ty);
             }
         }
         let deduced = Vec::from_iter(deduction.found[explicit.len()..].iter().copied().flatten());

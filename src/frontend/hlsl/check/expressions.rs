@@ -69,7 +69,9 @@ impl Checker<'_> {
     /// An expression of which only the type matters.
     pub(super) fn unevaluated(&mut self, id: syntax::ExprId) -> ExprId {
         let (uses, unset) = (self.context.uses.len(), std::mem::take(&mut self.unset));
+        let outer = std::mem::replace(&mut self.context.is_unevaluated, true);
         let expr = self.expr(id);
+        self.context.is_unevaluated = outer;
         self.context.uses.truncate(uses);
         self.unset = unset;
         expr

@@ -194,6 +194,8 @@ struct Context {
     horizon: usize,
     /// Whether a name has been looked up whose meaning depends on a template's arguments.
     is_dependent: bool,
+    /// Within `sizeof` or `__decltype`, a call needs no body.
+    is_unevaluated: bool,
     uses: Vec<Use>,
     assigns_this: bool,
     is_reachable: bool,
@@ -210,6 +212,7 @@ impl Context {
             instance_depth: 0,
             horizon: usize::MAX,
             is_dependent: false,
+            is_unevaluated: false,
             uses: Vec::new(),
             assigns_this: false,
             is_reachable: true,

@@ -105,6 +105,16 @@ impl Checker<'_> {
         // If the shapes do not combine, converting the right operand says so.
         let shape = first.shape.common(second.shape).unwrap_or(first.shape);
         match op {
+            // It is computed on the bools, but its type is that of C's promotion.
+            InfixOp::Binary(op)
+                if op.is_bitwise() && [first.scalar, second.scalar] == [Scalar::Bool; 2] =>
+            {
+                let (bits, ty) = (
+                    self.binary(op, left, right, shape, span),
+                    self.program.types.shaped(Scalar::I32, shape),
+                );
+                self.convert(bits, ty)
+            }
             InfixOp::Binary(op) => self.binary(op, left, right, shape, span),
             _ => self.logical(op == InfixOp::And, left, right, shape, span),
         }

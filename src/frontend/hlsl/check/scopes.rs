@@ -17,6 +17,7 @@ use crate::support::symbol::Symbol;
 
 pub(super) type ScopeId = Id<Scope>;
 pub(super) type OverloadsId = Id<Overloads>;
+type Scopes = SmallVec<[ScopeId; 8]>;
 
 /// Only the first errors are worth a search for a near name.
 const SUGGESTIONS: usize = 16;
@@ -196,55 +197,59 @@ impl Checker<'_> {
         name: Symbol,
         wanted: Wanted,
     ) -> Option<Entity> {
-        self.search(scope, name, wanted, false)
+        let own = self.find_own(scope, name, wanted);
+        if own.is_some() || self.scopes[scope].imports.is_empty() {
+            return own;
+        }
+        let mut imported = Scopes::new();
+        self.add_imports(&mut imported, &self.scopes[scope].imports);
+        // The functions of namespaces overload each other, while a struct's hide those of its base.
+        match self.scopes[scope].kind {
+            ScopeKind::Members(_) => {
+                imported.into_iter().find_map(|it| self.find_own(it, name, wanted))
+            }
+            _ => imported
+                .into_iter()
+                .fold(None, |found, it| self.find_beside(found, it, name, wanted)),
+        }
     }
 
-    fn search(
+    /// Adds the scopes that are new, and what those import, the nearest first.
+    fn add_imports(&self, all: &mut Scopes, imports: &[ScopeId]) {
+        let (mut next, mut imports) = (all.len(), imports);
+        loop {
+            for import in imports {
+                if !all.contains(import) {
+                    all.push(*import);
+                }
+            }
+            let Some(&scope) = all.get(next) else { return };
+            (imports, next) = (&self.scopes[scope].imports, next + 1);
+        }
+    }
+
+    /// Adds a scope's functions to those that have been found.
+    fn find_beside(
         &mut self,
+        found: Option<Entity>,
         scope: ScopeId,
         name: Symbol,
         wanted: Wanted,
-        skips_base: bool,
     ) -> Option<Entity> {
-        if let ScopeKind::BuiltIn(namespace) = self.scopes[scope].kind {
-            return self.built_in_member(namespace, name);
-        }
-        let own = self.find_own(scope, name, wanted);
-        if own.is_some() && !matches!(own, Some(Entity::Functions(_)))
-            || self.scopes[scope].imports.is_empty()
-        {
-            return own;
-        }
-        // The functions of namespaces overload each other, while a struct's hide those of its base.
-        let merges = !matches!(self.scopes[scope].kind, ScopeKind::Members(_));
-        let (mut searched, mut next, mut found) =
-            (SmallVec::<[_; 8]>::from_slice(&[scope]), 0, own);
-        while let Some(&scope) = searched.get(next).filter(|_| merges || found.is_none()) {
-            let more = match self.scopes[scope].kind {
-                _ if next == 0 => None,
-                ScopeKind::BuiltIn(namespace) => self.built_in_member(namespace, name),
-                _ => self.find_own(scope, name, wanted),
-            };
-            found = match (found, more) {
-                (Some(Entity::Functions(first)), Some(Entity::Functions(second))) => {
-                    let all = [&self.overloads[first][..], &self.overloads[second]].concat();
-                    Some(Entity::Functions(self.overloads.push(all.into())))
-                }
-                _ => found.or(more),
-            };
-            for &import in self.scopes[scope].imports.iter().skip((skips_base && next == 0).into())
-            {
-                if !searched.contains(&import) {
-                    searched.push(import);
-                }
+        match (found, self.find_own(scope, name, wanted)) {
+            (Some(Entity::Functions(first)), Some(Entity::Functions(second))) => {
+                let all = [&self.overloads[first][..], &self.overloads[second]].concat();
+                Some(Entity::Functions(self.overloads.push(all.into())))
             }
-            next += 1;
+            (found, more) => found.or(more),
         }
-        found
     }
 
     #[inline(always)]
     fn find_own(&self, scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
+        if let ScopeKind::BuiltIn(namespace) = self.scopes[scope].kind {
+            return self.built_in_member(namespace, name);
+        }
         let entity = self.entities.get_within(scope, name, self.context.horizon)?;
         match wanted == Wanted::Any || entity.is_type_or_namespace() {
             true => Some(entity),
@@ -259,20 +264,29 @@ impl Checker<'_> {
         name: Symbol,
         wanted: Wanted,
     ) -> Option<Entity> {
-        let (mut next, last) = (Some(start), self.entities.last_scope_with(name));
+        let (mut next, last, mut opened) =
+            (Some(start), self.entities.last_scope_with(name), Scopes::new());
         while let Some(scope) = next {
             let Scope { parent, kind, ref imports, has_dependent_base, .. } = self.scopes[scope];
-            let has_others = !imports.is_empty() || matches!(kind, ScopeKind::BuiltIn(_));
-            let found = match has_others {
-                true => self.search(
-                    scope,
-                    name,
-                    wanted,
-                    has_dependent_base && self.context.instance_depth > 0,
-                ),
-                false if Some(scope) > last => None,
-                false => self.find_own(scope, name, wanted),
+            let mut found = match kind {
+                _ if imports.is_empty() && Some(scope) > last => None,
+                ScopeKind::Members(_) if has_dependent_base && self.context.instance_depth > 0 => {
+                    imports.iter().skip(1).fold(self.find_own(scope, name, wanted), |found, &it| {
+                        found.or(self.find_own(it, name, wanted))
+                    })
+                }
+                ScopeKind::Members(_) | ScopeKind::Arguments => self.find_in(scope, name, wanted),
+                _ => {
+                    self.add_imports(&mut opened, imports);
+                    self.find_own(scope, name, wanted)
+                }
             };
+            // What `using namespace` opens counts as declared in the namespace around both.
+            for &namespace in opened.iter().filter(|_| kind == ScopeKind::Namespace) {
+                if self.enclosing(namespace).skip(1).any(|it| it == scope) {
+                    found = self.find_beside(found, namespace, name, wanted);
+                }
+            }
             if found.is_some() {
                 self.context.is_dependent |= self.context.instance_depth > 0
                     && kind != ScopeKind::Namespace

@@ -139,7 +139,8 @@ impl Checker<'_> {
         dimensions: Dimensions,
         span: Span,
     ) -> TypeId {
-        let ty = match specified.default_order {
+        // DXC applies it as it parses, and so not to a type that depends on a template's arguments.
+        let ty = match specified.default_order.filter(|_| !specified.is_dependent) {
             None => specified.ty,
             default => self
                 .map_innermost(specified.ty, &|ty| match ty {

@@ -125,9 +125,9 @@ impl Parser<'_> {
         self.advance();
         let declaration = if self.eat_word(kw::NAMESPACE) {
             Declaration::UsingNamespace(self.path()?)
-        } else if self.peek(1).kind == Equal {
-            let name = self.name()?;
-            self.advance();
+        } else if matches!(self.peek(1).kind, Equal | LeftBracket) {
+            let (name, _) = (self.name()?, self.attributes()?);
+            self.expect(Equal)?;
             let ty = self.type_name()?;
             self.names
                 .declare(name.name, if is_template { Class::TYPE_TEMPLATE } else { Class::TYPE });
