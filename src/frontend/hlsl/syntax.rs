@@ -267,7 +267,7 @@ pub(super) struct TemplateParameter {
     pub(super) default: Option<TemplateArgument>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ParameterKind {
     Type,
     Value(SpecifierId),

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::modifiers::Declared;
-use super::scopes::{Entity, ScopeKind, Wanted};
+use super::scopes::{Entity, Import, ScopeKind, Wanted};
 use super::types::Specified;
 use super::{Checker, Context};
 use crate::Span;
@@ -39,8 +39,9 @@ impl<'s> Checker<'s> {
             }
             Declaration::Using(path) => self.using(path),
             Declaration::UsingNamespace(path) => match self.resolve(path, Wanted::Type) {
-                Some(Entity::Namespace(import)) => {
-                    self.scopes[self.context.scope].imports.push(import)
+                Some(Entity::Namespace(scope)) => {
+                    let position = self.declared.min(self.context.horizon);
+                    self.scopes[self.context.scope].imports.push(Import { scope, position })
                 }
                 Some(_) => self.error(path.last.span, "expected a namespace"),
                 None => {}
@@ -67,7 +68,7 @@ impl<'s> Checker<'s> {
                 // The source's own `dx` adds to the language's.
                 if let (kw::DX, Some(Entity::Namespace(built_in))) = (symbol, self.built_in(symbol))
                 {
-                    self.scopes[scope].imports.push(built_in);
+                    self.scopes[scope].imports.push(Import::always(built_in));
                 }
                 self.declare(name, Entity::Namespace(scope));
                 scope
@@ -75,7 +76,7 @@ impl<'s> Checker<'s> {
             (_, None) => {
                 let scope = self.add_scope(outer, ScopeKind::Namespace);
                 self.define(outer, symbol, Entity::Namespace(scope));
-                self.scopes[outer].imports.push(scope);
+                self.scopes[outer].imports.push(Import::always(scope));
                 scope
             }
         };

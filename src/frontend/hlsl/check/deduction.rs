@@ -20,6 +20,8 @@ struct Deduction<'s> {
     found: Vec<Option<Argument>>,
     /// The arguments before this one were written, and are not deduced.
     explicit: usize,
+    /// Whether the type in hand has given an argument.
+    has_deduced: bool,
 }
 
 impl Deduction<'_> {
@@ -29,6 +31,7 @@ impl Deduction<'_> {
     }
 
     fn propose(&mut self, parameter: usize, argument: Argument) -> bool {
+        self.has_deduced |= parameter >= self.explicit;
         *self.found[parameter].get_or_insert(argument) == argument || parameter < self.explicit
     }
 }
@@ -37,7 +40,12 @@ impl<'s> Checker<'s> {
     fn deduction(&self, pattern: Pattern<'s>, explicit: &[Argument]) -> Option<Deduction<'s>> {
         let count = pattern.written.parameters.len();
         let found = (0..count).map(|position| explicit.get(position).copied()).collect();
-        (explicit.len() <= count).then_some(Deduction { pattern, found, explicit: explicit.len() })
+        (explicit.len() <= count).then_some(Deduction {
+            pattern,
+            found,
+            explicit: explicit.len(),
+            has_deduced: false,
+        })
     }
 
     /// The arguments of a specialization of a template, if what it writes after its name can be
@@ -170,9 +178,15 @@ impl<'s> Checker<'s> {
             self.alias_arguments(rest, entity, path.last.span)
                 .or_else(|| Some(self.arguments_of(ty, entity)?.into_iter().map(Some).collect()))
         });
-        self.syntax[written]
+        let written = &self.syntax[written];
+        let Some(actual) = actual else {
+            let is_open =
+                |path| deduction.parameter(&path).is_some_and(|it| it >= deduction.explicit);
+            return !written.iter().any(|&it| self.bare_name(it).is_some_and(is_open));
+        };
+        written
             .iter()
-            .zip(actual.unwrap_or_default())
+            .zip(actual)
             .all(|(&it, actual)| actual.is_none_or(|actual| self.deduce(deduction, it, actual)))
     }
 
@@ -228,14 +242,17 @@ impl<'s> Checker<'s> {
         }
     }
 
-    fn function_pattern(&mut self, id: TemplateId) -> Option<(Pattern<'s>, &'s syntax::Function)> {
+    pub(super) fn function_pattern(
+        &mut self,
+        id: TemplateId,
+    ) -> Option<(Pattern<'s>, &'s syntax::Function)> {
         let pattern = self.template_of(id).primary;
         let Declaration::Function(function) = &pattern.written.declaration else { return None };
         Some((pattern, function))
     }
 
     /// The instance of a function template for a call, if there is one, and the [`Self::size`] of
-    /// what was deduced. Its body is not checked.
+    /// what was deduced. Its body is not checked. `actual` may go on to the result.
     pub(super) fn deduce_function(
         &mut self,
         id: TemplateId,
@@ -244,10 +261,14 @@ impl<'s> Checker<'s> {
     ) -> Option<(FunctionId, usize)> {
         let (pattern, function) = self.function_pattern(id)?;
         let mut deduction = self.deduction(pattern, explicit)?;
-        let mut pairs = parameter_types(&self.syntax[function.parameters]).zip(actual);
-        if !pairs.all(|(written, &ty)| self.deduce(&mut deduction, written, Argument::of_type(ty)))
-        {
-            return None;
+        let written = parameter_types(&self.syntax[function.parameters])
+            .chain([TemplateArgument::Type(function.result)]);
+        let mut exact = Vec::new();
+        for (position, (written, &ty)) in written.zip(actual).enumerate() {
+            self.deduce(&mut deduction, written, Argument::of_type(ty)).then_some(())?;
+            if std::mem::take(&mut deduction.has_deduced) {
+                exact.push((position, self.concrete_type(ty)));
+            }
         }
         // Until here a literal's type is its own, so `f(T, T)` does not take an `int` and a 1.
         for argument in deduction.found.iter_mut().flatten() {
@@ -259,9 +280,29 @@ impl<'s> Checker<'s> {
         let (span, size) = (function.name.last.span, self.size(&deduced));
         let arguments =
             self.tentatively(|this| this.complete_arguments(id, &deduction.found, span))?;
+        let instance = self.function_instance(id, arguments)?;
+        // What gives an argument is not converted, other than to a base.
+        let (program, types) = (&self.program, &self.program.types);
+        let is_exact = exact.into_iter().all(|(position, ty)| {
+            program[instance].parameters.get(position).is_none_or(|&it| {
+                types.same(ty, program[it].ty)
+                    || types.base_distance(ty, program[it].ty).is_some()
+                    || types.has_objects(ty)
+            })
+        });
+        is_exact.then_some((instance, size))
+    }
+
+    fn function_instance(
+        &mut self,
+        id: TemplateId,
+        arguments: Vec<Argument>,
+    ) -> Option<FunctionId> {
         if let Some(&known) = self.template_of(id).functions.get(&arguments) {
-            return Some((known?, size));
+            return known;
         }
+        let (pattern, function) = self.function_pattern(id)?;
+        let span = function.name.last.span;
         let instance = self.in_instance(pattern, &arguments, span, |this| {
             let signature = this.tentatively(|this| Some(this.signature(function)))?;
             let instance = this.program.functions.push(signature);
@@ -269,24 +310,24 @@ impl<'s> Checker<'s> {
             Some(instance)
         })?;
         self.template_of(id).functions.insert(arguments, instance);
-        Some((instance?, size))
+        instance
     }
 
     /// `template<> float f(float x) { … }` replaces the body of an instance.
     pub(super) fn specialize_function(&mut self, written: &'s syntax::Function) {
         let (new, name) = (self.signature(written), written.name.last);
         let Some(explicit) = self.template_arguments(&name) else { return };
-        let types = Vec::from_iter(new.parameters.iter().map(|&it| self.program[it].ty));
+        let types = Vec::from_iter(
+            new.parameters.iter().map(|&it| self.program[it].ty).chain([new.result]),
+        );
         let overloads = match self.find(None, name.name, Wanted::Any) {
             Some(Entity::Functions(set)) => self.overloads[set].to_vec(),
             _ => Vec::new(),
         };
         let instance = overloads.into_iter().find_map(|overload| {
             let Callee::Template(id) = overload.callee else { return None };
-            let by_result = [&explicit[..], &[Argument::of_type(new.result)]].concat();
-            let (instance, _) = self
-                .deduce_function(id, &explicit, &types)
-                .or_else(|| self.deduce_function(id, &by_result, &types))?;
+
+            let (instance, _) = self.deduce_function(id, &explicit, &types)?;
             self.has_same_parameters(&self.program[instance], &new).then_some(instance)
         });
         let Some(instance) = instance else {
@@ -297,7 +338,9 @@ impl<'s> Checker<'s> {
     }
 }
 
-fn parameter_types(parameters: &[syntax::Parameter]) -> impl Iterator<Item = TemplateArgument> {
+pub(super) fn parameter_types(
+    parameters: &[syntax::Parameter],
+) -> impl Iterator<Item = TemplateArgument> {
     parameters.iter().map(|parameter| {
         TemplateArgument::Type(TypeName {
             specifier: parameter.specifier,

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::modifiers::Declared;
-use super::scopes::{Entity, OverloadsId, ScopeId, ScopeKind};
+use super::scopes::{Entity, Import, OverloadsId, ScopeId, ScopeKind};
 use super::templates::TemplateId;
 use super::{Checker, Context, error};
 use crate::Diagnostic;
@@ -70,6 +70,12 @@ impl<'s> Checker<'s> {
                 _ => None,
             });
             let id = match earlier {
+                // A specialization of the member came before its template's definition.
+                Some(id)
+                    if qualifier.is_some() && new.is_instance && !this.program[id].is_instance =>
+                {
+                    return;
+                }
                 Some(id) => this.redeclare(id, new, written),
                 None if qualifier.is_some() => {
                     return this.error(new.span, "this definition matches no declaration");
@@ -89,7 +95,7 @@ impl<'s> Checker<'s> {
             return owner;
         }
         let scope = self.add_scope(owner, ScopeKind::Arguments);
-        self.scopes[scope].imports.push(self.context.scope);
+        self.scopes[scope].imports.push(Import::always(self.context.scope));
         scope
     }
 

@@ -9,7 +9,7 @@ use crate::frontend::hlsl::HlslVersion;
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{self, ExprKind as Written, Path, Segment};
-use crate::frontend::hlsl::tree::{Category, Components, ExprId, ExprKind};
+use crate::frontend::hlsl::tree::{Category, Components, Effects, ExprId, ExprKind};
 use crate::frontend::hlsl::types::{
     Access, Numeric, Object, ObjectKind, Scalar, Shape, Type, TypeId,
 };
@@ -27,7 +27,14 @@ impl Checker<'_> {
                     Some(Entity::Field { record, index }) => {
                         self.field_access(base, record, index, span)
                     }
-                    Some(entity) => self.entity_value(entity, name),
+                    Some(entity) => {
+                        let value = self.entity_value(entity, name);
+                        // A static member needs no object, but that is still evaluated.
+                        match self.program[base].effects {
+                            Effects::Calls | Effects::Assigns => self.comma(base, value, span),
+                            _ => value,
+                        }
+                    }
                     None => self.error_expr(span),
                 };
             }

@@ -25,6 +25,7 @@ mod modifiers;
 mod operators;
 mod overloads;
 mod records;
+mod redeclarations;
 mod scopes;
 mod statements;
 mod templates;

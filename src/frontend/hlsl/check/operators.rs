@@ -83,15 +83,7 @@ impl Checker<'_> {
         let spelling = match op {
             _ if self.has_error(&[left, right]) => return self.error_expr(span),
             InfixOp::Comma if self.find_operator(",", left, span).is_some() => ",",
-            InfixOp::Comma => {
-                let node = self.program[right];
-                return self.program.add_expr(
-                    ExprKind::Comma(left, right),
-                    node.ty,
-                    node.category,
-                    span,
-                );
-            }
+            InfixOp::Comma => return self.comma(left, right, span),
             InfixOp::Binary(op) => op.spelling(),
             InfixOp::And => "&&",
             InfixOp::Or => "||",
@@ -118,6 +110,11 @@ impl Checker<'_> {
             InfixOp::Binary(op) => self.binary(op, left, right, shape, span),
             _ => self.logical(op == InfixOp::And, left, right, shape, span),
         }
+    }
+
+    pub(super) fn comma(&mut self, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        let node = self.program[right];
+        self.program.add_expr(ExprKind::Comma(left, right), node.ty, node.category, span)
     }
 
     /// The name of the method that overloads an operator, if the operand has one.

@@ -1,7 +1,7 @@
 //! Structs and classes.
 
 use super::modifiers::Declared;
-use super::scopes::{Entity, ScopeId, ScopeKind, Wanted};
+use super::scopes::{Entity, Import, ScopeId, ScopeKind, Wanted};
 use super::types::Specified;
 use super::{Checker, Context, error};
 use crate::Span;
@@ -18,12 +18,14 @@ use crate::support::limits::data::MEMBERS;
 impl<'s> Checker<'s> {
     /// A definition, or `struct Name` as the name of a type.
     pub(super) fn record(&mut self, record: &'s syntax::Record) -> TypeId {
+        let mut parent = self.context.scope;
         let ty = match (record.name, &record.members) {
             (None, _) => self.new_record(String::new()),
             (Some(path), members) if path.is_qualified() || members.is_none() => {
                 let Some(scope) = self.qualifier_scope(&path) else {
                     return self.program.types.error;
                 };
+                parent = scope.unwrap_or(parent);
                 match self.find(scope, path.last.name, Wanted::Type) {
                     Some(entity) => self.entity_type(entity, &path.last).0,
                     None => self.tagged_record(path.last),
@@ -32,7 +34,7 @@ impl<'s> Checker<'s> {
             (Some(path), _) => self.tagged_record(path.last),
         };
         if record.members.is_some() {
-            self.define_record(ty, record, self.context.scope);
+            self.define_record(ty, record, parent);
         }
         ty
     }
@@ -123,7 +125,7 @@ impl<'s> Checker<'s> {
                 record.slots.push(base);
                 let import = self.member_scope(base, span);
                 let scope = &mut self.scopes[self.context.scope];
-                scope.imports.extend(import);
+                scope.imports.extend(import.map(Import::always));
                 scope.has_dependent_base = is_dependent;
             }
         }
@@ -176,7 +178,7 @@ impl<'s> Checker<'s> {
         let (field, members) =
             (self.field(id, specified, &declarator), self.member_scope(specified.ty, span));
         self.program.types.records[id].fields.extend(field);
-        self.scopes[self.context.scope].imports.extend(members);
+        self.scopes[self.context.scope].imports.extend(members.map(Import::always));
     }
 
     /// It takes a slot, or bits of the last one.

@@ -27,11 +27,24 @@ pub(super) struct Scope {
     pub(super) parent: Option<ScopeId>,
     pub(super) kind: ScopeKind,
     /// A struct's base, and the namespaces that a `using` has opened.
-    pub(super) imports: Vec<ScopeId>,
+    pub(super) imports: Vec<Import>,
     /// Whether its base depends on a template's arguments, and so is searched only after `this.`.
     pub(super) has_dependent_base: bool,
     /// As in `outer::inner::`.
     pub(super) qualifier: Option<Symbol>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Import {
+    pub(super) scope: ScopeId,
+    /// It is hidden from a template whose horizon is less.
+    pub(super) position: usize,
+}
+
+impl Import {
+    pub(super) fn always(scope: ScopeId) -> Self {
+        Self { scope, position: 0 }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -201,30 +214,23 @@ impl Checker<'_> {
         if own.is_some() || self.scopes[scope].imports.is_empty() {
             return own;
         }
+        // A scope that has the name hides those that it imports.
         let mut imported = Scopes::new();
-        self.add_imports(&mut imported, &self.scopes[scope].imports);
-        // The functions of namespaces overload each other, while a struct's hide those of its base.
-        match self.scopes[scope].kind {
-            ScopeKind::Members(_) => {
-                imported.into_iter().find_map(|it| self.find_own(it, name, wanted))
-            }
-            _ => imported
-                .into_iter()
-                .fold(None, |found, it| self.find_beside(found, it, name, wanted)),
-        }
+        self.add_imports(&mut imported, scope, |it| self.find_own(it, name, wanted).is_none());
+        imported.into_iter().fold(None, |found, it| self.find_beside(found, it, name, wanted))
     }
 
-    /// Adds the scopes that are new, and what those import, the nearest first.
-    fn add_imports(&self, all: &mut Scopes, imports: &[ScopeId]) {
-        let (mut next, mut imports) = (all.len(), imports);
+    /// Adds what a scope imports, and so on through those that are open, the nearest first.
+    fn add_imports(&self, all: &mut Scopes, mut scope: ScopeId, is_open: impl Fn(ScopeId) -> bool) {
+        let mut next = all.len();
         loop {
-            for import in imports {
-                if !all.contains(import) {
-                    all.push(*import);
+            for import in self.scopes[scope].imports.iter().filter(|_| is_open(scope)) {
+                if import.position <= self.context.horizon && !all.contains(&import.scope) {
+                    all.push(import.scope);
                 }
             }
-            let Some(&scope) = all.get(next) else { return };
-            (imports, next) = (&self.scopes[scope].imports, next + 1);
+            let Some(&imported) = all.get(next) else { return };
+            (scope, next) = (imported, next + 1);
         }
     }
 
@@ -271,13 +277,14 @@ impl Checker<'_> {
             let mut found = match kind {
                 _ if imports.is_empty() && Some(scope) > last => None,
                 ScopeKind::Members(_) if has_dependent_base && self.context.instance_depth > 0 => {
-                    imports.iter().skip(1).fold(self.find_own(scope, name, wanted), |found, &it| {
-                        found.or(self.find_own(it, name, wanted))
+                    imports.iter().skip(1).fold(self.find_own(scope, name, wanted), |found, it| {
+                        found.or(self.find_own(it.scope, name, wanted))
                     })
                 }
                 ScopeKind::Members(_) | ScopeKind::Arguments => self.find_in(scope, name, wanted),
+                _ if imports.is_empty() => self.find_own(scope, name, wanted),
                 _ => {
-                    self.add_imports(&mut opened, imports);
+                    self.add_imports(&mut opened, scope, |_| true);
                     self.find_own(scope, name, wanted)
                 }
             };
@@ -385,12 +392,12 @@ impl Checker<'_> {
             (None, Wanted::Type) => format!("unknown type name '{text}'"),
             (None, Wanted::Any) => format!("use of undeclared identifier '{text}'"),
         };
-        let visible = Vec::from_iter(match scope {
-            Some(scope) => vec![scope].into_iter().chain(self.scopes[scope].imports.clone()),
-            None => {
-                Vec::from_iter(self.enclosing(self.context.scope)).into_iter().chain(Vec::new())
+        let visible = match scope {
+            Some(scope) => {
+                Vec::from_iter(self.scopes[scope].imports.iter().map(|it| it.scope).chain([scope]))
             }
-        });
+            None => Vec::from_iter(self.enclosing(self.context.scope)),
+        };
         let declared = self.entities.names_in(&visible).map(|name| self.text(name));
         let built_in = intrinsics::names(None).filter(|_| scope.is_none() && wanted == Wanted::Any);
         let candidates = declared.chain(built_in.map(|name| name as &str));

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::functions::Callee;
+use super::redeclarations::is_redeclaration;
 use super::scopes::{Entity, ScopeId, ScopeKind, Wanted};
 use crate::frontend::hlsl::syntax::{self, BaseType, Declaration, Path, Segment};
 use crate::frontend::hlsl::tree::FunctionId;
@@ -175,20 +176,20 @@ impl<'s> Checker<'s> {
         self.declare(name, Entity::Template(id));
     }
 
-    /// A definition completes a declaration that has as many parameters of both kinds.
     fn function_template(&mut self, pattern: Pattern<'s>, function: &'s syntax::Function) {
         let set = self.overload_set(function.name.last);
         for overload in self.overloads[set].clone() {
             let Callee::Template(id) = overload.callee else { continue };
-            let template = self.template_of(id);
-            if let Declaration::Function(earlier) = &template.primary.written.declaration
-                && earlier.body.is_none()
-                && function.body.is_some()
-                && earlier.parameters.len() == function.parameters.len()
-                && template.primary.written.parameters.len() == pattern.written.parameters.len()
+            let Some((earlier, first)) = self.function_pattern(id) else { continue };
+            // Two definitions that are written alike may differ in what a name in them means.
+            if (first.body.is_none() || function.body.is_none())
+                && is_redeclaration(self.syntax, [earlier.written, pattern.written])
             {
-                template.primary = pattern;
-                return self.define_early_instances(id, function);
+                if function.body.is_some() {
+                    self.template_of(id).primary = pattern;
+                    self.define_early_instances(id, function);
+                }
+                return;
             }
         }
         let id = self.add_template(pattern);

@@ -164,7 +164,7 @@ impl Parser<'_> {
                 && (is_marked
                     || match is_member {
                         true => self.is_member_template(last.name),
-                        false => self.is_template(last.name, !qualifiers.is_empty()),
+                        false => self.is_template(last.name, is_global || !qualifiers.is_empty()),
                     });
             if is_template {
                 last.arguments = Some(self.template_arguments()?);
@@ -199,23 +199,23 @@ impl Parser<'_> {
     /// that are too long to search count as those of a call.
     fn after_arguments(&self, class: Class) -> Option<TokenKind> {
         use TokenKind::*;
-        let (mut angles, mut brackets) = (0, 0u32);
+        let (mut angles, mut brackets, mut has_logic) = (0, 0u32, false);
         for ahead in 0..LOOKAHEAD {
             match self.peek(ahead).kind {
                 LeftParen | LeftBracket => brackets += 1,
                 RightParen | RightBracket => brackets = brackets.checked_sub(1)?,
                 Semicolon | LeftBrace | RightBrace => return None,
                 _ if brackets > 0 => {}
-                AmpAmp | PipePipe | Question if angles == 1 && class.contains(Class::VALUE) => {
-                    return None;
-                }
+                AmpAmp | PipePipe | Question => has_logic |= angles == 1,
                 Less => angles += 1,
                 Greater => angles -= 1,
                 Shr => angles -= 2,
                 _ => {}
             }
             if angles <= 0 {
-                return Some(self.peek(ahead + 1).kind);
+                let is_comparison = has_logic && class.contains(Class::VALUE);
+                return Some(self.peek(ahead + 1).kind)
+                    .filter(|&next| next == ColonColon || !is_comparison);
             }
         }
         Some(LeftParen)
