@@ -261,6 +261,8 @@ pub(crate) mod hlsl {
         Limit::new("expressions in a function with its calls inlined", 1 << 23);
     pub(crate) const TEMPLATE_DEPTH: Limit = Limit::new("levels of templates", 128);
     pub(crate) const INSTANCES: Limit = Limit::new("instances of templates", 1 << 16);
+    /// A lookup may search them all.
+    pub(crate) const OPENED_NAMESPACES: Limit = Limit::new("namespaces that `using` opens", 256);
     /// Each takes a variable, and an index that is no constant compares with each.
     pub(crate) const LOCAL_OBJECTS: Limit = Limit::new("resources in a local array", 4096);
     /// The errors that the parser and the checker each report. More are only counted.

@@ -32,6 +32,14 @@ fn chains_of_operators_and_else_ifs_are_not_nesting() {
 }
 
 #[test]
+fn namespaces_can_be_opened_often_but_not_without_end() {
+    let again = "namespace n {}".to_owned() + &"using namespace n;".repeat(1000);
+    compile(&again, "x").unwrap();
+    let many = repeated(257, |n| format!("namespace n{n} {{}} using namespace n{n};"));
+    assert_says(compile(&many, "x").unwrap_err(), "namespaces that `using` opens");
+}
+
+#[test]
 fn ordinary_depth_compiles() {
     compile("", &nested("sin(", 100, ")")).unwrap();
     compile(&call_chain(64), "f64(x)").unwrap();

@@ -15,6 +15,7 @@ use crate::frontend::hlsl::tree::{
     Annotations, Attribute, BufferBlock, ExprId, ExprKind, Modifiers, Storage, Variable, VariableId,
 };
 use crate::frontend::hlsl::types::{ObjectKind, Type, TypeId};
+use crate::support::limits::hlsl::OPENED_NAMESPACES;
 
 impl<'s> Checker<'s> {
     /// The declarations of a file, a namespace or a buffer.
@@ -38,14 +39,7 @@ impl<'s> Checker<'s> {
                 self.declare(*name, entity);
             }
             Declaration::Using(path) => self.using(path),
-            Declaration::UsingNamespace(path) => match self.resolve(path, Wanted::Type) {
-                Some(Entity::Namespace(scope)) => {
-                    let position = self.declared.min(self.context.horizon);
-                    self.scopes[self.context.scope].imports.push(Import { scope, position })
-                }
-                Some(_) => self.error(path.last.span, "expected a namespace"),
-                None => {}
-            },
+            Declaration::UsingNamespace(path) => self.using_namespace(path),
             Declaration::StaticAssert { condition, message } => {
                 self.static_assert(*condition, *message)
             }
@@ -117,6 +111,22 @@ impl<'s> Checker<'s> {
             }
         }
         annotations
+    }
+
+    fn using_namespace(&mut self, path: &Path) {
+        let scope = match self.resolve(path, Wanted::Type) {
+            Some(Entity::Namespace(scope)) => scope,
+            Some(_) => return self.error(path.last.span, "expected a namespace"),
+            None => return,
+        };
+        self.opened.insert(scope);
+        if let Err(error) = OPENED_NAMESPACES.check(self.opened.len()) {
+            return self.error(path.last.span, error.message());
+        }
+        let imports = &mut self.scopes[self.context.scope].imports;
+        if imports.iter().all(|it| it.scope != scope) {
+            imports.push(Import { scope, position: self.declared.min(self.context.horizon) });
+        }
     }
 
     fn using(&mut self, path: &Path) {

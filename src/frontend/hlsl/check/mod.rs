@@ -20,6 +20,7 @@ mod functions;
 mod initializers;
 mod instances;
 mod literals;
+mod lookup;
 mod members;
 mod modifiers;
 mod operators;
@@ -28,6 +29,7 @@ mod records;
 mod redeclarations;
 mod scopes;
 mod statements;
+mod suggestions;
 mod templates;
 mod types;
 
@@ -73,6 +75,7 @@ impl<'s> Check<'s> {
             member_scopes: FastMap::default(),
             built_ins,
             global,
+            opened: FastSet::default(),
             overloads: SharedArena::default(),
             declared: 0,
             templates: Vec::new(),
@@ -152,6 +155,8 @@ struct Checker<'s> {
     /// The scope around the global one. A name enters it when it is first looked up.
     built_ins: ScopeId,
     global: ScopeId,
+    /// The namespaces that a `using` has opened anywhere.
+    opened: FastSet<ScopeId>,
     overloads: SharedArena<Overloads>,
     /// How many declarations of namespaces and buffers have ended.
     declared: usize,
