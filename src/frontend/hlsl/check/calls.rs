@@ -99,7 +99,7 @@ impl Checker<'_> {
     /// Adds the functions of the namespaces that the arguments' types were declared in, with their
     /// bases and template arguments. For vectors, matrices and objects that is the global one.
     fn add_associated(&self, name: Symbol, arguments: &[ExprId], overloads: &mut Overloads) {
-        if self.entities.last_scope_with(name).is_none_or(|scope| scope == self.built_ins) {
+        if self.entities.latest(name).is_none_or(|(scope, _)| scope == self.built_ins) {
             return;
         }
         let types = &self.program.types;

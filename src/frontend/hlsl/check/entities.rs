@@ -41,10 +41,11 @@ impl Entities {
         }
     }
 
-    /// No later scope has the name.
+    /// The last scope that has the name, and what it stands for there.
     #[inline]
-    pub(super) fn last_scope_with(&self, name: Symbol) -> Option<ScopeId> {
-        Some(self.bindings[(*self.latest.get(name.index())?)?].scope)
+    pub(super) fn latest(&self, name: Symbol) -> Option<(ScopeId, Entity)> {
+        let binding = &self.bindings[(*self.latest.get(name.index())?)?];
+        Some((binding.scope, binding.entity))
     }
 
     #[inline]

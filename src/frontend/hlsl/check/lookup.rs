@@ -73,14 +73,33 @@ impl Checker<'_> {
     }
 
     /// Looks in a scope, and then in each around it.
-    pub(super) fn find_from(
-        &mut self,
-        start: ScopeId,
-        name: Symbol,
-        wanted: Wanted,
-    ) -> Option<Entity> {
-        let (mut next, last, mut opened) =
-            (Some(start), self.entities.last_scope_with(name), Scopes::new());
+    #[inline]
+    fn find_from(&mut self, start: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
+        self.find_latest(start, name, wanted).or_else(|| self.search_from(start, name, wanted))
+    }
+
+    /// Outside templates, a name nearly always means its latest declaration, with no `using` or base
+    /// on the way there.
+    #[inline]
+    fn find_latest(&self, mut scope: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
+        let (last, entity) =
+            self.entities.latest(name).filter(|_| self.context.horizon == usize::MAX)?;
+        loop {
+            let Scope { parent, ref imports, .. } = self.scopes[scope];
+            if !imports.is_empty() || scope < last {
+                return None;
+            }
+            if scope == last {
+                return Some(entity)
+                    .filter(|it| wanted == Wanted::Any || it.is_type_or_namespace());
+            }
+            scope = parent?;
+        }
+    }
+
+    fn search_from(&mut self, start: ScopeId, name: Symbol, wanted: Wanted) -> Option<Entity> {
+        let last = self.entities.latest(name).map(|(scope, _)| scope);
+        let (mut next, mut opened) = (Some(start), Scopes::new());
         while let Some(scope) = next {
             let Scope { parent, kind, ref imports, has_dependent_base, .. } = self.scopes[scope];
             let mut found = match kind {
