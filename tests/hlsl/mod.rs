@@ -149,6 +149,26 @@ fn a_stray_word_is_only_a_warning() {
     assert!(outputs.succeeded());
 }
 
+/// The offsets are those that DXC gives.
+#[test]
+fn a_matrix_of_bools_has_rows_of_its_own_unless_there_are_16_bit_types() {
+    let source = "cbuffer C { float before; bool2x1 flags; float after; };
+        float main() : SV_Target { return after; }";
+    for (flags, size) in [("-T ps_6_2", 36), ("-T ps_6_2 -enable-16bit-types", 16)] {
+        let listing = dxpack::disassemble(&dxc(flags, source).into_object().unwrap()).unwrap();
+        assert_says(&listing, &format!("i32 1, i32 {size}, null}}"));
+    }
+}
+
+/// The size is the one that DXC gives.
+#[test]
+fn a_minimum_precision_in_a_struct_starts_at_a_word() {
+    let source = "struct S { half first; min16float second; }; ConstantBuffer<S> s;
+        float main() : SV_Target { return s.second; }";
+    let object = dxc("-T ps_6_2 -enable-16bit-types", source).into_object().unwrap();
+    assert_says(dxpack::disassemble(&object).unwrap(), "i32 1, i32 6, null}");
+}
+
 /// The registers are those that DXC gives.
 #[test]
 fn a_binding_table_fills_only_the_registers_that_are_open() {

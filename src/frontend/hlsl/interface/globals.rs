@@ -72,6 +72,7 @@ impl Globals {
         let mut declarer = Declarer {
             module,
             program,
+            options,
             reached: reached.iter().copied().collect(),
             payloads: mesh_payloads(program),
             declared: FastMap::default(),
@@ -187,6 +188,7 @@ fn mesh_payloads(program: &Program) -> FastSet<VariableId> {
 struct Declarer<'a> {
     module: &'a mut ModuleBuilder,
     program: &'a Program,
+    options: &'a Options,
     reached: FastSet<VariableId>,
     payloads: FastSet<VariableId>,
     declared: FastMap<VariableId, Declared>,
@@ -215,7 +217,7 @@ impl Declarer<'_> {
         let name = block.map_or("$Globals", |block| program.names.text(block.name));
         let span = block.map(|block| block.span).or(variables.first().map(|&id| program[id].span));
         let contents = Layouts::new(program, Packing::ConstantBuffer)
-            .block(name, variables, block.is_some())
+            .block(name, variables, block.is_some(), self.options)
             .map_err(|error| error.at(span.unwrap_or_default()))?;
         let kind = match block {
             Some(block) if block.is_texture_buffer => ResourceKind::TextureBuffer,

@@ -5,6 +5,7 @@
 
 use super::names::{reported_name, simple_name};
 use super::registers::{self, ROW_BYTES};
+use crate::frontend::hlsl::Options;
 use crate::frontend::hlsl::tree::{Program, VariableId};
 use crate::frontend::hlsl::types::{Field, Numeric, Record, Type, TypeId};
 use crate::info::{BitField, DataType, MatrixOrder, Member, Packing, ScalarType};
@@ -40,6 +41,7 @@ impl<'p> Layouts<'p> {
         name: &str,
         variables: &[VariableId],
         is_block: bool,
+        options: &Options,
     ) -> Result<DataType> {
         let program = self.program;
         let mut parts = Vec::with_capacity(variables.len());
@@ -57,7 +59,9 @@ impl<'p> Layouts<'p> {
                 Some(offset) => offset,
                 None if size == 0 => end,
                 None => {
-                    if changes_precision(&ty, &mut row_is_min_precision) {
+                    if !options.has_16_bit_types
+                        && changes_precision(&ty, &mut row_is_min_precision)
+                    {
                         end = self.packing.stride(end, ROW_BYTES)?;
                     }
                     let offset = self.offset_after(end, &ty, size)?;
@@ -124,9 +128,16 @@ impl<'p> Layouts<'p> {
         }
     }
 
-    /// Within a struct, DXC decides whether a matrix starts a row as if it had the default order.
-    fn member_offset(&self, end: u32, declared: TypeId, ty: &DataType) -> Result<u32> {
+    /// Within a struct, DXC decides whether a matrix starts a row as if it had the default order. In
+    /// a constant buffer it aligns a minimum precision to 32 bits, even where that has become 16.
+    fn member_offset(&self, mut end: u32, declared: TypeId, ty: &DataType) -> Result<u32> {
         let types = &self.program.types;
+        if self.packing == Packing::ConstantBuffer
+            && types.numeric(declared).is_some_and(|it| it.promoted_from.is_some())
+        {
+            let word = ScalarType::U32.size();
+            end = end.checked_next_multiple_of(word).unwrap_or(end);
+        }
         match types.numeric(declared).filter(|numeric| numeric.order.is_some()) {
             Some(matrix) => {
                 let unordered = types.numeric_data_type(Numeric { order: None, ..matrix });
@@ -192,12 +203,13 @@ pub(super) fn slots(record: &Record) -> impl Iterator<Item = (TypeId, &[Field])>
 }
 
 /// Among a block's own members, minimum and full precision do not share a row. An array leaves the
-/// state as it is, and a struct resets it.
+/// state as it is, and a struct resets it. DXC counts a matrix of `bool` as minimum precision.
 fn changes_precision(ty: &DataType, row_is_min_precision: &mut bool) -> bool {
-    use ScalarType::{MinF16, MinI16, MinU16};
+    use ScalarType::{Bool, MinF16, MinI16, MinU16};
     if matches!(ty, DataType::Array(_)) {
         return false;
     }
-    let is_min_precision = matches!(ty.scalar(), Some(MinF16 | MinI16 | MinU16));
+    let is_min_precision = matches!(ty.scalar(), Some(MinF16 | MinI16 | MinU16))
+        || matches!(ty, DataType::Matrix(matrix) if matrix.scalar == Bool);
     std::mem::replace(row_is_min_precision, is_min_precision) != is_min_precision
 }
