@@ -169,6 +169,30 @@ fn a_minimum_precision_in_a_struct_starts_at_a_word() {
     assert_says(dxpack::disassemble(&object).unwrap(), "i32 1, i32 6, null}");
 }
 
+/// DXC unrolls it too.
+#[test]
+fn a_count_that_is_divided_among_a_waves_lanes_bounds_a_loop() {
+    let source = "float main(float x : X) : SV_Target {
+        [unroll] for (uint i = 0; i < 8 / WaveGetLaneCount(); i++) x = sin(x);
+        return x;
+    }";
+    let listing = dxpack::disassemble(&dxc("-T ps_6_0", source).into_object().unwrap()).unwrap();
+    assert_eq!(listing.matches("call float @dx.op.unary").count(), 2);
+}
+
+/// The flags are those that DXC gives.
+#[test]
+fn only_a_whole_array_of_node_outputs_is_marked_as_tracked() {
+    let source = "struct [NodeTrackRWInputSharing] Record { uint word; };
+        [Shader(\"node\")] [NodeLaunch(\"thread\")]
+        void main([MaxRecords(1)] [NodeArraySize(2)] NodeOutputArray<Record> outputs) {
+            outputs[1].GetThreadNodeOutputRecords(1).OutputComplete();
+        }";
+    let listing = dxpack::disassemble(&dxc("-T lib_6_8", source).into_object().unwrap()).unwrap();
+    assert_says(&listing, "NodeInfo { i32 278, i32 4 }");
+    assert_says(&listing, "NodeInfo { i32 22, i32 4 }");
+}
+
 /// The registers are those that DXC gives.
 #[test]
 fn a_binding_table_fills_only_the_registers_that_are_open() {

@@ -95,7 +95,7 @@ impl Body<'_> {
         let output = self.attempt("node_output", || {
             let NodeIo { flags, record_bytes, .. } =
                 self.node_io("output", output, |node| &node.outputs)?;
-            let annotated = |handle| {
+            let annotated = |handle, flags: NodeIoFlags| {
                 let info = self.emit(|f| {
                     f.constant_struct(Slot::NodeInfo, &[flags.bits().into(), record_bytes.into()])
                 })?;
@@ -105,14 +105,17 @@ impl Body<'_> {
                 })
             };
             let position = self.index_value(position.into())?.value();
-            let whole = annotated(self.emit(|f| f.op(Op::CreateNodeOutputHandle, [output])))?;
+            let whole =
+                annotated(self.emit(|f| f.op(Op::CreateNodeOutputHandle, [output])), flags)?;
             if !flags.contains(NodeIoFlags::ARRAY) {
                 return ensure(position == Value::from(0), || {
                     format!("output {output} is no array")
                 })
                 .map(|()| whole);
             }
-            annotated(self.emit(|f| f.op(Op::IndexNodeHandle, [whole.handle, position])))
+            // DXC marks only the whole array as tracked.
+            let element = self.emit(|f| f.op(Op::IndexNodeHandle, [whole.handle, position]));
+            annotated(element, flags - NodeIoFlags::TRACK_INPUT_SHARING)
         });
         output.unwrap_or(NO_OUTPUT)
     }

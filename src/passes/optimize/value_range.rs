@@ -9,6 +9,8 @@ use crate::support::wire::index;
 
 /// How many instructions back to look.
 const DEPTH: u32 = 4;
+/// The smallest wave that Direct3D allows.
+const LEAST_LANES: u64 = 4;
 
 /// Of the value as an unsigned number.
 #[derive(Clone, Copy)]
@@ -84,6 +86,13 @@ impl Estimator<'_> {
                     }
                     BinaryOp::Mul => {
                         Bounds::up_to(of(left).maximum.checked_mul(of(right).maximum)?)
+                    }
+                    BinaryOp::UDiv
+                        if module
+                            .dx_call_of(right)
+                            .is_some_and(|call| call.op == DxOp::WaveGetLaneCount) =>
+                    {
+                        Bounds::up_to(of(left).maximum / LEAST_LANES)
                     }
                     BinaryOp::UDiv => Bounds::up_to(of(left).maximum.checked_div(constant?)?),
                     BinaryOp::URem => Bounds::up_to(constant?.checked_sub(1)?),

@@ -85,3 +85,34 @@ define void @main(i32 %x) {
   call void @bit(i1 %d)
   ret void
 }
+; --- floats need no doubles to be added or compared, unless a constant does
+; check: fadd fast float %x, %y
+; check: fcmp fast olt float %x, 5.000000e-01
+; check: fmul fast double
+define void @main(float %x, float %y) {
+  %a = fpext float %x to double
+  %b = fpext float %y to double
+  %sum = fadd fast double %a, %b
+  %narrow = fptrunc double %sum to float
+  call void @real(float %narrow)
+  %less = fcmp fast olt double %a, 5.000000e-01
+  call void @bit(i1 %less)
+  %product = fmul fast double %a, 1.000000e-01
+  %tenth = fptrunc double %product to float
+  call void @real(float %tenth)
+  ret void
+}
+; --- what is widened only to be narrowed again
+; check: fptosi float %y to i32
+; check: mul i32 %x, 3
+; not: i64
+define void @main(i32 %x, float %y) {
+  %double = fpext float %y to double
+  %whole = fptosi double %double to i32
+  call void @int(i32 %whole)
+  %wide = zext i32 %x to i64
+  %product = mul i64 %wide, 4294967299
+  %low = trunc i64 %product to i32
+  call void @int(i32 %low)
+  ret void
+}

@@ -190,6 +190,12 @@ pub(super) fn may_have_constant_bound(module: &Module, loops: &Loops<'_>, id: Lo
                 }
                 Op::Phi { .. } | Op::Select => operands.iter().any(is_known),
                 Op::Binary { .. } if is_boolean => operands.iter().any(is_known),
+                // What has only constant arguments and has not folded yet never will.
+                Op::Call { .. }
+                    if !operands.iter().any(|it| matches!(it, Value::Instruction(_))) =>
+                {
+                    false
+                }
                 _ => operands.iter().all(is_known),
             };
             if may_fold {

@@ -1,12 +1,13 @@
 //! Identities of casts. Some remove a width altogether, and so the feature that it needs.
 
 use super::{Outcome, Rules, WithConstant, integer_op};
-use crate::ir::{BinaryOp, CastOp, ConstantKind, Op, Position, Value};
+use crate::ir::{BinaryOp, CastOp, ConstantKind, MathFlags, Op, Position, Type, TypeId, Value};
 use crate::passes::edit::all_ones;
+use crate::passes::optimize::constant_fold::float_constant;
 
 impl Rules<'_> {
     pub(super) fn cast(&mut self, cast: CastOp, value: Value) -> Option<Outcome> {
-        use CastOp::{Bitcast, FpExt, FpTrunc, SExt, Trunc, ZExt};
+        use CastOp::{Bitcast, FpExt, FpToSi, FpToUi, FpTrunc, SExt, Trunc, ZExt};
         if self.module.type_of(value) == Some(self.ty) {
             return Some(Outcome::Replaced(value));
         }
@@ -14,6 +15,14 @@ impl Rules<'_> {
             (Op::Cast(first), &[original]) => (first, original),
             (Op::Binary { op, .. }, &[left, right]) if cast == Trunc => {
                 return self.narrow(op, [left, right]);
+            }
+            (Op::Binary { op, flags: MathFlags::FAST }, &[left, right])
+                if cast == FpTrunc && op != BinaryOp::SRem =>
+            {
+                // A double has digits enough that rounding twice changes no sum, product or quotient.
+                let (ty, operands) = self.as_floats([left, right])?;
+                return (ty == self.ty)
+                    .then(|| self.becomes(Op::Binary { op, flags: MathFlags::FAST }, &operands))?;
             }
             _ => return None,
         };
@@ -23,11 +32,35 @@ impl Rules<'_> {
                 Some(Outcome::Replaced(original))
             }
             (Trunc, ZExt | SExt) if is_round_trip => self.keep_low_bits(cast, original, value),
+            (FpExt, FpToSi | FpToUi) => {
+                let (_, [float, _]) = self.as_floats([value; 2])?;
+                self.becomes(Op::Cast(cast), &[float])
+            }
             (ZExt, ZExt | SExt) | (SExt, SExt) | (Trunc, Trunc) => {
                 self.becomes(Op::Cast(first), &[original])
             }
             _ => None,
         }
+    }
+
+    /// Two doubles as floats, with that type, if each is an extended float or a constant that fits.
+    pub(super) fn as_floats(&mut self, doubles: [Value; 2]) -> Option<(TypeId, [Value; 2])> {
+        let module = &mut *self.module;
+        let originals = doubles.map(|value| match module.operation(value)? {
+            (Op::Cast(CastOp::FpExt), &[original]) => Some(original),
+            _ => None,
+        });
+        let ty = module
+            .type_of(originals[0].or(originals[1])?)
+            .filter(|&ty| module[ty] == Type::Float)?;
+        let [left, right] = [0, 1].map(|side| match originals[side] {
+            Some(original) => (module.type_of(original) == Some(ty)).then_some(original),
+            None => {
+                let number = module.float(doubles[side])?;
+                float_constant(module, ty, number).filter(|&it| module.float(it) == Some(number))
+            }
+        });
+        Some((ty, [left?, right?]))
     }
 
     /// Extending `narrow`, which is `original` truncated, needs no narrow type.
@@ -72,6 +105,13 @@ impl Rules<'_> {
     fn narrow(&mut self, op: BinaryOp, operands: [Value; 2]) -> Option<Outcome> {
         use BinaryOp::{Add, And, Mul, Or, Sub, UDiv, URem, Xor};
         let [left, right] = operands.map(|operand| {
+            if let (Some(constant), Add | Sub | Mul | And | Or | Xor) =
+                (self.module.integer(operand), op)
+            {
+                return Some(
+                    self.integer(constant & all_ones(self.module.integer_width(self.ty)?)),
+                );
+            }
             let (Op::Cast(cast), &[original]) = self.module.operation(operand)? else {
                 return None;
             };

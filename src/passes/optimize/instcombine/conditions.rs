@@ -14,7 +14,10 @@ impl Rules<'_> {
     ) -> Option<Outcome> {
         use Predicate::{Eq, Ne};
         let operand_type = self.module.type_of(left)?;
-        let width = self.module.integer_width(operand_type)?;
+        let Some(width) = self.module.integer_width(operand_type) else {
+            let (_, floats) = self.as_floats([left, right])?;
+            return self.becomes(self.module[self.id].op, &floats);
+        };
         let compare = |predicate| Op::Compare { predicate, flags: MathFlags::NONE };
         if left == right {
             return self.folds_to(compare_integers(predicate, 0, 0, width)?.into());
