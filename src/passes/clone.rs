@@ -273,17 +273,11 @@ impl Copier<'_> {
     }
 }
 
-/// A signed comparison of two sums that differ only in their constants.
+/// A comparison of two sums that differ only in their constants. Signed ones are taken not to wrap.
 fn compare_sums(module: &Module, op: Op, operands: &[Value]) -> Option<bool> {
     const MOST_STEPS: usize = 256;
-    use Predicate::{Eq, Ne, Sge, Sgt, Sle, Slt};
-    let (
-        Op::Compare { predicate: predicate @ (Eq | Ne | Sge | Sgt | Sle | Slt), .. },
-        &[left, right],
-    ) = (op, operands)
-    else {
-        return None;
-    };
+    use Predicate::{Uge, Ugt, Ule, Ult};
+    let (Op::Compare { predicate, .. }, &[left, right]) = (op, operands) else { return None };
     let width = module.integer_width(module.type_of(left)?)?;
     let [(base, left), (other, right)] = [left, right].map(|mut value| {
         let mut offset = 0u64;
@@ -300,7 +294,12 @@ fn compare_sums(module: &Module, op: Op, operands: &[Value]) -> Option<bool> {
         }
         (value, offset & all_ones(width))
     });
-    compare_integers(predicate, left, right, width).filter(|_| base == other)
+    let may_wrap = || {
+        matches!(predicate, Uge | Ugt | Ule | Ult)
+            && Estimator { module, group_size: None }.bounds(base, width).maximum
+                > all_ones(width) - left.max(right)
+    };
+    compare_integers(predicate, left, right, width).filter(|_| base == other && !may_wrap())
 }
 
 /// A comparison of a constant with a value whose range decides it.

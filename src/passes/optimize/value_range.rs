@@ -9,7 +9,8 @@ use crate::support::wire::index;
 
 /// How many instructions back to look.
 const DEPTH: u32 = 4;
-/// The smallest wave that Direct3D allows.
+/// The largest group and the smallest wave that Direct3D allows.
+const MOST_THREADS: u32 = 1024;
 const LEAST_LANES: u64 = 4;
 
 /// Of the value as an unsigned number.
@@ -120,11 +121,15 @@ impl Estimator<'_> {
                     Bounds::up_to(of(left).maximum.min(of(right).maximum))
                 }
                 (DxOp::ThreadIdInGroup, &[axis]) => {
-                    let threads = *self.group_size?.get(index(module.integer(axis)?))?;
+                    let threads = *self
+                        .group_size
+                        .unwrap_or([MOST_THREADS; 3])
+                        .get(index(module.integer(axis)?))?;
                     Bounds::up_to(u64::from(threads).checked_sub(1)?)
                 }
                 (DxOp::FlattenedThreadIdInGroup, _) => {
-                    let threads = self.group_size?.into_iter().try_fold(1, u32::checked_mul)?;
+                    let axes = self.group_size.unwrap_or([MOST_THREADS, 1, 1]);
+                    let threads = axes.into_iter().try_fold(1, u32::checked_mul)?;
                     Bounds::up_to(u64::from(threads).checked_sub(1)?)
                 }
                 (DxOp::Countbits, _) => Bounds::up_to(64),

@@ -6,6 +6,7 @@
 
 use std::rc::Rc;
 
+use super::attributes::Attributes;
 use super::layout::{Layouts, slots};
 use super::library::mangled_variable;
 use super::names::simple_name;
@@ -14,7 +15,7 @@ use super::views::{read_only, view};
 use crate::builder::high::{Body, Global};
 use crate::builder::{ModuleBuilder, ResourceId};
 use crate::frontend::hlsl::Options;
-use crate::frontend::hlsl::lower::{Place, Value};
+use crate::frontend::hlsl::lower::{Place, Reach, Value};
 use crate::frontend::hlsl::tree::{
     BlockId, ExprKind, Modifiers, Program, Storage, Variable, VariableId,
 };
@@ -67,13 +68,13 @@ impl Globals {
         module: &mut ModuleBuilder,
         program: &Program,
         options: &Options,
-        reached: &[VariableId],
+        reach: &Reach,
     ) -> Result<Self> {
         let mut declarer = Declarer {
             module,
             program,
             options,
-            reached: reached.iter().copied().collect(),
+            reached: wanted_globals(program, options, reach).iter().copied().collect(),
             payloads: mesh_payloads(program),
             declared: FastMap::default(),
             resources: ResourceList::default(),
@@ -389,5 +390,19 @@ impl Splitter<'_> {
         *taken += 1;
         let view = view(self.program, object)?.named(name).at(binding);
         Ok(Declared::Resource(self.resources.add(view, self.variable.span)))
+    }
+}
+
+/// A resource that no body reaches matters only as a clip plane, or if it is to keep its registers.
+fn wanted_globals<'a>(
+    program: &'a Program,
+    options: &Options,
+    reach: &'a Reach,
+) -> &'a [VariableId] {
+    let mut functions = reach.functions.iter().map(|&id| Attributes(&program[id].attributes));
+    let has_clip_planes = functions.any(|attributes| attributes.has("clipplanes"));
+    match options.reserves_unused_registers || options.keeps_unused_resources || has_clip_planes {
+        true => &program.globals,
+        false => &reach.globals,
     }
 }

@@ -138,8 +138,7 @@ pub(crate) fn build(
     let mut module =
         start_module(ModuleInfo::new(options.model, entry).with_flags(flags), options)?;
     let reach = Reach::of(program, &shader.functions())?;
-    let globals =
-        Globals::declare(&mut module, program, options, wanted_globals(program, options, &reach))?;
+    let globals = Globals::declare(&mut module, program, options, &reach)?;
     let shared = Shared { globals, statics: Default::default(), externals: FastMap::default() };
     let unit = Unit { program, options, shared: shared.into() };
     for (name, ports) in shader.named_functions() {
@@ -157,20 +156,6 @@ pub(crate) fn in_root_signature(error: &Error, string: Span) -> Error {
     let located =
         Error::new(error.kind(), format!("root signature: {}", error.message())).at(string);
     error.help().into_iter().fold(located, Error::with_help)
-}
-
-/// A resource that no body reaches matters only as a clip plane, or if it is to keep its registers.
-fn wanted_globals<'a>(
-    program: &'a Program,
-    options: &Options,
-    reach: &'a Reach,
-) -> &'a [VariableId] {
-    let mut functions = reach.functions.iter().map(|&id| Attributes(&program[id].attributes));
-    let has_clip_planes = functions.any(|attributes| attributes.has("clipplanes"));
-    match options.reserves_unused_registers || options.keeps_unused_resources || has_clip_planes {
-        true => &program.globals,
-        false => &reach.globals,
-    }
 }
 
 /// Runs a step that can find several errors, and fails with all of them.

@@ -25,6 +25,13 @@ use splice::{Iterations, Splicer};
 /// before their bound has become a constant.
 const MOST_RELATIVE_ITERATIONS: usize = 64;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effort {
+    Usual,
+    /// Before an error, each loop that must be unrolled is tried by its operands' ranges, and longer.
+    Last,
+}
+
 /// Lives as long as a module's passes, since the limit is for all its functions together.
 pub(crate) struct Unroller {
     /// Whether small loops are unrolled unasked.
@@ -41,6 +48,10 @@ impl Unroller {
     ///
     /// If it did not, a loop that is left and must be unrolled is an error.
     pub(crate) fn run(&mut self, module: &mut Module, function: FunctionId) -> Result<bool> {
+        self.round(module, function, Effort::Usual)
+    }
+
+    fn round(&mut self, module: &mut Module, function: FunctionId, effort: Effort) -> Result<bool> {
         let cfg = Cfg::new(module, function);
         if !cfg.has_cycle() {
             return Ok(false);
@@ -66,7 +77,8 @@ impl Unroller {
                 }
                 Unrolling::Allowed => continue,
             };
-            let has_constant_bound = candidates::may_have_constant_bound(module, &loops, id);
+            let has_constant_bound =
+                effort == Effort::Usual && candidates::may_have_constant_bound(module, &loops, id);
             if has_constant_bound || header.unrolling == Unrolling::Required {
                 let region = needs.region(module, &cfg, &dominators, &loops, id);
                 let taken = candidates::wave_breaks(module, &loops, id);
@@ -74,7 +86,7 @@ impl Unroller {
                 let assumptions =
                     Assumptions { taken, looks_into_comparisons: !has_constant_bound };
                 let work = self.work;
-                match self.copy_iterations(module, &region, &assumptions, most_iterations) {
+                match self.copy_iterations(module, &region, &assumptions, most_iterations, effort) {
                     Ok(Some(iterations)) => {
                         splicer.splice(module, &region, iterations);
                         continue;
@@ -83,7 +95,9 @@ impl Unroller {
                         return Err(module.locate(error, header.source));
                     }
                     // These tries are short, and must not use up what other loops need.
-                    _ if most_iterations < UNCERTAIN_ITERATIONS || !has_constant_bound => {
+                    _ if effort == Effort::Usual
+                        && (most_iterations < UNCERTAIN_ITERATIONS || !has_constant_bound) =>
+                    {
                         self.work = work
                     }
                     _ => {}
@@ -92,6 +106,9 @@ impl Unroller {
             failed = failed.or((header.unrolling == Unrolling::Required).then_some(id));
         }
         match (splicer.finish(module, function)?, failed) {
+            (false, Some(_)) if effort == Effort::Usual => {
+                self.round(module, function, Effort::Last)
+            }
             (false, Some(id)) => Err(unknown_bound(module, &loops, id)),
             (has_unrolled, _) => Ok(has_unrolled),
         }
@@ -104,6 +121,7 @@ impl Unroller {
         region: &Region,
         assumptions: &Assumptions,
         most_iterations: usize,
+        effort: Effort,
     ) -> Result<Option<Iterations>> {
         let header = region.blocks[0];
         let phis = Vec::from_iter(module.phis(header));
@@ -114,7 +132,7 @@ impl Unroller {
             values.insert(Value::Instruction(phi), join(module, phi, &incoming, &mut entering));
         }
         let mut copies = Vec::<RegionCopy>::new();
-        let most_uncertain = if assumptions.looks_into_comparisons {
+        let most_uncertain = if assumptions.looks_into_comparisons && effort == Effort::Usual {
             MOST_RELATIVE_ITERATIONS
         } else {
             UNCERTAIN_ITERATIONS

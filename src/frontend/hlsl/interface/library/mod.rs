@@ -14,9 +14,7 @@ use super::attributes::Attributes;
 use super::entry::{Shader, definitions};
 use super::globals::Globals;
 use super::statics::SharedStatics;
-use super::{
-    Shared, Unit, in_root_signature, rays, reporting, start_module, wanted_globals, wrapper,
-};
+use super::{Shared, Unit, in_root_signature, rays, reporting, start_module, wrapper};
 use crate::builder::ModuleBuilder;
 use crate::container::root_signature::RootSignature;
 use crate::frontend::hlsl::lower::Reach;
@@ -58,12 +56,7 @@ pub(super) fn build(
     let local = functions::kept_local(program, &reach, &roots);
     exported.extend(&local);
     let shared = Shared {
-        globals: Globals::declare(
-            &mut module,
-            program,
-            options,
-            wanted_globals(program, options, &reach),
-        )?,
+        globals: Globals::declare(&mut module, program, options, &reach)?,
         statics: match exported.is_empty() {
             true => SharedStatics::default(),
             false => SharedStatics::among(program, &Reach::of(program, &exported)?)?,
