@@ -8,6 +8,8 @@ pub(crate) mod decode;
 pub(crate) mod diagnostic;
 pub(crate) mod error;
 pub(crate) mod file_kind;
+#[cfg(any(feature = "amdgpu", feature = "hlsl"))]
+pub(crate) mod hex_float;
 pub(crate) mod json;
 pub(crate) mod limits;
 pub(crate) mod remedy;

@@ -1,6 +1,7 @@
 //! The HLSL language. Each file's first lines give DXC's flags and what must come of it, and
 //! `wine` holds DXC itself to the same.
 
+mod layouts;
 mod limits;
 mod permutations;
 mod random;

@@ -55,7 +55,7 @@ struct Generator {
     loops: u32,
 }
 
-fn seeded(seed: u32) -> TestRng {
+pub fn seeded(seed: u32) -> TestRng {
     TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(8))
 }
 

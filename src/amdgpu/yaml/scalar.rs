@@ -2,6 +2,7 @@
 
 use crate::amdgpu::Value;
 use crate::amdgpu::value::Quoted;
+use crate::support::hex_float::HexFloat;
 use crate::{Error, Result};
 
 /// A scalar with no tag is the first of these that it can be: integer, boolean, float, string.
@@ -72,14 +73,5 @@ fn c_only_float(text: &str) -> Option<f64> {
         let nan = f64::from_bits(f64::NAN.to_bits() | unsigned(tag).unwrap_or(0)).copysign(sign);
         return tag.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_').then_some(nan);
     }
-    let text = text.strip_prefix("0x")?;
-    let (digits, exponent) = text.split_once('p').unwrap_or((text, "0"));
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let mut digits = whole.chars().chain(fraction.chars()).peekable();
-    digits.peek()?;
-    let mantissa = digits.try_fold(0.0, |sum, c| Some(sum * 16.0 + f64::from(c.to_digit(16)?)))?;
-    let shift = i32::try_from(fraction.len()).ok()?.saturating_mul(4);
-    let exponent = exponent.parse::<i32>().ok()?.saturating_sub(shift);
-    // In two steps, since the power alone can be out of range when the product is not.
-    Some(sign * mantissa * 2_f64.powi(exponent / 2) * 2_f64.powi(exponent - exponent / 2))
+    Some(sign * HexFloat::parse(text.strip_prefix("0x")?)?.to_f64())
 }

@@ -9,7 +9,8 @@ uint word(uint n) { return input.Load(4 * n); }
 void main(uint thread : SV_GroupIndex) {
   uint3 sums = 0;
   [unroll] for (uint i = 0; i < (word(1) > 1 ? 2 : 4); i++) sums.x += i;
-  [unroll] for (uint j = thread * 4; j < thread * 4 + 4; j++) sums.y += j;
+  uint first = thread * 4;
+  [unroll] for (uint j = first; j < first + 4; j++) sums.y += j;
   uint count = word(100) & 127;
   [unroll] for (uint k = 0; k < count; k++) sums.z += k;
   output.Store3(0, sums);

@@ -8,6 +8,7 @@ use crate::frontend::hlsl::syntax::{ExprKind, Literal};
 use crate::frontend::hlsl::types::Scalar;
 use crate::frontend::hlsl::{HlslVersion, Options};
 use crate::preprocess::TokenKind;
+use crate::support::hex_float::HexFloat;
 
 impl Parser<'_> {
     pub(super) fn number(&mut self) -> Parsed<ExprKind> {
@@ -80,36 +81,14 @@ fn float(text: &str, options: &Options) -> Option<(Number, Scalar)> {
     // Rounding to a double and then to a float could go to the wrong neighbour.
     let value = match digits.split_at_checked(2) {
         _ if digits == INFINITY => f64::INFINITY,
-        Some(("0x" | "0X", digits)) => hexadecimal_float(digits, ty)?,
+        Some(("0x" | "0X", digits)) => {
+            let number = HexFloat::parse(digits).filter(|_| digits.contains(['p', 'P']))?;
+            if ty == Scalar::F32 { number.to_f32().into() } else { number.to_f64() }
+        }
         _ if ty == Scalar::F32 => digits.parse::<f32>().ok()?.into(),
         _ => digits.parse().ok()?,
     };
     Some((Number::Float(value), ty))
-}
-
-/// The `1.8p-3` of `0x1.8p-3`.
-fn hexadecimal_float(text: &str, ty: Scalar) -> Option<f64> {
-    let (digits, exponent) = text.split_once(['p', 'P'])?;
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let mut exponent =
-        exponent.parse::<i32>().ok()?.checked_sub(i32::try_from(4 * fraction.len()).ok()?)?;
-    let mut significand = None;
-    for digit in whole.chars().chain(fraction.chars()) {
-        let (digit, high) = (u64::from(digit.to_digit(16)?), significand.unwrap_or(0u64));
-        significand = Some(high.checked_mul(16).map_or_else(
-            || {
-                // A digit that finds no room can only break a tie.
-                exponent = exponent.saturating_add(4);
-                high | u64::from(digit != 0)
-            },
-            |high| high + digit,
-        ));
-    }
-    let rounded =
-        if ty == Scalar::F32 { f64::from(significand? as f32) } else { significand? as f64 };
-    // The whole power of two may be out of range where the product is not.
-    let half = exponent.clamp(-2000, 2000) / 2;
-    Some(rounded * 2f64.powi(half) * 2f64.powi(half + exponent % 2))
 }
 
 fn integer(text: &str, options: &Options) -> Option<(Number, Scalar)> {
