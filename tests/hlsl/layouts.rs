@@ -1,13 +1,11 @@
-//! Seeded random buffers have the layouts that DXC gives them.
+//! Makes random buffers from a seed, and reads their layouts.
 
 use dxpack::reflect::Type;
 use proptest::prelude::RngExt;
 use proptest::test_runner::TestRng;
 
-use super::{dxc, random};
-use crate::judge;
+use super::random;
 
-const FLAGS: [&str; 3] = ["-T ps_6_2", "-T ps_6_2 -enable-16bit-types", "-T ps_6_2 -Zpr"];
 const STRUCTS: usize = 3;
 
 fn pick(random: &mut TestRng, choices: &[&'static str]) -> &'static str {
@@ -37,7 +35,7 @@ fn members(random: &mut TestRng, structs: usize) -> String {
     members.collect()
 }
 
-fn source(seed: u32) -> String {
+pub fn source(seed: u32) -> String {
     let random = &mut random::seeded(seed);
     let structs = String::from_iter(
         (0..STRUCTS).map(|n| format!("struct S{n} {{ {} }};\n", members(random, n))),
@@ -59,7 +57,7 @@ fn add_offsets(ty: &Type, numbers: &mut Vec<u32>) {
 }
 
 /// Each buffer's size, and each offset in it.
-fn layout(container: &[u8]) -> Vec<u32> {
+pub fn layout(container: &[u8]) -> Vec<u32> {
     let mut numbers = Vec::new();
     for buffer in &dxpack::reflect(container).unwrap().shaders[0].buffers {
         numbers.push(buffer.size);
@@ -69,15 +67,4 @@ fn layout(container: &[u8]) -> Vec<u32> {
         }
     }
     numbers
-}
-
-#[test]
-#[ignore = "needs dxc-wine"]
-fn random_buffers_have_dxcs_layouts() {
-    let flags = FLAGS.into_iter().cycle();
-    let jobs = Vec::from_iter(flags.zip((0..300).map(source)));
-    for ((flags, source), theirs) in jobs.iter().zip(judge::dxc_outputs(&jobs)) {
-        let ours = dxc(flags, source).into_object().expect(source);
-        assert_eq!(layout(&ours), layout(&theirs.expect(source)), "{flags}\n{source}");
-    }
 }

@@ -1,5 +1,6 @@
 //! DXC computes the words and refuses the files that the samples say.
 
+use super::layouts::{self, layout};
 use super::{Sample, dxc, random};
 use crate::judge;
 use crate::passes::machine;
@@ -46,4 +47,16 @@ fn random_programs_compute_what_dxcs_do() {
         }
     }
     assert!(failures.is_empty(), "{} differ:\n{}", failures.len(), failures.join("\n"));
+}
+
+#[test]
+#[ignore = "needs dxc-wine"]
+fn random_buffers_have_dxcs_layouts() {
+    let flags =
+        ["-T ps_6_2", "-T ps_6_2 -enable-16bit-types", "-T ps_6_2 -Zpr"].into_iter().cycle();
+    let jobs = Vec::from_iter(flags.zip((0..300).map(layouts::source)));
+    for ((flags, source), theirs) in jobs.iter().zip(judge::dxc_outputs(&jobs)) {
+        let ours = dxc(flags, source).into_object().expect(source);
+        assert_eq!(layout(&ours), layout(&theirs.expect(source)), "{flags}\n{source}");
+    }
 }
