@@ -48,7 +48,7 @@ const TOUR_VARIABLES: &str = "main.id main.lights main.sum main.mode main.i main
 fn the_code_is_the_same_with_and_without_it() {
     let programs = fs::read_dir(path("../../hlsl/programs")).unwrap().map(|it| it.unwrap().path());
     for file in programs.chain(["tour.hlsl", "rays.hlsl"].map(path)) {
-        let text = fs::read_to_string(&file).unwrap();
+        let text = crate::hlsl::read_with_prelude(&file);
         let flags = text.lines().find_map(|line| line.strip_prefix("// dxc: ")).unwrap();
         for level in ["-Od", "-O3"] {
             let [plain, debugged] =

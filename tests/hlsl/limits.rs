@@ -39,6 +39,16 @@ fn namespaces_can_be_opened_often_but_not_without_end() {
     assert_says(compile(&many, "x").unwrap_err(), "namespaces that `using` opens");
 }
 
+/// Resolving each argument twice would never end.
+#[test]
+fn members_of_templates_can_be_nested() {
+    let ty = "typename Same<".repeat(60) + "float" + &">::type".repeat(60);
+    let same = "template <typename T> struct Same { using type = T; };";
+    compile(&format!("{same} static {ty} zero;"), "zero").unwrap();
+    let value = "Held<".repeat(60) + "1" + &">::value".repeat(60);
+    compile("template <int N> struct Held { static const int value = N; };", &value).unwrap();
+}
+
 #[test]
 fn ordinary_depth_compiles() {
     compile("", &nested("sin(", 100, ")")).unwrap();

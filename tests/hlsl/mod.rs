@@ -16,6 +16,12 @@ use dxpack::dxc::{Arguments, Outputs};
 use crate::common::assert_says;
 use crate::passes::machine;
 
+/// Both compilers are given one text, with no folder to include from.
+pub fn read_with_prelude(path: &Path) -> String {
+    let text = fs::read_to_string(path).unwrap();
+    text.replace("#include \"../prelude.hlsli\"", include_str!("prelude.hlsli"))
+}
+
 struct Sample {
     name: String,
     text: String,
@@ -26,7 +32,7 @@ impl Sample {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/hlsl").join(folder);
         let samples = Vec::from_iter(fs::read_dir(folder).unwrap().map(|entry| {
             let path = entry.unwrap().path();
-            Self { name: path.display().to_string(), text: fs::read_to_string(path).unwrap() }
+            Self { name: path.display().to_string(), text: read_with_prelude(&path) }
         }));
         assert!(!samples.is_empty());
         samples
@@ -50,6 +56,10 @@ impl Sample {
 fn dxc(flags: &str, source: &str) -> Outputs {
     let words = flags.split(' ').chain(["shader.hlsl"]);
     Arguments::parse(words).unwrap().run(source.as_bytes(), &FileSystem)
+}
+
+fn listing(flags: &str, source: &str) -> String {
+    dxpack::disassemble(&dxc(flags, source).into_object().unwrap()).unwrap()
 }
 
 #[test]
@@ -119,7 +129,7 @@ fn an_array_that_is_cast_from_a_constant_buffer_takes_no_memory() {
         static const float4 bones[256][3] = packed;
         static const float weights[3072] = (float[3072])packed;
         float4 main(uint i : I) : SV_Target { return bones[i][1] * weights[i]; }";
-    let listing = dxpack::disassemble(&dxc("-T ps_6_0", source).into_object().unwrap()).unwrap();
+    let listing = listing("-T ps_6_0", source);
     assert!(!listing.contains("alloca"));
     assert_eq!(listing.matches("call %dx.types.CBufRet").count(), 2);
 }
@@ -128,7 +138,7 @@ fn an_array_that_is_cast_from_a_constant_buffer_takes_no_memory() {
 #[test]
 fn an_index_at_run_time_can_pick_any_target() {
     let source = "void main(uint i : I, out float targets[3] : SV_Target) { targets[i] = 1; }";
-    let listing = dxpack::disassemble(&dxc("-T ps_6_0", source).into_object().unwrap()).unwrap();
+    let listing = listing("-T ps_6_0", source);
     for element in 0..3 {
         assert_says(&listing, &format!("storeOutput.f32(i32 5, i32 {element}, i32 0"));
     }
@@ -156,7 +166,7 @@ fn a_matrix_of_bools_has_rows_of_its_own_unless_there_are_16_bit_types() {
     let source = "cbuffer C { float before; bool2x1 flags; float after; };
         float main() : SV_Target { return after; }";
     for (flags, size) in [("-T ps_6_2", 36), ("-T ps_6_2 -enable-16bit-types", 16)] {
-        let listing = dxpack::disassemble(&dxc(flags, source).into_object().unwrap()).unwrap();
+        let listing = listing(flags, source);
         assert_says(&listing, &format!("i32 1, i32 {size}, null}}"));
     }
 }
@@ -166,8 +176,7 @@ fn a_matrix_of_bools_has_rows_of_its_own_unless_there_are_16_bit_types() {
 fn a_minimum_precision_in_a_struct_starts_at_a_word() {
     let source = "struct S { half first; min16float second; }; ConstantBuffer<S> s;
         float main() : SV_Target { return s.second; }";
-    let object = dxc("-T ps_6_2 -enable-16bit-types", source).into_object().unwrap();
-    assert_says(dxpack::disassemble(&object).unwrap(), "i32 1, i32 6, null}");
+    assert_says(listing("-T ps_6_2 -enable-16bit-types", source), "i32 1, i32 6, null}");
 }
 
 /// DXC unrolls it too.
@@ -177,7 +186,7 @@ fn a_count_that_is_divided_among_a_waves_lanes_bounds_a_loop() {
         [unroll] for (uint i = 0; i < 8 / WaveGetLaneCount(); i++) x = sin(x);
         return x;
     }";
-    let listing = dxpack::disassemble(&dxc("-T ps_6_0", source).into_object().unwrap()).unwrap();
+    let listing = listing("-T ps_6_0", source);
     assert_eq!(listing.matches("call float @dx.op.unary").count(), 2);
 }
 
@@ -189,7 +198,7 @@ fn only_a_whole_array_of_node_outputs_is_marked_as_tracked() {
         void main([MaxRecords(1)] [NodeArraySize(2)] NodeOutputArray<Record> outputs) {
             outputs[1].GetThreadNodeOutputRecords(1).OutputComplete();
         }";
-    let listing = dxpack::disassemble(&dxc("-T lib_6_8", source).into_object().unwrap()).unwrap();
+    let listing = listing("-T lib_6_8", source);
     assert_says(&listing, "NodeInfo { i32 278, i32 4 }");
     assert_says(&listing, "NodeInfo { i32 22, i32 4 }");
 }
@@ -223,7 +232,7 @@ fn a_constant_index_past_a_uniform_vector_is_an_error_only_if_it_is_reached() {
 fn a_library_keeps_a_noinline_function() {
     let source = "[noinline] float twice(float x) { return x + x; }
         export float four(float x) { return twice(twice(x)); }";
-    let listing = dxpack::disassemble(&dxc("-T lib_6_3", source).into_object().unwrap()).unwrap();
+    let listing = listing("-T lib_6_3", source);
     assert_says(&listing, "define internal");
     assert_eq!(listing.lines().filter(|it| it.contains("call") && it.contains("twice")).count(), 2);
 }

@@ -1,11 +1,7 @@
 // dxc: -T cs_6_2 -E main -HV 2021
 // expect: 4 7 8 9 2 1 5
 // A call looks in its arguments' namespaces, and members may be defined outside or have no name.
-RWByteAddressBuffer output : register(u0);
-ByteAddressBuffer input : register(t0);
-static uint at = 0;
-void put(uint v) { output.Store(at, v); at += 4; }
-uint word(uint n) { return input.Load(4 * n); }
+#include "../prelude.hlsli"
 
 namespace shapes { struct Square { uint side; }; uint area(Square s) { return s.side * s.side; } }
 struct Counter { static const uint first = 3; static uint calls; uint next(); };

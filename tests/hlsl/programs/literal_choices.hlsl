@@ -1,11 +1,7 @@
 // dxc: -T cs_6_2 -E main -HV 2021
 // expect: 1 2 8 33
 // A choice between literals has 64 bits until it meets a type. A cast between a scalar and bit-fields moves their whole word.
-RWByteAddressBuffer output : register(u0);
-ByteAddressBuffer input : register(t0);
-static uint at = 0;
-void put(uint v) { output.Store(at, v); at += 4; }
-uint word(uint n) { return input.Load(4 * n); }
+#include "../prelude.hlsli"
 
 struct Nibbles { uint low : 4; uint high : 4; };
 [numthreads(1, 1, 1)]

@@ -1,11 +1,7 @@
 // dxc: -T cs_6_2 -E main -HV 2021
 // expect: 864026624 1077936128 1065353215 1065353217 1065353217 4294967295 27
 // Floats in hexadecimal, floats that are rounded only once, and signed characters.
-RWByteAddressBuffer output : register(u0);
-ByteAddressBuffer input : register(t0);
-static uint at = 0;
-void put(uint v) { output.Store(at, v); at += 4; }
-uint word(uint n) { return input.Load(4 * n); }
+#include "../prelude.hlsli"
 
 #pragma region The author's literals
 [numthreads(1, 1, 1)]

@@ -1,11 +1,7 @@
 // dxc: -T cs_6_2 -E main -HV 2021
 // expect: 2 5 2 1 1 3 4
 // `using namespace` adds names to the namespace around both, and arguments add their own.
-RWByteAddressBuffer output : register(u0);
-ByteAddressBuffer input : register(t0);
-static uint at = 0;
-void put(uint v) { output.Store(at, v); at += 4; }
-uint word(uint n) { return input.Load(4 * n); }
+#include "../prelude.hlsli"
 
 namespace opened { static uint value = 1; uint pick(uint) { return 1; } }
 namespace outer {

@@ -1,11 +1,7 @@
 // dxc: -T cs_6_2 -E main -HV 2021
 // expect: 1 3 2 1 12 20 30 3 4 5
 // Conditions declare variables, cases fall through, and a static local is initialized once.
-RWByteAddressBuffer output : register(u0);
-ByteAddressBuffer input : register(t0);
-static uint at = 0;
-void put(uint v) { output.Store(at, v); at += 4; }
-uint word(uint n) { return input.Load(4 * n); }
+#include "../prelude.hlsli"
 
 uint ticket(uint first) { static uint next = first; return next++; }
 [numthreads(1, 1, 1)]

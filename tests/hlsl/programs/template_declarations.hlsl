@@ -1,11 +1,7 @@
 // dxc: -T cs_6_2 -E main -HV 2021
 // expect: 2 3 2 1 2 2 8
 // A definition belongs to the declaration with its signature, and what is deduced is not converted.
-RWByteAddressBuffer output : register(u0);
-ByteAddressBuffer input : register(t0);
-static uint at = 0;
-void put(uint v) { output.Store(at, v); at += 4; }
-uint word(uint n) { return input.Load(4 * n); }
+#include "../prelude.hlsli"
 
 template <typename T> uint length_of(vector<T, 2> v);
 template <typename T> uint length_of(vector<T, 3> v);

@@ -1,11 +1,7 @@
 // dxc: -T cs_6_2 -E main -HV 2021
 // expect: 3628800 6 5 1 2 7 2
 // Arguments are deduced, specializations are chosen, and a signature that fails is passed over.
-RWByteAddressBuffer output : register(u0);
-ByteAddressBuffer input : register(t0);
-static uint at = 0;
-void put(uint v) { output.Store(at, v); at += 4; }
-uint word(uint n) { return input.Load(4 * n); }
+#include "../prelude.hlsli"
 
 template <int N> struct Factorial { static const int value = N * Factorial<N - 1>::value; };
 template <> struct Factorial<0> { static const int value = 1; };

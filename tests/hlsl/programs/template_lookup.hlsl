@@ -1,11 +1,7 @@
 // dxc: -T cs_6_2 -E main -HV 2021
 // expect: 1 1 1 2 1 21 7 3
 // A template binds its names where it is written, but for what depends on its arguments.
-RWByteAddressBuffer output : register(u0);
-ByteAddressBuffer input : register(t0);
-static uint at = 0;
-void put(uint v) { output.Store(at, v); at += 4; }
-uint word(uint n) { return input.Load(4 * n); }
+#include "../prelude.hlsli"
 
 static uint value = 1;
 struct Type { static const uint value = 1; };

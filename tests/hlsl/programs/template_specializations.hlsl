@@ -1,11 +1,7 @@
 // dxc: -T cs_6_2 -E main -HV 2021
 // expect: 1 2 3 0 1 0 1 0 1 0 4 5 2
 // The most specialized pattern wins, and `const` and default arguments tell patterns apart.
-RWByteAddressBuffer output : register(u0);
-ByteAddressBuffer input : register(t0);
-static uint at = 0;
-void put(uint v) { output.Store(at, v); at += 4; }
-uint word(uint n) { return input.Load(4 * n); }
+#include "../prelude.hlsli"
 
 template <typename T> struct Box { T held; };
 template <typename T> struct Rank { static const uint value = 0; };

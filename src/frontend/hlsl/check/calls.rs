@@ -213,7 +213,7 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
         let arguments = self.program.expr_lists.extend(arguments);
         let call = self.add_value(ExprKind::Call { function, this, arguments }, result, name.span);
         match object.filter(|_| this.is_none()) {
-            Some(unused) => self.add_value(ExprKind::Comma(unused, call), result, name.span),
+            Some(unused) => self.comma(unused, call, name.span),
             None => call,
         }
     }

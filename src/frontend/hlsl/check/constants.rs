@@ -21,9 +21,13 @@ impl Checker<'_> {
     /// Checks what has to be a constant integer, and reports it if it is not.
     pub(super) fn integer_constant(&mut self, written: syntax::ExprId) -> Option<i64> {
         let expr = self.unevaluated(written);
+        self.require_integer(expr)
+    }
+
+    pub(super) fn require_integer(&mut self, expr: ExprId) -> Option<i64> {
         let value = self.constant(expr).and_then(Number::integer);
         if value.is_none() && !self.has_error(&[expr]) {
-            self.error(self.syntax[written].span, "this must be a constant integer");
+            self.error(self.program[expr].span, "this must be a constant integer");
         }
         value
     }

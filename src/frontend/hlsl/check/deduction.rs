@@ -75,7 +75,11 @@ impl<'s> Checker<'s> {
         })
     }
 
-    fn in_pattern<T>(&mut self, pattern: Pattern<'s>, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn in_pattern<T>(
+        &mut self,
+        pattern: Pattern<'s>,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let Pattern { scope, horizon, .. } = pattern;
         self.within(Context { scope, horizon, ..self.outside_function() }, check).0
     }

@@ -68,9 +68,14 @@ impl Checker<'_> {
 
     /// An expression of which only the type matters.
     pub(super) fn unevaluated(&mut self, id: syntax::ExprId) -> ExprId {
+        self.without_uses(|this| this.expr(id))
+    }
+
+    /// Checks something that never runs.
+    pub(super) fn without_uses(&mut self, check: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
         let (uses, unset) = (self.context.uses.len(), std::mem::take(&mut self.unset));
         let outer = std::mem::replace(&mut self.context.is_unevaluated, true);
-        let expr = self.expr(id);
+        let expr = check(self);
         self.context.is_unevaluated = outer;
         self.context.uses.truncate(uses);
         self.unset = unset;
@@ -203,10 +208,7 @@ impl Checker<'_> {
     }
 
     fn size_of(&mut self, operand: TemplateArgument, span: Span) -> ExprId {
-        let ty = self.as_type(operand).map(|it| it.0).unwrap_or_else(|value| {
-            let value = self.unevaluated(value);
-            self.type_of(value)
-        });
+        let ty = self.as_type(operand).map_or_else(|value| self.type_of(value), |it| it.0);
         if !self.require_complete(ty, span) {
             return self.error_expr(span);
         }

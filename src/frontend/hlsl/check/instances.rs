@@ -6,8 +6,10 @@ use super::{Checker, Context};
 use crate::Span;
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::keywords as kw;
-use crate::frontend::hlsl::syntax::{self, Declaration, ParameterKind, Segment, TemplateArgument};
-use crate::frontend::hlsl::tree::Modifiers;
+use crate::frontend::hlsl::syntax::{
+    Declaration, ParameterKind, Segment, TemplateArgument, TemplateParameter,
+};
+use crate::frontend::hlsl::tree::{ExprId, Modifiers};
 use crate::frontend::hlsl::types::{Scalar, Type, TypeId};
 use crate::support::limits::hlsl::{INSTANCES, TEMPLATE_DEPTH};
 
@@ -20,28 +22,18 @@ impl<'s> Checker<'s> {
     }
 
     pub(super) fn template_argument(&mut self, argument: TemplateArgument) -> Option<Argument> {
-        if let Some(template) = self.template_name(argument) {
-            return Some(Argument::of_type(template));
-        }
         match self.as_type(argument) {
             Ok((ty, qualifiers)) => (!self.is_error(ty)).then_some(Argument::Type(ty, qualifiers)),
-            Err(value) => self.integer_constant(value).map(Argument::Value),
+            Err(value) => self.require_integer(value).map(Argument::Value),
         }
     }
 
-    /// What stands for a template that is named without the arguments that it needs.
-    fn template_name(&mut self, argument: TemplateArgument) -> Option<TypeId> {
-        let path = self
-            .bare_name(argument)
-            .filter(|it| it.last.arguments.is_none() && !self.templates.is_empty())?;
-        let Entity::Template(id) = self.tentatively(|this| this.resolve(&path, Wanted::Any))?
-        else {
-            return None;
-        };
-        self.template_of(id).first.written.parameters.first().filter(|it| it.default.is_none())?;
-        Some(self.as_argument(id))
+    /// Whether a template's name is no type without arguments.
+    fn needs_arguments(&mut self, id: TemplateId) -> bool {
+        self.template_of(id).first.written.parameters.first().is_some_and(|it| it.default.is_none())
     }
 
+    /// What stands for a template as the argument of another.
     pub(super) fn as_argument(&mut self, id: TemplateId) -> TypeId {
         let Template { first, as_argument, .. } = *self.template_of(id);
         as_argument.unwrap_or_else(|| {
@@ -64,21 +56,26 @@ impl<'s> Checker<'s> {
         }
     }
 
-    /// The parser can only guess whether a name is a type. This returns the expression if it is not.
+    /// The parser can only guess whether a name is a type. If not, this returns the checked value.
     pub(super) fn as_type(
         &mut self,
         argument: TemplateArgument,
-    ) -> Result<(TypeId, Modifiers), syntax::ExprId> {
+    ) -> Result<(TypeId, Modifiers), ExprId> {
         match argument {
             TemplateArgument::Type(name) => Ok(self.type_name(name)),
             TemplateArgument::Value(value) => {
-                let path = self.syntax.as_path(value).ok_or(value)?;
+                let path = self.syntax.as_path(value).ok_or_else(|| self.unevaluated(value))?;
                 match self.resolve(&path, Wanted::Any) {
                     None => Ok((self.program.types.error, Modifiers::empty())),
+                    Some(Entity::Template(id))
+                        if path.last.arguments.is_none() && self.needs_arguments(id) =>
+                    {
+                        Ok((self.as_argument(id), Modifiers::empty()))
+                    }
                     Some(entity) if self.names_type(entity) => {
                         Ok(self.entity_type(entity, &path.last))
                     }
-                    Some(_) => Err(value),
+                    Some(entity) => Err(self.without_uses(|this| this.entity_value(entity, &path))),
                 }
             }
         }
@@ -111,8 +108,7 @@ impl<'s> Checker<'s> {
             return None;
         }
         let scope = self.add_scope(pattern.scope, ScopeKind::Arguments);
-        let context = Context { scope, horizon: pattern.horizon, ..self.outside_function() };
-        let (arguments, _) = self.within(context, |this| {
+        let arguments = self.in_pattern(Pattern { scope, ..pattern }, |this| {
             let bound = parameters.iter().enumerate().map(|(position, parameter)| {
                 let default = parameter.default.or(defaults
                     .written
@@ -144,7 +140,7 @@ impl<'s> Checker<'s> {
 
     fn bind_argument(
         &mut self,
-        parameter: &syntax::TemplateParameter,
+        parameter: &TemplateParameter,
         argument: Argument,
         span: Span,
     ) -> Option<(Argument, Entity)> {

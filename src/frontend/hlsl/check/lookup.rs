@@ -110,7 +110,6 @@ impl Checker<'_> {
                     })
                 }
                 ScopeKind::Members(_) | ScopeKind::Arguments => self.find_in(scope, name, wanted),
-                _ if imports.is_empty() => self.find_own(scope, name, wanted),
                 _ => {
                     self.add_imports(&mut opened, scope, |_| true);
                     self.find_own(scope, name, wanted)

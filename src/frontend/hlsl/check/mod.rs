@@ -158,7 +158,7 @@ struct Checker<'s> {
     /// The namespaces that a `using` has opened anywhere.
     opened: FastSet<ScopeId>,
     overloads: SharedArena<Overloads>,
-    /// How many declarations of namespaces and buffers have ended.
+    /// How many declarations have ended, not counting those within structs and functions.
     declared: usize,
 
     templates: Vec<Template<'s>>,

@@ -20,8 +20,8 @@ bitflags::bitflags! {
     pub(super) struct Class: u8 {
         const TYPE = 1;
         const TEMPLATE = 2;
-const VALUE = 4;
-const TYPE_TEMPLATE = Self::TYPE.bits() | Self::TEMPLATE.bits();
+        const VALUE = 4;
+        const TYPE_TEMPLATE = Self::TYPE.bits() | Self::TEMPLATE.bits();
     }
 }
 
@@ -114,12 +114,15 @@ impl Parser<'_> {
     /// Whether a member of some struct or namespace is a value of this name, and may be the one meant.
     pub(super) fn can_be_value(&mut self, path: &Path) -> bool {
         let Entry { current, ever, .. } = *self.names.entry(path.last.name);
-        let is_built_in =
-            !path.is_qualified() && !built_in(self.interner.text(path.last.name)).is_empty();
         ever.contains(Class::VALUE)
-            && (path.is_qualified() || current.is_none())
-            && !is_built_in
             && path.last.arguments.is_none()
+            && (path.is_qualified()
+                || current.is_none() && built_in(self.interner.text(path.last.name)).is_empty())
+    }
+
+    pub(super) fn is_bare_template(&mut self, path: &Path) -> bool {
+        path.last.arguments.is_none()
+            && self.class(path.last.name, path.is_qualified()).contains(Class::TEMPLATE)
     }
 
     pub(super) fn at_path(&self) -> bool {

@@ -174,11 +174,11 @@ impl Parser<'_> {
             Greater | Shr | GreaterEqual => self.is_in_angles,
             _ => false,
         };
-        // The checker takes a value for a type more readily than the other way round.
+        // The checker decides what a name is that may be a value, or a template without its arguments.
         let is_unsure = self.is_in_angles
-            && self.can_be_value(&path)
             && !self.at(LeftBracket)
-            && !self.at(Identifier);
+            && !self.at(Identifier)
+            && (self.can_be_value(&path) || self.is_bare_template(&path));
         (can_end && !is_unsure && self.is_type(&path)).then(|| self.type_name()).transpose()
     }
 

@@ -11,7 +11,7 @@ use crate::{Span, Symbol};
 bitflags::bitflags! {
     /// The keywords before a declaration that are not part of its type.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Modifiers: u32 {
+    pub(crate) struct Modifiers: u32 {
         const CONST = 1 << 0;
         const STATIC = 1 << 1;
         const EXTERN = 1 << 2;

@@ -108,9 +108,7 @@ impl Rules<'_> {
             if let (Some(constant), Add | Sub | Mul | And | Or | Xor) =
                 (self.module.integer(operand), op)
             {
-                return Some(
-                    self.integer(constant & all_ones(self.module.integer_width(self.ty)?)),
-                );
+                return Some(self.integer(constant));
             }
             let (Op::Cast(cast), &[original]) = self.module.operation(operand)? else {
                 return None;

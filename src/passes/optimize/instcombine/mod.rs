@@ -35,7 +35,6 @@ pub(crate) fn simplify(module: &mut Module, id: InstructionId, group_size: Group
         (Op::Binary { op, flags }, [Some(left), Some(right), _]) => {
             rules.binary(op, flags, left, right)
         }
-
         (Op::Compare { predicate, .. }, [Some(left), Some(right), _]) => {
             rules.compare(predicate, left, right)
         }
