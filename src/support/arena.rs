@@ -1,6 +1,6 @@
 //! Flat storage, and the typed handles and ranges that point into it.
 //!
-//! Nothing is ever removed from an arena, so its handles stay valid for as long as it lives.
+//! No item ever moves, so a handle stays valid unless the arena is truncated before it.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -192,6 +192,12 @@ impl<T> Arena<T> {
     #[inline]
     pub(crate) fn since(&self, start: usize) -> List<T> {
         List::of(start..self.len())
+    }
+
+    /// Removes the later items. No handle to them may be used again.
+    #[cfg(feature = "hlsl")]
+    pub(crate) fn truncate(&mut self, length: usize) {
+        self.0.truncate(length);
     }
 
     pub(crate) fn memory(&self) -> usize {

@@ -51,6 +51,11 @@ impl<T> SharedArena<T> {
         self.own.reserve(additional);
     }
 
+    /// Removes the later items, but none that is frozen.
+    pub(crate) fn truncate(&mut self, length: usize) {
+        self.own.truncate(length.saturating_sub(self.frozen_count));
+    }
+
     /// Makes copies cheap from here on. Only the first call has an effect.
     pub(crate) fn freeze(&mut self) {
         if self.frozen.is_none() {

@@ -98,10 +98,12 @@ pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
         options,
         diagnostics: &mut diagnostics,
     });
+    let entry = options.only_root().and_then(|entry| names.get(entry));
+    let unused = entry.map(|entry| parse.functions.unused(&tokens, names.len(), entry));
     if !pragmas.concern_warnings() {
         tokens = Vec::new();
     }
-    let check = Check::new(&parse.syntax, names, options);
+    let check = Check::new(&parse.syntax, names, options).dropping(unused.unwrap_or_default());
     let program = check.finish(&parse.syntax, &declarations, &mut diagnostics);
     interface::check(&program, options, &mut diagnostics);
     pragmas.apply(&mut diagnostics, tokens.iter());

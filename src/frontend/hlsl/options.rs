@@ -120,6 +120,12 @@ pub(crate) enum FlowControl {
 }
 
 impl Options {
+    /// The entry, if all code is reached from it by name. A hull shader names a function in a string.
+    pub(super) fn only_root(&self) -> Option<&str> {
+        let has_one = !matches!(self.stage?, ShaderStage::Library | ShaderStage::Hull);
+        self.entry.as_deref().filter(|_| has_one)
+    }
+
     /// DXC's defaults.
     pub(crate) fn new(model: ShaderModel) -> Self {
         Self {

@@ -340,10 +340,9 @@ impl<'s> Checker<'s> {
         let written = deferred.written;
         let Some(body) = written.body else { return };
         let scope = self.add_scope(deferred.scope, ScopeKind::Local);
-        let nodes = |this: &Self| this.program.exprs.len() + this.program.statements.len();
-        let start = nodes(self);
+        let (start, contexts) = (self.program.mark(), self.contexts);
         let context = Context { function: Some(id), scope, ..deferred.context() };
-        let (body, context) = self.within(context, |this| {
+        let (mut body, context) = self.within(context, |this| {
             for (written, parameter) in
                 this.syntax[written.parameters].iter().zip(this.program[id].parameters.clone())
             {
@@ -367,7 +366,17 @@ impl<'s> Checker<'s> {
             }
             body
         });
-        let size = u32::try_from(nodes(self) - start).unwrap_or(u32::MAX);
+        let size = u32::try_from(self.program.mark().nodes() - start.nodes()).unwrap_or(u32::MAX);
+        // Only what was checked in another context, such as an instance, outlives the body.
+        if self.unused.contains(&self.program[id].name)
+            && self.contexts == contexts + 1
+            && self
+                .program
+                .variables_since(start)
+                .all(|id| !matches!(self.unset.get(&id), Some(Some(_))))
+        {
+            body = self.program.drop_code_since(start, self.program[id].span);
+        }
         let function = &mut self.program.functions[id];
         (function.body, function.size) = (Some(body), size);
         (function.uses, function.assigns_this) = (context.uses, context.assigns_this);

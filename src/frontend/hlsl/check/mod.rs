@@ -85,6 +85,8 @@ impl<'s> Check<'s> {
             defaults: FastMap::default(),
             methods: Vec::new(),
             wanted: Vec::new(),
+            unused: FastSet::default(),
+            contexts: 0,
             loop_variables: FastSet::default(),
             independent: FastSet::default(),
             unset: FastMap::default(),
@@ -92,6 +94,12 @@ impl<'s> Check<'s> {
             chain: Vec::new(),
             depth: 0,
         })
+    }
+
+    /// The bodies of the functions with these names are checked, but not kept.
+    pub(super) fn dropping(mut self, unused: FastSet<Symbol>) -> Self {
+        self.0.unused = unused;
+        self
     }
 
     /// The next piece is to be preprocessed and parsed with these.
@@ -172,6 +180,10 @@ struct Checker<'s> {
     /// The bodies to check after this declaration, and those to check at the end.
     methods: Vec<FunctionId>,
     wanted: Vec<FunctionId>,
+    /// The names of functions that the entry cannot call.
+    unused: FastSet<Symbol>,
+    /// How often [`within`](Self::within) has run.
+    contexts: usize,
 
     /// Before HLSL 2021 these outlive their loops, and may be declared again.
     loop_variables: FastSet<VariableId>,
@@ -302,6 +314,7 @@ impl Checker<'_> {
 
     /// Runs a check in another context.
     fn within<T>(&mut self, context: Context, check: impl FnOnce(&mut Self) -> T) -> (T, Context) {
+        self.contexts += 1;
         let outer = std::mem::replace(&mut self.context, context);
         let result = check(self);
         (result, std::mem::replace(&mut self.context, outer))

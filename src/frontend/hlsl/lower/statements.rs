@@ -40,6 +40,9 @@ impl Lowerer<'_, '_> {
                 self.switch(*selector, *hint, cases)?
             }
             StatementKind::Discard => f.discard(),
+            StatementKind::Dropped => {
+                return Err(crate::Error::invalid("a bug in dxpack: this function seemed unused"));
+            }
             StatementKind::Break => {
                 f.break_();
                 return Ok(Flow::Leaves);

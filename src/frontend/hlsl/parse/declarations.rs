@@ -239,9 +239,15 @@ impl Parser<'_> {
             if self.at(LeftParen) && declarators.is_empty() {
                 let class = if is_template { Class::TEMPLATE } else { Class::empty() };
                 self.names.declare_function(name.last.name, class);
+                // An operator is called without its name.
+                let named = self.position.checked_sub(1).filter(|&at| {
+                    self.tokens.get(at).is_some_and(|token| token.symbol == name.last.name)
+                });
+                let index = named.and_then(|position| self.functions.open(position));
                 let function =
-                    self.scoped(|this| this.function(attributes, specifier, name, context))?;
-                return Ok(Declaration::Function(Box::new(function)));
+                    self.scoped(|this| this.function(attributes, specifier, name, context));
+                index.into_iter().for_each(|index| self.functions.close(index, self.position));
+                return Ok(Declaration::Function(Box::new(function?)));
             }
             let class = match (is_typedef, is_template && !name.is_qualified()) {
                 (true, _) => Class::TYPE,

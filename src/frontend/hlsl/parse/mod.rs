@@ -12,6 +12,7 @@ mod literals;
 mod names;
 mod statements;
 mod types;
+mod unused;
 
 use super::Options;
 use super::keywords as kw;
@@ -33,6 +34,8 @@ type Parsed<T> = Result<T, Failed>;
 pub(super) struct Parse {
     pub(super) syntax: Syntax,
     names: Names,
+    /// Those of the latest piece.
+    pub(super) functions: unused::Functions,
     /// How many tokens the earlier pieces had.
     passed: usize,
 }
@@ -61,7 +64,7 @@ impl Parse {
     fn run<T: Default>(&mut self, input: Input<'_>, parse: fn(&mut Parser<'_>) -> T) -> T {
         let Input { tokens, pragmas, interner, options, diagnostics } = input;
         let Some(&token) = tokens.first() else { return T::default() };
-        let Self { mut syntax, names, passed } = std::mem::take(self);
+        let Self { mut syntax, names, passed, .. } = std::mem::take(self);
         syntax.reserve(tokens.len());
         let mut parser = Parser {
             tokens,
@@ -75,6 +78,7 @@ impl Parse {
             errors: 0,
             syntax,
             names,
+            functions: unused::Functions::default(),
             pending: None,
             is_in_angles: false,
             depth: 0,
@@ -84,8 +88,8 @@ impl Parse {
             member_start: 0,
         };
         let result = parse(&mut parser);
-        *self =
-            Self { syntax: parser.syntax, names: parser.names, passed: passed + tokens.len() - 1 };
+        let Parser { syntax, names, functions, .. } = parser;
+        *self = Self { syntax, names, functions, passed: passed + tokens.len() - 1 };
         result
     }
 }
@@ -104,6 +108,7 @@ struct Parser<'a> {
     errors: usize,
     syntax: Syntax,
     names: Names,
+    functions: unused::Functions,
     /// A name that was read to see whether it is a type, and that starts the next expression.
     pending: Option<Path>,
     /// Whether a `>` ends the expression.

@@ -231,6 +231,8 @@ pub(crate) enum StatementKind {
     Continue,
     Discard,
     Return(Option<ExprId>),
+    /// The body of a function that the entry cannot call.
+    Dropped,
 }
 
 #[derive(Clone, Debug)]

@@ -35,6 +35,23 @@ pub(crate) struct Program {
     pub(crate) globals: Vec<VariableId>,
 }
 
+/// How much a [`Program`] held at some moment.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    exprs: usize,
+    expr_lists: usize,
+    statements: usize,
+    statement_lists: usize,
+    intrinsic_calls: usize,
+    variables: usize,
+}
+
+impl Mark {
+    pub(super) fn nodes(self) -> usize {
+        self.exprs + self.statements
+    }
+}
+
 impl Program {
     pub(crate) fn new(names: Interner, types: Types) -> Self {
         Self {
@@ -60,6 +77,32 @@ impl Program {
         self.functions.freeze();
         self.intrinsic_calls.freeze();
         self.types.records.freeze();
+    }
+
+    pub(super) fn mark(&self) -> Mark {
+        Mark {
+            exprs: self.exprs.len(),
+            expr_lists: self.expr_lists.len(),
+            statements: self.statements.len(),
+            statement_lists: self.statement_lists.len(),
+            intrinsic_calls: self.intrinsic_calls.len(),
+            variables: self.variables.len(),
+        }
+    }
+
+    pub(super) fn variables_since(&self, mark: Mark) -> impl Iterator<Item = VariableId> + use<> {
+        (mark.variables..self.variables.len()).map(Id::new)
+    }
+
+    /// Frees a body that nothing else refers to, and returns what stands for it.
+    pub(super) fn drop_code_since(&mut self, mark: Mark, span: Span) -> StatementId {
+        self.variables_since(mark).for_each(|id| self.variables[id].initializer = None);
+        self.exprs.truncate(mark.exprs);
+        self.expr_lists.truncate(mark.expr_lists);
+        self.statements.truncate(mark.statements);
+        self.statement_lists.truncate(mark.statement_lists);
+        self.intrinsic_calls.truncate(mark.intrinsic_calls);
+        self.statements.push(Statement { kind: StatementKind::Dropped, span })
     }
 
     /// Each caller knows its kind, which leaves little of this.
