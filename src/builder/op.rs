@@ -18,7 +18,12 @@ impl Op {
         for (position, parameter) in definition.parameters.iter().enumerate() {
             let separator = if position == 0 { "" } else { ", " };
             let constant = if parameter.is_constant { "const " } else { "" };
-            _ = write!(text, "{separator}{}: {constant}{:?}", parameter.name, parameter.ty);
+            _ = write!(
+                text,
+                "{separator}{}: {constant}{:?}",
+                definition.parameter_name(position),
+                parameter.ty
+            );
         }
         _ = write!(text, ") -> {:?}", definition.result);
         text

@@ -88,9 +88,9 @@ impl FunctionBuilder<'_> {
                 true => self.module.constant(argument, ty),
                 false => self.operand(argument, ty),
             };
-            operands.push(
-                operand.map_err(|error| error.within(format!("argument `{}`", parameter.name)))?,
-            );
+            operands.push(operand.map_err(|error| {
+                error.within(format!("argument `{}`", op.definition().parameter_name(position)))
+            })?);
         }
         self.push_call(declaration.result, &operands)
     }

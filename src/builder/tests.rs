@@ -177,7 +177,9 @@ fn call(
     }
     let none = Overloads::empty();
     let mut arguments = Vec::new();
-    for &Parameter { name, operand, ty: slot, .. } in definition.parameters {
+    for (name, &Parameter { operand, ty: slot, .. }) in
+        definition.parameter_names().zip(definition.parameters)
+    {
         let own_type = f.module.slot_type(slot).map_or(ty, |ty| f.module.public_type(ty));
         let is_axis = matches!(
             operand,

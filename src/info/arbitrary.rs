@@ -15,7 +15,7 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
 }
 
 fn variant<E: Coded + std::fmt::Debug>() -> impl Strategy<Value = E> {
-    select(E::TABLE).prop_map(|row| row.0)
+    select(E::VARIANTS)
 }
 
 fn name() -> impl Strategy<Value = String> {

@@ -1,5 +1,6 @@
 //! Finds and keeps the files of one run.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io;
 use std::ops::{Index, IndexMut};
@@ -242,8 +243,14 @@ impl<'a> Files<'a> {
         let Some(bytes) = if_found(resolver.read(&canonical), path)? else { return Ok(None) };
         let in_file = |error: Error| error.within(path.display());
         self.known.bytes.add(bytes.len()).map_err(in_file)?;
-        let text = decode_text(&bytes, TextSyntax::Preprocessed).map_err(in_file)?;
-        let file = self.add(path, text.into_owned());
+        let text = match decode_text(&bytes, TextSyntax::Preprocessed).map_err(in_file)? {
+            // An engine's headers are too large to copy.
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                String::from_utf8(bytes).unwrap_or_default()
+            }
+            text => text.into_owned(),
+        };
+        let file = self.add(path, text);
         self.known.by_canonical_path.insert(canonical, file);
         Ok(Some(file))
     }

@@ -8,10 +8,14 @@ use binrw::{BinRead, BinResult, BinWrite, Endian};
 use serde::de::{Error as _, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::strings::Strings;
+
 /// The table behind an enum made by `coded_enum!`. Not exported, so users cannot implement it.
 pub trait Coded: Copy + Eq + 'static {
-    /// Every variant with its number and name.
-    const TABLE: &'static [(Self, u32, &'static str)];
+    /// In the order of their declaration.
+    const VARIANTS: &'static [Self];
+    /// Those of the variants.
+    const NAMES: Strings;
     /// The variant's number.
     fn to_code(self) -> u32;
     /// The variant with this number.
@@ -19,23 +23,31 @@ pub trait Coded: Copy + Eq + 'static {
 }
 
 pub(crate) fn name_of<E: Coded>(value: E) -> &'static str {
-    E::TABLE.iter().find(|row| row.0 == value).map_or("", |row| row.2)
+    // Most enums count from 0.
+    let usual = Some(value.to_code() as usize).filter(|&at| E::VARIANTS.get(at) == Some(&value));
+    let position = usual.or_else(|| E::VARIANTS.iter().position(|&variant| variant == value));
+    position.map_or("", |at| E::NAMES.get(at))
+}
+
+/// The variant with exactly this name.
+pub(crate) fn with_exact_name<E: Coded>(name: &str) -> Option<E> {
+    E::NAMES.iter().position(|own| own == name).map(|at| E::VARIANTS[at])
 }
 
 /// Letter case is ignored, since people type these names.
 pub(crate) fn with_name<E: Coded>(name: &str) -> Option<E> {
-    E::TABLE.iter().find(|row| row.2.eq_ignore_ascii_case(name)).map(|row| row.0)
+    E::NAMES.iter().position(|own| own.eq_ignore_ascii_case(name)).map(|at| E::VARIANTS[at])
 }
 
 /// [`with_name`], or else a message that lists the names.
 pub(crate) fn by_name<E: Coded>(name: &str) -> Result<E, String> {
-    with_name(name).ok_or_else(|| unknown_name(name, &mut E::TABLE.iter().map(|row| row.2)))
+    with_name(name).ok_or_else(|| unknown_name(name, E::NAMES))
 }
 
 /// It is not generic, so that its code exists once and not for each enum.
 #[cold]
-fn unknown_name(name: &str, names: &mut dyn Iterator<Item = &'static str>) -> String {
-    format!("unknown name {name:?}, expected one of {}", Vec::from_iter(names).join(", "))
+fn unknown_name(name: &str, names: Strings) -> String {
+    format!("unknown name {name:?}, expected one of {}", Vec::from_iter(names.iter()).join(", "))
 }
 
 /// Declares an enum from one table that feeds its numbers, names, printing, parsing and JSON.
@@ -63,8 +75,9 @@ macro_rules! coded_enum {
         }
 
         impl $crate::support::code::Coded for $type {
-            const TABLE: &'static [(Self, u32, &'static str)] =
-                &[$((Self::$variant, $code, coded_enum!(@name $variant $($name)?)),)+];
+            const VARIANTS: &'static [Self] = &[$(Self::$variant,)+];
+            const NAMES: $crate::support::strings::Strings =
+                strings![$(coded_enum!(@name $variant $($name)?),)+];
 
             fn to_code(self) -> u32 {
                 self as u32

@@ -17,6 +17,8 @@ pub(crate) mod remedy;
 pub(crate) mod shared_arena;
 pub(crate) mod source_map;
 pub(crate) mod span;
+#[macro_use]
+pub(crate) mod strings;
 pub(crate) mod symbol;
 pub(crate) mod terminal;
 pub(crate) mod wire;

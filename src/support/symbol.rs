@@ -36,7 +36,7 @@ struct Slot {
 const FREE: Slot = Slot { hash: 0, symbol: Symbol(u32::MAX) };
 
 /// Enough for a typical shader, so that the table seldom grows.
-const FIRST_SLOTS: usize = 4096;
+const FIRST_SLOTS: usize = 2048;
 
 impl Default for Interner {
     fn default() -> Self {
@@ -48,8 +48,8 @@ impl Interner {
     /// An interner in which `texts`, which must all differ, have the indices from 0 on.
     pub(crate) fn with_predefined(texts: &[&str]) -> Self {
         let mut interner = Self {
-            buffer: String::with_capacity(2 * FIRST_SLOTS),
-            bounds: Vec::with_capacity(FIRST_SLOTS / 4),
+            buffer: String::with_capacity(4 * FIRST_SLOTS),
+            bounds: Vec::with_capacity(FIRST_SLOTS / 2),
             slots: vec![FREE; FIRST_SLOTS],
             hasher: foldhash::fast::RandomState::default(),
         };
@@ -130,7 +130,7 @@ impl Interner {
 
     #[cold]
     fn grow(&mut self) {
-        let mut slots = vec![FREE; self.slots.len() * 4];
+        let mut slots = vec![FREE; self.slots.len() * 2];
         let mask = slots.len() - 1;
         for &slot in self.slots.iter().filter(|&&slot| slot != FREE) {
             let mut at = slot.hash as usize & mask;

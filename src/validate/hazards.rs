@@ -31,8 +31,6 @@ fn holds_handles(module: &Module, pointer: TypeId) -> bool {
 
 /// The query is the first operand of every operation that takes one.
 fn lacks_query(module: &Module, call: DxCall<'_>) -> bool {
-    let first = call.op.definition().parameters.first().zip(call.arguments.first());
-    first.is_some_and(|(parameter, &query)| {
-        module.constant(query) == Some(ConstantKind::Undef) && parameter.name == "rayQueryHandle"
-    })
+    call.arguments.first().is_some_and(|&query| module.constant(query) == Some(ConstantKind::Undef))
+        && call.op.definition().parameter_name(0) == "rayQueryHandle"
 }

@@ -74,9 +74,8 @@ impl Field for String {
 
 impl<E: Coded> Field for E {
     fn read(value: Value) -> Result<Self, ValueError> {
-        let row = E::TABLE.iter().find(|row| Some(row.2) == value.as_str());
-        row.map(|row| row.0).ok_or_else(|| {
-            let help = format!("the names are {}", joined(E::TABLE.iter().map(|row| row.2), ", "));
+        value.as_str().and_then(crate::support::code::with_exact_name).ok_or_else(|| {
+            let help = format!("the names are {}", joined(E::NAMES.iter(), ", "));
             value.instead_of("a known name").with_help(help).into()
         })
     }

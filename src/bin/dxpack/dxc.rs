@@ -50,7 +50,9 @@ pub fn run(words: &[OsString]) -> Outcome {
     }
     let failed = |error| Failure::in_input(input, &[], &error);
     let output_files = arguments.output_files(&outputs).map_err(failed)?;
-    refuse_clashes(&output_files)?;
+    if output_files.len() > 1 {
+        refuse_clashes(&output_files)?;
+    }
     if let Some(folder) = arguments.pdb_directory() {
         files::create_directory(folder)?;
     }
@@ -85,9 +87,7 @@ fn refuse_clashes(output_files: &[OutputFile]) -> Outcome {
             return Err(Failure::usage(format!("{} would be written twice", path.display())));
         }
         seen.push(absolute);
-        if output_files.len() > 1 {
-            overwrite::check(path, bytes)?;
-        }
+        overwrite::check(path, bytes)?;
     }
     Ok(())
 }

@@ -127,8 +127,8 @@ impl RegisterMap {
     /// For each visibility, the claim that holds the first of these registers and reaches furthest.
     pub(super) fn holding_first(&self, registers: Registers) -> impl Iterator<Item = Claim> {
         let Registers { class, space, first, .. } = registers;
-        <Visibility as crate::support::code::Coded>::TABLE.iter().filter_map(
-            move |&(visibility, ..)| {
+        <Visibility as crate::support::code::Coded>::VARIANTS.iter().filter_map(
+            move |&visibility| {
                 let below = (class, space, visibility, 0)..=(class, space, visibility, first);
                 let (_, &nearest) = self.claims.range(below).next_back()?;
                 (nearest.registers.last >= first).then_some(nearest)

@@ -31,6 +31,8 @@ pub(crate) struct Definition {
     pub(crate) overloads: Overloads,
     /// Those after the opcode.
     pub(crate) parameters: &'static [Parameter],
+    /// Each parameter's, after a comma. One string spares the loader a thousand pointers.
+    names: &'static str,
     pub(crate) result: Slot,
     pub(crate) effects: Effects,
     /// The first shader model that has it.
@@ -48,8 +50,6 @@ pub(crate) struct Definition {
 
 #[derive(Debug)]
 pub(crate) struct Parameter {
-    /// As listings show it.
-    pub(crate) name: &'static str,
     /// What code asks for it by, if any does.
     pub(crate) operand: Option<Operand>,
     pub(crate) ty: Slot,
@@ -110,6 +110,19 @@ bitflags::bitflags! {
 }
 
 impl Definition {
+    /// As listings show it, such as `a,b`.
+    pub(crate) fn parameter_list(&self) -> &'static str {
+        self.names.trim_start_matches(',')
+    }
+
+    pub(crate) fn parameter_names(&self) -> impl Iterator<Item = &'static str> {
+        self.names.split(',').skip(1)
+    }
+
+    pub(crate) fn parameter_name(&self, position: usize) -> &'static str {
+        self.parameter_names().nth(position).unwrap_or("operand")
+    }
+
     /// Where an operand is among the parameters, or the first of a run such as the coordinates.
     #[inline]
     pub(crate) fn position(&self, operand: Operand) -> Option<usize> {

@@ -35,12 +35,6 @@ macro_rules! operations {
             /// Every operation, in the order of the opcodes.
             pub const ALL: &[Self] = &[$($(Self::$op,)+)+];
 
-            pub(crate) fn name(self) -> &'static str {
-                match self {
-                    $($(Self::$op => stringify!($op),)+)+
-                }
-            }
-
             #[cold]
             pub(super) const fn row(self) -> &'static Definition {
                 match self {
@@ -53,6 +47,7 @@ macro_rules! operations {
                                 Slot::$slot,
                                 operations!(@is_constant $($constant)?),
                             )),*],
+                            concat!($(",", stringify!($name)),*),
                             Slot::$result,
                             Effects::$effects,
                         )$(.$option($(operations!(@argument $option $($argument)+))?))*;
@@ -107,7 +102,7 @@ impl StageMask {
 
 impl Parameter {
     pub(super) const fn new(name: &'static str, ty: Slot, is_constant: bool) -> Self {
-        Self { name, operand: Operand::named(name), ty, is_constant }
+        Self { operand: Operand::named(name), ty, is_constant }
     }
 }
 
@@ -117,6 +112,7 @@ impl Definition {
         class: &'static str,
         overloads: Overloads,
         parameters: &'static [Parameter],
+        names: &'static str,
         result: Slot,
         effects: Effects,
     ) -> Self {
@@ -124,6 +120,7 @@ impl Definition {
             class,
             overloads,
             parameters,
+            names,
             result,
             effects,
             model: ShaderModel::OLDEST,

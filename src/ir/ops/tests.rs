@@ -3,7 +3,7 @@ use crate::support::code::Coded;
 
 #[test]
 fn operands_of_one_meaning_stand_together() {
-    for &(op, ..) in DxOp::TABLE {
+    for &op in DxOp::ALL {
         let parameters = op.definition().parameters;
         let mut runs: Vec<_> = parameters.iter().map(|parameter| parameter.operand).collect();
         runs.dedup();
@@ -93,9 +93,9 @@ for op in hctdb.db_dxil().get_dxil_ops():
                 .unwrap_or("")
         };
         let mut row = format!("{} {op} {}", op.to_code(), definition.class.to_lowercase());
-        for parameter in definition.parameters {
+        for (parameter, name) in definition.parameters.iter().zip(definition.parameter_names()) {
             let mark = if parameter.is_constant { "!" } else { "" };
-            let head = format!(" {}{mark}{}", parameter.name, if is_typed { ":" } else { "" });
+            let head = format!(" {name}{mark}{}", if is_typed { ":" } else { "" });
             write!(row, "{head}{}", spell(parameter.ty, &head)).unwrap();
         }
         let overloads = definition.overloads;
@@ -140,12 +140,12 @@ for op in hctdb.db_dxil().get_dxil_ops():
         let output = output.unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         let theirs = String::from_utf8(output.stdout).unwrap();
-        let rows = DxOp::TABLE.iter().zip(theirs.lines());
-        let rows = rows.map(|(&(op, ..), theirs)| (row(op, theirs), theirs));
+        let rows = DxOp::ALL.iter().zip(theirs.lines());
+        let rows = rows.map(|(&op, theirs)| (row(op, theirs), theirs));
         let differing = rows.filter(|(ours, theirs)| ours != theirs);
         let report: String =
             differing.map(|(ours, theirs)| format!("- {theirs}\n+ {ours}\n")).collect();
         assert!(report.is_empty(), "{report}");
-        assert_eq!(DxOp::TABLE.len(), theirs.lines().count());
+        assert_eq!(DxOp::ALL.len(), theirs.lines().count());
     }
 }

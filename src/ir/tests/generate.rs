@@ -51,7 +51,7 @@ impl Generator<'_> {
     }
 
     fn variant<E: Coded>(&mut self) -> E {
-        self.pick(E::TABLE).0
+        self.pick(E::VARIANTS)
     }
 
     fn name(&mut self) -> Text {

@@ -46,7 +46,7 @@ impl Call<'_> {
         let definition = self.dx.op.definition();
         definition
             .position(operand)
-            .map_or("operand", |position| definition.parameters[position].name)
+            .map_or("operand", |position| definition.parameter_name(position))
     }
 
     /// The operand, which is a fault unless it is a constant integer.
@@ -74,10 +74,11 @@ impl Call<'_> {
 
     /// `undef` is a fault in each argument from this position on.
     pub(super) fn require_defined_from(&self, first: usize) {
-        let parameters = self.dx.op.definition().parameters;
-        for (parameter, &argument) in parameters.iter().zip(self.dx.arguments).skip(first) {
+        let definition = self.dx.op.definition();
+        let positions = 0..definition.parameters.len();
+        for (position, &argument) in positions.zip(self.dx.arguments).skip(first) {
             if is_undef(self.scope.module, argument) {
-                let name = parameter.name;
+                let name = definition.parameter_name(position);
                 self.fault(Rule::InstrNoReadingUninitialized, format_args!("{name} is undef"));
             }
         }

@@ -230,23 +230,25 @@ impl<'a> Handles<'a> {
             return;
         }
         let module = self.scope.module;
-        for (parameter, &handle) in call.dx.op.definition().parameters.iter().zip(call.dx.arguments)
-        {
+        let definition = call.dx.op.definition();
+        let arguments = definition.parameters.iter().zip(call.dx.arguments);
+        for (position, (parameter, &handle)) in arguments.enumerate() {
             if !matches!(parameter.ty, Slot::Handle | Slot::NodeHandle | Slot::NodeRecordHandle) {
                 continue;
             }
-            let name = parameter.name;
+            let name = || definition.parameter_name(position);
             if is_undef(module, handle) || module.constant(handle) == Some(ConstantKind::Null) {
                 call.fault(
                     Rule::InstrNoReadingUninitialized,
-                    format_args!("the handle {name} is undef or zero"),
+                    format_args!("the handle {} is undef or zero", name()),
                 );
             } else if parameter.ty == Slot::Handle {
                 match self.view_of(handle) {
                     None => call.fault(
                         Rule::InstrHandleNotFromCreateHandle,
                         format_args!(
-                            "the handle {name} is not the result of a call that names its resource"
+                            "the handle {} is not the result of a call that names its resource",
+                            name()
                         ),
                     ),
                     Some(view) => call.fault_if(

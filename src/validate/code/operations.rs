@@ -206,7 +206,7 @@ fn check_unknown_opcode(scope: &Scope<'_>, id: InstructionId, callee: FunctionId
         return scope.fault(Rule::InstrOpConst, id, "the opcode is not a constant");
     };
     // The gaps in the table are reserved. DXC takes them for operations of a class `reserved`.
-    let mut codes = DxOp::TABLE.iter().map(|&(op, ..)| u64::from(op.to_code()));
+    let mut codes = DxOp::ALL.iter().map(|op| u64::from(op.to_code()));
     let is_reserved = codes.any(|code| code > opcode && code >> 16 == opcode >> 16);
     if !is_reserved {
         scope.fault(

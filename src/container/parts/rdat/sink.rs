@@ -177,7 +177,7 @@ impl<'a> Sink<'a> {
     pub(super) fn finish(mut self) -> Result<Vec<u8>> {
         let kept = self.kept.iter().map(|table| (table.kind, Some(&table.data)));
         let is_new = |kind: &TableKind| !self.kept.iter().any(|table| table.kind == *kind);
-        let new = TableKind::TABLE.iter().map(|row| row.0).filter(is_new);
+        let new = TableKind::VARIANTS.iter().copied().filter(is_new);
         let mut bodies = Vec::new();
         for (kind, kept) in kept.chain(new.map(|kind| (kind.into(), None))) {
             let written = kind.known().and_then(|kind| self.tables.remove_entry(&kind));

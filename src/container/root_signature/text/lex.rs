@@ -127,7 +127,7 @@ impl<'a> Tokens<'a> {
     pub(super) fn keyword<K: Keyword>(&mut self, wanted: &str) -> TextResult<K> {
         let token = self.take();
         K::spelled(token.text).ok_or_else(|| {
-            let names: Vec<_> = K::TABLE.iter().map(|row| row.2).collect();
+            let names: Vec<_> = K::NAMES.iter().collect();
             let lead = if K::PREFIX.is_empty() { "" } else { " followed by " };
             token
                 .is_none_of(wanted, format!("write {}{lead}one of {}", K::PREFIX, names.join(", ")))

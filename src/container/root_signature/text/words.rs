@@ -49,8 +49,7 @@ pub(super) trait Keyword: Coded {
 
     fn spelled(word: &str) -> Option<Self> {
         let (prefix, name) = word.split_at_checked(Self::PREFIX.len())?;
-        let row = Self::TABLE.iter().find(|row| row.2.eq_ignore_ascii_case(name))?;
-        prefix.eq_ignore_ascii_case(Self::PREFIX).then_some(row.0)
+        crate::support::code::with_name(name).filter(|_| prefix.eq_ignore_ascii_case(Self::PREFIX))
     }
 }
 

@@ -29,7 +29,7 @@ const OF_OPERATIONS: [(Counters, Counter); 15] = [
 ];
 
 /// A number for each [`Counter`].
-pub(super) struct Counts([u64; Counter::TABLE.len()]);
+pub(super) struct Counts([u64; Counter::VARIANTS.len()]);
 
 /// The counters of one kind of array.
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ const SHARED: Memory =
 
 impl Counts {
     pub(super) fn of(module: &Module) -> Result<Self> {
-        let mut counts = Self([0; Counter::TABLE.len()]);
+        let mut counts = Self([0; Counter::VARIANTS.len()]);
         let instructions = || module.functions.ids().flat_map(|function| module.body(function));
         let mut layout = None;
         let values = module.globals.ids().map(Value::Global);
@@ -84,7 +84,7 @@ impl Counts {
     /// Replaces the module's own.
     pub(super) fn write(&self, module: &mut Module) {
         let mut list = Vec::new();
-        for (&(_, _, name), &count) in Counter::TABLE.iter().zip(&self.0) {
+        for (name, &count) in Counter::NAMES.iter().zip(&self.0) {
             if count != 0 {
                 let count = module.intern_integer(32, count);
                 list.push(Some(module.intern_metadata_string(name)));

@@ -1,7 +1,7 @@
 //! What the name of an LLVM struct says of the HLSL type.
 
 use crate::dxil::reflect::buffer::BaseType;
-use crate::support::code::Coded;
+use crate::support::code::with_exact_name;
 
 /// What DXC puts before the name of a struct that it has laid out again for a constant buffer.
 const LAYOUT_PREFIXES: [&str; 2] = ["dx.alignment.legacy.", "hostlayout."];
@@ -13,7 +13,7 @@ pub(super) fn object_type(struct_name: &str) -> Option<BaseType> {
     let (name, is_template) = name.split_once('<').map_or((name, false), |(name, _)| (name, true));
     let name = name.strip_prefix("RasterizerOrdered").unwrap_or(name);
     let name = if name == "SamplerComparisonState" { "SamplerState" } else { name };
-    let &(base, ..) = BaseType::TABLE.iter().find(|&&(_, _, spelled)| spelled == name)?;
+    let base = with_exact_name(name)?;
     let takes_no_type = matches!(
         base,
         BaseType::Sampler | BaseType::ByteAddressBuffer | BaseType::RwByteAddressBuffer

@@ -138,7 +138,7 @@ impl Matcher<'_> {
             Kind::Ray => {
                 types.record(argument.ty).is_some_and(|it| it.is_built_in && it.name == RAY_DESC)
             }
-            Kind::Object { is_accepted, .. } => is_accepted(object?),
+            Kind::Object(objects) => objects.accepts(object?),
             Kind::PairedTexture => {
                 let kind = match self.geometry.is_array {
                     true => ResourceKind::Texture2DArray,
@@ -270,7 +270,7 @@ impl Matcher<'_> {
             },
             Kind::New(kind) => types.intern(Type::Object(Object { element, ..Object::new(kind) })),
             // Both choices of `select` must be of one kind, which the checker's conversion enforces.
-            Kind::Object { .. } if matches!(self.row.result.kind, Kind::Object { .. }) => {
+            Kind::Object(_) if matches!(self.row.result.kind, Kind::Object(_)) => {
                 self.query.arguments.last().map_or(given, |last| last.ty)
             }
             _ => without_literals(given, types),
@@ -406,7 +406,7 @@ fn spelled(row: &Row, geometry: Geometry) -> String {
                     format!("matrix<{name}, {}, {}>", length(rows), length(columns))
                 }
             },
-            Kind::Object { name, .. } => name.into(),
+            Kind::Object(objects) => objects.name().into(),
             Kind::PairedTexture if geometry.is_array => "Texture2DArray".into(),
             Kind::PairedTexture => "Texture2D".into(),
             Kind::Struct => "struct".into(),

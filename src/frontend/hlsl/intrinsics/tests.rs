@@ -83,8 +83,8 @@ fn call(row: &Row, callee: &str, receiver: Option<ObjectKind>, count: usize) -> 
         let (name, offset) = (format!("a{position}"), 256 * position);
         let ty = spelled(formal, geometry, receiver);
         match (formal.kind, formal.passing) {
-            (Kind::Object { name: kind, .. }, _) => {
-                arguments.push(match kind {
+            (Kind::Object(objects), _) => {
+                arguments.push(match objects.name() {
                     "SamplerComparisonState" => "comparer".into(),
                     "RaytracingAccelerationStructure" => "scene".into(),
                     "UAV" => "output".into(),
@@ -93,7 +93,7 @@ fn call(row: &Row, callee: &str, receiver: Option<ObjectKind>, count: usize) -> 
                     "dx::HitObject" => "hit".into(),
                     _ => "plain".into(),
                 });
-                match kind {
+                match objects.name() {
                     "RayQuery" => before += "RayQuery<0> query;",
                     "dx::HitObject" => before += "dx::HitObject hit;",
                     _ => {}
@@ -133,7 +133,7 @@ fn call(row: &Row, callee: &str, receiver: Option<ObjectKind>, count: usize) -> 
         None => format!("{callee}({})", arguments.join(", ")),
     };
     let statement = match row.result.kind {
-        Kind::Void | Kind::Object { .. } => format!("{call};"),
+        Kind::Void | Kind::Object(_) => format!("{call};"),
         Kind::New(ObjectKind::HitObject) => format!("output.Store(4096, {call}.IsHit());"),
         Kind::New(ObjectKind::NodeOutputRecords { .. }) => format!("{call}.OutputComplete();"),
         Kind::New(_) => format!("output.Store(4096, {call}.IsValid());"),

@@ -10,15 +10,6 @@ use std::sync::LazyLock;
 
 use crate::Error;
 
-/// What the table says of one rule.
-struct Row {
-    identifier: &'static str,
-    demand: &'static str,
-    /// The advice, or why the rule is never raised.
-    note: &'static str,
-    is_raised: bool,
-}
-
 macro_rules! rules {
     (@is_raised) => { true };
     (@is_raised never) => { false };
@@ -36,33 +27,23 @@ macro_rules! rules {
             /// Every rule that DXC 1.9.2607 lists.
             pub const ALL: &[Self] = &[$(Self::$rule,)+];
 
-            fn row(self) -> &'static super::Row {
-                static ROWS: &[super::Row] = &[$(super::Row {
-                    identifier: stringify!($rule),
-                    demand: $demand,
-                    note: $note,
-                    is_raised: rules!(@is_raised $($never)?),
-                },)+];
-                &ROWS[self as usize]
-            }
-
             /// What the rule demands, as a sentence.
             pub fn demand(self) -> &'static str {
-                self.row().demand
+                strings![$($demand),+].get(self as usize)
             }
 
             /// What to do about a fault. For a rule that is never raised, why it is not.
             pub fn help(self) -> &'static str {
-                self.row().note
+                strings![$($note),+].get(self as usize)
             }
 
             /// Whether Microsoft's validator can raise it. Some rules are only declared.
             pub fn is_raised(self) -> bool {
-                self.row().is_raised
+                [$(rules!(@is_raised $($never)?)),+][self as usize]
             }
 
             pub(super) fn identifier(self) -> &'static str {
-                self.row().identifier
+                strings![$(stringify!($rule)),+].get(self as usize)
             }
         }
     };

@@ -66,12 +66,9 @@ impl Printer<'_> {
             self.write("invalid DXIL opcode #");
             return self.write_number(opcode);
         };
-        self.write(op.name());
+        self.write(crate::support::code::name_of(op));
         self.write("(");
-        for (position, parameter) in op.definition().parameters.iter().enumerate() {
-            self.write(if position == 0 { "" } else { "," });
-            self.write(parameter.name);
-        }
+        self.write(op.definition().parameter_list());
         self.write(")");
         if let (DxOp::AnnotateHandle, &[_, properties]) = (op, arguments)
             && let Some(resource) = resource_type(self.module, properties)

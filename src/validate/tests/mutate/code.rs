@@ -118,7 +118,7 @@ impl Mutator<'_> {
         let (old, is_any) = (self.module.dx_call(id)?.op, self.random.one_in(5));
         let is_other =
             |op: DxOp| op != old && (is_any || op.definition().class == old.definition().class);
-        let &(_, opcode, _) = self.random.pick(DxOp::TABLE.iter().filter(|row| is_other(row.0)))?;
+        let opcode = self.random.pick(DxOp::ALL.iter().filter(|&&op| is_other(op)))?.to_code();
         self.module.operands_mut(id)[1] = self.module.intern_integer(32, opcode.into());
         Some(())
     }
@@ -126,8 +126,8 @@ impl Mutator<'_> {
     /// Calls any operation, with what values there are.
     pub(super) fn insert_call(&mut self) -> Option<()> {
         let next = self.instruction(|op| op.is_terminator())?;
-        let &(op, opcode, _) =
-            self.random.pick(DxOp::TABLE.iter().filter(|row| !row.0.is_experimental()))?;
+        let &op = self.random.pick(DxOp::ALL.iter().filter(|op| !op.is_experimental()))?;
+        let opcode = op.to_code();
         let overload = match op.definition().overloads.is_empty() {
             true => None,
             false => {
@@ -203,10 +203,10 @@ impl Mutator<'_> {
                 *op = self.random.pick([Add, Sub, Mul, SDiv, SRem])?
             }
             Op::Binary { op, flags } => {
-                (*op, *flags) = (self.random.pick(BinaryOp::TABLE)?.0, MathFlags::NONE)
+                (*op, *flags) = (*self.random.pick(BinaryOp::VARIANTS)?, MathFlags::NONE)
             }
-            Op::Cast(cast) => *cast = self.random.pick(CastOp::TABLE)?.0,
-            Op::Compare { predicate, .. } => *predicate = self.random.pick(Predicate::TABLE)?.0,
+            Op::Cast(cast) => *cast = *self.random.pick(CastOp::VARIANTS)?,
+            Op::Compare { predicate, .. } => *predicate = *self.random.pick(Predicate::VARIANTS)?,
             Op::GetElementPtr { in_bounds } => *in_bounds ^= true,
             Op::Load(access) | Op::Store(access) if self.random.one_in(2) => access.volatile = true,
             Op::Load(access) | Op::Store(access) => access.alignment = alignment,

@@ -71,7 +71,7 @@ impl Mutator<'_> {
         };
         let elements: Vec<_> = self.tuples().into_iter().filter(is_element).collect();
         let element = self.random.pick(elements)?;
-        let &(kind, ..) = self.random.pick(SemanticKind::TABLE)?;
+        let &kind = self.random.pick(SemanticKind::VARIANTS)?;
         let long = "A".repeat(64 + self.random.below(2));
         let name =
             self.random.pick([name_of(kind), name_of(kind), "", "TEXCOORD", "sv_x", &long])?;

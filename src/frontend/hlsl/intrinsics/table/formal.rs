@@ -2,7 +2,7 @@
 
 use crate::frontend::hlsl::tree::Passing;
 use crate::frontend::hlsl::types::{Access, ObjectKind, Scalar};
-use crate::info::ResourceKind;
+use crate::info::{ResourceClass, ResourceKind};
 
 /// The types that a parameter's components can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +117,49 @@ impl Scalars {
     }
 }
 
+/// The objects that a parameter can take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Objects {
+    Sampler,
+    ComparisonSampler,
+    AnySampler,
+    Uav,
+    Scene,
+    RayQuery,
+    HitObject,
+    NodeRecords,
+}
+
+impl Objects {
+    pub(crate) fn accepts(self, kind: ObjectKind) -> bool {
+        use ObjectKind::{NodeInput, NodeOutputRecords, View};
+        match self {
+            Self::Sampler => kind == ObjectKind::Sampler,
+            Self::ComparisonSampler => kind == ObjectKind::ComparisonSampler,
+            Self::AnySampler => matches!(kind, ObjectKind::Sampler | ObjectKind::ComparisonSampler),
+            Self::Uav => kind.class() == Some(ResourceClass::Uav),
+            Self::Scene => matches!(kind, View(ResourceKind::AccelerationStructure, _)),
+            Self::RayQuery => kind == ObjectKind::RayQuery,
+            Self::HitObject => kind == ObjectKind::HitObject,
+            Self::NodeRecords => matches!(kind, NodeInput { .. } | NodeOutputRecords { .. }),
+        }
+    }
+
+    /// For messages.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Sampler => "SamplerState",
+            Self::ComparisonSampler => "SamplerComparisonState",
+            Self::AnySampler => "SamplerState|SamplerComparisonState",
+            Self::Uav => "UAV",
+            Self::Scene => "RaytracingAccelerationStructure",
+            Self::RayQuery => "RayQuery",
+            Self::HitObject => "dx::HitObject",
+            Self::NodeRecords => "node records",
+        }
+    }
+}
+
 /// The shapes that a parameter can have. A scalar argument is splatted to any of them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Extent {
@@ -201,10 +244,7 @@ pub(crate) enum Kind {
     Struct,
     Ray,
     /// An argument that is one of these objects. A result is the type of the last argument.
-    Object {
-        name: &'static str,
-        is_accepted: fn(ObjectKind) -> bool,
-    },
+    Object(Objects),
     /// The texture that a feedback texture is paired with.
     PairedTexture,
     /// A result that is an object, with the receiver's element type.
@@ -263,8 +303,8 @@ impl Formal {
         Self { kind, passing: Passing::In, role: Role::Plain, is_optional: false }
     }
 
-    pub(super) const fn object(name: &'static str, is_accepted: fn(ObjectKind) -> bool) -> Self {
-        Self::new(Kind::Object { name, is_accepted })
+    pub(super) const fn object(objects: Objects) -> Self {
+        Self::new(Kind::Object(objects))
     }
 
     pub(super) const fn passed(self, passing: Passing) -> Self {
@@ -324,9 +364,5 @@ pub(super) const INTEGERS: Formal = Scalars::Integers.shared(Extent::Each);
 
 pub(super) const ELEMENT: Formal = Formal::new(Kind::Element);
 pub(super) const STRUCT: Formal = Formal::new(Kind::Struct);
-pub(super) const SAMPLER: Formal =
-    Formal::object("SamplerState", |kind| kind == ObjectKind::Sampler);
-pub(super) const ANY_SAMPLER: Formal =
-    Formal::object("SamplerState|SamplerComparisonState", |kind| {
-        matches!(kind, ObjectKind::Sampler | ObjectKind::ComparisonSampler)
-    });
+pub(super) const SAMPLER: Formal = Formal::object(Objects::Sampler);
+pub(super) const ANY_SAMPLER: Formal = Formal::object(Objects::AnySampler);

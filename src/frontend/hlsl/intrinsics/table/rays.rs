@@ -8,7 +8,6 @@ use crate::builder::Op;
 use crate::frontend::hlsl::intrinsics::lower::stages;
 use crate::frontend::hlsl::tree::Passing;
 use crate::frontend::hlsl::types::{ObjectKind, Scalar};
-use crate::info::ResourceKind;
 
 const UINT3: Formal = vector(Scalar::U32, 3);
 const FLOAT3X4: Formal = Scalars::Just(Scalar::F32).own(Extent::Matrix(Fixed(3), Fixed(4)));
@@ -16,11 +15,9 @@ const FLOAT4X3: Formal = Scalars::Just(Scalar::F32).own(Extent::Matrix(Fixed(4),
 /// Its members are in the order of the operations' operands.
 const RAY: Formal = Formal::new(Kind::Ray);
 const PAYLOAD: Formal = STRUCT.passed(Passing::InOut);
-const SCENE: Formal = Formal::object("RaytracingAccelerationStructure", |kind| {
-    matches!(kind, ObjectKind::View(ResourceKind::AccelerationStructure, _))
-});
-const QUERY: Formal = Formal::object("RayQuery", |kind| kind == ObjectKind::RayQuery);
-const HIT: Formal = Formal::object("dx::HitObject", |kind| kind == ObjectKind::HitObject);
+const SCENE: Formal = Formal::object(Objects::Scene);
+const QUERY: Formal = Formal::object(Objects::RayQuery);
+const HIT: Formal = Formal::object(Objects::HitObject);
 const NEW_HIT: Formal = Formal::new(Kind::New(ObjectKind::HitObject));
 const TRACE: &[Formal] = &[SCENE, UINT, UINT, UINT, UINT, UINT, RAY, PAYLOAD];
 

@@ -24,8 +24,7 @@ const fn sized(scalar: Scalar, length: Length) -> Formal {
     Scalars::Just(scalar).own(Vector(length))
 }
 
-const COMPARER: Formal =
-    Formal::object("SamplerComparisonState", |kind| kind == ObjectKind::ComparisonSampler);
+const COMPARER: Formal = Formal::object(Objects::ComparisonSampler);
 const PAIRED: Formal = Formal::new(Kind::PairedTexture);
 const UV: Formal = sized(F32, Length::Coordinates);
 const DIRECTION: Formal = sized(F32, Length::Directions);

@@ -11,7 +11,6 @@ use crate::frontend::hlsl::intrinsics::lower::{memory, stages};
 use crate::frontend::hlsl::tree::Passing;
 use crate::frontend::hlsl::types::ObjectKind;
 use crate::frontend::hlsl::types::Scalar::*;
-use crate::info::ResourceClass;
 
 /// Calls a method of the builder with some constants, and then the arguments at these positions.
 macro_rules! builder {
@@ -86,10 +85,8 @@ const UPDATE_64: &[Formal] = &[TARGET_64, UINT_64, INTEGER_64.out().optional()];
 const BOUND_32: &[Formal] = &[TARGET_32, INTEGER_32, INTEGER_32.out().optional()];
 const BOUND_64: &[Formal] = &[TARGET_64, INTEGER_64, INTEGER_64.out().optional()];
 
-const UAV: Formal = Formal::object("UAV", |kind| kind.class() == Some(ResourceClass::Uav));
-const RECORDS: Formal = Formal::object("node records", |kind| {
-    matches!(kind, ObjectKind::NodeInput { .. } | ObjectKind::NodeOutputRecords { .. })
-});
+const UAV: Formal = Formal::object(Objects::Uav);
+const RECORDS: Formal = Formal::object(Objects::NodeRecords);
 
 macro_rules! barrier {
     ($name:literal, $($flag:ident)|+) => {
