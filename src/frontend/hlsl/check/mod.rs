@@ -243,13 +243,14 @@ impl Checker<'_> {
     /// Makes room for a tree of the usual size, since growing step by step copies it over and over.
     fn reserve(&mut self) {
         let (syntax, program) = (self.syntax, &mut self.program);
-        program.exprs.reserve(syntax.exprs.len() * 3 / 2);
+        self.entities.reserve(program.names.len(), syntax.specifiers.len());
+        program.variables.reserve(syntax.specifiers.len() * 7 / 8);
+        self.scopes.reserve(syntax.statements.len() / 2);
+        // Most of this room may stay empty, so the above get the pages that the tokens have left.
+        program.intrinsic_calls.reserve(syntax.expr_lists.len() / 4);
         program.expr_lists.reserve(syntax.expr_lists.len() * 3 / 2);
         program.statements.reserve(syntax.statements.len() * 3 / 2);
-        program.variables.reserve(syntax.specifiers.len());
-        program.intrinsic_calls.reserve(syntax.expr_lists.len() / 4);
-        self.scopes.reserve(syntax.statements.len());
-        self.entities.reserve(program.names.len(), syntax.specifiers.len());
+        program.exprs.reserve(syntax.exprs.len() * 3 / 2);
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
