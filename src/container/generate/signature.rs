@@ -16,7 +16,8 @@ pub(super) fn signature<'a>(
     kind: SignatureKind,
 ) -> Result<Signature<'a>> {
     let (validator, point, elements) = (info.validator(), entry.point(kind), entry.signature(kind));
-    let mut names = Pool::default();
+    let room = elements.iter().map(|element| element.semantic.len() + 1).sum::<usize>();
+    let mut names = Pool { table: Vec::with_capacity(room.next_multiple_of(4)), ..Pool::default() };
     let mut rows = Vec::with_capacity(elements.len());
     for element in elements {
         let semantic = element.stored_name(point);

@@ -12,8 +12,10 @@ impl<'a> Psv<'a> {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let known = self.check_record_size()?;
         let mut tables = Tables::new(self.kept.tables.as_ref());
-        let elements = self.elements().map(|element| tables.store(element));
-        let elements = elements.collect::<Result<Vec<_>>>()?;
+        let mut elements = Vec::with_capacity(self.elements().count());
+        for element in self.elements() {
+            elements.push(tables.store(element)?);
+        }
         let entry_name_offset = match self.has(RecordSize::EntryName) {
             true => tables.name(&self.entry_name)?,
             false => 0,
@@ -129,9 +131,9 @@ impl Tables {
         let kept_size = kept.map(|[strings, _]| strings.table.len());
         let [strings, indices] = kept.cloned().unwrap_or_else(|| {
             // System values have no name: they share the empty one at the start.
-            let mut table = Vec::with_capacity(64);
-            table.push(0);
-            [Pool { table, offsets: Vec::new() }, Pool::EMPTY]
+            let [mut strings, indices] = [(); 2].map(|()| Vec::with_capacity(64));
+            strings.push(0);
+            [strings, indices].map(|table| Pool { table, ..Pool::EMPTY })
         });
         Self { strings, indices, records: 0, kept_size }
     }
