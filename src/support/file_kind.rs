@@ -42,8 +42,9 @@ impl FileKind {
         match Self::by_magic(bytes) {
             Some(kind) => kind,
             None if bytes.is_empty() => Self::Empty,
-            // A listing tells what it is at once, which spares `build` the search.
+            // What compilers write tells its kind at once, which spares each build the search.
             None if bytes.starts_with(b";") || bytes.starts_with(b"target ") => Self::TextualIr,
+            None if bytes.starts_with(b"#if 0\r\n;") => Self::CHeader,
             None => Self::of_text(bytes),
         }
     }
@@ -109,9 +110,7 @@ impl FileKind {
             Self::CHeader => ("a C header", "extract the container in it", Some(ExtractContainer)),
             Self::TextualIr => ("textual LLVM IR", "build a container from it", Some(Build)),
             Self::Json => ("JSON", "assemble the container that it describes", Some(Assemble)),
-            Self::Hlsl => {
-                ("HLSL source", "dxpack does not compile HLSL: compile it with DXC first", None)
-            }
+            Self::Hlsl => ("HLSL source", "compile it to DXIL", Some(Compile)),
             Self::WgslOrGlsl => ("WGSL or GLSL source", "compile it to DXIL", Some(Compile)),
             Self::ColouredText => {
                 ("text with a terminal's colour codes", "save it again without colours", None)

@@ -30,7 +30,7 @@ fn other_kinds_of_file_are_named_with_what_to_do() {
         format!("\u{FEFF}{hlsl}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let files: [(&[u8], &[&str]); 8] = [
         (b"", &["an empty file"]),
-        (hlsl.as_bytes(), &["HLSL source", "DXC"]),
+        (hlsl.as_bytes(), &["HLSL source", "compile it"]),
         (&utf16, &["HLSL source"]),
         (b"\x1B[1mdefine\x1B[0m void @main()", &["colour codes"]),
         (b"@compute fn main() {}", &["WGSL or GLSL source", "compile it"]),
