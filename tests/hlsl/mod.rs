@@ -151,6 +151,11 @@ fn a_root_signature_macro_replaces_the_attribute() {
         [RootSignature(\"SRV(t0)\")] float main() : SV_Target { return tint; }";
     assert_says(dxc("-T ps_6_0", source).messages(), "not covered");
     dxc("-T ps_6_0 -rootsig-define RIGHT", source).into_object().unwrap();
+
+    let both_wrong = source.replace("CBV", "CVB").replace("return tint", "return tnit");
+    let messages = dxc("-T ps_6_0 -rootsig-define RIGHT", &both_wrong).messages();
+    assert_says(&messages, "CVB");
+    assert_says(&messages, "tnit");
 }
 
 #[test]

@@ -107,3 +107,12 @@ fn errors_and_other_flags_get_a_run_of_their_own() {
         ["-DFACTOR=2 -DMODE=(", "-DFACTOR=2", "-DFACTOR=2 -DMODE=1 -Zi", "-DFACTOR=3 -DMODE=1 -Od"];
     assert_eq!(compare("@", &[MODES, odd].concat()), odd.len());
 }
+
+#[test]
+fn a_root_signature_macro_may_use_the_macros_that_vary() {
+    let source = "@#define ROOT \"CBV(b0), CBV(b1)\" MORE\n";
+    let lines =
+        ["-DMORE=", "-DMORE=\",SRV(t0)\"", "-DMORE=\",UAV(u0)\"", "-DMORE=\"wrong\"", "-DLESS"]
+            .map(|define| format!("{} -rootsig-define ROOT {define}", MODES[1]));
+    assert_eq!(compare(source, &lines.each_ref().map(String::as_str)), 2);
+}

@@ -306,7 +306,7 @@ impl Arguments {
             }
             Flag::Check => options.generates_code = false,
             Flag::Encoding => choose("-encoding", value, &[("utf8", ())])?,
-            Flag::RootSignatureMacro => options.replaces_root_signature = true,
+            Flag::RootSignatureMacro => options.root_signature_macro = Some(value.into()),
             Flag::Native16Bit => options.has_16_bit_types = true,
             Flag::LegacyMacros => options.expands_paste_operands = true,
             Flag::IgnoreLines => options.ignores_line_directives = true,

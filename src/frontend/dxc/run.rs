@@ -122,18 +122,8 @@ impl Arguments {
         (outputs.diagnostics, outputs.sources) = (compiled.diagnostics, compiled.sources);
         let Some(shader) = compiled.shader else { return Ok(None) };
 
-        let mut signature = compiled.root_signature;
-        if let Some(name) = self.value(Flag::RootSignatureMacro) {
-            // The first run has reported the source's warnings and files.
-            let mut again = Outputs::default();
-            let found =
-                self.root_signature(source, name, self.options.root_signature_version, &mut again);
-            signature = found.inspect_err(|_| {
-                (outputs.diagnostics, outputs.sources) = (Vec::new(), again.sources);
-            })?;
-        }
         let mut builder = shader.container();
-        if let Some(signature) = &signature {
+        if let Some(signature) = &compiled.root_signature {
             builder = builder.root_signature(signature);
         }
         if !self.options.validates {

@@ -8,7 +8,7 @@ use super::parse::{Input, Parse};
 use super::pragmas::Pragmas;
 use super::syntax::Declaration;
 use super::{Options, Outcome, conclude, interface, keywords};
-use crate::preprocess::{Group, HlslSource, Prefix, Preprocessed, Token};
+use crate::preprocess::{Group, HlslSource, Prefix, Token};
 use crate::{Diagnostic, Interner};
 
 /// With fewer tokens, copying the state saves nothing.
@@ -98,11 +98,13 @@ impl<'a> Checked<'a> {
     fn compile(&self, source: &HlslSource<'_>, options: &Options) -> Option<Outcome> {
         let shared = self.parsed;
         let (mut check, mut diagnostics) = (self.check.clone(), Vec::new());
-        let (Preprocessed { mut tokens, files, error_kind: None, .. }, sources) =
-            shared.prefix.resume(source, check.names(), &mut diagnostics)
-        else {
+        let (preprocessed, sources) = shared.prefix.resume(source, check.names(), &mut diagnostics);
+        let (mut outcome, mut tokens) =
+            Outcome::begin(preprocessed, check.names(), sources, diagnostics, options);
+        if outcome.has_errors() {
             return None;
-        };
+        }
+        let diagnostics = &mut outcome.diagnostics;
         let (mut pragmas, mut parse) = (shared.pragmas.clone(), shared.parse.clone());
         pragmas.extract(&mut tokens, shared.tokens.len() + shared.unparsed.len(), check.names());
         tokens.splice(..0, shared.unparsed.iter().copied());
@@ -112,15 +114,12 @@ impl<'a> Checked<'a> {
             pragmas: &pragmas,
             interner: check.names(),
             options,
-            diagnostics: &mut diagnostics,
+            diagnostics,
         });
-        let program = check.finish(&parse.syntax, &declarations, &mut diagnostics);
-        interface::check(&program, options, &mut diagnostics);
-        pragmas.apply(&mut diagnostics, shared.tokens.iter().chain(&tokens));
-        if diagnostics.iter().any(Diagnostic::is_error) {
-            return None;
-        }
+        let program = check.finish(&parse.syntax, &declarations, diagnostics);
+        interface::check(&program, options, diagnostics);
+        pragmas.apply(diagnostics, shared.tokens.iter().chain(&tokens));
         drop((tokens, parse, declarations));
-        Some(conclude(program, options, Outcome::new(diagnostics, None, sources, files)))
+        (!outcome.has_errors()).then(|| conclude(program, options, outcome))
     }
 }

@@ -49,8 +49,8 @@ use std::sync::Once;
 use crate::builder::Shader;
 use crate::container::root_signature::RootSignature;
 use crate::dxil::debug::DebugInfo;
-use crate::preprocess::{HlslSource, Preprocessed, SourceFile, preprocess};
-use crate::{Diagnostic, ErrorKind, Interner, Result, SourceMap};
+use crate::preprocess::{HlslSource, Preprocessed, SourceFile, Token, preprocess};
+use crate::{Diagnostic, Error, ErrorKind, Interner, Result, SourceMap};
 use check::Check;
 use parse::{Input, Parse};
 use pragmas::Pragmas;
@@ -60,7 +60,7 @@ use tree::Program;
 pub(crate) struct Outcome {
     /// `None` if there is an error among the diagnostics, or no code was asked for.
     pub(crate) shader: Option<Shader>,
-    /// That of the entry's `[RootSignature]`.
+    /// That of the macro that the options name, or else of the entry's `[RootSignature]`.
     pub(crate) root_signature: Option<RootSignature>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The kind of the first error.
@@ -68,17 +68,47 @@ pub(crate) struct Outcome {
     pub(crate) sources: SourceMap,
     /// The source, and then each file that it includes.
     pub(crate) files: Vec<SourceFile>,
+    /// Kept back until the source is checked, since the checker says less after a syntax error.
+    root_signature_error: Option<Error>,
 }
 
 impl Outcome {
-    fn new(
+    /// Takes what it needs of the preprocessor's work, and passes the tokens on.
+    fn begin(
+        mut preprocessed: Preprocessed,
+        names: &mut Interner,
+        mut sources: SourceMap,
         diagnostics: Vec<Diagnostic>,
-        error_kind: Option<ErrorKind>,
-        sources: SourceMap,
-        files: Vec<SourceFile>,
-    ) -> Self {
-        let error_kind = error_kind.unwrap_or(ErrorKind::Invalid);
-        Self { shader: None, root_signature: None, diagnostics, error_kind, sources, files }
+        options: &Options,
+    ) -> (Self, Vec<Token>) {
+        let is_needed = options.generates_code && preprocessed.error_kind.is_none();
+        let signature = options.root_signature_macro.as_deref().filter(|_| is_needed).map(|name| {
+            let version = options.root_signature_version;
+            RootSignature::from_macro(&mut preprocessed, name, names, &mut sources, version)
+        });
+        let (root_signature, root_signature_error) = match signature.transpose() {
+            Ok(signature) => (signature, None),
+            Err(error) => (None, Some(error)),
+        };
+        let outcome = Self {
+            shader: None,
+            root_signature,
+            diagnostics,
+            error_kind: preprocessed.error_kind.unwrap_or(ErrorKind::Invalid),
+            sources,
+            files: preprocessed.files,
+            root_signature_error,
+        };
+        (outcome, preprocessed.tokens)
+    }
+
+    fn has_errors(&self) -> bool {
+        self.root_signature_error.is_some() || self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    fn fail(&mut self, error: Error) {
+        self.error_kind = error.kind();
+        self.diagnostics.extend(error.into_diagnostics());
     }
 }
 
@@ -88,7 +118,9 @@ pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
     let (mut sources, mut diagnostics) = (SourceMap::new(), Vec::new());
     let preprocessed =
         preprocess(source, options.dialect(), &mut names, &mut sources, &mut diagnostics);
-    let Preprocessed { mut tokens, files, error_kind, .. } = preprocessed;
+    let (mut outcome, mut tokens) =
+        Outcome::begin(preprocessed, &mut names, sources, diagnostics, options);
+    let diagnostics = &mut outcome.diagnostics;
     let (mut pragmas, mut parse) = (Pragmas::default(), Parse::default());
     pragmas.extract(&mut tokens, 0, &names);
     let declarations = parse.declarations(Input {
@@ -96,7 +128,7 @@ pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
         pragmas: &pragmas,
         interner: &mut names,
         options,
-        diagnostics: &mut diagnostics,
+        diagnostics,
     });
     let entry = options.only_root().and_then(|entry| names.get(entry));
     let unused = entry.map(|entry| parse.functions.unused(&tokens, names.len(), entry));
@@ -104,11 +136,11 @@ pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
         tokens = Vec::new();
     }
     let check = Check::new(&parse.syntax, names, options).dropping(unused.unwrap_or_default());
-    let program = check.finish(&parse.syntax, &declarations, &mut diagnostics);
-    interface::check(&program, options, &mut diagnostics);
-    pragmas.apply(&mut diagnostics, tokens.iter());
+    let program = check.finish(&parse.syntax, &declarations, diagnostics);
+    interface::check(&program, options, diagnostics);
+    pragmas.apply(diagnostics, tokens.iter());
     drop((tokens, parse, declarations));
-    conclude(program, options, Outcome::new(diagnostics, error_kind, sources, files))
+    conclude(program, options, outcome)
 }
 
 /// glibc returns freed memory to the kernel once that is twice the largest block freed so far. Each
@@ -124,12 +156,14 @@ fn keep_freed_memory() {
 
 /// Generates the code of a checked program, unless it has errors.
 fn conclude(program: Program, options: &Options, mut outcome: Outcome) -> Outcome {
+    if let Some(error) = outcome.root_signature_error.take() {
+        outcome.fail(error);
+    }
     if options.generates_code
-        && !outcome.diagnostics.iter().any(Diagnostic::is_error)
+        && !outcome.has_errors()
         && let Err(error) = generate(program, options, &mut outcome)
     {
-        outcome.error_kind = error.kind();
-        outcome.diagnostics.extend(error.into_diagnostics());
+        outcome.fail(error);
     }
     outcome
 }
@@ -145,7 +179,7 @@ fn generate(program: Program, options: &Options, outcome: &mut Outcome) -> Resul
         built.module.set_debug_info(debug);
     }
     let shader = built.module.finish().map_err(|error| error.at(built.span))?;
-    if let Some((text, span)) = built.root_signature.filter(|_| !options.replaces_root_signature) {
+    if let Some((text, span)) = built.root_signature.filter(|_| outcome.root_signature.is_none()) {
         let signature = RootSignature::from_text(&text, options.root_signature_version);
         let checked = signature.and_then(|it| it.check_against(shader.info()).map(|()| it));
         outcome.root_signature =

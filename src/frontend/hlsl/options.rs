@@ -85,8 +85,8 @@ pub(crate) struct Options {
     pub(crate) payload_qualifiers: Option<bool>,
     /// `-force-rootsig-ver`
     pub(crate) root_signature_version: Version,
-    /// Whether another root signature takes the place of the entry's attribute.
-    pub(crate) replaces_root_signature: bool,
+    /// `-rootsig-define`: the macro that takes the place of the entry's attribute.
+    pub(crate) root_signature_macro: Option<String>,
     /// `-flegacy-macro-expansion`
     pub(crate) expands_paste_operands: bool,
     /// `-ignore-line-directives`
@@ -157,7 +157,7 @@ impl Options {
             exports_by_default: false,
             payload_qualifiers: None,
             root_signature_version: Version::V1_1,
-            replaces_root_signature: false,
+            root_signature_macro: None,
             expands_paste_operands: false,
             ignores_line_directives: false,
             generates_code: true,
