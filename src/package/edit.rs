@@ -120,7 +120,10 @@ impl<'a> Editor<'a> {
             self.refuse_blow_up(original.as_bytes())?;
             Layout { version: layout.version, trailing: layout.trailing, .. } = original.layout();
         }
-        let original_kind = self.original.as_ref().map(Container::digest_kind);
+        // Telling the kind takes a hash of the whole, which an unsigned copy has no use for.
+        let signed_original =
+            self.original.as_ref().filter(|_| self.digest != Some(DigestKind::None));
+        let original_kind = signed_original.map(Container::digest_kind);
         let kind = match (self.digest, original_kind) {
             (Some(kind), _) | (None, Some(Some(kind))) => kind,
             (None, None) => DigestKind::Retail,

@@ -7,6 +7,9 @@ pub(crate) struct Escaped<'a>(pub(crate) &'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            return f.write_str(self.0);
+        }
         self.0.chars().try_for_each(|c| match c {
             '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => c.escape_unicode().fmt(f),
             _ if c.is_control() => c.escape_default().fmt(f),
@@ -36,8 +39,12 @@ pub(crate) fn table<const N: usize>(
     let widths: [usize; N] = std::array::from_fn(|column| {
         rows.iter().map(|row| row[column].chars().count().min(WIDEST)).max().unwrap_or(0)
     });
+    let (mut line, spaces) = (String::new(), " ".repeat(WIDEST));
     rows.iter().try_for_each(|row| {
-        let cells = row.iter().zip(widths).map(|(cell, width)| format!("  {cell:width$}"));
-        writeln!(f, "{}", cells.collect::<String>().trim_end())
+        line.clear();
+        for (cell, width) in row.iter().zip(widths) {
+            line.extend(["  ", cell, &spaces[..width.saturating_sub(cell.chars().count())]]);
+        }
+        writeln!(f, "{}", line.trim_end())
     })
 }

@@ -126,15 +126,14 @@ pub fn check(path: &Path, output: &[u8]) -> Outcome {
 /// What the file at `path`, which starts with `old`, holds if it is no earlier version of `new`.
 fn worth_keeping(path: &Path, old: &[u8], new: &[u8]) -> Option<&'static str> {
     use FileKind as K;
-    if old.is_empty() || new.starts_with(old) {
+    let is_preprocessed = |text: &[u8]| text.starts_with(b"#line 1 ");
+    if old.is_empty() || new.starts_with(old) || is_preprocessed(old) && is_preprocessed(new) {
         return None;
     }
-    let is_preprocessed = |text: &[u8]| text.starts_with(b"#line 1 ");
     let (kind, new_kind) = (K::of(old), K::of(new));
     let is_named_as_container = has_extension(path, CONTAINER_EXTENSIONS);
     let is_new_binary = matches!(new_kind, K::Container | K::Bitcode | K::Elf | K::Pdb);
     Some(match kind {
-        _ if is_preprocessed(old) && is_preprocessed(new) => return None,
         K::Hlsl | K::WgslOrGlsl if has_extension(path, SOURCE_EXTENSIONS) => "a shader's source",
         _ if kind == new_kind => return None,
         K::Container if is_named_as_container => "a shader container",

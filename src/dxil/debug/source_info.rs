@@ -40,7 +40,7 @@ impl DebugInfo {
 fn sized(pieces: &[&[u8]]) -> Result<Vec<u8>> {
     let (mut record, size) = (Vec::new(), pieces.iter().map(|it| it.len()).sum::<usize>());
     put_size(&mut record, (size_of::<u32>() + size).next_multiple_of(4), "a record's size")?;
-    record.extend(pieces.iter().copied().flatten());
+    pieces.iter().for_each(|piece| record.extend_from_slice(piece));
     pad_to_word(&mut record);
     Ok(record)
 }

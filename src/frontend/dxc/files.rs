@@ -157,16 +157,17 @@ fn c_header(name: &str, object: &[u8]) -> Result<String> {
         return Err(Error::invalid(message).with_help("give an identifier with -Vn"));
     }
     let mut text = String::from("#if 0\r\n");
-    for line in listing(object)?.lines() {
-        // C reads comments even under `#if 0`, and a name in the listing could open one.
-        text += &line.replace("/*", "/ *");
-        text += "\r\n";
-    }
+    // C reads comments even under `#if 0`, and a name in the listing could open one.
+    text.extend(listing(object)?.replace("/*", "/ *").lines().flat_map(|line| [line, "\r\n"]));
     _ = write!(text, "\r\n#endif\r\n\r\nconst unsigned char {name}[] = {{");
-    for (at, byte) in object.iter().enumerate() {
-        let comma = if at == 0 { "" } else { "," };
-        let line_break = if at % BYTES_PER_LINE == 0 { "\r\n " } else { "" };
-        _ = write!(text, "{comma}{line_break} {byte:#04x}");
+    let digits = hex::encode(object);
+    for at in 0..object.len() {
+        text += match at {
+            0 => "\r\n  0x",
+            _ if at % BYTES_PER_LINE == 0 => ",\r\n  0x",
+            _ => ", 0x",
+        };
+        text += &digits[2 * at..][..2];
     }
     Ok(text + "\r\n};\r\n")
 }
