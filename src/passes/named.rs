@@ -3,7 +3,7 @@
 use super::legalize::unroll::Unroller;
 use super::legalize::{global_dce, inline, loop_exits, normalize, sroa};
 use super::optimize::rewrite::{Rewrites, rewrite};
-use super::optimize::{constant_tables, dce, global_opt, loop_deletion, reassociate, simplify_cfg};
+use super::optimize::{dce, global_opt, indexed_arrays, loop_deletion, reassociate, simplify_cfg};
 use super::{Passes, ResourceRules};
 use crate::Result;
 use crate::dxil::analysis::Analysis;
@@ -40,7 +40,7 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
                     }
                     "cse" => _ = rewrite(module, function, Rewrites::COMMON, None),
                     "store-forwarding" => _ = rewrite(module, function, Rewrites::FORWARD, None),
-                    "constant-tables" => constant_tables::form_tables(module, function),
+                    "indexed-arrays" => _ = indexed_arrays::simplify_arrays(module, function, true),
                     "unroll" => _ = Unroller::new(true).run(module, function)?,
                     "loop-exits" => _ = loop_exits::unify_loop_exits(module, function)?,
                     "loop-deletion" => _ = loop_deletion::delete_dead_loops(module, function),

@@ -6,7 +6,7 @@ use super::legalize::unroll::Unroller;
 use super::legalize::{endless_loops, evaluated_inputs, layout, loop_exits, sroa, switch_exits};
 use super::optimize::rewrite::{Rewrites, rewrite};
 use super::optimize::value_range::GroupSize;
-use super::optimize::{constant_tables, dce, load_masks, loop_deletion, reassociate, simplify_cfg};
+use super::optimize::{dce, indexed_arrays, load_masks, loop_deletion, reassociate, simplify_cfg};
 use crate::Result;
 use crate::dxil::analysis::Analysis;
 use crate::ir::{Cfg, FunctionId, Module};
@@ -100,7 +100,6 @@ impl<'a> Pipeline<'a> {
             self.verify(module, "sroa")?;
             may_simplify = rewrite(module, function, rewrites, self.group_size);
             self.verify(module, "rewrite")?;
-            constant_tables::form_tables(module, function);
             for _ in 0..DEAD_BRANCH_ROUNDS {
                 dce::remove_dead_code(module, function);
                 let changes = simplify_cfg::simplify_control_flow(module, function, self.optimizes);
@@ -110,6 +109,8 @@ impl<'a> Pipeline<'a> {
                     break;
                 }
             }
+            may_simplify |= indexed_arrays::simplify_arrays(module, function, self.optimizes);
+            self.verify(module, "indexed-arrays")?;
         }
         Ok(())
     }

@@ -2,11 +2,12 @@
 
 pub(super) mod constant_fold;
 mod constant_fold_calls;
-pub(super) mod constant_tables;
+mod constant_tables;
 mod cse;
 pub(super) mod dce;
 pub(super) mod global_opt;
 mod if_conversion;
+pub(super) mod indexed_arrays;
 pub(super) mod instcombine;
 pub(super) mod load_masks;
 pub(super) mod loop_deletion;
@@ -14,4 +15,5 @@ pub(super) mod reassociate;
 pub(super) mod rewrite;
 pub(super) mod simplify_cfg;
 mod store_forwarding;
+mod unread_components;
 pub(super) mod value_range;
