@@ -360,9 +360,18 @@ impl<'m> FunctionBuilder<'m> {
 
     /// Adds an instruction where its kind belongs, which for most is the current block's end.
     pub(super) fn push(&mut self, op: ir::Op, ty: TypeId, operands: &[Operand]) -> Result<Operand> {
-        if let Some(value) = self.folded(op, ty, operands) {
-            return Ok(Operand { value, ty });
+        match self.folded(op, ty, operands) {
+            Some(value) => Ok(Operand { value, ty }),
+            None => self.push_unfolded(op, ty, operands),
         }
+    }
+
+    pub(super) fn push_unfolded(
+        &mut self,
+        op: ir::Op,
+        ty: TypeId,
+        operands: &[Operand],
+    ) -> Result<Operand> {
         let (block, first_block) = (self.blocks[self.current], self.blocks[FIRST_BLOCK]);
         let id =
             self.module.ir.add_instruction(op, ty, operands.iter().map(|operand| operand.value));

@@ -176,6 +176,28 @@ impl FunctionBuilder<'_> {
         known.block == self.current || (is_recent && self.dominance.dominates_current(known.block))
     }
 
+    /// Whether control gets here only through that moment, though perhaps around a loop that is open.
+    pub(super) fn is_after(&self, known: Moment) -> bool {
+        known.time >= self.variables.horizon && self.dominance.dominates_current(known.block)
+    }
+
+    /// A value that is `likely`, unless later code calls for [`retract`](Self::retract).
+    pub(super) fn guess(&mut self, likely: Value, otherwise: Value) -> Value {
+        self.compute("load", |f| {
+            let [likely, otherwise] = f.pair(likely, otherwise)?;
+            let holds = f.operand(true.into(), None)?;
+            f.push_unfolded(ir::Op::Select, likely.ty, &[holds, likely, otherwise])
+        })
+    }
+
+    /// Makes a [`guess`](Self::guess) take its other value.
+    pub(super) fn retract(&mut self, guess: Value) {
+        if let Ok(Operand { value: ir::Value::Instruction(select), .. }) = self.operand(guess, None)
+        {
+            self.module.ir.operands_mut(select)[0] = self.module.ir.intern_integer(1, 0);
+        }
+    }
+
     fn placeholder(&mut self, variable: usize) -> Result<ir::Value> {
         let State { ty, address, is_precise, .. } = self.variables.states[variable];
         let address = address.map_or_else(|| self.allocate(ty), Ok)?;

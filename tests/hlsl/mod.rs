@@ -134,6 +134,25 @@ fn an_array_that_is_cast_from_a_constant_buffer_takes_no_memory() {
     assert_eq!(listing.matches("call %dx.types.CBufRet").count(), 2);
 }
 
+/// DXC's listing has no `alloca` either.
+#[test]
+fn a_copy_of_a_buffer_that_a_loop_reads_takes_no_memory() {
+    let source = "struct Lights { float4x4 shadows[32]; uint count; };
+        ConstantBuffer<Lights> lights;
+        struct Scene { Lights lights; };
+        float4 shade(Scene scene, uint i, float4 p) { return mul(scene.lights.shadows[i], p); }
+        float4 main(float4 p : P) : SV_Target {
+            Scene scene;
+            scene.lights = lights;
+            for (uint i = 0; i < scene.lights.count; i++) {
+                Scene copy = scene;
+                p += shade(copy, i, p);
+            }
+            return p;
+        }";
+    assert!(!listing("-T ps_6_0", source).contains("alloca"));
+}
+
 /// Each target is an element of its own, as in DXC's listing.
 #[test]
 fn an_index_at_run_time_can_pick_any_target() {

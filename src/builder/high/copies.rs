@@ -4,6 +4,9 @@
 //! to keep such a copy in scratch memory. So each scalar that is loaded as part of an array keeps its
 //! origin. If a variable's array is filled with such scalars, and an index moves through their offsets
 //! at an even pace, the read goes to the buffer. The copy is then dead, and the passes remove it.
+//!
+//! Within a loop that began after the copy, code that is not written yet could change the array before
+//! the next iteration. So a read there is only a guess, which any later store to the array retracts.
 
 use std::sync::Arc;
 
@@ -12,6 +15,8 @@ use super::buffers::Cell;
 use super::lvalue::{Cells, LValue, Offset, Root, Term};
 use super::places::each_leaf;
 use super::shape;
+use crate::Result;
+use crate::builder::value::ValueList;
 use crate::builder::variables::Moment;
 use crate::builder::{Handle, Value};
 use crate::info::{ResourceClass, ScalarType};
@@ -21,12 +26,23 @@ use crate::support::wire::index;
 /// The scalars in the largest constant buffer. Larger copies are not followed.
 const MOST_SCALARS: u32 = 4096 * 4;
 
+/// So many copies of copies are followed into loops.
+const MOST_ASSUMPTIONS: usize = 16;
+
 #[derive(Default)]
 pub(super) struct Copies {
     sources: Vec<Source>,
     origins: FastMap<Value, Origin>,
     /// By their addresses, the arrays that only this function's own stores can change.
     arrays: FastMap<Value, Array>,
+    assumptions: Vec<Assumption>,
+}
+
+/// That nothing stores to some array again.
+#[derive(Default)]
+struct Assumption {
+    is_broken: bool,
+    guesses: Vec<Value>,
 }
 
 /// The part of an address in a buffer that is known only at run time.
@@ -35,6 +51,8 @@ struct Source {
     buffer: Handle,
     element: Option<Value>,
     terms: Vec<Term>,
+    /// What must hold for a copy to be of this source, as indices into [`Copies::assumptions`].
+    assumptions: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,6 +67,8 @@ struct Array {
     scalars: usize,
     /// What the latest store in the code has left, if that was a whole copy.
     contents: Option<Contents>,
+    /// The same as a loop sees it, and the assumption that this takes.
+    in_loops: Option<(Contents, usize)>,
 }
 
 #[derive(Clone)]
@@ -66,10 +86,44 @@ pub(super) enum CopyForm {
     Loop,
 }
 
+impl Copies {
+    /// The contents of an array, on the assumption that they stay.
+    fn assume_unchanged(&mut self, address: Value) -> Option<Contents> {
+        let array = self.arrays.get_mut(&address)?;
+        if array.in_loops.is_none() {
+            let contents = array.contents.as_ref()?;
+            let mut source = self.sources[contents.origins.first()?.source].clone();
+            if source.assumptions.len() >= MOST_ASSUMPTIONS {
+                return None;
+            }
+            let assumed = |origin: &Origin| Origin { source: self.sources.len(), ..*origin };
+            let origins = contents.origins.iter().map(assumed).collect();
+            array.in_loops = Some((Contents { origins, ..*contents }, self.assumptions.len()));
+            source.assumptions.push(self.assumptions.len());
+            self.assumptions.push(Assumption::default());
+            self.sources.push(source);
+        }
+        array.in_loops.as_ref().map(|(contents, _)| contents.clone())
+    }
+
+    /// Returns the guesses that a store to the array shows to be wrong.
+    fn forget(&mut self, address: Value) -> Option<Vec<Value>> {
+        let array = self.arrays.get_mut(&address)?;
+        array.contents = None;
+        let assumption = &mut self.assumptions[array.in_loops.take()?.1];
+        assumption.is_broken = true;
+        Some(std::mem::take(&mut assumption.guesses))
+    }
+}
+
 impl Body<'_> {
     /// Starts to follow the arrays of a variable whose address nothing else gets.
     pub(super) fn follow_copies(&self, address: Value, scalars: usize) {
-        self.tables.borrow_mut().copies.arrays.insert(address, Array { scalars, contents: None });
+        self.tables
+            .borrow_mut()
+            .copies
+            .arrays
+            .insert(address, Array { scalars, contents: None, in_loops: None });
     }
 
     /// Of each scalar of a place with arrays, if any has one.
@@ -84,7 +138,7 @@ impl Body<'_> {
                 cells.sort_by_key(|cell| cell.position);
                 let sources = &mut self.tables.borrow_mut().copies.sources;
                 let (source, terms) = (sources.len(), lvalue.offset.terms.clone());
-                sources.push(Source { buffer: handle, element, terms });
+                sources.push(Source { buffer: handle, element, terms, assumptions: Vec::new() });
                 let origin = |&Cell { ty, offset, .. }| Some(Origin { source, ty, offset });
                 origins.extend(cells.iter().map(origin));
             }
@@ -155,23 +209,42 @@ impl Body<'_> {
 
     /// A store to a part of an array makes it no copy.
     pub(super) fn forget_copy(&self, lvalue: &LValue) {
-        if let Some((address, _)) = position_in_array(lvalue)
-            && let Some(array) = self.tables.borrow_mut().copies.arrays.get_mut(&address)
-        {
-            array.contents = None;
-        }
+        let Some((address, _)) = position_in_array(lvalue) else { return };
+        let wrong = self.tables.borrow_mut().copies.forget(address);
+        wrong.into_iter().flatten().for_each(|guess| self.emit(|f| f.retract(guess)));
     }
 
-    /// The components of a scalar, a vector or a matrix in an array, if its buffer can give them.
-    pub(super) fn read_original(&self, lvalue: &LValue) -> Option<Vec<Value>> {
+    /// The components of a scalar, a vector or a matrix in an array: from its buffer if that can
+    /// give them, or else by `load`.
+    pub(super) fn read_through_copy(
+        &self,
+        lvalue: &LValue,
+        load: impl FnOnce() -> Result<ValueList>,
+    ) -> Result<ValueList> {
+        let Some((originals, assumptions)) = self.read_original(lvalue) else { return load() };
+        if assumptions.is_empty() {
+            return Ok(originals.into());
+        }
+        let guess = |(original, loaded)| self.emit(|f| f.guess(original, loaded));
+        let guesses = ValueList::from_iter(originals.into_iter().zip(load()?).map(guess));
+        let all = &mut self.tables.borrow_mut().copies.assumptions;
+        assumptions.into_iter().for_each(|at| all[at].guesses.extend(&guesses));
+        Ok(guesses)
+    }
+
+    /// What the buffer gives, and the assumptions under which the array holds the same.
+    fn read_original(&self, lvalue: &LValue) -> Option<(Vec<Value>, Vec<usize>)> {
         let (Contents { origins, form, .. }, at) = self.contents_at(lvalue)?;
         if at.terms.is_empty() && form == CopyForm::Unrolled {
             return None;
         }
         let offset_at = |position: u32| origins.get(index(position)).map(|origin| origin.offset);
         let firsts = Vec::from_iter(lvalue.component_offsets().map(|it| at.constant + it));
-        let Source { buffer, element, mut terms } =
+        let Source { buffer, element, mut terms, assumptions } =
             self.tables.borrow().copies.sources[origins.first()?.source].clone();
+        if assumptions.iter().any(|&at| self.tables.borrow().copies.assumptions[at].is_broken) {
+            return None;
+        }
         // Each position that the indices can reach, with the offset that an even pace gives it.
         let reachable = firsts.iter().map(|&first| Some((first, offset_at(first)?)));
         let mut reachable = reachable.collect::<Option<Vec<_>>>()?;
@@ -195,17 +268,23 @@ impl Body<'_> {
         cells.sort_by_key(|cell| cell.offset);
         let mut original = LValue::new(lvalue.ty.clone(), Root::Nowhere);
         (original.offset.terms, original.swizzle) = (terms, lvalue.swizzle);
-        Some(self.read_cells(&cells, buffer, element, &original))
+        Some((self.read_cells(&cells, buffer, element, &original), assumptions))
     }
 
-    /// What the array around a place is certain to hold here, and the place's position in it.
+    /// What the array around a place holds here, and the place's position in it.
     fn contents_at(&self, lvalue: &LValue) -> Option<(Contents, Offset)> {
         if self.tables.borrow().copies.sources.is_empty() {
             return None;
         }
         let (address, at) = position_in_array(lvalue)?;
         let contents = self.tables.borrow().copies.arrays.get(&address)?.contents.clone()?;
-        self.emit(|f| f.follows(contents.since)).then_some((contents, at))
+        if self.emit(|f| f.follows(contents.since)) {
+            Some((contents, at))
+        } else if self.emit(|f| f.is_after(contents.since)) {
+            Some((self.tables.borrow_mut().copies.assume_unchanged(address)?, at))
+        } else {
+            None
+        }
     }
 }
 

@@ -351,14 +351,12 @@ impl Body<'_> {
     }
 
     pub(super) fn read_storage(&self, lvalue: &LValue) -> Result<ValueList> {
-        if let Some(scalars) = self.read_original(lvalue) {
-            return Ok(scalars.into());
-        }
         let scalar = shape::scalar_of(&lvalue.ty)?;
         let Some(variables) = variables_of(lvalue) else {
             let load =
                 |address| self.converted(self.emit(|f| f.load(address)), stored_as(scalar), scalar);
-            return Ok(self.storage_addresses(lvalue)?.into_iter().map(load).collect());
+            let load_all = || Ok(self.storage_addresses(lvalue)?.into_iter().map(load).collect());
+            return self.read_through_copy(lvalue, load_all);
         };
         Ok(self.read_components(lvalue, |offset| self.emit(|f| f.get(variables[offset]))))
     }

@@ -1,5 +1,5 @@
 // dxc: -T cs_6_2
-// expect: 17 22 99 17 13 23 2 150 7 16
+// expect: 17 22 99 17 13 23 2 150 7 16 45 13 5 6
 // An array that was copied from a buffer is read from that buffer, but only while it is a copy.
 ByteAddressBuffer input : register(t0);
 RWByteAddressBuffer output : register(u0);
@@ -34,4 +34,15 @@ void main() {
   if (three > 5) large = input.Load<Large>(0);
   else large.words[one] = 7;
   output.Store2(32, uint2(large.words[one], large.words[three] - 87));
+
+  // A copy of a copy is read in a loop, which changes the first only after that.
+  Small kept = small(10), changed = small(10);
+  sum = 0;
+  for (uint j = 0; j < three; j++) {
+    sum += kept.pairs[j + one].x;
+    Small second = changed;
+    output.Store(44 + 4 * j, second.pairs[one].x);
+    changed.pairs[one].x = 5 + j;
+  }
+  output.Store(40, sum);
 }
