@@ -81,6 +81,7 @@ impl<'a> Pipeline<'a> {
         if had_exits {
             endless_loops::open_endless_loops(module, function);
         }
+        sroa::remove_resets(module, function);
         load_masks::narrow_load_masks(module, function);
         layout::lay_out_blocks(module, function);
         self.verify(module, "layout")

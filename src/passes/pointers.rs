@@ -44,6 +44,19 @@ pub(super) fn gather_allocas(module: &mut Module, function: FunctionId) {
     }
 }
 
+/// Whether it stores `undef` to a whole local array, which ends the life of what was there.
+pub(super) fn is_reset(module: &Module, instruction: InstructionId) -> bool {
+    let (Op::Store(access), &[Value::Instruction(array), value]) =
+        (module[instruction].op, module.operands(instruction))
+    else {
+        return false;
+    };
+    module.is_undef(value)
+        && access.is_plain()
+        && matches!(module[array].op, Op::Alloca { .. })
+        && module.type_of(value).is_some_and(|ty| matches!(module[ty], Type::Array { .. }))
+}
+
 impl Access {
     pub(super) fn is_plain(self) -> bool {
         !self.volatile && self.atomicity.is_none()

@@ -153,6 +153,31 @@ fn a_copy_of_a_buffer_that_a_loop_reads_takes_no_memory() {
     assert!(!listing("-T ps_6_0", source).contains("alloca"));
 }
 
+/// The loop carries the counter and the sum alone, as in DXC's listing.
+#[test]
+fn what_is_declared_in_a_loop_is_not_carried_around_it() {
+    let source = "struct Hit { float distance; float weights[8]; };
+        Buffer<float> data; RWBuffer<float> results; uint count;
+        bool trace(uint i, out Hit hit) {
+            if (data[i] < 0) return false;
+            hit.distance = data[i + 1];
+            [unroll] for (uint k = 0; k < 8; k++) hit.weights[k] = data[i + k];
+            return true;
+        }
+        [numthreads(1, 1, 1)] void main() {
+            float sum = 0;
+            for (uint i = 0; i < count; i++) {
+                Hit hit;
+                if (trace(i, hit)) sum += hit.distance * hit.weights[2] * hit.weights[7];
+            }
+            results[0] = sum;
+        }";
+    let listing = listing("-T cs_6_6", source);
+    let from_entry =
+        listing.lines().filter(|line| line.contains("= phi") && line.contains(", %0 ]"));
+    assert_eq!(from_entry.count(), 2);
+}
+
 /// Each target is an element of its own, as in DXC's listing.
 #[test]
 fn an_index_at_run_time_can_pick_any_target() {

@@ -204,6 +204,31 @@ impl Body<'_> {
         self.locate("variable", || self.allocate(ty.into(), Memory::ForArrays))
     }
 
+    /// Has a new variable lose what an earlier iteration left in it, so that no register has to
+    /// carry that around the loop. What needs no memory is zero again.
+    #[cfg(feature = "hlsl")]
+    pub(crate) fn unset(&self, variable: Place) {
+        self.attempt("unset", || {
+            let lvalue = self.lvalue(variable)?;
+            let is_in_loop = self.emit(|f| f.variables.is_in_loop());
+            let (Root::Storage { leaves, .. }, true) = (&lvalue.root, is_in_loop) else {
+                return Ok(());
+            };
+            for (leaf, ty) in leaves.iter().zip(LeafType::all_of(&lvalue.ty)?) {
+                self.emit(|f| match &leaf.cells {
+                    Cells::Variables(variables) => {
+                        let zero = Value::zero(code_type(ty.scalar));
+                        variables.iter().for_each(|&variable| f.set(variable, zero));
+                    }
+                    // The passes know that store, and remove it.
+                    &Cells::Array(address) => f.store(address, Value::UNDEFINED),
+                    Cells::Single(_) => {}
+                });
+            }
+            Ok(())
+        });
+    }
+
     /// A variable that is given this value here.
     #[track_caller]
     pub fn variable_with(&self, initial: impl Into<Expr>) -> Place {

@@ -3,13 +3,18 @@
 //! A struct or array variable whose members are only reached by constant indices becomes one
 //! variable for each member that is used, and so on inwards. An array that is indexed at run
 //! time stays whole. What is then only loaded and stored is promoted.
+//!
+//! A variable that is declared within a loop is [reset](is_reset) there. Its members then start as
+//! zero in each iteration, and need no phi at the loop's header.
 
 use super::mem2reg::promote_variables;
 use crate::Result;
 use crate::ir::{
-    Access, FastMap, FunctionId, InstructionId, Module, Op, Position, Type, TypeId, Uses, Value,
+    Access, ConstantKind, FastMap, FunctionId, InstructionId, Module, Op, Position, Type, TypeId,
+    Uses, Value,
 };
-use crate::passes::pointers::{Usage, allocas, scan_usage};
+use crate::passes::optimize::constant_fold::constant_member;
+use crate::passes::pointers::{Usage, allocas, is_reset, scan_usage};
 
 /// Each store of a whole aggregate becomes one for every member. This caps their number.
 const MOST_MEMBER_STORES: usize = 1 << 12;
@@ -39,6 +44,14 @@ pub(crate) fn split_and_promote(module: &mut Module, function: FunctionId) -> Re
     match whole.is_empty() {
         true => Ok(false),
         false => promote_variables(module, function, &whole).map(|()| true),
+    }
+}
+
+/// DXIL stores no aggregate, and an array that stays in memory gains nothing from being reset.
+pub(crate) fn remove_resets(module: &mut Module, function: FunctionId) {
+    if allocas(module, function).next().is_some() {
+        let resets = Vec::from_iter(module.body(function).filter(|&id| is_reset(module, id)));
+        resets.into_iter().for_each(|reset| module.remove(reset));
     }
 }
 
@@ -122,13 +135,17 @@ impl<'m> Splitter<'m> {
         let ty = self.module.pointee(self.module[alloca].ty)?;
         let is_aggregate = matches!(self.module[ty], Type::Array { .. } | Type::Struct { .. });
         let count = self.module.member_count(ty).filter(|_| is_aggregate)?;
-        let (member_uses, stores) = self.classify(alloca)?;
+        let (member_uses, mut stores) = self.classify(alloca)?;
         let mut members = Vec::from_iter(member_uses.iter().map(|each| each.member));
         members.sort_unstable();
         members.dedup();
-        let copies = members.len().saturating_mul(stores.len().saturating_sub(1));
-        if *members.last()? >= count || copies > MOST_MEMBER_STORES || self.module.is_dx_struct(ty)
-        {
+        let are_too_many = |stores: &[_]| {
+            members.len().saturating_mul(stores.len().saturating_sub(1)) > MOST_MEMBER_STORES
+        };
+        if are_too_many(&stores) {
+            stores.retain(|&store| !is_reset(self.module, store));
+        }
+        if *members.last()? >= count || are_too_many(&stores) || self.module.is_dx_struct(ty) {
             return None;
         }
 
@@ -162,12 +179,16 @@ impl<'m> Splitter<'m> {
 
     fn store_member(&mut self, store: InstructionId, member: u64, ty: TypeId, to: InstructionId) {
         let &[_, whole] = self.module.operands(store) else { return };
-        let value =
-            crate::passes::optimize::constant_fold::constant_member(self.module, whole, member)
-                .unwrap_or_else(|| {
-                    let indices = self.module.add_list([member]);
-                    self.emit(store, Op::ExtractValue { indices }, ty, &[whole])
-                });
+        let is_number =
+            self.module.integer_width(ty).is_some() || self.module[ty].is_floating_point();
+        let constant = match is_number && is_reset(self.module, store) {
+            true => Some(self.module.intern_constant(ty, ConstantKind::Null)),
+            false => constant_member(self.module, whole, member),
+        };
+        let value = constant.unwrap_or_else(|| {
+            let indices = self.module.add_list([member]);
+            self.emit(store, Op::ExtractValue { indices }, ty, &[whole])
+        });
         let void = self.module[store].ty;
         self.emit(store, Op::Store(Access::default()), void, &[Value::Instruction(to), value]);
     }

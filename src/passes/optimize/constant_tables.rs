@@ -44,6 +44,7 @@ impl Tables {
         module[global].symbol.linkage = Linkage::Internal;
         module[global].symbol.unnamed_address = true;
         stores.iter().for_each(|store| module.remove(store.instruction));
+        array.resets.iter().for_each(|&reset| module.remove(reset));
         module.replace(array.alloca, Value::Global(global));
         Some(())
     }

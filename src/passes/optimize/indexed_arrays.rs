@@ -3,12 +3,14 @@
 use super::constant_tables::Tables;
 use super::unread_components::drop_unread_components;
 use crate::ir::{FastMap, FunctionId, InstructionId, Module, Op, Type, Value};
-use crate::passes::pointers::{Usage, allocas, scan_usage, variable_of};
+use crate::passes::pointers::{Usage, allocas, is_reset, scan_usage, variable_of};
 
 /// An array that is read and written, and only ever one whole element at a time.
 pub(super) struct IndexedArray {
     pub(super) alloca: InstructionId,
     pub(super) accesses: Vec<ElementAccess>,
+    /// The stores that [unset](is_reset) all of it.
+    pub(super) resets: Vec<InstructionId>,
 }
 
 /// A load or a store.
@@ -40,30 +42,35 @@ fn find(module: &Module, function: FunctionId) -> Vec<IndexedArray> {
     if allocas(module, function).next().is_none() {
         return Vec::new();
     }
-    let mut accesses = FastMap::<Value, Vec<ElementAccess>>::default();
+    let mut arrays = FastMap::default();
     for (variable, usage) in scan_usage(module, function) {
-        if variable.as_instruction().is_some() && usage == Usage::all() - Usage::ESCAPES {
-            accesses.insert(variable, Vec::new());
+        if let Some(alloca) = variable.as_instruction()
+            && usage == Usage::all() - Usage::ESCAPES
+        {
+            arrays.insert(
+                variable,
+                IndexedArray { alloca, accesses: Vec::new(), resets: Vec::new() },
+            );
         }
     }
-    if accesses.is_empty() {
+    if arrays.is_empty() {
         return Vec::new();
     }
     for id in module.body(function) {
         if let (Op::Load(_) | Op::Store(_), &[pointer, ..]) = (module[id].op, module.operands(id))
             && let Some(variable) = variable_of(module, pointer)
-            && let Some(own) = accesses.get_mut(&variable)
+            && let Some(array) = arrays.get_mut(&variable)
         {
             match ElementAccess::new(module, id, variable) {
-                Some(access) => own.push(access),
-                None => _ = accesses.remove(&variable),
+                Some(access) => array.accesses.push(access),
+                None if is_reset(module, id) => array.resets.push(id),
+                None => _ = arrays.remove(&variable),
             }
         }
     }
-    let array = |alloca| {
-        Some(IndexedArray { alloca, accesses: accesses.remove(&Value::Instruction(alloca))? })
-    };
-    allocas(module, function).filter_map(array).collect()
+    allocas(module, function)
+        .filter_map(|alloca| arrays.remove(&Value::Instruction(alloca)))
+        .collect()
 }
 
 impl ElementAccess {

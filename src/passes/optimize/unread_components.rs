@@ -16,7 +16,7 @@ const DEPTH: u32 = 4;
 
 /// `None` if it leaves the array as it is.
 pub(super) fn drop_unread_components(module: &mut Module, array: &IndexedArray) -> Option<()> {
-    let &IndexedArray { alloca, ref accesses } = array;
+    let &IndexedArray { alloca, ref accesses, ref resets } = array;
     let Type::Array { element, length } = module[module.pointee(module[alloca].ty)?] else {
         return None;
     };
@@ -36,6 +36,10 @@ pub(super) fn drop_unread_components(module: &mut Module, array: &IndexedArray) 
         let array = module.emit_alloca(Position::Before(alloca), ty);
         module[array].op = module[alloca].op;
         module.copy_precise_mark(Value::Instruction(alloca), Value::Instruction(array));
+        for &reset in resets {
+            let (old, operands) = (module[reset], [Value::Instruction(array), module.undef(ty)]);
+            module.emit(Position::Before(reset), old.op, old.ty, operands);
+        }
         (component, Value::Instruction(array))
     }));
     for (access, component) in components() {

@@ -74,3 +74,14 @@ define i32 @main() {
   %r = load i32, i32* %v
   ret i32 %r
 }
+; --- an array that is reset starts as zeros
+; not: alloca
+; check: ret i32 0
+define i32 @main(i32 %x) {
+  %array = alloca [2 x i32]
+  %second = getelementptr [2 x i32], [2 x i32]* %array, i32 0, i32 1
+  store i32 %x, i32* %second
+  store [2 x i32] undef, [2 x i32]* %array
+  %r = load i32, i32* %second
+  ret i32 %r
+}

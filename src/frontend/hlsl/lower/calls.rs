@@ -178,6 +178,8 @@ impl Lowerer<'_, '_> {
             let value = self.contents(&target, ty)?;
             let value = self.convert(value, ty, parameter.ty)?;
             self.store(&copy, value, parameter.ty)?;
+        } else if let Place::Data(copy) = copy {
+            self.f.unset(copy);
         }
         outputs.push(Output { copy: copy.clone(), parameter, target, argument });
         Ok(copy)

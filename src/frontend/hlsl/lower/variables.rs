@@ -175,6 +175,7 @@ impl<'a> Lowerer<'a, '_> {
             Place::Data(place) if fills_arrays || !types.has_arrays(ty) => {
                 self.f.store(*place, self.f.zero(types.data_type(ty)?));
             }
+            Place::Data(place) => self.f.unset(*place),
             Place::Object(variable) => variable.default_construct(self, ty)?,
             Place::Parts(parts) => {
                 for (part, part_type) in parts.iter().zip(self.part_types(ty)) {
