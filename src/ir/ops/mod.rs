@@ -162,5 +162,6 @@ impl DxOp {
     /// or out of a branch, even a pure one.
     pub(crate) fn is_convergent(self) -> bool {
         self.is(Traits::WAVE | Traits::DERIVATIVE | Traits::BARRIER)
+            && self != Self::WaveGetLaneCount
     }
 }

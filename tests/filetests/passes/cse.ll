@@ -5,6 +5,7 @@ declare %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32, i1)
 declare %dx.types.ResRet.i32 @dx.op.bufferLoad.i32(i32, %dx.types.Handle, i32, i32)
 declare float @dx.op.unary.f32(i32, float)
 declare i32 @dx.op.waveReadLaneFirst.i32(i32, i32)
+declare i32 @dx.op.waveGetLaneCount(i32)
 declare void @dx.op.barrier(i32, i32)
 !0 = !{i32 1}
 ; --- a barrier makes a UAV be read again, but not an SRV
@@ -66,4 +67,17 @@ inner:
   %two = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 0, i32 0, i32 0, i1 false)
   %b = add i32 %n, 1
   ret void
+}
+; --- a wave has one size in every block
+; check: call i32 @dx.op.waveGetLaneCount
+; not: call
+; check: ret i32 0
+define i32 @main(i1 %c) {
+  %lanes = call i32 @dx.op.waveGetLaneCount(i32 112)
+  br i1 %c, label %then, label %else
+then:
+  %again = call i32 @dx.op.waveGetLaneCount(i32 112)
+  ret i32 %again
+else:
+  ret i32 0
 }
