@@ -305,3 +305,16 @@ fn an_assigned_cast_sets_the_corner_of_a_matrix_and_the_start_of_a_struct() {
     let sample = Sample { name: "assigned casts".into(), text: text.into() };
     sample.assert_computes(&dxc("-T cs_6_0", text).into_object().unwrap());
 }
+
+/// The names are those that DXC gives.
+#[test]
+fn anonymous_structs_are_numbered_across_all_globals() {
+    let source = "cbuffer Unused { struct { float a; } first; };
+        float local() { static struct { float b; } kept; return kept.b; }
+        static struct { float c; } hidden;
+        cbuffer Used { struct { struct { float d; } inner; } outer; struct { float e; } last[2]; };
+        float main() : SV_Target { return outer.inner.d + local(); }";
+    let reflection = dxpack::reflect(&dxc("-T ps_6_0", source).into_object().unwrap()).unwrap();
+    let variables = reflection.shaders[0].buffers[0].variables.iter();
+    assert_eq!(Vec::from_iter(variables.map(|it| &*it.ty.type_name)), ["anon.1", "anon.3"]);
+}

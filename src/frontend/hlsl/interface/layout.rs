@@ -7,7 +7,7 @@ use super::names::{reported_name, simple_name};
 use super::registers::{self, ROW_BYTES};
 use crate::frontend::hlsl::Options;
 use crate::frontend::hlsl::tree::{Program, VariableId};
-use crate::frontend::hlsl::types::{Field, Numeric, Record, Type, TypeId};
+use crate::frontend::hlsl::types::{Field, Numeric, Record, RecordId, Type, TypeId};
 use crate::info::{BitField, DataType, MatrixOrder, Member, Packing, ScalarType};
 use crate::support::FastMap;
 use crate::{Error, Result};
@@ -85,7 +85,7 @@ impl<'p> Layouts<'p> {
         }
         let types = &self.program.types;
         let placed = match types[ty] {
-            Type::Record(id) => self.record(&types.records[id])?,
+            Type::Record(id) => self.record(id)?,
             _ if matches!(types[types.innermost(ty)], Type::Object(_) | Type::String) => {
                 Placed { ty: DataType::structure_with_offsets("", [], 0)?, size: 0 }
             }
@@ -147,7 +147,8 @@ impl<'p> Layouts<'p> {
         }
     }
 
-    fn record(&mut self, record: &Record) -> Result<Placed> {
+    fn record(&mut self, id: RecordId) -> Result<Placed> {
+        let record = &self.program.types.records[id];
         let mut members = Vec::with_capacity(record.slots.len());
         let mut end = 0u32;
         for (ty, fields) in slots(record) {
@@ -171,7 +172,8 @@ impl<'p> Layouts<'p> {
             let alignment = members.iter().map(|member| member.ty.alignment()).max();
             end = self.packing.stride(end, alignment.unwrap_or(1))?;
         }
-        let name = reported_name(&self.program.types, record);
+        let numbered = record.name.is_empty().then(|| self.program.anonymous_names().numbered(id));
+        let name = numbered.flatten().unwrap_or_else(|| reported_name(&self.program.types, record));
         Ok(Placed { ty: DataType::structure_with_offsets(name, members, end)?, size: end })
     }
 

@@ -6,7 +6,9 @@ mod declarations;
 pub(crate) use code::*;
 pub(crate) use declarations::*;
 
-use super::types::{TypeId, Types};
+use std::sync::OnceLock;
+
+use super::types::{AnonymousNames, TypeId, Types};
 use crate::Span;
 use crate::support::arena::{Arena, Id, List};
 use crate::support::shared_arena::SharedArena;
@@ -33,6 +35,7 @@ pub(crate) struct Program {
     pub(crate) intrinsic_calls: SharedArena<IntrinsicCall>,
     /// The variables that outlive a call, in the order of their declarations.
     pub(crate) globals: Vec<VariableId>,
+    anonymous_names: OnceLock<AnonymousNames>,
 }
 
 /// How much a [`Program`] held at some moment.
@@ -66,7 +69,17 @@ impl Program {
             blocks: Arena::default(),
             intrinsic_calls: SharedArena::default(),
             globals: Vec::new(),
+            anonymous_names: OnceLock::new(),
         }
+    }
+
+    /// Only a program that is checked to its end may be asked.
+    pub(crate) fn anonymous_names(&self) -> &AnonymousNames {
+        self.anonymous_names.get_or_init(|| {
+            let variables = self.globals.iter().map(|&id| &self[id]);
+            let outside_functions = variables.filter(|it| it.storage != Storage::StaticLocal);
+            AnonymousNames::new(&self.types, outside_functions.map(|it| it.ty))
+        })
     }
 
     /// Lets copies share what it holds now.

@@ -3,6 +3,7 @@
 //! A type keeps its qualifiers (a matrix's order, `unorm`, `globallycoherent`), since storage needs
 //! them. The language ignores them, so compare types with [`Types::same`] and not with `==`.
 
+mod anonymous;
 mod layout;
 mod numeric;
 mod object;
@@ -13,6 +14,7 @@ use std::fmt;
 use std::ops::Index;
 use std::sync::OnceLock;
 
+pub(crate) use anonymous::AnonymousNames;
 pub(crate) use numeric::{Norm, Numeric, Scalar, Shape};
 pub(crate) use object::{
     Access, Coherence, Object, ObjectKind, RecordKind, StreamTopology, SubobjectType, TemplateForm,
@@ -326,7 +328,7 @@ pub(crate) enum Leaf {
 
 impl Record {
     /// The types of its base and of each of its fields.
-    pub(crate) fn parts(&self) -> impl Iterator<Item = TypeId> {
+    pub(crate) fn parts(&self) -> impl DoubleEndedIterator<Item = TypeId> {
         self.base.into_iter().chain(self.fields.iter().map(|field| field.ty))
     }
 }
