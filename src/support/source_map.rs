@@ -13,6 +13,8 @@ use crate::support::limits::SOURCE_OFFSETS;
 use crate::support::terminal::Escaped;
 use crate::{Result, Span};
 
+const RECENT_EXPANSIONS: usize = 8;
+
 /// The texts of one compilation, which its [`Span`]s refer to.
 ///
 /// ```
@@ -265,7 +267,16 @@ impl SourceMap {
     }
 
     fn expansion(&self, offset: u32) -> Option<&Expansion> {
-        let passed = self.expansions.partition_point(|expansion| expansion.start <= offset);
+        // While macros expand, an offset is nearly always in a file or in a recent expansion.
+        let is_passed = |expansion: &Expansion| expansion.start <= offset;
+        let older = self.expansions.len().saturating_sub(RECENT_EXPANSIONS);
+        let passed = if self.expansions.get(older).is_some_and(is_passed) {
+            older + self.expansions[older..].partition_point(is_passed)
+        } else if self.inclusion_index(offset).is_some() {
+            return None;
+        } else {
+            self.expansions[..older].partition_point(is_passed)
+        };
         self.expansions[..passed].last().filter(|expansion| {
             offset - expansion.start <= expansion.definition.end - expansion.definition.start
         })
