@@ -437,6 +437,7 @@ impl Command {
 struct Input<'a> {
     path: &'a Path,
     language: Language,
+    #[cfg_attr(not(feature = "compile"), expect(dead_code, reason = "only SPIR-V is binary"))]
     bytes: &'a [u8],
     /// Empty for SPIR-V.
     text: Cow<'a, str>,
