@@ -1,5 +1,5 @@
-//! Sharing the work on headers changes no output. The plain run, which the other tests hold to DXC,
-//! is the reference.
+//! Sharing work between permutations changes no output. The plain run, which the other tests hold
+//! to DXC, is the reference.
 
 use std::cell::Cell;
 use std::io;
@@ -115,4 +115,27 @@ fn a_root_signature_macro_may_use_the_macros_that_vary() {
         ["-DMORE=", "-DMORE=\",SRV(t0)\"", "-DMORE=\",UAV(u0)\"", "-DMORE=\"wrong\"", "-DLESS"]
             .map(|define| format!("{} -rootsig-define ROOT {define}", MODES[1]));
     assert_eq!(compare(source, &lines.each_ref().map(String::as_str)), 2);
+}
+
+#[test]
+fn permutations_with_equal_tokens_keep_their_own_warnings() {
+    let same = "\n#if PLACE == 1\n#warning one\nfloat2 cut(float4 v) { return v; }\n\
+        #elif PLACE == 2\n#define CUT(v) float2 cut(float4 v) { return v; }\nCUT(v)\n\
+        #else\n  float2 cut(float4 v) { return v; }\n#endif\n";
+    let loud = "\n#pragma dxc diagnostic warning \"-Wconversion\"\n";
+    let early = "float2 early(float4 v) { return v; }";
+    for between in [format!("{early}@{loud}{same}"), format!("{same}@")] {
+        for order in [[0, 1, 2, 3], [2, 2, 1, 0]] {
+            let lines = order.map(|place| format!("{} -DPLACE={place}", MODES[1]));
+            compare(&between, &lines.each_ref().map(String::as_str));
+        }
+    }
+}
+
+#[test]
+fn permutations_that_differ_only_in_the_entry_or_a_pragma_stay_apart() {
+    let between = "@#if LATE_ORDER\n#pragma pack_matrix(column_major)\n#endif\n";
+    let lines = ["", " -DUNUSED", " -E other", " -DLATE_ORDER", " -DLATE_ORDER -DUNUSED"];
+    let lines = lines.map(|more| format!("{}{more}", MODES[1]));
+    compare(between, &lines.each_ref().map(String::as_str));
 }

@@ -15,7 +15,8 @@ const LEAST_COMMANDS: usize = 3;
 ///
 /// All that comes before the first use of a macro which varies is read and checked once. If that is
 /// little, it is done once for each value of that macro, in up to 32 groups. So it pays to include
-/// the large headers first, and test the options after them. With `-Zi` nothing is shared.
+/// the large headers first, and test the options after them. Commands that preprocess to the same
+/// tokens are compiled once. With `-Zi` nothing is shared.
 ///
 /// ```
 /// use dxpack::dxc::{Arguments, Permutations};

@@ -116,8 +116,10 @@ impl Arguments {
         if let Some(table) = self.binding_table(source, resolver, outputs)? {
             options.to_mut().binding_table = table;
         }
-        let compiled = headers.and_then(|headers| headers.compile(source, &options));
-        let compiled = compiled.unwrap_or_else(|| hlsl::compile(source, &options));
+        let compiled = match headers {
+            Some(headers) => headers.compile(source, &options),
+            None => hlsl::compile(source, &options),
+        };
         outputs.dependencies.extend(compiled.files.into_iter().skip(1).map(|file| file.path));
         (outputs.diagnostics, outputs.sources) = (compiled.diagnostics, compiled.sources);
         let Some(shader) = compiled.shader else { return Ok(None) };

@@ -48,6 +48,10 @@ impl BindingTable {
         Ok(table)
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn add(&mut self, name: &str, binding: &str, space: &str) -> Result<()> {
         let slot = ResourceClass::PART_ORDER.into_iter().find_map(|class| {
             Some((class, number(binding.strip_prefix(class.register_letter())?)?))

@@ -7,7 +7,8 @@
 //! `check` makes every decision about names and `types`. `interface` describes the entry and its
 //! resources, and has `lower` write its code. `intrinsics` is the table of built-in functions, which
 //! serves both the checker and the lowering. Each stage reports all its errors before the run stops.
-//! `headers` does the first three stages once for what the permutations of a source have in common.
+//! `headers` does the first three stages once for what the permutations of a source have in common,
+//! and `duplicates` all but the first once for those that turn out equal.
 
 /// Lets a tree be indexed with the handles of its arenas.
 macro_rules! indexed_by {
@@ -25,6 +26,7 @@ macro_rules! indexed_by {
 mod binding_table;
 mod check;
 pub(super) mod constant;
+mod duplicates;
 mod headers;
 pub(super) mod interface;
 mod intrinsics;
@@ -44,6 +46,7 @@ pub(crate) use headers::Headers;
 pub(crate) use options::{DenormalMode, FlowControl, Options};
 
 use std::hint::black_box;
+use std::ops::ControlFlow::Continue;
 use std::sync::Once;
 
 use crate::builder::Shader;
@@ -52,6 +55,7 @@ use crate::dxil::debug::DebugInfo;
 use crate::preprocess::{HlslSource, Preprocessed, SourceFile, Token, preprocess};
 use crate::{Diagnostic, Error, ErrorKind, Interner, Result, SourceMap};
 use check::Check;
+use duplicates::{Duplicates, Original};
 use parse::{Input, Parse};
 use pragmas::Pragmas;
 use tree::Program;
@@ -113,6 +117,15 @@ impl Outcome {
 }
 
 pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
+    compile_whole(source, options, None)
+}
+
+/// Reads the source from its start.
+fn compile_whole(
+    source: &HlslSource<'_>,
+    options: &Options,
+    duplicates: Option<&Duplicates>,
+) -> Outcome {
     keep_freed_memory();
     let mut names = Interner::with_predefined(keywords::PREDEFINED);
     let (mut sources, mut diagnostics) = (SourceMap::new(), Vec::new());
@@ -120,6 +133,8 @@ pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
         preprocess(source, options.dialect(), &mut names, &mut sources, &mut diagnostics);
     let (mut outcome, mut tokens) =
         Outcome::begin(preprocessed, &mut names, sources, diagnostics, options);
+    let flow = duplicates.map(|it| it.complete(&mut outcome, None, &tokens, &names, options));
+    let Continue(original) = flow.unwrap_or(Continue(None)) else { return outcome };
     let diagnostics = &mut outcome.diagnostics;
     let (mut pragmas, mut parse) = (Pragmas::default(), Parse::default());
     pragmas.extract(&mut tokens, 0, &names);
@@ -140,7 +155,7 @@ pub(crate) fn compile(source: &HlslSource<'_>, options: &Options) -> Outcome {
     interface::check(&program, options, diagnostics);
     pragmas.apply(diagnostics, tokens.iter());
     drop((tokens, parse, declarations));
-    conclude(program, options, outcome)
+    conclude(program, options, outcome, original)
 }
 
 /// glibc returns freed memory to the kernel once that is twice the largest block freed so far. Each
@@ -155,7 +170,12 @@ fn keep_freed_memory() {
 }
 
 /// Generates the code of a checked program, unless it has errors.
-fn conclude(program: Program, options: &Options, mut outcome: Outcome) -> Outcome {
+fn conclude(
+    program: Program,
+    options: &Options,
+    mut outcome: Outcome,
+    original: Option<Original<'_>>,
+) -> Outcome {
     if let Some(error) = outcome.root_signature_error.take() {
         outcome.fail(error);
     }
@@ -164,6 +184,9 @@ fn conclude(program: Program, options: &Options, mut outcome: Outcome) -> Outcom
         && let Err(error) = generate(program, options, &mut outcome)
     {
         outcome.fail(error);
+    }
+    if let Some(original) = original {
+        original.keep(&outcome);
     }
     outcome
 }

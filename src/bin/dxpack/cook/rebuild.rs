@@ -16,8 +16,9 @@ use super::{Shard, digest, index};
 use crate::report::{self, About, Failure, Outcome};
 use crate::{files, snippets};
 
-/// The state is saved after this many compilations, or after a twentieth of a large cook.
-const LEAST_WINDOW: usize = 256;
+/// The state is saved after this many compilations, or after a twentieth of a large cook. Only the
+/// permutations within one such window share work.
+const LEAST_WINDOW: usize = 1024;
 const MOST_WINDOWS: usize = 20;
 
 pub struct Rebuild<'a> {
