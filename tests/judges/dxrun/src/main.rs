@@ -73,8 +73,9 @@ unsafe fn run(arguments: &[&str]) -> Result<()> {
             })
         }
         ["mesh", task_shader, mesh_shader, pixel_shader, resources @ ..] => {
-            // With wider vectors, lavapipe's LLVM aborts on a shader that culls primitives.
+            // With wider vectors or AVX-512, lavapipe's LLVM aborts on a shader that culls primitives.
             std::env::set_var("LP_NATIVE_VECTOR_WIDTH", "128");
+            std::env::set_var("GALLIUM_OVERRIDE_CPU_CAPS", "avx");
             let task_shader = Some(*task_shader).filter(|&path| path != "-");
             submit(resources, |gpu, resources| {
                 pipeline::draw_mesh(gpu, resources, task_shader, mesh_shader, pixel_shader)
