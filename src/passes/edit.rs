@@ -83,6 +83,10 @@ impl Module {
         }
     }
 
+    pub(super) fn is_number(&self, ty: TypeId) -> bool {
+        self.integer_width(ty).is_some() || self[ty].is_floating_point()
+    }
+
     /// The value that this one is the `fast` negation of.
     pub(super) fn fast_negation_of(&self, value: Value) -> Option<Value> {
         let (Op::Binary { op: BinaryOp::Sub, flags: MathFlags::FAST }, &[zero, inner]) =

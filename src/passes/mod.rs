@@ -20,6 +20,7 @@ mod optimize;
 mod pipeline;
 mod pointers;
 mod reg2mem;
+mod unset_reads;
 
 pub(crate) use legalize::dontcall::declare_dontcall;
 pub(crate) use legalize::mem2reg::promote_variables;

@@ -3,6 +3,7 @@
 use super::Passes;
 use super::legalize::resources::choices::legalize_handles;
 use super::legalize::unroll::Unroller;
+use super::legalize::unset_arrays::zero_unset_arrays;
 use super::legalize::{endless_loops, evaluated_inputs, layout, loop_exits, sroa, switch_exits};
 use super::optimize::rewrite::{Rewrites, rewrite};
 use super::optimize::value_range::GroupSize;
@@ -41,7 +42,7 @@ impl<'a> Pipeline<'a> {
     }
 
     pub(super) fn run(&mut self, module: &mut Module, function: FunctionId) -> Result<()> {
-        // No pass makes a loop, so a function without one skips all that is about them.
+        // Only zeroing, at the end, makes a loop. So a function without one skips all that is about them.
         let cfg = Cfg::new(module, function);
         let has_loops = cfg.has_cycle();
         let had_exits = has_loops && endless_loops::endless_loops(&cfg).is_empty();
@@ -81,7 +82,7 @@ impl<'a> Pipeline<'a> {
         if had_exits {
             endless_loops::open_endless_loops(module, function);
         }
-        sroa::remove_resets(module, function);
+        zero_unset_arrays(module, function);
         load_masks::narrow_load_masks(module, function);
         layout::lay_out_blocks(module, function);
         self.verify(module, "layout")

@@ -44,7 +44,7 @@ pub(super) fn gather_allocas(module: &mut Module, function: FunctionId) {
     }
 }
 
-/// Whether it stores `undef` to a whole local array, which ends the life of what was there.
+/// Whether it stores `undef` to a whole local array, whose numbers then read as zero.
 pub(super) fn is_reset(module: &Module, instruction: InstructionId) -> bool {
     let (Op::Store(access), &[Value::Instruction(array), value]) =
         (module[instruction].op, module.operands(instruction))

@@ -8,7 +8,7 @@ mod random;
 mod wine;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use dxpack::compile::FileSystem;
 use dxpack::dxc::{Arguments, Outputs};
@@ -28,12 +28,17 @@ struct Sample {
 }
 
 impl Sample {
+    fn folder(name: &str) -> PathBuf {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/hlsl").join(name)
+    }
+
+    fn read(path: &Path) -> Self {
+        Self { name: path.display().to_string(), text: read_with_prelude(path) }
+    }
+
     fn all(folder: &str) -> Vec<Self> {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/hlsl").join(folder);
-        let samples = Vec::from_iter(fs::read_dir(folder).unwrap().map(|entry| {
-            let path = entry.unwrap().path();
-            Self { name: path.display().to_string(), text: read_with_prelude(&path) }
-        }));
+        let entries = fs::read_dir(Self::folder(folder)).unwrap();
+        let samples = Vec::from_iter(entries.map(|entry| Self::read(&entry.unwrap().path())));
         assert!(!samples.is_empty());
         samples
     }
@@ -70,6 +75,30 @@ fn programs_compute_their_words() {
             sample.assert_computes(&outputs.into_object().unwrap());
         }
     }
+}
+
+#[test]
+fn an_array_without_an_initializer_reads_as_zeros() {
+    let sample = Sample::read(&Sample::folder("programs").join("unset_arrays.hlsl"));
+    for level in ["-O3", "-Od"] {
+        let outputs = dxc(&format!("{} -DUNSET {level}", sample.heading("dxc")), &sample.text);
+        sample.assert_computes(&outputs.into_object().unwrap());
+    }
+}
+
+/// DXC's listing has one store too.
+#[test]
+fn an_array_that_loops_fill_is_not_zeroed_first() {
+    let source = "Texture2D<float> image;
+        float main(uint2 at : AT) : SV_Target {
+            float block[36];
+            if (at.x > 9) return 1;
+            uint n = 0;
+            [loop] for (int y = -3; y < 3; y++)
+                [loop] for (int x = -3; x < 3; x++) block[n++] = at.y > x ? image[at + int2(x, y)] : 1;
+            return block[at.y];
+        }";
+    assert_eq!(listing("-T ps_6_0", source).matches("store float").count(), 1);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Makes a well-defined compute shader from a seed.
 //!
 //! It guards divisors and indices, leaves signed integers no way to overflow, and keeps floats to
-//! small whole numbers, so that any order of their operations gives the same bits.
+//! small whole numbers, so that any order of their operations gives the same bits. With `-DUNSET`
+//! some arrays lose their initializers of zeros, which must make no difference to dxpack.
 
 use proptest::prelude::RngExt;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -28,6 +29,11 @@ pub const OUTPUT_WORDS: usize = THREADS as usize * RESULTS.len();
 const PRELUDE: &str = "
 ByteAddressBuffer input : register(t0);
 RWByteAddressBuffer output : register(u0);
+#ifdef UNSET
+#define ZEROS(length)
+#else
+#define ZEROS(length) = (uint[length])0
+#endif
 static uint total;
 static const uint table[5] = { 3, 1, 4, 1, 5 };
 struct State {
@@ -182,7 +188,7 @@ impl Generator {
     }
 
     fn statement(&mut self, depth: u32, may_return: bool) -> String {
-        match self.below(if depth == 0 { 9 } else { 14 }) {
+        match self.below(if depth == 0 { 9 } else { 16 }) {
             0 => format!("v.{} = {}.xy;", self.pick(&["xy", "zx", "yz"]), self.vector(2)),
             1 => format!(
                 "s.{} {} {};",
@@ -210,6 +216,7 @@ impl Generator {
                 format!("{hint} if ({condition}) {{\n{first}}} else {{\n{second}}}")
             }
             11 | 12 => self.repeat(depth, may_return),
+            14 | 15 => self.unset_array(depth, may_return),
             13 => {
                 let selector = self.scalar(1);
                 let [first, second, third] =
@@ -226,6 +233,37 @@ impl Generator {
                 self.scalar(3)
             ),
         }
+    }
+
+    /// Declares an array, and reads it between stores that may or may not have filled it.
+    fn unset_array(&mut self, depth: u32, may_return: bool) -> String {
+        let (length, name) = ([2, 3, 20][self.below(3) as usize], format!("unset{depth}"));
+        let mut text = format!("{{ uint {name}[{length}] ZEROS({length});\n");
+        for _ in 0..2 + self.below(4) {
+            let guard = if self.below(3) == 0 {
+                format!("if ({}) ", self.condition(0))
+            } else {
+                String::new()
+            };
+            let (index, value) = (self.scalar(0), self.scalar(0));
+            text += &match self.below(7) {
+                0 => format!("{guard}{name}[{}] = {};", self.below(length), self.pick(&CONSTANTS)),
+                1 => format!("{guard}{name}[{index} % {length}] = {value};"),
+                2 => format!("{guard}a += {name}[{index} % {length}];"),
+                3 => self.statement(depth - 1, may_return),
+                _ => {
+                    let (hint, end) = (self.pick(&["", "[loop]"]), length - self.below(4) / 3);
+                    let step = self.pick(&["break;", "continue;", "b += n;", "n++;", "{}"]);
+                    let skip = if guard.is_empty() { "" } else { step };
+                    format!(
+                        "{hint} for (uint n = 0; n < {end}; n++) {{ {guard}{skip} {name}[n % {length}] = {value}; }}"
+                    )
+                }
+            };
+        }
+        text + &format!(
+            "for (uint k = 0; k < {length}; k++) b = b * 3 + {name}[(k + x) % {length}]; }}"
+        )
     }
 
     fn repeat(&mut self, depth: u32, may_return: bool) -> String {

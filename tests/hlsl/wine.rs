@@ -36,7 +36,7 @@ fn random_programs_compute_what_dxcs_do() {
             machine::run(&listing, random::THREADS, &random::input(seed), random::OUTPUT_WORDS)
         };
         let expected = theirs.map(words);
-        for level in ["-O3", "-Od"] {
+        for level in ["-O3", "-Od", "-O3 -DUNSET", "-Od -DUNSET"] {
             let ours = dxc(&format!("{flags} {level}"), source).into_object();
             let found = ours.map(words).map_err(|error| error.to_string());
             if found != expected {

@@ -182,7 +182,9 @@ impl<'a> Machine<'a> {
                 return true;
             }
             ("alloca", _) => {
-                self.arrays.push(vec![0; length_of(rest)]);
+                // What a GPU leaves in new memory is not zero either.
+                const STALE: u64 = 0xBAD;
+                self.arrays.push(vec![STALE; length_of(rest)]);
                 scalar(self.arrays.len() as u64 - 1)
             }
             ("getelementptr", _) => self.address(thread, rest),

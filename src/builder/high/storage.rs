@@ -204,25 +204,23 @@ impl Body<'_> {
         self.locate("variable", || self.allocate(ty.into(), Memory::ForArrays))
     }
 
-    /// Has a new variable lose what an earlier iteration left in it, so that no register has to
-    /// carry that around the loop. What needs no memory is zero again.
+    /// Has a new variable read as zero, whatever an earlier iteration left in it. An array is filled
+    /// only if some element may be read before it is stored.
     #[cfg(feature = "hlsl")]
     pub(crate) fn unset(&self, variable: Place) {
         self.attempt("unset", || {
             let lvalue = self.lvalue(variable)?;
             let is_in_loop = self.emit(|f| f.variables.is_in_loop());
-            let (Root::Storage { leaves, .. }, true) = (&lvalue.root, is_in_loop) else {
-                return Ok(());
-            };
+            let Root::Storage { leaves, .. } = &lvalue.root else { return Ok(()) };
             for (leaf, ty) in leaves.iter().zip(LeafType::all_of(&lvalue.ty)?) {
                 self.emit(|f| match &leaf.cells {
-                    Cells::Variables(variables) => {
+                    Cells::Variables(variables) if is_in_loop => {
                         let zero = Value::zero(code_type(ty.scalar));
                         variables.iter().for_each(|&variable| f.set(variable, zero));
                     }
-                    // The passes know that store, and remove it.
+                    // The passes know that store, and replace it.
                     &Cells::Array(address) => f.store(address, Value::UNDEFINED),
-                    Cells::Single(_) => {}
+                    Cells::Variables(_) | Cells::Single(_) => {}
                 });
             }
             Ok(())

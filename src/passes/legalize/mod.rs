@@ -16,3 +16,4 @@ pub(super) mod scalarize;
 pub(super) mod sroa;
 pub(super) mod switch_exits;
 pub(super) mod unroll;
+pub(super) mod unset_arrays;

@@ -4,8 +4,8 @@
 //! variable for each member that is used, and so on inwards. An array that is indexed at run
 //! time stays whole. What is then only loaded and stored is promoted.
 //!
-//! A variable that is declared within a loop is [reset](is_reset) there. Its members then start as
-//! zero in each iteration, and need no phi at the loop's header.
+//! The members of an array start as zero wherever it is [reset](is_reset). So if it is declared
+//! within a loop, they need no phi at the loop's header.
 
 use super::mem2reg::promote_variables;
 use crate::Result;
@@ -16,7 +16,8 @@ use crate::ir::{
 use crate::passes::optimize::constant_fold::constant_member;
 use crate::passes::pointers::{Usage, allocas, is_reset, scan_usage};
 
-/// Each store of a whole aggregate becomes one for every member. This caps their number.
+/// Each store of a whole aggregate becomes one for every member. This caps their number, unless
+/// the code has as many uses of members.
 const MOST_MEMBER_STORES: usize = 1 << 12;
 
 /// Returns whether any variable was promoted.
@@ -44,14 +45,6 @@ pub(crate) fn split_and_promote(module: &mut Module, function: FunctionId) -> Re
     match whole.is_empty() {
         true => Ok(false),
         false => promote_variables(module, function, &whole).map(|()| true),
-    }
-}
-
-/// DXIL stores no aggregate, and an array that stays in memory gains nothing from being reset.
-pub(crate) fn remove_resets(module: &mut Module, function: FunctionId) {
-    if allocas(module, function).next().is_some() {
-        let resets = Vec::from_iter(module.body(function).filter(|&id| is_reset(module, id)));
-        resets.into_iter().for_each(|reset| module.remove(reset));
     }
 }
 
@@ -135,17 +128,13 @@ impl<'m> Splitter<'m> {
         let ty = self.module.pointee(self.module[alloca].ty)?;
         let is_aggregate = matches!(self.module[ty], Type::Array { .. } | Type::Struct { .. });
         let count = self.module.member_count(ty).filter(|_| is_aggregate)?;
-        let (member_uses, mut stores) = self.classify(alloca)?;
+        let (member_uses, stores) = self.classify(alloca)?;
         let mut members = Vec::from_iter(member_uses.iter().map(|each| each.member));
         members.sort_unstable();
         members.dedup();
-        let are_too_many = |stores: &[_]| {
-            members.len().saturating_mul(stores.len().saturating_sub(1)) > MOST_MEMBER_STORES
-        };
-        if are_too_many(&stores) {
-            stores.retain(|&store| !is_reset(self.module, store));
-        }
-        if *members.last()? >= count || are_too_many(&stores) || self.module.is_dx_struct(ty) {
+        let are_too_many = members.len().saturating_mul(stores.len().saturating_sub(1))
+            > MOST_MEMBER_STORES.max(member_uses.len());
+        if *members.last()? >= count || are_too_many || self.module.is_dx_struct(ty) {
             return None;
         }
 
@@ -179,9 +168,7 @@ impl<'m> Splitter<'m> {
 
     fn store_member(&mut self, store: InstructionId, member: u64, ty: TypeId, to: InstructionId) {
         let &[_, whole] = self.module.operands(store) else { return };
-        let is_number =
-            self.module.integer_width(ty).is_some() || self.module[ty].is_floating_point();
-        let constant = match is_number && is_reset(self.module, store) {
+        let constant = match self.module.is_number(ty) && is_reset(self.module, store) {
             true => Some(self.module.intern_constant(ty, ConstantKind::Null)),
             false => constant_member(self.module, whole, member),
         };

@@ -1,21 +1,28 @@
 //! Turns a local array that only ever holds constants into a constant global.
 //!
 //! If each element is always stored the same constant, a load gives that constant or reads an
-//! element that is unset, which may be anything. So the order of the accesses does not matter.
+//! element that is unset. That may be anything, unless the array is reset: then it is zero, so the
+//! stores must come before the loads.
 
 use super::indexed_arrays::IndexedArray;
-use crate::ir::{ConstantKind, FastMap, FastSet, Linkage, Module, Type, Value};
+use crate::ir::{ConstantKind, FastMap, FastSet, FunctionId, Linkage, Module, Type, Value};
+use crate::passes::unset_reads::UnsetReads;
 
 /// An array that is mostly unset would grow into a table larger than its code.
 const MOST_ELEMENTS_PER_STORE: usize = 4;
 
-#[derive(Default)]
 pub(super) struct Tables {
+    function: FunctionId,
+    unset_reads: Option<UnsetReads>,
     /// The names of the module's symbols, once a table needs one.
     names: Option<FastSet<Vec<u8>>>,
 }
 
 impl Tables {
+    pub(super) fn new(function: FunctionId) -> Self {
+        Self { function, unset_reads: None, names: None }
+    }
+
     /// `None` if the array is no table. Otherwise there are aliases to resolve.
     pub(super) fn replace(&mut self, module: &mut Module, array: &IndexedArray) -> Option<()> {
         let elements = constant_elements(module, array)?;
@@ -24,7 +31,16 @@ impl Tables {
         let ty = module.pointee(module[array.alloca].ty)?;
         let Type::Array { length, .. } = module[ty] else { return None };
         let any = stores.first()?.stored?;
-        if elements.values().all(|&value| value == any) {
+        let mut reads_zeros = false;
+        for &reset in &array.resets {
+            let reads =
+                self.unset_reads.get_or_insert_with(|| UnsetReads::new(module, self.function));
+            if let Some(stored) = reads.after(module, reset) {
+                elements.keys().all(|index| stored.contains(index)).then_some(())?;
+                reads_zeros = true;
+            }
+        }
+        if !reads_zeros && elements.values().all(|&value| value == any) {
             loads.iter().for_each(|load| module.replace(load.instruction, any));
             return Some(());
         }

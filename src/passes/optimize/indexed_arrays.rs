@@ -24,7 +24,7 @@ pub(super) struct ElementAccess {
 
 /// Returns whether any has changed.
 pub(crate) fn simplify_arrays(module: &mut Module, function: FunctionId, optimizes: bool) -> bool {
-    let (mut tables, mut has_aliases, mut is_any_split) = (Tables::default(), false, false);
+    let (mut tables, mut has_aliases, mut is_any_split) = (Tables::new(function), false, false);
     for array in find(module, function) {
         if tables.replace(module, &array).is_some() {
             has_aliases = true;

@@ -167,8 +167,8 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    /// Gives a variable without an initializer its first value. A local array is too costly to
-    /// fill, and a resource has no zero.
+    /// Gives a variable without an initializer its first value. The passes fill a local array
+    /// where they must, and a resource has no zero.
     pub(super) fn clear(&mut self, place: &Place, ty: TypeId, fills_arrays: bool) -> Result<()> {
         let types = &self.program.types;
         match place {
