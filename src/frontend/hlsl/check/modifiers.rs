@@ -55,9 +55,9 @@ impl Declared {
     }
 }
 
-/// No declaration has one of each.
+/// No declaration has one of each. DXC takes `shared static`, and `shared` has no effect.
 const EXCLUSIVE: [(M, M); 5] = [
-    (M::STATIC, M::EXTERN.union(M::UNIFORM).union(M::SHARED).union(M::EXPORT)),
+    (M::STATIC, M::EXTERN.union(M::UNIFORM).union(M::EXPORT)),
     (M::GROUP_SHARED, M::EXTERN.union(M::IN).union(M::OUT)),
     (M::UNIFORM, M::OUT.union(M::INTERPOLATION).union(M::INPUT_PRIMITIVE)),
     (M::NO_INTERPOLATION, M::INTERPOLATION.difference(M::NO_INTERPOLATION)),

@@ -255,7 +255,7 @@ fn interpolation(modifiers: Modifiers) -> Interpolation {
         () if has(Modifiers::NO_INTERPOLATION) => I::Constant,
         () if has(Modifiers::SAMPLE) => sample,
         () if has(Modifiers::CENTROID) => centroid,
-        () if modifiers.intersects(Modifiers::LINEAR | Modifiers::NO_PERSPECTIVE) => center,
+        () if modifiers.intersects(Modifiers::INTERPOLATION) => center,
         () => I::Undefined,
     }
 }

@@ -1,4 +1,4 @@
-//! Calls. Arguments are evaluated right to left, and outputs are copied back left to right.
+//! Calls. Arguments are evaluated in the order of [`Turn`], and outputs are copied back left to right.
 
 use smallvec::SmallVec;
 
@@ -14,10 +14,33 @@ use crate::{Error, Result, Span};
 
 /// A parameter's copy, and the argument that gets it when the call returns.
 struct Output {
+    position: usize,
     copy: Place,
     parameter: Parameter,
     target: Place,
     argument: ExprId,
+}
+
+/// When DXC evaluates an argument.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Turn {
+    /// Left to right: outputs, structs and arrays, which it passes in temporaries.
+    First,
+    /// Right to left.
+    Usual,
+    /// A local variable among the first, which it passes itself. So the callee sees what the other
+    /// arguments have done to it.
+    Last,
+}
+
+/// The positions of `count` arguments, each in its turn.
+fn evaluation_order(count: usize, turn: impl Fn(usize) -> Turn) -> SmallVec<[usize; 8]> {
+    let turns = SmallVec::<[_; 8]>::from_iter((0..count).map(turn));
+    let mut order = SmallVec::from_iter((0..count).filter(|&at| turns[at] == Turn::First));
+    for turn in [Turn::Usual, Turn::Last] {
+        order.extend((0..count).rev().filter(|&at| turns[at] == turn));
+    }
+    order
 }
 
 impl Lowerer<'_, '_> {
@@ -30,17 +53,23 @@ impl Lowerer<'_, '_> {
     ) -> Result<Value> {
         let program = self.program;
         let this = object.map(|object| self.this_argument(object, id)).transpose()?;
-        let (mut places, mut outputs) = (Vec::with_capacity(arguments.len()), Vec::new());
-        let (mut pairs, is_forward) =
-            (arguments.iter().zip(&program[id].parameters), self.dialect.is_some());
-        while let Some((&argument, &parameter)) =
-            if is_forward { pairs.next() } else { pairs.next_back() }
-        {
-            let variable = &program[parameter];
-            let parameter = Parameter { ty: variable.ty, passing: variable.passing() };
+        let mut places = vec![Place::Value(Value::Void); arguments.len()];
+        let mut outputs = Vec::new();
+        let parameters = &program[id].parameters;
+        let parameter_at = |at: usize| {
+            let variable = &program[parameters[at]];
+            Parameter { ty: variable.ty, passing: variable.passing() }
+        };
+        let turn = |at| match self.dialect {
+            Some(_) => Turn::First,
+            None => self.turn(arguments[at], parameter_at(at)),
+        };
+        for position in evaluation_order(arguments.len(), turn) {
+            let (argument, parameter) = (arguments[position], parameter_at(position));
+            let variable = &program[parameters[position]];
             // No one can tell a local variable from a copy of it, unless the call has it twice.
             let is_shared = || {
-                let others = arguments.iter().zip(&program[id].parameters);
+                let others = arguments.iter().zip(parameters);
                 let others = others.filter(|&(&other, &it)| {
                     other != argument
                         && (program[it].passing() != Passing::In
@@ -54,7 +83,7 @@ impl Lowerer<'_, '_> {
                             || program[other].effects == Effects::Assigns
                     })
             };
-            places.push(match parameter.passing {
+            places[position] = match parameter.passing {
                 Passing::In => {
                     let is_costly = !variable.is_assigned && program.types.has_arrays(variable.ty);
                     match is_costly && !is_shared() {
@@ -66,12 +95,8 @@ impl Lowerer<'_, '_> {
                 _ if program.types.same(program[argument].ty, parameter.ty) && !is_shared() => {
                     self.place(argument)?
                 }
-                _ => self.output_argument(argument, parameter, &mut outputs)?,
-            });
-        }
-        match is_forward {
-            true => outputs.reverse(),
-            false => places.reverse(),
+                _ => self.output_argument(position, argument, parameter, &mut outputs)?,
+            };
         }
         self.f.set_location(span);
         let result = match interface::call_external(self, id, this.as_ref(), &places) {
@@ -87,15 +112,20 @@ impl Lowerer<'_, '_> {
         let IntrinsicCall { id, receiver, arguments, ref parameters } = program[id];
         let receiver = receiver.map(|it| self.place(it).map(|place| (place, program[it].ty)));
         let receiver = receiver.transpose()?;
-        let (mut places, mut outputs) = (SmallVec::<[_; 4]>::new(), Vec::new());
-        for (&argument, &parameter) in program[arguments].iter().zip(parameters).rev() {
-            places.push(match parameter.passing {
+        let (arguments, mut outputs) = (&program[arguments], Vec::new());
+        let mut places = SmallVec::<[_; 4]>::from_elem(Place::Value(Value::Void), arguments.len());
+        let turn = |at: usize| match parameters[at].passing {
+            Passing::In => Turn::Usual,
+            _ => self.turn(arguments[at], parameters[at]),
+        };
+        for position in evaluation_order(arguments.len(), turn) {
+            let (argument, parameter) = (arguments[position], parameters[position]);
+            places[position] = match parameter.passing {
                 Passing::In => Place::Value(self.value(argument)?),
                 Passing::Reference => self.place(argument)?,
-                _ => self.output_argument(argument, parameter, &mut outputs)?,
-            });
+                _ => self.output_argument(position, argument, parameter, &mut outputs)?,
+            };
         }
-        places.reverse();
         self.f.set_location(node.span);
         let call =
             Call { id, receiver, arguments: &places, parameters, result: node.ty, span: node.span };
@@ -142,6 +172,21 @@ impl Lowerer<'_, '_> {
         self.load(&result, function.result)
     }
 
+    fn turn(&self, argument: ExprId, Parameter { ty, passing }: Parameter) -> Turn {
+        let (types, node) = (&self.program.types, &self.program[argument]);
+        let is_local = || {
+            self.local_root(argument).is_some()
+                && types.same(node.ty, ty)
+                && !matches!(node.kind, ExprKind::Swizzle { .. })
+        };
+        match passing {
+            Passing::Reference => Turn::Usual,
+            Passing::In if !types.is_aggregate(ty) => Turn::Usual,
+            _ if is_local() => Turn::Last,
+            _ => Turn::First,
+        }
+    }
+
     /// `this` is the object itself, unless that cannot be written and the method writes it.
     fn this_argument(&mut self, object: ExprId, method: FunctionId) -> Result<Place> {
         let (place, ty) = (self.place(object)?, self.program[object].ty);
@@ -166,6 +211,7 @@ impl Lowerer<'_, '_> {
 
     fn output_argument(
         &mut self,
+        position: usize,
         argument: ExprId,
         parameter: Parameter,
         outputs: &mut Vec<Output>,
@@ -181,12 +227,13 @@ impl Lowerer<'_, '_> {
         } else if let Place::Data(copy) = copy {
             self.f.unset(copy);
         }
-        outputs.push(Output { copy: copy.clone(), parameter, target, argument });
+        outputs.push(Output { position, copy: copy.clone(), parameter, target, argument });
         Ok(copy)
     }
 
-    fn copy_back(&mut self, outputs: Vec<Output>) -> Result<()> {
-        for Output { copy, parameter, target, argument } in outputs.into_iter().rev() {
+    fn copy_back(&mut self, mut outputs: Vec<Output>) -> Result<()> {
+        outputs.sort_by_key(|output| output.position);
+        for Output { copy, parameter, target, argument, .. } in outputs {
             let ty = self.program[argument].ty;
             let value = self.contents(&copy, parameter.ty)?;
             let value = self.convert(value, parameter.ty, ty)?;

@@ -41,9 +41,4 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn dialect(&self) -> Result<&'a dyn Dialect> {
         self.dialect.ok_or_else(|| Error::invalid("this is no HLSL"))
     }
-
-    /// The place that an assignment writes, if that is found before its value is computed.
-    pub(super) fn early_target(&mut self, target: ExprId) -> Result<Option<Place>> {
-        self.dialect.map(|_| self.place(target)).transpose()
-    }
 }

@@ -274,14 +274,22 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// Returns the target, and the value of the whole. The right side is evaluated first.
+    /// The place that an assignment writes, if that is found before its value is computed. In HLSL
+    /// only that of a scalar or a vector is found after it.
+    fn early_target(&mut self, target: ExprId) -> Result<Option<Place>> {
+        let numeric = self.program.types.numeric(self.program[target].ty);
+        let is_late = self.dialect.is_none() && numeric.is_some_and(|it| !it.shape.is_matrix());
+        (!is_late).then(|| self.place(target)).transpose()
+    }
+
+    /// Returns the target, and the value of the whole.
     pub(super) fn assignment(&mut self, expr: ExprId) -> Result<(Place, Value)> {
         let program = self.program;
         let node = &program[expr];
         match node.kind {
             ExprKind::Assign { target, value } => {
                 let early = self.early_target(target)?;
-                let value = match program[target].effects <= Effects::Reads {
+                let value = match early.is_some() || program[target].effects <= Effects::Reads {
                     true => self.source(value)?,
                     false => self.value(value)?,
                 };

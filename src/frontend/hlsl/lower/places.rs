@@ -98,7 +98,13 @@ impl<'a> Lowerer<'a, '_> {
         if let ExprKind::Heap = self.program[base].kind {
             return Ok(Place::Value(Value::Descriptor(self.data(position)?)));
         }
-        let (whole, position) = (self.place(base)?, self.data(position)?);
+        // DXC evaluates an array's index before the array. Any other subscript is a method.
+        let is_early = self.dialect.is_none()
+            && matches!(self.program.types[self.program[base].ty], Type::Array { .. })
+            && !matches!(self.program[base].kind, ExprKind::Contents(_));
+        let early = is_early.then(|| self.data(position)).transpose()?;
+        let whole = self.place(base)?;
+        let position = early.map_or_else(|| self.data(position), Ok)?;
         self.f.set_location(self.program[base].span);
         match self.constant_out_of_bounds(base, position) {
             Some(refused) => Ok(Place::Value(Value::Data(refused))),
