@@ -1,7 +1,7 @@
 // dxc: -T cs_6_0 -E main -HV 2021
 // expect: 7 8 3 4
 // A cast that only shortens its operand can be assigned, and leaves the rest as it was.
-RWByteAddressBuffer output : register(u0[1 - 1]);
+RWByteAddressBuffer output : register(u0[2 - 1]);
 ByteAddressBuffer input : register(t0);
 static uint at = 0;
 void put(uint v) { output.Store(at, v); at += 4; }

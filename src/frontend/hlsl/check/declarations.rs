@@ -12,7 +12,7 @@ use crate::frontend::hlsl::syntax::{
     self, BaseType, Declaration, Declarator, Path, Segment, Variables,
 };
 use crate::frontend::hlsl::tree::{
-    Annotations, Attribute, BufferBlock, ExprId, ExprKind, Modifiers, Storage, Variable, VariableId,
+    Attribute, BufferBlock, ExprId, ExprKind, Modifiers, Storage, Variable, VariableId,
 };
 use crate::frontend::hlsl::types::{ObjectKind, Type, TypeId};
 use crate::support::limits::hlsl::OPENED_NAMESPACES;
@@ -79,7 +79,7 @@ impl<'s> Checker<'s> {
 
     fn buffer(&mut self, buffer: &'s syntax::Buffer) {
         self.check_annotations(&buffer.annotations, Declared::Function);
-        let annotations = self.with_register_subscripts(&buffer.annotations);
+        let annotations = buffer.annotations.clone();
         let block = self.program.blocks.push(BufferBlock {
             name: buffer.name.name,
             qualifier: self.scopes[self.context.scope].qualifier,
@@ -90,27 +90,6 @@ impl<'s> Checker<'s> {
         let outer = self.context.block.replace(block);
         self.declarations(&buffer.members);
         self.context.block = outer;
-    }
-
-    /// Makes `register(t0[2])` into `register(t2)`.
-    fn with_register_subscripts(&mut self, written: &Annotations) -> Annotations {
-        let mut annotations = written.clone();
-        for register in annotations.registers_mut() {
-            let (Some((_, number)), Some(subscript)) = (&mut register.slot, register.subscript)
-            else {
-                continue;
-            };
-            let value = self.unevaluated(subscript);
-            let value = self.convert(value, self.program.types.int);
-            match self.constant(value).and_then(|it| u32::try_from(it.integer()?).ok()) {
-                Some(offset) => *number = number.saturating_add(offset),
-                None if self.has_error(&[value]) => {}
-                None => {
-                    self.error(self.syntax[subscript].span, "this must be a constant of 0 or more")
-                }
-            }
-        }
-        annotations
     }
 
     fn using_namespace(&mut self, path: &Path) {
@@ -325,7 +304,7 @@ impl<'s> Checker<'s> {
             (false, true) => Storage::Static,
             (false, false) => Storage::Uniform(self.context.block),
         };
-        let annotations = self.with_register_subscripts(&declarator.annotations);
+        let annotations = declarator.annotations.clone();
         let id = self.program.variables.push(Variable {
             name,
             qualifier: self.scopes[scope].qualifier,

@@ -109,6 +109,14 @@ impl Checker<'_> {
         if let Some(offset) = annotations.pack_offset().filter(|_| !is_in_block) {
             self.error(offset.span, "only a member of a constant buffer can have a packoffset");
         }
+        for subscript in annotations.registers().iter().filter_map(|register| register.subscript) {
+            let value = self.unevaluated(subscript);
+            let value = self.convert(value, self.program.types.int);
+            let number = self.constant(value).and_then(|it| it.integer());
+            if number.is_none_or(i64::is_negative) && !self.has_error(&[value]) {
+                self.error(self.syntax[subscript].span, "this must be a constant of 0 or more");
+            }
+        }
         if let Some(access) =
             annotations.payload_access().first().filter(|_| declared != Declared::Field)
         {

@@ -10,7 +10,7 @@ use super::templates::Argument;
 use super::{Checker, error};
 use crate::frontend::hlsl::syntax::Segment;
 use crate::frontend::hlsl::tree::{Category, ExprId, FunctionId, Passing};
-use crate::frontend::hlsl::types::{Numeric, Scalar, TypeId};
+use crate::frontend::hlsl::types::{Scalar, Type, TypeId};
 
 /// The candidates that a message lists.
 const LISTED: usize = 8;
@@ -18,6 +18,8 @@ const LISTED: usize = 8;
 /// What a conversion has to do, from the worst down. Any amount of one is less than the one before.
 #[derive(Clone, Copy)]
 enum Step {
+    /// It is an error, unless another overload takes the value as an input.
+    ValueAsOutput,
     Truncation,
     SourceCast,
     TargetCast,
@@ -84,8 +86,7 @@ fn difference(wide: Scalar, narrow: Scalar) -> Difference {
 }
 
 /// Both types are compared with the one that an operator would bring them to.
-fn add_numeric(cost: &mut Cost, from: Numeric, to: Numeric) {
-    let (source, target) = (from.declared_scalar(), to.declared_scalar());
+fn add_components(cost: &mut Cost, source: Scalar, target: Scalar) {
     let common = target.common(source);
     match difference(target, common) {
         Difference::None | Difference::Widening => {}
@@ -98,8 +99,6 @@ fn add_numeric(cost: &mut Cost, from: Numeric, to: Numeric) {
         Difference::Sign => cost.add(Step::SourceSignChange, 1),
         Difference::Kind => cost.add(Step::SourceCast, 1),
     }
-    cost.add(Step::Splat, (from.shape.count() < to.shape.count()).into());
-    cost.add(Step::Truncation, (from.shape.count() > to.shape.count()).into());
 }
 
 impl Checker<'_> {
@@ -192,9 +191,8 @@ impl Checker<'_> {
                 }
                 _ => self.add_conversion(&mut cost, declared, actual)?,
             }
-            // A value cannot be an output, which matters if another overload takes it as an input.
             cost.add(
-                Step::Truncation,
+                Step::ValueAsOutput,
                 (passing != Passing::In && self.program[argument].category != Category::Place)
                     .into(),
             );
@@ -205,7 +203,17 @@ impl Checker<'_> {
     fn add_conversion(&self, cost: &mut Cost, from: TypeId, to: TypeId) -> Option<()> {
         match self.conversion(from, to, Mode::Implicit)? {
             Conversion::Identity => return Some(()),
-            Conversion::Numeric(from, to) => add_numeric(cost, from, to),
+            Conversion::Numeric(source, target) => {
+                // An enumerator is as far from each number as from any other, and further from `bool`.
+                if matches!(self.program.types[from], Type::Enum(_)) {
+                    cost.add(Step::SourceCast, 1);
+                    cost.add(Step::TargetCast, (target.scalar == Scalar::Bool).into());
+                } else {
+                    add_components(cost, source.declared_scalar(), target.declared_scalar());
+                }
+                cost.add(Step::Splat, (source.shape.count() < target.shape.count()).into());
+                cost.add(Step::Truncation, (source.shape.count() > target.shape.count()).into());
+            }
             Conversion::Base(steps) => cost.add(Step::Promotion, steps),
             Conversion::Contents | Conversion::Other => cost.add(Step::SourceCast, 1),
         }

@@ -169,7 +169,7 @@ fn items(program: &Program) -> Vec<Item> {
     items
 }
 
-fn is_buffer_view(kind: ObjectKind) -> bool {
+pub(super) fn is_buffer_view(kind: ObjectKind) -> bool {
     matches!(kind, ObjectKind::View(ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, _))
 }
 

@@ -1,5 +1,6 @@
 //! `register(…)` and `packoffset(…)`: what they mean, and where they are wrong.
 
+use super::globals::is_buffer_view;
 use crate::frontend::hlsl::options::Options;
 use crate::frontend::hlsl::tree::{Annotations, BufferBlock, PackOffset, Program, Variable};
 use crate::frontend::hlsl::types::{ObjectKind, Shape, Type};
@@ -77,6 +78,7 @@ pub(super) fn check_uniform(
     }
     if options.reserves_unused_registers
         && matches!(types[variable.ty], Type::Array { length: 0, .. })
+        && !matches!(element, Type::Object(object) if is_buffer_view(object.kind))
     {
         let message = "an unbounded array cannot be used where unused registers are reserved";
         diagnostics.push(error(variable.span, message));

@@ -83,10 +83,6 @@ impl Annotations {
         self.rare.as_ref().map_or(&[], |rare| &rare.registers)
     }
 
-    pub(crate) fn registers_mut(&mut self) -> &mut [Register] {
-        self.rare.as_mut().map_or(&mut [], |rare| &mut rare.registers)
-    }
-
     pub(crate) fn pack_offset(&self) -> Option<PackOffset> {
         self.rare.as_ref()?.pack_offset
     }
@@ -107,7 +103,7 @@ pub(crate) struct Register {
     pub(crate) profile: Option<Symbol>,
     /// The letter in lower case, and the number.
     pub(crate) slot: Option<(char, u32)>,
-    /// The checker adds it to the number.
+    /// FXC added it to the number. DXC only checks it.
     pub(in crate::frontend::hlsl) subscript: Option<syntax::ExprId>,
     pub(crate) space: Option<u32>,
 }

@@ -94,9 +94,14 @@ impl Scalar {
         if self.is_literal() && other.is_literal() {
             return LiteralFloat;
         }
-        // Any float beats any integer.
+        // Any float beats any integer. A `half` of 32 bits stays one only beside what has no width.
         if self.is_float() != other.is_float() {
-            return if self.is_float() { self.concrete() } else { other.concrete() };
+            let (float, integer) = if self.is_float() { (self, other) } else { (other, self) };
+            return if float == Half && integer.declared_bits() > 0 {
+                F32
+            } else {
+                float.concrete()
+            };
         }
         let bits = self.declared_bits().max(other.declared_bits());
         let is_min = |scalar: Self| scalar.is_min_precision() || scalar.declared_bits() == 0;
