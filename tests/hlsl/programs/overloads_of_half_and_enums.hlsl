@@ -1,5 +1,5 @@
 // dxc: -T cs_6_2 -E main -HV 2021
-// expect: 2 2 2 1 2 2 2
+// expect: 2 2 2 1 2 2 2 2
 // Without 16-bit types `half` is a `float`, but overloads tell them apart.
 #include "../prelude.hlsli"
 
@@ -23,6 +23,7 @@ void main() {
   put(precision(h * i));
   put(precision(word(0)));
   put(precision(h * 2));
+  put(precision(saturate(h)));
   put(of_mode(Plain));
   put(of_count(Plain));
   put(changed(v + 1));

@@ -218,6 +218,8 @@ impl Matcher<'_> {
         };
         let found = if is_shared { self.shared } else { own() };
         match found.filter(|&scalar| scalars.contains(scalar)).unwrap_or(scalars.default()) {
+            // No intrinsic has a form for the `half` of 32 bits.
+            Scalar::Half => Scalar::F32,
             scalar if self.options.has_16_bit_types => scalar,
             Scalar::F16 => Scalar::MinF16,
             Scalar::I16 => Scalar::MinI16,

@@ -34,7 +34,9 @@ impl Parser<'_> {
         let mut characters = text.chars().map(u8::try_from);
         match (characters.next(), characters.next()) {
             (Some(Ok(code)), None) => {
-                Ok(self.integer_literal(code.cast_signed().into(), Scalar::I32))
+                // DXC extends the sign, and then takes it as a `uint`.
+                let code = i32::from(code.cast_signed()).cast_unsigned();
+                Ok(self.integer_literal(code.into(), Scalar::U32))
             }
             _ => self.fail(token.span, "a character literal holds one character of one byte"),
         }
