@@ -87,6 +87,6 @@ impl Checker<'_> {
             _ => return None,
         };
         let scalar = self.common_scalar(left, right)?;
-        Some(self.program.types.shaped(scalar, shape))
+        Some(self.program.types.shaped(scalar.within_new(shape), shape))
     }
 }

@@ -199,7 +199,9 @@ impl Checker<'_> {
         if numeric.shape == Shape::Scalar && components.len() == 1 {
             return base;
         }
-        let ty = self.program.types.reshaped(numeric, Shape::of_length(components.len()));
+        let shape = Shape::of_length(components.len());
+        let numeric = Numeric { scalar: numeric.scalar.within_new(shape), ..numeric };
+        let ty = self.program.types.reshaped(numeric, shape);
         let category =
             if components.has_repeats() { Category::Value } else { self.program[base].category };
         self.program.add_expr(ExprKind::Swizzle { base, components }, ty, category, name.span)

@@ -218,8 +218,6 @@ impl Matcher<'_> {
         };
         let found = if is_shared { self.shared } else { own() };
         match found.filter(|&scalar| scalars.contains(scalar)).unwrap_or(scalars.default()) {
-            // No intrinsic has a form for the `half` of 32 bits.
-            Scalar::Half => Scalar::F32,
             scalar if self.options.has_16_bit_types => scalar,
             Scalar::F16 => Scalar::MinF16,
             Scalar::I16 => Scalar::MinI16,
@@ -255,7 +253,8 @@ impl Matcher<'_> {
                     literal if literal.is_literal() => self.holder_of_literals(literal, scalars),
                     scalar => scalar,
                 };
-                types.shaped(scalar, self.shape(extent))
+                let shape = self.shape(extent);
+                types.shaped(scalar.within_new(shape), shape)
             }
             Kind::Element | Kind::Record => element.map_or(types.error, |ty| types.plain(ty)),
             Kind::Gathered => match element.and_then(|ty| types.numeric(ty)) {

@@ -85,6 +85,12 @@ impl Scalar {
         }
     }
 
+    /// What it becomes in a swizzle, a choice or the result of an intrinsic. DXC makes no new vector
+    /// or matrix of the `half` of 32 bits.
+    pub(crate) fn within_new(self, shape: Shape) -> Self {
+        if self == Self::Half && shape != Shape::Scalar { Self::F32 } else { self }
+    }
+
     /// The type that an operator works in, for operands of these two.
     pub(crate) fn common(self, other: Self) -> Self {
         use Scalar::*;
