@@ -86,7 +86,23 @@ impl Checker<'_> {
             }
             _ => return None,
         };
-        let scalar = self.common_scalar(left, right)?;
+        let (first, second) = (types.numeric(left)?, types.numeric(right)?);
+        let is_as_in_c = self.options.version >= HlslVersion::V202x
+            && [first, second].iter().all(|it| it.shape == Shape::Scalar && !it.scalar.is_float());
+        let scalar = match is_as_in_c {
+            true => common_in_c(first.scalar, second.scalar),
+            false => self.common_scalar(left, right)?,
+        };
         Some(self.program.types.shaped(scalar.within_new(shape), shape))
+    }
+}
+
+/// C's usual conversions of two integers: a narrow one becomes an `int`, and the wider one's sign wins.
+fn common_in_c(first: Scalar, second: Scalar) -> Scalar {
+    let promoted = |it: Scalar| if it.bits() < Scalar::I32.bits() { Scalar::I32 } else { it };
+    match (promoted(first), promoted(second)) {
+        _ if first == second => first,
+        (first, second) if first.bits() == second.bits() => first.common(second),
+        (first, second) => std::cmp::max_by_key(first, second, |it| it.bits()),
     }
 }
