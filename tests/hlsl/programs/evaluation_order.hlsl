@@ -1,5 +1,5 @@
 // dxc: -T cs_6_2 -E main -HV 2021
-// expect: 9 1 1 2 3 2 3021 11 12 3
+// expect: 9 1 1 2 3 2 3021 11 12 3 1
 // Which of two side effects comes first depends on the types.
 #include "../prelude.hlsli"
 
@@ -39,4 +39,8 @@ void main() {
   uint seed = word(1);
   put(with_seed(draw(seed), seed));
   put(seed);
+
+  count = 0;
+  for (uint i = 0; i < 2; i++) { static uint unused = next(); }
+  put(count);
 }

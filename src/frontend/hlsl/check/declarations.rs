@@ -12,7 +12,8 @@ use crate::frontend::hlsl::syntax::{
     self, BaseType, Declaration, Declarator, Path, Segment, Variables,
 };
 use crate::frontend::hlsl::tree::{
-    Attribute, BufferBlock, ExprId, ExprKind, Modifiers, Storage, Variable, VariableId,
+    Attribute, BufferBlock, Effects, ExprId, ExprKind, Modifiers, Storage, Use, Variable,
+    VariableId,
 };
 use crate::frontend::hlsl::types::{ObjectKind, Type, TypeId};
 use crate::support::limits::hlsl::OPENED_NAMESPACES;
@@ -336,6 +337,10 @@ impl<'s> Checker<'s> {
                 let value = check(self);
                 if storage == Storage::StaticLocal {
                     self.program.variables[id].uses = self.context.uses[start..].to_vec();
+                    // Such an initializer runs even if nothing reads the variable.
+                    if self.program[value].effects > Effects::Reads {
+                        self.context.uses.push(Use::Global(id));
+                    }
                 }
                 value
             }
