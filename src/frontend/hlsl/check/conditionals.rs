@@ -51,16 +51,14 @@ impl Checker<'_> {
             self.convert(if_true, ty),
             self.convert(if_false, ty),
         );
-        let is_constant = |arm: ExprId| matches!(self.program[arm].kind, ExprKind::Constant(_));
-        let kind = match truth
-            .map(|truth| if truth { (if_true, if_false) } else { (if_false, if_true) })
-        {
-            Some((taken, other))
-                if is_constant(taken) && (short_circuits || is_constant(other)) =>
-            {
+        let kind = match truth.map(|truth| if truth { if_true } else { if_false }) {
+            Some(taken) if matches!(self.program[taken].kind, ExprKind::Constant(_)) => {
                 return taken;
             }
-            _ if short_circuits => ExprKind::Conditional { condition, if_true, if_false },
+            // Before 2021 too, a constant condition leaves the other scalar out.
+            taken if short_circuits || taken.is_some() && self.is_scalar(ty) => {
+                ExprKind::Conditional { condition, if_true, if_false }
+            }
             _ => ExprKind::Select { condition, if_true, if_false },
         };
         self.add_value(kind, ty, span)
