@@ -218,6 +218,15 @@ fn an_index_at_run_time_can_pick_any_target() {
 }
 
 #[test]
+fn only_constant_buffers_are_unbounded_where_unused_registers_are_reserved() {
+    let flags = "-T ps_6_0 -flegacy-resource-reservation";
+    let source = "struct Tint { float value; }; ConstantBuffer<Tint> tints[];
+        float main(uint i : I) : SV_Target { return tints[i].value; }";
+    dxc(flags, source).into_object().unwrap();
+    assert_says(dxc(flags, &format!("Texture2D maps[]; {source}")).messages(), "unbounded");
+}
+
+#[test]
 fn a_root_signature_macro_replaces_the_attribute() {
     let source = "#define RIGHT \"CBV(b0)\"
         float tint;
