@@ -6,14 +6,18 @@
 //! that is decided only at run time is skipped if no way loads from the array. Otherwise each way
 //! is run in turn.
 
+use smallvec::SmallVec;
+
 use super::optimize::constant_fold::{Accuracy, fold, taken_target};
 use super::pointers::{is_reset, variable_of};
 use crate::ir::{
     BlockId, Cfg, Dominators, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Value,
 };
 
-/// Enough for a function that is one short loop to fill thousands of elements.
-const STEPS_PER_INSTRUCTION: usize = 512;
+/// What each instruction of the function, and each element of a reset array, adds to the steps.
+const STEPS: u64 = 64;
+/// A longer array adds no more.
+const MOST_ELEMENTS: u64 = 4096;
 
 /// The indices of the elements that have been stored.
 pub(super) type Stored = FastSet<u64>;
@@ -23,7 +27,7 @@ pub(super) struct UnsetReads {
     /// Each block's nearest post-dominator.
     joins: FastMap<BlockId, BlockId>,
     /// Once they are spent, any element may be read unset.
-    steps: usize,
+    steps: u64,
 }
 
 impl UnsetReads {
@@ -33,7 +37,7 @@ impl UnsetReads {
         let join = |&block| Some((block, post_dominators.immediate(block)?));
         Self {
             joins: cfg.reverse_postorder().iter().filter_map(join).collect(),
-            steps: module.body(function).count().saturating_mul(STEPS_PER_INSTRUCTION),
+            steps: module.body(function).count() as u64 * STEPS,
         }
     }
 
@@ -43,6 +47,7 @@ impl UnsetReads {
     pub(super) fn after(&mut self, module: &mut Module, reset: InstructionId) -> Option<Stored> {
         let &[array, unset] = module.operands(reset) else { return None };
         let length = module.member_count(module.type_of(unset)?)?;
+        self.steps += length.min(MOST_ELEMENTS) * STEPS;
         let mut run = Run {
             module,
             reads: self,
@@ -110,7 +115,7 @@ impl Run<'_> {
     }
 
     fn spend(&mut self, steps: usize) -> Option<()> {
-        self.reads.steps.checked_sub(steps).map(|left| self.reads.steps = left)
+        self.reads.steps.checked_sub(steps as u64).map(|left| self.reads.steps = left)
     }
 
     /// The pointer of a load from the array or a store to it.
@@ -134,7 +139,7 @@ impl Run<'_> {
         operand.as_instruction().and_then(|id| self.known.get(&id)).copied().unwrap_or(operand)
     }
 
-    fn operands(&self, id: InstructionId) -> Vec<Value> {
+    fn operands(&self, id: InstructionId) -> SmallVec<[Value; 3]> {
         self.module.operands(id).iter().map(|&operand| self.value(operand)).collect()
     }
 
