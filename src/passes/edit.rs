@@ -54,6 +54,17 @@ impl Module {
         self.emit(position, Op::Branch { targets }, void, []);
     }
 
+    /// `targets` are those for true and for false.
+    pub(super) fn emit_branch(
+        &mut self,
+        position: Position,
+        condition: Value,
+        targets: [BlockId; 2],
+    ) {
+        let (targets, void) = (self.add_list(targets), self.intern_type(Type::Void));
+        self.emit(position, Op::Branch { targets }, void, [condition]);
+    }
+
     /// Makes a terminator go to one block alone. The phis of the others are left as they are.
     pub(super) fn make_jump(&mut self, terminator: InstructionId, target: BlockId) {
         self.emit_jump(Position::Before(terminator), target);

@@ -106,7 +106,7 @@ impl Run<'_> {
             } else if self.forget_until_join(block).is_none() {
                 return self.fork(block, stored);
             } else if let Some(&join) = self.reads.joins.get(&block) {
-                self.module.instructions_of(join).next()?
+                self.module.first_instruction(join)?
             } else {
                 break;
             };
@@ -183,7 +183,7 @@ impl Run<'_> {
             if !seen.insert(block) {
                 continue;
             }
-            let mut next = self.module.instructions_of(block).next();
+            let mut next = self.module.first_instruction(block);
             while let Some(id) = next {
                 self.spend(self.module.operands(id).len().max(1))?;
                 if matches!(self.module[id].op, Op::Load(_)) && self.accessed(id).is_some() {
@@ -202,7 +202,7 @@ impl Run<'_> {
         self.forks.insert(block).then_some(())?;
         for target in self.module.successors(block).to_vec() {
             self.spend(stored.len())?;
-            self.pending.push((self.module.instructions_of(target).next()?, stored.clone()));
+            self.pending.push((self.module.first_instruction(target)?, stored.clone()));
         }
         Some(())
     }

@@ -32,8 +32,7 @@ pub(crate) fn open_endless_loops(module: &mut Module, function: FunctionId) {
     for header in headers {
         let Some(terminator) = module.terminator(header) else { continue };
         let tail = module.split_block(terminator);
-        let targets = module.add_list([tail, exit]);
-        module.emit(Position::End(header), Op::Branch { targets }, void, [always]);
+        module.emit_branch(Position::End(header), always, [tail, exit]);
         tails.insert(header, tail);
     }
     module.rename_incoming(function, &tails);

@@ -73,7 +73,7 @@ pub(super) fn unify(
     targets.sort_by_key(|&target| !is_far(target));
     let is_flag = targets.len() == 2;
     let width = if is_flag { 1 } else { 32 };
-    let (ty, void) = (module.intern_type(Type::Integer(width)), module.intern_type(Type::Void));
+    let ty = module.intern_type(Type::Integer(width));
     let selector = module.add_variable(function, ty)?;
     variables.push(selector);
     let add_block = |module: &mut Module| {
@@ -111,8 +111,7 @@ pub(super) fn unify(
             }
         };
         let next = add_block(module);
-        let targets = module.add_list([target, next]);
-        module.emit(Position::End(test), Op::Branch { targets }, void, [condition]);
+        module.emit_branch(Position::End(test), condition, [target, next]);
         onward.push(Edge { source: test, target });
         test = next;
     }

@@ -88,9 +88,7 @@ impl Reset {
         let equal = Op::Compare { predicate: Predicate::Eq, flags: MathFlags::NONE };
         let is_done =
             module.emit(Position::After(next), equal, bit, [Value::Instruction(next), length]);
-        let (branch, void) =
-            (Op::Branch { targets: module.add_list([tail, body]) }, module[self.store].ty);
-        module.emit(Position::After(is_done), branch, void, [Value::Instruction(is_done)]);
+        module.emit_branch(Position::After(is_done), Value::Instruction(is_done), [tail, body]);
         module.set_incoming(index, &[(preheader, zero), (body, Value::Instruction(next))]);
         self.zero(module, next, Value::Instruction(index));
         tail

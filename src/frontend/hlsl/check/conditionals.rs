@@ -72,7 +72,8 @@ impl Checker<'_> {
         {
             return Some(left);
         }
-        let shape = match types.numeric(left)?.shape.common(types.numeric(right)?.shape)? {
+        let (first, second) = (types.numeric(left)?, types.numeric(right)?);
+        let shape = match first.shape.common(second.shape)? {
             shape if shape.count() == 1 && condition.count() == 1 => Shape::Scalar,
             shape if shape.count() == 1 => condition,
             shape
@@ -84,7 +85,6 @@ impl Checker<'_> {
             }
             _ => return None,
         };
-        let (first, second) = (types.numeric(left)?, types.numeric(right)?);
         let is_as_in_c = self.options.version >= HlslVersion::V202x
             && [first, second].iter().all(|it| it.shape == Shape::Scalar && !it.scalar.is_float());
         let scalar = match is_as_in_c {

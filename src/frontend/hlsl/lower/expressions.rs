@@ -289,10 +289,8 @@ impl Lowerer<'_, '_> {
         match node.kind {
             ExprKind::Assign { target, value } => {
                 let early = self.early_target(target)?;
-                let value = match early.is_some() || program[target].effects <= Effects::Reads {
-                    true => self.source(value)?,
-                    false => self.value(value)?,
-                };
+                // A target that is found late is no array, so its value is loaded here.
+                let value = self.source(value)?;
                 let place = early.map_or_else(|| self.place(target), Ok)?;
                 self.f.set_location(node.span);
                 self.store(&place, value.clone(), node.ty).map(|()| (place, value))
