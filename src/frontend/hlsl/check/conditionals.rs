@@ -86,6 +86,7 @@ impl Checker<'_> {
             _ => return None,
         };
         let is_as_in_c = self.options.version >= HlslVersion::V202x
+            && types.is_narrow_enum(left) == types.is_narrow_enum(right)
             && [first, second].iter().all(|it| it.shape == Shape::Scalar && !it.scalar.is_float());
         let scalar = match is_as_in_c {
             true => common_in_c(first.scalar, second.scalar),

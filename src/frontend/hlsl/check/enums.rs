@@ -6,6 +6,9 @@ use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax;
 use crate::frontend::hlsl::types::{Enum, EnumId, Numeric, Scalar, Shape, Type, TypeId};
 
+/// An enum that states no type has the first of these that holds all its enumerators.
+const UNDERLYING_TYPES: [Scalar; 4] = [Scalar::U32, Scalar::I32, Scalar::U64, Scalar::I64];
+
 impl Checker<'_> {
     pub(super) fn enumeration(&mut self, written: &syntax::Enum) -> TypeId {
         let name = written.name.map(|path| path.last);
@@ -23,7 +26,6 @@ impl Checker<'_> {
                 underlying,
                 is_scoped: written.is_scoped,
                 enumerators: Vec::new(),
-                is_unsigned_in_memory: false,
             });
             let ty = self.program.types.intern(Type::Enum(id));
             name.into_iter().for_each(|name| self.declare_tag(name, ty));
@@ -58,22 +60,30 @@ impl Checker<'_> {
         let scope =
             self.add_named_scope(self.context.scope, ScopeKind::Members(ty), &self.spelled(ty));
         self.member_scopes.insert(ty, scope);
-        let underlying = self.program.types.enums[id].underlying;
-        // Until the closing brace they are plain integers, so that those of a scoped enum combine.
-        let integer = self.program.types.scalar(underlying);
-        let (mut next, mut values, mut has_negative) = (0, Vec::new(), false);
-        for &(name, value) in written.enumerators.iter().flatten() {
-            let value =
-                value.and_then(|value| self.in_scope(scope, |this| this.integer_constant(value)));
-            has_negative |= value.is_some_and(|value| value < 0);
-            let value = Number::Integer(value.unwrap_or(next));
-            let value = value.converted(Scalar::I64, underlying).unwrap_or(value);
+        let is_fixed = written.underlying.is_some() || written.is_scoped;
+        let mut scalar = self.program.types.enums[id].underlying;
+        let (mut next, mut values) = (0, Vec::new());
+        for &(name, stated) in written.enumerators.iter().flatten() {
+            let stated = stated.map(|it| self.in_scope(scope, |this| this.unevaluated(it)));
+            let number = stated.and_then(|it| self.require_integer(it)).unwrap_or(next);
+            // Until the closing brace each is a plain integer. Without a fixed type it has that of its value.
+            if !is_fixed {
+                let own = stated.and_then(|it| self.program.types.numeric(self.type_of(it)));
+                scalar = own.map(|it| it.scalar).filter(|it| it.is_integer()).unwrap_or(scalar);
+                scalar = if holds(scalar, number) { scalar } else { Scalar::I64 };
+            }
+            let value = as_scalar(number, scalar);
+            let integer = self.program.types.scalar(scalar);
             self.in_scope(scope, |this| this.declare(name, Entity::Constant(value, integer)));
             next = value.integer().unwrap_or(0).wrapping_add(1);
             values.push((name, value));
         }
-        self.program.types.enums[id].is_unsigned_in_memory =
-            written.underlying.is_none() && !written.is_scoped && !has_negative;
+        if !is_fixed {
+            let numbers = values.iter().filter_map(|(_, value)| value.integer());
+            let holds_all = |&scalar: &Scalar| numbers.clone().all(|it| holds(scalar, it));
+            let first = UNDERLYING_TYPES.into_iter().find(holds_all);
+            self.program.types.enums[id].underlying = first.unwrap_or(Scalar::I64);
+        }
         for (name, value) in values {
             let number = value.integer().unwrap_or(0);
             self.program.types.enums[id].enumerators.push((name.name, number));
@@ -83,4 +93,13 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+fn as_scalar(number: i64, scalar: Scalar) -> Number {
+    let value = Number::Integer(number);
+    value.converted(Scalar::I64, scalar).unwrap_or(value)
+}
+
+fn holds(scalar: Scalar, number: i64) -> bool {
+    as_scalar(number, scalar) == Number::Integer(number) && (number >= 0 || !scalar.is_unsigned())
 }

@@ -149,7 +149,9 @@ impl Checker<'_> {
         let (first, second) = (types.numeric(left_type)?.scalar, types.numeric(right_type)?.scalar);
         let scalar = match first {
             _ if !op.is_shift() => self.common_scalar(left_type, right_type)?,
-            Scalar::LiteralInt if second == Scalar::U32 => second,
+            Scalar::LiteralInt if second == Scalar::U32 && !types.is_narrow_enum(right_type) => {
+                second
+            }
             Scalar::LiteralInt if !second.is_literal() => Scalar::I32,
             _ => first,
         };
@@ -189,16 +191,17 @@ impl Checker<'_> {
             .intern(Type::Numeric(Numeric { promoted_from, ..Numeric::new(scalar, shape) }))
     }
 
-    /// An enum gives way to any other integer, as a literal does.
+    /// An enum gives way to any other number, and makes an `int` with a `bool` or a literal integer.
     pub(super) fn common_scalar(&self, left: TypeId, right: TypeId) -> Option<Scalar> {
         let types = &self.program.types;
         let (first, second) = (types.numeric(left)?.scalar, types.numeric(right)?.scalar);
-        let gives_way = |ty: TypeId, own: Scalar, other: Scalar| {
-            matches!(types[ty], Type::Enum(_)) && own.bits() <= 32 && other.declared_bits() > 0
+        let beside_enum = |other: Scalar| match other {
+            Scalar::Bool | Scalar::LiteralInt => Scalar::I32,
+            _ => other.concrete(),
         };
-        Some(match (gives_way(left, first, second), gives_way(right, second, first)) {
-            (true, false) => second,
-            (false, true) => first,
+        Some(match (types.is_narrow_enum(left), types.is_narrow_enum(right)) {
+            (true, false) => beside_enum(second),
+            (false, true) => beside_enum(first),
             _ => first.common(second),
         })
     }

@@ -11,7 +11,7 @@ use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{self, Declaration, Declarator, Segment};
 use crate::frontend::hlsl::tree::Modifiers;
 use crate::frontend::hlsl::types::{
-    Bits, Field, ObjectKind, Record, RecordId, Shape, Type, TypeId,
+    Bits, Field, ObjectKind, Record, RecordId, Scalar, Shape, Type, TypeId,
 };
 use crate::support::limits::data::MEMBERS;
 
@@ -202,9 +202,13 @@ impl<'s> Checker<'s> {
             ty = self.program.types.error;
         }
         let bits = declarator.bit_width.and_then(|width| self.bits(id, ty, width, declarator));
-        let record = &mut self.program.types.records[id];
+        let types = &mut self.program.types;
+        // A `bool` would keep only one of the bits that share it.
+        let is_bool = types.numeric(ty).is_some_and(|it| it.scalar == Scalar::Bool);
+        let slot_type = if bits.is_some() && is_bool { types.scalar(Scalar::U32) } else { ty };
+        let record = &mut types.records[id];
         if bits.is_none_or(|bits| bits.first == 0 && bits.count > 0) {
-            record.slots.push(ty);
+            record.slots.push(slot_type);
         }
         let slot = u32::try_from(record.slots.len().saturating_sub(1)).ok()?;
         MEMBERS

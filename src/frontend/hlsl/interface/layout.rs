@@ -89,9 +89,6 @@ impl<'p> Layouts<'p> {
             _ if matches!(types[types.innermost(ty)], Type::Object(_) | Type::String) => {
                 Placed { ty: DataType::structure_with_offsets("", [], 0)?, size: 0 }
             }
-            Type::Enum(id) if types.enums[id].is_unsigned_in_memory => {
-                Placed { ty: ScalarType::U32.into(), size: ScalarType::U32.size() }
-            }
             Type::Array { element, length } => {
                 let Placed { ty: element, size } = self.place(element)?;
                 let stride = self.packing.stride(size, element.alignment())?;
@@ -188,9 +185,10 @@ impl<'p> Layouts<'p> {
             }
             _ => "",
         };
-        let bit_fields = fields
-            .iter()
-            .filter_map(|field| Some(BitField::new(names.text(field.name), field.bits?.count)));
+        let bit_fields = fields.iter().filter_map(|field| {
+            let bits = field.bits.filter(|bits| bits.count > 0)?;
+            Some(BitField::new(names.text(field.name), bits.count))
+        });
         Member::new(name, ty, offset).with_bit_fields(bit_fields)
     }
 }

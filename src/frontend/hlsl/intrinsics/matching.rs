@@ -127,6 +127,12 @@ impl Matcher<'_> {
                     let reaches_result =
                         matches!(self.row.result.kind, Kind::Number { is_shared: true, .. });
                     let scalar = match reaches_result {
+                        // Like a `bool`, an enum has no width of its own to bring.
+                        _ if types.is_narrow_enum(argument.ty)
+                            && !scalars.contains(Scalar::Bool) =>
+                        {
+                            Scalar::Bool
+                        }
                         true => scalar,
                         false => concrete(scalar, argument.constant, scalars),
                     };

@@ -267,17 +267,8 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(crate) fn load(&mut self, place: &Place, ty: TypeId) -> Result<Value> {
-        let (f, types) = (self.f, &self.program.types);
-        // A buffer holds it as a `uint`, but it is computed with as an `int`.
-        let is_unsigned_enum =
-            matches!(types[ty], Type::Enum(id) if types.enums[id].is_unsigned_in_memory);
+        let f = self.f;
         Ok(match place {
-            Place::Data(place) | Place::ConstData(place) if is_unsigned_enum => {
-                Value::Data(f.convert(f.load(*place), ScalarType::I32))
-            }
-            &Place::Value(Value::Data(value)) if is_unsigned_enum => {
-                Value::Data(f.convert(value, ScalarType::I32))
-            }
             Place::Data(place) | Place::ConstData(place) => Value::Data(f.load(*place)),
             Place::Handle(variable) => Value::Handle(f.get_handle(*variable)),
             Place::Object(variable) => Value::Object(variable.get(self)?),

@@ -202,6 +202,11 @@ impl Types {
         if let Type::Object(object) = self[ty] { Some(object) } else { None }
     }
 
+    /// Whether it is an enum of at most 32 bits.
+    pub(crate) fn is_narrow_enum(&self, ty: TypeId) -> bool {
+        matches!(self[ty], Type::Enum(id) if self.enums[id].underlying.bits() <= 32)
+    }
+
     pub(crate) fn record(&self, ty: TypeId) -> Option<&Record> {
         if let Type::Record(id) = self[ty] { Some(&self.records[id]) } else { None }
     }

@@ -74,6 +74,4 @@ pub(crate) struct Enum {
     /// An `enum class` converts to nothing without a cast.
     pub(crate) is_scoped: bool,
     pub(crate) enumerators: Vec<(Symbol, i64)>,
-    /// Reflection calls it `uint` if it has no stated type and no negative enumerator.
-    pub(crate) is_unsigned_in_memory: bool,
 }
