@@ -11,7 +11,7 @@
 use crate::ir::ops::{DxOp, Effects};
 use crate::ir::{
     BinaryOp, BlockId, Cfg, ControlFlowHint, FastMap, FunctionId, InstructionId, Module, Op,
-    Position, Type, Value,
+    Position, Value,
 };
 
 /// Every lane now runs both arms, so each must be short.
@@ -69,8 +69,7 @@ impl Converter<'_> {
             value_from(sources[0]).zip(value_from(sources[1]))
         };
         let can_select = |phi: InstructionId| {
-            let ty = module[module[phi].ty];
-            let is_number = ty.is_floating_point() || matches!(ty, Type::Integer(_));
+            let is_number = module.is_number(module[phi].ty);
             values(module, phi).is_some_and(|(first, second)| is_number || first == second)
         };
         let edges = self.edges.get_mut(&join).filter(|edges| **edges <= MOST_EDGES)?;
