@@ -14,6 +14,11 @@ pub(crate) enum Number {
 }
 
 impl Number {
+    /// The result of arithmetic. Hosts differ in the NaN that they make, and the output must not.
+    pub(crate) fn computed(value: f64) -> Self {
+        Self::Float(if value.is_nan() { f64::NAN } else { value })
+    }
+
     pub(crate) fn integer(self) -> Option<i64> {
         if let Self::Integer(value) = self { Some(value) } else { None }
     }
@@ -105,11 +110,11 @@ impl Number {
             (_, Self::Integer(left), Self::Integer(right)) => {
                 Self::Integer(integer_arithmetic(op, widened(left), widened(right), ty)?)
             }
-            (Add, Self::Float(left), Self::Float(right)) => Self::Float(left + right),
-            (Sub, Self::Float(left), Self::Float(right)) => Self::Float(left - right),
-            (Mul, Self::Float(left), Self::Float(right)) => Self::Float(left * right),
-            (Div, Self::Float(left), Self::Float(right)) => Self::Float(left / right),
-            (Rem, Self::Float(left), Self::Float(right)) => Self::Float(libm::fmod(left, right)),
+            (Add, Self::Float(left), Self::Float(right)) => Self::computed(left + right),
+            (Sub, Self::Float(left), Self::Float(right)) => Self::computed(left - right),
+            (Mul, Self::Float(left), Self::Float(right)) => Self::computed(left * right),
+            (Div, Self::Float(left), Self::Float(right)) => Self::computed(left / right),
+            (Rem, Self::Float(left), Self::Float(right)) => Self::computed(libm::fmod(left, right)),
             _ => return None,
         };
         Some(result.fitted(ty))

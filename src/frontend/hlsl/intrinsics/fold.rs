@@ -30,7 +30,7 @@ pub(super) fn call(
         }
         (Lowering::Math(function), _) if from == to && from.is_float() => {
             let arguments = arguments.iter().map(float).collect::<Option<Vec<_>>>()?;
-            Number::Float(floats(function, &arguments, version)?).converted(Scalar::F64, to)
+            Number::computed(floats(function, &arguments, version)?).converted(Scalar::F64, to)
         }
         (Lowering::Math(function), _) if from == to && from != Scalar::U64 => {
             let arguments = arguments.iter().map(|it| it.integer()).collect::<Option<Vec<_>>>()?;
@@ -64,7 +64,7 @@ pub(super) fn floats(function: Intrinsic, arguments: &[f64], version: HlslVersio
         (I::Atan, &[x]) => libm::atan(x),
         (I::Atan2, &[y, x]) => libm::atan2(y, x),
         (I::Ceil, &[x]) => x.ceil(),
-        (I::Clamp, &[x, low, high]) => x.max(low).min(high),
+        (I::Clamp, &[x, low, high]) => libm::fmin(libm::fmax(x, low), high),
         (I::Cos, &[x]) => libm::cos(x),
         (I::Cosh, &[x]) => libm::cosh(x),
         (I::Degrees, &[x]) => x * (180.0 / PI),
@@ -76,8 +76,8 @@ pub(super) fn floats(function: Intrinsic, arguments: &[f64], version: HlslVersio
         (I::Log, &[x]) => libm::log(x),
         (I::Log10, &[x]) => libm::log10(x),
         (I::Log2, &[x]) => libm::log2(x),
-        (I::Max, &[a, b]) => a.max(b),
-        (I::Min, &[a, b]) => a.min(b),
+        (I::Max, &[a, b]) => libm::fmax(a, b),
+        (I::Min, &[a, b]) => libm::fmin(a, b),
         (I::Mul, &[a, b]) => a * b,
         (I::Pow, &[x, y]) => libm::pow(x, y),
         (I::Radians, &[x]) => x * (PI / 180.0),

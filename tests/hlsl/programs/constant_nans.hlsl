@@ -1,0 +1,12 @@
+// dxc: -T cs_6_0 -E main
+// expect: 2143289344 2143289344 2143289344
+// A constant NaN is the positive quiet one, whichever the host's processor makes.
+#include "../prelude.hlsli"
+
+[numthreads(1, 1, 1)]
+void main() {
+  put(asuint(0.0f / 0.0f));
+  put(asuint(1.#INF - 1.#INF));
+  static const float product = 1.#INF * 0.0;
+  put(asuint(product));
+}
