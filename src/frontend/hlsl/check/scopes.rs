@@ -170,6 +170,14 @@ impl Checker<'_> {
             return;
         }
         let scope = self.owner();
+        // DXC makes a `cbuffer`'s variables global, whatever namespace is around it.
+        if let (Some(block), Entity::Variable(_)) = (self.context.block, entity)
+            && scope != self.global
+            && self.scopes[scope].kind == ScopeKind::Namespace
+            && self.scopes[scope].qualifier == self.program[block].qualifier
+        {
+            self.in_scope(self.global, |this| this.declare(name, entity));
+        }
         let Some(earlier) = self.define(scope, name.name, entity) else { return };
         let is_tag =
             self.tags.get(&(scope, name.name)).is_some_and(|&ty| earlier == Entity::of_type(ty));
