@@ -75,6 +75,11 @@ impl FloatFormat {
     }
 }
 
+/// The result of arithmetic on the host. Hosts differ in the NaN that they make, and the output must not.
+pub(crate) fn with_canonical_nan(result: f64) -> f64 {
+    if result.is_nan() { f64::NAN } else { result }
+}
+
 impl Module {
     /// A constant half, float or double.
     pub(crate) fn float(&self, value: Value) -> Option<f64> {

@@ -37,7 +37,7 @@ pub(crate) use attributes::*;
 pub(crate) use bitcode::read::Depth;
 pub(crate) use body::Position;
 pub(crate) use dx_op::*;
-pub(crate) use float::FloatFormat;
+pub(crate) use float::{FloatFormat, with_canonical_nan};
 pub(crate) use graph::*;
 pub(crate) use hints::{ControlFlowHint, Unrolling};
 pub(crate) use instruction::*;

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::tree::{BinaryOp, UnaryOp};
 use super::types::Scalar;
+use crate::ir::with_canonical_nan;
 
 /// An integer is kept extended as its type says, and a boolean is 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,11 +15,6 @@ pub(crate) enum Number {
 }
 
 impl Number {
-    /// The result of arithmetic. Hosts differ in the NaN that they make, and the output must not.
-    pub(crate) fn computed(value: f64) -> Self {
-        Self::Float(if value.is_nan() { f64::NAN } else { value })
-    }
-
     pub(crate) fn integer(self) -> Option<i64> {
         if let Self::Integer(value) = self { Some(value) } else { None }
     }
@@ -110,11 +106,9 @@ impl Number {
             (_, Self::Integer(left), Self::Integer(right)) => {
                 Self::Integer(integer_arithmetic(op, widened(left), widened(right), ty)?)
             }
-            (Add, Self::Float(left), Self::Float(right)) => Self::computed(left + right),
-            (Sub, Self::Float(left), Self::Float(right)) => Self::computed(left - right),
-            (Mul, Self::Float(left), Self::Float(right)) => Self::computed(left * right),
-            (Div, Self::Float(left), Self::Float(right)) => Self::computed(left / right),
-            (Rem, Self::Float(left), Self::Float(right)) => Self::computed(libm::fmod(left, right)),
+            (_, Self::Float(left), Self::Float(right)) => {
+                Self::Float(float_arithmetic(op, left, right)?)
+            }
             _ => return None,
         };
         Some(result.fitted(ty))
@@ -123,6 +117,17 @@ impl Number {
 
 fn is_short_float(ty: Scalar) -> bool {
     ty.is_float() && ty.bits() == 16
+}
+
+fn float_arithmetic(op: BinaryOp, left: f64, right: f64) -> Option<f64> {
+    Some(with_canonical_nan(match op {
+        BinaryOp::Add => left + right,
+        BinaryOp::Sub => left - right,
+        BinaryOp::Mul => left * right,
+        BinaryOp::Div => left / right,
+        BinaryOp::Rem => libm::fmod(left, right),
+        _ => return None,
+    }))
 }
 
 #[allow(clippy::cast_possible_truncation, reason = "integers wrap")]

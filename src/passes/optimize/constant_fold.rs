@@ -7,7 +7,7 @@ use super::constant_fold_calls::fold_call;
 use crate::info::names::BREAK_MARKER;
 use crate::ir::{
     BinaryOp, BlockId, CastOp, ConstantKind, FloatFormat, InstructionId, Module, Op, Predicate,
-    Type, TypeId, Value,
+    Type, TypeId, Value, with_canonical_nan,
 };
 use crate::passes::edit::{all_ones, sign_extended};
 use crate::support::code::Coded;
@@ -219,8 +219,7 @@ pub(crate) fn normal_float(module: &Module, value: Value) -> Option<f64> {
 /// The result rounded to `ty`, unless the GPU may flush it to zero.
 pub(crate) fn float_result(module: &Module, ty: TypeId, result: f64) -> Option<ConstantKind> {
     let format = FloatFormat::of(module[ty]).filter(|&format| !is_subnormal(format, result))?;
-    // Hosts differ in the NaN that they make, and the output must not.
-    Some(ConstantKind::Float(format.encode(if result.is_nan() { f64::NAN } else { result })))
+    Some(ConstantKind::Float(format.encode(with_canonical_nan(result))))
 }
 
 /// A new factor or term, unless it is too large or too small for `ty`.

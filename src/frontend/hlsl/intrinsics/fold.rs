@@ -8,6 +8,7 @@ use crate::builder::high::Intrinsic;
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::options::HlslVersion;
 use crate::frontend::hlsl::types::Scalar;
+use crate::ir::with_canonical_nan;
 
 /// A call on scalars of type `from`, whose result has type `to`. `None` leaves it to the builder.
 pub(super) fn call(
@@ -30,7 +31,7 @@ pub(super) fn call(
         }
         (Lowering::Math(function), _) if from == to && from.is_float() => {
             let arguments = arguments.iter().map(float).collect::<Option<Vec<_>>>()?;
-            Number::computed(floats(function, &arguments, version)?).converted(Scalar::F64, to)
+            Number::Float(floats(function, &arguments, version)?).converted(Scalar::F64, to)
         }
         (Lowering::Math(function), _) if from == to && from != Scalar::U64 => {
             let arguments = arguments.iter().map(|it| it.integer()).collect::<Option<Vec<_>>>()?;
@@ -57,7 +58,7 @@ pub(super) fn floats(function: Intrinsic, arguments: &[f64], version: HlslVersio
     use Intrinsic as I;
     // Unlike `clamp`, it turns NaN into 0.
     let saturate = |x: f64| if x > 0.0 { x.min(1.0) } else { 0.0 };
-    Some(match (function, arguments) {
+    Some(with_canonical_nan(match (function, arguments) {
         (I::Abs, &[x]) => x.abs(),
         (I::Acos, &[x]) => libm::acos(x),
         (I::Asin, &[x]) => libm::asin(x),
@@ -93,5 +94,5 @@ pub(super) fn floats(function: Intrinsic, arguments: &[f64], version: HlslVersio
         (I::Tanh, &[x]) => libm::tanh(x),
         (I::Trunc, &[x]) => x.trunc(),
         _ => return None,
-    })
+    }))
 }
