@@ -14,7 +14,7 @@ const LAST_VERSION: u32 = 460;
 const EXTENSIONS: &str = "
     GL_ARB_compute_shader GL_ARB_derivative_control GL_ARB_enhanced_layouts GL_ARB_explicit_attrib_location
     GL_ARB_gpu_shader5 GL_ARB_gpu_shader_fp64 GL_ARB_gpu_shader_int64 GL_ARB_separate_shader_objects
-    GL_ARB_shader_draw_parameters GL_ARB_shader_image_load_store GL_ARB_shader_stencil_export
+    GL_ARB_shader_draw_parameters GL_ARB_shader_group_vote GL_ARB_shader_image_load_store GL_ARB_shader_stencil_export
     GL_ARB_shader_storage_buffer_object GL_ARB_shader_texture_image_samples GL_ARB_shader_viewport_layer_array
     GL_ARB_shading_language_420pack GL_ARB_shading_language_include GL_ARB_sparse_texture2 GL_ARB_sparse_texture_clamp
     GL_ARB_tessellation_shader GL_ARB_texture_cube_map_array GL_ARB_texture_gather GL_ARB_viewport_array
@@ -27,7 +27,7 @@ const EXTENSIONS: &str = "
     GL_EXT_shader_explicit_arithmetic_types_float32 GL_EXT_shader_explicit_arithmetic_types_float64
     GL_EXT_shader_explicit_arithmetic_types_int16 GL_EXT_shader_explicit_arithmetic_types_int32
     GL_EXT_shader_explicit_arithmetic_types_int64 GL_EXT_shader_image_load_formatted GL_EXT_shader_implicit_conversions
-    GL_EXT_shader_io_blocks GL_EXT_shader_quad_control GL_EXT_shader_subgroup_extended_types_float16
+    GL_EXT_shader_integer_mix GL_EXT_shader_io_blocks GL_EXT_shader_quad_control GL_EXT_shader_subgroup_extended_types_float16
     GL_EXT_shader_subgroup_extended_types_int16 GL_EXT_shader_subgroup_extended_types_int64
     GL_EXT_subgroup_uniform_control_flow GL_EXT_terminate_invocation GL_EXT_tessellation_shader GL_EXT_texture_buffer
     GL_EXT_texture_cube_map_array GL_EXT_texture_shadow_lod GL_GOOGLE_cpp_style_line_directive GL_GOOGLE_include_directive
@@ -45,7 +45,7 @@ pub(super) struct Directives {
     pub(super) is_invariant: bool,
 }
 
-/// Adds the macros of the version, and of the extensions that the text or its includes may test.
+/// Adds the macros of the version, and of the extensions.
 pub(super) fn with_predefined<'a>(source: HlslSource<'a>, text: &str) -> HlslSource<'a> {
     let version = version_line(text);
     let mut words = version.unwrap_or_default().split([' ', '\t', '/']).filter(|it| !it.is_empty());
@@ -54,11 +54,7 @@ pub(super) fn with_predefined<'a>(source: HlslSource<'a>, text: &str) -> HlslSou
     if words.next() == Some("es") {
         source = source.with_macro("GL_ES", "1").with_macro("GL_FRAGMENT_PRECISION_HIGH", "1");
     }
-    let may_test = text.contains("if") && text.contains("GL_") || text.contains("include");
-    EXTENSIONS
-        .split_whitespace()
-        .filter(|_| may_test)
-        .fold(source, |source, name| source.with_macro(name, "1"))
+    EXTENSIONS.split_whitespace().fold(source, |source, name| source.with_macro(name, "1"))
 }
 
 /// What follows `#version`, if the text starts with that.

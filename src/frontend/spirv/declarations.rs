@@ -31,7 +31,10 @@ pub(super) enum Type {
     },
     Pointer(Id),
     /// With or without a sampler.
-    Image(Image),
+    Image {
+        image: Image,
+        is_depth: bool,
+    },
     Sampler,
     AccelerationStructure,
     RayQuery,
@@ -176,16 +179,17 @@ impl<'m> Declarations<'m> {
                 return Err(unsupported("a buffer device address"));
             }
             (Op::TypePointer, _) => Type::Pointer(word(2)?),
-            (Op::TypeImage, &[texel, _, _, is_array, is_multisampled, sampled, ..]) => {
+            (Op::TypeImage, &[texel, _, depth, is_array, is_multisampled, sampled, ..]) => {
                 let dim = instruction.named(2, Dim::from_u32)?;
-                Type::Image(Image {
+                let image = Image {
                     dim,
                     is_array: is_array != 0,
                     is_multisampled: is_multisampled != 0,
                     is_storage: sampled == 2 && dim != Dim::DimSubpassData,
                     scalar: self.scalar(texel)?,
                     format: instruction.named(7, ImageFormat::from_u32)?,
-                })
+                };
+                Type::Image { image, is_depth: depth == 1 }
             }
             (Op::TypeSampledImage, &[image]) => self.ty(image)?.clone(),
             (Op::TypeSampler, _) => Type::Sampler,

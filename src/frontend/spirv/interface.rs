@@ -264,7 +264,7 @@ impl Describer<'_> {
             _ => (ty, None),
         };
         let kind = match self.declarations.ty(ty)? {
-            Type::Image(image) => DescriptorKind::Image(*image),
+            Type::Image { image, .. } => DescriptorKind::Image(*image),
             Type::Sampler => DescriptorKind::Sampler,
             Type::AccelerationStructure => DescriptorKind::AccelerationStructure,
             Type::Struct { data, .. }

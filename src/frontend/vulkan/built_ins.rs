@@ -150,6 +150,11 @@ impl Invocation<'_, '_> {
                 let sample = f.input("SV_SampleIndex");
                 f.add(f.op(Op::RenderTargetGetSamplePosition, [sample]), float(0.5))
             }
+            // Direct3D gives each sample's invocation the whole pixel's mask, and Vulkan its own bit.
+            B::SampleMask if runs_per_sample(cx.shader) => {
+                let own = f.binary(Binary::Shl, uint(1), f.input("SV_SampleIndex"));
+                f.binary(Binary::And, f.input("SV_Coverage"), own)
+            }
             B::SampleMask => f.input("SV_Coverage"),
             B::FullyCoveredEXT => f.convert(f.input("SV_InnerCoverage"), ScalarType::Bool),
             B::HelperInvocation => self.is_helper(),

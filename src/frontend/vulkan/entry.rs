@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::invocation::{Context, Fallbacks, Invocation, Phase};
 use super::shader::{DerivativeGroups, GlobalKind, Shader, Tessellation};
 use super::varyings::Signatures;
-use super::{build, has_endless_loop, mesh, ray_tracing, unsupported};
+use super::{breaks, build, mesh, ray_tracing, unsupported};
 use crate::builder::ModuleBuilder;
 use crate::builder::high::Body;
 use crate::frontend::Options;
@@ -13,6 +13,7 @@ use crate::info::{
     DataType, Domain, Entry, Geometry, Hull, Mesh, MeshTopology, ShaderFlags, ShaderStage,
     StageMask, TessellatorDomain, TessellatorOutput, Topology,
 };
+use crate::validate::Rule;
 use crate::{Error, ModuleInfo, Result, Span};
 
 /// `gl_MaxPatchVertices`. GLSL gives this length to the inputs of the tessellation stages.
@@ -54,7 +55,7 @@ pub(crate) fn compile(shader: &Shader, options: &Options, main: Main<'_>) -> Res
             });
         match outcome {
             Err(_) if needs.get().shader_model(options.shader_model)? > model => {}
-            Err(error) if !fallbacks.bounds_loops && has_endless_loop(&error) => {
+            Err(error) if !fallbacks.bounds_loops && breaks(&error, Rule::FlowDeadLoop) => {
                 fallbacks.bounds_loops = true;
             }
             Err(error)
@@ -63,6 +64,11 @@ pub(crate) fn compile(shader: &Shader, options: &Options, main: Main<'_>) -> Res
                     && mesh::is_mended_by_staging(&error) =>
             {
                 fallbacks.stages_mesh_outputs = true;
+            }
+            Err(error)
+                if !fallbacks.always_writes_outputs && breaks(&error, Rule::SmUndefinedOutput) =>
+            {
+                fallbacks.always_writes_outputs = true;
             }
             outcome => return outcome,
         }

@@ -36,6 +36,8 @@ pub(crate) struct Context<'a> {
 pub(super) struct Fallbacks {
     pub(super) bounds_loops: bool,
     pub(super) stages_mesh_outputs: bool,
+    /// DXIL must write its system values, even if it emits no vertex or every path discards.
+    pub(super) always_writes_outputs: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,7 +66,6 @@ pub(crate) struct Invocation<'a, 'm> {
     pub(super) mesh_groups: Option<Place>,
     /// A mesh's counts of vertices and primitives, if its outputs are staged.
     pub(super) staged_counts: Option<Place>,
-    has_emitted: Cell<bool>,
     loop_bound: Option<LoopBound>,
     /// How many subgroup operations have been written.
     pub(crate) subgroup_operations: Cell<usize>,
@@ -109,7 +110,6 @@ impl<'a, 'm> Invocation<'a, 'm> {
             staged_counts: (cx.fallbacks.stages_mesh_outputs)
                 .then(|| f.group_shared("mesh.counts", DataType::Vector(ScalarType::U32, 2))),
             loop_bound: cx.fallbacks.bounds_loops.then(|| LoopBound::new(f)),
-            has_emitted: Cell::new(false),
             subgroup_operations: Cell::new(0),
             patch_order: RefCell::default(),
         };
@@ -181,8 +181,8 @@ impl<'a, 'm> Invocation<'a, 'm> {
         match (self.mesh_groups, self.staged_counts) {
             (Some(groups), _) => self.dispatch_mesh(groups)?,
             (_, Some(counts)) => self.write_staged_outputs(counts)?,
-            // A geometry shader that emits nothing must still write its outputs.
-            _ if self.has_emitted.get() => {}
+            _ if self.cx.shader.stage == ShaderStage::Geometry
+                && !self.cx.fallbacks.always_writes_outputs => {}
             _ => self.write_outputs()?,
         }
         self.jump_then_switch_to(self.end, self.end);
@@ -221,7 +221,6 @@ impl<'a, 'm> Invocation<'a, 'm> {
         self.write_outputs()?;
         self.set_location(span);
         self.f.emit_vertex(0);
-        self.has_emitted.set(true);
         Ok(())
     }
 
@@ -233,7 +232,11 @@ impl<'a, 'm> Invocation<'a, 'm> {
     /// Unlike HLSL's `discard`, it ends the invocation.
     pub(crate) fn kill(&self) {
         self.f.discard();
-        self.f.leave_to(self.end);
+        self.f.leave_to(if self.cx.fallbacks.always_writes_outputs {
+            self.epilogue
+        } else {
+            self.end
+        });
     }
 
     /// To be called in each iteration of each loop. It writes code only in a shader that has a

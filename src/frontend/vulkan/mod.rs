@@ -192,8 +192,8 @@ impl LoopBound {
 
 /// DXIL forbids a loop with no way out, and only the optimised code shows whether there is one.
 /// The shader is then compiled again, with a [`LoopBound`] on each loop.
-pub(crate) fn has_endless_loop(error: &Error) -> bool {
-    error.diagnostics().iter().any(|diagnostic| diagnostic.code == Rule::FlowDeadLoop.name())
+pub(crate) fn breaks(error: &Error, rule: Rule) -> bool {
+    error.diagnostics().iter().any(|diagnostic| diagnostic.code == rule.name())
 }
 
 /// Optimises, validates and signs the shader whose code `write` adds.

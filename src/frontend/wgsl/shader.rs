@@ -12,6 +12,7 @@ use crate::Result;
 use crate::frontend::vulkan;
 use crate::frontend::vulkan::unsupported;
 use crate::info::{Entry, Mesh, MeshTopology, ShaderFlags};
+use crate::validate::Rule;
 
 /// The index of the one entry that has this stage and this name, where they are given.
 pub(super) fn find_entry(
@@ -31,7 +32,7 @@ pub(super) fn compile(
     target: &Target<'_>,
 ) -> Result<Vec<u8>> {
     match compile_as_given(module, info, index, target) {
-        Err(error) if !target.checks.bounds_loops && vulkan::has_endless_loop(&error) => {
+        Err(error) if !target.checks.bounds_loops && vulkan::breaks(&error, Rule::FlowDeadLoop) => {
             let checks = Checks { bounds_loops: true, ..target.checks };
             compile_as_given(module, info, index, &Target { checks, ..target.clone() })
         }

@@ -137,7 +137,7 @@ impl Checker<'_> {
         let constants: Option<Vec<_>> =
             arguments.iter().map(|&argument| self.tree.constant(argument)).collect();
         let folded = match (operation, constants) {
-            (Standard(function), Some(constants)) if scalar != U64 => fold(function, &constants),
+            (_, Some(constants)) if scalar != U64 => fold(operation, &constants),
             _ => None,
         };
         match folded.and_then(|number| number.converted(scalar, scalar)) {
@@ -203,8 +203,13 @@ impl Checker<'_> {
 
 /// The functions of scalars that lengths and other constant integers are computed with. The builder
 /// folds the rest.
-fn fold(function: Std, arguments: &[Number]) -> Option<Number> {
+fn fold(operation: Operation, arguments: &[Number]) -> Option<Number> {
     use Number::{Float, Integer};
+    let function = match (operation, arguments) {
+        (Standard(function), _) => function,
+        (Core(Op::FMod), &[Float(x), Float(y)]) => return Some(Float(x - y * (x / y).floor())),
+        _ => return None,
+    };
     Some(match (function, arguments) {
         (Std::FAbs, &[Integer(x)]) => Integer(x.wrapping_abs()),
         (Std::FSign, &[Integer(x)]) => Integer(x.signum()),

@@ -157,6 +157,10 @@ fn core(name: &str) -> Option<(Scalars, &'static [&'static str], Op)> {
         "packUint2x16" => cast(&["uint: u16vec2"]),
         "unpackInt2x16" => cast(&["i16vec2: int"]),
         "unpackUint2x16" => cast(&["u16vec2: uint"]),
+        "packInt4x16" => cast(&["int64_t: i16vec4"]),
+        "packUint4x16" => cast(&["uint64_t: u16vec4"]),
+        "unpackInt4x16" => cast(&["i16vec4: int64_t"]),
+        "unpackUint4x16" => cast(&["u16vec4: uint64_t"]),
         "pack32" => cast(&["int: i16vec2", "uint: u16vec2"]),
         "pack64" => {
             cast(&["int64_t: ivec2", "uint64_t: uvec2", "int64_t: i16vec4", "uint64_t: u16vec4"])
@@ -357,9 +361,9 @@ pub(super) fn rows(name: &str) -> Option<Vec<Row>> {
         "interpolateAtCentroid" => one(SINGLES, "T: @T", Interpolate(Std::InterpolateAtCentroid)),
         "interpolateAtSample" => one(SINGLES, "T: @T int", Interpolate(Std::InterpolateAtSample)),
         "interpolateAtOffset" => one(SINGLES, "T: @T vec2", Interpolate(Std::InterpolateAtOffset)),
-        "anyInvocation" => vec![subgroup("Any")?],
-        "allInvocations" => vec![subgroup("All")?],
-        "allInvocationsEqual" => vec![subgroup("AllEqual")?],
+        "anyInvocation" | "anyInvocationARB" => vec![subgroup("Any")?],
+        "allInvocations" | "allInvocationsARB" => vec![subgroup("All")?],
+        "allInvocationsEqual" | "allInvocationsEqualARB" => vec![subgroup("AllEqual")?],
         "EmitVertex" => one(NONE, "void:", Operation::EmitVertex),
         "EndPrimitive" => one(NONE, "void:", Operation::EndPrimitive),
         "SetMeshOutputsEXT" => one(NONE, "void: uint uint", Operation::SetMeshOutputs),

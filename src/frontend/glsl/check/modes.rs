@@ -41,6 +41,8 @@ impl Checker<'_> {
         match (stage, is_output, text.as_str(), value) {
             (Pixel, false, "early_fragment_tests", None) => modes.has_early_tests = true,
             (Pixel, false, "full_quads" | "quad_derivatives", None) => {}
+            // It only allows the flags that skip triangles or boxes.
+            (_, false, "primitive_culling", None) => {}
             (_, false, "derivative_group_quadsnv" | "derivative_group_quadskhr", None) => {
                 modes.derivative_groups = Some(DerivativeGroups::Quads)
             }

@@ -51,10 +51,10 @@ impl Translator<'_, '_> {
             return self.define(instruction, texel);
         }
         let value = match (instruction.op, instruction.words) {
-            (Op::SampledImage, &[_, id, image, sampler]) => {
+            (Op::SampledImage, &[ty, id, image, sampler]) => {
                 let (image, sampler) =
                     (self.pointer(image)?.image()?, self.pointer(sampler)?.sampler()?);
-                self.define_pointer(id, Pointer::SampledImage { image, sampler });
+                self.define_resource(ty, id, Pointer::SampledImage { image, sampler });
                 return Ok(());
             }
             (Op::Image, &[_, id, sampled]) => {
@@ -90,7 +90,7 @@ impl Translator<'_, '_> {
             (Op::ImageQueryLod, &[_, _, sampled, coordinates]) => invocation.level_of_detail(
                 &self.pointer(sampled)?,
                 self.value(coordinates)?,
-                false,
+                self.depth_images.contains(&sampled),
             )?,
             (Op::TraceRayKHR, &[scene, ref ray @ .., payload]) => {
                 let (scene, payload) = (self.pointer(scene)?, self.pointer(payload)?);

@@ -49,7 +49,7 @@ impl Translator<'_, '_> {
                 self.cx.declarations.ty(ty)?;
                 match self.pointer(pointer)? {
                     resource @ (Pointer::Descriptor(_) | Pointer::SampledImage { .. }) => {
-                        self.define_pointer(id, resource)
+                        self.define_resource(ty, id, resource)
                     }
                     pointer => self.define(instruction, invocation.load(&pointer)?)?,
                 }

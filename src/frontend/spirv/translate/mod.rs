@@ -23,7 +23,7 @@ use crate::frontend::vulkan::invocation::Invocation;
 use crate::frontend::vulkan::pointers::{Memory, Pointer};
 use crate::frontend::vulkan::shader::GlobalId;
 use crate::info::DataType;
-use crate::support::FastMap;
+use crate::support::{FastMap, FastSet};
 
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
@@ -34,8 +34,13 @@ pub(super) struct Context<'a> {
 }
 
 pub(super) fn entry(invocation: &Invocation<'_, '_>, cx: Context<'_>, function: Id) -> Result<()> {
-    let mut translator =
-        Translator { f: invocation.f, invocation, cx, operands: FastMap::default() };
+    let mut translator = Translator {
+        f: invocation.f,
+        invocation,
+        cx,
+        operands: FastMap::default(),
+        depth_images: FastSet::default(),
+    };
     translator.initialize_globals()?;
     translator.write_function(function)
 }
@@ -45,6 +50,8 @@ struct Translator<'a, 'm> {
     invocation: &'a Invocation<'a, 'm>,
     cx: Context<'a>,
     operands: FastMap<Id, Operand>,
+    /// Those whose type is a depth image, which is how GLSL's shadow samplers are marked.
+    depth_images: FastSet<Id>,
 }
 
 /// What an ID stands for. An image or a sampler that has been loaded is still its pointer.
@@ -158,6 +165,13 @@ impl Translator<'_, '_> {
     fn define_pointer(&mut self, id: Id, pointer: Pointer) {
         let pointer = if self.is_non_uniform(id) { pointer.non_uniform() } else { pointer };
         self.operands.insert(id, Operand::Pointer(pointer));
+    }
+
+    fn define_resource(&mut self, ty: Id, id: Id, resource: Pointer) {
+        if let Ok(Type::Image { is_depth: true, .. }) = self.cx.declarations.ty(ty) {
+            self.depth_images.insert(id);
+        }
+        self.define_pointer(id, resource);
     }
 
     fn is_non_uniform(&self, id: Id) -> bool {

@@ -111,15 +111,12 @@ impl Translator<'_, '_> {
             (op, [_scope, arguments @ ..]) if is_of_subgroup(op) => {
                 invocation.subgroup(op, None, &self.values(arguments)?)?
             }
+            // An unknown instruction may have a type or operands that are no data.
+            (op, _) if op > Op::Unreachable && op != Op::ImageSparseTexelsResident => {
+                return Err(unsupported(format_args!("the instruction Op{op:?}")));
+            }
             (op, arguments) => {
-                let result = declarations.data(ty)?;
-                // An unknown instruction may have operands that are no IDs.
-                let arguments = self.values(arguments).map_err(|error| match error.kind() {
-                    crate::ErrorKind::Malformed if op > Op::Unreachable => {
-                        unsupported(format_args!("the instruction Op{op:?}"))
-                    }
-                    _ => error,
-                })?;
+                let (result, arguments) = (declarations.data(ty)?, self.values(arguments)?);
                 let value = invocation.operation(
                     op,
                     result.scalar().unwrap_or(ScalarType::U32),
