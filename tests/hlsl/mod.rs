@@ -300,6 +300,11 @@ fn only_a_whole_array_of_node_outputs_is_marked_as_tracked() {
 }
 
 /// The registers are those that DXC gives.
+fn assert_bound(listing: &str, name: &str, register: &str) {
+    let row = listing.lines().find(|line| line.starts_with(&format!("; {name} "))).unwrap();
+    assert!(row.split(' ').any(|cell| cell == register), "{row}");
+}
+
 #[test]
 fn a_binding_table_fills_only_the_registers_that_are_open() {
     let source = "#define TABLE \"Binding, ResourceName, Space; t5, open, 2; t6, stated, 2\"
@@ -308,11 +313,22 @@ fn a_binding_table_fills_only_the_registers_that_are_open() {
     let object = dxc("-T ps_6_0 -binding-table-define TABLE", source).into_object().unwrap();
     let listing = dxpack::disassemble(&object).unwrap();
     for (name, register) in [("open", "t5,space2"), ("absent", "t0"), ("stated", "t3")] {
-        let row = listing.lines().find(|line| line.starts_with(&format!("; {name} "))).unwrap();
-        assert!(row.split(' ').any(|cell| cell == register), "{row}");
+        assert_bound(&listing, name, register);
     }
     let outputs = dxc("-T ps_6_0 -binding-table-define TABLE", &source.replace("Space", "Room"));
     assert_says(outputs.messages(), "the first row must name");
+}
+
+/// These are the registers that DXC assigns.
+#[test]
+fn a_nested_constant_buffer_gets_its_register_before_the_outer_one() {
+    let source = "cbuffer Outer { float a; cbuffer Inner { float b; } }
+        cbuffer Last { float c; }
+        float main() : SV_Target { return a + b + c; }";
+    let listing = listing("-T ps_6_0", source);
+    for (name, register) in [("Inner", "cb0"), ("Outer", "cb1"), ("Last", "cb2")] {
+        assert_bound(&listing, name, register);
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::frontend::hlsl::syntax::{
     self, BaseType, Declaration, Declarator, Path, Segment, Variables,
 };
 use crate::frontend::hlsl::tree::{
-    Attribute, BufferBlock, Effects, ExprId, ExprKind, Modifiers, Storage, Use, Variable,
+    Attribute, BufferBlock, Effects, ExprId, ExprKind, Modifiers, Program, Storage, Use, Variable,
     VariableId,
 };
 use crate::frontend::hlsl::types::{ObjectKind, Type, TypeId};
@@ -88,9 +88,12 @@ impl<'s> Checker<'s> {
             is_texture_buffer: buffer.is_texture_buffer,
             annotations,
         });
-        let outer = self.context.block.replace(block);
+        let (outer, first) = (self.context.block.replace(block), self.program.globals.len());
         self.declarations(&buffer.members);
         self.context.block = outer;
+        // DXC declares a block at its end, so those within it get their registers first.
+        let Program { globals, variables, .. } = &mut self.program;
+        globals[first..].sort_by_key(|&id| variables[id].storage == Storage::Uniform(Some(block)));
     }
 
     fn using_namespace(&mut self, path: &Path) {
