@@ -71,6 +71,15 @@ fn chains_compile_and_deep_nesting_is_refused() {
 }
 
 #[test]
+fn a_folded_function_gives_the_positive_quiet_nan_on_every_host() {
+    let quiet_nan = format!("i32 {},", 0x7FC0_0000);
+    for call in ["sqrt(-1.0)", "log(-1.0)", "mod(1.0, 0.0)"] {
+        let container = compute("", &format!("o[0] = floatBitsToInt({call});")).unwrap();
+        assert!(dxpack::disassemble(&container).unwrap().contains(&quiet_nan), "{call}");
+    }
+}
+
+#[test]
 fn the_version_sets_its_macros() {
     let text = "/*\n#version 450\n*/ // and\n#version 310 es// too
         #if __VERSION__ == 310 && GL_ES && VULKAN == 100 && GL_EXT_mesh_shader

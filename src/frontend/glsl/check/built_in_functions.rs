@@ -11,6 +11,7 @@ use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::tree::{ExprId, ExprKind, Parameter, Passing};
 use crate::frontend::hlsl::types::Scalar::{self, Bool, F16, F32, F64, I32, U32, U64};
 use crate::frontend::hlsl::types::{Shape, TypeId};
+use crate::ir::with_canonical_nan;
 use crate::{Result, Span};
 
 /// A form, for one scalar type and one size.
@@ -140,6 +141,10 @@ impl Checker<'_> {
             (_, Some(constants)) if scalar != U64 => fold(operation, &constants),
             _ => None,
         };
+        let folded = folded.map(|number| match number {
+            Number::Float(result) => Number::Float(with_canonical_nan(result)),
+            integer => integer,
+        });
         match folded.and_then(|number| number.converted(scalar, scalar)) {
             Some(number) => Ok(self.add(ExprKind::Constant(number), result, span)),
             None => self.operation_call(operation, &parameters, &arguments, result, span),
