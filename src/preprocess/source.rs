@@ -31,7 +31,7 @@ pub struct HlslSource<'a> {
     pub(super) resolver: Option<&'a dyn IncludeResolver>,
     pub(super) include_dirs: Vec<PathBuf>,
     /// Each as what follows a `#define`.
-    pub(super) definitions: Vec<String>,
+    pub(crate) definitions: Vec<String>,
     pub(super) target: Option<Target>,
 }
 

@@ -45,7 +45,7 @@ pub(super) struct Directives {
     pub(super) is_invariant: bool,
 }
 
-/// Adds the macros of the version, and of the extensions.
+/// Adds the macros of the version, and of the extensions if the source can name one.
 pub(super) fn with_predefined<'a>(source: HlslSource<'a>, text: &str) -> HlslSource<'a> {
     let version = version_line(text);
     let mut words = version.unwrap_or_default().split([' ', '\t', '/']).filter(|it| !it.is_empty());
@@ -53,6 +53,13 @@ pub(super) fn with_predefined<'a>(source: HlslSource<'a>, text: &str) -> HlslSou
     let mut source = source.with_macro("__VERSION__", &number.to_string());
     if words.next() == Some("es") {
         source = source.with_macro("GL_ES", "1").with_macro("GL_FRAGMENT_PRECISION_HIGH", "1");
+    }
+    // They add over a quarter to a small shader's work. A name is spelled out, included, pasted, or
+    // continued over two lines.
+    let may_name_one =
+        |text: &str| ["GL_", "include", "##", "\\"].iter().any(|it| text.contains(it));
+    if !may_name_one(text) && !source.definitions.iter().any(|it| may_name_one(it)) {
+        return source;
     }
     EXTENSIONS.split_whitespace().fold(source, |source, name| source.with_macro(name, "1"))
 }
