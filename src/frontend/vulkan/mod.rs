@@ -169,7 +169,7 @@ pub(crate) fn last_addressable(start: u32, stride: u32) -> u32 {
     u32::try_from((room / u64::from(stride.max(1))).saturating_sub(1)).unwrap_or(u32::MAX)
 }
 
-/// Counts a loop's iterations, so that it has a way out.
+/// Counts a loop's iterations, since DXIL forbids a loop with no way out.
 #[derive(Clone, Copy)]
 pub(crate) struct LoopBound([crate::builder::high::Place; 2]);
 
@@ -190,8 +190,8 @@ impl LoopBound {
     }
 }
 
-/// DXIL forbids a loop with no way out, and only the optimised code shows whether there is one.
-/// The shader is then compiled again, with a [`LoopBound`] on each loop.
+/// Some rules only the optimised code can be held to. A shader that breaks one is compiled again
+/// with slower code.
 pub(crate) fn breaks(error: &Error, rule: Rule) -> bool {
     error.diagnostics().iter().any(|diagnostic| diagnostic.code == rule.name())
 }
