@@ -29,7 +29,7 @@ pub(super) mod constant;
 mod duplicates;
 mod headers;
 pub(super) mod interface;
-mod intrinsics;
+pub(super) mod intrinsics;
 mod keywords;
 pub(super) mod lower;
 mod options;

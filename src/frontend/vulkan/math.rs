@@ -65,7 +65,7 @@ fn frexp(f: &Body<'_>, value: Expr, scalar: ScalarType) -> Result<Expr> {
 }
 
 /// The intrinsic that takes the same arguments and returns the same result.
-fn intrinsic(function: Std) -> Option<Intrinsic> {
+pub(crate) fn intrinsic(function: Std) -> Option<Intrinsic> {
     Some(match function {
         Std::FAbs | Std::SAbs => Intrinsic::Abs,
         Std::FMin | Std::SMin | Std::UMin | Std::NMin => Intrinsic::Min,

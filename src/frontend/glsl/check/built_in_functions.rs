@@ -11,6 +11,8 @@ use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::tree::{ExprId, ExprKind, Parameter, Passing};
 use crate::frontend::hlsl::types::Scalar::{self, Bool, F16, F32, F64, I32, U32, U64};
 use crate::frontend::hlsl::types::{Shape, TypeId};
+use crate::frontend::hlsl::{HlslVersion, intrinsics};
+use crate::frontend::vulkan::math;
 use crate::ir::with_canonical_nan;
 use crate::{Result, Span};
 
@@ -137,14 +139,7 @@ impl Checker<'_> {
         };
         let constants: Option<Vec<_>> =
             arguments.iter().map(|&argument| self.tree.constant(argument)).collect();
-        let folded = match (operation, constants) {
-            (_, Some(constants)) if scalar != U64 => fold(operation, &constants),
-            _ => None,
-        };
-        let folded = folded.map(|number| match number {
-            Number::Float(result) => Number::Float(with_canonical_nan(result)),
-            integer => integer,
-        });
+        let folded = constants.filter(|_| scalar != U64).and_then(|it| fold(operation, &it));
         match folded.and_then(|number| number.converted(scalar, scalar)) {
             Some(number) => Ok(self.add(ExprKind::Constant(number), result, span)),
             None => self.operation_call(operation, &parameters, &arguments, result, span),
@@ -210,39 +205,22 @@ impl Checker<'_> {
 /// folds the rest.
 fn fold(operation: Operation, arguments: &[Number]) -> Option<Number> {
     use Number::{Float, Integer};
-    let function = match (operation, arguments) {
-        (Standard(function), _) => function,
-        (Core(Op::FMod), &[Float(x), Float(y)]) => return Some(Float(x - y * (x / y).floor())),
-        _ => return None,
-    };
-    Some(match (function, arguments) {
-        (Std::FAbs, &[Integer(x)]) => Integer(x.wrapping_abs()),
-        (Std::FSign, &[Integer(x)]) => Integer(x.signum()),
-        (Std::FMin, &[Integer(x), Integer(y)]) => Integer(x.min(y)),
-        (Std::FMax, &[Integer(x), Integer(y)]) => Integer(x.max(y)),
-        (Std::FClamp, &[Integer(x), Integer(least), Integer(most)]) => {
-            Integer(x.max(least).min(most))
-        }
-        (Std::FMin, &[Float(x), Float(y)]) => Float(x.min(y)),
-        (Std::FMax, &[Float(x), Float(y)]) => Float(x.max(y)),
-        (Std::FClamp, &[Float(x), Float(least), Float(most)]) => Float(x.max(least).min(most)),
-        (Std::Pow, &[Float(x), Float(y)]) => Float(libm::pow(x, y)),
-        (_, &[Float(x)]) => Float(match function {
-            Std::FAbs => x.abs(),
-            Std::Floor => x.floor(),
-            Std::Ceil => x.ceil(),
-            Std::Trunc => x.trunc(),
-            Std::RoundEven => x.round_ties_even(),
-            Std::Sqrt => x.sqrt(),
-            Std::Exp => libm::exp(x),
-            Std::Exp2 => libm::exp2(x),
-            Std::Log => libm::log(x),
-            Std::Log2 => libm::log2(x),
-            Std::Sin => libm::sin(x),
-            Std::Cos => libm::cos(x),
-            Std::Radians => x.to_radians(),
-            _ => return None,
-        }),
-        _ => return None,
-    })
+    use Std::*;
+    let float = |result| Some(Float(with_canonical_nan(result)));
+    match (operation, arguments) {
+        (Core(Op::FMod), &[Float(x), Float(y)]) => float(x - y * (x / y).floor()),
+        // HLSL's choose differently between 0 and -0.
+        (Standard(FMin), &[Float(x), Float(y)]) => float(x.min(y)),
+        (Standard(FMax), &[Float(x), Float(y)]) => float(x.max(y)),
+        (Standard(FClamp), &[Float(x), Float(least), Float(most)]) => float(x.max(least).min(most)),
+        (Standard(FSign), &[Integer(x)]) => Some(Integer(x.signum())),
+        (
+            Standard(
+                function @ (FAbs | FMin | FMax | FClamp | Floor | Ceil | Trunc | RoundEven | Sqrt
+                | Pow | Exp | Exp2 | Log | Log2 | Sin | Cos | Radians),
+            ),
+            _,
+        ) => intrinsics::fold::math(math::intrinsic(function)?, arguments, HlslVersion::V2021),
+        _ => None,
+    }
 }

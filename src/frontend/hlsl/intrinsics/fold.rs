@@ -18,7 +18,6 @@ pub(super) fn call(
     to: Scalar,
     version: HlslVersion,
 ) -> Option<Number> {
-    let float = |number: &Number| if let Number::Float(it) = *number { Some(it) } else { None };
     match (lowering, arguments) {
         _ if from.bits() < 32 => None,
         (Lowering::Bits, &[Number::Float(value)]) if !to.is_float() && !value.is_nan() =>
@@ -30,15 +29,27 @@ pub(super) fn call(
             bits.converted(from, to)
         }
         (Lowering::Math(function), _) if from == to && from.is_float() => {
-            let arguments = arguments.iter().map(float).collect::<Option<Vec<_>>>()?;
-            Number::Float(floats(function, &arguments, version)?).converted(Scalar::F64, to)
+            math(function, arguments, version)?.converted(Scalar::F64, to)
         }
         (Lowering::Math(function), _) if from == to && from != Scalar::U64 => {
-            let arguments = arguments.iter().map(|it| it.integer()).collect::<Option<Vec<_>>>()?;
-            Number::Integer(integers(function, &arguments)?).converted(Scalar::I64, to)
+            math(function, arguments, version)?.converted(Scalar::I64, to)
         }
         _ => None,
     }
+}
+
+/// A function of floats, or of signed integers, in 64 bits.
+pub(crate) fn math(
+    function: Intrinsic,
+    arguments: &[Number],
+    version: HlslVersion,
+) -> Option<Number> {
+    let float = |number: &Number| if let Number::Float(it) = *number { Some(it) } else { None };
+    if let Some(arguments) = arguments.iter().map(float).collect::<Option<Vec<_>>>() {
+        return floats(function, &arguments, version).map(Number::Float);
+    }
+    let arguments = arguments.iter().map(|it| it.integer()).collect::<Option<Vec<_>>>()?;
+    integers(function, &arguments).map(Number::Integer)
 }
 
 fn integers(function: Intrinsic, arguments: &[i64]) -> Option<i64> {

@@ -4,7 +4,7 @@
 //! rows here, `matching` picks the first that fits the arguments, and `lower` writes its code.
 
 mod built_ins;
-mod fold;
+pub(crate) mod fold;
 mod lower;
 mod matching;
 mod objects;
