@@ -2,8 +2,8 @@
 
 use super::optimize::constant_fold::{Accuracy, fold};
 use crate::ir::{
-    Alignment, BinaryOp, BlockId, Cfg, ConstantKind, FastMap, FunctionId, InstructionId, MathFlags,
-    Module, Op, Position, Type, TypeId, Value,
+    Alignment, BinaryOp, BlockId, Cfg, ConstantKind, FastMap, FastSet, FunctionId, InstructionId,
+    List, MathFlags, Module, Op, Position, Type, TypeId, Value,
 };
 
 impl Module {
@@ -76,6 +76,34 @@ impl Module {
         let Some(terminator) = self.terminator(source) else { return };
         let targets = self[terminator].op.successors();
         self[targets].iter_mut().filter(|target| **target == old).for_each(|target| *target = new);
+    }
+
+    /// Leads the edges from `sources` to `target` through one new block.
+    pub(super) fn split_edges(
+        &mut self,
+        function: FunctionId,
+        sources: &FastSet<BlockId>,
+        target: BlockId,
+    ) {
+        let block = self.add_block();
+        self.append_block(function, block);
+        for phi in Vec::from_iter(self.phis(target)) {
+            let (moved, mut kept): (Vec<_>, Vec<_>) =
+                self.incoming(phi).partition(|(source, _)| sources.contains(source));
+            let mut values = moved.iter().map(|&(_, value)| value);
+            let only = values.next().filter(|&first| values.all(|other| other == first));
+            let value = only.unwrap_or_else(|| {
+                let op = Op::Phi { blocks: List::EMPTY };
+                let joined = self.emit(Position::End(block), op, self[phi].ty, []);
+                self.copy_location(phi, joined);
+                self.set_incoming(joined, &moved);
+                Value::Instruction(joined)
+            });
+            kept.push((block, value));
+            self.set_incoming(phi, &kept);
+        }
+        self.emit_jump(Position::End(block), target);
+        sources.iter().for_each(|&source| self.redirect(source, target, block));
     }
 
     /// Where a block goes if it ends in an unconditional branch.

@@ -11,6 +11,7 @@
 //! moves into or out of a branch. Floating-point code that lacks the `fast` flag keeps its exact
 //! results. Every instruction keeps its source location.
 
+mod break_marker;
 mod clone;
 mod edit;
 mod legalize;

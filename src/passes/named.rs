@@ -1,7 +1,9 @@
 //! The names by which `.ll` file tests run single passes.
 
 use super::legalize::unroll::Unroller;
-use super::legalize::{global_dce, inline, loop_exits, normalize, sroa, unset_arrays};
+use super::legalize::{
+    global_dce, inline, loop_exits, normalize, sroa, switch_exits, unset_arrays,
+};
 use super::optimize::rewrite::{Rewrites, rewrite};
 use super::optimize::{dce, global_opt, indexed_arrays, loop_deletion, reassociate, simplify_cfg};
 use super::{Passes, ResourceRules};
@@ -43,7 +45,11 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
                     "indexed-arrays" => _ = indexed_arrays::simplify_arrays(module, function, true),
                     "unset-arrays" => unset_arrays::zero_unset_arrays(module, function),
                     "unroll" => _ = Unroller::new(true).run(module, function)?,
-                    "loop-exits" => _ = loop_exits::unify_loop_exits(module, function)?,
+                    "loop-exits" => {
+                        loop_exits::unify_loop_exits(module, function)?;
+                        loop_exits::dedicate_loop_exits(module, function);
+                    }
+                    "switch-exits" => _ = switch_exits::unify_switch_exits(module, function)?,
                     "loop-deletion" => _ = loop_deletion::delete_dead_loops(module, function),
                     "reassociate" => _ = reassociate::reassociate(module, function),
                     "dce" => dce::remove_dead_code(module, function),

@@ -71,9 +71,8 @@ impl<'a> Pipeline<'a> {
             self.verify(module, "reassociate")?;
             self.simplify(module, function)?;
         }
-        let has_new_exits = has_loops
-            && (switch_exits::unify_switch_exits(module, function)?
-                | loop_exits::unify_loop_exits(module, function)?);
+        let has_new_exits = switch_exits::unify_switch_exits(module, function)?
+            | (has_loops && loop_exits::unify_loop_exits(module, function)?);
         self.verify(module, "loop-exits")?;
         if legalize_handles(module, function, self.analysis)? || has_new_exits {
             self.verify(module, "handles")?;
@@ -81,6 +80,9 @@ impl<'a> Pipeline<'a> {
         }
         if had_exits {
             endless_loops::open_endless_loops(module, function);
+        }
+        if has_loops {
+            loop_exits::dedicate_loop_exits(module, function);
         }
         zero_unset_arrays(module, function);
         load_masks::narrow_load_masks(module, function);

@@ -22,6 +22,12 @@ pub(super) struct Loop {
     pub(super) limit: Option<IterationLimit>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Jump {
+    Break,
+    Return,
+}
+
 impl Scope {
     pub(super) fn ending(&self) -> &'static str {
         match self {
@@ -244,7 +250,7 @@ impl Body<'_> {
     pub fn break_(&self) {
         self.attempt("break_", || {
             let exit = self.break_target()?;
-            match self.is_loop_with_waves() && !self.is_bare_loop_exit() {
+            match self.leaves_loop_with_waves(Jump::Break) && !self.is_bare_loop_exit() {
                 true => self.break_within_loop(exit),
                 false => self.jump_away(exit),
             }
@@ -302,10 +308,15 @@ impl Body<'_> {
         Ok(())
     }
 
-    pub(super) fn is_loop_with_waves(&self) -> bool {
+    /// Whether the jump leaves a loop that has had a wave operation.
+    pub(super) fn leaves_loop_with_waves(&self, jump: Jump) -> bool {
         let waves = self.emit(|f| f.wave_operations);
         let scopes = self.scopes.borrow();
-        let innermost = scopes.iter().rfind(|scope| !matches!(scope, Scope::If { .. }));
+        let innermost = scopes.iter().rfind(|scope| match scope {
+            Scope::If { .. } => false,
+            Scope::Switch { .. } => jump == Jump::Break,
+            Scope::Loop(_) | Scope::Inline(_) => true,
+        });
         matches!(innermost, Some(&Scope::Loop(Loop { earlier_waves, .. })) if earlier_waves < waves)
     }
 

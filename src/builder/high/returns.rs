@@ -2,7 +2,7 @@
 
 use super::body::{Body, Inline, Scope};
 use super::expr::{Expr, Exprs, Form};
-use super::flow::misplaced;
+use super::flow::{Jump, misplaced};
 use crate::builder::Type;
 use crate::builder::owner::expect_count;
 use crate::info::DataType;
@@ -62,8 +62,18 @@ impl Body<'_> {
                 }
                 None => values.iter().for_each(|&value| scalars.extend(self.scalars(value))),
             }
-            self.emit(|f| f.ret(scalars));
-            self.continue_in_dead_block();
+            if self.leaves_loop_with_waves(Jump::Return) {
+                let [exit] = self.blocks(["returned"]);
+                self.break_within_loop(exit);
+                let rest = self.leave_open(exit);
+                self.emit(|f| {
+                    f.ret(scalars);
+                    f.switch_to(rest);
+                });
+            } else {
+                self.emit(|f| f.ret(scalars));
+                self.continue_in_dead_block();
+            }
             Ok(())
         });
     }
@@ -116,7 +126,7 @@ impl Body<'_> {
         });
         result.into_iter().for_each(|result| self.store(result, values[0]));
         // As after `break_`, a wave operation before it must stay in its loop.
-        match self.is_loop_with_waves() {
+        match self.leaves_loop_with_waves(Jump::Return) {
             true => self.break_within_loop(exit),
             false => self.jump_away(exit),
         }

@@ -1,152 +1,202 @@
-//! Turns a jump out of several loops into one jump for each.
+//! Gives each loop one block of its own at which its lanes meet again.
 //!
-//! Drivers rebuild structured control flow from DXIL's branches, and some go wrong on an edge that
-//! leaves more than one loop. A loop with such an edge gets a single exit block. Each way out sets
-//! a selector and goes there, and tests of the selector then take the next step, which may be the
-//! outer loop's way out. Values that passed along the old edges go through variables, which are
-//! then promoted.
+//! Drivers rebuild structured control flow from DXIL's branches. Where a loop leads to several
+//! blocks they guess which one follows it, and take the others into it. A wrong guess runs a wave
+//! operation or a derivative for only the lanes of one iteration, and some give up on an edge that
+//! leaves more than one loop. So such a loop leaves by a [selector](super::exit_selector), whose next
+//! step may be the outer loop's way out.
+//!
+//! The code before a `break` or a `return` is no part of the natural loop. This *tail* stays ahead
+//! of the selector, as in the source, where an index that counts the iterations is still uniform.
 
-use super::mem2reg::promote_variables;
+use super::exit_selector::{has_several_targets, restore_ssa, unify};
 use crate::Result;
+use crate::ir::ops::Traits;
 use crate::ir::{
-    BlockId, Cfg, Dominators, Edge, FastMap, FastSet, FunctionId, InstructionId, Loops, MathFlags,
-    Module, Op, Position, Predicate, Type, Use, Value,
+    BlockId, Cfg, Dominators, Edge, FastMap, FastSet, FunctionId, LoopId, Loops, Module,
 };
 
-/// Returns whether there was such a jump.
+/// More blocks than this are taken for the code after the loop. That also bounds the search.
+const MOST_TAIL_BLOCKS: usize = 64;
+
+/// Returns whether any loop has got a selector.
 pub(crate) fn unify_loop_exits(module: &mut Module, function: FunctionId) -> Result<bool> {
-    let cfg = Cfg::new(module, function);
-    if !cfg.has_cycle() {
-        return Ok(false);
-    }
-    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
-    // Each edge is listed with the innermost loop that it leaves.
-    let mut exits = FastMap::<_, Vec<Edge>>::default();
-    for &block in cfg.reverse_postorder() {
-        let Some(id) = loops.innermost(block) else { continue };
-        let leaving = module.edges_from(block).filter(|edge| !loops.contains(id, edge.target));
-        exits.entry(id).or_default().extend(leaving);
-    }
+    Ok(join_exits(module, function)? | exit_at_latches(module, function)?)
+}
+
+fn join_exits(module: &mut Module, function: FunctionId) -> Result<bool> {
     let mut variables = Vec::new();
-    for (id, each) in loops.iter().filter(|_| loops.irreducible_edge().is_none()) {
-        let (Some(parent), Some(edges)) = (each.parent, exits.remove(&id)) else { continue };
-        let is_far = |target| !loops.contains(parent, target);
-        if edges.iter().any(|edge| is_far(edge.target)) {
-            if variables.is_empty() {
-                module.make_loop_results_plain(&cfg, &loops);
-            }
-            let onward = unify(module, function, &edges, is_far, &mut variables);
-            let onward = onward.into_iter().flatten().filter(|edge| is_far(edge.target));
-            exits.entry(parent).or_default().extend(onward);
+    each_loop(module, function, |module, nest, id, exits| {
+        if !has_several_targets(&exits) {
+            return;
         }
-    }
+        let (loops, parent) = (nest.loops, nest.loops[id].parent);
+        if variables.is_empty() {
+            module.make_loop_results_plain(nest.cfg, loops);
+        }
+        let is_far = |target| parent.is_some_and(|parent| !loops.contains(parent, target));
+        let onward = unify(module, function, &exits, is_far, &mut variables);
+        if let Some(parent) = parent {
+            let onward = onward.into_iter().flatten().filter(|edge| is_far(edge.target));
+            nest.exits.entry(parent).or_default().extend(onward);
+        }
+    });
     restore_ssa(module, function, variables)
 }
 
-/// Promotes the variables that [`unify`] has made. Returns whether there are any.
-pub(super) fn restore_ssa(
-    module: &mut Module,
-    function: FunctionId,
-    mut variables: Vec<InstructionId>,
-) -> Result<bool> {
-    if variables.is_empty() {
-        return Ok(false);
-    }
-    module.resolve_aliases(function);
-    demote_undominated(module, function, &mut variables);
-    promote_variables(module, function, &variables)?;
-    Ok(true)
-}
-
-/// Leads all of a construct's exits through one block. Returns the edges that go on from there.
-pub(super) fn unify(
-    module: &mut Module,
-    function: FunctionId,
-    edges: &[Edge],
-    is_far: impl Fn(BlockId) -> bool,
-    variables: &mut Vec<InstructionId>,
-) -> Option<Vec<Edge>> {
-    let mut seen = FastSet::default();
-    let mut targets =
-        Vec::from_iter(edges.iter().map(|edge| edge.target).filter(|&at| seen.insert(at)));
-    // The last needs no test, and must keep the tests within the outer loop.
-    targets.sort_by_key(|&target| !is_far(target));
-    let is_flag = targets.len() == 2;
-    let width = if is_flag { 1 } else { 32 };
-    let ty = module.intern_type(Type::Integer(width));
-    let selector = module.add_variable(function, ty)?;
-    variables.push(selector);
-    let add_block = |module: &mut Module| {
-        let block = module.add_block();
-        module.append_block(function, block);
-        block
-    };
-
-    let mut test = add_block(module);
-    let mut codes = FastMap::default();
-    for (&target, code) in targets.iter().zip(1..) {
-        variables.extend(module.demote_phis(function, target));
-        // As a flag, the second code is false.
-        codes.insert(target, module.intern_integer(width, code));
-    }
-    for edge in edges {
-        if module.successors(edge.source).contains(&edge.target) {
-            let step = add_block(module);
-            module.emit_store(Position::End(step), selector, *codes.get(&edge.target)?);
-            module.emit_jump(Position::End(step), test);
-            module.redirect(edge.source, edge.target, step);
+/// Has a loop leave at its end if it holds another, and all its exits are within branches. Proton's
+/// translator finds no end for it otherwise.
+fn exit_at_latches(module: &mut Module, function: FunctionId) -> Result<bool> {
+    let mut variables = Vec::new();
+    each_loop(module, function, |module, nest, id, mut edges| {
+        let (loops, header) = (nest.loops, nest.loops[id].header);
+        if loops.is_innermost(id)
+            || edges.is_empty()
+            || has_several_targets(&edges)
+            || nest.always_tested.contains(&id)
+        {
+            return;
         }
-    }
-
-    let mut onward = Vec::new();
-    let (&last, tested) = targets.split_last()?;
-    let chosen = module.emit_load(Position::End(test), selector, ty);
-    for &target in tested {
-        let condition = match is_flag {
-            true => chosen,
-            false => {
-                let equal = Op::Compare { predicate: Predicate::Eq, flags: MathFlags::NONE };
-                let (boolean, code) = (module.intern_type(Type::Integer(1)), *codes.get(&target)?);
-                Value::Instruction(module.emit(Position::End(test), equal, boolean, [chosen, code]))
-            }
-        };
-        let next = add_block(module);
-        module.emit_branch(Position::End(test), condition, [target, next]);
-        onward.push(Edge { source: test, target });
-        test = next;
-    }
-    module.emit_jump(Position::End(test), last);
-    onward.push(Edge { source: test, target: last });
-    Some(onward)
+        if variables.is_empty() {
+            module.make_loop_results_plain(nest.cfg, loops);
+        }
+        edges.extend(loops.latches(id).map(|source| Edge { source, target: header }));
+        unify(module, function, &edges, |target| target != header, &mut variables);
+    });
+    restore_ssa(module, function, variables)
 }
 
-/// Puts each value that no longer dominates a use into a variable.
-fn demote_undominated(
+/// Adds a block after each loop that leads to one which other code leads to as well. Proton's
+/// translator would end two constructs there. `simplify_cfg` removes such blocks, so this comes last.
+pub(crate) fn dedicate_loop_exits(module: &mut Module, function: FunctionId) {
+    each_loop(module, function, |module, nest, id, exits| {
+        if let Some(&Edge { target, .. }) = exits.first()
+            && !has_several_targets(&exits)
+            && !nest.dominators.dominates(nest.loops[id].header, target)
+        {
+            module.split_edges(function, &exits.iter().map(|edge| edge.source).collect(), target);
+        }
+    });
+}
+
+/// Visits inner loops first, each with the edges out of it and its tails.
+fn each_loop(
     module: &mut Module,
     function: FunctionId,
-    variables: &mut Vec<InstructionId>,
+    mut visit: impl FnMut(&mut Module, &mut Nest<'_>, LoopId, Vec<Edge>),
 ) {
-    let cfg = Cfg::new(module, function);
-    let dominators = Dominators::new(&cfg);
-    let mut demoted = FastMap::default();
-    for user in Vec::from_iter(module.body(function)) {
-        for operand in 0..module[user].operands.len() {
-            let (place, value) = (Use { user, operand }, module.operands(user)[operand]);
-            let Value::Instruction(id) = value else { continue };
-            let (Some(home), Some(block)) = (module.parent_block(id), module.block_of_use(place))
-            else {
-                continue;
-            };
-            if home == block || dominators.dominates(home, block) {
-                continue;
+    let cfg = &Cfg::new(module, function);
+    if !cfg.has_cycle() {
+        return;
+    }
+    let dominators = &Dominators::new(cfg);
+    let loops = &Loops::new(cfg, dominators);
+    let (exits, always_tested, in_tails) = Default::default();
+    let mut nest = Nest { cfg, dominators, loops, exits, always_tested, in_tails };
+    for &block in cfg.reverse_postorder() {
+        let Some(id) = loops.innermost(block) else { continue };
+        for edge in module.edges_from(block).filter(|edge| !loops.contains(id, edge.target)) {
+            nest.exits.entry(id).or_default().push(edge);
+            if loops.latches(id).next().is_some_and(|latch| dominators.dominates(block, latch)) {
+                nest.always_tested.insert(id);
             }
-            let variable = *demoted.entry(id).or_insert_with(|| {
-                let variable = module.add_variable(function, module[id].ty)?;
-                module.emit_store(module.end_of(home), variable, value);
-                variables.push(variable);
-                Some(variable)
-            });
-            variable.into_iter().for_each(|at| module.load_operand(place, at, module[id].ty));
         }
+    }
+    for (id, _) in loops.iter().filter(|_| loops.irreducible_edge().is_none()) {
+        let exits = nest.take_exits(module, id);
+        visit(module, &mut nest, id, exits);
+    }
+}
+
+/// A function's loops. The graphs lack the blocks that visits have added.
+struct Nest<'a> {
+    cfg: &'a Cfg,
+    dominators: &'a Dominators<'a>,
+    loops: &'a Loops<'a>,
+    /// Each edge is listed with the innermost loop that it leaves.
+    exits: FastMap<LoopId, Vec<Edge>>,
+    /// The loops with an exit that every iteration comes to.
+    always_tested: FastSet<LoopId>,
+    /// The blocks in the tails of inner loops, whose edges those loops have dealt with.
+    in_tails: FastSet<BlockId>,
+}
+
+struct Tail {
+    blocks: FastSet<BlockId>,
+    exits: Vec<Edge>,
+    /// It has no loop and no derivative, so it does no harm if it is really the code after the loop.
+    is_simple: bool,
+}
+
+impl Nest<'_> {
+    fn take_exits(&mut self, module: &Module, id: LoopId) -> Vec<Edge> {
+        let mut edges = self.exits.remove(&id).unwrap_or_default();
+        edges.retain(|edge| !self.in_tails.contains(&edge.source));
+        if !has_several_targets(&edges) {
+            return edges;
+        }
+        let tests = self.tests(module, id);
+        let tested = edges.iter().filter(|edge| tests.contains(&edge.source));
+        let mut seen = FastSet::from_iter(tested.map(|edge| edge.target));
+        let has_test = !seen.is_empty();
+        let (mut starts, mut onward) = (FastSet::default(), Vec::new());
+        for start in edges.iter().map(|edge| edge.target).filter(|&start| seen.insert(start)) {
+            if let Some(tail) = self.tail(module, id, start).filter(|it| has_test || it.is_simple) {
+                starts.insert(start);
+                onward.extend(tail.exits);
+                self.in_tails.extend(tail.blocks);
+            }
+        }
+        edges.retain(|edge| !starts.contains(&edge.target));
+        edges.extend(onward);
+        edges
+    }
+
+    /// The blocks that may hold the loop's own condition, which leads to no tail: its first and its
+    /// last one, not counting a bare jump back.
+    fn tests(&self, module: &Module, id: LoopId) -> [BlockId; 2] {
+        let header = self.loops[id].header;
+        let latch = self.loops.latches(id).next().unwrap_or(header);
+        match *self.cfg.predecessors(latch) {
+            [last] if module.instructions_of(latch).nth(1).is_none() => [header, last],
+            _ => [header, latch],
+        }
+    }
+
+    /// All that `start` dominates, unless that is to run once the lanes have met again.
+    fn tail(&self, module: &Module, id: LoopId, start: BlockId) -> Option<Tail> {
+        let Self { cfg, dominators, loops, .. } = *self;
+        if !cfg.predecessors(start).iter().all(|&source| loops.contains(id, source)) {
+            return None;
+        }
+        let mut tail =
+            Tail { blocks: FastSet::from_iter([start]), exits: Vec::new(), is_simple: true };
+        let mut pending = vec![start];
+        while let Some(block) = pending.pop() {
+            let has = |traits| {
+                let mut calls = module.instructions_of(block).filter_map(|it| module.dx_call(it));
+                calls.any(|call| call.op.is(traits))
+            };
+            // A wave operation that belongs in the loop is held there by `dx.break.cond`.
+            if tail.blocks.len() > MOST_TAIL_BLOCKS
+                || module.successors(block).is_empty()
+                || has(Traits::WAVE | Traits::BARRIER)
+            {
+                return None;
+            }
+            let is_header = loops.innermost(block).is_some_and(|it| loops[it].header == block);
+            tail.is_simple &= !is_header && !has(Traits::DERIVATIVE);
+            for edge @ Edge { target, .. } in module.edges_from(block) {
+                if dominators.dominates(start, target) || !cfg.is_reachable(target) {
+                    pending.extend(tail.blocks.insert(target).then_some(target));
+                } else if dominators.dominates(target, start) {
+                    // It is the rest of an outer loop.
+                    return None;
+                } else {
+                    tail.exits.push(edge);
+                }
+            }
+        }
+        Some(tail)
     }
 }

@@ -3,6 +3,7 @@
 pub(super) mod dontcall;
 pub(super) mod endless_loops;
 pub(super) mod evaluated_inputs;
+mod exit_selector;
 pub(super) mod global_dce;
 pub(super) mod inline;
 pub(super) mod layout;

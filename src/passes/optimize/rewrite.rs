@@ -13,6 +13,7 @@ use crate::ir::{
     BlockId, CastOp, Cfg, ConstantKind, Dominators, FastMap, FastSet, FunctionId, InstructionId,
     Module, Op, Value,
 };
+use crate::passes::break_marker::break_target;
 use crate::passes::legalize::mem2reg::only_value;
 
 bitflags::bitflags! {
@@ -222,6 +223,8 @@ impl Walk<'_> {
         let targets = module.successors(block);
         let taken = match (module[terminator].op, module.operands(terminator), targets) {
             _ if !self.rewrites.contains(Rewrites::FOLD) => None,
+            // One would decide the next, which an outer loop needs.
+            (Op::Branch { .. }, ..) if break_target(module, block).is_some() => None,
             (Op::Branch { .. }, &[condition], &[if_true, if_false]) => {
                 let decided = self.condition(condition, block);
                 for (value, target) in [(true, if_true), (false, if_false)] {

@@ -1,11 +1,11 @@
 //! Which loops to unroll, and which blocks to copy with them.
 
-use crate::info::names::BREAK_MARKER;
 use crate::ir::ops::{DxOp, Operand, Traits};
 use crate::ir::{
     BlockId, Cfg, Dominators, FastMap, FastSet, FunctionId, InstructionId, LoopId, Loops, Module,
-    Op, Predicate, Value,
+    Op, Value,
 };
+use crate::passes::break_marker::break_target;
 use crate::passes::clone::Region;
 use crate::passes::pointers::variable_of;
 
@@ -138,7 +138,8 @@ pub(super) fn iterations_if_small(module: &Module, blocks: &[BlockId]) -> usize 
 }
 
 /// The branches on `dx.break.cond` that leave the loop, each with its exit. They keep a wave
-/// operation within its iteration, which a copy for each iteration does too.
+/// operation within its iteration, which a copy for each iteration does too. One that leaves the
+/// outer loop as well is still needed for that.
 pub(super) fn wave_breaks(
     module: &Module,
     loops: &Loops<'_>,
@@ -147,25 +148,10 @@ pub(super) fn wave_breaks(
     let exits = loops.exits(module, id).into_iter();
     let breaks = exits.filter(|exit| {
         loops.innermost(exit.source) == Some(id)
+            && loops[id].parent.is_none_or(|parent| loops.contains(parent, exit.target))
             && break_target(module, exit.source) == Some(exit.target)
     });
     breaks.map(|exit| (exit.source, exit.target)).collect()
-}
-
-/// Where a block goes if it branches on `dx.break.cond`, which is always zero.
-fn break_target(module: &Module, block: BlockId) -> Option<BlockId> {
-    use Predicate::{Eq, Ne};
-    let &[condition] = module.operands(module.terminator(block)?) else { return None };
-    let (Op::Compare { predicate: predicate @ (Eq | Ne), .. }, &[loaded, zero]) =
-        module.operation(condition)?
-    else {
-        return None;
-    };
-    let (Op::Load(_), &[pointer]) = module.operation(loaded)? else { return None };
-    let Value::Global(global) = variable_of(module, pointer)? else { return None };
-    let is_marker = &module[module[global].symbol.name] == BREAK_MARKER.as_bytes();
-    let target = module.successors(block).get(usize::from(predicate == Ne)).copied();
-    target.filter(|_| is_marker && module.integer(zero) == Some(0))
 }
 
 /// A quick test that spares copying most loops whose bound is known only at run time: whether some
