@@ -4,7 +4,7 @@
 mod layouts;
 mod limits;
 mod permutations;
-mod random;
+pub mod random;
 mod wine;
 
 use std::fs;

@@ -178,3 +178,35 @@ fn only_a_break_with_code_before_it_needs_to_stay_in_a_loop_with_waves() {
     };
     assert_eq!([false, true].map(has_marker), [false, true]);
 }
+
+#[test]
+fn a_return_from_a_case_stays_in_a_loop_with_waves() {
+    let text = listing(shader(one_thread(0), true, |f| {
+        f.begin_loop();
+        f.begin_switch(f.wave_lane_index());
+        f.begin_case(&[0]);
+        keep(f, f.wave_is_first_lane());
+        f.ret(());
+        f.end_switch();
+        f.end_loop();
+    }));
+    assert!(text.contains("dx.break.cond"), "{text}");
+}
+
+#[test]
+fn the_breaks_of_nested_loops_with_waves_each_stay_in_their_loop() {
+    let text = listing(shader(one_thread(0), true, |f| {
+        for _ in 0..2 {
+            f.begin_loop();
+            f.begin_if(f.wave_is_first_lane());
+        }
+        keep(f, f.wave_lane_index());
+        for _ in 0..2 {
+            f.break_();
+            f.end_if();
+            f.end_loop();
+        }
+    }));
+    let marker = text.lines().find_map(|line| line.split_once(" = icmp eq")).unwrap().0.trim();
+    assert_eq!(text.matches(&format!("br i1 {marker},")).count(), 2, "{text}");
+}

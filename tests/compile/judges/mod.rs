@@ -1,5 +1,6 @@
 //! Compiled shaders pass Microsoft's Windows validator, and run on a software Vulkan driver.
 
+mod convergence;
 mod extensions;
 
 use dxpack::compile::naga_31::{Compiler, naga};
