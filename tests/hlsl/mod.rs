@@ -381,3 +381,11 @@ fn anonymous_structs_are_numbered_across_all_globals() {
     let variables = reflection.shaders[0].buffers[0].variables.iter();
     assert_eq!(Vec::from_iter(variables.map(|it| &*it.ty.type_name)), ["anon.1", "anon.3"]);
 }
+
+/// DXC writes it so too.
+#[test]
+fn a_component_of_a_payload_has_its_address_from_one_instruction() {
+    let source = "struct Payload { uint depth; float4 color; };
+        [shader(\"miss\")] void miss(inout Payload payload) { payload.color.y = 1; }";
+    assert_says(listing("-T lib_6_3", source), "%struct.Payload* %0, i32 0, i32 1, i32 1");
+}

@@ -36,6 +36,14 @@ impl ObjectType {
     }
 }
 
+/// The scalar, vector or matrix that an lvalue is in.
+struct Holder {
+    form: ObjectForm,
+    address: Value,
+    /// It is a matrix's struct, which is taken for the vector that it stands for.
+    is_cast: bool,
+}
+
 /// Payloads of mesh shaders.
 impl Body<'_> {
     /// Group-shared memory that [`dispatch_mesh`](Self::dispatch_mesh) takes without a copy.
@@ -119,7 +127,7 @@ impl Body<'_> {
     pub(super) fn read_object(&self, lvalue: &LValue) -> Result<ValueList> {
         let scalar = shape::scalar_of(&lvalue.ty)?;
         self.code_type(scalar)?;
-        let (form, holder) = self.holder(lvalue)?;
+        let Holder { form, address: holder, .. } = self.holder(lvalue)?;
         let loaded = if form == ObjectForm::Vector && lvalue.is_whole_vector() {
             self.emit(|f| {
                 let vector = f.load(holder);
@@ -133,7 +141,8 @@ impl Body<'_> {
     }
 
     pub(super) fn write_object(&self, lvalue: &LValue, scalars: &[Value]) -> Result<()> {
-        let (scalar, (form, holder)) = (shape::scalar_of(&lvalue.ty)?, self.holder(lvalue)?);
+        let scalar = shape::scalar_of(&lvalue.ty)?;
+        let Holder { form, address: holder, .. } = self.holder(lvalue)?;
         let stored = form.stored(scalar);
         let values = Vec::from_iter(scalars.iter().map(|&it| self.converted(it, scalar, stored)));
         if form == ObjectForm::Vector && lvalue.is_whole_vector() {
@@ -150,12 +159,14 @@ impl Body<'_> {
 
     /// The address of each component of a scalar, vector or matrix.
     pub(super) fn object_addresses(&self, lvalue: &LValue) -> Result<Vec<Value>> {
-        let (start, path) = match (&lvalue.root, self.holder(lvalue)?) {
-            (_, (_, holder)) if !lvalue.is_in_vector() => {
-                return Ok(vec![holder; shape::count(&lvalue.ty)]);
+        let holder = self.holder(lvalue)?;
+        let (start, path) = match &lvalue.root {
+            _ if !lvalue.is_in_vector() => {
+                return Ok(vec![holder.address; shape::count(&lvalue.ty)]);
             }
-            (Root::Object { pointer, path, .. }, (ObjectForm::Scalar, _)) => (*pointer, &path[..]),
-            (_, (_, holder)) => (holder, &[][..]),
+            // Proton's translator crashes on a `getelementptr` that starts at a vector.
+            Root::Object { pointer, path, .. } if !holder.is_cast => (*pointer, &path[..]),
+            _ => (holder.address, &[][..]),
         };
         let base = self.sum_of(lvalue.offset.terms.iter().copied());
         let addresses = lvalue.component_offsets().map(|component| {
@@ -165,9 +176,7 @@ impl Body<'_> {
         Ok(addresses.collect())
     }
 
-    /// The address of the scalar, vector or matrix that an lvalue is in. A matrix's struct is
-    /// taken for the vector that it stands for.
-    fn holder(&self, lvalue: &LValue) -> Result<(ObjectForm, Value)> {
+    fn holder(&self, lvalue: &LValue) -> Result<Holder> {
         let &Root::Object { pointer, ref path, form } = &lvalue.root else {
             return Err(Error::invalid("the place is not in a payload or a record"));
         };
@@ -177,9 +186,9 @@ impl Body<'_> {
             let pointee = f.operand(address, None).map(|it| f.module.ir.pointee(it.ty))?;
             Ok::<_, Error>((address, pointee.and_then(|ty| matrix_length(&f.module.ir, ty))))
         })?;
-        let Some(length) = length else { return Ok((form, address)) };
+        let Some(length) = length else { return Ok(Holder { form, address, is_cast: false }) };
         let flat = DataType::Vector(shape::scalar_of(&lvalue.ty)?, length);
-        Ok((form, self.reinterpreted(address, &flat)?))
+        Ok(Holder { form, address: self.reinterpreted(address, &flat)?, is_cast: true })
     }
 
     /// The same address, as that of another type.
