@@ -113,3 +113,15 @@ fn spirv_with_a_wrong_word_is_refused_or_valid() {
         }
     }
 }
+
+#[test]
+fn an_incoming_payload_is_copied_for_a_new_ray() {
+    let text = "#version 460\n#extension GL_EXT_ray_tracing : require
+        layout(binding = 0) uniform accelerationStructureEXT scene;
+        layout(location = 0) rayPayloadInEXT float weight;
+        void main() { traceRayEXT(scene, 0, 255, 0, 1, 0, vec3(0), 0, vec3(1), 9, 0); }";
+    let container = compile(Source::Glsl(text, ShaderStage::Miss), &Options::new()).unwrap();
+    let listing = dxpack::disassemble(&container).unwrap();
+    assert_says(&listing, "alloca");
+    assert_eq!(listing.matches("store float").count(), 2, "{listing}");
+}

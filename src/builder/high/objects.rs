@@ -99,11 +99,12 @@ impl Body<'_> {
                 self.lvalue(place)?
         {
             let whole = self.object_type(&ty, form)?;
-            let pointee = self.emit(|f| {
-                let pointer = f.operand(pointer, None)?;
-                Ok::<_, Error>(f.module.ir.pointee(pointer.ty).map(|ty| f.module.public_type(ty)))
-            })?;
-            if path.len() <= 1 && pointee == Some(whole.structure) {
+            let operand = self.emit(|f| f.operand(pointer, None))?;
+            let pointee =
+                self.emit(|f| f.module.ir.pointee(operand.ty).map(|ty| f.module.public_type(ty)));
+            // DXC never passes on the payload that a shader was given, so drivers need not expect it.
+            let is_incoming = matches!(operand.value, ir::Value::Argument(_));
+            if path.len() <= 1 && pointee == Some(whole.structure) && !is_incoming {
                 return Ok((pointer, None));
             }
             // Other threads may still write group-shared memory, so it must not be copied.
