@@ -389,3 +389,13 @@ fn a_component_of_a_payload_has_its_address_from_one_instruction() {
         [shader(\"miss\")] void miss(inout Payload payload) { payload.color.y = 1; }";
     assert_says(listing("-T lib_6_3", source), "%struct.Payload* %0, i32 0, i32 1, i32 1");
 }
+
+/// As with DXC.
+#[test]
+fn only_od_asks_the_driver_not_to_optimise() {
+    let has_flag = |level| {
+        let listing = listing(&format!("-T ps_6_0 {level}"), "void main() {}");
+        listing.contains("!{i32 0, i64 1}")
+    };
+    assert_eq!(["-O0", "-Od"].map(has_flag), [false, true]);
+}

@@ -6,7 +6,7 @@ use super::flags::Flag;
 use super::profile::Profile;
 use super::warnings::Warnings;
 use super::words::{self, Word};
-use crate::frontend::hlsl::{DenormalMode, FlowControl, HlslVersion, Options};
+use crate::frontend::hlsl::{DenormalMode, FlowControl, HlslVersion, Optimization, Options};
 use crate::info::{MatrixOrder, ShaderModel, ShaderStage, ValidatorVersion};
 use crate::{Diagnostic, Error, Result};
 
@@ -310,7 +310,9 @@ impl Arguments {
             Flag::Native16Bit => options.has_16_bit_types = true,
             Flag::LegacyMacros => options.expands_paste_operands = true,
             Flag::IgnoreLines => options.ignores_line_directives = true,
-            Flag::Optimize | Flag::SkipOptimization => options.optimizes = flag == Flag::Optimize,
+            Flag::Optimize => options.optimization = Optimization::Full,
+            Flag::SkipOptimization => options.optimization = Optimization::ByDriver,
+            Flag::DisableOptimization => options.optimization = Optimization::Disabled,
             Flag::SkipValidation => options.validates = false,
             Flag::RowMajor => options.matrix_order = MatrixOrder::RowMajor,
             Flag::Strict => options.is_strict = true,

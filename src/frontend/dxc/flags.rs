@@ -73,7 +73,8 @@ flags! {
     }
     "Code" {
         Optimize: "O1 O2 O3" Bare "" "Optimise [default]",
-        SkipOptimization: "Od O0" Bare "" "Do only what DXIL requires",
+        SkipOptimization: "O0" Bare "" "Do only what DXIL requires",
+        DisableOptimization: "Od" Bare "" "The same, and ask the driver not to optimise either",
         SkipValidation: "Vd" Bare "" "Neither validate nor sign",
         RowMajor: "Zpr" Bare "" "Store matrices by rows",
         ColumnMajor: "Zpc" Bare "" "Store matrices by columns [default]",

@@ -1,6 +1,7 @@
 use super::flags::Flag;
 use super::warnings::Warnings;
 use super::{Action, Arguments, split_response_file};
+use crate::frontend::hlsl::Optimization;
 use crate::{Diagnostic, Severity};
 
 fn parse(line: &str) -> crate::Result<Arguments> {
@@ -17,8 +18,8 @@ fn a_flag_is_the_same_in_every_spelling() {
         assert_eq!(arguments.options.stage, Some(crate::info::ShaderStage::Pixel), "{line}");
         assert_eq!(arguments.value(Flag::ObjectFile), Some("out"), "{line}");
     }
-    assert!(parse("-T ps_6_0 -Od /O3").unwrap().options.optimizes);
-    assert!(!parse("-T ps_6_0 /O3 -O0").unwrap().options.optimizes);
+    assert_eq!(parse("-T ps_6_0 -Od /O3").unwrap().options.optimization, Optimization::Full);
+    assert_eq!(parse("-T ps_6_0 /O3 -O0").unwrap().options.optimization, Optimization::ByDriver);
     assert!(parse("-T ps_6_0 -WX").unwrap().warnings.switches.is_empty());
 }
 

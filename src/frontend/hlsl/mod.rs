@@ -43,7 +43,7 @@ pub use options::HlslVersion;
 
 pub(crate) use binding_table::BindingTable;
 pub(crate) use headers::Headers;
-pub(crate) use options::{DenormalMode, FlowControl, Options};
+pub(crate) use options::{DenormalMode, FlowControl, Optimization, Options};
 
 use std::hint::black_box;
 use std::ops::ControlFlow::Continue;

@@ -43,8 +43,7 @@ pub(crate) struct Options {
     pub(crate) has_16_bit_types: bool,
     /// `-Zpr` and `-Zpc`
     pub(crate) matrix_order: MatrixOrder,
-    /// Off with `-Od`.
-    pub(crate) optimizes: bool,
+    pub(crate) optimization: Optimization,
     /// Off with `-Vd`.
     pub(crate) validates: bool,
     /// `-Gis`
@@ -119,6 +118,15 @@ pub(crate) enum FlowControl {
     Prefer,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Optimization {
+    Full,
+    /// `-O0`
+    ByDriver,
+    /// `-Od`, which also sets a flag that tells the driver.
+    Disabled,
+}
+
 impl Options {
     /// The entry, if all code is reached from it by name. A hull shader names a function in a string.
     pub(super) fn only_root(&self) -> Option<&str> {
@@ -136,7 +144,7 @@ impl Options {
             version: HlslVersion::default(),
             has_16_bit_types: false,
             matrix_order: MatrixOrder::ColumnMajor,
-            optimizes: true,
+            optimization: Optimization::Full,
             validates: true,
             is_precise: false,
             is_backward_compatible: false,

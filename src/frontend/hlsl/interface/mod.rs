@@ -37,7 +37,7 @@ use self::entry::Shader;
 use self::globals::Globals;
 use self::ports::Port;
 use super::lower::{Place, Reach};
-use super::options::Options;
+use super::options::{Optimization, Options};
 use super::tree::{FunctionId, Program, VariableId};
 use crate::builder::ModuleBuilder;
 use crate::builder::high::{Body, Expr, ExternalFunction};
@@ -176,7 +176,8 @@ fn start_module(mut info: ModuleInfo, options: &Options) -> Result<ModuleBuilder
     info.validator_version = options.validator.or(info.validator_version);
     info.auto_binding_space = options.auto_binding_space;
     info.flags.set(ShaderFlags::NATIVE_LOW_PRECISION, options.has_16_bit_types);
-    info.flags.set(ShaderFlags::DISABLE_OPTIMIZATIONS, !options.optimizes);
+    info.flags
+        .set(ShaderFlags::DISABLE_OPTIMIZATIONS, options.optimization == Optimization::Disabled);
     info.flags.set(ShaderFlags::ALL_RESOURCES_BOUND, options.all_resources_bound);
     if options.packs_tightly {
         info.pack_signatures_tightly()?;
@@ -186,7 +187,7 @@ fn start_module(mut info: ModuleInfo, options: &Options) -> Result<ModuleBuilder
         module.record_variables();
     }
     module.set_legalize(true);
-    module.set_optimize(options.optimizes);
+    module.set_optimize(options.optimization == Optimization::Full);
     module.set_validate(options.validates);
     module.set_may_alias(options.resources_may_alias);
     module.set_remove_unused_resources(!options.keeps_unused_resources);
