@@ -207,12 +207,16 @@ fn fold(operation: Operation, arguments: &[Number]) -> Option<Number> {
     use Number::{Float, Integer};
     use Std::*;
     let float = |result| Some(Float(with_canonical_nan(result)));
+    // Of 0 and -0 GLSL takes the first. HLSL's table does not, and `f64::min` leaves it to the host.
+    let min = |x: f64, y: f64| if y < x || x.is_nan() { y } else { x };
+    let max = |x: f64, y: f64| if x < y || x.is_nan() { y } else { x };
     match (operation, arguments) {
         (Core(Op::FMod), &[Float(x), Float(y)]) => float(x - y * (x / y).floor()),
-        // HLSL's choose differently between 0 and -0.
-        (Standard(FMin), &[Float(x), Float(y)]) => float(x.min(y)),
-        (Standard(FMax), &[Float(x), Float(y)]) => float(x.max(y)),
-        (Standard(FClamp), &[Float(x), Float(least), Float(most)]) => float(x.max(least).min(most)),
+        (Standard(FMin), &[Float(x), Float(y)]) => float(min(x, y)),
+        (Standard(FMax), &[Float(x), Float(y)]) => float(max(x, y)),
+        (Standard(FClamp), &[Float(x), Float(least), Float(most)]) => {
+            float(min(max(x, least), most))
+        }
         (Standard(FSign), &[Integer(x)]) => Some(Integer(x.signum())),
         (
             Standard(
