@@ -1,6 +1,7 @@
 //! Small questions and edits that several passes share.
 
 use super::optimize::constant_fold::{Accuracy, fold};
+use crate::ir::ops::DxOp;
 use crate::ir::{
     Alignment, BinaryOp, BlockId, Cfg, ConstantKind, FastMap, FastSet, FunctionId, InstructionId,
     List, MathFlags, Module, Op, Position, Type, TypeId, Value,
@@ -143,6 +144,12 @@ impl Module {
     /// Whether it is one of DXIL's own structs, such as a handle, which code cannot take apart.
     pub(super) fn is_dx_struct(&self, ty: TypeId) -> bool {
         self.struct_name(ty).is_some_and(|name| name.starts_with(b"dx.types."))
+    }
+
+    /// Two such calls cannot be merged, but one can move, or go if its result is unused.
+    pub(super) fn allocates_ray_query(&self, instruction: InstructionId) -> bool {
+        let op = self.dx_call(instruction).map(|call| call.op);
+        matches!(op, Some(DxOp::AllocateRayQuery | DxOp::AllocateRayQuery2))
     }
 
     /// Removes the blocks that control cannot reach, and from each phi the values of edges that

@@ -49,9 +49,9 @@ impl Module {
         self.operands_mut(place.user)[place.operand] = self.emit_load(at, variable, ty);
     }
 
-    /// Makes sure that no address and none of DXIL's structs is used after the loop that computes
-    /// it, since a phi may not hold those. A member is taken out within the loop, and an address is
-    /// computed again after it.
+    /// Makes sure that no address, ray query or struct of DXIL's is used after the loop that computes
+    /// it, since a phi may not hold those. A member is taken out within the loop, an address is
+    /// computed again after it, and a query is allocated at the function's start.
     pub(super) fn make_loop_results_plain(&mut self, cfg: &Cfg, loops: &Loops<'_>) {
         for &block in cfg.reverse_postorder() {
             let mut next = self.first_instruction(block);
@@ -66,6 +66,9 @@ impl Module {
                     }
                     match (self[id].op, self[user].op) {
                         (Op::Phi { .. }, _) | (_, Op::Phi { .. }) => {}
+                        _ if self.allocates_ray_query(id) => {
+                            self.insert(self.end_of(cfg.reverse_postorder()[0]), id);
+                        }
                         (_, Op::ExtractValue { .. }) => self.insert(Position::After(id), user),
                         (op @ Op::GetElementPtr { .. }, _) => {
                             let operands = self.operands(id).to_vec();

@@ -399,3 +399,34 @@ fn only_od_asks_the_driver_not_to_optimise() {
     };
     assert_eq!(["-O0", "-Od"].map(has_flag), [false, true]);
 }
+
+/// Drivers follow neither through a phi, which the code for a loop's second exit could need.
+#[test]
+fn a_ray_query_and_a_record_of_a_loop_reach_the_code_before_its_return() {
+    let heavy = "[loop] for (uint i = 0; i < x; i++) o[i] = i;";
+    let looping = |start: &str, finish: &str| {
+        format!(
+            "uint x = o[0]; while (o[x]) {{ x = o[x]; {start} if (x & 1) {{ {heavy} {finish} return; }} }} o[1] = x;"
+        )
+    };
+    let body =
+        looping("RayQuery<0> q; q.TraceRayInline(scene, 0, 1, (RayDesc)x);", "o[2] = q.Proceed();");
+    let source = format!(
+        "RWStructuredBuffer<uint> o; RaytracingAccelerationStructure scene;
+        [numthreads(1, 1, 1)] void main() {{ {body} }}"
+    );
+    let text = listing("-T cs_6_5", &source);
+    let query =
+        text.lines().find_map(|line| line.split_once(" = call i32 @dx.op.allocateRayQuery"));
+    assert_says(&text, &format!("Proceed.i1(i32 180, i32 {})", query.unwrap().0.trim()));
+
+    let body = looping(
+        "ThreadNodeOutputRecords<R> r = next.GetThreadNodeOutputRecords(1);",
+        "r.Get().a = x; r.OutputComplete();",
+    );
+    let source = format!(
+        "RWStructuredBuffer<uint> o; struct R {{ uint a; }};
+        [Shader(\"node\")] [NodeLaunch(\"thread\")] void main([MaxRecords(4)] NodeOutput<R> next) {{ {body} }}"
+    );
+    assert!(!listing("-T lib_6_8", &source).contains("phi %dx"));
+}

@@ -13,11 +13,14 @@ use super::exit_selector::{has_several_targets, restore_ssa, unify};
 use crate::Result;
 use crate::ir::ops::Traits;
 use crate::ir::{
-    BlockId, Cfg, Dominators, Edge, FastMap, FastSet, FunctionId, LoopId, Loops, Module,
+    BlockId, Cfg, Dominators, Edge, FastMap, FastSet, FunctionId, InstructionId, LoopId, Loops,
+    Module,
 };
 
 /// More blocks than this are taken for the code after the loop. That also bounds the search.
 const MOST_TAIL_BLOCKS: usize = 64;
+/// No selector is worth its cost to take so few out of a loop.
+const MOST_LIGHT_INSTRUCTIONS: usize = 32;
 
 /// Returns whether any loop has got a selector.
 pub(crate) fn unify_loop_exits(module: &mut Module, function: FunctionId) -> Result<bool> {
@@ -124,8 +127,6 @@ struct Nest<'a> {
 struct Tail {
     blocks: FastSet<BlockId>,
     exits: Vec<Edge>,
-    /// It has no loop and no derivative, so it does no harm if it is really the code after the loop.
-    is_simple: bool,
 }
 
 impl Nest<'_> {
@@ -137,11 +138,13 @@ impl Nest<'_> {
         }
         let tests = self.tests(module, id);
         let tested = edges.iter().filter(|edge| tests.contains(&edge.source));
-        let mut seen = FastSet::from_iter(tested.map(|edge| edge.target));
-        let has_test = !seen.is_empty();
-        let (mut starts, mut onward) = (FastSet::default(), Vec::new());
+        let tested = FastSet::from_iter(tested.map(|edge| edge.target));
+        let (mut seen, mut starts, mut onward) =
+            (FastSet::default(), FastSet::default(), Vec::new());
         for start in edges.iter().map(|edge| edge.target).filter(|&start| seen.insert(start)) {
-            if let Some(tail) = self.tail(module, id, start).filter(|it| has_test || it.is_simple) {
+            let Some(tail) = self.tail(module, id, start) else { continue };
+            let may_follow_loop = tested.is_empty() || tested.contains(&start);
+            if !may_follow_loop || !self.is_better_after(module, id, &tail) {
                 starts.insert(start);
                 onward.extend(tail.exits);
                 self.in_tails.extend(tail.blocks);
@@ -152,8 +155,8 @@ impl Nest<'_> {
         edges
     }
 
-    /// The blocks that may hold the loop's own condition, which leads to no tail: its first and its
-    /// last one, not counting a bare jump back.
+    /// The blocks that may hold the loop's own condition: its first and its last one, not counting a
+    /// bare jump back.
     fn tests(&self, module: &Module, id: LoopId) -> [BlockId; 2] {
         let header = self.loops[id].header;
         let latch = self.loops.latches(id).next().unwrap_or(header);
@@ -163,29 +166,22 @@ impl Nest<'_> {
         }
     }
 
-    /// All that `start` dominates, unless that is to run once the lanes have met again.
+    /// All that `start` dominates, unless that can only be the code after the loop.
     fn tail(&self, module: &Module, id: LoopId, start: BlockId) -> Option<Tail> {
         let Self { cfg, dominators, loops, .. } = *self;
         if !cfg.predecessors(start).iter().all(|&source| loops.contains(id, source)) {
             return None;
         }
-        let mut tail =
-            Tail { blocks: FastSet::from_iter([start]), exits: Vec::new(), is_simple: true };
+        let mut tail = Tail { blocks: FastSet::from_iter([start]), exits: Vec::new() };
         let mut pending = vec![start];
         while let Some(block) = pending.pop() {
-            let has = |traits| {
-                let mut calls = module.instructions_of(block).filter_map(|it| module.dx_call(it));
-                calls.any(|call| call.op.is(traits))
-            };
             // A wave operation that belongs in the loop is held there by `dx.break.cond`.
             if tail.blocks.len() > MOST_TAIL_BLOCKS
                 || module.successors(block).is_empty()
-                || has(Traits::WAVE | Traits::BARRIER)
+                || has_operation(module, block, Traits::WAVE | Traits::BARRIER)
             {
                 return None;
             }
-            let is_header = loops.innermost(block).is_some_and(|it| loops[it].header == block);
-            tail.is_simple &= !is_header && !has(Traits::DERIVATIVE);
             for edge @ Edge { target, .. } in module.edges_from(block) {
                 if dominators.dominates(start, target) || !cfg.is_reachable(target) {
                     pending.extend(tail.blocks.insert(target).then_some(target));
@@ -199,4 +195,33 @@ impl Nest<'_> {
         }
         Some(tail)
     }
+
+    /// Whether it matters that a tail runs once for all lanes, and a selector can stand before it.
+    fn is_better_after(&self, module: &Module, id: LoopId, tail: &Tail) -> bool {
+        let loops = self.loops;
+        let code = || tail.blocks.iter().flat_map(|&block| module.instructions_of(block));
+        let matters = |&block: &BlockId| {
+            loops.innermost(block).is_some_and(|inner| loops[inner].header == block)
+                || has_operation(module, block, Traits::DERIVATIVE)
+        };
+        let is_record_of_loop = |value: InstructionId| {
+            let home = module.parent_block(value).filter(|&home| home != loops[id].header);
+            home.is_some_and(|home| loops.contains(id, home)) && is_record(module, value)
+        };
+        let mut operands = code().flat_map(|user| module.operands(user));
+        (code().nth(MOST_LIGHT_INSTRUCTIONS).is_some() || tail.blocks.iter().any(matters))
+            && !operands.any(|operand| operand.as_instruction().is_some_and(is_record_of_loop))
+    }
+}
+
+fn has_operation(module: &Module, block: BlockId, traits: Traits) -> bool {
+    module.instructions_of(block).filter_map(|id| module.dx_call(id)).any(|call| call.op.is(traits))
+}
+
+/// Whether it is a node's record or its address, which no phi may hold.
+fn is_record(module: &Module, value: InstructionId) -> bool {
+    let ty = module[value].ty;
+    module.dx_call(value).is_some()
+        && (module.pointee(ty).is_some()
+            || module.struct_name(ty).is_some_and(|name| name.starts_with(b"dx.types.Node")))
 }

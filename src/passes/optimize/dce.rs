@@ -5,7 +5,6 @@
 //!
 //! What stays has its `use_count` set, which the passes that run right after this one read.
 
-use crate::ir::ops::DxOp;
 use crate::ir::{AttributeKind, FastMap, FunctionId, InstructionId, Module, Op, Value};
 use crate::passes::pointers::{Usage, allocas, scan_usage, variable_of};
 
@@ -24,7 +23,7 @@ pub(crate) fn remove_dead_code(module: &mut Module, function: FunctionId) {
     for id in module.body(function) {
         let is_root = match module[id].op {
             Op::Store(_) => !module.operands(id).first().is_some_and(|&to| is_never_read(to)),
-            _ => has_side_effects(module, id) && !only_allocates(module, id),
+            _ => has_side_effects(module, id) && !module.allocates_ray_query(id),
         };
         if is_root { pending.push(id) } else { removable.push(id) }
     }
@@ -48,12 +47,6 @@ pub(crate) fn remove_dead_code(module: &mut Module, function: FunctionId) {
             module.remove(instruction);
         }
     }
-}
-
-/// Two such calls cannot be merged, but one whose result is unused can go.
-fn only_allocates(module: &Module, instruction: InstructionId) -> bool {
-    let op = module.dx_call(instruction).map(|call| call.op);
-    matches!(op, Some(DxOp::AllocateRayQuery | DxOp::AllocateRayQuery2))
 }
 
 /// Whether the instruction must stay even if nothing uses its result.

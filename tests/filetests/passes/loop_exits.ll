@@ -1,6 +1,7 @@
 ; test: pass loop-exits
 declare i1 @ask()
 declare i32 @get()
+declare i1 @dx.op.waveIsFirstLane(i32)
 ; --- a jump out of two loops sets a flag, and its value passes through a phi
 ; check: inner:
 ; not: label %found
@@ -28,7 +29,7 @@ none:
 found:
   ret i32 %value
 }
-; --- the code after a loop with a `return` runs after a selector, and the `return`'s own code before it
+; --- a wave operation after a loop with a `return` runs after a selector, and the `return`'s code before it
 ; check: early:
 ; next: call i32 @get()
 ; not: label %end
@@ -50,7 +51,7 @@ early:
   %last = call i32 @get()
   br label %end
 after:
-  %rest = call i32 @get()
+  %rest = call i1 @dx.op.waveIsFirstLane(i32 110)
   br label %end
 end:
   ret void
