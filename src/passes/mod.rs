@@ -3,7 +3,7 @@
 //! Calls are inlined first, and `precise` is spread. Each function then goes through rounds:
 //! variables are split into scalars and promoted to SSA values, one walk folds, simplifies and
 //! merges instructions, dead code goes, and the control flow is simplified. Loops are unrolled,
-//! which starts more rounds. Last, jumps out of several loops are split up, handles leave phis and
+//! which starts more rounds. Last, each loop and switch gets one end, handles leave phis and
 //! selects, and the resources and symbols that nothing uses are removed.
 //!
 //! Every pass takes a body that LLVM's verifier accepts and leaves one, in time that grows in step

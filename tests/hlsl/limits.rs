@@ -1,6 +1,6 @@
 //! Long sources compile, and deep ones are refused. All run on a thread with Rust's default stack.
 
-use super::dxc;
+use super::{dxc, listing};
 use crate::common::assert_says;
 
 /// A pixel shader that returns `result`.
@@ -108,4 +108,15 @@ fn calls_that_double_are_refused() {
     let functions = "float f0(float x) { return x; }".to_owned()
         + &repeated(40, |n| format!("float f{n}(float x) {{ return f{0}(f{0}(x)); }}\n", n - 1));
     assert_says(compile(&functions, "f40(x)").unwrap_err(), "with its calls inlined");
+}
+
+/// Each gets a selector, whose variables must need no phi where all the returns meet.
+#[test]
+fn many_switches_that_return_need_few_phis() {
+    let step = "switch (x) { case 0: o[1] = x; return; case 1: x += o[2]; break; } x = o[x];\n";
+    let source = format!(
+        "RWBuffer<uint> o; [numthreads(1, 1, 1)] void main() {{ uint x = o[0]; {} o[0] = x; }}",
+        step.repeat(1500)
+    );
+    assert_eq!(listing("-T cs_6_0", &source).matches("phi i1").count(), 1500);
 }

@@ -45,6 +45,8 @@ impl Body<'_> {
     }
 
     /// Returns from the function or the inline body: `ret(())`, or `ret([value])`.
+    ///
+    /// In a loop that has had a wave operation it leaves as [`break_`](Self::break_) does.
     #[track_caller]
     pub fn ret(&self, result: impl Exprs) {
         self.attempt("ret", || {
@@ -125,7 +127,6 @@ impl Body<'_> {
             (self.blocks(["returned"])[0], result_type.map(|ty| self.variable(ty)))
         });
         result.into_iter().for_each(|result| self.store(result, values[0]));
-        // As after `break_`, a wave operation before it must stay in its loop.
         match self.leaves_loop_with_waves(Jump::Return) {
             true => self.break_within_loop(exit),
             false => self.jump_away(exit),

@@ -3,7 +3,9 @@
 //! Each way out sets a selector and goes there, and tests of the selector then take the next step.
 //! Values that passed along the old edges go through variables, which are then promoted.
 
-use super::mem2reg::promote_variables;
+use std::iter::successors;
+
+use super::mem2reg::{promote_variables, unset_value};
 use crate::Result;
 use crate::ir::{
     BlockId, Cfg, Dominators, Edge, FastMap, FastSet, FunctionId, InstructionId, MathFlags, Module,
@@ -24,7 +26,10 @@ pub(super) fn restore_ssa(
         return Ok(false);
     }
     module.resolve_aliases(function);
-    demote_undominated(module, function, &mut variables);
+    let cfg = Cfg::new(module, function);
+    let dominators = Dominators::new(&cfg);
+    demote_undominated(module, function, &dominators, &mut variables);
+    start_lives(module, function, &dominators, &variables);
     promote_variables(module, function, &variables)?;
     Ok(true)
 }
@@ -95,10 +100,9 @@ pub(super) fn unify(
 fn demote_undominated(
     module: &mut Module,
     function: FunctionId,
+    dominators: &Dominators<'_>,
     variables: &mut Vec<InstructionId>,
 ) {
-    let cfg = Cfg::new(module, function);
-    let dominators = Dominators::new(&cfg);
     let mut demoted = FastMap::default();
     for user in Vec::from_iter(module.body(function)) {
         for operand in 0..module[user].operands.len() {
@@ -118,6 +122,33 @@ fn demote_undominated(
                 Some(variable)
             });
             variable.into_iter().for_each(|at| module.load_operand(place, at, module[id].ty));
+        }
+    }
+}
+
+/// Sets each variable in the last block that dominates all its accesses. It then needs no phi in the
+/// loops around that block, nor at the joins after it.
+fn start_lives(
+    module: &mut Module,
+    function: FunctionId,
+    dominators: &Dominators<'_>,
+    variables: &[InstructionId],
+) {
+    let mut starts = FastMap::from_iter(variables.iter().map(|&variable| (variable, None)));
+    for block in module.blocks_of(function).filter(|&block| !dominators.span(block).is_empty()) {
+        let addresses = module.instructions_of(block).filter_map(|id| module.operands(id).first());
+        for address in addresses.filter_map(|address| address.as_instruction()) {
+            if let Some(start) = starts.get_mut(&address) {
+                let mut above = successors(start.or(Some(block)), |&at| dominators.immediate(at));
+                *start = above.find(|&at| dominators.dominates(at, block));
+            }
+        }
+    }
+    for &variable in variables {
+        if let (Some(start), Some(ty)) = (starts[&variable], module.pointee(module[variable].ty)) {
+            let at = module.phis(start).last().map_or(Position::Start(start), Position::After);
+            let unset = unset_value(module, ty);
+            module.emit_store(at, variable, unset);
         }
     }
 }

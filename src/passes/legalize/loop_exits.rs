@@ -89,9 +89,6 @@ fn each_loop(
     mut visit: impl FnMut(&mut Module, &mut Nest<'_>, LoopId, Vec<Edge>),
 ) {
     let cfg = &Cfg::new(module, function);
-    if !cfg.has_cycle() {
-        return;
-    }
     let dominators = &Dominators::new(cfg);
     let loops = &Loops::new(cfg, dominators);
     let (exits, always_tested, in_tails) = Default::default();

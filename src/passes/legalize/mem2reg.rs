@@ -74,13 +74,11 @@ impl<'m> Promotion<'m> {
         by_address.reserve(allocas.len());
         for &alloca in allocas {
             let Some(ty) = module.pointee(module[alloca].ty) else { continue };
-            let has_zero = !module.is_dx_struct(ty) && !matches!(module[ty], Type::Pointer { .. });
-            let unset = if has_zero { ConstantKind::Null } else { ConstantKind::Undef };
             by_address.insert(Value::Instruction(alloca), variables.len());
             variables.push(Variable {
                 address: Value::Instruction(alloca),
                 ty,
-                value: module.intern_constant(ty, unset),
+                value: unset_value(module, ty),
                 stores: SmallVec::new(),
                 scope: None,
                 is_accessed: false,
@@ -210,6 +208,12 @@ impl<'m> Promotion<'m> {
             module.note_join(Join { address, block: phi.block, phi: phi.id });
         }
     }
+}
+
+/// What a variable holds until it is stored.
+pub(super) fn unset_value(module: &mut Module, ty: TypeId) -> Value {
+    let has_zero = !module.is_dx_struct(ty) && !matches!(module[ty], Type::Pointer { .. });
+    module.intern_constant(ty, if has_zero { ConstantKind::Null } else { ConstantKind::Undef })
 }
 
 /// Returns whether there were any.

@@ -73,7 +73,8 @@ fn innermost_switches(
             let cases = Vec::from_iter(module.successors(head).iter().copied().filter(|&case| {
                 seen.insert(case) && cfg.predecessors(case).iter().all(|&from| from == head)
             }));
-            let within = cases.iter().filter_map(|case| depths.get(case)).max().map_or(0, |it| *it);
+            let within =
+                cases.iter().filter_map(|case| depths.get(case)).copied().max().unwrap_or(0);
             switches.extend((within < LEVELS).then_some(Switch { head, cases }));
             depth = depth.max(within + 1);
             depths.insert(head, depth);

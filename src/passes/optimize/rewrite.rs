@@ -223,7 +223,7 @@ impl Walk<'_> {
         let targets = module.successors(block);
         let taken = match (module[terminator].op, module.operands(terminator), targets) {
             _ if !self.rewrites.contains(Rewrites::FOLD) => None,
-            // One would decide the next, which an outer loop needs.
+            // An inner loop's branch on the marker must not decide an outer loop's.
             (Op::Branch { .. }, ..) if break_target(module, block).is_some() => None,
             (Op::Branch { .. }, &[condition], &[if_true, if_false]) => {
                 let decided = self.condition(condition, block);

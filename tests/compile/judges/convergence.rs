@@ -187,7 +187,7 @@ impl Language {
         let mut functions = Vec::new();
         let body = self.text(program, "0u", &mut functions);
         let Self { globals, entry, .. } = self;
-        format!("{globals}\n{}\n{entry}\n{body} hashes[lane] = hash; }}", functions.join("\n"))
+        format!("{globals}\n{}\n{entry}\n{body}}}", functions.join("\n"))
     }
 
     fn text(&self, block: &Block, counter: &str, functions: &mut Vec<String>) -> String {
@@ -203,7 +203,9 @@ impl Language {
         let (variable, own) = (self.variable, format!("i{counter}"));
         let mut text = |block, counter| self.text(block, counter, functions);
         match statement {
-            Statement::Ballot => format!("hash = hash * 17u + {}(true).x; ", self.ballot),
+            Statement::Ballot => {
+                format!("hash = hash * 17u + {}(true).x; hashes[lane] = hash; ", self.ballot)
+            }
             Statement::If { set, then, otherwise } => format!(
                 "if ((({set}u >> ((lane + {counter}) & 3u)) & 1u) != 0u) {{ {}}} else {{ {}}} ",
                 text(then, counter),
@@ -251,7 +253,8 @@ fn lanes_meet_again_where_the_source_says() {
     for (seed, language) in (0..count).zip(LANGUAGES.iter().cycle()) {
         let mut body = block(&mut seeded(seed), DEPTH, &[Jump::Return]);
         body.push(Statement::Ballot);
-        let program = vec![Statement::Call(body), Statement::Ballot];
+        let program =
+            if seed % 2 == 0 { body } else { vec![Statement::Call(body), Statement::Ballot] };
         let mut expected = vec![0; LANES as usize];
         run(&program, (1 << LANES) - 1, 0, &mut Waiting::default(), &mut expected);
 
