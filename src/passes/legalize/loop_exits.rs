@@ -89,6 +89,10 @@ fn each_loop(
     mut visit: impl FnMut(&mut Module, &mut Nest<'_>, LoopId, Vec<Edge>),
 ) {
     let cfg = &Cfg::new(module, function);
+    // They may all have been unrolled.
+    if !cfg.has_cycle() {
+        return;
+    }
     let dominators = &Dominators::new(cfg);
     let loops = &Loops::new(cfg, dominators);
     let (exits, always_tested, in_tails) = Default::default();
