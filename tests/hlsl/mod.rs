@@ -430,3 +430,12 @@ fn a_ray_query_and_a_record_of_a_loop_reach_the_code_before_its_return() {
     );
     assert!(!listing("-T lib_6_8", &source).contains("phi %dx"));
 }
+
+/// As with DXC.
+#[test]
+fn a_library_keeps_an_entrys_root_signature_from_shader_model_6_7() {
+    let source =
+        "[shader(\"compute\")] [numthreads(1, 1, 1)] [RootSignature(\"CBV(b0)\")] void main() {}";
+    let is_kept = |target| listing(target, source).contains("x i8] c");
+    assert_eq!(["-T lib_6_6", "-T lib_6_7", "-T lib_6_x"].map(is_kept), [false, true, true]);
+}

@@ -171,5 +171,8 @@ fn root_signature(
         .and_then(|signature| signature.to_bytes());
     bytes
         .map_err(|error| diagnostics.extend(in_root_signature(&error, span).into_diagnostics()))
+        .ok()
+        // As in DXC: what reads older models does not know the tag.
+        .filter(|_| options.has_model(7))
         .unwrap_or_default()
 }
