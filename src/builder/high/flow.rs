@@ -334,11 +334,7 @@ impl Body<'_> {
     /// A block that only leads out of a loop is no part of it, so a driver would run it once, for
     /// the lanes of all iterations together. As DXC does, this branches on a constant that is not folded.
     pub(super) fn break_within_loop(&self, exit: Block) {
-        let ([rest], always) = (self.blocks(["no break"]), self.break_condition());
-        self.emit(|f| {
-            f.branch(always, exit, rest);
-            f.switch_to_sealed(rest);
-        });
+        self.leave_if(self.break_condition(), exit);
     }
 
     fn break_target(&self) -> Result<Block> {

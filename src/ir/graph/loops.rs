@@ -106,6 +106,10 @@ impl<'cfg> Loops<'cfg> {
         }
     }
 
+    pub(crate) fn cfg(&self) -> &'cfg Cfg {
+        self.cfg
+    }
+
     /// Inner loops first. Their headers are in postorder.
     pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (LoopId, &Loop)> {
         self.loops.iter().enumerate().map(|(index, each)| (LoopId::new(index), each))

@@ -8,8 +8,8 @@ use std::iter::successors;
 use super::mem2reg::{promote_variables, unset_value};
 use crate::Result;
 use crate::ir::{
-    BlockId, Cfg, Dominators, Edge, FastMap, FastSet, FunctionId, InstructionId, MathFlags, Module,
-    Op, Position, Predicate, Type, Use, Value,
+    BlockId, Cfg, Dominators, Edge, FastMap, FastSet, FunctionId, InstructionId, Loops, MathFlags,
+    Module, Op, Position, Predicate, Type, Use, Value,
 };
 
 pub(super) fn has_several_targets(edges: &[Edge]) -> bool {
@@ -38,10 +38,15 @@ pub(super) fn restore_ssa(
 pub(super) fn unify(
     module: &mut Module,
     function: FunctionId,
+    loops: &Loops<'_>,
     edges: &[Edge],
     is_far: impl Fn(BlockId) -> bool,
     variables: &mut Vec<InstructionId>,
 ) -> Option<Vec<Edge>> {
+    // Once is enough, before the first selector changes the flow.
+    if variables.is_empty() {
+        module.make_loop_results_plain(loops.cfg(), loops);
+    }
     let mut seen = FastSet::default();
     let mut targets =
         Vec::from_iter(edges.iter().map(|edge| edge.target).filter(|&at| seen.insert(at)));

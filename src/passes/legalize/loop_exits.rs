@@ -34,11 +34,8 @@ fn join_exits(module: &mut Module, function: FunctionId) -> Result<bool> {
             return;
         }
         let (loops, parent) = (nest.loops, nest.loops[id].parent);
-        if variables.is_empty() {
-            module.make_loop_results_plain(nest.cfg, loops);
-        }
         let is_far = |target| parent.is_some_and(|parent| !loops.contains(parent, target));
-        let onward = unify(module, function, &exits, is_far, &mut variables);
+        let onward = unify(module, function, loops, &exits, is_far, &mut variables);
         if let Some(parent) = parent {
             let onward = onward.into_iter().flatten().filter(|edge| is_far(edge.target));
             nest.exits.entry(parent).or_default().extend(onward);
@@ -60,11 +57,8 @@ fn exit_at_latches(module: &mut Module, function: FunctionId) -> Result<bool> {
         {
             return;
         }
-        if variables.is_empty() {
-            module.make_loop_results_plain(nest.cfg, loops);
-        }
         edges.extend(loops.latches(id).map(|source| Edge { source, target: header }));
-        unify(module, function, &edges, |target| target != header, &mut variables);
+        unify(module, function, loops, &edges, |target| target != header, &mut variables);
     });
     restore_ssa(module, function, variables)
 }

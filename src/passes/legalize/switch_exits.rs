@@ -37,10 +37,7 @@ pub(crate) fn unify_switch_exits(module: &mut Module, function: FunctionId) -> R
             if !has_several_targets(&exits) || blocks().any(|block| changed.contains(&block)) {
                 continue;
             }
-            if variables.is_empty() {
-                module.make_loop_results_plain(&cfg, &loops);
-            }
-            unify(module, function, &exits, is_far, &mut variables);
+            unify(module, function, &loops, &exits, is_far, &mut variables);
             changed.extend(blocks());
         }
         if changed.is_empty() {

@@ -8,6 +8,8 @@ declare i1 @dx.op.waveIsFirstLane(i32)
 ; check: found:
 ; next: ret i32
 ; check: phi i1 [ true, ...], [ false, ...]
+; check: br i1 %..., label %..., label %...
+; check: br i1 %..., label %none
 ; check: br label %found
 define i32 @main() {
 entry:
