@@ -176,6 +176,7 @@ impl Describer<'_> {
             }
             // Direct3D keeps the denormals of the other widths.
             Mode::DenormPreserve if operand(0)? != 32 => {}
+            Mode::RoundingModeRTE if operand(0)? == 16 => modes.rounds_halves_to_nearest = true,
             Mode::Quads
             | Mode::Isolines
             | Mode::SpacingEqual

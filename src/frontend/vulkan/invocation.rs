@@ -122,6 +122,10 @@ impl<'a, 'm> Invocation<'a, 'm> {
         self.cx.shader.modes.is_precise || self.cx.signatures.is_invariant
     }
 
+    pub(crate) fn rounds_halves_to_nearest(&self) -> bool {
+        self.cx.shader.modes.rounds_halves_to_nearest
+    }
+
     fn declare_globals(&mut self) -> Result<()> {
         let (f, shader) = (self.f, self.cx.shader);
         let (mut zeroed, mut bytes) = (Vec::from_iter(self.staged_counts), 0);

@@ -3,13 +3,11 @@
 use spirv::GlslStd450Op as Std;
 
 use super::bits::{self, Ties};
-use super::{doubles, pair, scalar_of, uint, unsupported};
+use super::{doubles, halves, pair, scalar_of, uint, unsupported};
 use crate::Result;
 use crate::builder::high::{Body, Expr, Intrinsic};
 use crate::builder::{Binary, Compare};
 use crate::info::{DataType, MatrixOrder, ScalarType};
-
-const LARGEST_F16: f64 = 65504.0;
 
 /// Calls a function whose arguments are all values. Integers follow the sign of their type, and a
 /// function with two results returns them as a struct.
@@ -127,10 +125,6 @@ pub(crate) fn outer_product(f: &Body<'_>, column: Expr, row: Expr) -> Expr {
     f.construct(&ty, Vec::from_iter((0..columns).map(|at| f.mul(column, f.index(row, uint(at))))))
 }
 
-pub(crate) fn quantize_to_f16(f: &Body<'_>, value: Expr) -> Expr {
-    f.intrinsic(Intrinsic::F16ToF32, [f.intrinsic(Intrinsic::F32ToF16, [value])])
-}
-
 /// `x - y * rounding(x / y)`, where `rounding` is `Trunc` or `Floor`.
 pub(crate) fn remainder(f: &Body<'_>, x: Expr, y: Expr, rounding: Std) -> Result<Expr> {
     Ok(f.sub(x, f.mul(y, call(f, rounding, &[f.div(x, y)])?)))
@@ -165,7 +159,7 @@ pub(crate) fn convert(f: &Body<'_>, mut value: Expr, to: ScalarType) -> Expr {
 /// The least and the greatest number that both types hold exactly.
 fn common_range(float: ScalarType, integer: ScalarType) -> [f64; 2] {
     let (precision, largest) = match float {
-        ScalarType::F16 => (11, LARGEST_F16),
+        ScalarType::F16 => (11, halves::LARGEST.into()),
         ScalarType::F32 => (f32::MANTISSA_DIGITS, f64::MAX),
         _ => (f64::MANTISSA_DIGITS, f64::MAX),
     };

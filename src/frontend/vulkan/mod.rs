@@ -3,7 +3,7 @@
 //! | For | File | Holds |
 //! |---|---|---|
 //! | All three | `registers`, `system`, `model` | Registers between stages, the built-in inputs that Direct3D lacks, and the lowest shader model |
-//! | | `math`, `bits`, `doubles` | The functions of `GLSL.std.450`, and the results that DXIL leaves open |
+//! | | `math`, `bits`, `halves`, `doubles` | The functions of `GLSL.std.450`, and the results that DXIL leaves open |
 //! | | `workgroup` | Work that a group's threads share, such as zeroing their memory |
 //! | | `wgpu` | The registers and the sampler heap of wgpu's pipelines |
 //! | GLSL and SPIR-V | `shader`, `entry` | The description that a front end gives, and the steps from it to a container |
@@ -19,6 +19,7 @@ mod built_ins;
 pub(crate) mod descriptors;
 mod doubles;
 pub(crate) mod entry;
+pub(crate) mod halves;
 pub(crate) mod images;
 pub(crate) mod invocation;
 pub(crate) mod math;

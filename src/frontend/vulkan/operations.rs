@@ -7,7 +7,7 @@ use spirv::{GlslStd450Op as Std, Op};
 
 use super::bits::{self, BYTES, SIGNED_BYTES};
 use super::invocation::Invocation;
-use super::{math, pair, scalar_of, unsupported};
+use super::{halves, math, pair, scalar_of, unsupported};
 use crate::Result;
 use crate::builder::high::{Body, Expr, Intrinsic};
 use crate::builder::{Binary, Compare};
@@ -89,8 +89,7 @@ impl Invocation<'_, '_> {
             Op::ConvertFToU => math::convert(f, value, scalar_of(f, unsigned(f, integer()))),
             Op::ConvertSToF | Op::SConvert => f.convert(signed(f, value), result),
             Op::ConvertUToF | Op::UConvert => f.convert(unsigned(f, value), result),
-            Op::FConvert => f.convert(value, result),
-            Op::QuantizeToF16 => math::quantize_to_f16(f, value),
+            Op::QuantizeToF16 => halves::quantize(f, value),
             Op::Bitcast => f.bitcast(value, result),
             Op::Transpose => intrinsic(Intrinsic::Transpose),
             Op::Any => intrinsic(Intrinsic::Any),

@@ -33,6 +33,8 @@ pub(crate) struct Modes {
     pub(crate) tessellation: Tessellation,
     /// Whether floating-point code must be kept as it is written.
     pub(crate) is_precise: bool,
+    /// Whether a conversion to 16 bits must give the nearest float.
+    pub(crate) rounds_halves_to_nearest: bool,
 }
 
 /// Which four threads of a workgroup take derivatives together.

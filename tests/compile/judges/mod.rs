@@ -2,6 +2,7 @@
 
 mod convergence;
 mod extensions;
+mod rounding;
 
 use dxpack::compile::naga_31::{Compiler, naga};
 use dxpack::compile::{Options, Source, compile};

@@ -1,6 +1,6 @@
 //! Instructions that compute a value from values.
 
-use spirv::{Decoration, GlslStd450Op as Std, GroupOperation, Op};
+use spirv::{Decoration, FPRoundingMode, GlslStd450Op as Std, GroupOperation, Op};
 
 use super::{Operand, Translator};
 use crate::Result;
@@ -11,7 +11,7 @@ use crate::frontend::vulkan::operations::standard;
 use crate::frontend::vulkan::pointers::part;
 use crate::frontend::vulkan::stage_io::Interpolant;
 use crate::frontend::vulkan::subgroups::wave_op;
-use crate::frontend::vulkan::{uint, unsupported};
+use crate::frontend::vulkan::{halves, uint, unsupported};
 use crate::info::{DataType, ScalarType};
 
 impl Translator<'_, '_> {
@@ -87,6 +87,13 @@ impl Translator<'_, '_> {
                     _ => f.index(second, uint(at - length)),
                 })))
             }
+            (Op::FConvert, &[value]) => {
+                let (value, to) = (self.value(value)?, declarations.scalar(ty)?);
+                match self.rounding(instruction.word(1)?, to)? {
+                    Some(mode) => halves::convert(f, value, to, mode)?,
+                    None => f.convert(value, to),
+                }
+            }
             (Op::IsHelperInvocationEXT, _) => invocation.is_helper(),
             (op @ (Op::SDot | Op::UDot | Op::SUDot), &[left, right, ..]) => invocation.integer_dot(
                 op,
@@ -130,6 +137,16 @@ impl Translator<'_, '_> {
                 }
             }
         })
+    }
+
+    /// How the conversion that gives `result` must round, if the module says.
+    fn rounding(&self, result: Id, to: ScalarType) -> Result<Option<FPRoundingMode>> {
+        let Some(stated) = self.cx.module.decoration(result, None, Decoration::FPRoundingMode)
+        else {
+            let is_nearest = to == ScalarType::F16 && self.invocation.rounds_halves_to_nearest();
+            return Ok(is_nearest.then_some(FPRoundingMode::RTE));
+        };
+        FPRoundingMode::from_u32(stated).map(Some).ok_or_else(|| not_a("a rounding mode", stated))
     }
 
     fn inserted(&self, whole: Expr, part: Expr, indices: &[Expr]) -> Expr {

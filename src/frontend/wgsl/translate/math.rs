@@ -29,7 +29,9 @@ impl Translator<'_> {
             (Math::Saturate, _) => intrinsic(Intrinsic::Saturate),
             (Math::Dot, _) => intrinsic(Intrinsic::Dot),
             (Math::Transpose, _) => intrinsic(Intrinsic::Transpose),
-            (Math::QuantizeToF16, &[value]) => math::quantize_to_f16(f, value),
+            (Math::QuantizeToF16, &[value]) => {
+                f.intrinsic(Intrinsic::F16ToF32, [f.intrinsic(Intrinsic::F32ToF16, [value])])
+            }
             (Math::Outer, &[column, row]) => math::outer_product(f, column, row),
             (Math::Frexp, _) => {
                 let parts = math::call(f, Std::FrexpStruct, arguments)?;
