@@ -439,3 +439,29 @@ fn a_library_keeps_an_entrys_root_signature_from_shader_model_6_7() {
     let is_kept = |target| listing(target, source).contains("x i8] c");
     assert_eq!(["-T lib_6_6", "-T lib_6_7", "-T lib_6_x"].map(is_kept), [false, true, true]);
 }
+
+/// The sizes are those that DXC gives: 28 bytes by rows, and 40 by columns.
+#[test]
+fn pack_matrix_reaches_a_typedef_of_a_matrix_but_not_one_of_an_array() {
+    for (dimension, size) in [("", 28), ("[1]", 40)] {
+        let source = format!(
+            "typedef float2x3 M{dimension};\n#pragma pack_matrix(row_major)\nM m;
+            float main() : SV_Target {{ return (float)m; }}"
+        );
+        assert_says(listing("-T ps_6_0", &source), &format!("i32 1, i32 {size}, null}}"));
+    }
+}
+
+#[test]
+fn globals_may_share_a_register_but_members_of_a_cbuffer_may_not() {
+    let source = "float4 of_vertices[2] : register(c0); float of_pixels : register(c1);
+        float main() : SV_Target { return of_pixels; }";
+    let object = dxc("-T ps_6_0", source).into_object().unwrap();
+    let reflection = dxpack::reflect(&object).unwrap();
+    let variables = &reflection.shaders[0].buffers[0].variables;
+    assert_eq!(Vec::from_iter(variables.iter().map(|it| (it.offset, it.size))), [(0, 32), (16, 4)]);
+
+    let source = "cbuffer C { float a : packoffset(c0); float b : packoffset(c0); }
+        float main() : SV_Target { return b; }";
+    assert_says(dxc("-T ps_6_0", source).messages(), "overlaps");
+}

@@ -224,9 +224,23 @@ impl DataType {
         members: impl IntoIterator<Item = Member>,
         size: u32,
     ) -> Result<Self> {
-        let (name, members) = (name.into(), Vec::from_iter(members));
+        Self::placed(name.into(), Vec::from_iter(members), size, Overlap::Refused)
+    }
+
+    /// Like [`structure_with_offsets`](Self::structure_with_offsets), for HLSL's `$Globals`. Sources
+    /// from Direct3D 9 give the constants of different entries the same registers.
+    #[cfg(feature = "hlsl")]
+    pub(crate) fn overlapping_structure(
+        name: &str,
+        members: Vec<Member>,
+        size: u32,
+    ) -> Result<Self> {
+        Self::placed(name.into(), members, size, Overlap::Allowed)
+    }
+
+    fn placed(name: String, members: Vec<Member>, size: u32, overlap: Overlap) -> Result<Self> {
         let summary = summarize(&members)
-            .and_then(|summary| check_offsets(&members, size).map(|()| summary))
+            .and_then(|summary| check_offsets(&members, size, overlap).map(|()| summary))
             .map_err(|error| error.within(format!("struct {name:?}")))?;
         let starts = members.iter().scan(MemberStart::default(), |next, member| {
             let Summary { scalars, leaves, .. } = member.ty.summary();
@@ -338,7 +352,15 @@ fn summarize(members: &[Member]) -> Result<Summary> {
     Ok(whole)
 }
 
-fn check_offsets(members: &[Member], size: u32) -> Result<()> {
+/// Whether members may share bytes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Overlap {
+    Refused,
+    #[cfg(feature = "hlsl")]
+    Allowed,
+}
+
+fn check_offsets(members: &[Member], size: u32, overlap: Overlap) -> Result<()> {
     let end = |member: &Member| u64::from(member.offset) + u64::from(member.ty.size());
     let mut by_offset: SmallVec<[_; 16]> =
         members.iter().filter(|member| !member.is_placeholder()).collect();
@@ -355,7 +377,7 @@ fn check_offsets(members: &[Member], size: u32) -> Result<()> {
         } else if end(member) > size.into() {
             format!("ends after the struct's {size} bytes")
         } else {
-            previous = Some(member);
+            previous = (overlap == Overlap::Refused).then_some(member);
             continue;
         };
         let Member { name, offset, .. } = member;

@@ -194,9 +194,12 @@ impl Checker<'_> {
         let this = self.program[function].this.map(|record| {
             let object = object.unwrap_or_else(|| self.this(name.span));
             // DXC lets a method change a `const` variable too.
-let (method, root) = (&self.program[function], self.program[self.program.root(object)].kind);
-let is_private = matches!(root, ExprKind::Variable(id) if !matches!(self.program[id].storage, Storage::Uniform(_)));
-if method.assigns_this && (self.program[object].category == Category::Place || is_private && method.body.is_some()) {
+            let method = &self.program[function];
+            let is_private =
+                self.root_storage(object).is_some_and(|it| !matches!(it, Storage::Uniform(_)));
+            let is_writable = self.program[object].category == Category::Place
+                || is_private && method.body.is_some();
+            if method.assigns_this && is_writable {
                 self.mark_assigned(object, false);
             }
             self.base_part(object, record)
@@ -218,6 +221,14 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
         }
     }
 
+    /// The storage of the variable that an expression is part of.
+    fn root_storage(&self, expr: ExprId) -> Option<Storage> {
+        match self.program[self.program.root(expr)].kind {
+            ExprKind::Variable(id) => Some(self.program[id].storage),
+            _ => None,
+        }
+    }
+
     /// Converts the arguments, and adds the defaults of those that are missing.
     fn pass_arguments(&mut self, function: FunctionId, arguments: &mut Exprs) {
         for position in 0..self.program[function].parameters.len() {
@@ -232,11 +243,13 @@ if method.assigns_this && (self.program[object].category == Category::Place || i
                 arguments.extend(variable.initializer);
                 continue;
             };
-            let root = self.program[self.program.root(argument)];
-            let is_shared = matches!(root.kind, ExprKind::Variable(id)
-                if matches!(self.program[id].storage, Storage::GroupShared | Storage::Parameter(Passing::Reference)));
+            let is_shared = matches!(
+                self.root_storage(argument),
+                Some(Storage::GroupShared | Storage::Parameter(Passing::Reference))
+            );
             if parameter.passing == Passing::Reference && !is_shared {
-                self.error(root.span, "a 'groupshared' parameter takes only group-shared memory");
+                let span = self.program[self.program.root(argument)].span;
+                self.error(span, "a 'groupshared' parameter takes only group-shared memory");
             }
             arguments[position] = self.pass(argument, parameter);
         }

@@ -139,17 +139,16 @@ impl Checker<'_> {
         dimensions: Dimensions,
         span: Span,
     ) -> TypeId {
-        // DXC applies it as it parses, and so not to a type that depends on a template's arguments.
-        let ty = match specified.default_order.filter(|_| !specified.is_dependent) {
-            None => specified.ty,
-            default => self
-                .map_innermost(specified.ty, &|ty| match ty {
-                    Type::Numeric(numeric) if numeric.shape.is_matrix() => {
-                        Some(Type::Numeric(Numeric { order: numeric.order.or(default), ..numeric }))
-                    }
-                    _ => None,
-                })
-                .unwrap_or(specified.ty),
+        // DXC applies it as it parses, to a specifier that names a matrix. So it reaches neither a
+        // typedef of an array nor a type that depends on a template's arguments.
+        let order = specified.default_order.filter(|_| !specified.is_dependent);
+        let ty = match (order, self.program.types[specified.ty]) {
+            (Some(_), Type::Numeric(numeric @ Numeric { order: None, .. }))
+                if numeric.shape.is_matrix() =>
+            {
+                self.program.types.intern(Type::Numeric(Numeric { order, ..numeric }))
+            }
+            _ => specified.ty,
         };
         self.with_dimensions(ty, dimensions, span)
     }

@@ -76,7 +76,10 @@ impl<'p> Layouts<'p> {
             };
             members.push(Member::new(name, ty, offset));
         }
-        DataType::structure_with_offsets(name, members, end)
+        match is_block {
+            true => DataType::structure_with_offsets(name, members, end),
+            false => DataType::overlapping_structure(name, members, end),
+        }
     }
 
     fn place(&mut self, ty: TypeId) -> Result<Placed> {
