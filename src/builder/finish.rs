@@ -59,7 +59,7 @@ impl FunctionBuilder<'_> {
         if self.simplifies {
             let ir = &mut self.module.ir;
             passes::remove_dead_code(ir, function);
-            passes::refuse_unset_handles(ir, function)?;
+            passes::mark_unset_handles(ir, function);
         }
         Ok(())
     }

@@ -171,8 +171,7 @@ impl FunctionBuilder<'_> {
     /// Calls a new function whose calls must all be optimised away.
     pub(super) fn call_dontcall(&mut self, result: Type, message: &str) -> Result<Value> {
         let result = self.module.ty(result)?;
-        let ty = self.module.function_type(result, Vec::new());
-        let callee = passes::declare_dontcall(&mut self.module.ir, ty, message);
+        let callee = passes::declare_dontcall(&mut self.module.ir, result, message);
         self.push_call(result, &[self.callee(callee)]).map(|call| self.value(call))
     }
 
