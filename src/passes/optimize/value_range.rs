@@ -1,5 +1,6 @@
 //! What is known of an integer from the few instructions before it. It removes masks and clamps,
-//! such as those that keep an index inside its array, where they cannot matter.
+//! such as those that keep an index inside its array, where they cannot matter. It also finds the
+//! constant flags and bit-fields of a word whose other bits vary.
 
 use super::constant_fold::compare_integers;
 use crate::ir::ops::DxOp;
@@ -19,6 +20,8 @@ pub(crate) struct Bounds {
     pub(crate) maximum: u64,
     /// The bits that may be set.
     pub(crate) bits: u64,
+    /// The bits that are set for certain. No value is less.
+    ones: u64,
 }
 
 impl Bounds {
@@ -29,18 +32,30 @@ impl Bounds {
         let is_ordered_as_unsigned =
             matches!(predicate, Ult | Ule | Ugt | Uge) || self.maximum <= all_ones(width) >> 1;
         let is_decided = match predicate {
-            Eq | Ne => constant > self.maximum || constant & !self.bits != 0,
-            _ => is_ordered_as_unsigned && holds(0) == holds(self.maximum),
+            Eq | Ne => {
+                constant > self.maximum || constant & !self.bits != 0 || self.ones & !constant != 0
+            }
+            _ => is_ordered_as_unsigned && holds(self.ones) == holds(self.maximum),
         };
-        holds(0).filter(|_| is_decided)
+        holds(self.ones).filter(|_| is_decided)
+    }
+
+    /// The value's bits under a mask, if they are all known.
+    pub(crate) fn masked(self, mask: u64) -> Option<u64> {
+        Some(self.ones & mask).filter(|&ones| ones == self.bits & mask)
     }
 
     fn up_to(maximum: u64) -> Self {
-        Self { maximum, bits: u64::MAX.checked_shr(maximum.leading_zeros()).unwrap_or(0) }
+        let bits = u64::MAX.checked_shr(maximum.leading_zeros()).unwrap_or(0);
+        Self { maximum, bits, ones: 0 }
     }
 
     fn within(bits: u64) -> Self {
-        Self { maximum: bits, bits }
+        Self::between(0, bits)
+    }
+
+    fn between(ones: u64, bits: u64) -> Self {
+        Self { maximum: bits, bits, ones }
     }
 }
 
@@ -60,7 +75,7 @@ impl Estimator<'_> {
 
     fn looking_back(&self, value: Value, width: u32, depth: u32) -> Bounds {
         if let Some(constant) = self.module.integer(value) {
-            return Bounds::within(constant);
+            return Bounds::between(constant, constant);
         }
         let known = depth.checked_sub(1).and_then(|depth| self.derived(value, width, depth));
         let fits = |bounds: &Bounds| bounds.maximum <= all_ones(width);
@@ -79,11 +94,26 @@ impl Estimator<'_> {
                     BinaryOp::And => {
                         let (left, right) = (of(left), of(right));
                         let bits = left.bits & right.bits;
-                        Bounds { maximum: left.maximum.min(right.maximum).min(bits), bits }
+                        let maximum = left.maximum.min(right.maximum).min(bits);
+                        Bounds { maximum, bits, ones: left.ones & right.ones }
                     }
-                    BinaryOp::Or | BinaryOp::Xor => Bounds::within(of(left).bits | of(right).bits),
+                    BinaryOp::Or => {
+                        let (left, right) = (of(left), of(right));
+                        Bounds::between(left.ones | right.ones, left.bits | right.bits)
+                    }
+                    BinaryOp::Xor => Bounds::within(of(left).bits | of(right).bits),
                     BinaryOp::Add => {
-                        Bounds::up_to(of(left).maximum.checked_add(of(right).maximum)?)
+                        let (left, right) = (of(left), of(right));
+                        let maximum = left.maximum.checked_add(right.maximum)?;
+                        // Without a bit in common, nothing carries.
+                        match left.bits & right.bits {
+                            0 => Bounds {
+                                maximum,
+                                bits: left.bits | right.bits,
+                                ones: left.ones | right.ones,
+                            },
+                            _ => Bounds::up_to(maximum),
+                        }
                     }
                     BinaryOp::Mul => {
                         Bounds::up_to(of(left).maximum.checked_mul(of(right).maximum)?)
@@ -97,10 +127,18 @@ impl Estimator<'_> {
                     }
                     BinaryOp::UDiv => Bounds::up_to(of(left).maximum.checked_div(constant?)?),
                     BinaryOp::URem => Bounds::up_to(constant?.checked_sub(1)?),
-                    BinaryOp::Shl => Bounds::within(of(left).bits << count? & all_ones(width)),
+                    BinaryOp::Shl => {
+                        let (count, left) = (count?, of(left));
+                        let shifted = |bits: u64| bits << count & all_ones(width);
+                        Bounds::between(shifted(left.ones), shifted(left.bits))
+                    }
                     BinaryOp::LShr => {
                         let (count, left) = (count?, of(left));
-                        Bounds { maximum: left.maximum >> count, bits: left.bits >> count }
+                        Bounds {
+                            maximum: left.maximum >> count,
+                            bits: left.bits >> count,
+                            ones: left.ones >> count,
+                        }
                     }
                     _ => return None,
                 }
@@ -114,6 +152,7 @@ impl Estimator<'_> {
                 Bounds {
                     maximum: first.maximum.max(second.maximum),
                     bits: first.bits | second.bits,
+                    ones: first.ones & second.ones,
                 }
             }
             _ => match module.dx_call_of(value).map(|call| (call.op, call.arguments))? {

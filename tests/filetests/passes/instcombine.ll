@@ -116,3 +116,29 @@ define void @main(i32 %x, float %y) {
   call void @int(i32 %low)
   ret void
 }
+; --- the constant bits of a word whose others vary
+; check: @int(i32 5)
+; next: @int(i32 1342177280)
+; next: @bit(i1 true)
+; next: and i32 %word, 31
+; check: @int(i32 -1)
+; next: @int(i32 %y)
+define void @main(i32 %x, i32 %y) {
+  %high = shl i32 %x, 4
+  %word = add i32 %high, 5
+  %field = and i32 %word, 15
+  call void @int(i32 %field)
+  %raised = shl i32 %word, 28
+  call void @int(i32 %raised)
+  %any = icmp ne i32 %word, 0
+  call void @bit(i1 %any)
+  %wider = and i32 %word, 31
+  call void @int(i32 %wider)
+  %negative = or i32 %x, -1073741824
+  %top = ashr i32 %negative, 30
+  call void @int(i32 %top)
+  %mixed = xor i32 %x, %y
+  %back = xor i32 %x, %mixed
+  call void @int(i32 %back)
+  ret void
+}

@@ -51,8 +51,8 @@ impl Rules<'_> {
             (Sub, Some((Add, a, b)), _) | (Xor, Some((Xor, a, b)), _) if b == right => a,
             (Sub, Some((Add, a, b)), _) | (Xor, Some((Xor, a, b)), _) if a == right => b,
             (Add, Some((Sub, a, b)), _) if b == right => a,
-            (Add, _, Some((Sub, a, b))) if b == left => a,
-            (Sub, _, Some((Sub, a, b))) if a == left => b,
+            (Add, _, Some((Sub, a, b))) | (Xor, _, Some((Xor, a, b))) if b == left => a,
+            (Sub, _, Some((Sub, a, b))) | (Xor, _, Some((Xor, a, b))) if a == left => b,
             (Add, Some((Sub, zero, a)), _) if is_zero(zero) => {
                 return self.becomes(integer_op(Sub), &[right, a]);
             }
@@ -95,13 +95,20 @@ impl Rules<'_> {
                 };
                 self.becomes_binary(unsigned, value, constant)
             }
-            (LShr, _) if constant < width.into() && bounds().maximum >> constant == 0 => {
-                self.folds_to(0)
+            (Shl | LShr | AShr, _) if constant < width.into() => {
+                let all = all_ones(width);
+                let kept = if op == Shl { all >> constant } else { all << constant & all };
+                match bounds().masked(kept) {
+                    Some(known) => self.folds_to(integer_binary(op, known, constant, width)),
+                    None => self.reassociate(op, value, constant, width),
+                }
             }
-            (And, _) => match bounds().bits {
-                bits if bits & !constant == 0 => unchanged,
-                bits if bits & constant == 0 => self.folds_to(0),
-                _ => self.reassociate(op, value, constant, width),
+            (And, _) => match bounds() {
+                bounds if bounds.bits & !constant == 0 => unchanged,
+                bounds => match bounds.masked(constant) {
+                    Some(known) => self.folds_to(known),
+                    None => self.reassociate(op, value, constant, width),
+                },
             },
             (Xor, 1) if width == 1 => match self.module.operation(value)? {
                 (Op::Compare { predicate, flags }, &[left, right]) => self.becomes(
