@@ -3,6 +3,7 @@
 
 mod layouts;
 mod limits;
+mod orders;
 mod permutations;
 pub mod random;
 mod wine;
@@ -438,18 +439,6 @@ fn a_library_keeps_an_entrys_root_signature_from_shader_model_6_7() {
         "[shader(\"compute\")] [numthreads(1, 1, 1)] [RootSignature(\"CBV(b0)\")] void main() {}";
     let is_kept = |target| listing(target, source).contains("x i8] c");
     assert_eq!(["-T lib_6_6", "-T lib_6_7", "-T lib_6_x"].map(is_kept), [false, true, true]);
-}
-
-/// The sizes are those that DXC gives: 28 bytes by rows, and 40 by columns.
-#[test]
-fn pack_matrix_reaches_a_typedef_of_a_matrix_but_not_one_of_an_array() {
-    for (dimension, size) in [("", 28), ("[1]", 40)] {
-        let source = format!(
-            "typedef float2x3 M{dimension};\n#pragma pack_matrix(row_major)\nM m;
-            float main() : SV_Target {{ return (float)m; }}"
-        );
-        assert_says(listing("-T ps_6_0", &source), &format!("i32 1, i32 {size}, null}}"));
-    }
 }
 
 #[test]

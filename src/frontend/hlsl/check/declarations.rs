@@ -47,7 +47,7 @@ impl<'s> Checker<'s> {
         }
     }
 
-    pub(super) fn alias(&mut self, name: syntax::TypeName) -> Entity {
+    fn alias(&mut self, name: syntax::TypeName) -> Entity {
         let specified = self.specifier(name.specifier);
         let ty = self.declared_type(specified, name.dimensions, self.syntax[name.specifier].span);
         Entity::Type { ty, qualifiers: specified.qualifiers }

@@ -250,7 +250,9 @@ impl<'s> Checker<'s> {
     fn alias_or_variable(&mut self, pattern: Pattern<'s>) -> Option<Entity> {
         match &pattern.written.declaration {
             Declaration::Alias { ty, .. } => {
-                Some(self.alias(*ty)).filter(|it| *it != Entity::of_type(self.program.types.error))
+                // Unlike a plain alias, it does not obey `pack_matrix`.
+                let (ty, qualifiers) = self.type_name(*ty);
+                (!self.is_error(ty)).then_some(Entity::Type { ty, qualifiers })
             }
             Declaration::Variables(variables) => {
                 let (specified, declarator) = (

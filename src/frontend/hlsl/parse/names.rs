@@ -167,7 +167,10 @@ impl Parser<'_> {
                 && (is_marked
                     || match is_member {
                         true => self.is_member_template(last.name),
-                        false => self.is_template(last.name, is_global || !qualifiers.is_empty()),
+                        false if is_global && qualifiers.is_empty() => {
+                            self.is_global_template(last.name)
+                        }
+                        false => self.is_template(last.name, !qualifiers.is_empty()),
                     });
             if is_template {
                 last.arguments = Some(self.template_arguments()?);
@@ -196,6 +199,11 @@ impl Parser<'_> {
         self.class(name, is_qualified).contains(Class::TEMPLATE)
             && (!ever.contains(Class::VALUE)
                 || self.after_arguments(ever).is_some_and(|next| next != TokenKind::Number))
+    }
+
+    /// Whether `<` starts arguments after `::name`, which may be built in.
+    fn is_global_template(&mut self, name: Symbol) -> bool {
+        self.is_template(name, true) || built_in(self.interner.text(name)).contains(Class::TEMPLATE)
     }
 
     /// The token after the `>` that matches this `<`, unless it reads as a comparison. Arguments

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::declarations::Context;
 use super::names::Class;
 use super::{Parsed, Parser};
-use crate::Span;
 use crate::frontend::hlsl::HlslVersion;
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{
@@ -121,6 +120,7 @@ impl Parser<'_> {
             self.qualifiers(&mut qualifiers)?;
         }
         let span = self.pending.map_or(self.token.span, |path| path.last.span);
+        let has_typename = self.pending.is_none() && self.word() == Some(kw::TYPENAME);
         let base = match (self.pending.take(), self.word()) {
             (Some(path), _) => BaseType::Named(path),
             (_, Some(kw::STRUCT | kw::CLASS | kw::INTERFACE)) => {
@@ -142,13 +142,11 @@ impl Parser<'_> {
             _ => return self.expected("a type"),
         };
         self.qualifiers(&mut qualifiers)?;
-        Ok(self.add_specifier(base, qualifiers, span))
-    }
-
-    fn add_specifier(&mut self, base: BaseType, qualifiers: Qualifiers, span: Span) -> SpecifierId {
-        let default_order = self.pragmas.order_at((self.passed + self.position).saturating_sub(1));
-        let qualifiers = Qualifiers { default_order, ..qualifiers };
-        self.syntax.specifiers.push(Specifier { base, span, qualifiers })
+        if has_typename || !escapes_pack_matrix(&base) {
+            let last = (self.passed + self.position).saturating_sub(1);
+            qualifiers.default_order = self.pragmas.order_at(last);
+        }
+        Ok(self.syntax.specifiers.push(Specifier { base, span, qualifiers }))
     }
 
     pub(super) fn type_name(&mut self) -> Parsed<TypeName> {
@@ -245,4 +243,10 @@ impl Parser<'_> {
             enumerators,
         })
     }
+}
+
+/// DXC resolves `__decltype` and a qualified name before it would apply the pragma.
+fn escapes_pack_matrix(base: &BaseType) -> bool {
+    let BaseType::Named(path) = base else { return false };
+    path.last.name == kw::DECLTYPE || path.is_qualified() && path.last.arguments.is_none()
 }
