@@ -270,10 +270,14 @@ fn a_matrix_of_bools_has_rows_of_its_own_unless_there_are_16_bit_types() {
 
 /// The size is the one that DXC gives.
 #[test]
-fn a_minimum_precision_in_a_struct_starts_at_a_word() {
-    let source = "struct S { half first; min16float second; }; ConstantBuffer<S> s;
-        float main() : SV_Target { return s.second; }";
-    assert_says(listing("-T ps_6_2 -enable-16bit-types", source), "i32 1, i32 6, null}");
+fn a_minimum_precision_or_an_enum_in_a_struct_starts_at_a_word() {
+    for ty in ["min16float", "E"] {
+        let source = format!(
+            "enum E : uint16_t {{}}; struct S {{ half first; {ty} second; }}; ConstantBuffer<S> s;
+            float main() : SV_Target {{ return s.second; }}"
+        );
+        assert_says(listing("-T ps_6_2 -enable-16bit-types", &source), "i32 1, i32 6, null}");
+    }
 }
 
 /// DXC unrolls it too.
@@ -453,4 +457,14 @@ fn globals_may_share_a_register_but_members_of_a_cbuffer_may_not() {
     let source = "cbuffer C { float a : packoffset(c0); float b : packoffset(c0); }
         float main() : SV_Target { return b; }";
     assert_says(dxc("-T ps_6_0", source).messages(), "overlaps");
+}
+
+/// The size is the one that DXC gives.
+#[test]
+fn group_shared_memory_takes_bytes_in_the_cbuffer_that_declares_it() {
+    let source = "cbuffer C { groupshared float4 common; float after; } RWBuffer<float> o;
+        [numthreads(1, 1, 1)] void main() { o[0] = common.x + after; }";
+    let listing = listing("-T cs_6_0", source);
+    assert_says(&listing, "i32 1, i32 20, null}");
+    assert_says(&listing, "load float, float addrspace(3)*");
 }

@@ -325,6 +325,17 @@ impl<'s> Checker<'s> {
         if storage != Storage::Local {
             self.program.globals.push(id);
         }
+        // DXC keeps bytes in a `cbuffer` for group-shared memory that is declared there.
+        if storage == Storage::GroupShared
+            && self.context.block.is_some()
+            && !modifiers.contains(Modifiers::STATIC)
+        {
+            let unread = Variable {
+                storage: Storage::Uniform(self.context.block),
+                ..self.program[id].clone()
+            };
+            self.program.globals.push(self.program.variables.push(unread));
+        }
         id
     }
 

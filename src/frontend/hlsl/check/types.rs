@@ -22,8 +22,8 @@ pub(super) struct Specified {
     /// Its `const` and `volatile`, and those of a typedef.
     pub(super) qualifiers: Modifiers,
     default_order: Option<MatrixOrder>,
-    /// Whether it names a matrix with an order, by an identifier alone.
-    has_order_of_typedef: bool,
+    /// What it names, if that is by an identifier alone, before its qualifiers apply.
+    named: Option<TypeId>,
     is_dependent: bool,
 }
 
@@ -42,16 +42,14 @@ impl Checker<'_> {
         let (checked, is_dependent) = self.with_dependence(|this| this.nested(span, check));
         let (ty, qualifiers) = checked.unwrap_or((self.program.types.error, plain));
         let Qualifiers { modifiers, default_order, .. } = specifier.qualifiers;
-        let has_order_of_typedef =
-            matches!(self.program.types[ty], Type::Numeric(Numeric { order: Some(_), .. }))
-                && matches!(specifier.base, BaseType::Named(path)
-                    if !path.is_qualified() && path.last.arguments.is_none());
+        let is_identifier = matches!(&specifier.base, BaseType::Named(path)
+            if !path.is_qualified() && path.last.arguments.is_none());
         Specified {
             ty: self.qualify(ty, specifier.qualifiers, span),
             modifiers: modifiers | qualifiers & Modifiers::CONST,
             qualifiers: qualifiers | modifiers.qualifiers(),
             default_order,
-            has_order_of_typedef,
+            named: is_identifier.then_some(ty),
             is_dependent,
         }
     }
@@ -160,19 +158,25 @@ impl Checker<'_> {
         self.with_dimensions(ty, dimensions, span)
     }
 
-    /// The type of a parameter that is passed by value. DXC forgets the order that a matrix has from
-    /// a typedef, which shows in an entry's signature.
+    /// The type of a parameter that is passed by value. DXC forgets the order and the `unorm` or
+    /// `snorm` that it has from a typedef, which shows in an entry's signature.
     pub(super) fn input_type(
         &mut self,
         specified: Specified,
         dimensions: Dimensions,
         span: Span,
     ) -> TypeId {
-        match self.program.types[specified.ty] {
-            Type::Numeric(matrix) if specified.has_order_of_typedef && dimensions.is_empty() => {
-                self.program.types.intern(Type::Numeric(Numeric { order: None, ..matrix }))
+        let ty = self.declared_type(specified, dimensions, span);
+        let types = &mut self.program.types;
+        match (types[ty], specified.named.map(|named| types[named])) {
+            (Type::Numeric(declared), Some(Type::Numeric(named)))
+                if named.order.is_some() || named.norm.is_some() =>
+            {
+                let order = declared.order.filter(|_| named.order.is_none());
+                let norm = declared.norm.filter(|_| named.norm.is_none());
+                types.intern(Type::Numeric(Numeric { order, norm, ..declared }))
             }
-            _ => self.declared_type(specified, dimensions, span),
+            _ => ty,
         }
     }
 

@@ -129,12 +129,12 @@ impl<'p> Layouts<'p> {
     }
 
     /// Within a struct, DXC decides whether a matrix starts a row as if it had the default order. In
-    /// a constant buffer it aligns a minimum precision to 32 bits, even where that has become 16.
+    /// a constant buffer it aligns an enum and a minimum precision to 32 bits, even if they have 16.
     fn member_offset(&self, mut end: u32, declared: TypeId, ty: &DataType) -> Result<u32> {
         let types = &self.program.types;
-        if self.packing == Packing::ConstantBuffer
-            && types.numeric(declared).is_some_and(|it| it.promoted_from.is_some())
-        {
+        let starts_word = matches!(types[declared], Type::Enum(_))
+            || types.numeric(declared).is_some_and(|it| it.promoted_from.is_some());
+        if self.packing == Packing::ConstantBuffer && starts_word {
             let word = ScalarType::U32.size();
             end = end.checked_next_multiple_of(word).unwrap_or(end);
         }
