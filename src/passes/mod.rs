@@ -27,8 +27,8 @@ pub(crate) use legalize::dontcall::declare_dontcall;
 pub(crate) use legalize::mem2reg::promote_variables;
 pub(crate) use legalize::phi_placement::PhiPlacer;
 pub(crate) use legalize::resources::ResourceRules;
-pub(crate) use legalize::resources::choices::mark_unset_handles;
 pub(crate) use legalize::resources::non_uniform::mark_non_uniform_handles;
+pub(crate) use legalize::resources::unset::mark_unset_handles;
 pub(crate) use legalize::scalarize::{flatten_for_library, scalarize};
 #[cfg(test)]
 pub(crate) use named::run_named;

@@ -3,7 +3,8 @@
 use dxpack::info::MatrixOrder::{self, ColumnMajor, RowMajor};
 use dxpack::reflect::TypeClass;
 
-use super::dxc;
+use super::{dxc, listing};
+use crate::passes::machine;
 
 const FLAGS: &str = "-T vs_6_0";
 
@@ -61,6 +62,15 @@ fn each_declaration_has_its_order() {
     for (source, expected) in cases() {
         assert_eq!(order(&dxc(FLAGS, &source).into_object().unwrap()), expected, "{source}");
     }
+}
+
+/// The words are those that DXC stores.
+#[test]
+fn a_parameter_keeps_the_order_of_its_typedef_in_code() {
+    let source = "typedef row_major uint2x2 M; RWByteAddressBuffer output : register(u0);
+        void store(M m) { output.Store(0, m); }
+        [numthreads(1, 1, 1)] void main() { store(uint2x2(1, 2, 3, 4)); }";
+    assert_eq!(machine::run(&listing("-T cs_6_0", source), 1, &[], 4), [1, 2, 3, 4]);
 }
 
 mod judges {

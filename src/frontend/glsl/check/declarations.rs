@@ -116,6 +116,7 @@ impl Checker<'_> {
             qualifier: None,
             span: name.span,
             ty,
+            signature_type: None,
             storage,
             modifiers,
             annotations: Annotations::default(),

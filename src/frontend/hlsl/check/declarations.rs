@@ -314,6 +314,7 @@ impl<'s> Checker<'s> {
             qualifier: self.scopes[scope].qualifier,
             span,
             ty,
+            signature_type: None,
             storage,
             modifiers,
             annotations,

@@ -183,6 +183,10 @@ impl<'s> Checker<'s> {
         let modifiers = specified.modifiers;
         self.check_modifiers(modifiers, Declared::Parameter, span);
         self.check_annotations(&written.declarator.annotations, Declared::Parameter);
+        let mut ty = self.declared_type(specified, written.declarator.dimensions, span);
+        if let Type::Void | Type::String = self.program.types[ty] {
+            ty = self.invalid_type(span, format!("a parameter cannot be '{}'", self.spelled(ty)));
+        }
         let passing = match (modifiers.contains(Modifiers::IN), modifiers.contains(Modifiers::OUT))
         {
             _ if modifiers.contains(Modifiers::GROUP_SHARED) => Passing::Reference,
@@ -190,25 +194,19 @@ impl<'s> Checker<'s> {
             (false, true) => Passing::Out,
             (true, true) => Passing::InOut,
         };
-        let dimensions = written.declarator.dimensions;
-        let mut ty = match passing {
-            Passing::In => self.input_type(specified, dimensions, span),
-            _ => self.declared_type(specified, dimensions, span),
-        };
-        if let Type::Void | Type::String = self.program.types[ty] {
-            ty = self.invalid_type(span, format!("a parameter cannot be '{}'", self.spelled(ty)));
-        }
         if matches!(self.object_kind(ty), Some(ObjectKind::Stream(_))) && passing != Passing::InOut
         {
             self.error(span, "a stream must be an 'inout' parameter");
         }
 
         let attributes = self.attributes(written.attributes);
+        let signature_type = self.signature_type(specified, ty).filter(|_| passing == Passing::In);
         let id = self.program.variables.push(Variable {
             name,
             qualifier: None,
             span,
             ty,
+            signature_type,
             storage: Storage::Parameter(passing),
             modifiers,
             annotations: written.declarator.annotations.clone(),

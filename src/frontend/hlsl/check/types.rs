@@ -158,26 +158,17 @@ impl Checker<'_> {
         self.with_dimensions(ty, dimensions, span)
     }
 
-    /// The type of a parameter that is passed by value. DXC forgets the order and the `unorm` or
-    /// `snorm` that it has from a typedef, which shows in an entry's signature.
-    pub(super) fn input_type(
-        &mut self,
-        specified: Specified,
-        dimensions: Dimensions,
-        span: Span,
-    ) -> TypeId {
-        let ty = self.declared_type(specified, dimensions, span);
+    /// In a signature, DXC gives an input neither the order nor the `unorm` or `snorm` of its typedef.
+    pub(super) fn signature_type(&mut self, specified: Specified, ty: TypeId) -> Option<TypeId> {
         let types = &mut self.program.types;
-        match (types[ty], specified.named.map(|named| types[named])) {
-            (Type::Numeric(declared), Some(Type::Numeric(named)))
-                if named.order.is_some() || named.norm.is_some() =>
-            {
-                let order = declared.order.filter(|_| named.order.is_none());
-                let norm = declared.norm.filter(|_| named.norm.is_none());
-                types.intern(Type::Numeric(Numeric { order, norm, ..declared }))
-            }
-            _ => ty,
-        }
+        let (Type::Numeric(declared), Type::Numeric(named)) = (types[ty], types[specified.named?])
+        else {
+            return None;
+        };
+        let order = declared.order.filter(|_| named.order.is_none());
+        let norm = declared.norm.filter(|_| named.norm.is_none());
+        let plain = Numeric { order, norm, ..declared };
+        (plain != declared).then(|| types.intern(Type::Numeric(plain)))
     }
 
     pub(super) fn with_dimensions(

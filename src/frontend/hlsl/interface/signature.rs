@@ -99,7 +99,8 @@ impl<'a> Signatures<'a> {
 
     fn parameter(&mut self, variable: &Variable, streams: &mut Vec<Port>) -> Parameter {
         use {ShaderStage as S, SignatureAccess as A};
-        let &Variable { ty, modifiers, span, ref annotations, .. } = variable;
+        let &Variable { modifiers, span, ref annotations, .. } = variable;
+        let ty = variable.signature_type.unwrap_or(variable.ty);
         let declaration = Declaration { ty, annotations, modifiers, span };
         let (is_read, is_written) = match variable.storage {
             Storage::Parameter(Passing::In) => (true, false),

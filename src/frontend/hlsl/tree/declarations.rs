@@ -174,6 +174,8 @@ pub(crate) struct Variable {
     pub(crate) qualifier: Option<Symbol>,
     pub(crate) span: Span,
     pub(crate) ty: TypeId,
+    /// What a parameter is in an entry's signature, if that is not `ty`.
+    pub(crate) signature_type: Option<TypeId>,
     pub(crate) storage: Storage,
     pub(crate) modifiers: Modifiers,
     pub(crate) annotations: Annotations,

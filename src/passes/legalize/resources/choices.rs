@@ -9,7 +9,7 @@ use crate::dxil::analysis::Analysis;
 use crate::info::ShaderModel;
 use crate::ir::ops::{DxOp, Operand};
 use crate::ir::{FastMap, FastSet, FunctionId, InstructionId, Module, Op, Position, TypeId, Value};
-use crate::passes::legalize::dontcall::{declare_dontcall, refusal};
+use crate::passes::legalize::dontcall::refusal;
 use crate::{Error, Result};
 
 /// One of the instructions that make a handle.
@@ -63,61 +63,12 @@ pub(crate) fn legalize_handles(
     Ok(true)
 }
 
-/// Makes it an error to use a bound resource on a path that never set its variable. The error goes
-/// with the path, if folding or unrolling shows that it is never taken.
-///
-/// Like DXC, this lets pass a use that has a condition of its own, and a view in the heap. It runs
-/// before the optimiser can move a use out of its branch.
-pub(crate) fn mark_unset_handles(module: &mut Module, function: FunctionId) {
-    const MESSAGE: &str = "the resource variable is not set on every path here: \
-                           give it a resource where it is declared";
-    let mut callee = None;
-    for (phi, user) in unset_handles(module, function) {
-        let ty = module[phi].ty;
-        let callee = *callee.get_or_insert_with(|| declare_dontcall(module, ty, MESSAGE));
-        // A `switch` can have several edges from one block, and their values must agree.
-        let mut errors = FastMap::default();
-        for (at, (source, handle)) in Vec::from_iter(module.incoming(phi).enumerate()) {
-            let Some(end) = module.terminator(source).filter(|_| module.is_undef(handle)) else {
-                continue;
-            };
-            let error = *errors.entry(source).or_insert_with(|| {
-                let op = Op::Call { attributes: None, convention: Default::default() };
-                module.emit(Position::Before(end), op, ty, [Value::Function(callee)])
-            });
-            module.copy_location(user, error);
-            module.operands_mut(phi)[at] = Value::Instruction(error);
-        }
-    }
-}
-
-/// Each phi of a bound resource and `undef`, with the first call in its own block that uses it.
-fn unset_handles(module: &Module, function: FunctionId) -> Vec<(InstructionId, InstructionId)> {
-    let is_bound = |&handle: &Value| {
-        let first_step = Recipe::of(module, handle).and_then(|it| it.steps.last().copied());
-        first_step.is_some_and(|step| {
-            module.dx_call(step.instruction).is_none_or(|it| it.op != DxOp::CreateHandleFromHeap)
-        })
-    };
-    let is_unset = |&phi: &InstructionId| {
-        let options = || module.operands(phi).iter();
-        is_handle(module, module[phi].ty)
-            && options().any(|&it| module.is_undef(it))
-            && options().any(is_bound)
-    };
-    let mut found = Vec::new();
-    for block in module.blocks_of(function) {
-        let mut unset = FastSet::from_iter(module.phis(block).filter(is_unset));
-        if unset.is_empty() {
-            continue;
-        }
-        for user in module.instructions_of(block) {
-            let passed = module.call(user).into_iter().flat_map(|(_, passed)| passed);
-            let phis = passed.filter_map(|it| it.as_instruction()).filter(|it| unset.remove(it));
-            found.extend(phis.map(|phi| (phi, user)));
-        }
-    }
-    found
+/// Whether a handle is made from a register, and not from the heap.
+pub(super) fn is_bound(module: &Module, handle: Value) -> bool {
+    let first_step = Recipe::of(module, handle).and_then(|it| it.steps.last().copied());
+    first_step.is_some_and(|step| {
+        module.dx_call(step.instruction).is_none_or(|it| it.op != DxOp::CreateHandleFromHeap)
+    })
 }
 
 /// Makes an instruction of each constant address within an array of resources, so that its index
@@ -136,7 +87,7 @@ fn expand_constant_addresses(module: &mut Module, function: FunctionId) {
     }
 }
 
-fn is_handle(module: &Module, ty: TypeId) -> bool {
+pub(super) fn is_handle(module: &Module, ty: TypeId) -> bool {
     module.struct_name(ty) == Some(b"dx.types.Handle")
 }
 

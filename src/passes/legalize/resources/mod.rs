@@ -10,6 +10,7 @@ mod counters;
 pub(crate) mod non_uniform;
 mod origins;
 mod registers;
+pub(crate) mod unset;
 
 use crate::Result;
 use crate::dxil::analysis::Analysis;
