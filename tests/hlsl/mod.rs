@@ -446,7 +446,7 @@ fn a_library_keeps_an_entrys_root_signature_from_shader_model_6_7() {
 }
 
 #[test]
-fn globals_may_share_a_register_but_members_of_a_cbuffer_may_not() {
+fn globals_may_overlap_but_members_of_a_cbuffer_only_from_one_offset() {
     let source = "float4 of_vertices[2] : register(c0); float of_pixels : register(c1);
         float main() : SV_Target { return of_pixels; }";
     let object = dxc("-T ps_6_0", source).into_object().unwrap();
@@ -454,9 +454,10 @@ fn globals_may_share_a_register_but_members_of_a_cbuffer_may_not() {
     let variables = &reflection.shaders[0].buffers[0].variables;
     assert_eq!(Vec::from_iter(variables.iter().map(|it| (it.offset, it.size))), [(0, 32), (16, 4)]);
 
-    let source = "cbuffer C { float a : packoffset(c0); float b : packoffset(c0); }
+    let source = "cbuffer C { float4 a : packoffset(c0); int b : packoffset(c0.x); }
         float main() : SV_Target { return b; }";
-    assert_says(dxc("-T ps_6_0", source).messages(), "overlaps");
+    assert!(dxc("-T ps_6_0", source).succeeded());
+    assert_says(dxc("-T ps_6_0", &source.replace("c0.x", "c0.y")).messages(), "overlaps");
 }
 
 /// The size is the one that DXC gives.

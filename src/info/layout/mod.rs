@@ -224,23 +224,19 @@ impl DataType {
         members: impl IntoIterator<Item = Member>,
         size: u32,
     ) -> Result<Self> {
-        Self::placed(name.into(), Vec::from_iter(members), size, Overlap::Refused)
+        Self::structure_with_overlaps(name.into(), Vec::from_iter(members), size, |_, _| false)
     }
 
-    /// Like [`structure_with_offsets`](Self::structure_with_offsets), for HLSL's `$Globals`. Sources
-    /// from Direct3D 9 give the constants of different entries the same registers.
-    #[cfg(feature = "hlsl")]
-    pub(crate) fn overlapping_structure(
-        name: &str,
+    /// Like [`structure_with_offsets`](Self::structure_with_offsets), but two members may overlap
+    /// where `may_overlap` says so of their offsets.
+    pub(crate) fn structure_with_overlaps(
+        name: String,
         members: Vec<Member>,
         size: u32,
+        may_overlap: impl Fn(u32, u32) -> bool,
     ) -> Result<Self> {
-        Self::placed(name.into(), members, size, Overlap::Allowed)
-    }
-
-    fn placed(name: String, members: Vec<Member>, size: u32, overlap: Overlap) -> Result<Self> {
         let summary = summarize(&members)
-            .and_then(|summary| check_offsets(&members, size, overlap).map(|()| summary))
+            .and_then(|summary| check_offsets(&members, size, may_overlap).map(|()| summary))
             .map_err(|error| error.within(format!("struct {name:?}")))?;
         let starts = members.iter().scan(MemberStart::default(), |next, member| {
             let Summary { scalars, leaves, .. } = member.ty.summary();
@@ -352,23 +348,20 @@ fn summarize(members: &[Member]) -> Result<Summary> {
     Ok(whole)
 }
 
-/// Whether members may share bytes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Overlap {
-    Refused,
-    #[cfg(feature = "hlsl")]
-    Allowed,
-}
-
-fn check_offsets(members: &[Member], size: u32, overlap: Overlap) -> Result<()> {
+fn check_offsets(
+    members: &[Member],
+    size: u32,
+    may_overlap: impl Fn(u32, u32) -> bool,
+) -> Result<()> {
     let end = |member: &Member| u64::from(member.offset) + u64::from(member.ty.size());
     let mut by_offset: SmallVec<[_; 16]> =
         members.iter().filter(|member| !member.is_placeholder()).collect();
     by_offset.sort_by_key(|member| (member.offset, member.ty.is_unsized(), member.ty.size()));
     let mut previous: Option<&Member> = None;
     for member in by_offset {
-        let overlapped =
-            previous.filter(|before| before.ty.is_unsized() || end(before) > member.offset.into());
+        let overlapped = previous
+            .filter(|before| before.ty.is_unsized() || end(before) > member.offset.into())
+            .filter(|before| !may_overlap(before.offset, member.offset));
         let alignment = member.ty.alignment();
         let fault = if let Some(before) = overlapped {
             format!("overlaps {:?}", before.name)
@@ -377,7 +370,7 @@ fn check_offsets(members: &[Member], size: u32, overlap: Overlap) -> Result<()> 
         } else if end(member) > size.into() {
             format!("ends after the struct's {size} bytes")
         } else {
-            previous = (overlap == Overlap::Refused).then_some(member);
+            previous = Some(member);
             continue;
         };
         let Member { name, offset, .. } = member;

@@ -76,10 +76,10 @@ impl<'p> Layouts<'p> {
             };
             members.push(Member::new(name, ty, offset));
         }
-        match is_block {
-            true => DataType::structure_with_offsets(name, members, end),
-            false => DataType::overlapping_structure(name, members, end),
-        }
+        // Sources from Direct3D 9 give the globals of different entries the same registers. In a
+        // block, DXC lets members overlap only from one offset.
+        let may_overlap = |first, second| !is_block || first == second;
+        DataType::structure_with_overlaps(name.into(), members, end, may_overlap)
     }
 
     fn place(&mut self, ty: TypeId) -> Result<Placed> {
