@@ -420,8 +420,7 @@ impl<'m> FunctionBuilder<'m> {
 
     /// The callee is the first of the operands.
     pub(super) fn push_call(&mut self, result: TypeId, operands: &[Operand]) -> Result<Operand> {
-        let op = ir::Op::Call { attributes: None, convention: ir::CallConvention::default() };
-        let call = self.push(op, result, operands)?;
+        let call = self.push(ir::Op::PLAIN_CALL, result, operands)?;
         if self.is_precise && self.module.ir[self.module.ir.scalar_type(result)].is_floating_point()
         {
             self.mark(call, "dx.precise");

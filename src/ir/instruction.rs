@@ -108,6 +108,10 @@ pub(crate) enum Op {
 }
 
 impl Op {
+    /// A call with DXIL's convention, and no attributes of its own.
+    pub(crate) const PLAIN_CALL: Self =
+        Self::Call { attributes: None, convention: CallConvention(0) };
+
     pub(crate) fn is_terminator(self) -> bool {
         matches!(self, Self::Return | Self::Branch { .. } | Self::Switch { .. } | Self::Unreachable)
     }

@@ -16,14 +16,18 @@ pub(super) fn call_from(module: &mut Module, imported: &Imported, entries: &[Fun
         return;
     }
     let graph = CallGraph::new(module);
-    let call = Op::Call { attributes: None, convention: Default::default() };
     let void = module.intern_type(Type::Void);
     // Hull shaders can have one patch-constant function.
     let mut seen = FastSet::default();
     for &entry in entries.iter().filter(|&&entry| seen.insert(entry)) {
         let Some(start) = module.entry_block(entry) else { continue };
         for constructor in needed_by(entry, &graph, imported).into_iter().rev() {
-            module.emit(Position::Start(start), call, void, [Value::Function(constructor)]);
+            module.emit(
+                Position::Start(start),
+                Op::PLAIN_CALL,
+                void,
+                [Value::Function(constructor)],
+            );
         }
     }
 }

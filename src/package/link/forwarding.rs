@@ -70,8 +70,7 @@ pub(super) fn add_caller(
             false => append(module, Op::Cast(CastOp::Bitcast), wanted, &[argument]),
         });
     }
-    let call = Op::Call { attributes: None, convention: Default::default() };
-    let returned = [append(module, call, result, &operands)];
+    let returned = [append(module, Op::PLAIN_CALL, result, &operands)];
     append(module, Op::Return, void, if result == void { &[] } else { &returned });
     function
 }

@@ -35,8 +35,12 @@ impl Operations {
         self.callees.insert((op, overload), callee);
         let result = module.signature(module[callee].ty).map_or(module[before].ty, |it| it.0);
         let start = [Value::Function(callee), module.intern_integer(32, op.to_code().into())];
-        let call = Op::Call { attributes: None, convention: Default::default() };
         let operands = start.into_iter().chain(arguments.iter().copied());
-        Ok(Value::Instruction(module.emit(Position::Before(before), call, result, operands)))
+        Ok(Value::Instruction(module.emit(
+            Position::Before(before),
+            Op::PLAIN_CALL,
+            result,
+            operands,
+        )))
     }
 }

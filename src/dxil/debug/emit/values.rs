@@ -10,8 +10,8 @@ use crate::ir::debug::{
 };
 use crate::ir::text::DebugField::{Node, Number, Text};
 use crate::ir::{
-    Attachment, Attribute, AttributeKind, BlockId, CallConvention, Cfg, DebugLoc, Dominators,
-    FastMap, FastSet, FunctionId, InstructionId, MetadataId, Op, Position, Type, Value,
+    Attachment, Attribute, AttributeKind, BlockId, Cfg, DebugLoc, Dominators, FastMap, FastSet,
+    FunctionId, InstructionId, MetadataId, Op, Position, Type, Value,
 };
 use crate::support::limits::debug::ASSIGNMENTS;
 use crate::{Result, Span};
@@ -247,9 +247,8 @@ impl Writer<'_> {
         let mut operands = vec![Value::Function(callee), Value::Metadata(wrapped)];
         operands.extend((!is_address).then(|| module.intern_integer(64, 0)));
         operands.extend([node, expression].map(Value::Metadata));
-        let op = Op::Call { attributes: None, convention: CallConvention::default() };
         let void = module.intern_type(Type::Void);
-        let call = module.add_instruction(op, void, operands);
+        let call = module.add_instruction(Op::PLAIN_CALL, void, operands);
         module.insert(Position::Before(next), call);
         module.notes_mut(call).location = Some(location);
         Some(call)

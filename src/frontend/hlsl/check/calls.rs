@@ -223,10 +223,7 @@ impl Checker<'_> {
 
     /// The storage of the variable that an expression is part of.
     fn root_storage(&self, expr: ExprId) -> Option<Storage> {
-        match self.program[self.program.root(expr)].kind {
-            ExprKind::Variable(id) => Some(self.program[id].storage),
-            _ => None,
-        }
+        self.program.root_variable(expr).map(|id| self.program[id].storage)
     }
 
     /// Converts the arguments, and adds the defaults of those that are missing.

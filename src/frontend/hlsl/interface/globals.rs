@@ -16,9 +16,7 @@ use crate::builder::high::{Body, Global};
 use crate::builder::{ModuleBuilder, ResourceId};
 use crate::frontend::hlsl::Options;
 use crate::frontend::hlsl::lower::{Place, Reach, Value};
-use crate::frontend::hlsl::tree::{
-    BlockId, ExprKind, Modifiers, Program, Storage, Variable, VariableId,
-};
+use crate::frontend::hlsl::tree::{BlockId, Modifiers, Program, Storage, Variable, VariableId};
 use crate::frontend::hlsl::types::{Object, ObjectKind, Type, TypeId};
 use crate::info::{Binding, DataType, Packing, Resource, ResourceClass, ResourceKind};
 use crate::support::limits::data::MEMBERS;
@@ -177,13 +175,7 @@ pub(super) fn is_buffer_view(kind: ObjectKind) -> bool {
 /// reads its payload, so a copy would be made too early.
 fn mesh_payloads(program: &Program) -> FastSet<VariableId> {
     let calls = program.intrinsic_calls.iter().filter(|(_, call)| call.id.name() == "DispatchMesh");
-    let roots = calls.filter_map(|(_, call)| {
-        match program[program.root(*program[call.arguments].last()?)].kind {
-            ExprKind::Variable(variable) => Some(variable),
-            _ => None,
-        }
-    });
-    roots.collect()
+    calls.filter_map(|(_, call)| program.root_variable(*program[call.arguments].last()?)).collect()
 }
 
 struct Declarer<'a> {

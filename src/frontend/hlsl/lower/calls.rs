@@ -199,9 +199,7 @@ impl Lowerer<'_, '_> {
 
     /// The local variable or the parameter that a place is part of.
     fn local_root(&self, place: ExprId) -> Option<VariableId> {
-        let ExprKind::Variable(id) = self.program[self.program.root(place)].kind else {
-            return None;
-        };
+        let id = self.program.root_variable(place)?;
         match self.program[id].storage {
             Storage::Parameter(Passing::Reference) => None,
             Storage::Local | Storage::Parameter(_) => Some(id),

@@ -120,8 +120,8 @@ impl<'a> Lowerer<'a, '_> {
         else {
             return None;
         };
-        let is_uniform = matches!(program[program.root(vector)].kind, ExprKind::Variable(id)
-            if matches!(program[id].storage, Storage::Uniform(_)) && !program[id].is_assigned);
+        let variable = &program[program.root_variable(vector)?];
+        let is_uniform = matches!(variable.storage, Storage::Uniform(_)) && !variable.is_assigned;
         let position = is_uniform.then(|| self.f.integer_value(position))??;
         (!(0..length.into()).contains(&position)).then(|| {
             let ty = program.types.display(node.ty);

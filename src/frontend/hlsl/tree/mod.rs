@@ -149,6 +149,14 @@ impl Program {
         }
     }
 
+    /// The variable that a place is part of.
+    pub(crate) fn root_variable(&self, place: ExprId) -> Option<VariableId> {
+        match self[self.root(place)].kind {
+            ExprKind::Variable(id) => Some(id),
+            _ => None,
+        }
+    }
+
     /// Whether code mentions a variable only to assign scalars, vectors and matrices in it.
     pub(crate) fn is_only_assigned(&self, variable: VariableId) -> bool {
         let is_mention =

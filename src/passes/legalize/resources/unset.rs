@@ -24,8 +24,7 @@ pub(crate) fn mark_unset_handles(module: &mut Module, function: FunctionId) {
                 continue;
             };
             let error = *errors.entry(source).or_insert_with(|| {
-                let op = Op::Call { attributes: None, convention: Default::default() };
-                module.emit(Position::Before(end), op, ty, [Value::Function(callee)])
+                module.emit(Position::Before(end), Op::PLAIN_CALL, ty, [Value::Function(callee)])
             });
             module.copy_location(user, error);
             module.operands_mut(phi)[at] = Value::Instruction(error);
