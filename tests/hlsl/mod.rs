@@ -154,6 +154,18 @@ fn every_thread_makes_the_same_bytes() {
 
 /// DXC's listing has no `alloca` either.
 #[test]
+fn vertices_that_a_geometry_shader_changes_take_no_memory() {
+    let source = "struct Vertex { float4 position : SV_Position; float4 more[8] : MORE; };
+        [maxvertexcount(1)]
+        void main(triangle Vertex corners[3], inout PointStream<Vertex> points) {
+            corners[1].position += corners[2].position;
+            points.Append(corners[1]);
+        }";
+    assert!(!listing("-T gs_6_0", source).contains("alloca"));
+}
+
+/// DXC's listing has no `alloca` either.
+#[test]
 fn an_array_that_is_cast_from_a_constant_buffer_takes_no_memory() {
     let source = "cbuffer Bones { float4 packed[768]; };
         static const float4 bones[256][3] = packed;

@@ -13,6 +13,8 @@ use crate::info::{DataType, ScalarType};
 
 /// A larger array is filled or copied in a loop.
 const UNROLLED_SCALARS: u32 = 64;
+/// A loop keeps the copy in memory. So the six vertices that a geometry shader may get need none.
+const UNROLLED_INPUT_SCALARS: u32 = 6 * 32 * 4;
 
 /// Places.
 impl Body<'_> {
@@ -113,7 +115,7 @@ impl Body<'_> {
         if let Some(field) = lvalue.bit_field {
             return self.write_bit_field(lvalue, field, value);
         }
-        if ty.scalar().is_none() && ty.scalar_count() > UNROLLED_SCALARS && self.is_lazy(value)? {
+        if ty.scalar().is_none() && self.is_assigned_by_parts(ty.scalar_count(), value)? {
             let source = self.ty(value)?;
             if !shape::is_assignable(&source, ty) {
                 return Err(expected(ty, &source));
@@ -147,10 +149,16 @@ impl Body<'_> {
         Ok(())
     }
 
-    /// Whether a part of the value can be had without the rest.
-    fn is_lazy(&self, value: Expr) -> Result<bool> {
-        Ok(matches!(value.0, Form::Place(_))
-            || matches!(self.stored(value, None)?.parts, Parts::Zero))
+    /// Whether the value is large, and a part of it can be had without the rest.
+    fn is_assigned_by_parts(&self, scalars: u32, value: Expr) -> Result<bool> {
+        Ok(scalars > UNROLLED_SCALARS
+            && match value.0 {
+                Form::Place(place) => {
+                    scalars > UNROLLED_INPUT_SCALARS
+                        || !matches!(self.lvalue(place)?.root, Root::Signature { .. })
+                }
+                _ => matches!(self.stored(value, None)?.parts, Parts::Zero),
+            })
     }
 
     fn assign_by_parts(&self, lvalue: &LValue, value: Expr) -> Result<()> {
