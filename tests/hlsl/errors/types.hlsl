@@ -1,4 +1,4 @@
-// dxc: -T cs_6_0
+// dxc: -T cs_6_6
 struct Pair { float a, b; };
 struct Other { float a, b; };
 struct Endless { Endless inner; }; // error: incomplete type
@@ -18,4 +18,5 @@ void main(uint3 id : SV_DispatchThreadID) {
   uniformScale = 2; // error: is a uniform help: 'static'
   id.xx = 1; // error: repeats a component
   float three[3]; three[3] = 0; // error: out of the bounds
+  SamplerState wrong = ResourceDescriptorHeap[0]; // error: to 'SamplerState' help: from SamplerDescriptorHeap
 }

@@ -177,6 +177,11 @@ impl Checker<'_> {
                 if mode == Mode::Implicit && self.conversion(from, to, Mode::Cast).is_some() {
                     diagnostic =
                         diagnostic.with_help(format!("cast it with ({})", self.spelled(to)));
+                } else if let Some(ObjectKind::Descriptor { .. }) = self.object_kind(from) {
+                    diagnostic = diagnostic.with_help(
+                        "take a sampler from SamplerDescriptorHeap, and any other resource from \
+                         ResourceDescriptorHeap",
+                    );
                 }
                 self.report(diagnostic);
                 return self.error_expr(span);
