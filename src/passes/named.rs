@@ -38,7 +38,7 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
                     "sroa" => _ = sroa::split_and_promote(module, function)?,
                     "constant-fold" => _ = rewrite(module, function, Rewrites::FOLD, None),
                     "instcombine" => {
-                        _ = rewrite(module, function, Rewrites::ALGEBRA | Rewrites::WIDEN, None)
+                        _ = rewrite(module, function, Rewrites::ALGEBRA | Rewrites::BYPASS, None)
                     }
                     "cse" => _ = rewrite(module, function, Rewrites::COMMON, None),
                     "store-forwarding" => _ = rewrite(module, function, Rewrites::FORWARD, None),

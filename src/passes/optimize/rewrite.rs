@@ -6,12 +6,12 @@
 
 use super::constant_fold::{Accuracy, fold, index_out_of_bounds, may_fold, taken_target};
 use super::cse::CommonExpressions;
-use super::instcombine::{Outcome, simplify};
+use super::instcombine::{Bypass, Outcome, simplify};
 use super::store_forwarding::StoreForwarding;
 use super::value_range::GroupSize;
 use crate::ir::{
-    BlockId, CastOp, Cfg, ConstantKind, Dominators, FastMap, FastSet, FunctionId, InstructionId,
-    Module, Op, Value,
+    BlockId, Cfg, ConstantKind, Dominators, FastMap, FastSet, FunctionId, InstructionId, Module,
+    Op, Value,
 };
 use crate::passes::break_marker::break_target;
 use crate::passes::legalize::mem2reg::only_value;
@@ -23,8 +23,14 @@ bitflags::bitflags! {
         const ALGEBRA = 1 << 1;
         const COMMON = 1 << 2;
         const FORWARD = 1 << 3;
-        /// `ALGEBRA` on extensions from 16 bits too, which takes away the values of such variables.
-        const WIDEN = 1 << 4;
+        /// `ALGEBRA` with [`Bypass::Freely`].
+        const BYPASS = 1 << 4;
+    }
+}
+
+impl Rewrites {
+    fn bypass(self) -> Bypass {
+        if self.contains(Self::BYPASS) { Bypass::Freely } else { Bypass::Sparingly }
     }
 }
 
@@ -126,8 +132,8 @@ impl Walk<'_> {
                 self.rewrites.contains(Rewrites::FOLD).then(|| self.fold(instruction, block));
             let outcome = match folded.flatten() {
                 Some(value) => Outcome::Replaced(value),
-                None if self.may_simplify(instruction) => {
-                    simplify(self.module, instruction, self.group_size)
+                None if self.rewrites.contains(Rewrites::ALGEBRA) => {
+                    simplify(self.module, instruction, self.group_size, self.rewrites.bypass())
                 }
                 None => Outcome::Unchanged,
             };
@@ -151,18 +157,6 @@ impl Walk<'_> {
         if let Some(value) = known {
             self.module.replace(instruction, value);
         }
-    }
-
-    fn may_simplify(&self, instruction: InstructionId) -> bool {
-        let module = &*self.module;
-        let widens = || match (module[instruction].op, module.operands(instruction)) {
-            (Op::Cast(CastOp::ZExt | CastOp::SExt), &[narrow]) => {
-                module.type_of(narrow).and_then(|ty| module.integer_width(ty)) == Some(16)
-            }
-            _ => false,
-        };
-        self.rewrites.contains(Rewrites::ALGEBRA)
-            && (self.rewrites.contains(Rewrites::WIDEN) || !widens())
     }
 
     fn fold(&mut self, instruction: InstructionId, block: BlockId) -> Option<Value> {

@@ -1,8 +1,8 @@
 //! Forwards stored and loaded values to later loads, and removes stores that are overwritten.
 //!
-//! It serves what promotion leaves in memory: arrays that are indexed at run time, and
-//! group-shared variables. A clock counts accesses. What is known of an address holds while
-//! nothing that may overlap it has been written since.
+//! It serves what promotion leaves in memory: arrays that are indexed at run time, group-shared
+//! variables, and what a parameter points to, such as a ray's payload. A clock counts accesses.
+//! What is known of an address holds while nothing that may overlap it has been written since.
 
 use super::dce::has_side_effects;
 use crate::ir::{BlockId, Dominators, FastMap, InstructionId, Module, Op, Type, Value};
@@ -46,6 +46,7 @@ pub(crate) struct StoreForwarding<'a> {
     all_lost: Time,
     /// When other threads last had their chance to touch the globals.
     globals_lost: Time,
+    last_store: Time,
     variables: FastMap<Value, Accesses>,
     contents: FastMap<Address, Content>,
 }
@@ -59,6 +60,7 @@ impl<'a> StoreForwarding<'a> {
             block_start: 0,
             all_lost: 0,
             globals_lost: 0,
+            last_store: 0,
             variables,
             contents,
         }
@@ -113,14 +115,21 @@ impl<'a> StoreForwarding<'a> {
         None
     }
 
-    /// What is known to be at an address, for code in `block`.
-    fn content(&self, variable: Value, address: Address, block: BlockId) -> Option<&Content> {
-        let accesses = self.variables.get(&variable).copied().unwrap_or_default();
-        let overwritten = match address {
-            Address::Element { .. } => accesses.wide_store,
-            Address::Pointer(_) => accesses.any_store,
+    /// What is known to be at an address, for code in `block`. Without a variable it may be in any.
+    fn content(
+        &self,
+        variable: Option<Value>,
+        address: Address,
+        block: BlockId,
+    ) -> Option<&Content> {
+        let accesses = |variable| self.variables.get(&variable).copied().unwrap_or_default();
+        let overwritten = match (variable, address) {
+            (None, _) => self.last_store,
+            (Some(variable), Address::Element { .. }) => accesses(variable).wide_store,
+            (Some(variable), Address::Pointer(_)) => accesses(variable).any_store,
         };
-        let shared = if matches!(variable, Value::Global(_)) { self.globals_lost } else { 0 };
+        let is_local = matches!(variable, Some(Value::Instruction(_)));
+        let shared = if is_local { 0 } else { self.globals_lost };
         self.contents.get(&address).filter(|content| {
             content.since >= overwritten
                 && content.since > self.all_lost.max(shared)
@@ -135,16 +144,16 @@ impl<'a> StoreForwarding<'a> {
         pointer: Value,
         block: BlockId,
     ) -> Option<Value> {
-        let Some(variable) = variable_of(module, pointer) else {
-            // It may read any earlier store, so none of them is dead.
-            self.block_start = self.now;
-            return None;
-        };
+        let variable = variable_of(module, pointer);
         let address = address(module, pointer, variable);
         if let Some(content) = self.content(variable, address, block) {
             return Some(content.value);
         }
-        self.variables.entry(variable).or_default().load = self.now;
+        match variable {
+            Some(variable) => self.variables.entry(variable).or_default().load = self.now,
+            // It may read any earlier store, so none of them is dead.
+            None => self.block_start = self.now,
+        }
         let value = Value::Instruction(load);
         self.contents.insert(address, Content { value, block, since: self.now, store: None });
         None
@@ -158,34 +167,42 @@ impl<'a> StoreForwarding<'a> {
         value: Value,
         block: BlockId,
     ) {
-        let Some(variable) = variable_of(module, pointer) else { return self.forget_all() };
+        let variable = variable_of(module, pointer);
         let address = address(module, pointer, variable);
-        let last_load = self.variables.get(&variable).map_or(0, |accesses| accesses.load);
-        if let Some(content) = self.content(variable, address, block) {
-            if content.value == value {
-                return module.remove(store);
+        let known = self.content(variable, address, block);
+        if known.is_some_and(|content| content.value == value) {
+            return module.remove(store);
+        }
+        if let Some(variable) = variable {
+            let last_load = self.variables.get(&variable).map_or(0, |accesses| accesses.load);
+            let unread = known.filter(|content| content.since > last_load.max(self.block_start));
+            unread.and_then(|content| content.store).into_iter().for_each(|id| module.remove(id));
+            let accesses = self.variables.entry(variable).or_default();
+            accesses.any_store = self.now;
+            if let Address::Pointer(_) = address {
+                accesses.wide_store = self.now;
             }
-            let is_unread = content.since > last_load.max(self.block_start);
-            content.store.filter(|_| is_unread).into_iter().for_each(|dead| module.remove(dead));
+        } else {
+            self.forget_all();
+            self.now += 1;
         }
-        let accesses = self.variables.entry(variable).or_default();
-        accesses.any_store = self.now;
-        if let Address::Pointer(_) = address {
-            accesses.wide_store = self.now;
-        }
+        self.last_store = self.now;
         self.contents
             .insert(address, Content { value, block, since: self.now, store: Some(store) });
     }
 }
 
-fn address(module: &Module, pointer: Value, variable: Value) -> Address {
+fn address(module: &Module, pointer: Value, variable: Option<Value>) -> Address {
     let is_scalar = || {
         let pointee = module.type_of(pointer).and_then(|ty| module.pointee(ty));
         pointee.is_some_and(|ty| module.member_count(ty).is_none())
     };
     match module.operation(pointer) {
-        Some((Op::GetElementPtr { .. }, &[base, _, index])) if base == variable && is_scalar() => {
-            let element = module.integer(index).map(|index| Address::Element { variable, index });
+        Some((Op::GetElementPtr { .. }, &[base, _, index]))
+            if Some(base) == variable && is_scalar() =>
+        {
+            let element =
+                module.integer(index).map(|index| Address::Element { variable: base, index });
             element.unwrap_or(Address::Pointer(pointer))
         }
         _ => Address::Pointer(pointer),

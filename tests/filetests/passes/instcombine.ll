@@ -142,3 +142,82 @@ define void @main(i32 %x, i32 %y) {
   call void @int(i32 %back)
   ret void
 }
+; --- what is computed from a choice of constants is another choice
+; check: define
+; next: call void @bit(i1 %c)
+; next: select i1 %c, float 3.000000e+00, float 0.000000e+00
+; next: call void @real
+define void @main(i1 %c) {
+  %one = zext i1 %c to i32
+  %mask = sub i32 0, %one
+  %minus = sitofp i32 %mask to float
+  %set = fcmp une float %minus, 0.0
+  call void @bit(i1 %set)
+  %other = select i1 %c, float 4.0, float 0.0
+  %sum = fadd float %minus, %other
+  call void @real(float %sum)
+  ret void
+}
+; --- choices stay apart if their conditions differ, or other lanes count
+; check: add i32 %first, %second
+; check: @dx.op.waveReadLaneFirst.i32(i32 118, i32 %first)
+declare i32 @dx.op.waveReadLaneFirst.i32(i32, i32)
+define void @main(i1 %c, i1 %d) {
+  %first = select i1 %c, i32 2, i32 3
+  %second = select i1 %d, i32 5, i32 7
+  %sum = add i32 %first, %second
+  call void @int(i32 %sum)
+  %lane = call i32 @dx.op.waveReadLaneFirst.i32(i32 118, i32 %first)
+  call void @int(i32 %lane)
+  ret void
+}
+; --- nested choices join their conditions
+; check: and i1 %c, %d
+; next: select i1 %..., i32 5, i32 7
+; check: or i1 %c, %d
+; next: select i1 %..., i32 5, i32 7
+; check: select i1 %c, i32 %x, i32 7
+define void @main(i1 %c, i1 %d, i32 %x) {
+  %inner = select i1 %d, i32 5, i32 7
+  %both = select i1 %c, i32 %inner, i32 7
+  call void @int(i32 %both)
+  %either = select i1 %c, i32 5, i32 %inner
+  call void @int(i32 %either)
+  %decided = select i1 %c, i32 5, i32 7
+  %again = select i1 %c, i32 %x, i32 %decided
+  call void @int(i32 %again)
+  ret void
+}
+; --- `fast` constants join, reciprocals cancel, and a constant is compared on the right
+; check: fmul fast float %x, 6.000000e+00
+; check: @real(float %x)
+; check: fcmp ugt float %x, 1.000000e+00
+; check: fmul float %thrice, 2.000000e+00
+define void @main(float %x) {
+  %thrice = fmul fast float %x, 3.0
+  %sum = fadd fast float %thrice, %thrice
+  call void @real(float %sum)
+  %inverse = fdiv fast float 1.0, %x
+  %back = fdiv fast float 1.0, %inverse
+  call void @real(float %back)
+  %less = fcmp ult float 1.0, %x
+  call void @bit(i1 %less)
+  %exact = fmul float %thrice, 2.0
+  call void @real(float %exact)
+  ret void
+}
+; --- a vector that is put together again is itself, but only in its own order
+; check: @pair(<2 x float> %v)
+; check: @pair(<2 x float> %yx)
+declare void @pair(<2 x float>)
+define void @main(<2 x float> %v) {
+  %x = extractelement <2 x float> %v, i32 0
+  %y = extractelement <2 x float> %v, i32 1
+  %x_ = insertelement <2 x float> undef, float %x, i32 0
+  %xy = insertelement <2 x float> %x_, float %y, i32 1
+  call void @pair(<2 x float> %xy)
+  %y_ = insertelement <2 x float> undef, float %y, i32 0
+  %yx = insertelement <2 x float> %y_, float %x, i32 1
+  call void @pair(<2 x float> %yx)
+  ret void
+}

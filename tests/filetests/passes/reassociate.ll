@@ -50,3 +50,29 @@ define half @main(float %x, float %y, half %h) {
   %larger = fmul fast half %large, 0xH6400
   ret half %larger
 }
+; --- bits that move by the same distance are one field
+; check: define
+; next: shl i32 %x, 4
+; next: and i32 %..., 896
+; next: or i32 %..., %rest
+; next: ret
+define i32 @main(i32 %x, i32 %rest) {
+  %down = ashr i32 %x, 3
+  %bit = and i32 %down, 1
+  %up = shl i32 %bit, 7
+  %some = or i32 %up, %rest
+  %pair = and i32 %x, 48
+  %next = shl i32 %pair, 4
+  %all = or i32 %some, %next
+  ret i32 %all
+}
+; --- copies of the sign are no field of the word
+; check: %down = ashr i32 %x, 30
+; next: and i32 %down, 4
+define i32 @main(i32 %x) {
+  %down = ashr i32 %x, 30
+  %copy = and i32 %down, 4
+  %bit = and i32 %down, 1
+  %both = or i32 %copy, %bit
+  ret i32 %both
+}

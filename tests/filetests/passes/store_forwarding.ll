@@ -45,3 +45,29 @@ loop:
 end:
   ret void
 }
+; --- what a parameter points to is known until anything is stored
+; check: store i32 1, i32* %p
+; next: store i32 1, i32* %q
+; next: %again = load i32, i32* %p
+; next: add i32 %again, %again
+define i32 @main(i32* %p, i32* %q) {
+  store i32 1, i32* %p
+  %known = load i32, i32* %p
+  store i32 %known, i32* %q
+  %again = load i32, i32* %p
+  %same = load i32, i32* %p
+  %sum = add i32 %again, %same
+  ret i32 %sum
+}
+; --- a parameter may point to a global, which other threads write at a barrier
+; check: %first = load
+; check: %second = load
+; check: %third = load
+define void @main(i32 addrspace(3)* %p) {
+  %first = load i32, i32 addrspace(3)* %p
+  store i32 1, i32 addrspace(3)* @shared
+  %second = load i32, i32 addrspace(3)* %p
+  call void @dx.op.barrier(i32 80, i32 9)
+  %third = load i32, i32 addrspace(3)* %p
+  ret void
+}

@@ -1,6 +1,6 @@
 //! Identities of casts. Some remove a width altogether, and so the feature that it needs.
 
-use super::{Outcome, Rules, WithConstant, integer_op};
+use super::{Bypass, Outcome, Rules, WithConstant, integer_op};
 use crate::ir::{BinaryOp, CastOp, ConstantKind, MathFlags, Op, Position, Type, TypeId, Value};
 use crate::passes::edit::all_ones;
 use crate::passes::optimize::constant_fold::float_constant;
@@ -8,8 +8,13 @@ use crate::passes::optimize::constant_fold::float_constant;
 impl Rules<'_> {
     pub(super) fn cast(&mut self, cast: CastOp, value: Value) -> Option<Outcome> {
         use CastOp::{Bitcast, FpExt, FpToSi, FpToUi, FpTrunc, SExt, Trunc, ZExt};
-        if self.module.type_of(value) == Some(self.ty) {
+        let from = self.module.type_of(value)?;
+        if from == self.ty {
             return Some(Outcome::Replaced(value));
+        }
+        let widens = matches!(cast, ZExt | SExt) && self.module.integer_width(from) == Some(16);
+        if widens && self.bypass == Bypass::Sparingly {
+            return None;
         }
         let (first, original) = match self.module.operation(value)? {
             (Op::Cast(first), &[original]) => (first, original),

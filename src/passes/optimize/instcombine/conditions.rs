@@ -1,6 +1,6 @@
 //! Identities of comparisons, selects and branches.
 
-use super::{Outcome, Rules, integer_op};
+use super::{Bypass, Outcome, Rules, integer_op};
 use crate::ir::{BinaryOp, CastOp, ConstantKind, MathFlags, Op, Position, Predicate, Value};
 use crate::passes::optimize::constant_fold::compare_integers;
 use crate::support::code::Coded;
@@ -15,6 +15,12 @@ impl Rules<'_> {
         use Predicate::{Eq, Ne};
         let operand_type = self.module.type_of(left)?;
         let Some(width) = self.module.integer_width(operand_type) else {
+            if let Op::Compare { flags, .. } = self.module[self.id].op
+                && Self::is_out_of_order(left, right)
+            {
+                let predicate = mirrored(predicate);
+                return self.becomes(Op::Compare { predicate, flags }, &[right, left]);
+            }
             let (_, floats) = self.as_floats([left, right])?;
             return self.becomes(self.module[self.id].op, &floats);
         };
@@ -32,33 +38,24 @@ impl Rules<'_> {
             return self.folds_to(holds.into());
         }
 
-        // A value that a condition picks from two constants stands for that condition.
-        let (condition, if_true, if_false) = match self.module.operation(left) {
-            _ if width == 1 => (left, 1, 0),
-            Some((Op::Cast(CastOp::ZExt), &[bit])) if self.module.type_of(bit) == Some(self.ty) => {
-                (bit, 1, 0)
-            }
-            Some((Op::Select, &[condition, first, second])) => {
-                (condition, self.module.integer(first)?, self.module.integer(second)?)
-            }
-            _ => {
-                let inner = self.with_constant(left).filter(|_| matches!(predicate, Eq | Ne))?;
-                let undone = match inner.op {
-                    BinaryOp::Add => constant.wrapping_sub(inner.constant),
-                    BinaryOp::Xor => constant ^ inner.constant,
-                    BinaryOp::And => return self.widen_bit_test(&inner, constant),
-                    _ => return None,
-                };
-                let undone =
-                    self.module.intern_constant(operand_type, ConstantKind::Integer(undone));
-                return self.becomes(compare(predicate), &[inner.value, undone]);
-            }
-        };
-        match (holds(if_true)?, holds(if_false)?) {
-            (true, false) => Some(Outcome::Replaced(condition)),
-            (false, true) => self.becomes_binary(BinaryOp::Xor, condition, 1),
-            (either, _) => self.folds_to(either.into()),
+        if width == 1 {
+            let [if_true, if_false] =
+                [holds(1)?, holds(0)?].map(|holds| self.integer(holds.into()));
+            return self.becomes(Op::Select, &[left, if_true, if_false]);
         }
+        // Even without optimisation, a `bool` that was kept as an integer is its condition again.
+        if let Some(outcome) = self.fold_each_way() {
+            return Some(outcome);
+        }
+        let inner = self.with_constant(left).filter(|_| matches!(predicate, Eq | Ne))?;
+        let undone = match inner.op {
+            BinaryOp::Add => constant.wrapping_sub(inner.constant),
+            BinaryOp::Xor => constant ^ inner.constant,
+            BinaryOp::And => return self.widen_bit_test(&inner, constant),
+            _ => return None,
+        };
+        let undone = self.module.intern_constant(operand_type, ConstantKind::Integer(undone));
+        self.becomes(compare(predicate), &[inner.value, undone])
     }
 
     pub(super) fn select(
@@ -76,10 +73,26 @@ impl Rules<'_> {
         if let Some(opposite) = self.negated(condition) {
             return self.becomes(Op::Select, &[opposite, if_false, if_true]);
         }
+        if self.bypass == Bypass::Freely {
+            let decided = |value, side: usize| match self.module.operation(value) {
+                Some((Op::Select, &[inner, first, second])) if inner == condition => {
+                    [first, second][side]
+                }
+                _ => value,
+            };
+            let arms = [decided(if_true, 0), decided(if_false, 1)];
+            if arms != [if_true, if_false] {
+                return self.becomes(Op::Select, &[condition, arms[0], arms[1]]);
+            }
+            if let Some(outcome) = self.join_choices(condition, if_true, if_false) {
+                return Some(outcome);
+            }
+        }
         let is_boolean = self.module.integer_width(self.ty)? == 1;
         let is_comparison =
             matches!(self.module.operation(condition), Some((Op::Compare { .. }, _)));
         match (self.module.integer(if_true), self.module.integer(if_false)) {
+            (Some(1), Some(0)) if is_boolean => Some(Outcome::Replaced(condition)),
             (Some(0), Some(1)) if is_boolean => self.becomes_binary(BinaryOp::Xor, condition, 1),
             (Some(1), _) if is_boolean => {
                 self.becomes(integer_op(BinaryOp::Or), &[condition, if_false])
@@ -119,10 +132,13 @@ pub(super) fn opposite(predicate: Predicate) -> Option<Predicate> {
     partner(&PAIRS, predicate).or(Predicate::with_code(predicate.to_code() ^ FTrue.to_code()))
 }
 
-/// The integer predicate for swapped operands.
+/// The predicate for swapped operands.
 pub(crate) fn mirrored(predicate: Predicate) -> Predicate {
+    use Predicate::{FOge, FOgt, FOle, FOlt, FUge, FUgt, FUle, FUlt};
     use Predicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-    partner(&[[Ugt, Ult], [Uge, Ule], [Sgt, Slt], [Sge, Sle]], predicate).unwrap_or(predicate)
+    partner(&[[Ugt, Ult], [Uge, Ule], [Sgt, Slt], [Sge, Sle]], predicate)
+        .or_else(|| partner(&[[FOgt, FOlt], [FOge, FOle], [FUgt, FUlt], [FUge, FUle]], predicate))
+        .unwrap_or(predicate)
 }
 
 fn partner(pairs: &[[Predicate; 2]], predicate: Predicate) -> Option<Predicate> {

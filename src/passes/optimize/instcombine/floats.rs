@@ -1,6 +1,6 @@
 //! Identities of `fast` floating-point arithmetic.
 
-use super::{Outcome, Rules};
+use super::{Bypass, Outcome, Rules};
 use crate::ir::{BinaryOp, MathFlags, Op, Value};
 use crate::passes::optimize::constant_fold::{float_constant, normal_float};
 
@@ -47,8 +47,41 @@ impl Rules<'_> {
             (Add, _, _, Some(inner)) => (Sub, [left, inner]),
             (Add, _, Some(inner), _) => (Sub, [right, inner]),
             (Sub, _, _, Some(inner)) => (Add, [left, inner]),
+            _ if self.bypass == Bypass::Freely => self.regroup(op, left, right)?,
             _ => return None,
         };
         self.becomes(Op::Binary { op, flags: MathFlags::FAST }, &operands)
+    }
+
+    /// Joins a constant with that of the instruction before.
+    fn regroup(
+        &mut self,
+        op: BinaryOp,
+        left: Value,
+        right: Value,
+    ) -> Option<(BinaryOp, [Value; 2])> {
+        use BinaryOp::{Add, Mul, SDiv as Div};
+        let module = &*self.module;
+        let number = |value| normal_float(module, value);
+        let parts = |value, wanted| match module.operation(value)? {
+            (Op::Binary { op, flags: MathFlags::FAST }, &[left, right]) if op == wanted => {
+                Some((left, right))
+            }
+            _ => None,
+        };
+        let (op, value, constant) = match op {
+            Add if left == right => (Mul, left, 2.0),
+            Add | Mul => {
+                let (outer, (value, inner)) = (number(right)?, parts(left, op)?);
+                (op, value, if op == Add { number(inner)? + outer } else { number(inner)? * outer })
+            }
+            Div => {
+                let (_, divisor) =
+                    parts(right, Div).filter(|&(one, _)| number(one) == Some(1.0))?;
+                return Some((Mul, [left, divisor]));
+            }
+            _ => return None,
+        };
+        Some((op, [value, float_constant(self.module, self.ty, constant)?]))
     }
 }

@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod casts;
+mod choices;
 mod conditions;
 mod floats;
 mod operations;
@@ -26,11 +27,30 @@ pub(crate) enum Outcome {
     Replaced(Value),
 }
 
-pub(crate) fn simplify(module: &mut Module, id: InstructionId, group_size: GroupSize) -> Outcome {
+/// Whether a rule may go around a value that a variable had, which a debugger then cannot show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Bypass {
+    /// Only where DXC's unoptimised code has the same effect on the shader's interface.
+    Sparingly,
+    Freely,
+}
+
+pub(crate) fn simplify(
+    module: &mut Module,
+    id: InstructionId,
+    group_size: GroupSize,
+    bypass: Bypass,
+) -> Outcome {
     let (op, ty) = (module[id].op, module[id].ty);
     let mut operands = [None; 3];
     operands.iter_mut().zip(module.operands(id)).for_each(|(slot, &value)| *slot = Some(value));
-    let mut rules = Rules { module, id, ty, group_size };
+    let mut rules = Rules { module, id, ty, group_size, bypass };
+    if bypass == Bypass::Freely
+        && matches!(op, Op::Binary { .. } | Op::Compare { .. } | Op::Cast(_) | Op::Call { .. })
+        && let Some(outcome) = rules.fold_each_way()
+    {
+        return outcome;
+    }
     let outcome = match (op, operands) {
         (Op::Binary { op, flags }, [Some(left), Some(right), _]) => {
             rules.binary(op, flags, left, right)
@@ -43,6 +63,7 @@ pub(crate) fn simplify(module: &mut Module, id: InstructionId, group_size: Group
         }
         (Op::Cast(cast), [Some(value), ..]) => rules.cast(cast, value),
         (Op::ExtractValue { .. } | Op::ExtractElement, [Some(whole), ..]) => rules.extract(whole),
+        (Op::InsertElement, _) => rules.rebuilt_vector(),
         (Op::Branch { .. }, [Some(condition), ..]) => rules.branch(condition),
         (Op::Call { .. }, _) => rules.operation(),
         _ => None,
@@ -55,6 +76,7 @@ struct Rules<'m> {
     id: InstructionId,
     ty: TypeId,
     group_size: GroupSize,
+    bypass: Bypass,
 }
 
 /// An integer instruction whose right operand is a constant.

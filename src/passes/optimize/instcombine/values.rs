@@ -41,4 +41,22 @@ impl Rules<'_> {
         self.module.operands_mut(self.id)[0] = whole;
         (skipped > 0).then_some(Outcome::Changed)
     }
+
+    /// The vector whose components were taken out and put back in their order.
+    pub(super) fn rebuilt_vector(&self) -> Option<Outcome> {
+        let module = &*self.module;
+        let (mut rest, mut original) = (Value::Instruction(self.id), None);
+        for position in (0..module.member_count(self.ty)?).rev() {
+            let (Op::InsertElement, &[before, component, to]) = module.operation(rest)? else {
+                return None;
+            };
+            let (Op::ExtractElement, &[vector, from]) = module.operation(component)? else {
+                return None;
+            };
+            let stays = [from, to].iter().all(|&index| module.integer(index) == Some(position));
+            (stays && *original.get_or_insert(vector) == vector).then_some(())?;
+            rest = before;
+        }
+        original.filter(|&vector| module.type_of(vector) == Some(self.ty)).map(Outcome::Replaced)
+    }
 }

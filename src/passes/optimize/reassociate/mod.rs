@@ -1,11 +1,13 @@
-//! Reorders `fast` sums and products, where that saves instructions.
+//! Reorders `fast` sums and products, and the `or`s of bit-fields, where that saves instructions.
 //!
 //! A tree of arithmetic whose inner results have no other use is read as a sum of products. `sums`
 //! writes that again with constants joined and common factors taken out, and the tree is replaced
-//! if the result is shorter. `products` then orders factors so that products can share their start.
+//! if the result is shorter. `bit_fields` does the same for `or`s.
+//! `products` then orders factors so that products can share their start.
 //!
 //! It reads `use_count`, so dead code elimination comes right before it.
 
+mod bit_fields;
 mod products;
 mod sums;
 
@@ -19,7 +21,8 @@ const MOST_NODES: usize = 48;
 
 /// Returns whether anything changed. Equal instructions are left to merge.
 pub(crate) fn reassociate(module: &mut Module, function: FunctionId) -> bool {
-    let is_shorter = sums::shorten_sums(module, function);
+    let is_shorter =
+        sums::shorten_sums(module, function) | bit_fields::join_bit_fields(module, function);
     if is_shorter {
         module.resolve_aliases(function);
         remove_dead_code(module, function);
@@ -60,9 +63,10 @@ fn emit(module: &mut Module, root: InstructionId, op: BinaryOp, operands: [Value
 fn each_tree(
     module: &mut Module,
     function: FunctionId,
+    is_root: impl Fn(&Module, InstructionId) -> bool,
     mut visit: impl FnMut(&mut Module, InstructionId, &mut Vec<InstructionId>),
 ) {
-    let candidates = module.body(function).filter(|&id| arithmetic(module, id).is_some());
+    let candidates = module.body(function).filter(|&id| is_root(module, id));
     let (mut taken, mut nodes) = (FastSet::default(), Vec::new());
     for root in Vec::from_iter(candidates).into_iter().rev() {
         if !taken.remove(&root) {

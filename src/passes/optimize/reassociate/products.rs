@@ -14,14 +14,14 @@ type Values = SmallVec<[Value; 6]>;
 /// Returns whether any product changed.
 pub(super) fn share_products(module: &mut Module, function: FunctionId) -> bool {
     let mut products = Vec::new();
-    each_tree(module, function, |module, root, nodes| {
-        // With 16 bits, another order overflows too easily.
-        if module[module[root].ty] != Type::Half
-            && matches!(arithmetic(module, root), Some((BinaryOp::Mul, ..)))
-        {
-            let factors = factors_of(module, root, nodes);
-            products.extend((factors.len() > 2).then_some((root, factors)));
-        }
+    // With 16 bits, another order overflows too easily.
+    let is_root = |module: &Module, id: InstructionId| {
+        matches!(arithmetic(module, id), Some((BinaryOp::Mul, ..)))
+            && module[module[id].ty] != Type::Half
+    };
+    each_tree(module, function, is_root, |module, root, nodes| {
+        let factors = factors_of(module, root, nodes);
+        products.extend((factors.len() > 2).then_some((root, factors)));
     });
     let mut counts = FastMap::<_, usize>::default();
     for (root, factors) in &products {

@@ -29,7 +29,8 @@ struct Product {
 /// Returns whether any tree was replaced.
 pub(super) fn shorten_sums(module: &mut Module, function: FunctionId) -> bool {
     let (mut is_changed, mut terms, mut plan) = (false, Vec::new(), Plan::default());
-    each_tree(module, function, |module, root, nodes| {
+    let is_root = |module: &Module, id| arithmetic(module, id).is_some();
+    each_tree(module, function, is_root, |module, root, nodes| {
         terms.clear();
         Reader { module, root, nodes, terms: &mut terms }.sum(Value::Instruction(root), 1.0);
         if nodes.len() > 1 {
