@@ -6,6 +6,7 @@ mod limits;
 mod orders;
 mod permutations;
 pub mod random;
+mod repeats;
 mod wine;
 
 use std::fs;
@@ -355,6 +356,15 @@ fn a_constant_index_past_a_uniform_vector_is_an_error_only_if_it_is_reached() {
         float main() : SV_Target { return pick(5); }";
     assert!(dxc("-T ps_6_0 -DLIMIT=4", source).succeeded());
     assert_says(dxc("-T ps_6_0 -DLIMIT=8", source).messages(), "shader.hlsl:2:");
+}
+
+#[test]
+fn a_static_resource_has_no_register() {
+    let source = "static Texture2D image : register(t3);
+        float4 main(uint2 at : AT) : SV_Target { return image[at]; }";
+    for flags in ["-T ps_6_0", "-T ps_6_6", "-T ps_6_6 -Od"] {
+        assert_says(dxc(flags, source).messages(), ": error: the resource variable is never set");
+    }
 }
 
 #[test]

@@ -4,13 +4,15 @@ use crate::info::MatrixOrder;
 use crate::preprocess::{Token, TokenKind};
 use crate::support::FastMap;
 use crate::support::symbol::Interner;
-use crate::{Diagnostic, Severity};
+use crate::{Diagnostic, Severity, Span};
 
 /// Each takes effect at a position among the tokens that are left.
 #[derive(Clone, Default)]
 pub(super) struct Pragmas {
     orders: Vec<(usize, MatrixOrder)>,
     warnings: Vec<(usize, WarningPragma)>,
+    /// Each `pack_matrix` that names no order.
+    malformed: Vec<Span>,
 }
 
 #[derive(Clone)]
@@ -35,13 +37,18 @@ impl Pragmas {
             let words = rest[..length]
                 .iter()
                 .filter(|token| matches!(token.kind, TokenKind::Identifier | TokenKind::String));
-            self.add(passed + kept, &Vec::from_iter(words.map(|word| names.text(word.symbol))));
+            let span = words.clone().next().map_or(Span::NONE, |word| word.span);
+            self.add(
+                passed + kept,
+                span,
+                &Vec::from_iter(words.map(|word| names.text(word.symbol))),
+            );
             read = start + length;
         }
         tokens.drain(kept..read);
     }
 
-    fn add(&mut self, position: usize, words: &[&str]) {
+    fn add(&mut self, position: usize, span: Span, words: &[&str]) {
         let set = |flag: &str, severity| {
             WarningPragma::Set(flag.trim_matches('"').trim_start_matches("-W").into(), severity)
         };
@@ -52,6 +59,7 @@ impl Pragmas {
             ["pack_matrix", "column_major"] => {
                 return self.orders.push((position, MatrixOrder::ColumnMajor));
             }
+            ["pack_matrix", ..] => return self.malformed.push(span),
             ["dxc" | "clang" | "GCC", "diagnostic", ref rest @ ..] => match *rest {
                 ["push"] => WarningPragma::Push,
                 ["pop"] => WarningPragma::Pop,
@@ -75,12 +83,15 @@ impl Pragmas {
         !self.warnings.is_empty()
     }
 
-    /// Drops or raises each warning, as the pragmas before its token say.
+    /// Reports the wrong pragmas. Drops or raises each warning, as those before its token say.
     pub(super) fn apply<'a>(
         &self,
         diagnostics: &mut Vec<Diagnostic>,
         tokens: impl Iterator<Item = &'a Token>,
     ) {
+        let message = "'pack_matrix' takes 'row_major' or 'column_major'";
+        diagnostics
+            .extend(self.malformed.iter().map(|&it| Diagnostic::error("syntax", message).at(it)));
         if !self.concern_warnings() || diagnostics.is_empty() {
             return;
         }

@@ -184,6 +184,8 @@ pub(super) struct Attribute {
     pub(super) name: Symbol,
     pub(super) span: Span,
     pub(super) arguments: List<ExprId>,
+    /// The first argument is in parentheses, which leave no node.
+    pub(super) is_parenthesized: bool,
 }
 
 #[derive(Debug)]

@@ -4,6 +4,9 @@ struct Other { float a, b; };
 struct Endless { Endless inner; }; // error: incomplete type
 Buffer<Pair> pairs; // error: must be a scalar or a vector
 row_major float4 notMatrix; // error: only a matrix
+struct Vertex { float4 : COLOR; }; // error: needs a name
+Texture2D<float> image;
+#pragma pack_matrix(ROW_MAJOR) // error: takes 'row_major' or
 float uniformScale;
 [numthreads(1, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) {
@@ -18,5 +21,9 @@ void main(uint3 id : SV_DispatchThreadID) {
   uniformScale = 2; // error: is a uniform help: 'static'
   id.xx = 1; // error: repeats a component
   float three[3]; three[3] = 0; // error: out of the bounds
+  three[id.xy] = 0; // error: must be like a 'uint', and this is 'uint2'
+  three[0] = image[id.x]; // error: must be like a 'uint2', and this is 'uint'
+  three[1] = image.mips[id.xy][id.xy]; // error: must be like a 'uint'
+  switch (id.xy) { default: break; } // error: must be a scalar
   SamplerState wrong = ResourceDescriptorHeap[0]; // error: to 'SamplerState' help: from SamplerDescriptorHeap
 }

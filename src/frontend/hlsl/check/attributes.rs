@@ -1,7 +1,7 @@
 //! Evaluates the arguments of attributes, and reads those of statements.
 
 use super::Checker;
-use super::scopes::Wanted;
+use super::scopes::{Entity, Wanted};
 use crate::builder::high::{BranchHint, LoopHint};
 use crate::frontend::hlsl::syntax;
 use crate::frontend::hlsl::tree::{self, Attribute, AttributeArgument};
@@ -45,37 +45,50 @@ impl Checker<'_> {
 
     pub(super) fn loop_hint(&mut self, attributes: List<syntax::Attribute>) -> LoopHint {
         let mut hint = LoopHint::None;
-        for Attribute { name, span, arguments } in self.attributes(attributes) {
-            let new = match (name.as_str(), &arguments[..]) {
-                ("loop", _) => LoopHint::DontUnroll,
-                ("fastopt", _) if hint == LoopHint::None => LoopHint::FastOpt,
-                ("unroll", []) => LoopHint::Unroll(None),
-                ("unroll", [(count, _), ..]) => {
-                    let count = match count {
-                        // DXC takes a fraction for no count.
-                        AttributeArgument::Number(it) => Some(it.integer().unwrap_or(0)),
-                        _ => None,
-                    };
-                    match count.and_then(|count| u32::try_from(count).ok()) {
-                        Some(count) => LoopHint::Unroll((count > 0).then_some(count)),
-                        None => {
-                            self.error(
-                                span,
-                                "the count of [unroll] must be a constant that is not negative",
-                            );
-                            continue;
-                        }
-                    }
-                }
+        // Of two counts, the first is taken.
+        for attribute in self.syntax[attributes].iter().rev() {
+            let new = match self.text(attribute.name).to_ascii_lowercase().as_str() {
+                "loop" => LoopHint::DontUnroll,
+                "fastopt" if hint == LoopHint::None => LoopHint::FastOpt,
+                "unroll" => LoopHint::Unroll(self.unroll_count(attribute)),
                 _ => continue,
             };
             use LoopHint::{DontUnroll, Unroll};
             if let (Unroll(_), DontUnroll) | (DontUnroll, Unroll(_)) = (hint, new) {
-                self.error(span, "[loop] and [unroll] cannot be used together");
+                self.error(attribute.span, "[loop] and [unroll] cannot be used together");
             }
             hint = new;
         }
         hint
+    }
+
+    /// A name gives DXC a count only if it is a variable, `const` or not, that starts as an integer.
+    /// Since a count ends the loop, taking more than DXC does would change results.
+    fn unroll_count(&mut self, attribute: &syntax::Attribute) -> Option<u32> {
+        let argument = *self.syntax[attribute.arguments].first()?;
+        let path = self.syntax.as_path(argument);
+        let value = match path.filter(|path| !path.is_qualified() && !attribute.is_parenthesized) {
+            None => Some(self.unevaluated(argument)),
+            Some(path) => match self.find(None, path.last.name, Wanted::Any) {
+                Some(Entity::Variable(id)) => self.program[id].initializer,
+                _ => None,
+            },
+        };
+        let is_integer = |value: &tree::ExprId| {
+            let numeric = self.program.types.numeric(self.type_of(*value));
+            numeric.is_none_or(|it| !it.scalar.is_float())
+        };
+        let span = self.syntax[argument].span;
+        let Some(value) = value.filter(is_integer) else {
+            let message = "the count of [unroll] is ignored: it must be an integer or a variable that starts as one";
+            self.warn("attribute-type", span, message);
+            return None;
+        };
+        let count = self.constant(value).and_then(|it| u32::try_from(it.integer()?).ok());
+        if count.is_none() && !self.has_error(&[value]) {
+            self.error(span, "the count of [unroll] must be a constant that is not negative");
+        }
+        count.filter(|&count| count > 0)
     }
 
     pub(super) fn branch_hint(&mut self, attributes: List<syntax::Attribute>) -> BranchHint {

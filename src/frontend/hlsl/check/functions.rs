@@ -86,8 +86,18 @@ impl<'s> Checker<'s> {
                     id
                 }
             };
+            this.check_defaults_are_last(id);
             this.define_function(id, written);
         });
+    }
+
+    fn check_defaults_are_last(&mut self, id: FunctionId) {
+        let parameters = self.program[id].parameters.iter().copied();
+        let mut optional = parameters.skip_while(|&it| !self.has_default(it));
+        if let Some(parameter) = optional.find(|&it| !self.has_default(it)) {
+            let message = "this parameter needs a default argument, since an earlier one has one";
+            self.error(self.program[parameter].span, message);
+        }
     }
 
     pub(super) fn scope_of_definition(&mut self, owner: ScopeId) -> ScopeId {
@@ -272,8 +282,12 @@ impl<'s> Checker<'s> {
             self.report(error(new.span, message).with_label(old.span, "first declared here"));
             return self.program.functions.push(new);
         }
-        let is_definition = written.body.is_some();
+        let (is_definition, is_instance) = (written.body.is_some(), old.is_instance);
         for (&first, &second) in old.parameters.clone().iter().zip(&new.parameters) {
+            if self.has_default(first) && self.has_default(second) && !is_instance {
+                let error = error(self.program[second].span, "the default argument is given twice");
+                self.report(error.with_label(self.program[first].span, "first given here"));
+            }
             let (from, to) = if is_definition { (first, second) } else { (second, first) };
             let (initializer, uses) =
                 (self.program[from].initializer, self.program[from].uses.clone());
@@ -291,7 +305,7 @@ impl<'s> Checker<'s> {
         if is_definition {
             new.annotations.semantic = new.annotations.semantic.or(old.annotations.semantic);
             *old = Function { this: old.this, modifiers: old.modifiers | new.modifiers, ..new };
-        } else {
+        } else if !is_defined {
             old.attributes = new.attributes;
         }
         id

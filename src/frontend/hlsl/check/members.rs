@@ -223,7 +223,7 @@ impl Checker<'_> {
             match self.program.types.object(self.type_of(view)) {
                 Some(object) if has_levels(object.kind, name.last) => {
                     let (level, index) =
-                        (self.convert(level, self.program.types.uint), self.expr(index));
+                        (self.subscript_value(level, self.program.types.uint), self.expr(index));
                     return self.texel(view, object, index, Some(level), span);
                 }
                 _ => {
@@ -308,7 +308,19 @@ impl Checker<'_> {
         let types = &self.program.types;
         let scalar = types.numeric(self.type_of(index)).map(|numeric| numeric.scalar);
         let is_signed = matches!(scalar, Some(Scalar::I32 | Scalar::LiteralInt));
-        self.convert(index, if is_signed { types.int } else { types.uint })
+        self.subscript_value(index, if is_signed { types.int } else { types.uint })
+    }
+
+    /// Unlike an argument, a subscript is neither truncated nor splatted.
+    fn subscript_value(&mut self, index: ExprId, wanted: TypeId) -> ExprId {
+        let (given, types) = (self.type_of(index), &self.program.types);
+        let count = |ty| types.numeric(ty).map(|numeric| numeric.shape.count());
+        if count(given).is_none() || count(given) == count(wanted) {
+            return self.convert(index, wanted);
+        }
+        let (given, wanted) = (self.spelled(given), self.spelled(wanted));
+        let message = format!("the index must be like a '{wanted}', and this is '{given}'");
+        self.invalid(self.program[index].span, message)
     }
 
     fn texel(
@@ -325,7 +337,7 @@ impl Checker<'_> {
             return self.error_expr(span);
         };
         let wanted = self.program.types.vector(Scalar::U32, length);
-        let coordinates = self.convert(coordinates, wanted);
+        let coordinates = self.subscript_value(coordinates, wanted);
         self.program.add_expr(
             ExprKind::Texel { view, coordinates, level },
             ty,

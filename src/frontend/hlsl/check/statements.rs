@@ -255,7 +255,11 @@ impl<'s> Checker<'s> {
         selector.declaration.into_iter().for_each(|it| self.statement(it, before));
         let value = self.expr(selector.value);
         let is_enum = matches!(self.program.types[self.type_of(value)], Type::Enum(_));
-        let ty = match self.program.types.numeric(self.type_of(value)).map(|it| it.scalar) {
+        let numeric = self.program.types.numeric(self.type_of(value));
+        if numeric.is_some_and(|it| it.shape.count() > 1) {
+            self.error(self.program[value].span, "the selector of a switch must be a scalar");
+        }
+        let ty = match numeric.map(|it| it.scalar) {
             Some(scalar) if scalar.is_integer() => self.program.types.scalar(scalar.concrete()),
             _ => self.program.types.int,
         };

@@ -122,8 +122,9 @@ pub(super) fn error(span: Span, message: impl Into<String>) -> Diagnostic {
 pub(super) struct Attributes<'p>(pub(super) &'p [Attribute]);
 
 impl<'p> Attributes<'p> {
+    /// Of several, the last counts.
     pub(super) fn get(self, name: &str) -> Option<&'p Attribute> {
-        self.0.iter().find(|attribute| attribute.name == name)
+        self.0.iter().rfind(|attribute| attribute.name == name)
     }
 
     pub(super) fn has(self, name: &str) -> bool {
@@ -154,12 +155,6 @@ impl<'p> Attributes<'p> {
             (AttributeArgument::String(text), span) => Some((text, *span)),
             _ => None,
         }
-    }
-
-    /// Of several, the last counts.
-    pub(super) fn root_signature(self) -> Option<(&'p str, Span)> {
-        let last = self.0.iter().rposition(|attribute| attribute.name == "rootsignature")?;
-        Self(&self.0[last..]).string("rootsignature")
     }
 
     /// What its string stands for among these words.

@@ -96,9 +96,12 @@ pub(super) fn start_export(lowerer: &mut Lowerer<'_, '_>, reach: Reach) -> Resul
     start(lowerer, reach, false)
 }
 
-fn start(lowerer: &mut Lowerer<'_, '_>, reach: Reach, initializes: bool) -> Result<()> {
+fn start(lowerer: &mut Lowerer<'_, '_>, mut reach: Reach, initializes: bool) -> Result<()> {
     let (program, statics) = (lowerer.program, &lowerer.interface.shared.statics);
-    // An initializer may read any static before it.
+    // As in C++, an initializer may use any static before it, and any that starts as a constant.
+    reach.globals.sort_by_key(|&id| {
+        program[id].storage == Storage::Static && computed_value(program, id).is_some()
+    });
     for run in reach.globals.chunk_by(|&a, &b| !statics.has(a) && !statics.has(b)) {
         let id = run[0];
         if !statics.has(id) {

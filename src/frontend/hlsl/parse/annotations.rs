@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::declarations::Context;
 use super::{Parsed, Parser};
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{Attribute, ExprId};
@@ -34,8 +35,14 @@ impl Parser<'_> {
                     let error = Diagnostic::error("syntax", "'payload' is not an attribute");
                     self.report(error.at(name.span).with_fix(name.span, "raypayload"));
                 }
+                let is_parenthesized = self.peek(1).kind == LeftParen;
                 let arguments = if self.at(LeftParen) { self.arguments()? } else { List::EMPTY };
-                attributes.push(Attribute { name: name.symbol, span: name.span, arguments });
+                attributes.push(Attribute {
+                    name: name.symbol,
+                    span: name.span,
+                    arguments,
+                    is_parenthesized,
+                });
                 if !self.at(RightBracket) && !self.eat(Comma) {
                     return self.expected("']'");
                 }
@@ -45,7 +52,7 @@ impl Parser<'_> {
     }
 
     /// It stops at a colon that no name follows, which starts the width of a bit-field.
-    pub(super) fn annotations(&mut self) -> Parsed<Annotations> {
+    pub(super) fn annotations(&mut self, context: Context) -> Parsed<Annotations> {
         let mut all = Annotations::default();
         while self.at(Colon) && self.peek(1).kind == Identifier && self.peek(1).symbol != kw::SIZEOF
         {
@@ -67,6 +74,8 @@ impl Parser<'_> {
                         stages,
                     });
                 }
+                // Of several semantics DXC takes a field's last, and any other's first.
+                _ if all.semantic.is_some() && context != Context::Record => {}
                 name => all.semantic = Some((name, word.span)),
             }
         }

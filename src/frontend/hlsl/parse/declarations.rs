@@ -113,7 +113,7 @@ impl Parser<'_> {
 
     fn buffer(&mut self) -> Parsed<Declaration> {
         let is_texture_buffer = self.advance().symbol == kw::TBUFFER;
-        let (name, annotations) = (self.name()?, self.annotations()?);
+        let (name, annotations) = (self.name()?, self.annotations(Context::Namespace)?);
         if self.at(Less) {
             self.skip_effect("annotation", Less, Greater);
         }
@@ -271,11 +271,11 @@ impl Parser<'_> {
     pub(super) fn declarator(&mut self, name: Path, context: Context) -> Parsed<Declarator> {
         // `dimensions` stops at `[[`.
         let (dimensions, _) = (self.dimensions()?, self.attributes()?);
-        let mut annotations = self.annotations()?;
+        let mut annotations = self.annotations(context)?;
         let mut bit_width = None;
         if context == Context::Record && self.eat(Colon) {
             bit_width = Some(self.conditional()?);
-            annotations = self.annotations()?;
+            annotations = self.annotations(context)?;
         }
         if self.at(Less) {
             self.skip_effect("annotation", Less, Greater);
@@ -314,7 +314,7 @@ impl Parser<'_> {
         }
         let parameters = self.syntax.parameters.extend(parameters.drain(..));
         let result = TypeName { specifier, dimensions: self.dimensions()? };
-        let (is_const, annotations) = (self.eat_word(kw::CONST), self.annotations()?);
+        let (is_const, annotations) = (self.eat_word(kw::CONST), self.annotations(context)?);
         if self.at(Less) {
             self.skip_effect("annotation", Less, Greater);
         }

@@ -5,6 +5,7 @@
 //! handle is made after each choice. Anything else is an error, as is a handle left in memory.
 
 use super::origins::{Origin, Origins};
+use super::unset::refuse_unset_operand;
 use crate::dxil::analysis::Analysis;
 use crate::info::ShaderModel;
 use crate::ir::ops::{DxOp, Operand};
@@ -46,6 +47,7 @@ pub(crate) fn legalize_handles(
                     "keep the resource's index in the array, and make the handle where it is used",
                 ));
             }
+            Op::Call { .. } => refuse_unset_operand(module, id)?,
             _ => {}
         }
     }
@@ -91,7 +93,7 @@ pub(super) fn is_handle(module: &Module, ty: TypeId) -> bool {
     module.struct_name(ty) == Some(b"dx.types.Handle")
 }
 
-fn located(module: &Module, instruction: InstructionId, message: &str) -> Error {
+pub(super) fn located(module: &Module, instruction: InstructionId, message: &str) -> Error {
     let mut error = Error::invalid(message);
     if !module.span_of(instruction).is_none() {
         return module.locate(error, module[instruction].source);

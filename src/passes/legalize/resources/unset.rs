@@ -1,6 +1,7 @@
 //! Finds the uses of resource variables that some path leaves unset.
 
-use super::choices::{is_bound, is_handle};
+use super::choices::{is_bound, is_handle, located};
+use crate::Result;
 use crate::ir::{FastMap, FastSet, FunctionId, InstructionId, Module, Op, Position, Value};
 use crate::passes::legalize::dontcall::declare_dontcall;
 
@@ -30,6 +31,18 @@ pub(crate) fn mark_unset_handles(module: &mut Module, function: FunctionId) {
             module.operands_mut(phi)[at] = Value::Instruction(error);
         }
     }
+}
+
+/// Makes it an error to give an operation a resource variable that nothing has set.
+pub(super) fn refuse_unset_operand(module: &Module, call: InstructionId) -> Result<()> {
+    let is_unset = |&it: &Value| {
+        module.is_undef(it) && module.type_of(it).is_some_and(|ty| is_handle(module, ty))
+    };
+    if module.operands(call).iter().any(is_unset) && module.dx_call(call).is_some() {
+        return Err(located(module, call, "the resource variable is never set")
+            .with_help("assign it a resource: a local or static variable has no register"));
+    }
+    Ok(())
 }
 
 /// Each phi of a bound resource and `undef`, with the first call in its own block that uses it.
