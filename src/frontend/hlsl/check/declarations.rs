@@ -361,7 +361,7 @@ impl<'s> Checker<'s> {
             }
             _ => {
                 let (value, context) = self.within(self.outside_function(), check);
-                if storage == Storage::Static {
+                if !matches!(storage, Storage::Uniform(_)) {
                     self.program.variables[id].uses = context.uses;
                 }
                 value
@@ -372,6 +372,24 @@ impl<'s> Checker<'s> {
             self.program.variables[id].ty = self.type_of(value);
         }
         self.program.variables[id].initializer = Some(value);
+    }
+
+    /// Group-shared memory has no initial value. But DXC folds the initializer of a `static` one
+    /// that nothing assigns, so that becomes a plain `static`.
+    pub(super) fn unshare_constants(&mut self) {
+        for position in 0..self.program.globals.len() {
+            let id = self.program.globals[position];
+            let variable = &self.program[id];
+            if variable.storage == Storage::GroupShared
+                && variable.modifiers.contains(Modifiers::STATIC)
+                && !variable.is_assigned
+                && variable
+                    .initializer
+                    .is_some_and(|it| self.program[it].effects == Effects::Constant)
+            {
+                self.program.variables[id].storage = Storage::Static;
+            }
+        }
     }
 
     fn leave_uninitialized(&mut self, id: VariableId, span: Span) {

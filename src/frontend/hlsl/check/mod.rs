@@ -137,6 +137,7 @@ impl<'s> Check<'s> {
         }
         checker.declarations(declarations);
         checker.check_instances();
+        checker.unshare_constants();
         checker.warn_of_unset_variables();
         diagnostics.append(&mut checker.diagnostics);
         checker.program
