@@ -6,7 +6,7 @@ use dxpack::dxc::Arguments;
 use dxpack::info::ShaderModel;
 use dxpack::root_signature::FileSystem;
 
-use crate::common::{assert_refused, data, parse, read};
+use crate::common::{assert_refused, assert_says, data, parse, read};
 
 const INPUT: [u32; 5] = [5, 1, 2, 3, 4];
 
@@ -89,6 +89,36 @@ fn a_library_has_dxcs_names_and_reflection() {
     assert_eq!(interface(&ours), interface(&theirs));
     let linked = Linker::new().library("names", &theirs).finish().unwrap();
     assert_eq!(interface(&linked), interface(&theirs));
+}
+
+const SHAPE: &str =
+    "struct Shape { uint side; uint area(); uint operator+(uint more); static uint sides(); };
+    template <uint N> uint pick();";
+
+#[test]
+fn methods_and_specializations_link_by_dxcs_names() {
+    let definitions = "uint Shape::area() { return side * side; }
+        uint Shape::operator+(uint more) { return side + more; }
+        uint Shape::sides() { return 4; }
+        template <> uint pick<1>() { return 10; }
+        template <> uint pick<2>() { return 20; }";
+    let entry = "RWByteAddressBuffer output : register(u0);
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() {
+            Shape shape = { 3 };
+            output.Store4(0, uint4(shape.area(), shape + 2, Shape::sides(), pick<2>() - pick<1>()));
+        }";
+    let [definitions, entry] = [definitions, entry].map(|source| {
+        compiled("-T lib_6_6 -default-linkage external", &format!("{SHAPE} {source}"))
+    });
+    let listing = dxpack::disassemble(&definitions).unwrap();
+    for name in
+        ["?area@Shape@@QAAIXZ", "??HShape@@QAAII@Z", "?sides@Shape@@SAIXZ", "??$pick@$01@@YAIXZ"]
+    {
+        assert_says(&listing, name);
+    }
+    let linker = Linker::new().library("definitions", &definitions).library("entry", &entry);
+    let listing = dxpack::disassemble(&linker.entry("main").finish().unwrap()).unwrap();
+    assert_eq!(super::machine::run(&listing, 1, &INPUT, 4), [9, 5, 4, 10]);
 }
 
 #[test]

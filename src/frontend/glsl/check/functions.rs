@@ -139,6 +139,7 @@ impl Checker<'_> {
             annotations: Annotations::default(),
             attributes: Vec::new(),
             is_instance: false,
+            template_arguments: Vec::new(),
             is_const: false,
             body: None,
             assigns_this: false,

@@ -308,7 +308,8 @@ impl<'s> Checker<'s> {
         let (pattern, function) = self.function_pattern(id)?;
         let span = function.name.last.span;
         let instance = self.in_instance(pattern, &arguments, span, |this| {
-            let signature = this.tentatively(|this| Some(this.signature(function)))?;
+            let mut signature = this.tentatively(|this| Some(this.signature(function)))?;
+            signature.template_arguments.clone_from(&arguments);
             let instance = this.program.functions.push(signature);
             this.define_function(instance, function);
             Some(instance)

@@ -144,6 +144,14 @@ impl<'s> Checker<'s> {
             result = self
                 .invalid_type(span, format!("a function cannot return '{}'", self.spelled(result)));
         }
+        // As in C++, a method's linkage depends only on where it is defined.
+        let mut modifiers = specified.modifiers;
+        if record.is_some() {
+            modifiers.remove(Modifiers::STATIC);
+            if written.body.is_some() && !written.name.is_qualified() {
+                modifiers.insert(Modifiers::INLINE);
+            }
+        }
         Function {
             name,
             qualifier: self.scopes[owner].qualifier,
@@ -154,10 +162,11 @@ impl<'s> Checker<'s> {
                 .map(|parameter| self.parameter(parameter))
                 .collect(),
             this: record.filter(|_| !specified.modifiers.contains(Modifiers::STATIC)),
-            modifiers: specified.modifiers,
+            modifiers,
             annotations: written.annotations.clone(),
             attributes: self.attributes(written.attributes),
             is_instance: self.context.instance_depth > 0,
+            template_arguments: Vec::new(),
             is_const: written.is_const,
             body: None,
             assigns_this: !written.is_const,
@@ -304,6 +313,7 @@ impl<'s> Checker<'s> {
         new.attributes.extend(inherited);
         if is_definition {
             new.annotations.semantic = new.annotations.semantic.or(old.annotations.semantic);
+            new.template_arguments = std::mem::take(&mut old.template_arguments);
             *old = Function { this: old.this, modifiers: old.modifiers | new.modifiers, ..new };
         } else if !is_defined {
             old.attributes = new.attributes;

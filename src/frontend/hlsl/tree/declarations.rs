@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{BlockId, ExprId, FunctionId, StatementId, VariableId};
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax;
-use crate::frontend::hlsl::types::TypeId;
+use crate::frontend::hlsl::types::{TemplateArgument, TypeId};
 use crate::{Span, Symbol};
 
 bitflags::bitflags! {
@@ -228,6 +228,8 @@ pub(crate) struct Function {
     pub(crate) attributes: Vec<Attribute>,
     /// Whether it is an instance of a template, or a member of one.
     pub(crate) is_instance: bool,
+    /// Those of its own template, if it has one.
+    pub(crate) template_arguments: Vec<TemplateArgument>,
     pub(crate) is_const: bool,
     pub(crate) body: Option<StatementId>,
     /// Whether it may change its object.

@@ -8,10 +8,22 @@ use crate::frontend::hlsl::types::{Numeric, Scalar, Shape, TemplateArgument, Typ
 
 const BACK_REFERENCES: usize = 10;
 
+#[rustfmt::skip]
+const OPERATORS: [(&str, char); 23] = [
+    (">>", '5'), ("<<", '6'), ("!", '7'), ("==", '8'), ("!=", '9'), ("[]", 'A'), ("*", 'D'),
+    ("-", 'G'), ("+", 'H'), ("&", 'I'), ("/", 'K'), ("%", 'L'), ("<", 'M'), ("<=", 'N'), (">", 'O'),
+    (">=", 'P'), (",", 'Q'), ("()", 'R'), ("~", 'S'), ("^", 'T'), ("|", 'U'), ("&&", 'V'),
+    ("||", 'W'),
+];
+
 pub(super) fn mangled(program: &Program, function: &Function) -> String {
     let mut mangler = Mangler::new(program, "\x01?");
     let scope = function.qualifier.map_or("", |it| program.names.text(it)).trim_end_matches("::");
-    mangler.name(program.names.text(function.name));
+    match (program.names.text(function.name), &function.template_arguments[..]) {
+        (name, []) => mangler.function_name(name),
+        // Unlike a struct's, this name gets no number.
+        (name, arguments) => mangler.text += &(instance_name(program, name, arguments) + "@"),
+    }
     mangler.scope(scope);
     mangler.text += match function.this {
         Some(_) if function.is_const => "QBA",
@@ -54,6 +66,34 @@ pub(in crate::frontend::hlsl::interface) fn mangled_variable(
     mangler.text + "A"
 }
 
+/// The arguments of a template refer back only to each other.
+fn instance_name(program: &Program, name: &str, arguments: &[TemplateArgument]) -> String {
+    let mut inner = Mangler::new(program, "?$");
+    inner.function_name(name);
+    for argument in arguments {
+        match *argument {
+            TemplateArgument::Type(ty, qualifiers) => {
+                inner.text += match (
+                    qualifiers.contains(Modifiers::CONST),
+                    qualifiers.contains(Modifiers::VOLATILE),
+                ) {
+                    _ if matches!(program.types[ty], Type::Array { .. }) => "$$B",
+                    (false, false) => "",
+                    (true, false) => "$$CB",
+                    (false, true) => "$$CC",
+                    (true, true) => "$$CD",
+                };
+                inner.ty(ty);
+            }
+            TemplateArgument::Value(value) => {
+                inner.text += "$0";
+                inner.number(value);
+            }
+        }
+    }
+    inner.text
+}
+
 struct Mangler<'p> {
     program: &'p Program,
     text: String,
@@ -77,6 +117,14 @@ impl<'p> Mangler<'p> {
         self.text.extend([name, "@"]);
     }
 
+    /// An operator has a code in place of its name.
+    fn function_name(&mut self, name: &str) {
+        match OPERATORS.iter().find(|row| name.strip_prefix("operator") == Some(row.0)) {
+            Some(&(_, code)) => self.text.extend(['?', code]),
+            None => self.name(name),
+        }
+    }
+
     /// The parts of a name such as `outer::Inner<int>`, from the inside out.
     fn scope(&mut self, mut path: &str) {
         while !path.is_empty() {
@@ -92,32 +140,9 @@ impl<'p> Mangler<'p> {
         self.text.push('@');
     }
 
-    /// Its arguments refer back only to each other.
     fn template(&mut self, name: &str, arguments: &[TemplateArgument]) {
-        let mut inner = Self::new(self.program, "?$");
-        inner.name(name.split('<').next().unwrap_or(name));
-        for argument in arguments {
-            match *argument {
-                TemplateArgument::Type(ty, qualifiers) => {
-                    inner.text += match (
-                        qualifiers.contains(Modifiers::CONST),
-                        qualifiers.contains(Modifiers::VOLATILE),
-                    ) {
-                        _ if matches!(self.program.types[ty], Type::Array { .. }) => "$$B",
-                        (false, false) => "",
-                        (true, false) => "$$CB",
-                        (false, true) => "$$CC",
-                        (true, true) => "$$CD",
-                    };
-                    inner.ty(ty);
-                }
-                TemplateArgument::Value(value) => {
-                    inner.text += "$0";
-                    inner.number(value);
-                }
-            }
-        }
-        self.name(&inner.text);
+        let name = name.split('<').next().unwrap_or(name);
+        self.name(&instance_name(self.program, name, arguments));
     }
 
     fn number(&mut self, value: i64) {

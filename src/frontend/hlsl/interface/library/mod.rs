@@ -132,7 +132,7 @@ impl Contents {
         }
         let entries = FastSet::from_iter(contents.shaders.iter().flat_map(Shader::functions));
         for (id, function) in program.functions.iter().filter(|(id, _)| !entries.contains(id)) {
-            if is_exported(function, options) {
+            if is_exported(program, function, options) {
                 let names = exports.names_of(&mangled(program, function));
                 contents.functions.extend(names.into_iter().map(|name| (id, name)));
             }
@@ -147,10 +147,10 @@ impl Contents {
 }
 
 /// With `-exports`, any function that it names can be exported.
-fn is_exported(function: &Function, options: &Options) -> bool {
+fn is_exported(program: &Program, function: &Function, options: &Options) -> bool {
     let is_internal = function.modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE)
         || function.is_instance
-        || function.this.is_some();
+        || function.this.is_some_and(|object| program.types.has_objects(object));
     let is_visible = function.modifiers.contains(Modifiers::EXPORT)
         || (!is_internal && (options.exports_by_default || !options.exports.is_empty()));
     is_visible
