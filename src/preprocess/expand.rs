@@ -302,7 +302,7 @@ impl Preprocessor<'_> {
                 self.meters.spend(1, text.len()).map_err(|error| error.at(name.span))?;
                 return Ok(Some(self.replaced(name, TokenKind::String, &text)));
             }
-            Builtin::Line => self.sources.line(name.span).map_or(0, |(_, line)| line as usize),
+            Builtin::Line => self.sources.last_line(name.span).unwrap_or(0) as usize,
             Builtin::IncludeLevel => self.sources.include_trail(name.span).count(),
             Builtin::Counter => {
                 self.macros.counter += 1;

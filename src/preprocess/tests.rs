@@ -131,6 +131,13 @@ fn only_a_whole_guard_keeps_a_file_from_being_read_again() {
     }
 }
 
+/// DXC gives these lines.
+#[test]
+fn a_macros_line_is_that_on_which_its_call_ends() {
+    let run = Run::of(&[("a", "#define F(x) x __LINE__\nF(\n__LINE__\n)")], Dialect::default());
+    assert_eq!(run.words(), "3 4");
+}
+
 #[test]
 fn all_errors_are_reported_with_their_trails() {
     let header = "#define CAT(a) a ## +\n#define USE CAT(x)\n\tUSE\n#line 40 \"b\"\n#warning old";

@@ -225,6 +225,11 @@ impl SourceMap {
         self.in_file(span).map(|(file, bytes)| file.presumed(file.text.line_index(bytes.start)))
     }
 
+    /// The line on which a span ends. For the expansion of a macro, that is where the call does.
+    pub(crate) fn last_line(&self, span: Span) -> Option<u32> {
+        self.in_file(span).map(|(file, bytes)| file.presumed(file.text.line_index(bytes.end)).1)
+    }
+
     /// Where a span is written: for the expansion of a macro, in that macro's definition.
     pub(crate) fn spelling(&self, span: Span) -> Span {
         self.expansion(span.start).map_or(span, |expansion| expansion.spelling(span))

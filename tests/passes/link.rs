@@ -121,6 +121,23 @@ fn methods_and_specializations_link_by_dxcs_names() {
     assert_eq!(super::machine::run(&listing, 1, &INPUT, 4), [9, 5, 4, 10]);
 }
 
+/// The words are those of DXC's library.
+#[test]
+fn a_library_calls_its_own_function_with_an_intrinsics_name_and_types() {
+    let source = "RWByteAddressBuffer output : register(u0);
+        ByteAddressBuffer input : register(t0);
+        uint countbits(uint x) { return 100; }
+        static uint firstbitlow(uint x) { return 200; }
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() {
+            uint five = input.Load(0);
+            output.Store3(0, uint3(countbits(five), countbits(five.xx).y, firstbitlow(five)));
+        }";
+    let library = compiled("-T lib_6_6", source);
+    let shader = Linker::new().library("library", &library).entry("main").finish().unwrap();
+    let listing = dxpack::disassemble(&shader).unwrap();
+    assert_eq!(super::machine::run(&listing, 1, &INPUT, 3), [100, 2, 0]);
+}
+
 #[test]
 fn exports_are_chosen_and_renamed() {
     let library = by_dxc("names");

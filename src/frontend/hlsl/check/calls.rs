@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::conversions::{Conversion, Mode};
-use super::functions::{Overload, Overloads};
+use super::functions::{Callee, Overload, Overloads};
 use super::scopes::{Entity, ScopeKind, Wanted};
 use super::{Checker, Exprs, error};
 use crate::Span;
@@ -11,9 +11,11 @@ use crate::frontend::hlsl::intrinsics::{self, Family, Forms, Mismatch, Namespace
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{self, ExprKind as Written, Path, Segment};
 use crate::frontend::hlsl::tree::{
-    Category, ExprId, ExprKind, FunctionId, IntrinsicCall, Parameter, Passing, Storage, Use,
+    Category, ExprId, ExprKind, FunctionId, IntrinsicCall, Modifiers, Parameter, Passing, Storage,
+    Use,
 };
 use crate::frontend::hlsl::types::{Object, Shape, Type};
+use crate::info::ShaderStage;
 use crate::support::arena::List;
 use crate::support::symbol::Symbol;
 
@@ -82,7 +84,10 @@ impl Checker<'_> {
             let plain =
                 Segment { arguments: name.arguments.filter(|_| overloads.is_empty()), ..*name };
             match self.call_intrinsic(family, None, &plain, &arguments) {
-                Ok(call) => return call,
+                Ok(call) => match self.function_with_symbol_of(call, name.name) {
+                    Some(own) => overloads = Overloads::from_slice(&[own]),
+                    None => return call,
+                },
                 Err(mismatch) if overloads.is_empty() => {
                     return self.report_mismatch(mismatch, name, &arguments);
                 }
@@ -94,6 +99,35 @@ impl Checker<'_> {
             return self.error_expr(name.span);
         }
         self.call_overloads(overloads, name, None, arguments)
+    }
+
+    /// The function whose mangled name is that of an intrinsic's call. In a library DXC has defined
+    /// that symbol by then, so the call reaches the function.
+    fn function_with_symbol_of(&self, call: ExprId, name: Symbol) -> Option<Overload> {
+        if self.options.stage != Some(ShaderStage::Library) {
+            return None;
+        }
+        let (program, types) = (&self.program, &self.program.types);
+        let (Entity::Functions(set), ExprKind::Intrinsic(intrinsic)) =
+            (self.entities.get(self.global, name)?, program[call].kind)
+        else {
+            return None;
+        };
+        let parameters = &program[intrinsic].parameters;
+        self.overloads[set].iter().copied().find(|overload| {
+            let Callee::Function(id) = overload.callee else { return false };
+            let function = &program[id];
+            function.body.is_some()
+                && !function
+                    .modifiers
+                    .intersects(Modifiers::STATIC | Modifiers::INLINE | Modifiers::CONST)
+                && types.same(function.result, program[call].ty)
+                && function.parameters.len() == parameters.len()
+                && function.parameters.iter().zip(parameters).all(|(&own, other)| {
+                    types.same(program[own].ty, other.ty)
+                        && [program[own].passing(), other.passing] == [Passing::In; 2]
+                })
+        })
     }
 
     /// Adds the functions of the namespaces that the arguments' types were declared in, with their

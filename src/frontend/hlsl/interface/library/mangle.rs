@@ -225,7 +225,8 @@ impl<'p> Mangler<'p> {
         }
     }
 
-    fn numeric(&mut self, Numeric { scalar, shape, .. }: Numeric) {
+    fn numeric(&mut self, numeric: Numeric) {
+        let (scalar, shape) = (numeric.declared_scalar(), numeric.shape);
         let (name, sizes) = match shape {
             Shape::Scalar => return self.text += scalar_code(scalar),
             Shape::Vector(length) => ("vector", vec![length]),
