@@ -1,8 +1,8 @@
 //! Evaluates the expression of an `#if`, once its macros are expanded.
 
-use super::Token;
 use super::TokenKind::{self, *};
 use super::limits::NESTING;
+use super::{Language, Token};
 use crate::{Interner, Result};
 
 /// The binary operators, from the loosest to the tightest.
@@ -36,8 +36,13 @@ impl Value {
     }
 }
 
-pub(super) fn holds(directive: Token, tokens: &[Token], interner: &Interner) -> Result<bool> {
-    let mut parser = Parser { rest: tokens, previous: directive, depth: 0, interner };
+pub(super) fn holds(
+    directive: Token,
+    tokens: &[Token],
+    interner: &Interner,
+    language: Language,
+) -> Result<bool> {
+    let mut parser = Parser { rest: tokens, previous: directive, depth: 0, interner, language };
     let value = parser.list(true)?;
     match parser.rest.first() {
         Some(extra) => Err(extra.is_not("an operator", interner)),
@@ -51,6 +56,7 @@ struct Parser<'a> {
     rest: &'a [Token],
     previous: Token,
     interner: &'a Interner,
+    language: Language,
     depth: usize,
 }
 
@@ -141,7 +147,10 @@ impl<'a> Parser<'a> {
                 format!("{name} is not a macro with parameters"),
                 "define it before this line",
             )),
-            (Identifier, name) => Ok(Value::truth(name == "true")),
+            // In GLSL, as in C, `true` is a name like any other.
+            (Identifier, name) => {
+                Ok(Value::truth(name == "true" && self.language != Language::Glsl))
+            }
             (LeftParen, _) => {
                 let value = self.nested(Self::list, is_live)?;
                 self.expect(RightParen).map(|()| value)

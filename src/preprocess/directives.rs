@@ -189,7 +189,7 @@ impl Preprocessor<'_> {
         } else {
             let expression = self.expand_condition(operands)?;
             let expression = self.answer_has_include(expression)?;
-            condition::holds(keyword, &expression, self.interner)
+            condition::holds(keyword, &expression, self.interner, self.dialect.language)
         };
         let is_guessed = self.missed_an_include && self.met_unknown_name;
         Ok(Decision { holds: if is_guessed { holds.unwrap_or(false) } else { holds? }, is_guessed })

@@ -108,6 +108,15 @@ fn pragmas_stay_in_the_stream() {
     assert_eq!(run.words(), "version 450 $ extension E : enable $ 450 __HLSL_VERSION");
 }
 
+/// The words are those of DXC and of glslang.
+#[test]
+fn true_holds_only_in_hlsl() {
+    let files = [("a", "#define ON true\n#if ON\nyes\n#else\nno\n#endif")];
+    assert_eq!(Run::of(&files, Dialect::default()).words(), "yes");
+    let glsl = Dialect { language: Language::Glsl, ..Dialect::default() };
+    assert_eq!(Run::of(&files, glsl).words(), "no");
+}
+
 #[test]
 fn legacy_expansion_expands_what_is_pasted() {
     let files = [("a", "#define N 1\n#define T(n) t##n\nT(N)")];

@@ -38,6 +38,19 @@ fn what_glsl_forbids_is_refused_at_its_line() {
 }
 
 #[test]
+fn two_outputs_share_a_location_only_in_different_components() {
+    let with_scalar_at = |place: &str| {
+        let text = format!(
+            "#version 460\nlayout(location = 0) out mat2 m; layout({place}) out float f;
+            void main() {{ m = mat2(1); f = 2; gl_Position = vec4(0); }}"
+        );
+        compile(Source::Glsl(&text, ShaderStage::Vertex), &Options::new())
+    };
+    assert_says(with_scalar_at("location = 1").unwrap_err(), "another output has location 1");
+    with_scalar_at("location = 1, component = 2").unwrap();
+}
+
+#[test]
 fn what_direct3d_lacks_is_named() {
     let cases = [
         ("layout(buffer_reference) buffer P { int x; };", "", "buffer device address"),

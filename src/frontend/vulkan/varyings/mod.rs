@@ -6,7 +6,7 @@
 mod system_values;
 
 use std::cell::Cell as Shared;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use spirv::BuiltIn;
 
@@ -90,6 +90,8 @@ struct Lister<'a> {
     /// In the order in which they were met, which is what a [`Cell`] counts at first.
     elements: Vec<(SignatureKind, Key, SignatureElement)>,
     known: BTreeMap<(u32, Key), u32>,
+    /// The element and the column of each output that code uses.
+    written: BTreeSet<(u32, u32)>,
     /// The clip and cull distances so far, of the inputs and of the outputs.
     distances: [u32; 2],
     is_invariant: bool,
@@ -104,6 +106,7 @@ impl Signatures {
             needs,
             elements: Vec::new(),
             known: BTreeMap::new(),
+            written: BTreeSet::new(),
             distances: [0; 2],
             is_invariant: false,
         };
@@ -241,6 +244,15 @@ impl Lister<'_> {
                     qualifiers.component..qualifiers.component.saturating_add(ty.scalar_count());
                 let (signature, id) =
                     self.location(varying, qualifiers, at, *scalar, columns.end)?;
+                if varying.is_output
+                    && !qualifiers.flags.contains(Flags::UNUSED)
+                    && !columns.clone().all(|column| self.written.insert((id, column)))
+                {
+                    return Err(Error::invalid(format!("another output has location {at}"))
+                        .with_help(
+                            "a matrix or an array takes a location for each column or element",
+                        ));
+                }
                 cells.extend(columns.map(|column| Cell::Element { signature, id, row: 0, column }));
             }
         }
