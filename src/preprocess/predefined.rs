@@ -69,8 +69,8 @@ const NAMED_STAGES: [(&str, ShaderStage); 9] = [
 /// DXC's number for an invalid stage, which is that of its root-signature profiles.
 const NO_STAGE: u32 = 16;
 
-/// What glslang defines for Vulkan. `#version` defines `__VERSION__`.
-const GLSL: &str = "#define VULKAN 100\n#define GL_core_profile 1\n";
+/// What glslang defines for Vulkan. The front end adds the macros of the version and the stage.
+const GLSL: &str = "#define VULKAN 100\n";
 
 pub(super) fn header(dialect: Dialect, target: Option<Target>) -> String {
     if dialect.language == Language::Glsl {

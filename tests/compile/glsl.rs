@@ -37,6 +37,22 @@ fn what_glsl_forbids_is_refused_at_its_line() {
     assert_says(compute("int f() { return f(); }", "f();").unwrap_err(), "calls itself");
 }
 
+/// glslang defines the same.
+#[test]
+fn the_stage_and_the_profile_have_macros() {
+    let checked = "\n#if !GL_COMPUTE_SHADER || GL_VERTEX_SHADER || !GL_core_profile || GL_ES\n#error\n#endif\n";
+    compute(checked, "int a[gl_MaxComputeWorkGroupSize.z == 64 ? 1 : -1];").unwrap();
+}
+
+#[test]
+fn a_block_with_align_states_its_packing() {
+    let block = |packing| {
+        format!("layout(binding = 1{packing}) buffer A {{ int a; layout(align = 16) int b; }};")
+    };
+    assert_says(compute(&block(""), "").unwrap_err(), "must state its packing");
+    compute(&block(", std430"), "").unwrap();
+}
+
 #[test]
 fn two_outputs_share_a_location_only_in_different_components() {
     let with_scalar_at = |place: &str| {

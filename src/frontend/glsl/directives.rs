@@ -3,6 +3,7 @@
 //! What a known extension adds is always there, enabled or not: a name of the source's own hides it.
 
 use crate::frontend::vulkan::unsupported;
+use crate::info::ShaderStage;
 use crate::preprocess::{HlslSource, Token, TokenKind};
 use crate::{Error, Interner, Result, Span};
 
@@ -45,15 +46,30 @@ pub(super) struct Directives {
     pub(super) is_invariant: bool,
 }
 
-/// Adds the macros of the version, and of the extensions if the source can name one.
-pub(super) fn with_predefined<'a>(source: HlslSource<'a>, text: &str) -> HlslSource<'a> {
+/// Adds glslang's macros of the version and the stage, and of the extensions if the source can name one.
+pub(super) fn with_predefined<'a>(
+    source: HlslSource<'a>,
+    text: &str,
+    stage: ShaderStage,
+) -> HlslSource<'a> {
     let version = version_line(text);
     let mut words = version.unwrap_or_default().split([' ', '\t', '/']).filter(|it| !it.is_empty());
     let number = words.next().and_then(|number| number.parse().ok()).unwrap_or(LAST_VERSION);
-    let mut source = source.with_macro("__VERSION__", &number.to_string());
-    if words.next() == Some("es") {
-        source = source.with_macro("GL_ES", "1").with_macro("GL_FRAGMENT_PRECISION_HIGH", "1");
-    }
+    let profile = words.next();
+    let is_desktop = profile != Some("es");
+    let flags = [
+        ("GL_ES", !is_desktop),
+        ("GL_FRAGMENT_PRECISION_HIGH", true),
+        ("GL_core_profile", is_desktop && number > FIRST_DESKTOP_VERSION),
+        ("GL_compatibility_profile", profile == Some("compatibility")),
+        (stage_macro(stage), is_desktop),
+    ];
+    let source = flags
+        .iter()
+        .filter(|(_, is_defined)| *is_defined)
+        .fold(source.with_macro("__VERSION__", &number.to_string()), |source, (name, _)| {
+            source.with_macro(name, "1")
+        });
     // They add over a quarter to a small shader's work. A name is spelled out, included, pasted, or
     // continued over two lines.
     let may_name_one =
@@ -62,6 +78,25 @@ pub(super) fn with_predefined<'a>(source: HlslSource<'a>, text: &str) -> HlslSou
         return source;
     }
     EXTENSIONS.split_whitespace().fold(source, |source, name| source.with_macro(name, "1"))
+}
+
+fn stage_macro(stage: ShaderStage) -> &'static str {
+    match stage {
+        ShaderStage::Vertex => "GL_VERTEX_SHADER",
+        ShaderStage::Hull => "GL_TESSELLATION_CONTROL_SHADER",
+        ShaderStage::Domain => "GL_TESSELLATION_EVALUATION_SHADER",
+        ShaderStage::Geometry => "GL_GEOMETRY_SHADER",
+        ShaderStage::Pixel => "GL_FRAGMENT_SHADER",
+        ShaderStage::Amplification => "GL_TASK_SHADER_EXT",
+        ShaderStage::Mesh => "GL_MESH_SHADER_EXT",
+        ShaderStage::RayGeneration => "GL_RAY_GENERATION_SHADER_EXT",
+        ShaderStage::Intersection => "GL_INTERSECTION_SHADER_EXT",
+        ShaderStage::AnyHit => "GL_ANY_HIT_SHADER_EXT",
+        ShaderStage::ClosestHit => "GL_CLOSEST_HIT_SHADER_EXT",
+        ShaderStage::Miss => "GL_MISS_SHADER_EXT",
+        ShaderStage::Callable => "GL_CALLABLE_SHADER_EXT",
+        ShaderStage::Compute | ShaderStage::Library | ShaderStage::Node => "GL_COMPUTE_SHADER",
+    }
 }
 
 /// What follows `#version`, if the text starts with that.

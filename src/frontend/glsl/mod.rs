@@ -64,7 +64,7 @@ impl Program {
         if matches!(stage, ShaderStage::Library | ShaderStage::Node) {
             return Err(vulkan::unsupported(format_args!("GLSL for the {stage} stage")));
         }
-        let source = directives::with_predefined(source, text);
+        let source = directives::with_predefined(source, text, stage);
         let (mut names, mut diagnostics) = (Interner::default(), Vec::new());
         let dialect = Dialect { language: Language::Glsl, ..Dialect::default() };
         let mut preprocessed = preprocess(&source, dialect, &mut names, sources, &mut diagnostics);

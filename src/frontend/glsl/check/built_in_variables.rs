@@ -155,13 +155,12 @@ impl Checker<'_> {
         }
         match (text, stage, row(text)) {
             ("gl_WorkGroupSize", ..) if stage.is_in(GROUPS) => {
-                let (uint, ty) = (self.tree.types.uint, self.spelled("uvec3"));
-                let sizes = self.interface.modes.threads.unwrap_or([1; 3]);
-                let sizes = sizes.map(|size| {
-                    self.add(ExprKind::Constant(Number::Integer(size.into())), uint, name.span)
-                });
-                self.aggregate(ty, &sizes, name.span)
+                self.sizes(name, ["uint", "uvec3"], self.interface.modes.threads.unwrap_or([1; 3]))
             }
+            ("gl_MaxComputeWorkGroupSize", ..) => {
+                self.sizes(name, ["int", "ivec3"], [1024, 1024, 64])
+            }
+            ("gl_MaxComputeWorkGroupCount", ..) => self.sizes(name, ["int", "ivec3"], [65535; 3]),
             ("gl_ObjectToWorld3x4EXT" | "gl_WorldToObject3x4EXT", ..) if stage.is_in(HITS) => {
                 let row = row(&text.replace("3x4", "")).ok_or_else(|| self.expected("a name"))?;
                 let id = self.declare_built_in(name, row, false, false)?;
@@ -189,6 +188,15 @@ impl Checker<'_> {
             (.., Some(_)) => Err(error(name.span, format!("a {stage} shader has no '{text}'"))),
             _ => Err(self.undeclared(name, "variable")),
         }
+    }
+
+    /// A constant vector, with the names of its scalar type and its own.
+    fn sizes(&mut self, name: Token, types: [&str; 2], sizes: [u32; 3]) -> Result<ExprId> {
+        let [scalar, vector] = types.map(|ty| self.spelled(ty));
+        let sizes = sizes.map(|size| {
+            self.add(ExprKind::Constant(Number::Integer(size.into())), scalar, name.span)
+        });
+        self.aggregate(vector, &sizes, name.span)
     }
 
     /// `gl_in[i].gl_Position` and the like. Each member is an array of its own.

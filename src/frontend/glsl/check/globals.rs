@@ -246,6 +246,12 @@ impl Checker<'_> {
             }
             Written::Uniform | Written::Buffer => {
                 let is_buffer = qualifiers.storage == Written::Buffer;
+                // glslang ignores it there, so either layout could be the one that is meant.
+                let mut all = members.iter().map(|member| &member.qualifiers).chain([qualifiers]);
+                if qualifiers.packing.is_none() && all.any(|it| it.align.is_some()) {
+                    return Err(error(block.span, "a block with 'align' must state its packing")
+                        .with_help("add `std140` or `std430` to its layout, or remove `align`"));
+                }
                 let contents = self.lay_out_block(
                     self.text(block),
                     &members,
