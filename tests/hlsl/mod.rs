@@ -263,6 +263,15 @@ fn a_root_signature_macro_replaces_the_attribute() {
     assert_says(&messages, "tnit");
 }
 
+/// Neither changes DXC's output.
+#[test]
+fn some_flags_change_nothing() {
+    let source = "float scale; float main(float x : X) : SV_Target { return x * scale; }";
+    for flags in ["-T ps_6_0 -fno-finite-math-only", "-T ps_6_0 -auto-binding-space 4294967295"] {
+        assert_eq!(listing(flags, source), listing("-T ps_6_0", source));
+    }
+}
+
 #[test]
 fn a_stray_word_is_only_a_warning() {
     let outputs = dxc("-T ps_6_0 -WX main", "float main() : SV_Target { return 1; }");

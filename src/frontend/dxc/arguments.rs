@@ -288,7 +288,9 @@ impl Arguments {
                 let error = |_| {
                     Error::invalid(format!("-auto-binding-space takes a number, not {value:?}"))
                 };
-                options.auto_binding_space = Some(value.parse().map_err(error)?);
+                let space = value.parse().map_err(error)?;
+                // The greatest number stands for no space, here as in a binding.
+                options.auto_binding_space = (space != u32::MAX).then_some(space);
             }
             Flag::RootSignatureVersion => {
                 use crate::root_signature::Version::{V1_0, V1_1};

@@ -162,7 +162,8 @@ const IGNORED: &[(&str, Form)] = &[
          no-legacy-cbuf-layout not_use_legacy_cbuf_load enable-lifetime-markers \
          disable-lifetime-markers force-zero-store-lifetimes preserve-intermediate-values \
          fdisable-loc-tracking fnew-inlining-behavior disable-exception-handling ignore-opt-semdefs \
-         ffinite-math-only funsafe-math-optimizations fassociative-math fno-honor-nans \
+         ffinite-math-only fno-finite-math-only \
+         funsafe-math-optimizations fassociative-math fno-honor-nans \
          fno-honor-infinities ftime-report",
         Form::Bare,
     ),
@@ -181,7 +182,7 @@ const IGNORED: &[(&str, Form)] = &[
 const UNSUPPORTED: &[(&str, Form)] = &[
     (
         "spirv metal fcgl ast-dump ast-dump-implicit Odump recompile skip-serialization \
-         print-before-all print-after-all fno-finite-math-only",
+         print-before-all print-after-all",
         Form::Bare,
     ),
     ("fvk- fspv- vkbr Oconfig= verify ftime-trace", Form::Joined),
