@@ -249,6 +249,16 @@ fn a_folded_intrinsic_gives_the_positive_quiet_nan_on_every_host() {
     assert_eq!(listing("-T ps_6_0", source).matches(&quiet_nan).count(), 3);
 }
 
+/// DXC gives the same warning.
+#[test]
+fn a_root_signature_in_another_letter_case_is_ignored() {
+    let source =
+        "float tint; [rootsignature(\"CBV(b0)\")] float main() : SV_Target { return tint; }";
+    let outputs = dxc("-T ps_6_0", source);
+    assert_says(outputs.messages(), "unknown attribute 'rootsignature'");
+    assert!(outputs.succeeded() && outputs.root_signature.is_none());
+}
+
 #[test]
 fn a_root_signature_macro_replaces_the_attribute() {
     let source = "#define RIGHT \"CBV(b0)\"

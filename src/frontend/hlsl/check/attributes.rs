@@ -7,6 +7,9 @@ use crate::frontend::hlsl::syntax;
 use crate::frontend::hlsl::tree::{self, Attribute, AttributeArgument};
 use crate::support::arena::List;
 
+/// DXC knows these attributes only in this letter case, and the others in any.
+const CASED: [&str; 4] = ["GroupSharedLimit", "MaxRecords", "NodeArraySize", "RootSignature"];
+
 impl Checker<'_> {
     #[inline]
     pub(super) fn attributes(&mut self, attributes: List<syntax::Attribute>) -> Vec<Attribute> {
@@ -19,8 +22,9 @@ impl Checker<'_> {
             let arguments = syntax[attribute.arguments].iter();
             let arguments =
                 arguments.map(|&it| (self.attribute_argument(it), syntax[it].span)).collect();
+            let name = self.text(attribute.name);
             Attribute {
-                name: self.text(attribute.name).to_ascii_lowercase(),
+                name: if CASED.contains(&name) { name.into() } else { name.to_ascii_lowercase() },
                 span: attribute.span,
                 arguments,
             }

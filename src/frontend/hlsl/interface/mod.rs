@@ -146,7 +146,7 @@ pub(crate) fn build(
     }
 
     let function = &program[function];
-    let root_signature = Attributes(&function.attributes).string("rootsignature");
+    let root_signature = Attributes(&function.attributes).string("RootSignature");
     let root_signature = root_signature.map(|(text, span)| (text.into(), span));
     Ok(Built { module, root_signature, span: function.span })
 }

@@ -130,19 +130,19 @@ impl Reader<'_> {
         if !flags.contains(NodeIoFlags::ARRAY) {
             self.refuse(
                 attributes,
-                &["nodearraysize", "unboundedsparsenodes"],
+                &["NodeArraySize", "unboundedsparsenodes"],
                 "an array of outputs",
             );
         }
         if !flags.contains(NodeIoFlags::OUTPUT) {
             self.refuse(attributes, &["maxrecordssharedwith", "allowsparsenodes"], "an output");
             if flags.is_empty() || self.node.launch != NodeLaunch::Coalescing {
-                self.refuse(attributes, &["maxrecords"], "an output, or a coalescing node's input");
+                self.refuse(attributes, &["MaxRecords"], "an output, or a coalescing node's input");
             }
         }
         let Some(object) = object.filter(|_| !flags.is_empty()) else { return };
         let mut io = NodeIo::new(flags, 0, 0);
-        io.max_records = attributes.integer("maxrecords").unwrap_or(0);
+        io.max_records = attributes.integer("MaxRecords").unwrap_or(0);
         object.element.into_iter().for_each(|ty| self.record(&mut io, ty, parameter.span));
         match flags.contains(NodeIoFlags::INPUT) {
             true => self.input(io, object.kind, parameter.span),
@@ -176,7 +176,7 @@ impl Reader<'_> {
         let own_name = NodeId::new(program.names.text(parameter.name), 0);
         io.target = Some(id_in(attributes, "nodeid").unwrap_or(own_name));
         io.allow_sparse_nodes = attributes.has("allowsparsenodes");
-        io.array_size = attributes.integer("nodearraysize").unwrap_or(0);
+        io.array_size = attributes.integer("NodeArraySize").unwrap_or(0);
         if attributes.has("unboundedsparsenodes") {
             if ![0, UNBOUNDED].contains(&io.array_size) {
                 self.error(parameter.span, "an unbounded array of outputs has no NodeArraySize");
@@ -194,7 +194,7 @@ impl Reader<'_> {
             let name = named(program, argument).filter(|&name| name != parameter.name);
             let found = (0..).zip(outputs).find(|(_, other)| Some(other.name) == name);
             io.max_records_shared_with = found.map(|(position, _)| position);
-            if found.is_none() || attributes.has("maxrecords") {
+            if found.is_none() || attributes.has("MaxRecords") {
                 self.error(*span, "this must name another output, and stand without MaxRecords");
             }
         }

@@ -66,7 +66,7 @@ pub(super) fn describe(
             _ => reader.required("numthreads", threads),
         };
         entry.wave_size = reader.wave_size(options);
-        entry.group_shared_limit = attributes.integer("groupsharedlimit");
+        entry.group_shared_limit = attributes.integer("GroupSharedLimit");
     }
     entry.flags.set(ShaderFlags::EARLY_DEPTH_STENCIL, attributes.has("earlydepthstencil"));
     match stage {

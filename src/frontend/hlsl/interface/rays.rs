@@ -41,7 +41,7 @@ pub(super) fn describe(
         let message = format!("a {stage} shader takes {takes}, and returns void");
         diagnostics.push(Diagnostic::error("entry", message).at(function.span));
     }
-    if let Some(attribute) = Attributes(&function.attributes).get("rootsignature") {
+    if let Some(attribute) = Attributes(&function.attributes).get("RootSignature") {
         let error =
             attributes::error(attribute.span, "a ray shader has no root signature of its own");
         diagnostics.push(error.with_help("declare a GlobalRootSignature or a LocalRootSignature"));

@@ -127,7 +127,7 @@ pub(crate) struct PayloadAccess {
 /// `[name(arguments)]`. Those with a namespace, such as `[[vk::binding(0)]]`, are not kept.
 #[derive(Clone, Debug)]
 pub(crate) struct Attribute {
-    /// In lower case.
+    /// In lower case, unless DXC knows it in only one letter case.
     pub(crate) name: String,
     pub(crate) span: Span,
     pub(crate) arguments: Vec<(AttributeArgument, Span)>,

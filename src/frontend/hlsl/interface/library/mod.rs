@@ -164,7 +164,7 @@ fn root_signature(
     options: &Options,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<u8> {
-    let Some((text, span)) = Attributes(&function.attributes).string("rootsignature") else {
+    let Some((text, span)) = Attributes(&function.attributes).string("RootSignature") else {
         return Vec::new();
     };
     let bytes = RootSignature::from_text(text, options.root_signature_version)
