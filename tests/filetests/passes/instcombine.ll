@@ -221,3 +221,16 @@ define void @main(<2 x float> %v) {
   call void @pair(<2 x float> %yx)
   ret void
 }
+; --- a mask passes over the part of an `or` that lies outside it
+; check: and i32 %high, 61440
+; check: and i32 %word, 496
+define void @main(i32 %x, i32 %y) {
+  %high = shl i32 %x, 8
+  %low = and i32 %y, 255
+  %word = or i32 %low, %high
+  %field = and i32 %word, 61440
+  call void @int(i32 %field)
+  %across = and i32 %word, 496
+  call void @int(i32 %across)
+  ret void
+}

@@ -107,7 +107,10 @@ impl Rules<'_> {
                 bounds if bounds.bits & !constant == 0 => unchanged,
                 bounds => match bounds.masked(constant) {
                     Some(known) => self.folds_to(known),
-                    None => self.reassociate(op, value, constant, width),
+                    None => match self.part_within(value, constant, width) {
+                        Some(part) => self.becomes_binary(And, part, constant),
+                        None => self.reassociate(op, value, constant, width),
+                    },
                 },
             },
             (Xor, 1) if width == 1 => match self.module.operation(value)? {
@@ -119,6 +122,20 @@ impl Rules<'_> {
             },
             _ => self.reassociate(op, value, constant, width),
         }
+    }
+
+    /// The operand of an `or` that has all of its bits within a mask, as when a field is read from
+    /// a word that was just packed.
+    fn part_within(&self, word: Value, mask: u64, width: u32) -> Option<Value> {
+        let (Op::Binary { op: BinaryOp::Or, .. }, &[left, right]) = self.module.operation(word)?
+        else {
+            return None;
+        };
+        let is_outside = |part| self.bounds(part, width).bits & mask == 0;
+        [(left, right), (right, left)]
+            .into_iter()
+            .find(|pair| is_outside(pair.1))
+            .map(|pair| pair.0)
     }
 
     /// Joins the constant with that of the instruction before.
