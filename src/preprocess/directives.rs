@@ -1,12 +1,14 @@
 //! Runs one directive.
 
 use super::branches::{Branch, Branches, Decision};
+use super::built_in_headers::BuiltInHeader;
 use super::include::HeaderName;
 use super::lex::{Lexer, Until, joined};
 use super::limits::INCLUDE_DEPTH;
 use super::macros::macro_name;
 use super::token::spelling;
 use super::{GIVE_A_RESOLVER, Language, Preprocessor, Token, TokenKind, condition};
+use crate::support::source_map::SourceText;
 use crate::{Diagnostic, Error, Result, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -209,8 +211,10 @@ impl Preprocessor<'_> {
             let name = HeaderName::parse(&spelling(&operand, self.interner));
             let name = name.map_err(|error| error.at(token.span))?;
             let found = self.files.find(&name, &self.open_files).map_err(|e| e.at(token.span))?;
-            let is_built_in =
-                name.is_built_in() && self.dialect.language == Language::RootSignature;
+            let is_built_in = matches!(
+                (name.built_in(), self.dialect.language),
+                (Some(_), Language::RootSignature) | (Some(BuiltInHeader::Text(_)), Language::Hlsl)
+            );
             answered.push(self.replaced_by_truth(token, found.is_some() || is_built_in));
         }
         Ok(answered)
@@ -245,18 +249,20 @@ impl Preprocessor<'_> {
 
     fn enter(&mut self, name: &HeaderName, at: Span) -> Result<()> {
         let Some((id, path)) = self.files.find(name, &self.open_files)? else {
-            return match name.is_built_in() {
+            return match (name.built_in(), self.dialect.language) {
                 // They hold templates, and no root signature.
-                true if self.dialect.language == Language::RootSignature => Ok(()),
-                true => Err(Error::unsupported(format!(
-                    "DXC's built-in header <{}> is not built into dxpack",
-                    name.path
-                ))
-                .with_help("add the folder `hlsl` of DXC's headers to the include folders (-I)")),
-                false if self.files.has_resolver() => {
-                    Err(self.files.not_found(name, &self.open_files))
+                (Some(_), Language::RootSignature) => Ok(()),
+                (Some(BuiltInHeader::Text(text)), Language::Hlsl) => {
+                    INCLUDE_DEPTH.check(self.open_files.len())?;
+                    self.open(None, name.path.clone().into(), SourceText::new(text.into()), at)
+                        .map(drop)
                 }
-                false => Err(Error::invalid(format!("cannot read the include {}", name.path))
+                (Some(BuiltInHeader::Unsupported), Language::Hlsl) => Err(Error::unsupported(
+                    format!("DXC's built-in header <{}> is not built into dxpack", name.path),
+                )
+                .with_help("it is for SPIR-V or shader model 6.10: include it only for those")),
+                _ if self.files.has_resolver() => Err(self.files.not_found(name, &self.open_files)),
+                _ => Err(Error::invalid(format!("cannot read the include {}", name.path))
                     .with_help(GIVE_A_RESOLVER)),
             };
         };

@@ -7,6 +7,7 @@ use std::ops::{Index, IndexMut};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::built_in_headers::{self, BuiltInHeader};
 use super::limits::{INCLUDE_LOOKUPS, INCLUDE_NAME_BYTES, Meter, SOURCE_BYTES};
 use super::read::OpenFile;
 use super::{HlslSource, IncludeResolver};
@@ -14,16 +15,6 @@ use crate::support::decode::undecodable;
 use crate::support::limits::TRAIL_STEPS;
 use crate::support::source_map::SourceText;
 use crate::{Error, ErrorKind, Result, Symbol, TextSyntax, decode_text};
-
-const BUILT_IN_HEADERS: [&str; 7] = [
-    "dx/linalg.h",
-    "enable_if",
-    "type_traits",
-    "vector_utils",
-    "vk/khr/cooperative_matrix.h",
-    "vk/opcode_selector.h",
-    "vk/spirv.h",
-];
 
 /// The operand of an `#include`.
 pub(super) struct HeaderName {
@@ -49,9 +40,8 @@ impl HeaderName {
         Ok(Self { path: name.replace('\\', "/"), is_angled })
     }
 
-    /// Whether DXC has the header built in.
-    pub(super) fn is_built_in(&self) -> bool {
-        self.is_angled && BUILT_IN_HEADERS.contains(&&*self.path)
+    pub(super) fn built_in(&self) -> Option<BuiltInHeader> {
+        built_in_headers::named(&self.path).filter(|_| self.is_angled)
     }
 }
 

@@ -18,6 +18,7 @@
 //! the run, since what follows would be wrong in ways that help nobody.
 
 mod branches;
+mod built_in_headers;
 mod condition;
 mod directives;
 mod expand;

@@ -6,6 +6,7 @@ mod limits;
 mod orders;
 mod permutations;
 pub mod random;
+mod recent;
 mod repeats;
 mod wine;
 

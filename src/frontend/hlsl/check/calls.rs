@@ -274,16 +274,19 @@ impl Checker<'_> {
                 arguments.extend(variable.initializer);
                 continue;
             };
-            let is_shared = matches!(
-                self.root_storage(argument),
-                Some(Storage::GroupShared | Storage::Parameter(Passing::Reference))
-            );
-            if parameter.passing == Passing::Reference && !is_shared {
+            if parameter.passing == Passing::Reference && !self.is_group_shared(argument) {
                 let span = self.program[self.program.root(argument)].span;
                 self.error(span, "a 'groupshared' parameter takes only group-shared memory");
             }
             arguments[position] = self.pass(argument, parameter);
         }
+    }
+
+    pub(super) fn is_group_shared(&self, place: ExprId) -> bool {
+        matches!(
+            self.root_storage(place),
+            Some(Storage::GroupShared | Storage::Parameter(Passing::Reference))
+        )
     }
 
     fn pass(&mut self, argument: ExprId, parameter: Parameter) -> ExprId {

@@ -265,9 +265,12 @@ impl<'s> Checker<'s> {
         first.parameters.len() == second.parameters.len()
             && first.is_const == second.is_const
             && first.parameters.iter().zip(&second.parameters).all(|(&first, &second)| {
-                let is_input = |id: VariableId| program[id].passing() == Passing::In;
+                let passing = |id: VariableId| match program[id].passing() {
+                    Passing::Out => Passing::InOut,
+                    other => other,
+                };
                 program.types.same(program[first].ty, program[second].ty)
-                    && is_input(first) == is_input(second)
+                    && passing(first) == passing(second)
             })
     }
 

@@ -191,11 +191,12 @@ impl Checker<'_> {
                 }
                 _ => self.add_conversion(&mut cost, declared, actual)?,
             }
-            cost.add(
-                Step::ValueAsOutput,
-                (passing != Passing::In && self.program[argument].category != Category::Place)
-                    .into(),
-            );
+            let can_be_passed = match passing {
+                Passing::In => true,
+                Passing::Reference => self.is_group_shared(argument),
+                _ => self.program[argument].category == Category::Place,
+            };
+            cost.add(Step::ValueAsOutput, (!can_be_passed).into());
         }
         Some(cost)
     }

@@ -18,7 +18,13 @@ impl Parser<'_> {
         }
         let text = self.interner.text(token.symbol);
         let Some((value, ty)) = number(text, self.options) else {
-            return self.fail(token.span, format!("'{text}' is not a number of up to 64 bits"));
+            let message = match text.ends_with("f16") || text.ends_with("F16") {
+                true if !self.options.has_16_bit_types => {
+                    format!("'{text}' needs -enable-16bit-types")
+                }
+                _ => format!("'{text}' is not a number of up to 64 bits"),
+            };
+            return self.fail(token.span, message);
         };
         let literal = self.syntax.literals.push(Literal { value, ty });
         Ok(ExprKind::Literal(*self.names.literal(token.symbol).insert(literal)))
@@ -69,15 +75,19 @@ fn float(text: &str, options: &Options) -> Option<(Number, Scalar)> {
     let digits = if text.starts_with(INFINITY) {
         INFINITY
     } else {
-        text.trim_end_matches(char::is_alphabetic)
+        let has_width = |suffix: &&str| matches!(suffix.as_bytes(), [b'f' | b'F', b'1'..=b'9', _]);
+        match text.split_at_checked(text.len().saturating_sub("f32".len())) {
+            Some((digits, suffix)) if has_width(&suffix) => digits,
+            _ => text.trim_end_matches(char::is_alphabetic),
+        }
     };
     let ty = match &text[digits.len()..] {
         "" if options.version < HlslVersion::V202x => Scalar::LiteralFloat,
-        "" | "f" | "F" => Scalar::F32,
-        "h" | "H" if options.has_16_bit_types => Scalar::F16,
+        "" | "f" | "F" | "f32" | "F32" => Scalar::F32,
+        "h" | "H" | "f16" | "F16" if options.has_16_bit_types => Scalar::F16,
         "h" | "H" if options.version < HlslVersion::V202x => Scalar::F32,
         "h" | "H" => Scalar::Half,
-        "l" | "L" => Scalar::F64,
+        "l" | "L" | "f64" | "F64" => Scalar::F64,
         _ => return None,
     };
     // Rounding to a double and then to a float could go to the wrong neighbour.
