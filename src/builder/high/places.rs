@@ -55,7 +55,7 @@ impl Body<'_> {
     /// Gives a place a value of its shape, or a scalar for each of its components.
     ///
     /// Padding in a buffer stays as it is. A large array is written in a loop if the value is a
-    /// [`zero`](Self::zero) or another place.
+    /// [`zero`](Self::zero), or another place that is no input of the entry.
     #[track_caller]
     pub fn store(&self, place: Place, value: impl Into<Expr>) {
         self.attempt("store", || self.assign(&self.lvalue(place)?, value.into()));

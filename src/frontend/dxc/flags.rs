@@ -162,9 +162,8 @@ const IGNORED: &[(&str, Form)] = &[
          no-legacy-cbuf-layout not_use_legacy_cbuf_load enable-lifetime-markers \
          disable-lifetime-markers force-zero-store-lifetimes preserve-intermediate-values \
          fdisable-loc-tracking fnew-inlining-behavior disable-exception-handling ignore-opt-semdefs \
-         ffinite-math-only fno-finite-math-only \
-         funsafe-math-optimizations fassociative-math fno-honor-nans \
-         fno-honor-infinities ftime-report",
+         ffinite-math-only fno-finite-math-only funsafe-math-optimizations fassociative-math \
+         fno-honor-nans fno-honor-infinities ftime-report",
         Form::Bare,
     ),
     (

@@ -46,7 +46,8 @@ pub(super) struct Directives {
     pub(super) is_invariant: bool,
 }
 
-/// Adds glslang's macros of the version and the stage, and of the extensions if the source can name one.
+/// Adds glslang's macros of the version and the stage, and of the extensions if the source can name
+/// one.
 pub(super) fn with_predefined<'a>(
     source: HlslSource<'a>,
     text: &str,
