@@ -99,8 +99,11 @@ pub(super) fn start_export(lowerer: &mut Lowerer<'_, '_>, reach: Reach) -> Resul
 fn start(lowerer: &mut Lowerer<'_, '_>, mut reach: Reach, initializes: bool) -> Result<()> {
     let (program, statics) = (lowerer.program, &lowerer.interface.shared.statics);
     // As in C++, an initializer may use any static before it, and any that starts as a constant.
+    // A member's place is that of its definition, so the order is that of the initializers.
     reach.globals.sort_by_key(|&id| {
-        program[id].storage == Storage::Static && computed_value(program, id).is_some()
+        let is_dynamic =
+            program[id].storage == Storage::Static && computed_value(program, id).is_some();
+        (is_dynamic, program[id].initializer.map(|value| value.index()))
     });
     for run in reach.globals.chunk_by(|&a, &b| !statics.has(a) && !statics.has(b)) {
         let id = run[0];
