@@ -1,5 +1,5 @@
 // dxc: -T cs_6_0
-// expect: 36 5 2 8 37
+// expect: 36 5 2 8 37 4 5 6
 // Statics that start as constants are set before any other's initializer runs. A member is set where
 // it is defined.
 #include "../prelude.hlsli"
@@ -23,6 +23,12 @@ uint count() {
   return ++calls;
 }
 
+uint fromLocal() {
+  const uint2 start = uint2(3, 4);
+  static uint2 next = start;
+  return next.y++;
+}
+
 uint early() {
   written = word(5);
   count();
@@ -36,4 +42,9 @@ void main() {
   put(count());
   put(Members::table[word(1)]);
   put(Members::next);
+  put(fromLocal());
+  put(fromLocal());
+  const uint2 row = uint2(5, 6);
+  static const uint2 rows[2] = { 1, 2, row };
+  put(rows[word(1)].y);
 }

@@ -349,6 +349,7 @@ impl<'s> Checker<'s> {
         let value = match storage {
             Storage::Local | Storage::StaticLocal => {
                 let start = self.context.uses.len();
+                self.context.uses_locals = false;
                 let value = check(self);
                 if storage == Storage::StaticLocal {
                     self.program.variables[id].uses = self.context.uses[start..].to_vec();
@@ -368,6 +369,14 @@ impl<'s> Checker<'s> {
             }
         };
         let value = self.folded(value);
+        // Even a constant local has its value only once control has passed it.
+        if storage == Storage::StaticLocal
+            && self.context.uses_locals
+            && !matches!(self.program[value].kind, ExprKind::Constant(_))
+        {
+            let effects = &mut self.program.exprs[value].effects;
+            *effects = Effects::Reads.max(*effects);
+        }
         if let Type::Array { length: 0, .. } = self.program.types[ty] {
             self.program.variables[id].ty = self.type_of(value);
         }

@@ -171,7 +171,7 @@ impl Checker<'_> {
                 return self
                     .invalid(span, format!("'{}' is not a constant", self.text(variable.name)));
             }
-            Storage::Local | Storage::Parameter(_) => {}
+            Storage::Local | Storage::Parameter(_) => self.context.uses_locals = true,
             _ => self.context.uses.push(Use::Global(id)),
         }
         let category = if self.is_read_only(id) { Category::ConstPlace } else { Category::Place };

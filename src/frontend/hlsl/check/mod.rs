@@ -216,6 +216,8 @@ struct Context {
     /// Within `sizeof` or `__decltype`, a call needs no body.
     is_unevaluated: bool,
     uses: Vec<Use>,
+    /// Whether code has named a local variable, other than a scalar constant.
+    uses_locals: bool,
     assigns_this: bool,
     is_reachable: bool,
     /// What `break` and `continue` can leave, the innermost last.
@@ -233,6 +235,7 @@ impl Context {
             is_dependent: false,
             is_unevaluated: false,
             uses: Vec::new(),
+            uses_locals: false,
             assigns_this: false,
             is_reachable: true,
             exits: Vec::new(),
