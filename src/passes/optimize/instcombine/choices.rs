@@ -42,9 +42,18 @@ impl Rules<'_> {
     }
 
     /// Folds the instruction for each value of the one condition that its operands depend on.
+    /// Nearly every instruction is asked, and few have such an operand.
+    #[inline]
     pub(super) fn fold_each_way(&mut self) -> Option<Outcome> {
-        let is_computed = |value: &Value| matches!(value, Value::Instruction(_));
-        let first = self.module.operands(self.id).iter().copied().find(is_computed)?;
+        let first = self.module.operands(self.id).iter().find_map(|it| it.as_instruction())?;
+        match self.module[first].op {
+            Op::Select | Op::Cast(_) => self.fold_both_ways(Value::Instruction(first)),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn fold_both_ways(&mut self, first: Value) -> Option<Outcome> {
         let Choice { condition, .. } = self.choice(first)?;
         if !self.module.is_number(self.ty) || !self.module.notes(self.id).attachments.is_empty() {
             return None;
@@ -52,7 +61,7 @@ impl Rules<'_> {
         let mut if_true = SmallVec::<[Value; 4]>::from_slice(self.module.operands(self.id));
         let mut if_false = if_true.clone();
         for (one, other) in if_true.iter_mut().zip(&mut if_false) {
-            if is_computed(one) {
+            if one.as_instruction().is_some() {
                 let choice = self.choice(*one).filter(|choice| choice.condition == condition)?;
                 (*one, *other) = (choice.if_true, choice.if_false);
             }
