@@ -222,6 +222,14 @@ fn what_is_declared_in_a_loop_is_not_carried_around_it() {
     assert_eq!(from_entry.count(), 2);
 }
 
+/// DXC's listing has both derivatives too.
+#[test]
+fn the_derivative_of_a_choice_of_constants_is_not_zero() {
+    let source =
+        "float main(float x : X) : SV_Target { return ddx(x > 0 ? 2.0f : 1.0f) + ddy(x < 3); }";
+    assert_eq!(listing("-T ps_6_0", source).matches("call float @dx.op.unary").count(), 2);
+}
+
 /// Each target is an element of its own, as in DXC's listing.
 #[test]
 fn an_index_at_run_time_can_pick_any_target() {

@@ -58,6 +58,10 @@ impl Rules<'_> {
         if !self.module.is_number(self.ty) || !self.module.notes(self.id).attachments.is_empty() {
             return None;
         }
+        // Lanes may choose differently, so the derivative of a choice is not that of a constant.
+        if self.module.dx_call(self.id).is_some_and(|call| call.op.is_convergent()) {
+            return None;
+        }
         let mut if_true = SmallVec::<[Value; 4]>::from_slice(self.module.operands(self.id));
         let mut if_false = if_true.clone();
         for (one, other) in if_true.iter_mut().zip(&mut if_false) {
