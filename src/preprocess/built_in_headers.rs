@@ -1,5 +1,7 @@
 //! The headers that DXC has built in. A file of the same name in an include folder comes first.
 
+use super::Language;
+
 /// Each has DXC's guard, so a copy of DXC's own header can be included beside it.
 const TEMPLATES: [(&str, &str); 3] =
     [("enable_if", ENABLE_IF), ("type_traits", TYPE_TRAITS), ("vector_utils", VECTOR_UTILS)];
@@ -64,7 +66,13 @@ pub(super) enum BuiltInHeader {
     Unsupported,
 }
 
-pub(super) fn named(name: &str) -> Option<BuiltInHeader> {
+pub(super) fn named(name: &str, language: Language) -> Option<BuiltInHeader> {
     let text = TEMPLATES.iter().find(|row| row.0 == name).map(|row| BuiltInHeader::Text(row.1));
-    text.or(OTHERS.contains(&name).then_some(BuiltInHeader::Unsupported))
+    let header = text.or(OTHERS.contains(&name).then_some(BuiltInHeader::Unsupported))?;
+    match language {
+        Language::Hlsl => Some(header),
+        // They hold templates, and no root signature.
+        Language::RootSignature => Some(BuiltInHeader::Text("")),
+        Language::Glsl => None,
+    }
 }

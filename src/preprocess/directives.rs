@@ -211,10 +211,8 @@ impl Preprocessor<'_> {
             let name = HeaderName::parse(&spelling(&operand, self.interner));
             let name = name.map_err(|error| error.at(token.span))?;
             let found = self.files.find(&name, &self.open_files).map_err(|e| e.at(token.span))?;
-            let is_built_in = matches!(
-                (name.built_in(), self.dialect.language),
-                (Some(_), Language::RootSignature) | (Some(BuiltInHeader::Text(_)), Language::Hlsl)
-            );
+            let is_built_in =
+                matches!(name.built_in(self.dialect.language), Some(BuiltInHeader::Text(_)));
             answered.push(self.replaced_by_truth(token, found.is_some() || is_built_in));
         }
         Ok(answered)
@@ -249,17 +247,16 @@ impl Preprocessor<'_> {
 
     fn enter(&mut self, name: &HeaderName, at: Span) -> Result<()> {
         let Some((id, path)) = self.files.find(name, &self.open_files)? else {
-            return match (name.built_in(), self.dialect.language) {
-                // They hold templates, and no root signature.
-                (Some(_), Language::RootSignature) => Ok(()),
-                (Some(BuiltInHeader::Text(text)), Language::Hlsl) => {
+            return match name.built_in(self.dialect.language) {
+                Some(BuiltInHeader::Text(text)) => {
                     INCLUDE_DEPTH.check(self.open_files.len())?;
                     self.open(None, name.path.clone().into(), SourceText::new(text.into()), at)
                         .map(drop)
                 }
-                (Some(BuiltInHeader::Unsupported), Language::Hlsl) => Err(Error::unsupported(
-                    format!("DXC's built-in header <{}> is not built into dxpack", name.path),
-                )
+                Some(BuiltInHeader::Unsupported) => Err(Error::unsupported(format!(
+                    "DXC's built-in header <{}> is not built into dxpack",
+                    name.path
+                ))
                 .with_help("it is for SPIR-V or shader model 6.10: include it only for those")),
                 _ if self.files.has_resolver() => Err(self.files.not_found(name, &self.open_files)),
                 _ => Err(Error::invalid(format!("cannot read the include {}", name.path))

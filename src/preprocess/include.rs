@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::built_in_headers::{self, BuiltInHeader};
 use super::limits::{INCLUDE_LOOKUPS, INCLUDE_NAME_BYTES, Meter, SOURCE_BYTES};
 use super::read::OpenFile;
-use super::{HlslSource, IncludeResolver};
+use super::{HlslSource, IncludeResolver, Language};
 use crate::support::decode::undecodable;
 use crate::support::limits::TRAIL_STEPS;
 use crate::support::source_map::SourceText;
@@ -40,8 +40,8 @@ impl HeaderName {
         Ok(Self { path: name.replace('\\', "/"), is_angled })
     }
 
-    pub(super) fn built_in(&self) -> Option<BuiltInHeader> {
-        built_in_headers::named(&self.path).filter(|_| self.is_angled)
+    pub(super) fn built_in(&self, language: Language) -> Option<BuiltInHeader> {
+        built_in_headers::named(&self.path, language).filter(|_| self.is_angled)
     }
 }
 

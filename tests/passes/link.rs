@@ -222,3 +222,29 @@ mod wine {
         }
     }
 }
+
+#[test]
+fn an_offline_library_inlines_the_helpers_that_take_resources() {
+    let source = "RWByteAddressBuffer output : register(u0);
+        ByteAddressBuffer input : register(t0);
+        uint first(ByteAddressBuffer buffer) { return buffer.Load(0); }
+        RWByteAddressBuffer target() { return output; }
+        struct Cursor { uint at; uint read(ByteAddressBuffer buffer); };
+        uint Cursor::read(ByteAddressBuffer buffer) { return buffer.Load(at); }
+        [shader(\"compute\")] [numthreads(1, 1, 1)] void main() {
+            Cursor cursor = { 8 };
+            target().Store2(0, uint2(first(input), cursor.read(input)));
+        }";
+    let library = compiled("-T lib_6_x", source);
+    let linker = Linker::new().library("library", &library).shader_model(ShaderModel::new(6, 6));
+    let listing = dxpack::disassemble(&linker.entry("main").finish().unwrap()).unwrap();
+    assert_eq!(super::machine::run(&listing, 1, &INPUT, 2), [5, 2]);
+}
+
+/// The name is DXC's.
+#[test]
+fn a_promoted_type_is_mangled_as_it_is_written() {
+    let source = "export float f(min16float a, min16int2 b) { return a + b.x; }";
+    let listing = dxpack::disassemble(&compiled("-T lib_6_6 -enable-16bit-types", source)).unwrap();
+    assert_says(&listing, "?f@@YAM$min16f@V?$vector@$min16i@$01@@@Z");
+}

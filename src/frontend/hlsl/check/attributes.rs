@@ -3,12 +3,10 @@
 use super::Checker;
 use super::scopes::{Entity, Wanted};
 use crate::builder::high::{BranchHint, LoopHint};
+use crate::frontend::hlsl::interface::attribute_name;
 use crate::frontend::hlsl::syntax;
 use crate::frontend::hlsl::tree::{self, Attribute, AttributeArgument};
 use crate::support::arena::List;
-
-/// DXC knows these attributes only in this letter case, and the others in any.
-const CASED: [&str; 4] = ["GroupSharedLimit", "MaxRecords", "NodeArraySize", "RootSignature"];
 
 impl Checker<'_> {
     #[inline]
@@ -22,12 +20,8 @@ impl Checker<'_> {
             let arguments = syntax[attribute.arguments].iter();
             let arguments =
                 arguments.map(|&it| (self.attribute_argument(it), syntax[it].span)).collect();
-            let name = self.text(attribute.name);
-            Attribute {
-                name: if CASED.contains(&name) { name.into() } else { name.to_ascii_lowercase() },
-                span: attribute.span,
-                arguments,
-            }
+            let name = attribute_name(self.text(attribute.name));
+            Attribute { name, span: attribute.span, arguments }
         });
         checked.collect()
     }

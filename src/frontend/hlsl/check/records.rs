@@ -157,9 +157,6 @@ impl<'s> Checker<'s> {
         let mut specified = self.specifier(variables.specifier);
         specified.modifiers = qualifiers.modifiers;
         for declarator in &self.syntax[variables.declarators] {
-            if declarator.name.last.name == kw::EMPTY && declarator.bit_width.is_none() {
-                self.error(declarator.name.last.span, "the field needs a name");
-            }
             let Some(field) = self.field(id, specified, declarator) else { continue };
             let fields = &mut self.program.types.records[id].fields;
             let index = fields.len();

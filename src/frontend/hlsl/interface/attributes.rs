@@ -109,6 +109,14 @@ const FORMS: &[Form] = {
     ]
 };
 
+/// DXC knows the attributes that have capitals here only in that letter case, and others in any.
+pub(crate) fn attribute_name(written: &str) -> String {
+    match FORMS.iter().any(|form| form.name == written) {
+        true => written.into(),
+        false => written.to_ascii_lowercase(),
+    }
+}
+
 fn form_of(attribute: &Attribute) -> Option<&'static Form> {
     FORMS.iter().find(|form| form.name == attribute.name)
 }

@@ -28,6 +28,7 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 
+pub(crate) use attributes::attribute_name;
 pub(crate) use declarations::check;
 pub(crate) use library::call_external;
 pub(crate) use views::view;

@@ -276,6 +276,8 @@ impl Parser<'_> {
         if context == Context::Record && self.eat(Colon) {
             bit_width = Some(self.conditional()?);
             annotations = self.annotations(context)?;
+        } else if context == Context::Record && name.last.name == kw::EMPTY {
+            return self.fail(name.last.span, "the field needs a name");
         }
         if self.at(Less) {
             self.skip_effect("annotation", Less, Greater);

@@ -20,7 +20,7 @@ use crate::container::root_signature::RootSignature;
 use crate::frontend::hlsl::lower::Reach;
 use crate::frontend::hlsl::options::Options;
 use crate::frontend::hlsl::tree::{Function, FunctionId, Modifiers, Program};
-use crate::info::{Exports, StageMask, stages};
+use crate::info::{Exports, ShaderModel, StageMask, stages};
 use crate::support::{FastMap, FastSet};
 use crate::{Diagnostic, ModuleInfo, Result};
 
@@ -148,9 +148,13 @@ impl Contents {
 
 /// With `-exports`, any function that it names can be exported.
 fn is_exported(program: &Program, function: &Function, options: &Options) -> bool {
+    let has_objects = |ty| program.types.has_objects(ty);
+    let mut passed = function.parameters.iter().map(|&id| program[id].ty).chain([function.result]);
     let is_internal = function.modifiers.intersects(Modifiers::STATIC | Modifiers::INLINE)
         || function.is_instance
-        || function.this.is_some_and(|object| program.types.has_objects(object));
+        || function.this.is_some_and(has_objects)
+        // It cannot be exported here, as it is by DXC, but the library's own code can call it.
+        || (options.model == ShaderModel::OFFLINE && passed.any(has_objects));
     let is_visible = function.modifiers.contains(Modifiers::EXPORT)
         || (!is_internal && (options.exports_by_default || !options.exports.is_empty()));
     is_visible
