@@ -234,3 +234,28 @@ define void @main(i32 %x, i32 %y) {
   call void @int(i32 %across)
   ret void
 }
+; --- a width that is only passed through goes
+; check: %short = trunc i32 %x to i16
+; next: %word = sext i16 %y to i32
+; next: %positive = uitofp i32 %x to float
+; next: %signed = sitofp i16 %y to float
+; next: @int(
+define i16 @main(i32 %x, i16 %y) {
+  %zeros = zext i32 %x to i64
+  %signs = sext i16 %y to i64
+  %short = trunc i64 %zeros to i16
+  %word = trunc i64 %signs to i32
+  %positive = sitofp i64 %zeros to float
+  %signed = sitofp i64 %signs to float
+  call void @int(i32 %word)
+  call void @real(float %positive)
+  call void @real(float %signed)
+  ret i16 %short
+}
+; --- a sign that is extended and then read as unsigned keeps its width
+; check: uitofp i64 %signs to float
+define float @main(i32 %x) {
+  %signs = sext i32 %x to i64
+  %large = uitofp i64 %signs to float
+  ret float %large
+}

@@ -5,7 +5,7 @@ use crate::Span;
 use crate::frontend::hlsl::constant::Number;
 use crate::frontend::hlsl::syntax;
 use crate::frontend::hlsl::tree::{BinaryOp, Category, Components, ExprId, ExprKind, Storage};
-use crate::frontend::hlsl::types::{Scalar, Type, TypeId};
+use crate::frontend::hlsl::types::{Scalar, Shape, Type, TypeId};
 
 impl Checker<'_> {
     pub(super) fn step(
@@ -71,7 +71,15 @@ impl Checker<'_> {
         } else {
             self.program.types.shaped(scalar, numeric.shape)
         };
-        let value = self.convert(value, working);
+        let mut value = self.convert(value, working);
+        // DXC divides a matrix in place with the matrix's sign, whatever the divisor's.
+        if matches!((op, numeric.shape), (BinaryOp::Div | BinaryOp::Rem, Shape::Matrix { .. }))
+            && !numeric.scalar.is_unsigned()
+            && let Some(signed) = scalar.signed()
+        {
+            let working = self.program.types.shaped(signed, numeric.shape);
+            value = self.convert(value, working);
+        }
         let category = if returns_old { Category::Value } else { Category::Place };
         self.program.add_expr(
             ExprKind::Update { op, target, value, returns_old },

@@ -229,7 +229,7 @@ impl Checker<'_> {
         }
         let qualified = self.map_innermost(ty, &|ty| match ty {
             Type::Numeric(old) if coherence == Coherence::Group => {
-                let scalar = if is_unsigned { unsigned(old.scalar)? } else { old.scalar };
+                let scalar = if is_unsigned { old.scalar.unsigned()? } else { old.scalar };
                 let fits = (order.is_none() || old.shape.is_matrix())
                     && (norm.is_none() || scalar.is_float());
                 let new =
@@ -261,15 +261,5 @@ impl Checker<'_> {
             other => map(other)?,
         };
         Some(self.program.types.intern(mapped))
-    }
-}
-
-fn unsigned(scalar: Scalar) -> Option<Scalar> {
-    match scalar {
-        Scalar::MinI16 | Scalar::MinI12 => Some(Scalar::MinU16),
-        Scalar::I16 => Some(Scalar::U16),
-        Scalar::I32 => Some(Scalar::U32),
-        Scalar::I64 => Some(Scalar::U64),
-        _ => scalar.is_unsigned().then_some(scalar),
     }
 }

@@ -45,6 +45,24 @@ impl Scalar {
         matches!(self, MinU16 | U16 | U32 | U64 | PackedI8 | PackedU8)
     }
 
+    /// The unsigned integer of its width, if it is an integer that has one.
+    pub(crate) fn unsigned(self) -> Option<Self> {
+        use Scalar::*;
+        match self {
+            MinI16 | MinI12 => Some(MinU16),
+            I16 => Some(U16),
+            I32 => Some(U32),
+            I64 => Some(U64),
+            _ => self.is_unsigned().then_some(self),
+        }
+    }
+
+    /// The signed integer of its width, if it is unsigned.
+    pub(crate) fn signed(self) -> Option<Self> {
+        use Scalar::*;
+        [MinI16, I16, I32, I64].into_iter().find(|signed| signed.unsigned() == Some(self))
+    }
+
     pub(crate) fn is_literal(self) -> bool {
         matches!(self, Self::LiteralInt | Self::LiteralFloat)
     }

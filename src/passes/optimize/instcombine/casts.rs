@@ -7,7 +7,7 @@ use crate::passes::optimize::constant_fold::float_constant;
 
 impl Rules<'_> {
     pub(super) fn cast(&mut self, cast: CastOp, value: Value) -> Option<Outcome> {
-        use CastOp::{Bitcast, FpExt, FpToSi, FpToUi, FpTrunc, SExt, Trunc, ZExt};
+        use CastOp::{Bitcast, FpExt, FpToSi, FpToUi, FpTrunc, SExt, SiToFp, Trunc, UiToFp, ZExt};
         let from = self.module.type_of(value)?;
         if from == self.ty {
             return Some(Outcome::Replaced(value));
@@ -40,6 +40,14 @@ impl Rules<'_> {
             (FpExt, FpToSi | FpToUi) => {
                 let (_, [float, _]) = self.as_floats([value; 2])?;
                 self.becomes(Op::Cast(cast), &[float])
+            }
+            (ZExt | SExt, Trunc) if self.bypass == Bypass::Freely => {
+                let width = |ty| self.module.integer_width(ty);
+                let narrows = width(self.ty)? < width(self.module.type_of(original)?)?;
+                self.becomes(Op::Cast(if narrows { Trunc } else { first }), &[original])
+            }
+            (ZExt, SiToFp | UiToFp) | (SExt, SiToFp) if self.bypass == Bypass::Freely => {
+                self.becomes(Op::Cast(if first == ZExt { UiToFp } else { SiToFp }), &[original])
             }
             (ZExt, ZExt | SExt) | (SExt, SExt) | (Trunc, Trunc) => {
                 self.becomes(Op::Cast(first), &[original])
