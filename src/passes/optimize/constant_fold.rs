@@ -276,9 +276,9 @@ fn convert(module: &Module, cast: CastOp, value: Value, ty: TypeId) -> Option<Co
         CastOp::Trunc | CastOp::ZExt => integer(module.integer(value)?),
         CastOp::SExt => integer(signed()?.cast_unsigned()),
         CastOp::UiToFp => {
-            float_result(module, ty, exactly(module.integer(value)?.try_into().ok()?)?)
+            float_result(module, ty, rounded(module.integer(value)?.into(), module[ty]))
         }
-        CastOp::SiToFp => float_result(module, ty, exactly(signed()?)?),
+        CastOp::SiToFp => float_result(module, ty, rounded(signed()?.into(), module[ty])),
         CastOp::FpToUi | CastOp::FpToSi => {
             let width = module.integer_width(ty)?;
             let whole = truncated(module.float(value)?)?;
@@ -300,9 +300,9 @@ fn convert(module: &Module, cast: CastOp, value: Value, ty: TypeId) -> Option<Co
     }
 }
 
-/// Only what a double holds exactly, so that the result is rounded once.
-fn exactly(value: i64) -> Option<f64> {
-    (value.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS).then_some(value as f64)
+/// A float is not made by way of a double, which would round twice. A half overflows before that.
+fn rounded(value: i128, ty: Type) -> f64 {
+    if ty == Type::Float { f64::from(value as f32) } else { value as f64 }
 }
 
 #[expect(clippy::cast_possible_truncation, reason = "the range is checked")]

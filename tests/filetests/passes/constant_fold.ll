@@ -102,3 +102,15 @@ three:
   call void @int(i32 3)
   ret void
 }
+; --- an integer of 64 bits is rounded once
+; check: ret float 0x43B0000020000000
+define float @main() {
+  %just_past_a_tie = sitofp i64 1152921573326323713 to float
+  ret float %just_past_a_tie
+}
+; --- the greatest integer of 64 bits converts
+; check: ret double 0x43F0000000000000
+define double @main() {
+  %greatest = uitofp i64 -1 to double
+  ret double %greatest
+}
