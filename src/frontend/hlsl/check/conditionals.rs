@@ -92,7 +92,7 @@ impl Checker<'_> {
             true => common_in_c(first.scalar, second.scalar),
             false => self.common_scalar(left, right)?,
         };
-        Some(self.program.types.shaped(scalar.within_new(shape), shape))
+        Some(self.working_type(scalar.within_new(shape), shape, [left, right]))
     }
 }
 

@@ -215,8 +215,11 @@ impl<'s> Checker<'s> {
         let value = |number: u32| Argument::Value(number.into());
         let types = &mut self.program.types;
         match (template, types[ty]) {
-            (Entity::Vector | Entity::Matrix, Type::Numeric(numeric)) => {
-                let scalar = Argument::of_type(types.scalar(numeric.scalar));
+            // To DXC a vector of literals, such as `1.xx`, is no instance of `vector`.
+            (Entity::Vector | Entity::Matrix, Type::Numeric(numeric))
+                if !numeric.scalar.is_literal() =>
+            {
+                let scalar = Argument::of_type(types.reshaped(numeric, Shape::Scalar));
                 match (template, numeric.shape) {
                     (Entity::Vector, Shape::Vector(length)) => Some(vec![scalar, value(length)]),
                     (Entity::Matrix, Shape::Matrix { rows, columns }) => {

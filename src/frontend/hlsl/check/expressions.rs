@@ -215,9 +215,9 @@ impl Checker<'_> {
         let types = &self.program.types;
         let size = match types.numeric(ty) {
             Some(Numeric { scalar, .. }) if scalar.is_literal() => None,
-            // A minimum precision counts as 16 bits here, though a buffer gives it 32.
-            Some(Numeric { scalar, shape, .. }) if scalar.is_min_precision() => {
-                Some(2 * shape.count())
+            // A scalar of minimum precision counts as 16 bits here, though a buffer gives it 32.
+            Some(Numeric { scalar, shape: Shape::Scalar, .. }) if scalar.is_min_precision() => {
+                Some(2)
             }
             _ if types.object(ty).is_some() => None,
             _ => types.data_type(ty).ok().map(|ty| ty.size()),

@@ -174,21 +174,16 @@ impl Checker<'_> {
         None
     }
 
-    /// The result of an operator on promoted minimum precisions is one of those again.
-    fn working_type(&mut self, scalar: Scalar, shape: Shape, operands: [ExprId; 2]) -> TypeId {
-        let declared = operands.map(|it| {
-            self.program.types.numeric(self.type_of(it)).map_or(scalar, Numeric::declared_scalar)
-        });
-        let common = declared[0].common(declared[1]);
-        let promoted_from = Some(common).filter(|it| {
-            it.is_min_precision()
-                && it.is_float() == scalar.is_float()
-                && self.options.has_16_bit_types
-                && scalar.bits() == 16
-        });
-        self.program
-            .types
-            .intern(Type::Numeric(Numeric { promoted_from, ..Numeric::new(scalar, shape) }))
+    pub(super) fn working_type(
+        &mut self,
+        scalar: Scalar,
+        shape: Shape,
+        operands: [TypeId; 2],
+    ) -> TypeId {
+        let types = &mut self.program.types;
+        let [left, right] =
+            operands.map(|ty| types.numeric(ty).map_or(scalar, Numeric::declared_scalar));
+        types.intern(Type::Numeric(Numeric::new(scalar, shape).computed_from(left.common(right))))
     }
 
     /// An enum gives way to any other number, and makes an `int` with a `bool` or a literal integer.
@@ -218,10 +213,10 @@ impl Checker<'_> {
             return self.error_expr(span);
         };
         let first = self.type_of(left);
-        let is_one_enum =
-            matches!(self.program.types[first], Type::Enum(_)) && first == self.type_of(right);
+        let second = self.type_of(right);
+        let is_one_enum = matches!(self.program.types[first], Type::Enum(_)) && first == second;
         let working =
-            if is_one_enum { first } else { self.working_type(scalar, shape, [left, right]) };
+            if is_one_enum { first } else { self.working_type(scalar, shape, [first, second]) };
         let ty = if op.is_comparison() {
             self.program.types.shaped(Scalar::Bool, shape)
         } else {

@@ -78,6 +78,7 @@ pub(crate) fn resolve(
             receiver,
             geometry,
             shared: None,
+            declared: None,
             each: Shape::Scalar,
             lengths: [None; 3],
         };
@@ -100,10 +101,18 @@ struct Matcher<'a> {
     geometry: Geometry,
     /// The common type of the components of the shared parameters.
     shared: Option<Scalar>,
+    /// That type before minimum precisions are promoted.
+    declared: Option<Scalar>,
     /// The shape of [`Extent::Each`].
     each: Shape,
     /// [`Length::L`], [`Length::M`] and [`Length::N`].
     lengths: [Option<u32>; 3],
+}
+
+/// A promoted minimum precision is converted wherever it would be without 16-bit types.
+fn matched_scalar(numeric: Numeric, scalars: Scalars) -> Scalar {
+    let is_converted = |&it: &Scalar| scalars.accepts(it) && !scalars.contains(it);
+    numeric.promoted_from.filter(is_converted).unwrap_or(numeric.scalar)
 }
 
 impl Matcher<'_> {
@@ -120,23 +129,24 @@ impl Matcher<'_> {
         let object = types.object(argument.ty).map(|object| object.kind);
         let fits = match formal.kind {
             Kind::Number { scalars, is_shared, extent } => {
-                let Numeric { scalar, shape, .. } = types.numeric(argument.ty)?;
-                self.bind_shape(extent, shape)?;
+                let numeric = types.numeric(argument.ty)?;
+                let scalar = matched_scalar(numeric, scalars);
+                self.bind_shape(extent, numeric.shape)?;
                 if is_shared {
                     // A literal stays one only where it can give the result its type.
                     let reaches_result =
                         matches!(self.row.result.kind, Kind::Number { is_shared: true, .. });
                     let scalar = match reaches_result {
-                        // Like a `bool`, an enum has no width of its own to bring.
-                        _ if types.is_narrow_enum(argument.ty)
-                            && !scalars.contains(Scalar::Bool) =>
-                        {
-                            Scalar::Bool
+                        _ if types.is_narrow_enum(argument.ty) => {
+                            self.of_enum(scalar, scalars, types)
                         }
                         true => scalar,
                         false => concrete(scalar, argument.constant, scalars),
                     };
-                    self.shared = Some(self.shared.map_or(scalar, |shared| shared.common(scalar)));
+                    let join =
+                        |old: Option<Scalar>, new| Some(old.map_or(new, |it| it.common(new)));
+                    self.shared = join(self.shared, scalar);
+                    self.declared = join(self.declared, numeric.promoted_from.unwrap_or(scalar));
                 }
                 scalars.accepts(scalar)
             }
@@ -157,6 +167,21 @@ impl Matcher<'_> {
             _ => true,
         };
         fits.then_some(())
+    }
+
+    /// What an enum brings to the shared type. Like a `bool`, it gives way to any other number.
+    fn of_enum(&self, underlying: Scalar, scalars: Scalars, types: &Types) -> Scalar {
+        let pairs = self.row.formals(self.geometry).zip(self.query.arguments);
+        let others = pairs.filter(|(formal, argument)| {
+            matches!(formal.kind, Kind::Number { is_shared: true, .. })
+                && !types.is_narrow_enum(argument.ty)
+        });
+        match others.filter_map(|(_, it)| Some(types.numeric(it.ty)?.scalar)).reduce(Scalar::common)
+        {
+            None if scalars.contains(Scalar::Bool) => underlying,
+            Some(Scalar::Bool) => Scalar::I32,
+            _ => Scalar::Bool,
+        }
     }
 
     fn bind_shape(&mut self, extent: Extent, shape: Shape) -> Option<()> {
@@ -220,7 +245,11 @@ impl Matcher<'_> {
     ) -> Scalar {
         let own = || {
             let argument = argument?;
-            Some(concrete(types.numeric(argument.ty)?.scalar, argument.constant, scalars))
+            Some(concrete(
+                matched_scalar(types.numeric(argument.ty)?, scalars),
+                argument.constant,
+                scalars,
+            ))
         };
         let found = if is_shared { self.shared } else { own() };
         match found.filter(|&scalar| scalars.contains(scalar)).unwrap_or(scalars.default()) {
@@ -260,7 +289,10 @@ impl Matcher<'_> {
                     scalar => scalar,
                 };
                 let shape = self.shape(extent);
-                types.shaped(scalar.within_new(shape), shape)
+                let numeric = Numeric::new(scalar.within_new(shape), shape);
+                let declared = self.declared.filter(|_| is_shared && argument.is_none());
+                types
+                    .intern(Type::Numeric(declared.map_or(numeric, |it| numeric.computed_from(it))))
             }
             Kind::Element | Kind::Record => element.map_or(types.error, |ty| types.plain(ty)),
             Kind::Gathered => match element.and_then(|ty| types.numeric(ty)) {

@@ -278,6 +278,16 @@ impl Numeric {
         Self { shape, order: None, norm: None, ..self }
     }
 
+    /// As the result of operands whose common type was `declared`. What is computed from promoted
+    /// minimum precisions is one of those again.
+    pub(crate) fn computed_from(self, declared: Scalar) -> Self {
+        let is_promoted = declared.is_min_precision()
+            && !self.scalar.is_min_precision()
+            && declared.is_float() == self.scalar.is_float()
+            && self.scalar.bits() == 16;
+        Self { promoted_from: is_promoted.then_some(declared), ..self }
+    }
+
     /// The type of its components, as overloads see it.
     pub(crate) fn declared_scalar(self) -> Scalar {
         self.promoted_from.unwrap_or(self.scalar)
