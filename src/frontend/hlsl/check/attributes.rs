@@ -45,7 +45,7 @@ impl Checker<'_> {
         let mut hint = LoopHint::None;
         // Of two counts, the first is taken.
         for attribute in self.syntax[attributes].iter().rev() {
-            let new = match self.text(attribute.name).to_ascii_lowercase().as_str() {
+            let new = match attribute_name(self.text(attribute.name)).as_str() {
                 "loop" => LoopHint::DontUnroll,
                 "fastopt" if hint == LoopHint::None => LoopHint::FastOpt,
                 "unroll" => LoopHint::Unroll(self.unroll_count(attribute)),

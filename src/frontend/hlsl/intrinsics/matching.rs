@@ -78,7 +78,6 @@ pub(crate) fn resolve(
             receiver,
             geometry,
             shared: None,
-            declared: None,
             each: Shape::Scalar,
             lengths: [None; 3],
         };
@@ -101,8 +100,6 @@ struct Matcher<'a> {
     geometry: Geometry,
     /// The common type of the components of the shared parameters.
     shared: Option<Scalar>,
-    /// That type before minimum precisions are promoted.
-    declared: Option<Scalar>,
     /// The shape of [`Extent::Each`].
     each: Shape,
     /// [`Length::L`], [`Length::M`] and [`Length::N`].
@@ -143,10 +140,7 @@ impl Matcher<'_> {
                         true => scalar,
                         false => concrete(scalar, argument.constant, scalars),
                     };
-                    let join =
-                        |old: Option<Scalar>, new| Some(old.map_or(new, |it| it.common(new)));
-                    self.shared = join(self.shared, scalar);
-                    self.declared = join(self.declared, numeric.promoted_from.unwrap_or(scalar));
+                    self.shared = Some(self.shared.map_or(scalar, |shared| shared.common(scalar)));
                 }
                 scalars.accepts(scalar)
             }
@@ -169,15 +163,20 @@ impl Matcher<'_> {
         fits.then_some(())
     }
 
-    /// What an enum brings to the shared type. Like a `bool`, it gives way to any other number.
-    fn of_enum(&self, underlying: Scalar, scalars: Scalars, types: &Types) -> Scalar {
+    /// The common type of the shared arguments but the enums, before minimum precisions are promoted.
+    fn declared(&self, types: &Types) -> Option<Scalar> {
         let pairs = self.row.formals(self.geometry).zip(self.query.arguments);
-        let others = pairs.filter(|(formal, argument)| {
+        let shared = pairs.filter(|(formal, argument)| {
             matches!(formal.kind, Kind::Number { is_shared: true, .. })
                 && !types.is_narrow_enum(argument.ty)
         });
-        match others.filter_map(|(_, it)| Some(types.numeric(it.ty)?.scalar)).reduce(Scalar::common)
-        {
+        let numerics = shared.filter_map(|(_, argument)| types.numeric(argument.ty));
+        numerics.map(Numeric::declared_scalar).reduce(Scalar::common)
+    }
+
+    /// What an enum brings to the shared type. Like a `bool`, it gives way to any other number.
+    fn of_enum(&self, underlying: Scalar, scalars: Scalars, types: &Types) -> Scalar {
+        match self.declared(types) {
             None if scalars.contains(Scalar::Bool) => underlying,
             Some(Scalar::Bool) => Scalar::I32,
             _ => Scalar::Bool,
@@ -289,10 +288,15 @@ impl Matcher<'_> {
                     scalar => scalar,
                 };
                 let shape = self.shape(extent);
-                let numeric = Numeric::new(scalar.within_new(shape), shape);
-                let declared = self.declared.filter(|_| is_shared && argument.is_none());
-                types
-                    .intern(Type::Numeric(declared.map_or(numeric, |it| numeric.computed_from(it))))
+                let mut numeric = Numeric::new(scalar.within_new(shape), shape);
+                if self.options.has_16_bit_types
+                    && is_shared
+                    && argument.is_none()
+                    && let Some(declared) = self.declared(types)
+                {
+                    numeric = numeric.computed_from(declared);
+                }
+                types.intern(Type::Numeric(numeric))
             }
             Kind::Element | Kind::Record => element.map_or(types.error, |ty| types.plain(ty)),
             Kind::Gathered => match element.and_then(|ty| types.numeric(ty)) {
