@@ -5,7 +5,7 @@
 //! recover structured loops from those.
 
 use super::if_conversion::form_selects;
-use crate::ir::{BlockId, Cfg, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Value};
+use crate::ir::{BlockId, Cfg, FastMap, FunctionId, InstructionId, Module, Op, Value};
 
 /// Each edge adds an operand to every phi of its target, so such blocks take few.
 const MOST_EDGES_INTO_PHIS: usize = 32;
@@ -122,10 +122,21 @@ fn bypass_empty_blocks(
             && rest.iter().all(|&other| other == first)
         {
             module.make_jump(terminator, first);
+            keep_one_edge(module, block, first);
             changes.has_lost_branch = true;
         }
     }
     !bypass.targets.is_empty() || changes.has_lost_branch
+}
+
+/// Leaves each phi of `target` one of its values from `source`, which are all the same.
+fn keep_one_edge(module: &mut Module, source: BlockId, target: BlockId) {
+    for phi in Vec::from_iter(module.phis(target)) {
+        let (repeated, mut kept): (Vec<_>, Vec<_>) =
+            module.incoming(phi).partition(|&(from, _)| from == source);
+        kept.extend(repeated.first());
+        module.set_incoming(phi, &kept);
+    }
 }
 
 impl Bypass<'_> {
@@ -178,18 +189,20 @@ impl Bypass<'_> {
         }
         let own_values = Vec::from_iter(phis.iter().copied().map(Value::Instruction));
         let mut pending = self.edges_into(module, block, &own_values);
-        let mut sources = FastSet::from_iter(sources.iter().copied());
         let (mut kept, bypassed_before) = (Vec::new(), self.targets.len());
         while let Some(edge) = pending.pop() {
             let earlier = self.cfg.predecessors(edge.source);
             // Two edges from one block must bring the same values.
-            let is_distinct = || phis.is_empty() || !earlier.iter().any(|at| sources.contains(at));
+            let fits = |new: &Edge| {
+                let mut others = pending.iter().chain(&kept);
+                others.all(|other| other.source != new.source || other.values == new.values)
+            };
             if has_room(pending.len() + kept.len() + earlier.len())
                 && self.is_empty_source(module, &edge)
-                && is_distinct()
+                && let edges = self.edges_into(module, edge.source, &edge.values)
+                && (phis.is_empty() || edges.iter().all(fits))
             {
-                sources.extend(earlier);
-                pending.extend(self.edges_into(module, edge.source, &edge.values));
+                pending.extend(edges);
                 self.targets.insert(edge.source, block);
                 module.remove_block(edge.source);
             } else {

@@ -40,6 +40,36 @@ end:
   %r = phi float [ %h, %hinted ], [ %m, %middle ]
   ret float %r
 }
+; --- an empty arm goes, even under [branch], if the phis get the same values without it
+; check: outer:
+; next: call void @effect()
+; next: br label %end
+; check: end:
+; next: %r = phi i32 ...[ 1, %outer ]
+define i32 @main(i1 %c, i1 %d) {
+entry:
+  br i1 %c, label %outer, label %end
+outer:
+  call void @effect()
+  br i1 %d, label %empty, label %end, !dx.controlflow.hints !0
+empty:
+  br label %end
+end:
+  %r = phi i32 [ 1, %empty ], [ 1, %outer ], [ 3, %entry ]
+  ret i32 %r
+}
+; --- it stays if it brings another value
+; check: empty:
+; check: %r = phi i32 ...[ 2, %empty ]
+define i32 @main(i1 %c) {
+entry:
+  br i1 %c, label %empty, label %end, !dx.controlflow.hints !0
+empty:
+  br label %end
+end:
+  %r = phi i32 [ 2, %empty ], [ 1, %entry ]
+  ret i32 %r
+}
 ; --- the join of an inner branch hands its values to the outer one
 ; not: inner:
 ; check: end:
