@@ -64,7 +64,7 @@ impl ModuleBuilder {
             false => None,
         };
         let debug_bitcode = self.debug_info.map(|debug_info| {
-            if debug_info.has_reflection && reflection.is_some() {
+            if reflection.is_some() {
                 metadata::reflection::annotate(&mut self.ir, &self.info)?;
             }
             debug_info.write(&mut self.ir)?;

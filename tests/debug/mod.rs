@@ -137,8 +137,12 @@ fn an_output_parameter_follows_its_argument_only_during_the_call() {
 
 #[test]
 fn a_full_pdb_keeps_the_reflection() {
-    let pdb = dxc("-T cs_6_0 -Od -Zi -Fd a.pdb", &source("tour.hlsl")).pdb.unwrap();
-    let listing = Listing::of(&unwrap_container(&pdb.bytes).unwrap());
-    assert_says(listing.text(), "float4 tint;");
-    assert_eq!(listing.variables(), names(TOUR_VARIABLES));
+    for more in ["", " -Qstrip_reflect"] {
+        let flags = format!("-T cs_6_0 -Od -Zi -Fd a.pdb{more}");
+        let pdb = dxc(&flags, &source("tour.hlsl")).pdb.unwrap();
+        let listing = Listing::of(&unwrap_container(&pdb.bytes).unwrap());
+        assert_says(listing.text(), "float4 tint;");
+        assert_says(listing.text(), "!\"mask\"");
+        assert_eq!(listing.variables(), names(TOUR_VARIABLES));
+    }
 }

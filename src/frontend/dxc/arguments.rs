@@ -335,7 +335,6 @@ impl Arguments {
             Flag::Define => options.defines.push(format!("{value}=1")),
             // The hash of the source is that of the debug module.
             Flag::Debug | Flag::HashSource => options.has_debug_info = true,
-            Flag::StripReflection => options.strips_reflection = true,
             Flag::WarningsAreErrors => warnings.are_errors = true,
             Flag::NoWarnings => warnings.are_hidden = true,
             Flag::Warning => warnings.switches.push(value.into()),

@@ -198,7 +198,6 @@ fn generate(program: Program, options: &Options, outcome: &mut Outcome) -> Resul
     if options.has_debug_info {
         let mut debug = DebugInfo::new(outcome.sources.clone());
         (debug.defines, debug.arguments) = (options.defines.clone(), options.arguments.clone());
-        debug.has_reflection = !options.strips_reflection;
         built.module.set_debug_info(debug);
     }
     let shader = built.module.finish().map_err(|error| error.at(built.span))?;

@@ -94,8 +94,6 @@ pub(crate) struct Options {
     pub(crate) generates_code: bool,
     /// `-Zi`
     pub(crate) has_debug_info: bool,
-    /// `-Qstrip_reflect`
-    pub(crate) strips_reflection: bool,
     /// The flags and the macros of the command line, which debug information records.
     pub(crate) arguments: Vec<String>,
     pub(crate) defines: Vec<String>,
@@ -170,7 +168,6 @@ impl Options {
             ignores_line_directives: false,
             generates_code: true,
             has_debug_info: false,
-            strips_reflection: false,
             arguments: Vec::new(),
             defines: Vec::new(),
         }

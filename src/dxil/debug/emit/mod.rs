@@ -36,8 +36,6 @@ pub struct DebugInfo {
     pub defines: Vec<String>,
     /// The compiler's arguments, without the names of its input and outputs.
     pub arguments: Vec<String>,
-    /// Whether the debug module repeats the shader's reflection.
-    pub(crate) has_reflection: bool,
 }
 
 impl DebugInfo {
@@ -47,7 +45,6 @@ impl DebugInfo {
             sources: sources.into(),
             defines: Vec::new(),
             arguments: Vec::new(),
-            has_reflection: true,
         }
     }
 
