@@ -62,6 +62,8 @@ fn parts_are_stripped_and_added() {
     }
     folder.says("dxc a.hlsl -T ps_6_0 -DOTHER=\"CBV(b1)\" -rootsig-define OTHER", 1, "not covered");
     folder.says("dxc -dumpbin bare -Frs out", 1, "no root signature");
+    folder.output("dxc a.hlsl -T rootsig_1_1 -E RS -Fo again -Fre none -Fsh neither");
+    assert_eq!(folder.read("again"), folder.read("rs"));
     let unchecked = folder.output("dxc a.hlsl -T ps_6_0 -Vd -Fo -");
     assert_eq!(parse(&unchecked).digest_kind(), Some(DigestKind::None));
 }

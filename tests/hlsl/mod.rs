@@ -269,6 +269,31 @@ fn a_root_signature_in_another_letter_case_is_ignored() {
 }
 
 #[test]
+fn the_flags_of_a_whole_build_suit_each_of_its_targets() {
+    const BUILD: &str = "-rootsig-define SHARED -Qstrip_rootsignature -Qpdb_in_private";
+    let source = r#"#define OWN "CBV(b0)"
+        float tint;
+        [shader("pixel")] [RootSignature(OWN)] float main() : SV_Target { return tint; }"#;
+    let with_macro = format!("#define SHARED \"SRV(t0)\"\n{source}");
+    for (target, source) in
+        [("ps_6_0", source), ("lib_6_3", &with_macro), ("rootsig_1_1 -E OWN", &with_macro)]
+    {
+        let [plain, built] =
+            ["", BUILD].map(|more| dxc(format!("-T {target} {more}").trim(), source));
+        assert_eq!(built.root_signature, plain.root_signature, "{target}");
+        assert_eq!(built.root_signature.is_none(), target == "lib_6_3");
+        assert_eq!(
+            built.into_object().unwrap() == plain.into_object().unwrap(),
+            target != "ps_6_0"
+        );
+    }
+    assert_says(
+        dxc("-T lib_6_3 -rootsig-define OWN", &source.replace("CBV", "CVB")).messages(),
+        "CVB",
+    );
+}
+
+#[test]
 fn a_root_signature_macro_replaces_the_attribute() {
     let source = "#define RIGHT \"CBV(b0)\"
         float tint;

@@ -49,13 +49,14 @@ pub struct Arguments {
 }
 
 /// Flags of which only one may be given.
-const CONFLICTS: [(Flag, Flag, &str); 8] = [
+const CONFLICTS: [(Flag, Flag, &str); 9] = [
     (Flag::Debug, Flag::SourceOnly, "-Zi and -Zs"),
     (Flag::RowMajor, Flag::ColumnMajor, "-Zpr and -Zpc"),
     (Flag::AvoidBranches, Flag::PreferBranches, "-Gfa and -Gfp"),
     (Flag::PackOptimized, Flag::PackStable, "-pack-optimized and -pack-prefix-stable"),
     (Flag::HashSource, Flag::HashBinary, "-Zss and -Zsb"),
     (Flag::StripPrivate, Flag::SetPrivate, "-Qstrip_priv and -setprivate"),
+    (Flag::StripPrivate, Flag::PdbInPrivate, "-Qstrip_priv and -Qpdb_in_private"),
     (Flag::PdbInPrivate, Flag::SetPrivate, "-Qpdb_in_private and -setprivate"),
     (Flag::LoadBinary, Flag::Profile, "-dumpbin and -T"),
 ];
@@ -362,10 +363,6 @@ impl Arguments {
                 "-T is missing: give a profile, such as -T ps_6_0",
             ),
             (is_compiled && self.has(Flag::PdbFile) && !self.makes_pdb(), "-Fd needs -Zi or -Zs"),
-            (
-                self.has(Flag::PdbInPrivate) && !self.makes_pdb(),
-                "-Qpdb_in_private needs -Zi or -Zs",
-            ),
             (self.has(Flag::HashSource) && !self.makes_pdb(), "-Zss needs -Zi or -Zs"),
             (
                 options.has_16_bit_types

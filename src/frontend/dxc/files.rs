@@ -63,7 +63,7 @@ impl Arguments {
     ///
     /// # Errors
     ///
-    /// If the shader lacks something that is asked for, such as the root signature of `-Frs`.
+    /// If the shader lacks something that is asked for, such as the private data of `-getprivate`.
     pub fn output_files(&self, outputs: &Outputs) -> Result<Vec<OutputFile>> {
         let input = self.input().unwrap_or(Path::new(""));
         let mut files = Vec::new();
@@ -110,13 +110,18 @@ impl Arguments {
             true => (outputs.root_signature.as_deref(), "root signature"),
             false => (Some(object), "code"),
         };
-        for (flag, (bytes, what)) in [
-            (Flag::ObjectFile, main),
+        let extras = [
             (Flag::ReflectionFile, (outputs.reflection.as_deref(), "reflection")),
             (Flag::RootSignatureFile, (outputs.root_signature.as_deref(), "root signature")),
             (Flag::HashFile, (outputs.hash.as_deref(), "hash")),
-            (Flag::PrivateFile, (outputs.private_data.as_deref(), "private data")),
-        ] {
+        ];
+        // A build asks all its targets for these, so DXC writes those that a target has.
+        let is_due = |(_, (bytes, _)): &(_, (Option<_>, _))| {
+            bytes.is_some() || self.action() == Action::LoadBinary
+        };
+        let private = (Flag::PrivateFile, (outputs.private_data.as_deref(), "private data"));
+        let asked = [(Flag::ObjectFile, main), private].into_iter();
+        for (flag, (bytes, what)) in asked.chain(extras.into_iter().filter(is_due)) {
             if let Some(path) = self.value(flag) {
                 files.push(OutputFile::at(path, bytes.ok_or_else(|| lacks(what))?));
             }

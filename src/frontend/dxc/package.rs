@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::flags::Flag;
+use super::profile::Profile;
 use super::{Arguments, Outputs};
 use crate::preprocess::IncludeResolver;
 use crate::support::wire::put_size;
@@ -57,11 +58,12 @@ impl Arguments {
     }
 
     fn unwanted_parts(&self) -> Vec<PartName> {
+        let is_root_signature = matches!(self.profile, Some(Profile::RootSignature(_)));
         let choices = [
             (self.strips_debug_module(), PartName::ILDB),
             (self.has(Flag::StripReflection) && !self.has(Flag::KeepReflection), PartName::STAT),
             (self.has(Flag::StripPrivate), PartName::PRIV),
-            (self.has(Flag::StripRootSignature), PartName::RTS0),
+            (self.has(Flag::StripRootSignature) && !is_root_signature, PartName::RTS0),
         ];
         choices.into_iter().filter_map(|(is_unwanted, name)| is_unwanted.then_some(name)).collect()
     }

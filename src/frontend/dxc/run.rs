@@ -71,7 +71,7 @@ impl Arguments {
         let source = self.source(&text, resolver);
         let container = match (self.action(), self.profile) {
             (Action::Compile | Action::Check, Some(Profile::RootSignature(version))) => {
-                let name = self.value(Flag::RootSignatureMacro).or(self.value(Flag::Entry));
+                let name = self.value(Flag::Entry).or(self.value(Flag::RootSignatureMacro));
                 let signature =
                     self.root_signature(&source, name.unwrap_or("main"), version, outputs)?;
                 signature.map(|signature| signature.to_container()).transpose()?

@@ -52,6 +52,7 @@ use std::sync::Once;
 use crate::builder::Shader;
 use crate::container::root_signature::RootSignature;
 use crate::dxil::debug::DebugInfo;
+use crate::info::ShaderStage;
 use crate::preprocess::{HlslSource, Preprocessed, SourceFile, Token, preprocess};
 use crate::{Diagnostic, Error, ErrorKind, Interner, Result, SourceMap};
 use check::Check;
@@ -86,11 +87,16 @@ impl Outcome {
         options: &Options,
     ) -> (Self, Vec<Token>) {
         let is_needed = options.generates_code && preprocessed.error_kind.is_none();
-        let signature = options.root_signature_macro.as_deref().filter(|_| is_needed).map(|name| {
+        // A build gives the flag to all its shaders, so DXC passes over a source without the macro.
+        let is_defined = |name| names.get(name).is_some_and(|name| preprocessed.is_defined(name));
+        let name = options.root_signature_macro.as_deref();
+        let signature = name.filter(|&name| is_needed && is_defined(name)).map(|name| {
             let version = options.root_signature_version;
             RootSignature::from_macro(&mut preprocessed, name, names, &mut sources, version)
         });
         let (root_signature, root_signature_error) = match signature.transpose() {
+            // A library's is checked, and not stored.
+            Ok(_) if options.stage == Some(ShaderStage::Library) => (None, None),
             Ok(signature) => (signature, None),
             Err(error) => (None, Some(error)),
         };

@@ -41,11 +41,7 @@ pub struct DebugInfo {
 impl DebugInfo {
     /// With no defines and no arguments.
     pub fn new(sources: impl Into<Arc<SourceMap>>) -> Self {
-        Self {
-            sources: sources.into(),
-            defines: Vec::new(),
-            arguments: Vec::new(),
-        }
+        Self { sources: sources.into(), defines: Vec::new(), arguments: Vec::new() }
     }
 
     /// The path and the text of each file that is embedded, the main one first.
