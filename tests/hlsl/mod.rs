@@ -89,6 +89,29 @@ fn an_array_without_an_initializer_reads_as_zeros() {
     }
 }
 
+/// An offset that is left to compute would need a feature that few GPUs have.
+#[test]
+fn native_vectors_of_constants_fold() {
+    let source = "Texture2D image, other; SamplerState smooth;
+        float4 main(float2 at : AT) : SV_Target {
+            vector<uint, 8> counts = 1;
+            counts = max(counts * 2, 1) + counts;
+            Texture2D chosen = other;
+            if (all(counts > 2)) chosen = image;
+            float4 sum = 0;
+            [unroll] for (int i = 0; i < counts[7]; i++)
+                sum += chosen.Sample(smooth, at, select(int2(i, 0) > 1, 7, int2(i, 0) * 2 - 1));
+            return sum;
+        }";
+    for level in ["-O3", "-Od"] {
+        let listing = listing(&format!("-T ps_6_9 {level}"), source);
+        assert_eq!(listing.matches("= call %dx.types.ResRet.f32 @dx.op.sample").count(), 3);
+        for offset in [-1, 1, 7] {
+            assert_says(&listing, &format!("float undef, i32 {offset}, i32 -1, i32 undef"));
+        }
+    }
+}
+
 /// DXC's listing has one store too.
 #[test]
 fn an_array_that_loops_fill_is_not_zeroed_first() {

@@ -22,7 +22,8 @@ pub use scalar::{MatrixOrder, MatrixType, ScalarType};
 use crate::support::limits::data::{DEPTH, MEMBERS};
 use crate::{Error, Result};
 
-const MAX_VECTOR_LENGTH: u32 = 1024;
+/// The longest vector of shader model 6.9.
+pub(crate) const MAX_VECTOR_LENGTH: u32 = 1024;
 
 /// A scalar, vector, matrix, array or struct, with its offsets and strides. It is cheap to clone.
 ///

@@ -4,6 +4,7 @@
 //! subnormal numbers and a float that is too large for an integer, the instruction stays.
 
 use super::constant_fold_calls::fold_call;
+use super::constant_fold_vectors::{fold_components, fold_reduction, is_componentwise};
 use crate::info::names::BREAK_MARKER;
 use crate::ir::{
     BinaryOp, BlockId, CastOp, ConstantKind, FloatFormat, InstructionId, Module, Op, Predicate,
@@ -43,7 +44,7 @@ pub(crate) fn may_fold(
     match op {
         Op::Select | Op::GetElementPtr { .. } => true,
         Op::Binary { .. } if module.integer_width(ty).is_some() => true,
-        _ => !operands.any(|operand| is_computed(&operand)),
+        _ => !operands.any(|operand| is_computed(&operand)) || is_componentwise(module, op, ty),
     }
 }
 
@@ -57,6 +58,11 @@ pub(crate) fn fold(
     operands: &[Value],
     accuracy: Accuracy,
 ) -> Option<Value> {
+    if is_componentwise(module, op, ty)
+        && let Some(vector) = fold_components(module, op, ty, operands, accuracy)
+    {
+        return Some(vector);
+    }
     match (op, operands) {
         (Op::Select, &[condition, if_true, if_false]) => match module.integer(condition) {
             Some(bit) => Some(if bit == 0 { if_false } else { if_true }),
@@ -135,7 +141,8 @@ fn fold_constants(
             ConstantKind::Expression { op, operands: module.add_list(operands.iter().copied()) }
         }
         (Op::Load(access), &[pointer]) if access.is_plain() => return load(module, pointer),
-        (Op::Call { .. }, _) => fold_call(module, ty, operands, accuracy)?,
+        (Op::Call { .. }, _) => fold_call(module, ty, operands, accuracy)
+            .or_else(|| fold_reduction(module, operands))?,
         _ => return None,
     };
     Some(module.intern_constant(ty, kind))

@@ -2,6 +2,7 @@
 
 pub(super) mod constant_fold;
 mod constant_fold_calls;
+mod constant_fold_vectors;
 mod constant_tables;
 mod cse;
 pub(super) mod dce;

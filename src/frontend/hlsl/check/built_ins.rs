@@ -10,11 +10,9 @@ use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::types::{
     Numeric, Object, ObjectKind, Scalar, Shape, TemplateForm, Type, TypeId, numeric_named,
 };
-use crate::info::ResourceKind;
+use crate::info::{MAX_VECTOR_LENGTH, ResourceKind};
 use crate::support::symbol::Symbol;
 
-/// The longest vector of shader model 6.9.
-const LONG_VECTOR: u32 = 1024;
 const TEXEL_BYTES: u32 = 16;
 
 impl Checker<'_> {
@@ -82,7 +80,7 @@ impl Checker<'_> {
             return self
                 .invalid_type(span, "the components of a vector or a matrix must be scalars");
         };
-        let most = if !is_matrix && self.options.has_model(9) { LONG_VECTOR } else { 4 };
+        let most = if !is_matrix && self.options.has_model(9) { MAX_VECTOR_LENGTH } else { 4 };
         let length = |position: usize| match arguments.get(position) {
             None => Some(4),
             Some(argument) => argument.count().filter(|length| (1..=most).contains(length)),

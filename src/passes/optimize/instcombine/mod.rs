@@ -15,6 +15,7 @@ mod values;
 
 pub(crate) use conditions::mirrored;
 
+use super::constant_fold_vectors::is_componentwise;
 use super::value_range::{Bounds, Estimator, GroupSize};
 use crate::ir::{BinaryOp, ConstantKind, InstructionId, MathFlags, Module, Op, TypeId, Value};
 
@@ -50,6 +51,9 @@ pub(crate) fn simplify(
         && let Some(outcome) = rules.fold_each_way()
     {
         return outcome;
+    }
+    if is_componentwise(rules.module, op, ty) && rules.use_constant_vectors() {
+        return Outcome::Changed;
     }
     let outcome = match (op, operands) {
         (Op::Binary { op, flags }, [Some(left), Some(right), _]) => {

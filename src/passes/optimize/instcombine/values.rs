@@ -2,6 +2,7 @@
 
 use super::{Outcome, Rules};
 use crate::ir::{Op, Value};
+use crate::passes::optimize::constant_fold_vectors::inserted_constants;
 
 impl Rules<'_> {
     /// Looks for the member among those that were inserted just before.
@@ -40,6 +41,20 @@ impl Rules<'_> {
         }
         self.module.operands_mut(self.id)[0] = whole;
         (skipped > 0).then_some(Outcome::Changed)
+    }
+
+    /// Replaces each operand that is put together from constants. Tells whether there was one.
+    pub(super) fn use_constant_vectors(&mut self) -> bool {
+        let mut is_changed = false;
+        for at in 0..self.module.operands(self.id).len() {
+            let operand = self.module.operands(self.id)[at];
+            if operand.as_instruction().is_some()
+                && let Some(constant) = inserted_constants(self.module, operand)
+            {
+                (self.module.operands_mut(self.id)[at], is_changed) = (constant, true);
+            }
+        }
+        is_changed
     }
 
     /// The vector whose components were taken out and put back in their order.
