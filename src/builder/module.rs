@@ -45,6 +45,8 @@ pub(super) struct Settings {
     /// `None` leaves it to whether the code is optimised.
     pub(super) remove_unused_resources: Option<bool>,
     pub(super) reserve_unused_registers: bool,
+    /// What the hint to unroll a loop means.
+    pub(super) hinted_unrolling: ir::Unrolling,
     pub(super) may_alias: bool,
     /// Whether an operation of another stage or shader model is an error as soon as it is called.
     pub(super) check_availability: bool,
@@ -95,6 +97,7 @@ impl ModuleBuilder {
                 legalize: false,
                 remove_unused_resources: None,
                 reserve_unused_registers: false,
+                hinted_unrolling: ir::Unrolling::Required,
                 may_alias: false,
                 check_availability: true,
                 validate: true,
@@ -135,6 +138,12 @@ impl ModuleBuilder {
     /// `dxc -flegacy-resource-reservation`. At first they are not.
     pub fn set_reserve_unused_registers(&mut self, reserve: bool) {
         self.settings.reserve_unused_registers = reserve;
+    }
+
+    /// Lets a loop that cannot be unrolled stay a loop, in spite of its hint.
+    #[cfg(feature = "hlsl")]
+    pub(crate) fn tolerate_failed_unrolling(&mut self) {
+        self.settings.hinted_unrolling = ir::Unrolling::Wanted;
     }
 
     /// Whether two resources may be the same memory, as with `dxc -res-may-alias`.

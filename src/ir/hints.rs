@@ -13,6 +13,8 @@ pub(crate) enum Unrolling {
     /// If it is small, or if an operand that must be constant depends on it.
     #[default]
     Allowed,
+    /// Whatever its size, if it can be.
+    Wanted,
     /// It is an error if the loop cannot be unrolled.
     Required,
     Forbidden,

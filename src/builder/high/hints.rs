@@ -156,7 +156,7 @@ impl FunctionBuilder<'_> {
     pub(super) fn describe_loop(&mut self, hint: LoopHint) {
         let unrolling = match hint {
             LoopHint::None | LoopHint::FastOpt => Unrolling::Allowed,
-            LoopHint::Unroll(_) => Unrolling::Required,
+            LoopHint::Unroll(_) => self.module.settings.hinted_unrolling,
             LoopHint::DontUnroll => Unrolling::Forbidden,
         };
         self.module.settings.legalize |= unrolling != Unrolling::Allowed;

@@ -38,7 +38,7 @@ use self::entry::Shader;
 use self::globals::Globals;
 use self::ports::Port;
 use super::lower::{Place, Reach};
-use super::options::{Optimization, Options};
+use super::options::{HlslVersion, Optimization, Options};
 use super::tree::{FunctionId, Program, VariableId};
 use crate::builder::ModuleBuilder;
 use crate::builder::high::{Body, Expr, ExternalFunction};
@@ -194,6 +194,9 @@ fn start_module(mut info: ModuleInfo, options: &Options) -> Result<ModuleBuilder
     module.set_remove_unused_resources(!options.keeps_unused_resources);
     module.set_reserve_unused_registers(options.reserves_unused_registers);
     module.set_reflection(true);
+    if options.version == HlslVersion::V2016 {
+        module.tolerate_failed_unrolling();
+    }
     module.strip_resource_names();
     module.set_check_availability(false);
     Ok(module)

@@ -67,10 +67,11 @@ impl Unroller {
         let mut failed = None;
         for (id, each) in loops.iter().rev() {
             let header = module[each.header];
+            let is_asked = matches!(header.unrolling, Unrolling::Wanted | Unrolling::Required);
             let most_iterations = match header.unrolling {
                 _ if splicer.has_replaced(each.header) => continue,
                 Unrolling::Forbidden => continue,
-                Unrolling::Required => usize::MAX,
+                Unrolling::Wanted | Unrolling::Required => usize::MAX,
                 Unrolling::Allowed if needs.headers.contains(&each.header) => UNCERTAIN_ITERATIONS,
                 Unrolling::Allowed if self.takes_small_loops && loops.is_innermost(id) => {
                     candidates::iterations_if_small(module, &loops.blocks(id))
@@ -79,7 +80,7 @@ impl Unroller {
             };
             let has_constant_bound =
                 effort == Effort::Usual && candidates::may_have_constant_bound(module, &loops, id);
-            if has_constant_bound || header.unrolling == Unrolling::Required {
+            if has_constant_bound || is_asked {
                 let region = needs.region(module, &cfg, &dominators, &loops, id);
                 let taken = candidates::wave_breaks(module, &loops, id);
                 // DXC unrolls `for (int i = x; i < x + 3; i++)`, since HLSL's sums may not overflow.
@@ -103,13 +104,15 @@ impl Unroller {
                     _ => {}
                 }
             }
-            failed = failed.or((header.unrolling == Unrolling::Required).then_some(id));
+            failed = failed.or(is_asked.then_some(id));
         }
         match (splicer.finish(module, function)?, failed) {
             (false, Some(_)) if effort == Effort::Usual => {
                 self.round(module, function, Effort::Last)
             }
-            (false, Some(id)) => Err(unknown_bound(module, &loops, id)),
+            (false, Some(id)) if module[loops[id].header].unrolling == Unrolling::Required => {
+                Err(unknown_bound(module, &loops, id))
+            }
             (has_unrolled, _) => Ok(has_unrolled),
         }
     }
