@@ -13,7 +13,10 @@ const DEEPEST_INDENT: usize = 200;
 impl Preprocessed {
     /// The tokens as text, with `#line` directives that keep their files and lines.
     pub(crate) fn to_text(&self, interner: &Interner, sources: &SourceMap) -> Result<String> {
+        // The first line names the source, as DXC's does. It also tells the text from a source.
+        let main = self.files.first().map(|file| file.path.to_string_lossy()).unwrap_or_default();
         let mut output = Output { text: String::new(), path: "", line: 0 };
+        output.restart_at(&main, 1);
         let mut previous: Option<Token> = None;
         for &token in &self.tokens {
             let text = interner.text(token.symbol);
@@ -55,7 +58,7 @@ struct Output<'a> {
 
 impl<'a> Output<'a> {
     fn end_line(&mut self) {
-        if !self.text.is_empty() && !self.text.ends_with('\n') {
+        if !self.text.ends_with('\n') {
             self.text.push('\n');
             self.line = self.line.saturating_add(1);
         }
@@ -66,11 +69,16 @@ impl<'a> Output<'a> {
         self.end_line();
         let Some((path, line)) = sources.line(token.span) else { return };
         match line.checked_sub(self.line) {
-            Some(gap @ ..=MOST_EMPTY_LINES) if path == self.path && !self.text.is_empty() => {
+            Some(gap @ ..=MOST_EMPTY_LINES) if path == self.path => {
                 self.text.extend(std::iter::repeat_n('\n', gap as usize));
+                self.line = line;
             }
-            _ => self.text += &format!("#line {line} \"{}\"\n", escaped(path)),
+            _ => self.restart_at(path, line),
         }
+    }
+
+    fn restart_at(&mut self, path: &'a str, line: u32) {
+        self.text += &format!("#line {line} \"{}\"\n", escaped(path));
         (self.path, self.line) = (path, line);
     }
 }

@@ -115,6 +115,17 @@ fn messages_start_with_their_place() {
 }
 
 #[test]
+fn preprocessed_text_is_replaced_by_the_next_build() {
+    let folder =
+        Folder::with(&[("a.hlsl", b"// A licence.\n\nfloat4 main() : SV_Target { return TINT; }")]);
+    for tint in [1, 2] {
+        folder.output(&format!("dxc a.hlsl -DTINT={tint} -P -Fi b.hlsl"));
+    }
+    let text = "#line 1 \"a.hlsl\"\n\n\nfloat4 main() : SV_Target { return 2; }\n";
+    assert_eq!(String::from_utf8_lossy(&folder.read("b.hlsl")), text);
+}
+
+#[test]
 fn preprocessed_text_compiles_to_the_same_shader() {
     let folder = project();
     for flags in ["-P", "-P -Fi b.hlsl", "-P b.hlsl"] {
