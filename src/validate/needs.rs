@@ -89,7 +89,11 @@ fn conflict(cx: &Context<'_>, entry: &Entry, rule: Rule, needs: Needs) -> Option
             format!("a {stage} shader cannot do this")
         }
         Rule::SmIncompatibleShaderModel if needs.model > model => {
-            format!("this needs shader model {}, but the module is for {model}", needs.model)
+            let what = match needs.flags.features().newest() {
+                (feature, first) if first == needs.model => format!("the feature {feature}"),
+                _ => "this".into(),
+            };
+            format!("{what} needs shader model {}, but the module is for {model}", needs.model)
         }
         Rule::SmIncompatibleDerivLaunch if takes_derivatives && has_thread_launch => {
             "this takes derivatives in a node with thread launch".into()

@@ -112,6 +112,24 @@ fn native_vectors_of_constants_fold() {
     }
 }
 
+#[test]
+fn too_low_a_shader_model_is_one_error_that_names_the_cause() {
+    for (source, message) in [
+        (
+            "float4 main() : SV_Target { Buffer<float4> b = ResourceDescriptorHeap[0]; return b[0]; }",
+            "1:48: error: a descriptor heap needs shader model 6.6, not 6.5",
+        ),
+        (
+            "RWTexture2DMS<float> t; float main() : SV_Target { return t.Load(0, 0); }",
+            "the feature WRITABLE_MSAA_TEXTURES needs shader model 6.7",
+        ),
+    ] {
+        let outputs = dxc("-T ps_6_5", source);
+        assert_says(outputs.messages(), message);
+        assert_eq!(outputs.diagnostics.len(), 1);
+    }
+}
+
 /// DXC's listing has one store too.
 #[test]
 fn an_array_that_loops_fill_is_not_zeroed_first() {

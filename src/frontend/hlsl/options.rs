@@ -4,6 +4,7 @@ use super::BindingTable;
 use crate::container::root_signature::Version;
 use crate::info::{MatrixOrder, ShaderModel, ShaderStage, ValidatorVersion};
 use crate::preprocess::{Dialect, Target};
+use crate::{Error, Result};
 
 /// A version of the language, as `-HV` names it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -182,6 +183,14 @@ impl Options {
             ignores_line_directives: self.ignores_line_directives,
             ..Dialect::default()
         }
+    }
+
+    /// For what DXC refuses even if the optimizer would remove it.
+    pub(super) fn require_model(&self, minor: u32, what: &str) -> Result<()> {
+        if self.has_model(minor) {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("{what} needs shader model 6.{minor}, not {}", self.model)))
     }
 
     /// Whether the shader model is at least 6.`minor`.

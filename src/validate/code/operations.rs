@@ -243,7 +243,7 @@ fn is_available(call: &Call<'_>) -> bool {
 fn check_derivative(call: &Call<'_>) {
     let profile = call.scope.info.profile;
     if profile.is_in(stages![COMPUTE MESH AMPLIFICATION]) && !call.scope.has_model(6) {
-        let message = format!("derivatives in a {profile} shader need shader model 6.6");
+        let message = format!("derivatives in {profile} shaders need shader model 6.6");
         call.fault(Rule::SmOpcodeInInvalidFunction, message);
     }
 }

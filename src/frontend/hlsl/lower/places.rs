@@ -96,6 +96,8 @@ impl<'a> Lowerer<'a, '_> {
 
     fn index_place(&mut self, base: ExprId, position: ExprId) -> Result<Place> {
         if let ExprKind::Heap = self.program[base].kind {
+            let is_available = self.options.require_model(6, "a descriptor heap");
+            is_available.map_err(|error| error.at(self.program[base].span))?;
             return Ok(Place::Value(Value::Descriptor(self.data(position)?)));
         }
         // DXC evaluates an array's index before the array. Any other subscript is a method.

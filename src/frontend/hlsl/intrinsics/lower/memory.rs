@@ -38,7 +38,7 @@ fn target(site: &mut Site<'_, '_, '_>) -> Result<(high::Place, ScalarType)> {
 }
 
 pub(crate) fn barrier(site: &mut Site<'_, '_, '_>, op: Op) -> Result<()> {
-    site.require_model(8, "'Barrier'")?;
+    site.lowerer.options.require_model(8, "'Barrier'")?;
     site.operation(op).map(drop)
 }
 

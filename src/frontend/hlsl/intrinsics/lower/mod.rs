@@ -152,15 +152,6 @@ impl Site<'_, '_, '_> {
         formals.map(|formal| formal.role).enumerate()
     }
 
-    /// For what DXC refuses even if the optimizer would remove it.
-    fn require_model(&self, minor: u32, what: &str) -> Result<()> {
-        if self.lowerer.options.has_model(minor) {
-            return Ok(());
-        }
-        let model = self.lowerer.options.model;
-        Err(Error::invalid(format!("{what} needs shader model 6.{minor}, not {model}")))
-    }
-
     fn wrong_receiver(&self) -> Error {
         Error::invalid(format!("'{}' cannot be called on this object", self.call.id.name()))
     }

@@ -79,7 +79,7 @@ fn sample_with(site: &mut Site<'_, '_, '_>, extras: &Extras) -> Result<Expr> {
     let scalar = filtered_scalar(site)?;
     let compares = site.roles().any(|(_, role)| role == Role::Reference);
     if scalar.is_integer() && !compares {
-        site.require_model(7, "sampling a texture of integers")?;
+        site.lowerer.options.require_model(7, "sampling a texture of integers")?;
     } else if !scalar.is_float() {
         return Err(wrong_texels(site, "floats")?);
     }
@@ -135,7 +135,7 @@ pub(crate) fn load(site: &mut Site<'_, '_, '_>) -> Result<Expr> {
 pub(crate) fn level_of_detail(site: &mut Site<'_, '_, '_>, is_clamped: bool) -> Result<Expr> {
     let sampler = site.types.object(site.call.parameters[0].ty);
     if sampler.is_some_and(|sampler| sampler.kind == ObjectKind::ComparisonSampler) {
-        site.require_model(8, "the level of detail with a comparison sampler")?;
+        site.lowerer.options.require_model(8, "the level of detail with a comparison sampler")?;
     }
     Ok(site.f.level_of_detail(site.view()?, site.handle(0)?, site.data(1)?, is_clamped))
 }
