@@ -29,6 +29,7 @@ use serde::{Deserialize, Serialize};
 pub use dependencies::{Dependencies, DependencyTable, ScalarSet};
 pub use entry::{Entry, WaveSize};
 pub use flags::{Features, ShaderFlags};
+#[cfg(feature = "hlsl")]
 pub(crate) use layout::MAX_VECTOR_LENGTH;
 pub use layout::{
     ArrayType, BitField, DataType, MatrixOrder, MatrixType, Member, Packing, ScalarType, StructType,

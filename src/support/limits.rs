@@ -242,6 +242,9 @@ pub(crate) mod data {
         Limit::new("members in a data type, with those of its members", 1 << 16);
     /// A value is kept as its scalars. Larger data can be in places, and be copied between them.
     pub(crate) const VALUE_SCALARS: Limit = Limit::new("scalars in one value", 1 << 16);
+    /// One statement can take as many as a value has scalars, so the source's size is no bound.
+    pub(crate) const BUILT_SCALARS: Limit =
+        Limit::new("instructions and scalars of values before optimisation", 1 << 23);
     pub(crate) const VARIABLE_SCALARS: Limit = Limit::new("scalars in one variable", 1 << 20);
 }
 

@@ -110,6 +110,16 @@ fn calls_that_double_are_refused() {
     assert_says(compile(&functions, "f40(x)").unwrap_err(), "with its calls inlined");
 }
 
+#[test]
+fn many_statements_on_large_values_are_refused() {
+    let source = format!(
+        "RWByteAddressBuffer o; [numthreads(1, 1, 1)] void main() {{
+            vector<float, 1024> v = o.Load<vector<float, 1024> >(0); {} o.Store(0, v); }}",
+        format!("v = v{};", " + 1.5".repeat(100)).repeat(500)
+    );
+    assert_says(dxc("-T cs_6_9", &source).messages(), "scalars of values before optimisation");
+}
+
 /// Each gets a selector, whose variables must need no phi where all the returns meet.
 #[test]
 fn many_switches_that_return_need_few_phis() {

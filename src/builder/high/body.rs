@@ -14,6 +14,7 @@ use crate::builder::owner::{Id, Owner};
 use crate::builder::{Block, FunctionBuilder, Handle, ModuleBuilder, ResourceId, Value};
 use crate::info::{DataType, ScalarType, ShaderFlags, ShaderModel};
 use crate::ir::FastMap;
+use crate::support::limits::data::BUILT_SCALARS;
 use crate::{Error, Result};
 
 /// Writes the body of one function, in values of any type and structured control flow.
@@ -37,6 +38,8 @@ pub(super) struct Tables {
     /// Whether the pixel has been discarded, before shader model 6.6.
     pub(super) is_discarded: Option<Place>,
     values: Vec<Stored>,
+    /// Those of `values`.
+    scalar_count: u64,
     places: Vec<LValue>,
     pub(super) handles: FastMap<ResourceId, Handle>,
     /// The condition of a `break` that must stay within its loop.
@@ -180,6 +183,11 @@ impl<'m> Body<'m> {
         if let Some(error) = error {
             low.fail_in_call(error.clone(), &site.method, site.caller);
         }
+        let built = self.tables.borrow().scalar_count + low.module.ir.instructions.len() as u64;
+        if let Err(error) = BUILT_SCALARS.check(built) {
+            let error = error.with_help("work on large arrays and vectors in a loop");
+            low.fail_in_call(error, &site.method, site.caller);
+        }
         low.module.outer_call.take_if(|_| is_outermost);
         low.can_run()
     }
@@ -213,7 +221,12 @@ impl<'m> Body<'m> {
     }
 
     pub(super) fn keep(&self, value: Stored) -> Expr {
-        let values = &mut self.tables.borrow_mut().values;
+        let Tables { values, scalar_count, .. } = &mut *self.tables.borrow_mut();
+        *scalar_count += match &value.parts {
+            Parts::Scalars(scalars) => scalars.len() as u64,
+            Parts::Native(_) => value.ty.scalar_count().into(),
+            Parts::Zero => 0,
+        };
         values.push(value);
         Expr(Form::Computed(self.owner.id(values.len() - 1)))
     }

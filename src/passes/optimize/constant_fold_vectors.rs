@@ -1,12 +1,13 @@
 //! Constant folding of shader model 6.9's vectors, one component at a time.
 //!
-//! A chain of `insertelement` becomes a constant only where it is used. Folding each link would
-//! take the square of a long vector's length.
+//! A chain of `insertelement` becomes a constant only where it is used, so that its links make none.
 
 use super::constant_fold::{Accuracy, constant_member, fold};
-use crate::info::MAX_VECTOR_LENGTH;
 use crate::ir::ops::DxOp;
 use crate::ir::{ConstantKind, Module, Op, Type, TypeId, Value};
+
+/// A fold costs as much as its vector is long, but counts as one instruction against the limits.
+const MOST_COMPONENTS: u32 = 16;
 
 /// Whether each component of the result comes from the same component of the operands.
 pub(super) fn is_componentwise(module: &Module, op: Op, ty: TypeId) -> bool {
@@ -86,10 +87,10 @@ pub(super) fn inserted_constants(module: &mut Module, vector: Value) -> Option<V
     Some(constant_vector(module, module.type_of(vector)?, components))
 }
 
-/// `None` too for one that DXIL cannot have, whose length only a damaged module would choose.
+/// `None` too for a vector that is too long to fold.
 fn vector_length(module: &Module, value: Value) -> Option<u32> {
     match module[module.type_of(value)?] {
-        Type::Vector { length, .. } => Some(length).filter(|&length| length <= MAX_VECTOR_LENGTH),
+        Type::Vector { length, .. } => Some(length).filter(|&length| length <= MOST_COMPONENTS),
         _ => None,
     }
 }

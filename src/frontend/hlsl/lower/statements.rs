@@ -58,7 +58,8 @@ impl Lowerer<'_, '_> {
 
     fn sequence(&mut self, statements: &[StatementId]) -> Result<Flow> {
         for &statement in statements {
-            if self.statement(statement)? == Flow::Leaves {
+            // After an error the builder writes nothing, and `finish` reports it.
+            if self.statement(statement)? == Flow::Leaves || self.f.has_failed() {
                 return Ok(Flow::Leaves);
             }
         }
