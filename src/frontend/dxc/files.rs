@@ -110,20 +110,23 @@ impl Arguments {
             true => (outputs.root_signature.as_deref(), "root signature"),
             false => (Some(object), "code"),
         };
-        let extras = [
-            (Flag::ReflectionFile, (outputs.reflection.as_deref(), "reflection")),
-            (Flag::RootSignatureFile, (outputs.root_signature.as_deref(), "root signature")),
-            (Flag::HashFile, (outputs.hash.as_deref(), "hash")),
-        ];
-        // A build asks all its targets for these, so DXC writes those that a target has.
-        let is_due = |(_, (bytes, _)): &(_, (Option<_>, _))| {
-            bytes.is_some() || self.action() == Action::LoadBinary
-        };
-        let private = (Flag::PrivateFile, (outputs.private_data.as_deref(), "private data"));
-        let asked = [(Flag::ObjectFile, main), private].into_iter();
-        for (flag, (bytes, what)) in asked.chain(extras.into_iter().filter(is_due)) {
-            if let Some(path) = self.value(flag) {
-                files.push(OutputFile::at(path, bytes.ok_or_else(|| lacks(what))?));
+        // A build asks all its targets for some parts, so DXC writes those that a target has.
+        let is_loaded = self.action() == Action::LoadBinary;
+        for (flag, (bytes, what), is_required) in [
+            (Flag::ObjectFile, main, true),
+            (Flag::ReflectionFile, (outputs.reflection.as_deref(), "reflection"), is_loaded),
+            (
+                Flag::RootSignatureFile,
+                (outputs.root_signature.as_deref(), "root signature"),
+                is_loaded,
+            ),
+            (Flag::HashFile, (outputs.hash.as_deref(), "hash"), is_loaded),
+            (Flag::PrivateFile, (outputs.private_data.as_deref(), "private data"), true),
+        ] {
+            match (self.value(flag), bytes) {
+                (Some(path), Some(bytes)) => files.push(OutputFile::at(path, bytes)),
+                (Some(_), None) if is_required => return Err(lacks(what)),
+                _ => {}
             }
         }
         if let Some(path) = self.value(Flag::HeaderFile) {

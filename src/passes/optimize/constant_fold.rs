@@ -29,7 +29,7 @@ impl Accuracy {
     }
 }
 
-fn is_computed(value: &Value) -> bool {
+pub(super) fn is_computed(value: &Value) -> bool {
     matches!(value, Value::Instruction(_) | Value::Argument(_))
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A chain of `insertelement` becomes a constant only where it is used, so that its links make none.
 
-use super::constant_fold::{Accuracy, constant_member, fold};
+use super::constant_fold::{Accuracy, constant_member, fold, is_computed};
 use crate::ir::ops::DxOp;
 use crate::ir::{ConstantKind, Module, Op, Type, TypeId, Value};
 
@@ -27,28 +27,19 @@ pub(super) fn fold_components(
     accuracy: Accuracy,
 ) -> Option<Value> {
     let Type::Vector { element, length } = module[ty] else { return None };
-    let mut constants = Vec::new();
-    for &operand in operands {
-        let constant = match operand {
-            Value::Instruction(_) | Value::Argument(_) => inserted_constants(module, operand)?,
-            _ => operand,
-        };
-        match vector_length(module, constant) {
-            Some(other) if other != length => return None,
-            own => constants.push((constant, own.is_some())),
-        }
-    }
     // A cast of a scalar to a vector spreads its bits.
-    constants.iter().any(|&(_, is_vector)| is_vector).then_some(())?;
-    let mut results = Vec::new();
-    for index in 0..u64::from(length) {
-        let components = constants.iter().map(|&(constant, is_vector)| match is_vector {
-            true => constant_member(module, constant, index),
-            false => Some(constant),
-        });
-        let components = components.collect::<Option<Vec<_>>>()?;
-        results.push(fold(module, op, element, &components, accuracy)?);
-    }
+    operands.iter().any(|&operand| vector_length(module, operand) == Some(length)).then_some(())?;
+    let length = usize::try_from(length).ok()?;
+    let columns = operands.iter().map(|&operand| match vector_length(module, operand) {
+        Some(_) => constant_components(module, operand).filter(|column| column.len() == length),
+        None => (!is_computed(&operand)).then(|| vec![operand; length]),
+    });
+    let columns = columns.collect::<Option<Vec<_>>>()?;
+    let results = (0..length).map(|index| {
+        let components = Vec::from_iter(columns.iter().map(|column| column[index]));
+        fold(module, op, element, &components, accuracy)
+    });
+    let results = results.collect::<Option<Vec<_>>>()?;
     Some(constant_vector(module, ty, results))
 }
 
@@ -61,14 +52,19 @@ pub(super) fn fold_reduction(module: &mut Module, operands: &[Value]) -> Option<
     };
     let combine =
         |left, right| if op == DxOp::VectorReduceAnd { left & right } else { left | right };
-    let components = (0..vector_length(module, vector)?.into())
-        .map(|index| constant_member(module, vector, index).and_then(|it| module.integer(it)));
-    let components = components.collect::<Option<Vec<_>>>()?;
+    let components = constant_components(module, vector)?.into_iter();
+    let components = components.map(|it| module.integer(it)).collect::<Option<Vec<_>>>()?;
     components.into_iter().reduce(combine).map(ConstantKind::Integer)
 }
 
 /// The vector that a chain of `insertelement` makes, if it has only constants.
 pub(super) fn inserted_constants(module: &mut Module, vector: Value) -> Option<Value> {
+    let components = constant_components(module, vector)?;
+    Some(constant_vector(module, module.type_of(vector)?, components))
+}
+
+/// Those of a constant vector, or of a chain that inserts only constants into one.
+fn constant_components(module: &mut Module, vector: Value) -> Option<Vec<Value>> {
     let (mut rest, mut inserted) = (vector, Vec::new());
     let length = u64::from(vector_length(module, vector)?);
     while rest.as_constant().is_none() {
@@ -84,7 +80,7 @@ pub(super) fn inserted_constants(module: &mut Module, vector: Value) -> Option<V
     for (index, component) in inserted.into_iter().rev() {
         *components.get_mut(index)? = component;
     }
-    Some(constant_vector(module, module.type_of(vector)?, components))
+    Some(components)
 }
 
 /// `None` too for a vector that is too long to fold.

@@ -36,7 +36,9 @@ pub(crate) fn simplify_control_flow(
         (changes.has_selects, cfg) = (true, Cfg::new(module, function));
     }
     if bypass_empty_blocks(module, function, &cfg, &mut changes) || changes.has_selects {
-        merge_blocks(module, function, &Cfg::new(module, function));
+        // A branch that became a jump leaves its target's phis a value too many, which this drops.
+        let cfg = module.remove_unreachable_blocks(function);
+        merge_blocks(module, function, &cfg);
     }
     changes
 }
@@ -122,21 +124,10 @@ fn bypass_empty_blocks(
             && rest.iter().all(|&other| other == first)
         {
             module.make_jump(terminator, first);
-            keep_one_edge(module, block, first);
             changes.has_lost_branch = true;
         }
     }
     !bypass.targets.is_empty() || changes.has_lost_branch
-}
-
-/// Leaves each phi of `target` one of its values from `source`, which are all the same.
-fn keep_one_edge(module: &mut Module, source: BlockId, target: BlockId) {
-    for phi in Vec::from_iter(module.phis(target)) {
-        let (repeated, mut kept): (Vec<_>, Vec<_>) =
-            module.incoming(phi).partition(|&(from, _)| from == source);
-        kept.extend(repeated.first());
-        module.set_incoming(phi, &kept);
-    }
 }
 
 impl Bypass<'_> {
