@@ -296,7 +296,7 @@ fn compare_sums(module: &Module, op: Op, operands: &[Value]) -> Option<bool> {
     });
     let may_wrap = || {
         matches!(predicate, Uge | Ugt | Ule | Ult)
-            && Estimator { module, group_size: None }.bounds(base, width).maximum
+            && Estimator::new(module).bounds(base, width).maximum
                 > all_ones(width) - left.max(right)
     };
     compare_integers(predicate, left, right, width).filter(|_| base == other && !may_wrap())
@@ -310,5 +310,5 @@ fn compare_range(module: &Module, op: Op, operands: &[Value]) -> Option<bool> {
         None => (right, mirrored(predicate), module.integer(left)?),
     };
     let width = module.integer_width(module.type_of(value)?)?;
-    Estimator { module, group_size: None }.bounds(value, width).compare(predicate, constant, width)
+    Estimator::new(module).compare(value, predicate, constant, width)
 }

@@ -40,6 +40,10 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
                     "instcombine" => {
                         _ = rewrite(module, function, Rewrites::ALGEBRA | Rewrites::BYPASS, None)
                     }
+                    "ranges" => {
+                        let rewrites = Rewrites::FOLD | Rewrites::ALGEBRA | Rewrites::RANGES;
+                        rewrite(module, function, rewrites, None);
+                    }
                     "cse" => _ = rewrite(module, function, Rewrites::COMMON, None),
                     "store-forwarding" => _ = rewrite(module, function, Rewrites::FORWARD, None),
                     "indexed-arrays" => _ = indexed_arrays::simplify_arrays(module, function, true),

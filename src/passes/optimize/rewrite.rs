@@ -6,9 +6,11 @@
 
 use super::constant_fold::{Accuracy, fold, index_out_of_bounds, may_fold, taken_target};
 use super::cse::CommonExpressions;
+use super::dead_cases::LiveCases;
+use super::guards::Guards;
 use super::instcombine::{Bypass, Outcome, simplify};
 use super::store_forwarding::StoreForwarding;
-use super::value_range::GroupSize;
+use super::value_range::{Context, Estimator, Flow, GroupSize};
 use crate::ir::{
     BlockId, Cfg, ConstantKind, Dominators, FastMap, FastSet, FunctionId, InstructionId, Module,
     Op, Value,
@@ -25,6 +27,8 @@ bitflags::bitflags! {
         const FORWARD = 1 << 3;
         /// `ALGEBRA` with [`Bypass::Freely`].
         const BYPASS = 1 << 4;
+        /// `ALGEBRA` knows what branches, counters and phis say of integers, and dead cases go.
+        const RANGES = 1 << 5;
     }
 }
 
@@ -48,8 +52,8 @@ struct Walk<'a> {
     /// The one target that is left of each branch that folded.
     taken: FastMap<BlockId, BlockId>,
     dead_blocks: FastSet<BlockId>,
-    /// The latest block that is entered only if a condition has a value.
-    guarded: FastMap<(Value, bool), BlockId>,
+    has_lost_cases: bool,
+    guards: Guards<'a>,
     /// Those of the instruction that is being folded.
     operands: Vec<Value>,
 }
@@ -75,11 +79,12 @@ pub(crate) fn rewrite(
         forwarding: StoreForwarding::new(&dominators),
         taken: FastMap::default(),
         dead_blocks: FastSet::default(),
-        guarded: FastMap::default(),
+        has_lost_cases: false,
+        guards: Guards::new(&cfg, &dominators, entry, rewrites.contains(Rewrites::RANGES)),
         operands: Vec::new(),
     };
     cfg.reverse_postorder().iter().for_each(|&block| walk.block(block));
-    let has_lost_edges = !walk.taken.is_empty();
+    let has_lost_edges = !walk.taken.is_empty() || walk.has_lost_cases;
     if has_lost_edges {
         module.remove_unreachable_blocks(function);
     }
@@ -105,12 +110,14 @@ impl Walk<'_> {
             return;
         }
         let rank = self.cfg.rank(block);
-        if sources.iter().any(|&source| self.cfg.rank(source) >= rank) {
+        let is_loop_header = sources.iter().any(|&source| self.cfg.rank(source) >= rank);
+        if is_loop_header {
             // The walk has not seen what the rest of the loop writes.
             self.common.forget_reads();
             self.forwarding.forget_all();
         }
         self.forwarding.start_block();
+        self.guards.enter(self.module, block);
         let mut next = self.module.first_instruction(block);
         while let Some(instruction) = next {
             next = self.module.next_instruction(instruction);
@@ -123,6 +130,9 @@ impl Walk<'_> {
                 next = Some(new);
             }
         }
+        if is_loop_header {
+            self.guards.add_counters(self.module);
+        }
     }
 
     fn instruction(&mut self, instruction: InstructionId, block: BlockId) {
@@ -133,7 +143,10 @@ impl Walk<'_> {
             let outcome = match folded.flatten() {
                 Some(value) => Outcome::Replaced(value),
                 None if self.rewrites.contains(Rewrites::ALGEBRA) => {
-                    simplify(self.module, instruction, self.group_size, self.rewrites.bypass())
+                    let has_ranges = self.rewrites.contains(Rewrites::RANGES);
+                    let flow = if has_ranges { Flow::Guarded(&self.guards) } else { Flow::Ignored };
+                    let context = Context { group_size: self.group_size, flow };
+                    simplify(self.module, instruction, context, self.rewrites.bypass())
                 }
                 None => Outcome::Unchanged,
             };
@@ -168,7 +181,7 @@ impl Walk<'_> {
                 only_value(instruction, live.map(|(_, value)| value))
             }
             (Op::Select, &[condition, if_true, if_false]) if if_true != if_false => {
-                Some(if self.condition(condition, block)? { if_true } else { if_false })
+                Some(if self.condition(condition)? { if_true } else { if_false })
             }
             (op, operands) => {
                 if !may_fold(module, op, module[instruction].ty, operands.iter().copied()) {
@@ -203,16 +216,23 @@ impl Walk<'_> {
     }
 
     /// A condition that is constant, or that a dominating branch has decided.
-    fn condition(&self, condition: Value, block: BlockId) -> Option<bool> {
-        let holds = |&value: &bool| {
-            let guarded = self.guarded.get(&(condition, value));
-            guarded.is_some_and(|&top| self.dominators.dominates(top, block))
-        };
-        let constant = self.module.integer(condition).map(|bit| bit != 0);
-        constant.or_else(|| [true, false].into_iter().find(holds))
+    fn condition(&self, condition: Value) -> Option<bool> {
+        self.module.integer(condition).map(|bit| bit != 0).or_else(|| self.guards.truth(condition))
+    }
+
+    /// It leaves out the guards, since DXC keeps a case, and its resources, that only they rule out.
+    fn remove_dead_cases(&mut self, terminator: InstructionId) {
+        let context = Context { group_size: None, flow: Flow::Phis };
+        if let Some(live) = LiveCases::of(&Estimator { module: self.module, context }, terminator) {
+            live.apply(self.module, terminator);
+            self.has_lost_cases = true;
+        }
     }
 
     fn terminator(&mut self, terminator: InstructionId, block: BlockId) {
+        if self.rewrites.contains(Rewrites::RANGES) {
+            self.remove_dead_cases(terminator);
+        }
         let module = &*self.module;
         let targets = module.successors(block);
         let taken = match (module[terminator].op, module.operands(terminator), targets) {
@@ -220,13 +240,7 @@ impl Walk<'_> {
             // An inner loop's branch on the marker must not decide an outer loop's.
             (Op::Branch { .. }, ..) if break_target(module, block).is_some() => None,
             (Op::Branch { .. }, &[condition], &[if_true, if_false]) => {
-                let decided = self.condition(condition, block);
-                for (value, target) in [(true, if_true), (false, if_false)] {
-                    if decided.is_none() && self.cfg.predecessors(target).len() == 1 {
-                        self.guarded.insert((condition, value), target);
-                    }
-                }
-                decided.map(|value| if value { if_true } else { if_false })
+                self.condition(condition).map(|value| if value { if_true } else { if_false })
             }
             (op @ Op::Switch { .. }, operands, _) => taken_target(module, op, operands),
             _ => None,

@@ -2,7 +2,11 @@
 //! such as those that keep an index inside its array, where they cannot matter. It also finds the
 //! constant flags and bit-fields of a word whose other bits vary.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::constant_fold::compare_integers;
+use super::guards::Guards;
+use super::interval::Interval;
 use crate::ir::ops::DxOp;
 use crate::ir::{BinaryOp, CastOp, Module, Op, Predicate, Value};
 use crate::passes::edit::all_ones;
@@ -10,6 +14,10 @@ use crate::support::wire::index;
 
 /// How many instructions back to look.
 const DEPTH: u32 = 4;
+/// How many values a choice may be among, for it to be looked through.
+const MOST_OPTIONS: usize = 4;
+/// How many constants and choices to look at, to list the constants that a value is one of.
+const MOST_CHOICES: usize = 32;
 /// The largest group and the smallest wave that Direct3D allows.
 const MOST_THREADS: u32 = 1024;
 const LEAST_LANES: u64 = 4;
@@ -26,23 +34,39 @@ pub(crate) struct Bounds {
 
 impl Bounds {
     /// The result of comparing the value with a constant, if it is the same for all it can be.
-    pub(crate) fn compare(self, predicate: Predicate, constant: u64, width: u32) -> Option<bool> {
+    fn compare(self, predicate: Predicate, constant: u64, width: u32) -> Option<bool> {
         use Predicate::{Eq, Ne, Uge, Ugt, Ule, Ult};
         let holds = |value| compare_integers(predicate, value, constant, width);
         let is_ordered_as_unsigned =
             matches!(predicate, Ult | Ule | Ugt | Uge) || self.maximum <= all_ones(width) >> 1;
         let is_decided = match predicate {
-            Eq | Ne => {
-                constant > self.maximum || constant & !self.bits != 0 || self.ones & !constant != 0
-            }
+            Eq | Ne => constant > self.maximum || !self.has_bits_of(constant),
             _ => is_ordered_as_unsigned && holds(self.ones) == holds(self.maximum),
         };
         holds(self.ones).filter(|_| is_decided)
     }
 
+    /// Whether the bits that are known are those of a constant.
+    pub(super) fn has_bits_of(self, constant: u64) -> bool {
+        constant & !self.bits == 0 && self.ones & !constant == 0
+    }
+
     /// The value's bits under a mask, if they are all known.
     pub(crate) fn masked(self, mask: u64) -> Option<u64> {
         Some(self.ones & mask).filter(|&ones| ones == self.bits & mask)
+    }
+
+    /// Of a value that is one or the other.
+    fn union(self, other: Self) -> Self {
+        let maximum = self.maximum.max(other.maximum);
+        Self { maximum, bits: self.bits | other.bits, ones: self.ones & other.ones }
+    }
+
+    /// Bounds that contradict `maximum` are of code that never runs, and stay as they are.
+    fn at_most(self, maximum: u64) -> Self {
+        let bits = self.bits & Self::up_to(maximum).bits;
+        let narrowed = Self { maximum: self.maximum.min(maximum).min(bits), bits, ..self };
+        if self.ones <= narrowed.maximum { narrowed } else { self }
     }
 
     fn up_to(maximum: u64) -> Self {
@@ -62,12 +86,83 @@ impl Bounds {
 /// The number of threads along each axis, where all the code runs in groups of one size.
 pub(crate) type GroupSize = Option<[u32; 3]>;
 
-pub(crate) struct Estimator<'m> {
-    pub(crate) module: &'m Module,
-    pub(crate) group_size: GroupSize,
+/// What of the control flow an estimate draws on.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Flow<'g> {
+    /// Nothing, as when code is being copied and its phis are not complete.
+    #[default]
+    Ignored,
+    Phis,
+    /// Phis, and the branches on the way to the place where the value is used.
+    Guarded(&'g Guards<'g>),
 }
 
-impl Estimator<'_> {
+/// What is known besides the instructions that compute a value.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Context<'g> {
+    pub(super) group_size: GroupSize,
+    pub(super) flow: Flow<'g>,
+}
+
+pub(crate) struct Estimator<'m> {
+    pub(super) module: &'m Module,
+    pub(super) context: Context<'m>,
+}
+
+impl<'m> Estimator<'m> {
+    pub(crate) fn new(module: &'m Module) -> Self {
+        Self { module, context: Context::default() }
+    }
+
+    /// The result of comparing a value with a constant, if it is the same for all it can be.
+    pub(crate) fn compare(
+        &self,
+        value: Value,
+        predicate: Predicate,
+        constant: u64,
+        width: u32,
+    ) -> Option<bool> {
+        let by_guards =
+            || self.guarded(value)?.decides(Interval::satisfying(predicate, constant, width)?);
+        let by_constants = || {
+            let holds = |option| compare_integers(predicate, option, constant, width);
+            let mut verdicts = self.constants(value)?.into_iter().map(holds);
+            let first = verdicts.next()?;
+            first.filter(|_| verdicts.all(|other| other == first))
+        };
+        let by_bounds = self.bounds(value, width).compare(predicate, constant, width);
+        by_bounds.or_else(by_guards).or_else(by_constants)
+    }
+
+    /// The constants that phis and selects choose a value from, each once.
+    pub(super) fn constants(&self, value: Value) -> Option<SmallVec<[u64; 8]>> {
+        let mut pending: SmallVec<[Value; 8]> = smallvec![value];
+        let mut constants = SmallVec::new();
+        for _ in 0..MOST_CHOICES {
+            let Some(option) = pending.pop() else { return Some(constants) };
+            match (self.module.integer(option), self.module.operation(option), self.context.flow) {
+                (_, _, Flow::Ignored) => return None,
+                (Some(known), ..) => {
+                    constants.extend(Some(known).filter(|it| !constants.contains(it)))
+                }
+                (_, Some((Op::Phi { .. }, options) | (Op::Select, [_, options @ ..])), _)
+                    if options.len() < MOST_CHOICES =>
+                {
+                    pending.extend_from_slice(options);
+                }
+                _ => return None,
+            }
+        }
+        None
+    }
+
+    fn guarded(&self, value: Value) -> Option<Interval> {
+        match self.context.flow {
+            Flow::Guarded(guards) => guards.interval(value),
+            Flow::Ignored | Flow::Phis => None,
+        }
+    }
+
     /// `width` is that of the value's type.
     pub(crate) fn bounds(&self, value: Value, width: u32) -> Bounds {
         self.looking_back(value, width, DEPTH)
@@ -79,7 +174,9 @@ impl Estimator<'_> {
         }
         let known = depth.checked_sub(1).and_then(|depth| self.derived(value, width, depth));
         let fits = |bounds: &Bounds| bounds.maximum <= all_ones(width);
-        known.filter(fits).unwrap_or(Bounds::within(all_ones(width)))
+        let bounds = known.filter(fits).unwrap_or(Bounds::within(all_ones(width)));
+        let guarded = self.guarded(value).and_then(Interval::maximum);
+        guarded.map_or(bounds, |maximum| bounds.at_most(maximum))
     }
 
     /// It may exceed the width, in which case the value may have wrapped.
@@ -147,13 +244,15 @@ impl Estimator<'_> {
                 let width = module.integer_width(module.type_of(narrow)?)?;
                 self.looking_back(narrow, width, depth)
             }
-            (Op::Select, &[_, first, second]) => {
-                let (first, second) = (of(first), of(second));
-                Bounds {
-                    maximum: first.maximum.max(second.maximum),
-                    bits: first.bits | second.bits,
-                    ones: first.ones & second.ones,
-                }
+            (Op::Select, &[_, first, second]) => of(first).union(of(second)),
+            (Op::Phi { .. }, options)
+                if options.len() <= MOST_OPTIONS && !matches!(self.context.flow, Flow::Ignored) =>
+            {
+                // A value may come from an earlier iteration than the one that a branch tested.
+                let unguarded =
+                    Self { module, context: Context { flow: Flow::Phis, ..self.context } };
+                let bounds = options.iter().map(|&it| unguarded.looking_back(it, width, depth));
+                bounds.reduce(Bounds::union)?
             }
             _ => match module.dx_call_of(value).map(|call| (call.op, call.arguments))? {
                 (DxOp::UMin, &[left, right]) => {
@@ -161,13 +260,14 @@ impl Estimator<'_> {
                 }
                 (DxOp::ThreadIdInGroup, &[axis]) => {
                     let threads = *self
+                        .context
                         .group_size
                         .unwrap_or([MOST_THREADS; 3])
                         .get(index(module.integer(axis)?))?;
                     Bounds::up_to(u64::from(threads).checked_sub(1)?)
                 }
                 (DxOp::FlattenedThreadIdInGroup, _) => {
-                    let axes = self.group_size.unwrap_or([MOST_THREADS, 1, 1]);
+                    let axes = self.context.group_size.unwrap_or([MOST_THREADS, 1, 1]);
                     let threads = axes.into_iter().try_fold(1, u32::checked_mul)?;
                     Bounds::up_to(u64::from(threads).checked_sub(1)?)
                 }

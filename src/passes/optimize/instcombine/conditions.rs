@@ -34,7 +34,7 @@ impl Rules<'_> {
         let constant = self.module.integer(right)?;
         let holds = |value| compare_integers(predicate, value, constant, width);
 
-        if let Some(holds) = self.bounds(left, width).compare(predicate, constant, width) {
+        if let Some(holds) = self.estimator().compare(left, predicate, constant, width) {
             return self.folds_to(holds.into());
         }
 
@@ -126,7 +126,7 @@ impl Rules<'_> {
 }
 
 /// The predicate that holds exactly when this one does not, NaN included.
-pub(super) fn opposite(predicate: Predicate) -> Option<Predicate> {
+pub(crate) fn opposite(predicate: Predicate) -> Option<Predicate> {
     use Predicate::{Eq, FTrue, Ne, Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
     const PAIRS: [[Predicate; 2]; 5] = [[Eq, Ne], [Ugt, Ule], [Uge, Ult], [Sgt, Sle], [Sge, Slt]];
     partner(&PAIRS, predicate).or(Predicate::with_code(predicate.to_code() ^ FTrue.to_code()))

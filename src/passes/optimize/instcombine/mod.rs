@@ -13,10 +13,10 @@ mod operations;
 mod ranges;
 mod values;
 
-pub(crate) use conditions::mirrored;
+pub(crate) use conditions::{mirrored, opposite};
 
 use super::constant_fold_vectors::is_componentwise;
-use super::value_range::{Bounds, Estimator, GroupSize};
+use super::value_range::{Bounds, Context, Estimator};
 use crate::ir::{BinaryOp, ConstantKind, InstructionId, MathFlags, Module, Op, TypeId, Value};
 
 pub(crate) enum Outcome {
@@ -36,16 +36,16 @@ pub(crate) enum Bypass {
     Freely,
 }
 
-pub(crate) fn simplify(
+pub(super) fn simplify(
     module: &mut Module,
     id: InstructionId,
-    group_size: GroupSize,
+    context: Context<'_>,
     bypass: Bypass,
 ) -> Outcome {
     let (op, ty) = (module[id].op, module[id].ty);
     let mut operands = [None; 3];
     operands.iter_mut().zip(module.operands(id)).for_each(|(slot, &value)| *slot = Some(value));
-    let mut rules = Rules { module, id, ty, group_size, bypass };
+    let mut rules = Rules { module, id, ty, context, bypass };
     if bypass == Bypass::Freely
         && matches!(op, Op::Binary { .. } | Op::Compare { .. } | Op::Cast(_) | Op::Call { .. })
         && let Some(outcome) = rules.fold_each_way()
@@ -79,7 +79,7 @@ struct Rules<'m> {
     module: &'m mut Module,
     id: InstructionId,
     ty: TypeId,
-    group_size: GroupSize,
+    context: Context<'m>,
     bypass: Bypass,
 }
 
@@ -95,8 +95,12 @@ fn integer_op(op: BinaryOp) -> Op {
 }
 
 impl Rules<'_> {
+    fn estimator(&self) -> Estimator<'_> {
+        Estimator { module: self.module, context: self.context }
+    }
+
     fn bounds(&self, value: Value, width: u32) -> Bounds {
-        Estimator { module: self.module, group_size: self.group_size }.bounds(value, width)
+        self.estimator().bounds(value, width)
     }
 
     fn integer(&mut self, value: u64) -> Value {
