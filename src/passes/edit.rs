@@ -127,6 +127,15 @@ impl Module {
         self.integer_width(ty).is_some() || self[ty].is_floating_point()
     }
 
+    /// The condition that this one is the opposite of.
+    pub(super) fn negation_of(&self, condition: Value) -> Option<Value> {
+        let (Op::Binary { op: BinaryOp::Xor, .. }, &[inner, one]) = self.operation(condition)?
+        else {
+            return None;
+        };
+        (self.integer(one)? == 1).then_some(inner)
+    }
+
     /// The value that this one is the `fast` negation of.
     pub(super) fn fast_negation_of(&self, value: Value) -> Option<Value> {
         let (Op::Binary { op: BinaryOp::Sub, flags: MathFlags::FAST }, &[zero, inner]) =

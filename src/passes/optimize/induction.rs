@@ -45,7 +45,12 @@ fn staying(
     width: u32,
 ) -> Option<Interval> {
     use Predicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-    let (condition, targets) = branch_of(module, block)?;
+    let (condition, [if_true, if_false]) = branch_of(module, block)?;
+    // The walk comes to a test at the bottom later, so that may still be negated.
+    let (condition, targets) = match module.negation_of(condition) {
+        Some(inner) => (inner, [if_false, if_true]),
+        None => (condition, [if_true, if_false]),
+    };
     let (Op::Compare { predicate, .. }, &[left, right]) = module.operation(condition)? else {
         return None;
     };

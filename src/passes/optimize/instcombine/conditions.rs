@@ -70,7 +70,7 @@ impl Rules<'_> {
         if self.module.is_undef(if_true) {
             return Some(Outcome::Replaced(if_false));
         }
-        if let Some(opposite) = self.negated(condition) {
+        if let Some(opposite) = self.module.negation_of(condition) {
             return self.becomes(Op::Select, &[opposite, if_false, if_true]);
         }
         if self.bypass == Bypass::Freely {
@@ -118,7 +118,7 @@ impl Rules<'_> {
     }
 
     pub(super) fn branch(&mut self, condition: Value) -> Option<Outcome> {
-        self.module.operands_mut(self.id)[0] = self.negated(condition)?;
+        self.module.operands_mut(self.id)[0] = self.module.negation_of(condition)?;
         let targets = self.module[self.id].op.successors();
         self.module[targets].reverse();
         Some(Outcome::Changed)

@@ -129,12 +129,6 @@ impl Rules<'_> {
         Some(WithConstant { op, value, constant: self.module.integer(constant)? })
     }
 
-    /// The condition that this one is the opposite of.
-    fn negated(&self, condition: Value) -> Option<Value> {
-        let inner = self.with_constant(condition)?;
-        (inner.op == BinaryOp::Xor && inner.constant == 1).then_some(inner.value)
-    }
-
     /// Constants last, and other values by their handles, so that `a + b` and `b + a` merge.
     fn is_out_of_order(left: Value, right: Value) -> bool {
         (left.as_constant().is_some(), left) > (right.as_constant().is_some(), right)
