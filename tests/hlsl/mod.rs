@@ -310,6 +310,40 @@ fn a_root_signature_in_another_letter_case_is_ignored() {
 }
 
 #[test]
+fn a_root_signature_that_is_stripped_need_not_cover_the_shader() {
+    let source = r#"#define OTHER "SRV(t0)"
+        float tint; [RootSignature(OTHER)] float main() : SV_Target { return tint; }"#;
+    let alone = dxc("-T rootsig_1_1 -E OTHER", source).into_object().unwrap();
+    for flags in ["-T ps_6_0", "-T ps_6_0 -rootsig-define OTHER"] {
+        assert_says(dxc(flags, source).messages(), "is not covered");
+        let stripped = dxc(&format!("{flags} -Qstrip_rootsignature"), source);
+        assert_eq!(stripped.root_signature.as_ref(), Some(&alone));
+        let container = stripped.into_object().unwrap();
+        assert!(dxpack::Container::parse(&container).unwrap().root_signature().unwrap().is_none());
+    }
+}
+
+/// DXC drops each of these, so the registers after them and a root signature count on that.
+#[test]
+fn a_resource_goes_with_the_code_that_a_range_rules_out() {
+    for statement in [
+        "[loop] for (int i = -3; i <= 3; i++) if (i < -3 || i == 7) USE; else output[i + 3] = 1;",
+        "int i = 0; do { if (i > 60) USE; output[i] = 1; } while (++i < 40);",
+        "if (x >= 4) return; if (x > 9) USE;",
+        "uint mode = 0; if (x) { output[1] = 1; mode = 4; } if (mode & 2) USE;",
+        "switch (x & 3) { case 1: output[1] = 1; break; case 4: USE; break; }",
+        "switch (x ? 1 : 4) { case 1: output[1] = 1; break; case 4: break; default: USE; }",
+    ] {
+        let source = format!(
+            "Buffer<uint> unused; RWBuffer<uint> output; uint x;
+            #define USE output[0] = unused[0]
+            [numthreads(1, 1, 1)] void main() {{ {statement} output[9] = 2; }}"
+        );
+        assert!(!listing("-T cs_6_0", &source).contains("unused"), "{statement}");
+    }
+}
+
+#[test]
 fn the_flags_of_a_whole_build_suit_each_of_its_targets() {
     const BUILD: &str = "-rootsig-define SHARED -Qstrip_rootsignature -Qpdb_in_private";
     let source = r#"#define OWN "CBV(b0)"

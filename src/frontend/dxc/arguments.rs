@@ -309,6 +309,7 @@ impl Arguments {
             }
             Flag::Check => options.generates_code = false,
             Flag::Encoding => choose("-encoding", value, &[("utf8", ())])?,
+            Flag::StripRootSignature => options.strips_root_signature = true,
             Flag::RootSignatureMacro => options.root_signature_macro = Some(value.into()),
             Flag::Native16Bit => options.has_16_bit_types = true,
             Flag::LegacyMacros => options.expands_paste_operands = true,

@@ -42,8 +42,10 @@ impl Arguments {
         outputs.hash = part(PartName::HASH).map(Into::into);
         outputs.private_data = part(PartName::PRIV).map(Into::into);
         outputs.reflection = loose_reflection(&whole)?;
-        let alone = |signature| Editor::new().with_part(PartName::RTS0, signature).finish();
-        outputs.root_signature = part(PartName::RTS0).map(alone).transpose()?;
+        if let Some(signature) = part(PartName::RTS0) {
+            let alone = Editor::new().with_part(PartName::RTS0, signature);
+            outputs.root_signature = Some(alone.finish()?);
+        }
 
         let mut unwanted = self.unwanted_parts();
         unwanted.retain(|&name| part(name).is_some());

@@ -125,8 +125,12 @@ impl Arguments {
         let Some(shader) = compiled.shader else { return Ok(None) };
 
         let mut builder = shader.container();
-        if let Some(signature) = &compiled.root_signature {
-            builder = builder.root_signature(signature);
+        match &compiled.root_signature {
+            Some(signature) if options.strips_root_signature => {
+                outputs.root_signature = Some(signature.to_container()?);
+            }
+            Some(signature) => builder = builder.root_signature(signature),
+            None => {}
         }
         if !self.options.validates {
             builder = builder.digest(DigestKind::None);

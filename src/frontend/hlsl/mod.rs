@@ -209,7 +209,10 @@ fn generate(program: Program, options: &Options, outcome: &mut Outcome) -> Resul
     let shader = built.module.finish().map_err(|error| error.at(built.span))?;
     if let Some((text, span)) = built.root_signature.filter(|_| outcome.root_signature.is_none()) {
         let signature = RootSignature::from_text(&text, options.root_signature_version);
-        let checked = signature.and_then(|it| it.check_against(shader.info()).map(|()| it));
+        let checked = signature.and_then(|signature| match options.strips_root_signature {
+            true => Ok(signature),
+            false => signature.check_against(shader.info()).map(|()| signature),
+        });
         outcome.root_signature =
             Some(checked.map_err(|it| interface::in_root_signature(&it, span))?);
     }

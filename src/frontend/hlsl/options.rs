@@ -87,6 +87,8 @@ pub(crate) struct Options {
     pub(crate) root_signature_version: Version,
     /// `-rootsig-define`: the macro that takes the place of the entry's attribute.
     pub(crate) root_signature_macro: Option<String>,
+    /// `-Qstrip_rootsignature`. The shader is then loaded with another, so its own need not cover it.
+    pub(crate) strips_root_signature: bool,
     /// `-flegacy-macro-expansion`
     pub(crate) expands_paste_operands: bool,
     /// `-ignore-line-directives`
@@ -165,6 +167,7 @@ impl Options {
             payload_qualifiers: None,
             root_signature_version: Version::V1_1,
             root_signature_macro: None,
+            strips_root_signature: false,
             expands_paste_operands: false,
             ignores_line_directives: false,
             generates_code: true,
