@@ -51,7 +51,7 @@ impl<'a> Guards<'a> {
         }
     }
 
-    /// Learns how far the counters go of the loop that the block heads. Its test should be final.
+    /// Learns how far the counters go of the loop that the block heads.
     pub(super) fn add_counters(&mut self, module: &Module) {
         if !self.has_integers {
             return;

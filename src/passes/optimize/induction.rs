@@ -46,7 +46,7 @@ fn staying(
 ) -> Option<Interval> {
     use Predicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
     let (condition, [if_true, if_false]) = branch_of(module, block)?;
-    // The walk comes to a test at the bottom later, so that may still be negated.
+    // The walk has not come to the test yet, so it may still be negated.
     let (condition, targets) = match module.negation_of(condition) {
         Some(inner) => (inner, [if_false, if_true]),
         None => (condition, [if_true, if_false]),

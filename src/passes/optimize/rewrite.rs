@@ -110,14 +110,14 @@ impl Walk<'_> {
             return;
         }
         let rank = self.cfg.rank(block);
-        let is_loop_header = sources.iter().any(|&source| self.cfg.rank(source) >= rank);
-        if is_loop_header {
+        self.guards.enter(self.module, block);
+        if sources.iter().any(|&source| self.cfg.rank(source) >= rank) {
+            self.guards.add_counters(self.module);
             // The walk has not seen what the rest of the loop writes.
             self.common.forget_reads();
             self.forwarding.forget_all();
         }
         self.forwarding.start_block();
-        self.guards.enter(self.module, block);
         let mut next = self.module.first_instruction(block);
         while let Some(instruction) = next {
             next = self.module.next_instruction(instruction);
@@ -129,9 +129,6 @@ impl Walk<'_> {
             {
                 next = Some(new);
             }
-        }
-        if is_loop_header {
-            self.guards.add_counters(self.module);
         }
     }
 
