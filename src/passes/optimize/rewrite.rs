@@ -58,7 +58,7 @@ struct Walk<'a> {
     operands: Vec<Value>,
 }
 
-/// Returns whether a branch folded.
+/// Returns whether another walk has more to do: a branch folded, or a loop's phi has one value.
 pub(crate) fn rewrite(
     module: &mut Module,
     function: FunctionId,
@@ -89,8 +89,12 @@ pub(crate) fn rewrite(
         module.remove_unreachable_blocks(function);
     }
     let phis = cfg.reverse_postorder().iter().flat_map(|&block| module.phis(block));
-    Vec::from_iter(phis).into_iter().for_each(|phi| module.resolve_operands(phi));
-    has_lost_edges
+    let mut has_idle_phi = false;
+    for phi in Vec::from_iter(phis) {
+        module.resolve_operands(phi);
+        has_idle_phi |= only_value(phi, module.operands(phi).iter().copied()).is_some();
+    }
+    has_lost_edges || (has_idle_phi && rewrites.bypass() == Bypass::Freely)
 }
 
 impl Walk<'_> {
