@@ -158,9 +158,9 @@ impl FunctionBuilder<'_> {
     ) -> Value {
         self.compute(format_args!("compare({op:?})"), |f| {
             let operands = f.pair(left.into(), right.into())?;
-            let (predicate, _) = f.form_for(operands[0].ty, |is_float| op.on(is_float))?;
-            // `fast` would let a driver assume that neither operand is NaN.
-            let flags = MathFlags::NONE;
+            let (predicate, flags) = f.form_for(operands[0].ty, |is_float| op.on(is_float))?;
+            let flags =
+                if f.module.settings.has_fast_comparisons { flags } else { MathFlags::NONE };
             let boolean = f.module.ty(Type::BOOL)?;
             let ty = f.module.shaped_like(operands[0].ty, boolean)?;
             f.push(ir::Op::Compare { predicate, flags }, ty, &operands)

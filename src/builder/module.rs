@@ -47,6 +47,8 @@ pub(super) struct Settings {
     pub(super) reserve_unused_registers: bool,
     /// What the hint to unroll a loop means.
     pub(super) hinted_unrolling: ir::Unrolling,
+    /// Whether comparisons are `fast` like arithmetic, and so may assume that nothing is NaN.
+    pub(super) has_fast_comparisons: bool,
     pub(super) may_alias: bool,
     /// Whether an operation of another stage or shader model is an error as soon as it is called.
     pub(super) check_availability: bool,
@@ -98,6 +100,7 @@ impl ModuleBuilder {
                 remove_unused_resources: None,
                 reserve_unused_registers: false,
                 hinted_unrolling: ir::Unrolling::Required,
+                has_fast_comparisons: false,
                 may_alias: false,
                 check_availability: true,
                 validate: true,
@@ -144,6 +147,12 @@ impl ModuleBuilder {
     #[cfg(feature = "hlsl")]
     pub(crate) fn tolerate_failed_unrolling(&mut self) {
         self.settings.hinted_unrolling = ir::Unrolling::Wanted;
+    }
+
+    /// Lets comparisons that are not precise assume that nothing is NaN, as HLSL's do.
+    #[cfg(feature = "hlsl")]
+    pub(crate) fn make_comparisons_fast(&mut self) {
+        self.settings.has_fast_comparisons = true;
     }
 
     /// Whether two resources may be the same memory, as with `dxc -res-may-alias`.

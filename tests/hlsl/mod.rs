@@ -325,12 +325,14 @@ fn a_root_signature_that_is_stripped_need_not_cover_the_shader() {
 
 /// DXC drops each of these, so the registers after them and a root signature count on that.
 #[test]
-fn a_resource_goes_with_the_code_that_a_range_rules_out() {
+fn a_resource_goes_with_the_code_that_cannot_run() {
     for statement in [
         "[loop] for (int i = -3; i <= 3; i++) if (i < -3 || i == 7) USE; else output[i + 3] = 1;",
         "int i = 0; do { if (i > 60) USE; output[i] = 1; } while (++i < 40);",
         "if (x >= 4) return; if (x > 9) USE;",
         "uint mode = 0; if (x) { output[1] = 1; mode = 4; } if (mode & 2) USE;",
+        "float sum = 0; for (uint i = 0; i < x; i++) sum += 0 * asfloat(output[i]); if (sum) USE;",
+        "float value = asfloat(x); if (value != value) USE;",
         "switch (x & 3) { case 1: output[1] = 1; break; case 4: USE; break; }",
         "switch (x ? 1 : 4) { case 1: output[1] = 1; break; case 4: break; default: USE; }",
     ] {
@@ -341,6 +343,16 @@ fn a_resource_goes_with_the_code_that_a_range_rules_out() {
         );
         assert!(!listing("-T cs_6_0", &source).contains("unused"), "{statement}");
     }
+}
+
+#[test]
+fn a_number_differs_from_itself_only_where_that_is_precise() {
+    let source = |qualifier| {
+        format!("float main(float x : X) : SV_Target {{ {qualifier} bool b = x != x; return b; }}")
+    };
+    assert!(!listing("-T ps_6_0", &source("")).contains("fcmp"));
+    assert_says(listing("-T ps_6_0", &source("precise")), "fcmp une float");
+    assert_says(listing("-T ps_6_0 -Gis", &source("")), "fcmp une float");
 }
 
 #[test]

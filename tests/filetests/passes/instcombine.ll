@@ -259,3 +259,40 @@ define float @main(i32 %x) {
   %large = uitofp i64 %signs to float
   ret float %large
 }
+; --- a value against itself, where only `fast` rules out NaN
+; check: @bit(i1 false)
+; next: @bit(i1 true)
+; next: fcmp une float
+; check: @real(float 1.000000e+00)
+; next: fdiv float
+define void @main(float %x) {
+  %a = fcmp fast une float %x, %x
+  call void @bit(i1 %a)
+  %b = fcmp fast oge float %x, %x
+  call void @bit(i1 %b)
+  %c = fcmp une float %x, %x
+  call void @bit(i1 %c)
+  %d = fdiv fast float %x, %x
+  call void @real(float %d)
+  %e = fdiv float %x, %x
+  call void @real(float %e)
+  ret void
+}
+; --- quotients and masks that one operand decides
+; check: @int(i32 1)
+; next: @int(i32 0)
+; check: @int(i32 %x)
+; check: @int(i32 -1)
+define void @main(i32 %x, i32 %y) {
+  %a = sdiv i32 %x, %x
+  call void @int(i32 %a)
+  %b = urem i32 0, %x
+  call void @int(i32 %b)
+  %either = or i32 %y, %x
+  %c = and i32 %either, %x
+  call void @int(i32 %c)
+  %not = xor i32 %x, -1
+  %d = or i32 %x, %not
+  call void @int(i32 %d)
+  ret void
+}

@@ -197,6 +197,7 @@ fn start_module(mut info: ModuleInfo, options: &Options) -> Result<ModuleBuilder
     if options.version == HlslVersion::V2016 {
         module.tolerate_failed_unrolling();
     }
+    module.make_comparisons_fast();
     module.strip_resource_names();
     module.set_check_availability(false);
     Ok(module)

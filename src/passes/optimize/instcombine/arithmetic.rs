@@ -1,7 +1,7 @@
 //! Identities of binary operators on integers.
 
 use super::conditions::opposite;
-use super::{Outcome, Rules, integer_op};
+use super::{Bypass, Outcome, Rules, integer_op};
 use crate::ir::{BinaryOp, MathFlags, Op, Position, Value};
 use crate::passes::edit::all_ones;
 use crate::passes::optimize::constant_fold::integer_binary;
@@ -14,7 +14,7 @@ impl Rules<'_> {
         left: Value,
         right: Value,
     ) -> Option<Outcome> {
-        use BinaryOp::{Add, And, Mul, Or, Sub, Xor};
+        use BinaryOp::{AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
         if matches!(op, Add | Mul | And | Or | Xor) && Self::is_out_of_order(left, right) {
             self.module.operands_mut(self.id).swap(0, 1);
             return Some(Outcome::Changed);
@@ -26,15 +26,39 @@ impl Rules<'_> {
             return self.by_constant(op, left, constant, width);
         }
         match op {
-            Sub | Xor if left == right => self.folds_to(0),
-            And | Or if left == right => Some(Outcome::Replaced(left)),
-            And | Or if width == 1 => self.join_ranges(op, left, right),
-            BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr
+            // A division by zero has no defined result, so the divisor is taken not to be one.
+            Sub | Xor | UDiv | SDiv | URem | SRem if left == right => {
+                self.folds_to(matches!(op, UDiv | SDiv).into())
+            }
+            Shl | LShr | AShr | UDiv | SDiv | URem | SRem
                 if self.module.integer(left) == Some(0) =>
             {
                 self.folds_to(0)
             }
+            And | Or if left == right => Some(Outcome::Replaced(left)),
+            And | Or => self
+                .absorb(op, [left, right], width)
+                .or_else(|| self.absorb(op, [right, left], width))
+                .or_else(|| self.join_ranges(op, left, right)),
             Add | Sub | Xor => self.cancel(op, left, right),
+            _ => None,
+        }
+    }
+
+    /// As in `a & (a | b)` and `a & ~a`. `op` is `And` or `Or`.
+    fn absorb(&mut self, op: BinaryOp, [value, other]: [Value; 2], width: u32) -> Option<Outcome> {
+        use BinaryOp::{And, Or, Xor};
+        let (Op::Binary { op: inner, .. }, &[first, second]) = self.module.operation(other)? else {
+            return None;
+        };
+        match (op, inner) {
+            _ if first != value && second != value => None,
+            (And, Or) | (Or, And) if self.bypass == Bypass::Freely => {
+                Some(Outcome::Replaced(value))
+            }
+            (_, Xor) if self.module.integer(second) == Some(all_ones(width)) => {
+                self.folds_to(if op == And { 0 } else { all_ones(width) })
+            }
             _ => None,
         }
     }

@@ -15,14 +15,7 @@ impl Rules<'_> {
         use Predicate::{Eq, Ne};
         let operand_type = self.module.type_of(left)?;
         let Some(width) = self.module.integer_width(operand_type) else {
-            if let Op::Compare { flags, .. } = self.module[self.id].op
-                && Self::is_out_of_order(left, right)
-            {
-                let predicate = mirrored(predicate);
-                return self.becomes(Op::Compare { predicate, flags }, &[right, left]);
-            }
-            let (_, floats) = self.as_floats([left, right])?;
-            return self.becomes(self.module[self.id].op, &floats);
+            return self.compare_others(predicate, left, right);
         };
         let compare = |predicate| Op::Compare { predicate, flags: MathFlags::NONE };
         if left == right {
@@ -56,6 +49,30 @@ impl Rules<'_> {
         };
         let undone = self.module.intern_constant(operand_type, ConstantKind::Integer(undone));
         self.becomes(compare(predicate), &[inner.value, undone])
+    }
+
+    /// Of floats or of vectors.
+    fn compare_others(
+        &mut self,
+        predicate: Predicate,
+        left: Value,
+        right: Value,
+    ) -> Option<Outcome> {
+        let Op::Compare { flags, .. } = self.module[self.id].op else { return None };
+        if Self::is_out_of_order(left, right) {
+            let predicate = mirrored(predicate);
+            return self.becomes(Op::Compare { predicate, flags }, &[right, left]);
+        }
+        if left == right
+            && flags == MathFlags::FAST
+            && self.bypass == Bypass::Freely
+            && self.module.is_number(self.ty)
+        {
+            // The code of a floating-point predicate has a bit for each outcome that it accepts.
+            return self.folds_to((predicate.to_code() & Predicate::FOeq.to_code() != 0).into());
+        }
+        let (_, floats) = self.as_floats([left, right])?;
+        self.becomes(self.module[self.id].op, &floats)
     }
 
     pub(super) fn select(

@@ -29,6 +29,9 @@ impl Rules<'_> {
             (Sub, ..) if left == right => {
                 return float_constant(module, ty, 0.0).map(Outcome::Replaced);
             }
+            (Div, ..) if left == right && self.bypass == Bypass::Freely => {
+                return float_constant(module, ty, 1.0).map(Outcome::Replaced);
+            }
             (Sub, _, _, Some(inner)) if is_from_zero => return Some(Outcome::Replaced(inner)),
             (Mul, Some(-1.0), ..) => (Sub, [float_constant(module, ty, -0.0)?, left]),
             (Sub, Some(constant), ..) => (Add, [left, float_constant(module, ty, -constant)?]),
