@@ -82,6 +82,8 @@ impl ShaderModel {
     pub(crate) const OLDEST: Self = Self::new(6, 0);
     /// From it on, `annotateHandle` describes each handle.
     pub(crate) const ANNOTATED_HANDLES: Self = Self::new(6, 6);
+    /// From it on, code computes on whole vectors.
+    pub(crate) const NATIVE_VECTORS: Self = Self::new(6, 9);
     pub(crate) const NEWEST_RELEASED: Self = Self::new(6, 9);
     pub(crate) const NEWEST: Self = Self::new(6, 10);
 

@@ -5,6 +5,7 @@ use super::legalize::{
     global_dce, inline, loop_exits, normalize, sroa, switch_exits, unset_arrays,
 };
 use super::optimize::rewrite::{Rewrites, rewrite};
+use super::optimize::unread_inserts::zero_unread_inserts;
 use super::optimize::{dce, global_opt, indexed_arrays, loop_deletion, reassociate, simplify_cfg};
 use super::{Passes, ResourceRules};
 use crate::Result;
@@ -47,6 +48,7 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
                     "cse" => _ = rewrite(module, function, Rewrites::COMMON, None),
                     "store-forwarding" => _ = rewrite(module, function, Rewrites::FORWARD, None),
                     "indexed-arrays" => _ = indexed_arrays::simplify_arrays(module, function, true),
+                    "unread-inserts" => _ = zero_unread_inserts(module, function),
                     "unset-arrays" => unset_arrays::zero_unset_arrays(module, function),
                     "unroll" => _ = Unroller::new(true).run(module, function)?,
                     "loop-exits" => {

@@ -6,10 +6,12 @@ use super::legalize::unroll::Unroller;
 use super::legalize::unset_arrays::zero_unset_arrays;
 use super::legalize::{endless_loops, evaluated_inputs, layout, loop_exits, sroa, switch_exits};
 use super::optimize::rewrite::{Rewrites, rewrite};
+use super::optimize::unread_inserts::zero_unread_inserts;
 use super::optimize::value_range::GroupSize;
 use super::optimize::{dce, indexed_arrays, load_masks, loop_deletion, reassociate, simplify_cfg};
 use crate::Result;
 use crate::dxil::analysis::Analysis;
+use crate::info::ShaderModel;
 use crate::ir::{Cfg, FunctionId, Module};
 use crate::support::limits::UNROLLING_ROUNDS;
 
@@ -53,6 +55,11 @@ impl<'a> Pipeline<'a> {
             }
             self.verify(module, "unroll")?;
             UNROLLING_ROUNDS.check(round)?;
+            self.simplify(module, function)?;
+        }
+        let has_vectors = self.analysis.info.shader_model >= ShaderModel::NATIVE_VECTORS;
+        if self.optimizes && has_vectors && zero_unread_inserts(module, function) {
+            self.verify(module, "unread-inserts")?;
             self.simplify(module, function)?;
         }
         evaluated_inputs::trace_evaluated_inputs(module, function)?;

@@ -89,6 +89,22 @@ fn an_array_without_an_initializer_reads_as_zeros() {
     }
 }
 
+#[test]
+fn a_texture_goes_with_the_native_vector_that_ignores_it() {
+    for result in
+        ["lerp(tint, texel, 0)", "lerp(texel, tint, 1)", "(float4(tint.rgb, texel.a) * tint).rgbr"]
+    {
+        let source = format!(
+            "Texture2D unused;
+            float4 main(float4 tint : TINT) : SV_Target {{
+                float4 texel = unused[tint.xy];
+                return {result};
+            }}"
+        );
+        assert!(!listing("-T ps_6_9", &source).contains("unused"), "{result}");
+    }
+}
+
 /// An offset that is left to compute would need a feature that few GPUs have.
 #[test]
 fn native_vectors_of_constants_fold() {

@@ -5,6 +5,7 @@
 use super::constant_fold::{Accuracy, constant_member, fold, is_computed};
 use crate::ir::ops::DxOp;
 use crate::ir::{ConstantKind, Module, Op, Type, TypeId, Value};
+use crate::support::wire::index;
 
 /// A fold costs as much as its vector is long, but counts as one instruction against the limits.
 const MOST_COMPONENTS: u32 = 16;
@@ -63,6 +64,18 @@ pub(super) fn inserted_constants(module: &mut Module, vector: Value) -> Option<V
     Some(constant_vector(module, module.type_of(vector)?, components))
 }
 
+/// What each component of a constant vector is, if they are all the same.
+pub(super) fn splat_component(module: &mut Module, vector: Value) -> Option<Value> {
+    let components = constant_components(module, vector)?;
+    components.first().copied().filter(|first| components.iter().all(|other| other == first))
+}
+
+/// The vector that has a constant in each component.
+pub(super) fn splat(module: &mut Module, ty: TypeId, component: Value) -> Option<Value> {
+    let Type::Vector { length: length @ ..=MOST_COMPONENTS, .. } = module[ty] else { return None };
+    Some(constant_vector(module, ty, vec![component; index(length)]))
+}
+
 /// Those of a constant vector, or of a chain that inserts only constants into one.
 fn constant_components(module: &mut Module, vector: Value) -> Option<Vec<Value>> {
     let (mut rest, mut inserted) = (vector, Vec::new());
@@ -84,7 +97,7 @@ fn constant_components(module: &mut Module, vector: Value) -> Option<Vec<Value>>
 }
 
 /// `None` too for a vector that is too long to fold.
-fn vector_length(module: &Module, value: Value) -> Option<u32> {
+pub(super) fn vector_length(module: &Module, value: Value) -> Option<u32> {
     match module[module.type_of(value)?] {
         Type::Vector { length, .. } => Some(length).filter(|&length| length <= MOST_COMPONENTS),
         _ => None,

@@ -21,4 +21,5 @@ pub(super) mod rewrite;
 pub(super) mod simplify_cfg;
 mod store_forwarding;
 mod unread_components;
+pub(super) mod unread_inserts;
 pub(super) mod value_range;

@@ -39,7 +39,7 @@ impl Rewrites {
 }
 
 /// A rule may make an instruction fit another, but only so often.
-const MOST_STEPS: usize = 8;
+pub(super) const MOST_STEPS: usize = 8;
 
 struct Walk<'a> {
     module: &'a mut Module,

@@ -296,3 +296,24 @@ define void @main(i32 %x, i32 %y) {
   call void @int(i32 %d)
   ret void
 }
+; --- a vector has an identity of scalars if each component has it
+; check: @pair(<2 x float> zeroinitializer)
+; next: fmul fast <2 x float> %v, <float 0.000000e+00, float 1.000000e+00>
+; check: @pair(<2 x float> %v)
+; next: fmul <2 x float> %v, zeroinitializer
+; check: @pair(<2 x float> %w)
+declare void @pair(<2 x float>)
+define void @main(<2 x float> %v, <2 x float> %w) {
+  %zero = fmul fast <2 x float> %v, zeroinitializer
+  call void @pair(<2 x float> %zero)
+  %mixed = fmul fast <2 x float> %v, <float 0.0, float 1.0>
+  call void @pair(<2 x float> %mixed)
+  %same = fmul fast <2 x float> <float 1.0, float 1.0>, %v
+  call void @pair(<2 x float> %same)
+  %precise = fmul <2 x float> %v, zeroinitializer
+  call void @pair(<2 x float> %precise)
+  %difference = fsub fast <2 x float> %w, %v
+  %blend = fadd fast <2 x float> %v, %difference
+  call void @pair(<2 x float> %blend)
+  ret void
+}

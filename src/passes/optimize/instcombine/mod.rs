@@ -12,6 +12,7 @@ mod floats;
 mod operations;
 mod ranges;
 mod values;
+mod vectors;
 
 pub(crate) use conditions::{mirrored, opposite};
 
@@ -52,8 +53,13 @@ pub(super) fn simplify(
     {
         return outcome;
     }
-    if is_componentwise(rules.module, op, ty) && rules.use_constant_vectors() {
-        return Outcome::Changed;
+    if is_componentwise(rules.module, op, ty) {
+        if rules.use_constant_vectors() {
+            return Outcome::Changed;
+        }
+        if let Some(outcome) = rules.vector() {
+            return outcome;
+        }
     }
     let outcome = match (op, operands) {
         (Op::Binary { op, flags }, [Some(left), Some(right), _]) => {
