@@ -317,3 +317,19 @@ define void @main(<2 x float> %v, <2 x float> %w) {
   call void @pair(<2 x float> %blend)
   ret void
 }
+; --- dividing by a power of two that varies takes a shift, unless the divisor may have become 0
+; check: lshr i32 %x, %level
+; check: add i32 %size, -1
+; next: and i32 %x, %
+; check: udiv i32 %x, %double
+define void @main(i32 %x, i32 %level) {
+  %size = shl i32 1, %level
+  %quotient = udiv i32 %x, %size
+  call void @int(i32 %quotient)
+  %remainder = urem i32 %x, %size
+  call void @int(i32 %remainder)
+  %double = shl i32 2, %level
+  %other = udiv i32 %x, %double
+  call void @int(i32 %other)
+  ret void
+}

@@ -35,6 +35,7 @@ impl Rules<'_> {
             {
                 self.folds_to(0)
             }
+            UDiv | URem => self.by_power_of_two(op, left, right),
             And | Or if left == right => Some(Outcome::Replaced(left)),
             And | Or => self
                 .absorb(op, [left, right], width)
@@ -43,6 +44,23 @@ impl Rules<'_> {
             Add | Sub | Xor => self.cancel(op, left, right),
             _ => None,
         }
+    }
+
+    /// As in `size / (1 << level)`. A GPU has no instruction that divides integers.
+    fn by_power_of_two(&mut self, op: BinaryOp, value: Value, divisor: Value) -> Option<Outcome> {
+        let (Op::Binary { op: BinaryOp::Shl, .. }, &[one, count]) =
+            self.module.operation(divisor)?
+        else {
+            return None;
+        };
+        (self.module.integer(one)? == 1).then_some(())?;
+        if op == BinaryOp::UDiv {
+            return self.becomes(integer_op(BinaryOp::LShr), &[value, count]);
+        }
+        let (before, less) = (Position::Before(self.id), integer_op(BinaryOp::Sub));
+        let mask = self.module.emit(before, less, self.ty, [divisor, one]);
+        self.becomes(integer_op(BinaryOp::And), &[value, Value::Instruction(mask)]);
+        Some(Outcome::Expanded)
     }
 
     /// As in `a & (a | b)` and `a & ~a`. `op` is `And` or `Or`.
