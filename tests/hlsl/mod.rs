@@ -515,6 +515,28 @@ fn a_constant_index_past_a_uniform_vector_is_an_error_only_if_it_is_reached() {
 }
 
 #[test]
+fn the_register_of_a_local_variable_is_checked_and_ignored() {
+    let source = |register| {
+        format!(
+            "Buffer<float> data;
+            float main() : SV_Target {{ Buffer<float> local {register} = data; return local[0]; }}"
+        )
+    };
+    assert_eq!(listing("-T ps_6_0", &source(": register(t3)")), listing("-T ps_6_0", &source("")));
+    assert_says(
+        dxc("-T ps_6_0", &source(": register(u3)")).messages(),
+        "cannot have a 'u' register",
+    );
+}
+
+#[test]
+fn the_resources_of_a_struct_end_at_the_last_register() {
+    let source = "struct Set { Buffer<float> all[10]; } set : register(t4294967290);
+        float main() : SV_Target { return set.all[7][0]; }";
+    assert_says(dxc("-T ps_6_0", source).messages(), "'set.all.5' comes after the last register");
+}
+
+#[test]
 fn a_static_resource_has_no_register() {
     let source = "static Texture2D image : register(t3);
         float4 main(uint2 at : AT) : SV_Target { return image[at]; }";

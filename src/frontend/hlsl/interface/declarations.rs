@@ -24,6 +24,7 @@ pub(crate) fn check(program: &Program, options: &Options, diagnostics: &mut Vec<
             }
             Storage::Local | Storage::StaticLocal => {
                 check_local(&variable.annotations, diagnostics);
+                registers::check_local(program, variable, diagnostics);
             }
             Storage::Static | Storage::GroupShared => {}
         }
@@ -83,9 +84,6 @@ fn check_local(annotations: &Annotations, diagnostics: &mut Vec<Diagnostic>) {
     if let Some((_, span)) = annotations.semantic {
         let message = "a local variable cannot have a semantic";
         diagnostics.push(Diagnostic::error("semantic", message).at(span));
-    }
-    if let Some(register) = annotations.registers().first() {
-        diagnostics.push(registers::error(register.span, "a local variable has no register"));
     }
     refuse_pack_offset(annotations, diagnostics);
 }

@@ -379,6 +379,10 @@ impl Splitter<'_> {
             Some(first) => Binding::single(0, first.saturating_add(*taken)),
             None => Binding::unassigned(Some(0), 1),
         };
+        if first.is_some() && !binding.is_assigned() {
+            let error = Error::invalid(format!("'{name}' comes after the last register"));
+            return Err(error.with_help("start the struct at a lower register"));
+        }
         *taken += 1;
         let view = view(self.program, object)?.named(name).at(binding);
         Ok(Declared::Resource(self.resources.add(view, self.variable.span)))

@@ -98,6 +98,18 @@ pub(super) fn check_uniform(
     }
 }
 
+/// As in DXC, a local variable's register is checked and then ignored.
+pub(super) fn check_local(
+    program: &Program,
+    variable: &Variable,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    if !variable.annotations.registers().is_empty() {
+        let element = program.types[program.types.innermost(variable.ty)];
+        check_registers(&variable.annotations, letters_for(element), diagnostics);
+    }
+}
+
 /// The letters of the registers that a global of this type can have, if DXC checks them.
 fn letters_for(element: Type) -> Option<&'static str> {
     let kind = match element {
