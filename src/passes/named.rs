@@ -4,6 +4,7 @@ use super::legalize::unroll::Unroller;
 use super::legalize::{
     global_dce, inline, loop_exits, normalize, sroa, switch_exits, unset_arrays,
 };
+use super::optimize::loop_constants::fold_loop_constants;
 use super::optimize::rewrite::{Rewrites, rewrite};
 use super::optimize::unread_inserts::zero_unread_inserts;
 use super::optimize::{dce, global_opt, indexed_arrays, loop_deletion, reassociate, simplify_cfg};
@@ -56,6 +57,7 @@ pub(crate) fn run_named(module: &mut Module, name: &str) -> Result<()> {
                         loop_exits::dedicate_loop_exits(module, function);
                     }
                     "switch-exits" => _ = switch_exits::unify_switch_exits(module, function)?,
+                    "loop-constants" => _ = fold_loop_constants(module, function),
                     "loop-deletion" => _ = loop_deletion::delete_dead_loops(module, function),
                     "reassociate" => _ = reassociate::reassociate(module, function),
                     "dce" => dce::remove_dead_code(module, function),

@@ -5,6 +5,7 @@ use super::legalize::resources::choices::legalize_handles;
 use super::legalize::unroll::Unroller;
 use super::legalize::unset_arrays::zero_unset_arrays;
 use super::legalize::{endless_loops, evaluated_inputs, layout, loop_exits, sroa, switch_exits};
+use super::optimize::loop_constants::fold_loop_constants;
 use super::optimize::rewrite::{Rewrites, rewrite};
 use super::optimize::unread_inserts::zero_unread_inserts;
 use super::optimize::value_range::GroupSize;
@@ -55,6 +56,10 @@ impl<'a> Pipeline<'a> {
             }
             self.verify(module, "unroll")?;
             UNROLLING_ROUNDS.check(round)?;
+            self.simplify(module, function)?;
+        }
+        if self.optimizes && has_loops && fold_loop_constants(module, function) {
+            self.verify(module, "loop-constants")?;
             self.simplify(module, function)?;
         }
         let has_vectors = self.analysis.info.shader_model >= ShaderModel::NATIVE_VECTORS;

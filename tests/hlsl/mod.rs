@@ -348,6 +348,7 @@ fn a_resource_goes_with_the_code_that_cannot_run() {
         "if (x >= 4) return; if (x > 9) USE;",
         "uint mode = 0; if (x) { output[1] = 1; mode = 4; } if (mode & 2) USE;",
         "float sum = 0; for (uint i = 0; i < x; i++) sum += 0 * asfloat(output[i]); if (sum) USE;",
+        "bool b = false; for (uint i = 0; i < x; i++) if (output[i]) b = false; if (b) USE;",
         "float value = asfloat(x); if (value != value) USE;",
         "switch (x & 3) { case 1: output[1] = 1; break; case 4: USE; break; }",
         "switch (x ? 1 : 4) { case 1: output[1] = 1; break; case 4: break; default: USE; }",

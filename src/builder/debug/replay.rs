@@ -192,7 +192,7 @@ impl<'a> Replay<'a> {
         for block in self.dominators.preorder() {
             self.block = block;
             self.latest = self.dominators.immediate(block).and_then(|above| at_ends[&above]);
-            if cfg.predecessors(block).iter().any(|&source| cfg.rank(source) >= cfg.rank(block)) {
+            if cfg.is_loop_header(block) {
                 self.assign(None, Target::Nothing, None);
                 let source = self.module[block].source.unwrap_or(nowhere);
                 self.module[block].source = Some(self.module.location_after(source, self.latest));

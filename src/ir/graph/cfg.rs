@@ -85,6 +85,12 @@ impl Cfg {
         self.edges.iter().any(|&(source, target)| target <= source)
     }
 
+    /// Whether an edge leads back to the block.
+    pub(crate) fn is_loop_header(&self, block: BlockId) -> bool {
+        let rank = self.rank(block);
+        self.predecessors(block).iter().any(|&source| self.rank(source) >= rank)
+    }
+
     pub(crate) fn is_reachable(&self, block: BlockId) -> bool {
         self.rank(block).is_some()
     }

@@ -15,6 +15,7 @@ mod induction;
 pub(super) mod instcombine;
 mod interval;
 pub(super) mod load_masks;
+pub(super) mod loop_constants;
 pub(super) mod loop_deletion;
 pub(super) mod reassociate;
 pub(super) mod rewrite;

@@ -113,9 +113,8 @@ impl Walk<'_> {
             self.dead_blocks.insert(block);
             return;
         }
-        let rank = self.cfg.rank(block);
         self.guards.enter(self.module, block);
-        if sources.iter().any(|&source| self.cfg.rank(source) >= rank) {
+        if self.cfg.is_loop_header(block) {
             self.guards.add_counters(self.module);
             // The walk has not seen what the rest of the loop writes.
             self.common.forget_reads();

@@ -109,7 +109,7 @@ fn bypass_empty_blocks(
     }
     // Later blocks first, so that a chain of empty blocks is taken in at its end.
     for &block in cfg.reverse_postorder().iter().rev() {
-        if !bypass.targets.contains_key(&block) && !bypass.is_loop_header(block) {
+        if !bypass.targets.contains_key(&block) && !cfg.is_loop_header(block) {
             bypass.absorb_predecessors(module, block);
         }
     }
@@ -131,11 +131,6 @@ fn bypass_empty_blocks(
 }
 
 impl Bypass<'_> {
-    fn is_loop_header(&self, block: BlockId) -> bool {
-        let rank = self.cfg.rank(block);
-        self.cfg.predecessors(block).iter().any(|&source| self.cfg.rank(source) >= rank)
-    }
-
     /// Whether the edge comes from a block that does nothing but hand values to the edge.
     fn is_empty_source(&self, module: &Module, edge: &Edge) -> bool {
         let block = edge.source;
@@ -148,7 +143,7 @@ impl Bypass<'_> {
             && module.phis(block).nth(MOST_EDGES_INTO_PHIS).is_none()
             && module.phis(block).all(is_handed_on)
             && !self.cfg.predecessors(block).is_empty()
-            && !self.is_loop_header(block)
+            && !self.cfg.is_loop_header(block)
     }
 
     /// The edges into a block, each with the value that `values` take when control comes by it.
