@@ -115,6 +115,16 @@ impl Module {
         }
     }
 
+    /// The condition that a block ends in, with the targets for true and for false.
+    pub(super) fn conditional_branch(&self, block: BlockId) -> Option<(Value, [BlockId; 2])> {
+        match self.operation(Value::Instruction(self.terminator(block)?))? {
+            (Op::Branch { targets }, &[condition]) => {
+                Some((condition, self[targets].try_into().ok()?))
+            }
+            _ => None,
+        }
+    }
+
     /// The width of a scalar integer type of at most 64 bits.
     pub(crate) fn integer_width(&self, ty: TypeId) -> Option<u32> {
         match self[ty] {
@@ -136,13 +146,19 @@ impl Module {
         (self.integer(one)? == 1).then_some(inner)
     }
 
+    /// The operands of a value that is this `fast` operation.
+    pub(super) fn fast_operands(&self, value: Value, wanted: BinaryOp) -> Option<[Value; 2]> {
+        match self.operation(value)? {
+            (Op::Binary { op, flags: MathFlags::FAST }, &[left, right]) if op == wanted => {
+                Some([left, right])
+            }
+            _ => None,
+        }
+    }
+
     /// The value that this one is the `fast` negation of.
     pub(super) fn fast_negation_of(&self, value: Value) -> Option<Value> {
-        let (Op::Binary { op: BinaryOp::Sub, flags: MathFlags::FAST }, &[zero, inner]) =
-            self.operation(value)?
-        else {
-            return None;
-        };
+        let [zero, inner] = self.fast_operands(value, BinaryOp::Sub)?;
         (self.float(zero)? == 0.0).then_some(inner)
     }
 

@@ -239,16 +239,20 @@ pub(crate) fn float_constant(module: &mut Module, ty: TypeId, number: f64) -> Op
 
 fn compare(module: &Module, predicate: Predicate, left: Value, right: Value) -> Option<bool> {
     let Some(width) = module.integer_width(module.type_of(left)?) else {
-        // The code of a floating-point predicate has a bit for each outcome that it accepts.
         let outcome = match normal_float(module, left)?.partial_cmp(&normal_float(module, right)?) {
             Some(std::cmp::Ordering::Equal) => Predicate::FOeq,
             Some(std::cmp::Ordering::Greater) => Predicate::FOgt,
             Some(std::cmp::Ordering::Less) => Predicate::FOlt,
             None => Predicate::FUno,
         };
-        return Some(predicate.to_code() & outcome.to_code() != 0);
+        return Some(accepts(predicate, outcome));
     };
     compare_integers(predicate, module.integer(left)?, module.integer(right)?, width)
+}
+
+/// The code of a floating-point predicate has a bit for each outcome that it accepts.
+pub(super) fn accepts(predicate: Predicate, outcome: Predicate) -> bool {
+    predicate.to_code() & outcome.to_code() != 0
 }
 
 pub(crate) fn compare_integers(

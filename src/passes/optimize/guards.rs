@@ -2,7 +2,7 @@
 
 use super::induction::counter_interval;
 use super::interval::Interval;
-use crate::ir::{BlockId, Cfg, Dominators, FastMap, Module, Op, Value};
+use crate::ir::{BlockId, Cfg, Dominators, FastMap, Module, Value};
 
 /// How many facts about one value to pass over, in search of one that holds in a block.
 const MOST_FACTS: usize = 8;
@@ -41,7 +41,7 @@ impl<'a> Guards<'a> {
     pub(super) fn enter(&mut self, module: &Module, block: BlockId) {
         self.block = block;
         let &[source] = self.cfg.predecessors(block) else { return };
-        let Some((condition, [if_true, _])) = branch_of(module, source) else { return };
+        let Some((condition, [if_true, _])) = module.conditional_branch(source) else { return };
         let holds = block == if_true;
         self.add(condition, Interval::single(holds.into(), 1));
         if self.has_integers
@@ -85,15 +85,5 @@ impl<'a> Guards<'a> {
 
     pub(super) fn truth(&self, condition: Value) -> Option<bool> {
         self.interval(condition)?.decides(Interval::single(1, 1))
-    }
-}
-
-/// The condition that a block ends in, with the targets for true and for false.
-pub(super) fn branch_of(module: &Module, block: BlockId) -> Option<(Value, [BlockId; 2])> {
-    match module.operation(Value::Instruction(module.terminator(block)?))? {
-        (Op::Branch { targets }, &[condition]) => {
-            Some((condition, module[targets].try_into().ok()?))
-        }
-        _ => None,
     }
 }

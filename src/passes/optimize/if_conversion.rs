@@ -45,11 +45,7 @@ impl Converter<'_> {
     fn flatten(&mut self, head: BlockId, cfg: &Cfg) -> Option<()> {
         let module = &mut *self.module;
         let branch = module.terminator(head)?;
-        let (Op::Branch { .. }, &[condition], &[if_true, if_false]) =
-            (module[branch].op, module.operands(branch), module.successors(head))
-        else {
-            return None;
-        };
+        let (condition, [if_true, if_false]) = module.conditional_branch(head)?;
         if if_true == if_false || module.has_control_flow_hint(branch, ControlFlowHint::Branch) {
             return None;
         }

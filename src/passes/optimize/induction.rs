@@ -1,6 +1,5 @@
 //! The values that a loop's counter takes, where it starts at a constant and has a constant step.
 
-use super::guards::branch_of;
 use super::instcombine::{mirrored, opposite};
 use super::interval::Interval;
 use crate::ir::{BinaryOp, BlockId, Cfg, Dominators, InstructionId, Module, Op, Predicate, Value};
@@ -45,7 +44,7 @@ fn staying(
     width: u32,
 ) -> Option<Interval> {
     use Predicate::{Sge, Sgt, Sle, Slt, Uge, Ugt, Ule, Ult};
-    let (condition, [if_true, if_false]) = branch_of(module, block)?;
+    let (condition, [if_true, if_false]) = module.conditional_branch(block)?;
     // The walk has not come to the test yet, so it may still be negated.
     let (condition, targets) = match module.negation_of(condition) {
         Some(inner) => (inner, [if_false, if_true]),

@@ -25,9 +25,13 @@ pub(crate) fn fold_loop_constants(module: &mut Module, function: FunctionId) -> 
         assumed.retain(|&phi| sweep.is_consistent(module, phi));
         if assumed.len() == count {
             let constants = assumed.iter().filter_map(|phi| Some((*phi, *sweep.known.get(phi)?)));
-            let count = constants.map(|(phi, constant)| module.replace(phi, constant)).count();
+            let constants = Vec::from_iter(constants);
+            if constants.is_empty() {
+                break;
+            }
+            constants.into_iter().for_each(|(phi, constant)| module.replace(phi, constant));
             module.resolve_aliases(function);
-            return count > 0;
+            return true;
         }
     }
     false

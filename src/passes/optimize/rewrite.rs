@@ -6,11 +6,11 @@
 
 use super::constant_fold::{Accuracy, fold, index_out_of_bounds, may_fold, taken_target};
 use super::cse::CommonExpressions;
-use super::dead_cases::LiveCases;
+use super::dead_cases::remove_dead_cases;
 use super::guards::Guards;
 use super::instcombine::{Bypass, Outcome, simplify};
 use super::store_forwarding::StoreForwarding;
-use super::value_range::{Context, Estimator, Flow, GroupSize};
+use super::value_range::{Context, Flow, GroupSize};
 use crate::ir::{
     BlockId, Cfg, ConstantKind, Dominators, FastMap, FastSet, FunctionId, InstructionId, Module,
     Op, Value,
@@ -220,18 +220,9 @@ impl Walk<'_> {
         self.module.integer(condition).map(|bit| bit != 0).or_else(|| self.guards.truth(condition))
     }
 
-    /// It leaves out the guards, since DXC keeps a case, and its resources, that only they rule out.
-    fn remove_dead_cases(&mut self, terminator: InstructionId) {
-        let context = Context { group_size: None, flow: Flow::Phis };
-        if let Some(live) = LiveCases::of(&Estimator { module: self.module, context }, terminator) {
-            live.apply(self.module, terminator);
-            self.has_lost_cases = true;
-        }
-    }
-
     fn terminator(&mut self, terminator: InstructionId, block: BlockId) {
         if self.rewrites.contains(Rewrites::RANGES) {
-            self.remove_dead_cases(terminator);
+            self.has_lost_cases |= remove_dead_cases(self.module, terminator).is_some();
         }
         let module = &*self.module;
         let targets = module.successors(block);

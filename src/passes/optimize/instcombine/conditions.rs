@@ -2,7 +2,7 @@
 
 use super::{Bypass, Outcome, Rules, integer_op};
 use crate::ir::{BinaryOp, CastOp, ConstantKind, MathFlags, Op, Position, Predicate, Value};
-use crate::passes::optimize::constant_fold::compare_integers;
+use crate::passes::optimize::constant_fold::{accepts, compare_integers};
 use crate::support::code::Coded;
 
 impl Rules<'_> {
@@ -68,8 +68,7 @@ impl Rules<'_> {
             && self.bypass == Bypass::Freely
             && self.module.is_number(self.ty)
         {
-            // The code of a floating-point predicate has a bit for each outcome that it accepts.
-            return self.folds_to((predicate.to_code() & Predicate::FOeq.to_code() != 0).into());
+            return self.folds_to(accepts(predicate, Predicate::FOeq).into());
         }
         let (_, floats) = self.as_floats([left, right])?;
         self.becomes(self.module[self.id].op, &floats)

@@ -66,22 +66,15 @@ impl Rules<'_> {
         use BinaryOp::{Add, Mul, SDiv as Div};
         let module = &*self.module;
         let number = |value| normal_float(module, value);
-        let parts = |value, wanted| match module.operation(value)? {
-            (Op::Binary { op, flags: MathFlags::FAST }, &[left, right]) if op == wanted => {
-                Some((left, right))
-            }
-            _ => None,
-        };
         let (op, value, constant) = match op {
             Add if left == right => (Mul, left, 2.0),
             Add | Mul => {
-                let (outer, (value, inner)) = (number(right)?, parts(left, op)?);
+                let (outer, [value, inner]) = (number(right)?, module.fast_operands(left, op)?);
                 (op, value, if op == Add { number(inner)? + outer } else { number(inner)? * outer })
             }
             Div => {
-                let (_, divisor) =
-                    parts(right, Div).filter(|&(one, _)| number(one) == Some(1.0))?;
-                return Some((Mul, [left, divisor]));
+                let [one, divisor] = module.fast_operands(right, Div)?;
+                return (number(one)? == 1.0).then_some((Mul, [left, divisor]));
             }
             _ => return None,
         };

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Bypass, Outcome, Rules, simplify};
-use crate::ir::{BinaryOp, InstructionId, MathFlags, Op, Position, Type, Value};
+use crate::ir::{BinaryOp, InstructionId, Op, Position, Type, Value};
 use crate::passes::optimize::constant_fold::{Accuracy, fold};
 use crate::passes::optimize::constant_fold_vectors::{splat, splat_component, vector_length};
 use crate::passes::optimize::rewrite::MOST_STEPS;
@@ -92,15 +92,10 @@ impl Rules<'_> {
 
     /// `a + (b - a)`, which is `lerp(a, b, 1)`. For scalars the pass `reassociate` finds it.
     fn without_difference(&self) -> Option<Value> {
-        let parts = |value, wanted| match self.module.operation(value)? {
-            (Op::Binary { op, flags: MathFlags::FAST }, &[left, right]) if op == wanted => {
-                Some([left, right])
-            }
-            _ => None,
-        };
-        let [left, right] = parts(Value::Instruction(self.id), BinaryOp::Add)?;
+        let [left, right] =
+            self.module.fast_operands(Value::Instruction(self.id), BinaryOp::Add)?;
         let minuend = |(difference, term)| {
-            let [minuend, subtrahend] = parts(difference, BinaryOp::Sub)?;
+            let [minuend, subtrahend] = self.module.fast_operands(difference, BinaryOp::Sub)?;
             (subtrahend == term && self.bypass == Bypass::Freely).then_some(minuend)
         };
         [(left, right), (right, left)].into_iter().find_map(minuend)
