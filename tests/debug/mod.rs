@@ -146,3 +146,20 @@ fn a_full_pdb_keeps_the_reflection() {
         assert_eq!(listing.variables(), names(TOUR_VARIABLES));
     }
 }
+
+/// Its last two components are not computed, so a debugger must not show what is in their place.
+#[test]
+fn a_native_vector_that_is_computed_only_in_part_has_no_value() {
+    let has_value = |result| {
+        let source = format!(
+            "float main(float4 tint : TINT, float alpha : ALPHA) : SV_Target {{
+                float4 lit = float4(tint.rgb, alpha) * tint;
+                return {result};
+            }}"
+        );
+        let listing = dxpack::disassemble(&compiled("-T ps_6_9 -Zi", &source)).unwrap();
+        listing.contains("@llvm.dbg.value(metadata <4 x float> %")
+    };
+    assert!(has_value("lit.x + lit.y + lit.z + lit.w"));
+    assert!(!has_value("lit.x + lit.y"));
+}

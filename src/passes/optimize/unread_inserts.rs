@@ -3,7 +3,8 @@
 
 use super::constant_fold_vectors::vector_length;
 use crate::ir::{
-    BinaryOp, Cfg, ConstantKind, FastMap, FunctionId, InstructionId, Module, Op, Value,
+    BinaryOp, Cfg, ConstantKind, FastMap, FastSet, FunctionId, InstructionId, Module, Op, Position,
+    Value,
 };
 
 /// A bit for each component.
@@ -18,8 +19,8 @@ pub(crate) fn zero_unread_inserts(module: &mut Module, function: FunctionId) -> 
     let phis = blocks().flat_map(|block| module.phis(block));
     read.extend(phis.flat_map(|phi| module.operands(phi)).map(|&value| (value, Components::MAX)));
     let code = Vec::from_iter(blocks().flat_map(|block| module.instructions_of(block)));
-    let mut is_changed = false;
-    for id in code.into_iter().rev() {
+    let mut zeroed = FastSet::default();
+    for &id in code.iter().rev() {
         let of_result = read.get(&Value::Instruction(id)).copied().unwrap_or(0);
         let of_operands = match (module[id].op, module.operands(id)) {
             (Op::ExtractElement, &[vector, index]) => {
@@ -32,7 +33,7 @@ pub(crate) fn zero_unread_inserts(module: &mut Module, function: FunctionId) -> 
                     && let Some(ty) = module.type_of(component)
                 {
                     module.operands_mut(id)[1] = module.intern_constant(ty, ConstantKind::Null);
-                    is_changed = true;
+                    zeroed.insert(id);
                 }
                 of_result & !inserted.unwrap_or(0)
             }
@@ -45,7 +46,37 @@ pub(crate) fn zero_unread_inserts(module: &mut Module, function: FunctionId) -> 
             *read.entry(operand).or_default() |= of_operands;
         }
     }
-    is_changed
+    renew_changed_vectors(module, function, &code, &zeroed);
+    !zeroed.is_empty()
+}
+
+/// Gives each vector that a zero reaches a new instruction, since debug information takes the old
+/// one for the whole value of a variable.
+fn renew_changed_vectors(
+    module: &mut Module,
+    function: FunctionId,
+    code: &[InstructionId],
+    zeroed: &FastSet<InstructionId>,
+) {
+    if zeroed.is_empty() {
+        return;
+    }
+    let mut renewed = FastMap::default();
+    for &id in code {
+        let passes_on = module[id].op == Op::InsertElement || keeps_components_apart(module, id);
+        let is_reached = module.operands(id).iter().any(|operand| renewed.contains_key(operand));
+        if zeroed.contains(&id) || (passes_on && is_reached) {
+            let (old, operands) = (module[id], module.operands(id).to_vec());
+            let new = module.emit(Position::Before(id), old.op, old.ty, operands);
+            renewed.insert(Value::Instruction(id), Value::Instruction(new));
+            module.remove(id);
+        }
+    }
+    for id in Vec::from_iter(module.body(function)) {
+        for operand in module.operands_mut(id) {
+            *operand = renewed.get(operand).copied().unwrap_or(*operand);
+        }
+    }
 }
 
 fn bit(module: &Module, vector: Value, index: Value) -> Option<Components> {
