@@ -1,6 +1,6 @@
 //! Makes random buffers from a seed, and reads their layouts.
 
-use dxpack::reflect::Type;
+use dxpack::reflect::{Type, TypeClass};
 use proptest::prelude::RngExt;
 use proptest::test_runner::TestRng;
 
@@ -12,17 +12,21 @@ fn pick(random: &mut TestRng, choices: &[&'static str]) -> &'static str {
     choices[random.random_range(..choices.len())]
 }
 
-/// A type that can be one of the first `structs` structs.
+/// A type that can be one of the first `structs` structs. `S0` holds no resource.
 fn member_type(random: &mut TestRng, structs: usize) -> String {
     let scalar = pick(random, &["float", "uint", "bool", "half", "min16float", "min16uint"]);
     let [rows, columns] = [(); 2].map(|()| random.random_range(1..=4));
-    match random.random_range(0..8) {
+    match random.random_range(0..10) {
         0 if structs > 0 => format!("S{}", random.random_range(..structs)),
         1 => {
             format!("{} {scalar}{rows}x{columns}", pick(random, &["", "row_major", "column_major"]))
         }
         2 => format!("{}{columns}", pick(random, &["double", "uint64_t"])),
         3 => scalar.into(),
+        4 if structs > 0 => {
+            pick(random, &["StructuredBuffer<S0>", "RWStructuredBuffer<float3>", "Texture2D"])
+                .into()
+        }
         _ => format!("{scalar}{columns}"),
     }
 }
@@ -49,8 +53,13 @@ pub fn source(seed: u32) -> String {
     )
 }
 
+/// With 16-bit types DXC lists a block's resources, and dxpack pads a struct that ends in one.
+fn is_data(ty: &Type) -> bool {
+    ty.class != TypeClass::Object && ty.name != "$padding"
+}
+
 fn add_offsets(ty: &Type, numbers: &mut Vec<u32>) {
-    for member in &ty.members {
+    for member in ty.members.iter().filter(|member| is_data(member)) {
         numbers.push(member.offset);
         add_offsets(member, numbers);
     }
@@ -61,7 +70,7 @@ pub fn layout(container: &[u8]) -> Vec<u32> {
     let mut numbers = Vec::new();
     for buffer in &dxpack::reflect(container).unwrap().shaders[0].buffers {
         numbers.push(buffer.size);
-        for variable in &buffer.variables {
+        for variable in buffer.variables.iter().filter(|variable| is_data(&variable.ty)) {
             numbers.push(variable.offset);
             add_offsets(&variable.ty, &mut numbers);
         }

@@ -89,6 +89,17 @@ fn an_array_without_an_initializer_reads_as_zeros() {
     }
 }
 
+/// The offsets are DXC's.
+#[test]
+fn a_structured_buffer_takes_an_elements_bytes_in_a_constant_buffer() {
+    let source = "struct Lights { float gain; StructuredBuffer<float3> all; uint count; };
+        struct Table { RWStructuredBuffer<float2> rows; };
+        cbuffer Scene { Lights lights; Table table; Texture2D sky; float last; };
+        float main() : SV_Target { return last; }";
+    let container = dxc("-T ps_6_0", source).into_object().unwrap();
+    assert_eq!(layouts::layout(&container), [48, 0, 0, 16, 32, 40]);
+}
+
 #[test]
 fn a_texture_goes_with_the_native_vector_that_ignores_it() {
     for result in

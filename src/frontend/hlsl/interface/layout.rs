@@ -1,14 +1,14 @@
 //! Where the members of a buffer are, and what reflection calls them.
 //!
 //! A struct's members are its slots. One that reflection does not list, such as a resource or an
-//! empty base, has no name and no size.
+//! empty base, has no name and a type of no size.
 
 use super::names::{reported_name, simple_name};
 use super::registers::{self, ROW_BYTES};
 use crate::frontend::hlsl::Options;
 use crate::frontend::hlsl::tree::{Program, VariableId};
-use crate::frontend::hlsl::types::{Field, Numeric, Record, RecordId, Type, TypeId};
-use crate::info::{BitField, DataType, MatrixOrder, Member, Packing, ScalarType};
+use crate::frontend::hlsl::types::{Field, Numeric, ObjectKind, Record, RecordId, Type, TypeId};
+use crate::info::{BitField, DataType, MatrixOrder, Member, Packing, ResourceKind, ScalarType};
 use crate::support::FastMap;
 use crate::{Error, Result};
 
@@ -60,6 +60,7 @@ impl<'p> Layouts<'p> {
                 None if size == 0 => end,
                 None => {
                     if !options.has_16_bit_types
+                        && !matches!(program.types[variable.ty], Type::Array { .. })
                         && changes_precision(&ty, &mut row_is_min_precision)
                     {
                         end = self.packing.stride(end, ROW_BYTES)?;
@@ -89,14 +90,23 @@ impl<'p> Layouts<'p> {
         let types = &self.program.types;
         let placed = match types[ty] {
             Type::Record(id) => self.record(id)?,
-            _ if matches!(types[types.innermost(ty)], Type::Object(_) | Type::String) => {
-                Placed { ty: DataType::structure_with_offsets("", [], 0)?, size: 0 }
-            }
+            Type::Object(_) | Type::String => Placed {
+                ty: DataType::structure_with_offsets("", [], 0)?,
+                size: self.object_size(ty)?,
+            },
             Type::Array { element, length } => {
                 let Placed { ty: element, size } = self.place(element)?;
                 let stride = self.packing.stride(size, element.alignment())?;
-                let ty = DataType::array_with_stride(element, length, stride)?;
-                Placed { ty, size: length.checked_sub(1).map_or(0, |rest| rest * stride + size) }
+                let size = match length.checked_sub(1) {
+                    Some(rest) => rest.checked_mul(stride).and_then(|it| it.checked_add(size)),
+                    None => Some(0),
+                };
+                let ty = match (types[types.innermost(ty)], element.size()) {
+                    (Type::Object(_) | Type::String, _) => element,
+                    (_, 0) => DataType::array_with_stride(element, length, 0)?,
+                    _ => DataType::array_with_stride(element, length, stride)?,
+                };
+                Placed { ty, size: size.ok_or_else(too_large)? }
             }
             _ => {
                 let ty = types.data_type(ty)?.packed(self.packing)?;
@@ -105,6 +115,16 @@ impl<'p> Layouts<'p> {
         };
         self.known.insert(ty, placed.clone());
         Ok(placed)
+    }
+
+    /// DXC gives a structured buffer the bytes of one element, and any other resource none.
+    fn object_size(&mut self, ty: TypeId) -> Result<u32> {
+        match self.program.types.object(ty).map(|object| (object.kind, object.element)) {
+            Some((ObjectKind::View(ResourceKind::StructuredBuffer, _), Some(element))) => {
+                self.place(element).map(|placed| placed.size)
+            }
+            _ => Ok(0),
+        }
     }
 
     /// In a constant buffer DXC counts four bytes for each 16-bit component of a matrix's last row.
@@ -164,7 +184,6 @@ impl<'p> Layouts<'p> {
             {
                 return Err(registers::error(register.span, "a member has no register").into());
             }
-            let too_large = || Error::invalid("the type takes 4 GiB or more");
             end = end.max(offset.checked_add(placed.size).ok_or_else(too_large)?);
             members.push(self.member(ty, fields, placed.ty, offset));
         }
@@ -174,7 +193,10 @@ impl<'p> Layouts<'p> {
         }
         let numbered = record.name.is_empty().then(|| self.program.anonymous_names().numbered(id));
         let name = numbered.flatten().unwrap_or_else(|| reported_name(&self.program.types, record));
-        Ok(Placed { ty: DataType::structure_with_offsets(name, members, end)?, size: end })
+        // DXC reflects a struct of resources as empty, whatever bytes it keeps.
+        let size = if members.iter().all(|member| member.ty.size() == 0) { 0 } else { end };
+        members.iter_mut().for_each(|member| member.offset = member.offset.min(size));
+        Ok(Placed { ty: DataType::structure_with_offsets(name, members, size)?, size: end })
     }
 
     fn member(&self, slot: TypeId, fields: &[Field], ty: DataType, offset: u32) -> Member {
@@ -196,6 +218,10 @@ impl<'p> Layouts<'p> {
     }
 }
 
+fn too_large() -> Error {
+    Error::invalid("the type takes 4 GiB or more")
+}
+
 /// Each slot of a struct, with the fields in it. Its base has none.
 pub(super) fn slots(record: &Record) -> impl Iterator<Item = (TypeId, &[Field])> {
     let mut rest = record.fields.as_slice();
@@ -205,13 +231,10 @@ pub(super) fn slots(record: &Record) -> impl Iterator<Item = (TypeId, &[Field])>
     })
 }
 
-/// Among a block's own members, minimum and full precision do not share a row. An array leaves the
-/// state as it is, and a struct resets it. DXC counts a matrix of `bool` as minimum precision.
+/// Among a block's own members, minimum and full precision do not share a row. An array does not
+/// count, and a struct resets the state. DXC counts a matrix of `bool` as minimum precision.
 fn changes_precision(ty: &DataType, row_is_min_precision: &mut bool) -> bool {
     use ScalarType::{Bool, MinF16, MinI16, MinU16};
-    if matches!(ty, DataType::Array(_)) {
-        return false;
-    }
     let is_min_precision = matches!(ty.scalar(), Some(MinF16 | MinI16 | MinU16))
         || matches!(ty, DataType::Matrix(matrix) if matrix.scalar == Bool);
     std::mem::replace(row_is_min_precision, is_min_precision) != is_min_precision
