@@ -208,7 +208,8 @@ impl Preprocessor<'_> {
         self.owed = name.flags & SPACING;
         self.macros.set_active(name.symbol, true);
         self.pending.push(Pending::EndOf { name: name.symbol, ends_in_space });
-        self.pending.extend(call.replacement.iter().rev().copied().map(Pending::Token));
+        let mark = |token: &Token| Token { flags: token.flags | TokenFlags::EXPANDED, ..*token };
+        self.pending.extend(call.replacement.iter().rev().map(mark).map(Pending::Token));
         Ok(())
     }
 

@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const STARTS_LINE = 2;
         /// It never expands, as when it names a macro and was met in that macro's own expansion.
         const PAINTED = 4;
+        /// It comes out of a macro.
+        const EXPANDED = 8;
     }
 }
 

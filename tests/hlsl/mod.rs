@@ -8,6 +8,7 @@ mod permutations;
 pub mod random;
 mod recent;
 mod repeats;
+mod warnings;
 mod wine;
 
 use std::fs;

@@ -133,6 +133,16 @@ fn permutations_with_equal_tokens_keep_their_own_warnings() {
 }
 
 #[test]
+fn permutations_with_equal_tokens_warn_only_outside_macros() {
+    let between = "@#define TEST a == 1\nvoid test(int a) {\n\
+        #if PLACE\nTEST;\n#else\na == 1;\n#endif\n}";
+    for order in [[0, 1], [1, 0]] {
+        let lines = order.map(|place| format!("{} -DPLACE={place}", MODES[1]));
+        compare(between, &lines.each_ref().map(String::as_str));
+    }
+}
+
+#[test]
 fn permutations_that_differ_only_in_the_entry_or_a_pragma_stay_apart() {
     let between = "@#if LATE_ORDER\n#pragma pack_matrix(column_major)\n#endif\n";
     let lines = ["", " -DUNUSED", " -E other", " -DLATE_ORDER", " -DLATE_ORDER -DUNUSED"];

@@ -1,5 +1,6 @@
 //! `-WX`, `-no-warnings` and the flags that start with `-W`.
 
+use crate::frontend::hlsl::warning_groups;
 use crate::{Diagnostic, Severity};
 
 /// `#pragma message` only informs, so it never fails a shader.
@@ -26,11 +27,7 @@ impl Warnings {
     }
 
     fn severity(&self, code: &str) -> Option<Severity> {
-        let covers = |group: &str| {
-            group == code
-                || group == "everything"
-                || (group == "conversion" && code.ends_with("-conversion"))
-        };
+        let covers = |group: &str| warning_groups::covers(group, code);
         let (mut is_shown, mut all_are_errors, mut is_error) = (true, self.are_errors, None);
         for switch in &self.switches {
             let (name, is_on) =

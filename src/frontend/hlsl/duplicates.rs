@@ -11,7 +11,7 @@ use md5::{Digest, Md5};
 use super::{Options, Outcome};
 use crate::builder::Shader;
 use crate::container::root_signature::RootSignature;
-use crate::preprocess::Token;
+use crate::preprocess::{Token, TokenFlags};
 use crate::support::FastMap;
 use crate::{Diagnostic, Interner, Span};
 
@@ -178,15 +178,22 @@ impl Warning {
 /// comes, and from then on is a reference to that.
 fn digest(tokens: &[Token], names: &Interner) -> [u8; 16] {
     /// Any lower byte is a whole reference.
+    const MACRO_BOUNDARY: u8 = 0xFD;
     const LONG_REFERENCE: u8 = 0xFE;
     /// It also ends the spelling, since no UTF-8 has it.
     const SPELLED: u8 = 0xFF;
     let (mut spelled, mut count) = (vec![None; names.len()], 0u32);
     let mut bytes = Vec::with_capacity(tokens.len() * 3);
+    let mut is_expanded = false;
     for token in tokens {
+        // Some warnings leave macros alone.
+        if token.flags.contains(TokenFlags::EXPANDED) != is_expanded {
+            is_expanded = !is_expanded;
+            bytes.push(MACRO_BOUNDARY);
+        }
         match &mut spelled[token.symbol.index()] {
             &mut Some((kind, number)) if kind == token.kind => match u8::try_from(number) {
-                Ok(short) if short < LONG_REFERENCE => bytes.push(short),
+                Ok(short) if short < MACRO_BOUNDARY => bytes.push(short),
                 _ => {
                     bytes.push(LONG_REFERENCE);
                     bytes.extend(u32::to_le_bytes(number));

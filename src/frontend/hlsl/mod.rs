@@ -38,6 +38,7 @@ mod pragmas;
 mod syntax;
 pub(super) mod tree;
 pub(super) mod types;
+pub(crate) mod warning_groups;
 
 pub use options::HlslVersion;
 

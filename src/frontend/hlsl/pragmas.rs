@@ -1,5 +1,6 @@
 //! The pragmas that reach the parser: `pack_matrix`, and those that turn warnings on and off.
 
+use super::warning_groups::covers;
 use crate::info::MatrixOrder;
 use crate::preprocess::{Token, TokenKind};
 use crate::support::FastMap;
@@ -113,9 +114,7 @@ impl Pragmas {
             match pragma {
                 WarningPragma::Push => saved.push(severity),
                 WarningPragma::Pop => severity = saved.pop().unwrap_or(severity),
-                WarningPragma::Set(name, set) if name == code || name == "everything" => {
-                    severity = *set
-                }
+                WarningPragma::Set(name, set) if covers(name, code) => severity = *set,
                 WarningPragma::Set(..) => {}
             }
         }

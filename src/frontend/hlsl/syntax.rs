@@ -286,7 +286,11 @@ pub(super) struct Statement {
 #[derive(Clone, Debug)]
 pub(super) enum StatementKind {
     Block(List<StatementId>),
-    Expr(ExprId),
+    Expr {
+        expr: ExprId,
+        /// It has no macro and is not in parentheses, either of which may discard a value on purpose.
+        is_bare: bool,
+    },
     Variables(Variables),
     /// Any other declaration.
     Declaration(Arc<Declaration>),

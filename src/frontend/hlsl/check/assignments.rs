@@ -28,10 +28,10 @@ impl Checker<'_> {
         &mut self,
         op: Option<BinaryOp>,
         target: syntax::ExprId,
-        value: syntax::ExprId,
+        written: syntax::ExprId,
         span: Span,
     ) -> ExprId {
-        let (target, value) = (self.expr(target), self.expr(value));
+        let (target, value) = (self.expr(target), self.expr(written));
         if let Some(op) = op {
             return self.update(op, target, value, false, span);
         }
@@ -39,6 +39,7 @@ impl Checker<'_> {
             return self.error_expr(span);
         }
         let ty = self.type_of(target);
+        self.check_fraction(written, ty);
         let value = self.convert(value, ty);
         self.program.add_expr(ExprKind::Assign { target, value }, ty, Category::Place, span)
     }

@@ -345,6 +345,7 @@ impl<'s> Checker<'s> {
         let Some(initializer) = declarator.initializer else {
             return self.leave_uninitialized(id, span);
         };
+        self.check_initialized(id);
         let check = |this: &mut Self| this.initializer(initializer, ty);
         let value = match storage {
             Storage::Local | Storage::StaticLocal => {

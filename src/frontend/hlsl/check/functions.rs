@@ -386,6 +386,9 @@ impl<'s> Checker<'s> {
             let has_result =
                 result != this.program.types.void && this.require_complete(result, span);
             let body = this.statement_in_scope(body);
+            if this.context.is_reachable {
+                this.check_outputs(id);
+            }
             if has_result && this.context.is_reachable && !this.has_syntax_errors {
                 let message = format!(
                     "control can reach the end of '{}' without a result",

@@ -23,6 +23,7 @@ impl Checker<'_> {
                 }
                 _ => ty,
             };
+            self.check_fraction(written, ty);
             return self.convert(value, ty);
         };
         let mut parts = Exprs::new();

@@ -25,6 +25,7 @@ mod members;
 mod modifiers;
 mod operators;
 mod overloads;
+mod pitfalls;
 mod records;
 mod redeclarations;
 mod scopes;

@@ -11,43 +11,6 @@ use crate::frontend::hlsl::tree::{BinaryOp, Category, ExprId, ExprKind, UnaryOp}
 use crate::frontend::hlsl::types::{Numeric, Scalar, Shape, Type, TypeId};
 use crate::support::symbol::Symbol;
 
-impl BinaryOp {
-    pub(super) fn spelling(self) -> &'static str {
-        use BinaryOp::*;
-        match self {
-            Add => "+",
-            Sub => "-",
-            Mul => "*",
-            Div => "/",
-            Rem => "%",
-            Shl => "<<",
-            Shr => ">>",
-            And => "&",
-            Or => "|",
-            Xor => "^",
-            Less => "<",
-            LessEqual => "<=",
-            Greater => ">",
-            GreaterEqual => ">=",
-            Equal => "==",
-            NotEqual => "!=",
-        }
-    }
-
-    fn is_comparison(self) -> bool {
-        use BinaryOp::*;
-        matches!(self, Less | LessEqual | Greater | GreaterEqual | Equal | NotEqual)
-    }
-
-    fn is_shift(self) -> bool {
-        matches!(self, Self::Shl | Self::Shr)
-    }
-
-    pub(super) fn is_bitwise(self) -> bool {
-        matches!(self, Self::And | Self::Or | Self::Xor)
-    }
-}
-
 impl Checker<'_> {
     /// `a + b + c + …` is as deep as it is long, so left operands are followed in a loop.
     pub(super) fn infix_chain(&mut self, mut id: syntax::ExprId) -> ExprId {

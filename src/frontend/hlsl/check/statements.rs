@@ -67,9 +67,18 @@ impl<'s> Checker<'s> {
     fn statement(&mut self, id: syntax::StatementId, all: &mut Statements) {
         let written = &self.syntax[id];
         let (span, first) = (written.span, all.len());
+        if !written.attributes.is_empty() {
+            self.check_hints(written);
+        }
         let kind = match &written.kind {
             Written::Block(_) => return all.push(self.scoped_statement(id)),
-            Written::Expr(expr) => StatementKind::Expr(self.expr(*expr)),
+            &Written::Expr { expr, is_bare } => {
+                let expr = self.expr(expr);
+                if is_bare {
+                    self.check_discarded(expr);
+                }
+                StatementKind::Expr(expr)
+            }
             Written::Declaration(declaration) => return self.declaration(declaration),
             Written::Variables(variables) => {
                 for variable in self.variables(variables) {
@@ -131,10 +140,11 @@ impl<'s> Checker<'s> {
         if is_continue { StatementKind::Continue } else { StatementKind::Break }
     }
 
-    fn leave(&mut self, value: Option<syntax::ExprId>, span: Span) -> StatementKind {
+    fn leave(&mut self, written: Option<syntax::ExprId>, span: Span) -> StatementKind {
         let void = self.program.types.void;
         let result = self.context.function.map_or(void, |function| self.program[function].result);
-        let value = value.map(|value| self.expr(value));
+        written.into_iter().for_each(|value| self.check_fraction(value, result));
+        let value = written.map(|value| self.expr(value));
         let value = match value {
             Some(value)
                 if result == void && self.type_of(value) != void && !self.has_error(&[value]) =>
@@ -271,6 +281,9 @@ impl<'s> Checker<'s> {
         self.context.exits.push(Exit::default());
         self.cases(body, &mut cases, true);
         let has_break = self.context.exits.pop().is_some_and(|exit| exit.has_break);
+        if !cases.labels.contains(&None) {
+            self.check_enumerators(value, &cases.labels);
+        }
         // A switch over an enum is taken to name every enumerator.
         self.context.is_reachable |=
             has_break || is_reachable && !is_enum && !cases.labels.contains(&None);

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::names::Class;
-use super::{Parsed, Parser};
+use super::{Parsed, Parser, is_name};
 use crate::frontend::hlsl::HlslVersion;
 use crate::frontend::hlsl::keywords as kw;
 use crate::frontend::hlsl::syntax::{
@@ -221,6 +221,20 @@ impl Parser<'_> {
         }
     }
 
+    /// How many pairs of parentheses come next with only a name in them, as in `float (min)(…)`.
+    pub(super) fn parentheses_around_name(&self) -> usize {
+        let pairs = (0..).take_while(|&ahead| self.peek(ahead).kind == LeftParen).count();
+        let is_closed = (1..=pairs).all(|ahead| self.peek(pairs + ahead).kind == RightParen);
+        if is_closed && is_name(self.peek(pairs)) { pairs } else { 0 }
+    }
+
+    fn declared_name(&mut self) -> Parsed<Path> {
+        let pairs = self.parentheses_around_name();
+        (0..pairs).try_for_each(|_| self.expect(LeftParen).map(drop))?;
+        let name = self.path()?;
+        (0..pairs).try_for_each(|_| self.expect(RightParen).map(drop)).map(|()| name)
+    }
+
     /// Variables or a function.
     fn typed_declaration(
         &mut self,
@@ -234,7 +248,7 @@ impl Parser<'_> {
         while !(declarators.is_empty() && self.at(Semicolon)) {
             let name = match self.token.kind {
                 Colon if context == Context::Record => Path::plain(kw::EMPTY, self.token.span),
-                _ => self.path()?,
+                _ => self.declared_name()?,
             };
             if self.at(LeftParen) && declarators.is_empty() {
                 let class = if is_template { Class::TEMPLATE } else { Class::empty() };
@@ -258,7 +272,9 @@ impl Parser<'_> {
                 Context::Function => self.names.declare_here(name.last.name, class),
                 _ => self.names.declare(name.last.name, class),
             }
-            declarators.push(self.declarator(name, context)?);
+            let declarator = self.declarator(name, context)?;
+            declarator.initializer.into_iter().for_each(|value| self.check_initializer(value));
+            declarators.push(declarator);
             if !self.eat(Comma) {
                 break;
             }
@@ -308,7 +324,10 @@ impl Parser<'_> {
                 return self.expected("',' or ')'");
             }
             let (attributes, specifier) = (self.attributes()?, self.specifier(false)?);
-            let name = self.name_if_any();
+            let name = match self.parentheses_around_name() {
+                0 => self.name_if_any(),
+                _ => self.declared_name()?.last,
+            };
             self.names.declare_here(name.name, Class::VALUE);
             let declarator =
                 self.declarator(Path::plain(name.name, name.span), Context::Function)?;

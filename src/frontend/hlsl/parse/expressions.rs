@@ -166,8 +166,11 @@ impl Parser<'_> {
             if self.is_in_angles && matches!(self.token.kind, TokenKind::Greater | TokenKind::Shr) {
                 break;
             }
-            let span = self.advance().span;
+            let (first, span) = (self.as_written(left), self.advance().span);
             let right = self.nested(|this| this.binary(precedence))?;
+            if let InfixOp::Binary(op) = op {
+                self.check_precedence(op, span, [first, self.as_written(right)]);
+            }
             left = self.add_expr(ExprKind::Infix(op, left, right), span);
         }
         Ok(left)
@@ -217,6 +220,7 @@ impl Parser<'_> {
                 }
             },
         };
+        self.last_group = Some(inner);
         self.postfixes(inner)
     }
 

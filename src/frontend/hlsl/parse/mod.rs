@@ -10,6 +10,7 @@ mod declarations;
 mod expressions;
 mod literals;
 mod names;
+mod pitfalls;
 mod statements;
 mod types;
 mod unused;
@@ -80,6 +81,7 @@ impl Parse {
             names,
             functions: unused::Functions::default(),
             pending: None,
+            last_group: None,
             is_in_angles: false,
             depth: 0,
             exprs: Vec::new(),
@@ -111,6 +113,8 @@ struct Parser<'a> {
     functions: unused::Functions,
     /// A name that was read to see whether it is a type, and that starts the next expression.
     pending: Option<Path>,
+    /// The latest expression in parentheses, which leave no node.
+    last_group: Option<ExprId>,
     /// Whether a `>` ends the expression.
     is_in_angles: bool,
     depth: usize,
@@ -209,7 +213,8 @@ impl Parser<'_> {
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
-        let is_repeat = self.diagnostics.last().is_some_and(|last| last.span == diagnostic.span);
+        let place = |it: &Diagnostic| (it.span, it.severity);
+        let is_repeat = self.diagnostics.last().is_some_and(|it| place(it) == place(&diagnostic));
         self.errors += usize::from(diagnostic.is_error());
         if self.errors <= ERRORS && !is_repeat {
             self.diagnostics.push(diagnostic);

@@ -31,6 +31,7 @@ struct Entry {
     current: Option<Class>,
     /// All that it has been outside functions. This serves members of namespaces and structs.
     ever: Class,
+    has_been_function: bool,
     built_in: Option<Class>,
     /// What it stands for, if it is a number that has been read.
     literal: Option<Id<Literal>>,
@@ -78,6 +79,7 @@ impl Names {
 
     /// An overload does not hide a template of its name.
     pub(super) fn declare_function(&mut self, name: Symbol, class: Class) {
+        self.entry(name).has_been_function = true;
         let ever = self.entry(name).ever;
         let is_template = ever.contains(Class::TEMPLATE) && !ever.contains(Class::TYPE);
         self.declare(name, if is_template { Class::TEMPLATE } else { class });
@@ -109,6 +111,15 @@ impl Parser<'_> {
 
     pub(super) fn is_type(&mut self, path: &Path) -> bool {
         self.class(path.last.name, !path.qualifiers.is_empty()).contains(Class::TYPE)
+    }
+
+    /// Whether it is a type here, and nothing else anywhere.
+    pub(super) fn is_only_type(&mut self, path: &Path) -> bool {
+        let Entry { current, ever, has_been_function, .. } = *self.names.entry(path.last.name);
+        self.is_type(path)
+            && !has_been_function
+            && !ever.contains(Class::VALUE)
+            && (current.is_some() || ever.is_empty() || path.is_qualified())
     }
 
     /// Whether a member of some struct or namespace is a value of this name, and may be the one meant.

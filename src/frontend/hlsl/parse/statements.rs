@@ -51,7 +51,7 @@ impl Parser<'_> {
             Some(kw::IF) => return self.scoped(|this| this.branches(attributes)),
             Some(kw::FOR) => return self.scoped(Self::for_loop),
             Some(kw::WHILE) => {
-                let (condition, body) = (Some(self.keyword_and_condition()?), self.body()?);
+                let (condition, body) = (Some(self.test()?), self.body()?);
                 return Ok(StatementKind::For { start: None, condition, step: None, body });
             }
             Some(kw::SWITCH) => {
@@ -85,7 +85,8 @@ impl Parser<'_> {
 
     /// A declaration or an expression, with its semicolon.
     fn simple_statement(&mut self, attributes: List<Attribute>) -> Parsed<StatementKind> {
-        if self.at(Semicolon) || self.at_declaration()? {
+        let start = self.position;
+        if self.at(Semicolon) || self.at_declaration()? || self.at_parenthesized_declarator() {
             return Ok(match self.declaration(attributes, Context::Function, false)? {
                 Some(Declaration::Variables(variables)) => StatementKind::Variables(variables),
                 Some(declaration) => StatementKind::Declaration(Arc::new(declaration)),
@@ -93,7 +94,8 @@ impl Parser<'_> {
             });
         }
         let expr = self.expression()?;
-        self.expect(Semicolon).map(|_| StatementKind::Expr(expr))
+        let is_bare = self.is_bare(expr, start);
+        self.expect(Semicolon).map(|_| StatementKind::Expr { expr, is_bare })
     }
 
     fn at_declaration(&mut self) -> Parsed<bool> {
@@ -105,6 +107,14 @@ impl Parser<'_> {
             self.pending = Some(self.path()?);
         }
         Ok(self.pending.is_some() && self.at(Identifier))
+    }
+
+    /// As in C++, `float (x) = 1` declares `x`, though it reads as a constructor too.
+    fn at_parenthesized_declarator(&mut self) -> bool {
+        let pairs = self.parentheses_around_name();
+        pairs > 0
+            && matches!(self.peek(2 * pairs + 1).kind, Semicolon | Equal | Comma | LeftBracket)
+            && self.pending.is_some_and(|path| self.is_only_type(&path))
     }
 
     fn body(&mut self) -> Parsed<StatementId> {
@@ -172,7 +182,7 @@ impl Parser<'_> {
     fn branches(&mut self, mut attributes: List<Attribute>) -> Parsed<StatementKind> {
         let mut arms = SmallVec::<[Arm; 2]>::new();
         let otherwise = loop {
-            let (condition, body) = (self.keyword_and_condition()?, self.body()?);
+            let (condition, body) = (self.test()?, self.body()?);
             arms.push(Arm { attributes, condition, body });
             if !self.eat_word(kw::ELSE) {
                 break None;
@@ -195,6 +205,11 @@ impl Parser<'_> {
         let step = (!self.at(RightParen)).then(|| self.expression()).transpose()?;
         self.expect(RightParen)?;
         Ok(StatementKind::For { start, condition, step, body: self.body()? })
+    }
+
+    /// The head of an `if` or a `while`.
+    fn test(&mut self) -> Parsed<Condition> {
+        self.keyword_and_condition().inspect(|condition| self.check_condition(condition.value))
     }
 
     fn keyword_and_condition(&mut self) -> Parsed<Condition> {
