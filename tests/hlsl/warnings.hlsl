@@ -24,6 +24,10 @@ float4 main(float4 color : COLOR, int i : I, int j : J, int4 mask : MASK) : SV_T
   color += 1u << i - 1; // warning: shift-op-parentheses
   color += i + j >> 1; // warning: shift-op-parentheses
   color += mask << mask + 1;
+  color.xy += mask.xy + mask; // warning: conversion
+  color.xy += mask.xy << mask;
+  min10float low = color.r; // warning: conversion
+  color += (min10float)color.g;
   float3 up = (0, 1, 0); // warning: comma-in-init
   int middle = 0.5; // warning: literal-conversion
   i = -1.5f; // warning: literal-conversion

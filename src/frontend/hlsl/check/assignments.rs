@@ -72,7 +72,7 @@ impl Checker<'_> {
         } else {
             self.program.types.shaped(scalar, numeric.shape)
         };
-        let mut value = self.convert(value, working);
+        let mut value = self.convert_right(op, value, working);
         // DXC divides a matrix in place with the matrix's sign, whatever the divisor's.
         if matches!((op, numeric.shape), (BinaryOp::Div | BinaryOp::Rem, Shape::Matrix { .. }))
             && !numeric.scalar.is_unsigned()

@@ -4,7 +4,7 @@ use super::{Checker, error};
 use crate::Span;
 use crate::frontend::hlsl::HlslVersion;
 use crate::frontend::hlsl::constant::Number;
-use crate::frontend::hlsl::tree::{ExprId, ExprKind};
+use crate::frontend::hlsl::tree::{BinaryOp, ExprId, ExprKind};
 use crate::frontend::hlsl::types::{Leaf, Numeric, ObjectKind, Scalar, Shape, Type, TypeId};
 use crate::info::ResourceClass;
 use crate::support::limits::data::VALUE_SCALARS;
@@ -119,6 +119,14 @@ impl Checker<'_> {
         match self.type_of(expr) == to {
             true => expr,
             false => self.converted(expr, to, Mode::Implicit, self.program[expr].span),
+        }
+    }
+
+    /// An operator's right operand. DXC shortens the count of a shift without a warning.
+    pub(super) fn convert_right(&mut self, op: BinaryOp, expr: ExprId, to: TypeId) -> ExprId {
+        match op.is_shift() && self.conversion(self.type_of(expr), to, Mode::Implicit).is_some() {
+            true => self.converted(expr, to, Mode::Cast, self.program[expr].span),
+            false => self.convert(expr, to),
         }
     }
 

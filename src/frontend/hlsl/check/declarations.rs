@@ -142,7 +142,7 @@ impl<'s> Checker<'s> {
             return SmallVec::new();
         }
         let is_auto = matches!(specifier.base, BaseType::Auto);
-        let specified = (!is_auto).then(|| self.specifier(variables.specifier));
+        let specified = (!is_auto).then(|| self.declaration_specifier(variables.specifier));
         let attributes = self.attributes(variables.attributes);
         let mut declared = SmallVec::new();
         for declarator in &self.syntax[variables.declarators] {

@@ -129,7 +129,7 @@ impl<'s> Checker<'s> {
         let owner = self.owner();
         let record =
             if let ScopeKind::Members(ty) = self.scopes[owner].kind { Some(ty) } else { None };
-        let specified = self.specifier(written.result.specifier);
+        let specified = self.declaration_specifier(written.result.specifier);
         if let syntax::BaseType::Record(record) = &self.syntax[written.result.specifier].base
             && record.members.is_some()
         {
@@ -198,7 +198,7 @@ impl<'s> Checker<'s> {
 
     fn parameter(&mut self, written: &syntax::Parameter) -> VariableId {
         let Segment { name, span, .. } = written.declarator.name.last;
-        let specified = self.specifier(written.specifier);
+        let specified = self.declaration_specifier(written.specifier);
         let modifiers = specified.modifiers;
         self.check_modifiers(modifiers, Declared::Parameter, span);
         self.check_annotations(&written.declarator.annotations, Declared::Parameter);

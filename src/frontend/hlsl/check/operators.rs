@@ -185,7 +185,7 @@ impl Checker<'_> {
         } else {
             working
         };
-        let (left, right) = (self.convert(left, working), self.convert(right, working));
+        let (left, right) = (self.convert(left, working), self.convert_right(op, right, working));
         if let (ExprKind::Constant(first), ExprKind::Constant(second)) =
             (self.program[left].kind, self.program[right].kind)
             && let Some(result) = first.binary(op, second, scalar)

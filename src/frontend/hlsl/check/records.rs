@@ -154,7 +154,7 @@ impl<'s> Checker<'s> {
             return self.declaration(member);
         }
         // A field cannot say `const`, but its type can be.
-        let mut specified = self.specifier(variables.specifier);
+        let mut specified = self.declaration_specifier(variables.specifier);
         specified.modifiers = qualifiers.modifiers;
         for declarator in &self.syntax[variables.declarators] {
             let Some(field) = self.field(id, specified, declarator) else { continue };

@@ -54,6 +54,15 @@ impl Checker<'_> {
         }
     }
 
+    /// That of a variable, a field, a parameter or a result.
+    pub(super) fn declaration_specifier(&mut self, id: SpecifierId) -> Specified {
+        let specified = self.specifier(id);
+        if let BaseType::Named(path) = &self.syntax[id].base {
+            self.warn_of_promotion(specified.ty, &path.last);
+        }
+        specified
+    }
+
     pub(super) fn path_type(&mut self, path: &Path) -> (TypeId, Modifiers) {
         match self.resolve(path, Wanted::Type) {
             Some(entity) => self.entity_type(entity, &path.last),
@@ -87,7 +96,6 @@ impl Checker<'_> {
         if let Entity::Type { ty, qualifiers } = entity
             && (name.arguments.is_none() || name.name == kw::DECLTYPE)
         {
-            self.warn_of_promotion(ty, name);
             return (ty, qualifiers);
         }
         let Some(arguments) = self.template_arguments(name) else {
