@@ -90,6 +90,31 @@ fn an_array_without_an_initializer_reads_as_zeros() {
     }
 }
 
+#[test]
+fn a_constant_index_before_a_member_is_out_of_bounds_only_in_live_code() {
+    let source = "struct Light { float4 color; }; Light lights[2]; float2x4 rows;
+        float4 unused() { return lights[3].color; }
+        float4 sum(int count) {
+            if (count > 2) return lights[2].color;
+            if (count < 2) return rows[2].xxyy;
+            return lights[1].color;
+        }
+        float4 main() : SV_Target { return sum(COUNT); }";
+    for level in ["-O3", "-Od"] {
+        let messages =
+            |count| dxc(&format!("-T ps_6_0 {level} -DCOUNT={count}"), source).messages();
+        assert_eq!(messages(2), "");
+        assert_says(
+            &messages(3),
+            "shader.hlsl:4:42: error: index 2 is out of the bounds of 'Light[2]'",
+        );
+        assert_says(
+            &messages(1),
+            "shader.hlsl:5:40: error: index 2 is out of the bounds of 'float2x4'",
+        );
+    }
+}
+
 /// The offsets are DXC's.
 #[test]
 fn a_structured_buffer_takes_an_elements_bytes_in_a_constant_buffer() {

@@ -5,6 +5,7 @@ struct Endless { Endless inner; }; // error: incomplete type
 Buffer<Pair> pairs; // error: must be a scalar or a vector
 row_major float4 notMatrix; // error: only a matrix
 struct Vertex { float4 : COLOR; }; // error: needs a name
+struct Flags { static uint all : 3; }; // error: only a field can be a bit-field
 Texture2D<float> image;
 #pragma pack_matrix(ROW_MAJOR) // error: takes 'row_major' or
 float uniformScale;
@@ -21,6 +22,7 @@ void main(uint3 id : SV_DispatchThreadID) {
   uniformScale = 2; // error: is a uniform help: 'static'
   id.xx = 1; // error: repeats a component
   float three[3]; three[3] = 0; // error: out of the bounds
+  float2x3 rows = 0; rows[2] = 0; // error: index 2 is out of the bounds of 'float2x3'
   three[id.xy] = 0; // error: must be like a 'uint', and this is 'uint2'
   three[0] = image[id.x]; // error: must be like a 'uint2', and this is 'uint'
   three[1] = image.mips[id.xy][id.xy]; // error: must be like a 'uint'

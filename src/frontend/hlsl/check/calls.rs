@@ -36,7 +36,7 @@ impl Checker<'_> {
                 self.call_name(&self.syntax.path(name, written.span), arguments, is_dependent)
             }
             Written::Member(object, name) => {
-                let (object, arguments) = (self.expr(object), self.exprs(arguments));
+                let (object, arguments) = (self.accessed(object), self.exprs(arguments));
                 self.call_method(object, &self.syntax.path(name, written.span), arguments)
             }
             _ => {

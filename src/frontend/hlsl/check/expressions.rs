@@ -48,10 +48,13 @@ impl Checker<'_> {
                 self.constructor(ty, arguments, span)
             }
             Written::Member(base, name) => {
-                let base = self.expr(base);
+                let base = self.accessed(base);
                 self.member_access(base, &self.syntax.path(name, span))
             }
-            Written::Index(base, index) => self.subscript(base, index, span),
+            Written::Index(base, index) => {
+                let element = self.subscript(base, index, span);
+                self.require_in_bounds(element)
+            }
             Written::List(_) => {
                 self.invalid(span, "a list in braces can only initialize a variable")
             }

@@ -232,10 +232,33 @@ impl Checker<'_> {
                 }
             }
         } else {
-            self.expr(base)
+            self.accessed(base)
         };
         let index = self.expr(index);
         self.index(base, index, span)
+    }
+
+    /// What stands before a `.` or a `[`. DXC does not check a constant index there, so one that is
+    /// out of bounds is an error only if it is left in the code.
+    pub(super) fn accessed(&mut self, id: syntax::ExprId) -> ExprId {
+        let syntax::Expr { kind: Written::Index(base, index), span } = self.syntax[id] else {
+            return self.expr(id);
+        };
+        self.nested(span, |this| this.subscript(base, index, span))
+            .unwrap_or_else(|| self.error_expr(span))
+    }
+
+    /// DXC checks a patch's index only in the code that is left, too.
+    pub(super) fn require_in_bounds(&mut self, element: ExprId) -> ExprId {
+        if let ExprKind::Index { base, index } = self.program[element].kind
+            && let Some(message) = self.program.bounds_error(base, index)
+            && self.context.is_reachable
+            && !self.context.is_unevaluated
+            && self.object_kind(self.type_of(base)).is_none()
+        {
+            return self.invalid(self.program[element].span, message);
+        }
+        element
     }
 
     fn index(&mut self, base: ExprId, index: ExprId, span: Span) -> ExprId {
@@ -246,14 +269,13 @@ impl Checker<'_> {
         let (base, types) = (self.contents(base), &mut self.program.types);
         let (whole, mut category) =
             (self.program.exprs[base].ty, self.program.exprs[base].category);
-        let (ty, length) = match types[whole] {
-            Type::Array { element, length } => (element, length),
-            Type::Numeric(vector @ Numeric { shape: Shape::Vector(length), .. }) => {
-                (types.reshaped(vector, Shape::Scalar), length)
+        let ty = match types[whole] {
+            Type::Array { element, .. } => element,
+            Type::Numeric(vector @ Numeric { shape: Shape::Vector(_), .. }) => {
+                types.reshaped(vector, Shape::Scalar)
             }
-            // DXC does not check the index of a row.
             Type::Numeric(matrix @ Numeric { shape: Shape::Matrix { columns, .. }, .. }) => {
-                (types.reshaped(matrix, Shape::Vector(columns)), 0)
+                types.reshaped(matrix, Shape::Vector(columns))
             }
             Type::Record(_) => {
                 return self.call_operator(base, kw::INDEX_OPERATOR, smallvec![index], span);
@@ -274,13 +296,12 @@ impl Checker<'_> {
                     );
                     return self.index(contents, index, span);
                 }
-                (ObjectKind::Heap { is_sampler }, _) => (
-                    types.intern(Type::Object(Object::new(ObjectKind::Descriptor { is_sampler }))),
-                    0,
-                ),
+                (ObjectKind::Heap { is_sampler }, _) => {
+                    types.intern(Type::Object(Object::new(ObjectKind::Descriptor { is_sampler })))
+                }
                 (kind, Some(element)) if kind.is_patch() => {
                     category = Category::ConstPlace;
-                    (element, 0)
+                    element
                 }
                 _ => {
                     let name = Segment { name: kw::INDEX_OPERATOR, span, arguments: None };
@@ -290,16 +311,6 @@ impl Checker<'_> {
             _ => return self.invalid(span, format!("'{}' cannot be indexed", self.spelled(whole))),
         };
         let index = self.index_value(index);
-        if let ExprKind::Constant(Number::Integer(position)) = self.program[index].kind
-            && length > 0
-            && self.context.is_reachable
-            && !(0..i64::from(length)).contains(&position)
-        {
-            return self.invalid(
-                span,
-                format!("index {position} is out of the bounds of '{}'", self.spelled(whole)),
-            );
-        }
         self.program.add_expr(ExprKind::Index { base, index }, ty, category, span)
     }
 

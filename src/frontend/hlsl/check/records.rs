@@ -151,6 +151,11 @@ impl<'s> Checker<'s> {
             || qualifiers.modifiers.contains(Modifiers::STATIC)
             || variables.declarators.is_empty()
         {
+            for declarator in &self.syntax[variables.declarators] {
+                if declarator.bit_width.is_some() {
+                    self.error(declarator.name.last.span, "only a field can be a bit-field");
+                }
+            }
             return self.declaration(member);
         }
         // A field cannot say `const`, but its type can be.

@@ -233,7 +233,9 @@ impl<'p> Attributes<'p> {
 fn integer(argument: &AttributeArgument) -> Option<u32> {
     match *argument {
         AttributeArgument::Number(Number::Integer(value)) => value.try_into().ok(),
-        AttributeArgument::Number(Number::Float(value)) => (value as i64).try_into().ok(),
+        AttributeArgument::Number(Number::Float(value)) if value.fract() == 0.0 => {
+            (value as i64).try_into().ok()
+        }
         _ => None,
     }
 }

@@ -104,14 +104,20 @@ impl<'a> Lowerer<'a, '_> {
         let is_early = self.dialect.is_none()
             && matches!(self.program.types[self.program[base].ty], Type::Array { .. })
             && !matches!(self.program[base].kind, ExprKind::Contents(_));
-        let early = is_early.then(|| self.data(position)).transpose()?;
+        let early = is_early.then(|| self.position(base, position)).transpose()?;
         let whole = self.place(base)?;
-        let position = early.map_or_else(|| self.data(position), Ok)?;
+        let position = early.map_or_else(|| self.position(base, position), Ok)?;
         self.f.set_location(self.program[base].span);
         match self.constant_out_of_bounds(base, position) {
             Some(refused) => Ok(Place::Value(Value::Data(refused))),
             None => self.element(&whole, position, self.program[base].ty),
         }
+    }
+
+    fn position(&mut self, base: ExprId, index: ExprId) -> Result<Expr> {
+        let Some(message) = self.program.bounds_error(base, index) else { return self.data(index) };
+        self.f.set_location(self.program[index].span);
+        Ok(self.f.error_if_used(ScalarType::U32, &message))
     }
 
     /// DXC refuses a component past the end of a constant buffer's vector, unless it is never used.
@@ -126,9 +132,7 @@ impl<'a> Lowerer<'a, '_> {
         let is_uniform = matches!(variable.storage, Storage::Uniform(_)) && !variable.is_assigned;
         let position = is_uniform.then(|| self.f.integer_value(position))??;
         (!(0..length.into()).contains(&position)).then(|| {
-            let ty = program.types.display(node.ty);
-            let message = format!("index {position} is out of the bounds of '{ty}'");
-            self.f.error_if_used(scalar.lowered(), &message)
+            self.f.error_if_used(scalar.lowered(), &program.out_of_bounds(vector, position))
         })
     }
 

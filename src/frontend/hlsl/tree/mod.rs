@@ -8,7 +8,8 @@ pub(crate) use declarations::*;
 
 use std::sync::OnceLock;
 
-use super::types::{AnonymousNames, TypeId, Types};
+use super::constant::Number;
+use super::types::{AnonymousNames, Numeric, Shape, Type, TypeId, Types};
 use crate::Span;
 use crate::support::arena::{Arena, Id, List};
 use crate::support::shared_arena::SharedArena;
@@ -155,6 +156,25 @@ impl Program {
             ExprKind::Variable(id) => Some(id),
             _ => None,
         }
+    }
+
+    /// The message for an index that is a constant out of bounds.
+    pub(crate) fn bounds_error(&self, base: ExprId, index: ExprId) -> Option<String> {
+        let ExprKind::Constant(Number::Integer(position)) = self[index].kind else { return None };
+        let length = match self.types[self[base].ty] {
+            Type::Array { length: length @ 1.., .. }
+            | Type::Numeric(Numeric {
+                shape: Shape::Vector(length) | Shape::Matrix { rows: length, .. },
+                ..
+            }) => length,
+            Type::Object(object) if object.kind.is_patch() => object.numbers[0],
+            _ => return None,
+        };
+        (!(0..length.into()).contains(&position)).then(|| self.out_of_bounds(base, position))
+    }
+
+    pub(crate) fn out_of_bounds(&self, base: ExprId, position: i64) -> String {
+        format!("index {position} is out of the bounds of '{}'", self.types.display(self[base].ty))
     }
 
     /// Whether code mentions a variable only to assign scalars, vectors and matrices in it.
