@@ -345,11 +345,10 @@ fn only_constant_buffers_are_unbounded_where_unused_registers_are_reserved() {
 
 /// DXC gives its host's NaN here, so no sample can state this.
 #[test]
-fn a_folded_intrinsic_gives_the_positive_quiet_nan_on_every_host() {
-    let source =
-        "uint3 main() : SV_Target { return asuint(float3(log(-1.0f), log(float2(-1, -2)))); }";
+fn a_folded_vector_gives_the_positive_quiet_nan_on_every_host() {
+    let source = "uint2 main() : SV_Target { return asuint(sqrt(float2(-1, -2))); }";
     let quiet_nan = format!("i32 {})", 0x7FC0_0000);
-    assert_eq!(listing("-T ps_6_0", source).matches(&quiet_nan).count(), 3);
+    assert_eq!(listing("-T ps_6_0", source).matches(&quiet_nan).count(), 2);
 }
 
 /// DXC gives the same warning.

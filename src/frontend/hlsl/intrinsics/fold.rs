@@ -69,7 +69,7 @@ pub(super) fn floats(function: Intrinsic, arguments: &[f64], version: HlslVersio
     use Intrinsic as I;
     // Unlike `clamp`, it turns NaN into 0.
     let saturate = |x: f64| if x > 0.0 { x.min(1.0) } else { 0.0 };
-    Some(with_canonical_nan(match (function, arguments) {
+    let result = with_canonical_nan(match (function, arguments) {
         (I::Abs, &[x]) => x.abs(),
         (I::Acos, &[x]) => libm::acos(x),
         (I::Asin, &[x]) => libm::asin(x),
@@ -105,5 +105,8 @@ pub(super) fn floats(function: Intrinsic, arguments: &[f64], version: HlslVersio
         (I::Tanh, &[x]) => libm::tanh(x),
         (I::Trunc, &[x]) => x.trunc(),
         _ => return None,
-    }))
+    });
+    // For the others DXC calls the host's C library, and on x86 `sqrt(-1)` is the negative NaN.
+    let is_operator = matches!(function, I::Abs | I::Lerp | I::Mul);
+    Some(if result.is_nan() && !is_operator { -result } else { result })
 }
