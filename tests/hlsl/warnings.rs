@@ -32,20 +32,24 @@ fn a_group_silences_its_members() {
     );
 }
 
+const IGNORED_INITIALIZER: &str = "float gain = 2; float main() : SV_Target { return gain; }";
+
+#[test]
+fn an_ignored_initializer_is_never_an_error() {
+    assert_eq!(dxc("-T ps_6_0 -WX", IGNORED_INITIALIZER).diagnostics.len(), 1);
+    dxc("-T ps_6_0 -WX", IGNORED_INITIALIZER).into_object().unwrap();
+}
+
 #[test]
 #[ignore = "needs dxc-wine"]
-fn dxc_has_each_of_them() {
-    // An error at the end makes it show its messages.
-    let source = format!("{SOURCE}[numthreads(1, 1, 1)] void other() {{ missing; }}");
-    let messages = judge::dxc_outputs(&[("-T ps_6_0", source)]).remove(0).unwrap_err();
-    for (line, code) in expected() {
-        let ending = match code {
-            "ignored-initializer" => "will be ignored".into(),
-            _ => format!("[-W{code}]"),
-        };
-        let is_it = |message: &str| {
-            message.contains(&format!(".in:{line}:")) && message.trim_end().ends_with(&ending)
-        };
+fn dxc_raises_all_but_an_ignored_initializer() {
+    let flags = "-T ps_6_0 -WX";
+    let mut outputs = judge::dxc_outputs(&[(flags, SOURCE), (flags, IGNORED_INITIALIZER)]);
+    outputs.remove(1).unwrap();
+    let messages = outputs.remove(0).unwrap_err();
+    for (line, code) in expected().filter(|(_, code)| *code != "ignored-initializer") {
+        let (place, flags) = (format!(".in:{line}:"), format!("[-Werror,-W{code}]"));
+        let is_it = |message: &str| message.contains(&place) && message.contains(&flags);
         assert!(messages.lines().any(is_it), "line {line}:\n{messages}");
     }
 }

@@ -3,8 +3,8 @@
 use crate::frontend::hlsl::warning_groups;
 use crate::{Diagnostic, Severity};
 
-/// `#pragma message` only informs, so it never fails a shader.
-const MESSAGE_CODE: &str = "#pragma-messages";
+/// DXC's `-WX` leaves these as warnings.
+const NEVER_RAISED: [&str; 2] = ["#pragma-messages", "ignored-initializer"];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Warnings {
@@ -41,7 +41,7 @@ impl Warnings {
                 _ => {}
             }
         }
-        let is_error = is_error.unwrap_or(all_are_errors && code != MESSAGE_CODE);
+        let is_error = is_error.unwrap_or(all_are_errors && !NEVER_RAISED.contains(&code));
         (is_shown && !self.are_hidden).then_some(if is_error {
             Severity::Error
         } else {

@@ -18,6 +18,7 @@ const LAUNCHES: [(&str, NodeLaunch); 3] = [
 ];
 const MAX_GRID_SIDE: u32 = 65_535;
 const MAX_GRID_GROUPS: u64 = (1 << 24) - 1;
+const MAX_RECURSION_DEPTH: u32 = 32;
 const UNBOUNDED: u32 = u32::MAX;
 
 pub(super) fn describe(
@@ -92,6 +93,10 @@ impl Reader<'_> {
         let attributes = Attributes(&function.attributes);
         if function.result != self.program.types.void {
             self.error(function.span, "a node returns void");
+        }
+        if self.node.max_recursion_depth > MAX_RECURSION_DEPTH {
+            let message = format!("NodeMaxRecursionDepth is at most {MAX_RECURSION_DEPTH}");
+            self.error(function.span, message);
         }
         match (launch, attributes.integers("numthreads")) {
             (NodeLaunch::Thread, None | Some([1, 1, 1])) => {}
