@@ -105,11 +105,11 @@ fn a_constant_index_before_a_member_is_out_of_bounds_only_in_live_code() {
             |count| dxc(&format!("-T ps_6_0 {level} -DCOUNT={count}"), source).messages();
         assert_eq!(messages(2), "");
         assert_says(
-            &messages(3),
+            messages(3),
             "shader.hlsl:4:42: error: index 2 is out of the bounds of 'Light[2]'",
         );
         assert_says(
-            &messages(1),
+            messages(1),
             "shader.hlsl:5:40: error: index 2 is out of the bounds of 'float2x4'",
         );
     }

@@ -224,7 +224,13 @@ fn fold(operation: Operation, arguments: &[Number]) -> Option<Number> {
                 | Pow | Exp | Exp2 | Log | Log2 | Sin | Cos | Radians),
             ),
             _,
-        ) => intrinsics::fold::math(math::intrinsic(function)?, arguments, HlslVersion::V2021),
+        ) => {
+            match intrinsics::fold::math(math::intrinsic(function)?, arguments, HlslVersion::V2021)?
+            {
+                Float(result) => float(result),
+                integer => Some(integer),
+            }
+        }
         _ => None,
     }
 }
