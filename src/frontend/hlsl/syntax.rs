@@ -288,8 +288,8 @@ pub(super) enum StatementKind {
     Block(List<StatementId>),
     Expr {
         expr: ExprId,
-        /// It has no macro and is not in parentheses, either of which may discard a value on purpose.
-        is_bare: bool,
+        /// Whether to warn if all it does is to compute a value.
+        expects_effect: bool,
     },
     Variables(Variables),
     /// Any other declaration.

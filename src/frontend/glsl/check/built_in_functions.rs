@@ -224,13 +224,7 @@ fn fold(operation: Operation, arguments: &[Number]) -> Option<Number> {
                 | Pow | Exp | Exp2 | Log | Log2 | Sin | Cos | Radians),
             ),
             _,
-        ) => {
-            match intrinsics::fold::math(math::intrinsic(function)?, arguments, HlslVersion::V2021)?
-            {
-                Float(result) => float(result),
-                integer => Some(integer),
-            }
-        }
+        ) => intrinsics::fold::math(math::intrinsic(function)?, arguments, HlslVersion::V2021),
         _ => None,
     }
 }

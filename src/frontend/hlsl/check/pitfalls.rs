@@ -105,29 +105,35 @@ impl Checker<'_> {
     /// `[unroll] if`, `[branch] for`, and `[unrol]`. A declaration checks its own attributes.
     pub(super) fn check_hints(&mut self, statement: &syntax::Statement) {
         use StatementKind::{Declaration, Do, For, If, Switch, Variables};
+        let kind = &statement.kind;
+        if matches!(kind, Variables(_) | Declaration(_)) {
+            return;
+        }
         for attribute in &self.syntax[statement.attributes] {
             let (name, span) = (attribute_name(self.text(attribute.name)), attribute.span);
-            let subjects = match (name.as_str(), &statement.kind) {
-                (_, Variables(_) | Declaration(_))
-                | ("loop" | "unroll" | "fastopt" | "allow_uav_condition", For { .. } | Do { .. })
-                | ("branch" | "flatten", If { .. } | Switch { .. })
-                | ("forcecase" | "call", Switch { .. }) => continue,
-                ("loop" | "unroll" | "fastopt" | "allow_uav_condition", _) => "a loop",
-                ("branch" | "flatten", _) => "an 'if' or a 'switch'",
-                ("forcecase" | "call", _) => "a 'switch'",
+            let (subjects, applies) = match name.as_str() {
+                "loop" | "unroll" | "fastopt" | "allow_uav_condition" => {
+                    ("a loop", matches!(kind, For { .. } | Do { .. }))
+                }
+                "branch" | "flatten" => {
+                    ("an 'if' or a 'switch'", matches!(kind, If { .. } | Switch { .. }))
+                }
+                "forcecase" | "call" => ("a 'switch'", matches!(kind, Switch { .. })),
                 _ => {
                     let message = format!("unknown attribute '{name}' ignored");
                     self.suspect("unknown-attributes", span, message, "check its spelling");
                     continue;
                 }
             };
-            let message = format!("[{name}] is ignored here");
-            self.suspect(
-                "attribute-statement",
-                span,
-                message,
-                &format!("put it before {subjects}"),
-            );
+            if !applies {
+                let help = format!("put it before {subjects}");
+                self.suspect(
+                    "attribute-statement",
+                    span,
+                    format!("[{name}] is ignored here"),
+                    &help,
+                );
+            }
         }
     }
 }

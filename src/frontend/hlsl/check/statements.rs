@@ -72,9 +72,9 @@ impl<'s> Checker<'s> {
         }
         let kind = match &written.kind {
             Written::Block(_) => return all.push(self.scoped_statement(id)),
-            &Written::Expr { expr, is_bare } => {
+            &Written::Expr { expr, expects_effect } => {
                 let expr = self.expr(expr);
-                if is_bare {
+                if expects_effect {
                     self.check_discarded(expr);
                 }
                 StatementKind::Expr(expr)
@@ -281,12 +281,12 @@ impl<'s> Checker<'s> {
         self.context.exits.push(Exit::default());
         self.cases(body, &mut cases, true);
         let has_break = self.context.exits.pop().is_some_and(|exit| exit.has_break);
-        if !cases.labels.contains(&None) {
+        let has_default = cases.labels.contains(&None);
+        if !has_default {
             self.check_enumerators(value, &cases.labels);
         }
         // A switch over an enum is taken to name every enumerator.
-        self.context.is_reachable |=
-            has_break || is_reachable && !is_enum && !cases.labels.contains(&None);
+        self.context.is_reachable |= has_break || is_reachable && !is_enum && !has_default;
         StatementKind::Switch { selector, hint, cases: cases.all }
     }
 

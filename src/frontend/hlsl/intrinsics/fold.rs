@@ -29,13 +29,20 @@ pub(super) fn call(
             bits.converted(from, to)
         }
         (Lowering::Math(function), _) if from == to && from.is_float() => {
-            math(function, arguments, version)?.converted(Scalar::F64, to)
+            let Number::Float(result) = math(function, arguments, version)? else { return None };
+            Number::Float(with_dxcs_nan(function, result)).converted(Scalar::F64, to)
         }
         (Lowering::Math(function), _) if from == to && from != Scalar::U64 => {
             math(function, arguments, version)?.converted(Scalar::I64, to)
         }
         _ => None,
     }
+}
+
+/// DXC calls the host's C library for all but these three, and on x86 `sqrt(-1)` is the negative NaN.
+pub(super) fn with_dxcs_nan(function: Intrinsic, result: f64) -> f64 {
+    let is_operator = matches!(function, Intrinsic::Abs | Intrinsic::Lerp | Intrinsic::Mul);
+    if result.is_nan() && !is_operator { -result } else { result }
 }
 
 /// A function of floats, or of signed integers, in 64 bits.
@@ -69,7 +76,7 @@ pub(super) fn floats(function: Intrinsic, arguments: &[f64], version: HlslVersio
     use Intrinsic as I;
     // Unlike `clamp`, it turns NaN into 0.
     let saturate = |x: f64| if x > 0.0 { x.min(1.0) } else { 0.0 };
-    let result = with_canonical_nan(match (function, arguments) {
+    Some(with_canonical_nan(match (function, arguments) {
         (I::Abs, &[x]) => x.abs(),
         (I::Acos, &[x]) => libm::acos(x),
         (I::Asin, &[x]) => libm::asin(x),
@@ -105,8 +112,5 @@ pub(super) fn floats(function: Intrinsic, arguments: &[f64], version: HlslVersio
         (I::Tanh, &[x]) => libm::tanh(x),
         (I::Trunc, &[x]) => x.trunc(),
         _ => return None,
-    });
-    // For the others DXC calls the host's C library, and on x86 `sqrt(-1)` is the negative NaN.
-    let is_operator = matches!(function, I::Abs | I::Lerp | I::Mul);
-    Some(if result.is_nan() && !is_operator { -result } else { result })
+    }))
 }

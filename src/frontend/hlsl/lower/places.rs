@@ -123,17 +123,15 @@ impl<'a> Lowerer<'a, '_> {
     /// DXC refuses a component past the end of a constant buffer's vector, unless it is never used.
     fn constant_out_of_bounds(&self, vector: ExprId, position: Expr) -> Option<Expr> {
         let (program, node) = (self.program, &self.program[vector]);
-        let Numeric { scalar, shape: Shape::Vector(length), .. } =
-            program.types.numeric(node.ty)?
+        let Numeric { scalar, shape: Shape::Vector(_), .. } = program.types.numeric(node.ty)?
         else {
             return None;
         };
         let variable = &program[program.root_variable(vector)?];
         let is_uniform = matches!(variable.storage, Storage::Uniform(_)) && !variable.is_assigned;
         let position = is_uniform.then(|| self.f.integer_value(position))??;
-        (!(0..length.into()).contains(&position)).then(|| {
-            self.f.error_if_used(scalar.lowered(), &program.out_of_bounds(vector, position))
-        })
+        let message = program.bounds_error_at(vector, position)?;
+        Some(self.f.error_if_used(scalar.lowered(), &message))
     }
 
     fn buffer_place(&mut self, buffer: ExprId) -> Result<Place> {

@@ -70,11 +70,12 @@ impl Parser<'_> {
         self.bare_operator(operand).is_some_and(|(op, _)| op.is_comparison() || op.is_bitwise())
     }
 
-    /// Whether the statement that was parsed last, from `start` on, has no macro and no outer
-    /// parentheses.
-    pub(super) fn is_bare(&self, expr: ExprId, start: usize) -> bool {
+    /// Whether the checker is to look for an effect in the statement that was parsed last, from
+    /// `start` on. An assignment has one, and a macro or parentheses may discard a value on purpose.
+    pub(super) fn expects_effect(&self, expr: ExprId, start: usize) -> bool {
         let is_expanded = |token: &Token| token.flags.contains(TokenFlags::EXPANDED);
-        !self.as_written(expr).is_parenthesized
+        !matches!(self.syntax[expr].kind, ExprKind::Assign(..))
+            && !self.as_written(expr).is_parenthesized
             && !self.tokens[start..self.position].iter().any(is_expanded)
     }
 

@@ -94,8 +94,8 @@ impl Parser<'_> {
             });
         }
         let expr = self.expression()?;
-        let is_bare = self.is_bare(expr, start);
-        self.expect(Semicolon).map(|_| StatementKind::Expr { expr, is_bare })
+        let expects_effect = self.expects_effect(expr, start);
+        self.expect(Semicolon).map(|_| StatementKind::Expr { expr, expects_effect })
     }
 
     fn at_declaration(&mut self) -> Parsed<bool> {

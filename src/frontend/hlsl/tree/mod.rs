@@ -161,7 +161,12 @@ impl Program {
     /// The message for an index that is a constant out of bounds.
     pub(crate) fn bounds_error(&self, base: ExprId, index: ExprId) -> Option<String> {
         let ExprKind::Constant(Number::Integer(position)) = self[index].kind else { return None };
-        let length = match self.types[self[base].ty] {
+        self.bounds_error_at(base, position)
+    }
+
+    pub(crate) fn bounds_error_at(&self, base: ExprId, position: i64) -> Option<String> {
+        let ty = self[base].ty;
+        let length = match self.types[ty] {
             Type::Array { length: length @ 1.., .. }
             | Type::Numeric(Numeric {
                 shape: Shape::Vector(length) | Shape::Matrix { rows: length, .. },
@@ -170,11 +175,9 @@ impl Program {
             Type::Object(object) if object.kind.is_patch() => object.numbers[0],
             _ => return None,
         };
-        (!(0..length.into()).contains(&position)).then(|| self.out_of_bounds(base, position))
-    }
-
-    pub(crate) fn out_of_bounds(&self, base: ExprId, position: i64) -> String {
-        format!("index {position} is out of the bounds of '{}'", self.types.display(self[base].ty))
+        (!(0..length.into()).contains(&position)).then(|| {
+            format!("index {position} is out of the bounds of '{}'", self.types.display(ty))
+        })
     }
 
     /// Whether code mentions a variable only to assign scalars, vectors and matrices in it.

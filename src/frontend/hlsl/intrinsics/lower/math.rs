@@ -42,7 +42,7 @@ fn exactly(
         let operands = constants.iter().map(|all| all.get(position).copied());
         let operands = operands.collect::<Option<Vec<_>>>()?;
         let value = fold::floats(function, &operands, site.lowerer.options.version)?;
-        Some(Expr::float(result.scalar.lowered(), value))
+        Some(Expr::float(result.scalar.lowered(), fold::with_dxcs_nan(function, value)))
     });
     let components = components.collect::<Option<Vec<_>>>()?;
     Some(site.f.construct(site.types.numeric_data_type(result), components))
